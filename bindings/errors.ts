@@ -1,0 +1,69 @@
+/** The base of every error that this package throws. */
+export class MaxMarginError extends Error {
+  override readonly name: string = 'MaxMarginError';
+  /** `'input'`, `'option'`, `'model'` or `'limit'`; `'internal'` marks a bug in this package. */
+  readonly code: string;
+
+  constructor(code: string, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/** Where bad input was found. Indices count from 0 and lines from 1. */
+export interface Place {
+  readonly file?: string;
+  readonly line?: number;
+  /** The index of the example among those given. */
+  readonly example?: number;
+  /** The index of the token or node within its example. */
+  readonly position?: number;
+}
+
+function describePlace({ file, line, example, position }: Place): string {
+  const parts = Object.entries({ line, example, position })
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name} ${value}`);
+  return (file === undefined ? parts : [file, ...parts]).join(', ');
+}
+
+/** Data (code `'input'`) or an option (code `'option'`) that cannot be used. */
+export class InputError extends MaxMarginError {
+  override readonly name: string = 'InputError';
+  /** The message without the place. */
+  readonly reason: string;
+  readonly place: Place;
+
+  constructor(reason: string, place: Place = {}, code: 'input' | 'option' = 'input') {
+    const where = describePlace(place);
+    super(code, where === '' ? reason : `${where}: ${reason}`);
+    this.reason = reason;
+    this.place = place;
+  }
+}
+
+/** A model file that is damaged, too new or of another kind, or a model that cannot do what was asked. */
+export class ModelError extends MaxMarginError {
+  override readonly name: string = 'ModelError';
+
+  constructor(message: string) {
+    super('model', message);
+  }
+}
+
+/** A job past one of the stated limits. */
+export class LimitError extends MaxMarginError {
+  override readonly name: string = 'LimitError';
+
+  constructor(message: string) {
+    super('limit', message);
+  }
+}
+
+export const optionError = (reason: string): InputError => new InputError(reason, {}, 'option');
+
+/** Adds to an InputError what its thrower could not know about the place; any other error passes unchanged. */
+export function locate(error: unknown, place: Place): unknown {
+  if (!(error instanceof InputError) || error.code === 'option') return error;
+  return new InputError(error.reason, { ...place, ...error.place });
+}

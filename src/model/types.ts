@@ -1,0 +1,35 @@
+import type { Task } from '../structures/types';
+
+/** How training ended. The optimum lies between `dual` and `primal`. */
+export interface Report {
+  readonly stop: 'converged' | 'max-passes' | 'stopped';
+  readonly passes: number;
+  /** The objective at this model's weights. */
+  readonly primal: number | null;
+  readonly dual: number | null;
+  /** `(primal − dual) / primal`. */
+  readonly gap: number | null;
+  readonly certificate: 'exact' | 'relaxed' | 'inner' | 'none';
+}
+
+export interface ModelBase<T extends Task> {
+  readonly kind: T['kind'];
+  readonly labels: readonly T['label'][];
+  /** The options of the structure and of training, with defaults resolved. */
+  readonly options: Readonly<Record<string, unknown>>;
+  /** `null` for a model that was not trained by this package. */
+  readonly report: Report | null;
+  /** Never present at run time. */
+  readonly '~task'?: T;
+  /** The output with the highest score. */
+  predict(input: T['input']): T['prediction'];
+  /** `predict` for each input, in order, yielding to the event loop as it goes. */
+  predictMany(inputs: Iterable<T['input']> | AsyncIterable<T['input']>): Promise<T['prediction'][]>;
+  /** The sum of the weights that this output uses. */
+  score(input: T['input'], output: T['output']): number;
+  /** The bytes of a model file, which `load` opens. */
+  save(): Uint8Array<ArrayBuffer>;
+}
+
+/** An immutable trained model. */
+export type Model<T extends Task = Task> = ModelBase<T> & T['methods'];

@@ -1,0 +1,79 @@
+import { closest, distance } from 'fastest-levenshtein';
+import { optionError } from '../../bindings/errors';
+import { describe, isRecord } from './values';
+
+interface Described {
+  /** One line for `--help`. */
+  readonly help: string;
+  readonly default?: number | string | boolean;
+}
+
+/** The one declaration of an option, from which the library checks it and the CLI makes its flag. */
+export type OptionSpec = Described &
+  (
+    | { readonly type: 'number' | 'integer'; readonly min: number; readonly max: number }
+    | { readonly type: 'choice'; readonly choices: readonly string[] }
+    | { readonly type: 'boolean' | 'text' | 'labels' | 'record' }
+    | { readonly type: 'group'; readonly members: OptionSpecs }
+  );
+
+export type OptionSpecs = Readonly<Record<string, OptionSpec>>;
+
+export function suggest(word: string, known: readonly string[]): string {
+  const nearest = known.find((name) => name.toLowerCase() === word.toLowerCase()) ?? closest(word, known);
+  const isClose = nearest !== undefined && distance(word.toLowerCase(), nearest.toLowerCase()) <= 3;
+  return isClose ? `did you mean '${nearest}'?` : `choose from ${known.join(', ')}`;
+}
+
+function checkValue(name: string, value: unknown, spec: OptionSpec): unknown {
+  const expect = (holds: boolean, what: string): void => {
+    if (!holds) throw optionError(`${name} must be ${what}, not ${describe(value)}`);
+  };
+  switch (spec.type) {
+    case 'number':
+    case 'integer': {
+      const isWhole = spec.type === 'integer';
+      const fits = typeof value === 'number' && value >= spec.min && value <= spec.max;
+      const what = `a ${isWhole ? 'whole ' : ''}number from ${spec.min} to ${spec.max}`;
+      expect(fits && (!isWhole || Number.isInteger(value)), what);
+      return value;
+    }
+    case 'choice':
+      expect(spec.choices.includes(value as string), `one of ${spec.choices.join(', ')}`);
+      return value;
+    case 'boolean':
+      expect(typeof value === 'boolean', 'true or false');
+      return value;
+    case 'text':
+      expect(typeof value === 'string', 'a string');
+      return value;
+    case 'labels': {
+      const labels: unknown[] = Array.isArray(value) ? [...value] : [];
+      const areStrings = labels.length > 0 && labels.every((label) => typeof label === 'string');
+      expect(areStrings && new Set(labels).size === labels.length, 'a list of distinct strings');
+      return labels;
+    }
+    case 'record':
+      expect(isRecord(value), 'an object');
+      return value;
+    case 'group':
+      expect(isRecord(value), 'an object');
+      return checkOptions(value, spec.members, `${name}.`);
+  }
+}
+
+/** A checked copy with defaults filled in, its keys in the order of declaration. */
+export function checkOptions(given: unknown, specs: OptionSpecs, prefix = ''): Record<string, unknown> {
+  if (!isRecord(given)) throw optionError(`options must be an object, not ${describe(given)}`);
+  for (const [name, value] of Object.entries(given)) {
+    if (value !== undefined && !Object.hasOwn(specs, name)) {
+      throw optionError(`unknown option '${prefix}${name}'; ${suggest(name, Object.keys(specs))}`);
+    }
+  }
+  const checked: Record<string, unknown> = {};
+  for (const [name, spec] of Object.entries(specs)) {
+    const value = given[name] === undefined ? spec.default : checkValue(prefix + name, given[name], spec);
+    if (value !== undefined) checked[name] = value;
+  }
+  return checked;
+}

@@ -1,0 +1,84 @@
+/** The types that go with one kind of structure. It exists for the compiler only. */
+export interface Task {
+  kind: string;
+  label: string;
+  input: unknown;
+  /** An output as an example gives it. */
+  output: unknown;
+  /** An output as a model returns it. */
+  prediction: unknown;
+  evaluation: Evaluation;
+  /** The methods that a model of this kind has beyond those of every model. */
+  methods: unknown;
+}
+
+/** What to predict and from what: plain data, made by `tagger()`, `chain()` and the like. */
+export interface Structure<T extends Task = Task> {
+  readonly kind: T['kind'];
+  readonly options: Readonly<Record<string, unknown>>;
+  /** Never present at run time. */
+  readonly '~task'?: T;
+}
+
+export interface Example<Input = unknown, Output = unknown> {
+  readonly input: Input;
+  readonly output: Output;
+  /** Multiplies `C` for this example. The default is 1; with 0 the example teaches nothing. */
+  readonly weight?: number;
+  /** Examples of one group stay in one fold of `crossValidate`. */
+  readonly group?: string | number;
+}
+
+export type DenseVector =
+  | readonly number[]
+  | Float32Array
+  | Float64Array
+  | Int8Array
+  | Int16Array
+  | Int32Array
+  | Uint8Array
+  | Uint8ClampedArray
+  | Uint16Array
+  | Uint32Array;
+
+/**
+ * Attribute names, a dense vector, or a plain object: `{ k: 'v' }` is the attribute `k:v`, `{ k: ['x', 'y'] }`
+ * is `k:x` and `k:y`, numbers and booleans are values, nesting joins with `:`, and a vector stays dense.
+ */
+export type Features = readonly string[] | DenseVector | object;
+
+/** A word, its columns, or `text` followed by further `columns`, with `features` that apply at its position. */
+export type Token =
+  | string
+  | readonly string[]
+  | { readonly text: string; readonly columns?: readonly string[]; readonly features?: Features };
+
+/** Fractions from 0 to 1. A zero denominator gives 0. */
+export interface Scores {
+  precision: number;
+  recall: number;
+  f1: number;
+}
+
+export interface LabelScores extends Scores {
+  label: string;
+  /** How often the label is in the true outputs, in the predictions, and in both at once. */
+  support: number;
+  predicted: number;
+  correct: number;
+}
+
+export interface Evaluation extends Scores {
+  examples: number;
+  /** The share of tokens or nodes with the right label. */
+  accuracy: number;
+  perLabel: LabelScores[];
+}
+
+export interface SequenceEvaluation extends Evaluation {
+  tokens: number;
+  /** The share of sequences without a wrong label. */
+  sequenceAccuracy: number;
+  /** What `precision`, `recall`, `f1` and `perLabel` count: chunks if the labels mark them, else tokens. */
+  unit: 'chunk' | 'token';
+}

@@ -1,0 +1,14 @@
+import { readFileSync } from 'node:fs';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  plugins: [
+    {
+      name: 'wasm-as-base64',
+      enforce: 'pre',
+      load: (id: string): string | null =>
+        id.endsWith('.wasm') ? `export default '${readFileSync(id, 'base64')}';` : null,
+    },
+  ],
+  test: { include: ['test/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 300_000 },
+});
