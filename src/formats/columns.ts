@@ -1,0 +1,165 @@
+import { InputError, locate } from '../../bindings/errors';
+import type { Example } from '../structures/types';
+import { count, describe } from '../structures/values';
+import { DOCUMENT_MARK, fitsCell, fitsLabel, isBoundary, splitCells } from './column-cells';
+import { findLayout, type Layout, NO_COMMENTS, refuseTitle } from './column-layout';
+import { examplesOf } from './examples';
+import { Lines } from './lines';
+import type { Entry, Format, Predictor, ReadOptions } from './types';
+
+type Sequence = Example<string[][], string[]>;
+
+/** Consecutive data lines, perhaps none, and the boundary line that follows them unless the file ends. */
+interface Block {
+  readonly line: number;
+  readonly rows: string[][];
+  readonly boundary?: string[];
+}
+
+function describeRagged(line: string, width: number, layout: Layout, isFirst: boolean): string {
+  const found = `${describe(line)} has ${count(width, 'column')}, but line ${layout.line} has ${layout.width}`;
+  if (isFirst || line.startsWith('#')) return `${found}; ${NO_COMMENTS}`;
+  if (line.includes('\t')) return `${found}; a line with a tab is split at each tab, and only there`;
+  return width > layout.width ? `${found}; if a token holds a space, separate the columns with tabs` : found;
+}
+
+function* blocks(text: string, layout: Layout, atLeast: number, { file }: ReadOptions): Generator<Block> {
+  const lines = new Lines(text);
+  let rows: string[][] = [];
+  for (let line = lines.next(); line !== undefined; line = lines.next()) {
+    const cells = splitCells(line, atLeast, layout.width);
+    if (isBoundary(cells)) {
+      yield { line: lines.number - rows.length, rows, boundary: cells };
+      rows = [];
+    } else if (cells.length === layout.width) {
+      rows.push(cells);
+    } else {
+      const reason = describeRagged(line, cells.length, layout, lines.number < layout.line);
+      throw new InputError(reason, { file, line: lines.number });
+    }
+  }
+  yield { line: lines.number + 1 - rows.length, rows };
+}
+
+function* read(text: string, options: ReadOptions): Generator<Entry<Sequence>> {
+  const layout = findLayout(text, 0, options);
+  if (layout === undefined) return;
+  if (layout.width === 1) {
+    const reason = 'there is only 1 column; a line needs a token and a label, separated by a tab or spaces';
+    throw new InputError(reason, { file: options.file, line: layout.line });
+  }
+  refuseTitle(text, layout, options);
+  for (const { line, rows } of blocks(text, layout, 0, options)) {
+    if (rows.length === 0) continue;
+    const output = rows.map((cells) => cells.pop() as string);
+    yield { example: { input: rows, output }, lineOf: (position = 0): number => line + position };
+  }
+}
+
+const cannotHold = (what: string, value: unknown): string =>
+  `a column file cannot hold the ${what} ${describe(value)}; use jsonl`;
+
+function predictRows(model: Predictor, { line, rows }: Block, { file }: ReadOptions): string[] {
+  try {
+    const labels = model.predict(rows.map((cells) => cells.slice(0, model.columns))) as string[];
+    const position = labels.findIndex((label) => !fitsLabel(label));
+    if (position >= 0) throw new InputError(cannotHold('label', labels[position]), { position });
+    return labels;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(error.reason, { file, line: line + (error.place.position ?? 0) });
+  }
+}
+
+function* answer(text: string, model: Predictor, options: ReadOptions): Generator<string> {
+  const { columns = 1 } = model;
+  const layout = findLayout(text, columns, options) ?? { width: columns, line: 1 };
+  if (layout.width === columns + 1) refuseTitle(text, layout, options);
+  else if (layout.width !== columns) {
+    throw new InputError(
+      `the model reads ${count(columns, 'column')}, which a label may follow, but this line has ` +
+        `${layout.width}; a column file has one token on each line`,
+      { file: options.file, line: layout.line },
+    );
+  }
+  const usual = layout.width === 1 || text.includes('\t') ? '\t' : ' ';
+  const join = (cells: string[], label: string): string => {
+    const separator = label.includes(' ') ? '\t' : usual;
+    return `${cells.join(separator)}${separator}${label}\n`;
+  };
+  for (const block of blocks(text, layout, columns, options)) {
+    const { rows, boundary } = block;
+    if (rows.length > 0) {
+      const labels = predictRows(model, block, options);
+      yield rows.map((cells, position) => join(cells, labels[position])).join('');
+    }
+    if (boundary === undefined) continue;
+    // conlleval wants as many columns in a document mark as in any other line.
+    const mark = (): string[] => Array.from({ length: layout.width }, (_, column) => boundary[column] ?? 'O');
+    yield boundary.length === 0 ? '\n' : join(mark(), 'O');
+  }
+}
+
+export const columns: Format = {
+  name: 'columns',
+  extensions: [],
+  defaultStructure: 'tagger',
+  structures: ['tagger'],
+  read,
+  answer,
+};
+
+/**
+ * The sequences of a CoNLL or CRF++ column file, as examples for `tagger()`: a token a line, its label last,
+ * an empty line between sequences. They are parsed as they are pulled, and can be iterated more than once.
+ * A line that cannot be read throws an `InputError` with its number.
+ */
+export function readColumns(
+  text: string,
+  options: ReadOptions = {},
+): Iterable<Example<string[][], string[]>> {
+  return examplesOf(text, () => read(text, options));
+}
+
+function writeRow(cells: readonly string[], label: string, width: number): string {
+  if (cells.length !== width) {
+    throw new InputError(`this token has ${count(cells.length, 'column')}, but the first has ${width}`);
+  }
+  for (const cell of cells) {
+    if (typeof cell !== 'string' || !fitsCell(cell)) throw new InputError(cannotHold('token', cell));
+  }
+  if (width === 0 || cells[0] === DOCUMENT_MARK) throw new InputError(cannotHold('token', cells[0] ?? cells));
+  if (typeof label !== 'string' || !fitsLabel(label)) throw new InputError(cannotHold('label', label));
+  return `${cells.join('\t')}\t${label}\n`;
+}
+
+/**
+ * Labelled sequences as a tab-separated column file. Only `input` and `output` are written. What the format
+ * cannot hold, such as an empty sequence or a token with a line break, throws an `InputError`.
+ */
+export function writeColumns(
+  examples: Iterable<Example<readonly (string | readonly string[])[], readonly string[]>>,
+): string {
+  let text = '';
+  let example = 0;
+  let width: number | undefined;
+  for (const { input, output } of examples) {
+    if (!Array.isArray(input) || !Array.isArray(output) || input.length !== output.length) {
+      throw new InputError('input and output must be arrays of the same length', { example });
+    }
+    if (input.length === 0) throw new InputError('a column file cannot hold an empty sequence', { example });
+    for (const [position, token] of input.entries()) {
+      const cells: readonly string[] = Array.isArray(token) ? token : [token];
+      width ??= cells.length;
+      try {
+        text += writeRow(cells, output[position], width);
+      } catch (error) {
+        throw locate(error, { example, position });
+      }
+    }
+    text += '\n';
+    example++;
+  }
+  // A reader drops one byte-order mark, so a first token that begins with one needs another.
+  return text.startsWith('\uFEFF') ? `\uFEFF${text}` : text;
+}

@@ -1,0 +1,104 @@
+import { InputError, locate } from '../../bindings/errors';
+import type { Example } from '../structures/types';
+import { describe, isRecord } from '../structures/values';
+import { examplesOf } from './examples';
+import { Lines } from './lines';
+import type { Entry, Format, Predictor, ReadOptions } from './types';
+
+interface Row {
+  readonly line: number;
+  readonly source: string;
+  readonly record: Record<string, unknown>;
+}
+
+const SHAPE = 'each line must be one object, such as {"input": …, "output": …}';
+
+function parse(source: string, keys: readonly string[]): Record<string, unknown> {
+  let record: unknown;
+  try {
+    record = JSON.parse(source);
+  } catch (error) {
+    throw new InputError(`not valid JSON (${(error as Error).message}); ${SHAPE}`);
+  }
+  if (!isRecord(record)) throw new InputError(`found ${describe(record)}; ${SHAPE}`);
+  for (const key of keys) {
+    if (!Object.hasOwn(record, key)) throw new InputError(`there is no "${key}"; ${SHAPE}`);
+  }
+  return record;
+}
+
+function* rows(text: string, keys: readonly string[], { file }: ReadOptions): Generator<Row> {
+  const lines = new Lines(text);
+  for (let line = lines.next(); line !== undefined; line = lines.next()) {
+    const source = line.trim();
+    if (source === '') continue;
+    try {
+      yield { line: lines.number, source, record: parse(source, keys) };
+    } catch (error) {
+      throw locate(error, { file, line: lines.number });
+    }
+  }
+}
+
+function* read(text: string, options: ReadOptions): Generator<Entry> {
+  for (const { line, record } of rows(text, ['input', 'output'], options)) {
+    yield { example: record as unknown as Example, lineOf: (): number => line };
+  }
+}
+
+function* answer(text: string, model: Predictor, options: ReadOptions): Generator<string> {
+  for (const { line, source, record } of rows(text, ['input'], options)) {
+    let output: unknown;
+    try {
+      output = model.predict(record.input);
+    } catch (error) {
+      throw locate(error, { file: options.file, line });
+    }
+    // Adding to the line as written keeps what parsing would round, such as a 64-bit id.
+    yield Object.hasOwn(record, 'output')
+      ? `${JSON.stringify({ ...record, output })}\n`
+      : `${source.slice(0, -1)},"output":${JSON.stringify(output)}}\n`;
+  }
+}
+
+export const jsonl: Format = {
+  name: 'jsonl',
+  extensions: ['.jsonl', '.ndjson'],
+  defaultStructure: 'tagger',
+  read,
+  answer,
+};
+
+/**
+ * The examples of a JSON Lines file, `{ "input": …, "output": … }` on each line, for any structure. They are
+ * parsed as they are pulled, and can be iterated more than once. A line that cannot be read throws an
+ * `InputError` with its number. The type arguments are taken on trust: `train` and `evaluate` check the values.
+ */
+export function readJsonl<Input = unknown, Output = unknown>(
+  text: string,
+  options: ReadOptions = {},
+): Iterable<Example<Input, Output>> {
+  return examplesOf(text, () => read(text, options)) as Iterable<Example<Input, Output>>;
+}
+
+/** JSON would write a typed array as an object, NaN as null and a Map as `{}`, which all mean something else. */
+function keepMeaning(_key: string, value: unknown): unknown {
+  if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
+  const isLost =
+    typeof value === 'object'
+      ? value !== null && !Array.isArray(value) && !isRecord(value)
+      : typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value));
+  if (isLost) throw new InputError(`JSON cannot hold ${describe(value)}`);
+  return value;
+}
+
+/** Examples as JSON Lines. Typed arrays become lists; NaN and infinite values throw an `InputError`. */
+export function writeJsonl(examples: Iterable<Example>): string {
+  return Array.from(examples, (record, example) => {
+    try {
+      return `${JSON.stringify(record, keepMeaning)}\n`;
+    } catch (error) {
+      throw locate(error, { example });
+    }
+  }).join('');
+}

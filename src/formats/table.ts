@@ -1,0 +1,13 @@
+import { columns } from './columns';
+import { jsonl } from './jsonl';
+import type { Format } from './types';
+
+export const formats: readonly Format[] = [columns, jsonl];
+
+/** The format that a file's extension names, after an optional `.gz`; otherwise `columns`. */
+export function formatOfFile(file: string): Format {
+  const name = file.toLowerCase().replace(/\.gz$/, '');
+  return formats.find(({ extensions }) => extensions.some((ending) => name.endsWith(ending))) ?? columns;
+}
+
+export const holds = (format: Format, kind: string): boolean => format.structures?.includes(kind) ?? true;

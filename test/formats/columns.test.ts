@@ -1,0 +1,153 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { InputError } from '../../bindings/errors';
+import { columns } from '../../src/formats/columns';
+import { readColumns, writeColumns } from '../../src/formats/index';
+
+const CLEAN = 'The DT B-NP\ncat NN I-NP\nsat VBD B-VP\n\n# # B-NP\n5 CD I-NP\nfell VBD B-VP\n';
+const EXAMPLES = [
+  { input: ['The DT', 'cat NN', 'sat VBD'].map((row) => row.split(' ')), output: ['B-NP', 'I-NP', 'B-VP'] },
+  { input: ['# #', '5 CD', 'fell VBD'].map((row) => row.split(' ')), output: ['B-NP', 'I-NP', 'B-VP'] },
+];
+const TABBED = CLEAN.replaceAll(' ', '\t');
+const WORDS = 'the det\ncat noun\nsat verb\n\n'.repeat(10);
+
+const read = (text) => [...readColumns(text, { file: 'data.txt' })];
+
+describe('reading', () => {
+  test.each([
+    ['spaces', CLEAN],
+    ['tabs', TABBED],
+    ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+    ['CR', CLEAN.replaceAll('\n', '\r')],
+    ['CR CR LF', CLEAN.replaceAll('\n', '\r\r\n')],
+    ['a byte-order mark', `\uFEFF${CLEAN}`],
+    ['no final newline', CLEAN.trimEnd()],
+    ['extra blank lines', `\n \n${CLEAN.replace('\n\n', '\n\n\t\t\n  \n')}\n\n`],
+    ['aligned columns', CLEAN.replaceAll(' ', '   ').replaceAll('\n', ' \n ')],
+    ['padded cells', TABBED.replaceAll('\t', ' \t ').replaceAll('\n', ' \n')],
+    ['trailing tabs', TABBED.replaceAll('\n', '\t\t\n')],
+    ['tabs on some lines', CLEAN.replace('cat NN I-NP', 'cat\tNN\tI-NP')],
+    ['document marks', `-DOCSTART- -X- O\n\n${CLEAN.replace('\n\n', '\n-DOCSTART-\n')}`],
+  ])('%s', (_, text) => expect(read(text)).toEqual(EXAMPLES));
+
+  test('a line with a tab splits on tabs only', () => {
+    expect(read('New York\tplace name\n \tO\n\u00a0\tO\n')).toEqual([
+      { input: [['New York'], [' '], ['\u00a0']], output: ['place name', 'O', 'O'] },
+    ]);
+  });
+
+  test.each([
+    '# # B-NP\n5 CD I-NP\nto TO O\nus PRP B-VP',
+    '#\tSYM\na\tDT\nb\tNN\nc\tNN',
+    '# SYM\na DT\nb NN\nc NN',
+  ])('# can be the first token of %j', (text) => expect(read(text)[0].input[0][0]).toBe('#'));
+
+  test('a file without data has no examples', () => expect(read('\n-DOCSTART- O\n\n')).toEqual([]));
+
+  test('examples come before later lines are read, and can be read again', () => {
+    const [first] = readColumns(`${CLEAN}ragged\n`);
+    expect(first).toEqual(EXAMPLES[0]);
+    const examples = readColumns(CLEAN);
+    expect([...examples, ...examples]).toEqual([...EXAMPLES, ...EXAMPLES]);
+  });
+
+  test('each token knows its line', () => {
+    const entries = [...columns.read(`\n-DOCSTART-\n${CLEAN.trimEnd()}`, {})];
+    expect(entries.flatMap((entry) => [entry.lineOf(), entry.lineOf(2)])).toEqual([3, 5, 7, 9]);
+  });
+
+  test.each([
+    ['a missing column', CLEAN.replace('5 CD', '5'), /^data.txt, line 6: .*2 columns, but line 1 has 3/],
+    ['a missing label', TABBED.replace('CD\tI-NP', 'CD\t'), /^data.txt, line 6: .*2 columns/],
+    ['a space in a token', CLEAN.replace('cat', 'big cat'), /line 2: .*separate the columns with tabs/],
+    ['commas', CLEAN.replaceAll(' ', ','), /line 1: there is only 1 column/],
+    ['quoted cells', TABBED.replace(/\S+/g, '"$&"'), /line 1: the cells are in quotes/],
+    ['JSON', '{"input": ["a"], "output": ["X"]}\n', /line 1: .*--format jsonl/],
+    ['a comment further down', CLEAN.replace('\n\n', '\n\n# sent_id = 2\n'), /line 5: .*comments/],
+  ])('refuses %s', (_, text, message) => {
+    expect(() => read(text)).toThrow(InputError);
+    expect(() => read(text)).toThrow(message);
+  });
+
+  test.each([
+    ['Chunks\n\n', CLEAN],
+    ['# made by our own script\n# on a rainy Monday morning\n', CLEAN],
+    ['# my data\n', CLEAN],
+    ['# version 2\n# from Monday\n', CLEAN],
+    ['Chunking training data\n', CLEAN],
+    ['MY TRAINING DATA\n', TABBED],
+    ['word\tpos\tchunk\n', TABBED],
+    ['Wort\tWortart\tPhrase\n', TABBED],
+    ['token label\n', WORDS],
+    ['training data\n\n', WORDS],
+    ['# notes\n', WORDS],
+  ])('points at the title %j', (title, text) => {
+    expect(() => read(title + text)).toThrow(/^data.txt, line 1: .*titles, headers or comments/);
+  });
+
+  test('refuses bytes', () => expect(() => readColumns(new Uint8Array(2))).toThrow(/must be a string/));
+});
+
+describe('answering', () => {
+  const model = { columns: 2, predict: (rows) => rows.map((cells) => cells.join('/')) };
+  const answer = (text, using = model) => [...columns.answer(text, using, { file: 'new.txt' })].join('');
+
+  test('appends a column, with or without the labels, line for line', () => {
+    expect(answer('a X\r\n\r\n\r\nb  Y')).toBe('a X a/X\n\n\nb Y b/Y\n');
+    expect(answer('a b\tX\tO\n\n')).toBe('a b\tX\tO\ta b/X\n\n');
+    expect(answer('')).toBe('');
+  });
+
+  test('gives document marks as many columns as any line', () => {
+    expect(answer('-DOCSTART- -X- O\n\na X O\n-DOCSTART-\n')).toBe(
+      '-DOCSTART- -X- O O\n\na X O a/X\n-DOCSTART- O O O\n',
+    );
+  });
+
+  test('keeps an empty last column that the model reads', () => {
+    expect(answer('a\t\nb\tY\n')).toBe('a\t\ta/\nb\tY\tb/Y\n');
+  });
+
+  test('refuses other widths and labels that would break the line', () => {
+    expect(() => answer('\na\nb\n')).toThrow(/new.txt, line 2: the model reads 2 columns/);
+    const broken = { columns: 1, predict: () => ['O', 'x\ny'] };
+    expect(() => answer('a\nb\n', broken)).toThrow(/new.txt, line 2: .*cannot hold the label/);
+  });
+});
+
+describe('writing', () => {
+  test('what is written reads back the same, and the rest is refused', () => {
+    const cell = fc.string({ unit: fc.constantFrom(...'abab#é \t\n\uFEFF'), maxLength: 2 });
+    let written = 0;
+    const property = fc.property(
+      fc.array(fc.tuple(cell, cell, cell), { minLength: 1, maxLength: 3 }),
+      (rows) => {
+        const examples = [{ input: rows.map((row) => row.slice(0, 2)), output: rows.map((row) => row[2]) }];
+        let text = '';
+        try {
+          text = writeColumns(examples);
+        } catch (error) {
+          expect(error).toBeInstanceOf(InputError);
+          return;
+        }
+        written++;
+        expect(read(text)).toEqual(examples);
+      },
+    );
+    fc.assert(property, { seed: 1, numRuns: 2000 });
+    expect(written).toBeGreaterThan(100);
+  });
+
+  test('a token may be a string', () => {
+    expect(writeColumns([{ input: ['a', 'b c'], output: ['X', 'Y'] }])).toBe('a\tX\nb c\tY\n\n');
+  });
+
+  test.each([
+    [{ input: ['a', 'b\n'], output: ['X', 'Y'] }, /example 0, position 1: .*token "b\\n"/],
+    [{ input: ['-DOCSTART-'], output: ['O'] }, /cannot hold the token/],
+    [{ input: ['a', ['b', 'c']], output: ['X', 'Y'] }, /position 1: .*2 columns/],
+    [{ input: ['a'], output: [] }, /same length/],
+    [{ input: [], output: [] }, /empty sequence/],
+  ])('refuses %j', (example, message) => expect(() => writeColumns([example])).toThrow(message));
+});
