@@ -1,0 +1,130 @@
+// The public data sets, read from the folder named by MAXMARGIN_DATA. The loaders share no code with the
+// package's own readers, so that tests can hold one against the other.
+import { existsSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { DOMParser, onErrorStopParsing } from '@xmldom/xmldom';
+
+export interface Sequence<Item> {
+  input: Item[];
+  output: string[];
+}
+
+export interface OcrWord extends Sequence<number[]> {
+  /** From 0 to 9. */
+  fold: number;
+}
+
+/** For each folder, its files and where each one comes from. */
+const SOURCES = {
+  conll2000: {
+    'train.txt.gz': 'resources/corpora/conll2000/train.txt in the GitHub repository teropa/nlp',
+    'test.txt.gz': 'test.txt, beside it',
+  },
+  ocr: { 'letter.data.gz': "letter.data from Ben Taskar's page, http://www.seas.upenn.edu/~taskar/ocr/" },
+  ingredients: {
+    'train.crf.gz':
+      'tests/golden/training_data.crf in the GitHub repository mtlynch/ingredient-phrase-tagger',
+    'test.crf.gz': 'testing_data.crf, beside it',
+  },
+  'us-addresses': {
+    'train.xml.gz': 'training/labeled.xml in the GitHub repository datamade/usaddress',
+    'test.xml.gz': 'measure_performance/test_data/labeled.xml in the same repository',
+  },
+  'ud-english-ewt': {
+    'en_ewt-ud-dev.conllu.gz':
+      'en_ewt-ud-dev.conllu (v2.15) in the GitHub repository UniversalDependencies/UD_English-EWT',
+    'en_ewt-ud-test.conllu.gz': 'en_ewt-ud-test.conllu, beside it',
+  },
+} as const;
+
+export type DataName = keyof typeof SOURCES;
+type DataFile<Name extends DataName> = keyof (typeof SOURCES)[Name] & string;
+
+export function hasData(name: DataName): boolean {
+  const root = process.env.MAXMARGIN_DATA;
+  return !!root && Object.keys(SOURCES[name]).every((file) => existsSync(resolve(root, name, file)));
+}
+
+/** What to download and where to put it. */
+export function skipMessage(name: DataName): string {
+  const root = process.env.MAXMARGIN_DATA;
+  return [
+    root
+      ? `The ${name} data is not in ${resolve(root)}, which MAXMARGIN_DATA names.`
+      : `The ${name} data is needed, and MAXMARGIN_DATA is not set. Set it to a folder of your choice.`,
+    'Download these files, gzip them and put them in that folder as:',
+    ...Object.entries(SOURCES[name]).map(([file, source]) => `  ${name}/${file}: ${source}`),
+  ].join('\n');
+}
+
+/** The absolute path of a data file. Throws `skipMessage` if the set is missing. */
+export function dataPath<Name extends DataName>(name: Name, file: DataFile<Name>): string {
+  if (!hasData(name)) throw new Error(skipMessage(name));
+  return resolve(process.env.MAXMARGIN_DATA ?? '', name, file);
+}
+
+function readText<Name extends DataName>(name: Name, file: DataFile<Name>): string {
+  return gunzipSync(readFileSync(dataPath(name, file))).toString();
+}
+
+/** The fields of each line, in the blocks that empty lines separate. */
+function blocks(text: string, separator: string): string[][][] {
+  return text
+    .trim()
+    .split(/\n{2,}/)
+    .map((block) => block.split('\n').map((line) => line.split(separator)));
+}
+
+function labelLast(rows: string[][]): Sequence<string[]> {
+  return { input: rows.map((row) => row.slice(0, -1)), output: rows.map((row) => row[row.length - 1]) };
+}
+
+/** Phrase chunks (Tjong Kim Sang and Buchholz, 2000). A token is `[word, part of speech]`. */
+export function conll2000(part: 'train' | 'test'): Sequence<string[]>[] {
+  return blocks(readText('conll2000', `${part}.txt.gz`), ' ').map(labelLast);
+}
+
+/** Recipe lines from the New York Times. A token is `[word, position, line length, capital, in brackets]`. */
+export function ingredients(part: 'train' | 'test'): Sequence<string[]>[] {
+  return blocks(readText('ingredients', `${part}.crf.gz`), '\t').map(labelLast);
+}
+
+/** Postal addresses, labelled by the contributors to DataMade's usaddress. */
+export function usAddresses(part: 'train' | 'test'): Sequence<string>[] {
+  const parser = new DOMParser({ onError: onErrorStopParsing });
+  const document = parser.parseFromString(readText('us-addresses', `${part}.xml.gz`), 'text/xml');
+  return [...document.getElementsByTagName('AddressString')].map((address) => {
+    const tokens = [...address.getElementsByTagName('*')];
+    return {
+      input: tokens.map((token) => token.textContent ?? ''),
+      output: tokens.map((token) => token.tagName),
+    };
+  });
+}
+
+/** Words and universal part-of-speech tags of the Universal Dependencies English Web Treebank. */
+export function udPos(part: 'dev' | 'test'): Sequence<string>[] {
+  return blocks(readText('ud-english-ewt', `en_ewt-ud-${part}.conllu.gz`), '\t').map((rows) => {
+    // Comments, ranges (3-4) and empty nodes (8.1) are not words.
+    const words = rows.filter(([id]) => /^\d+$/.test(id));
+    return { input: words.map((word) => word[1]), output: words.map((word) => word[3]) };
+  });
+}
+
+/** Handwritten words (Kassel; Taskar, 2003). A letter is 128 pixels, each 0 or 1, in 16 rows of 8. */
+export function ocr(): OcrWord[] {
+  const words: OcrWord[] = [];
+  for (const line of readText('ocr', 'letter.data.gz').trim().split('\n')) {
+    const [, letter, , , position, fold, ...pixels] = line.trim().split('\t');
+    if (position === '1') words.push({ input: [], output: [], fold: Number(fold) });
+    const word = words[words.length - 1];
+    word.input.push(pixels.map(Number));
+    word.output.push(letter);
+  }
+  return words;
+}
+
+export function countTokens(sequences: readonly Sequence<unknown>[]): number {
+  return sequences.reduce((sum, { output }) => sum + output.length, 0);
+}
