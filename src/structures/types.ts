@@ -82,3 +82,29 @@ export interface SequenceEvaluation extends Evaluation {
   /** What `precision`, `recall`, `f1` and `perLabel` count: chunks if the labels mark them, else tokens. */
   unit: 'chunk' | 'token';
 }
+
+export interface SequenceOptions<Label extends string> {
+  /** The labels, in order. The default is those of the training data, sorted. */
+  readonly labels?: readonly Label[];
+  /** Forbids ill-formed chunks at prediction. The default, `'auto'`, takes the scheme that the data obeys. */
+  readonly scheme?: 'auto' | 'bio' | 'bioes' | 'none';
+}
+
+/** A named attribute that an input gives one of its positions. */
+export interface Attribute {
+  position: number;
+  attribute: string;
+  value: number;
+}
+
+export interface SequenceTask<Position, Label extends string> extends Task {
+  label: Label;
+  input: readonly Position[];
+  output: readonly string[];
+  prediction: Label[];
+  evaluation: SequenceEvaluation;
+  methods: {
+    /** The named attributes that an input produces, whether or not the model has weights for them. */
+    attributes(input: readonly Position[]): Attribute[];
+  };
+}

@@ -1,0 +1,61 @@
+import { Parts } from './parts';
+
+const MAX_NEWTON_STEPS = 12;
+
+/**
+ * The seam between solvers and weights. The state is the dual vector η, and the weights are w = ∇R*(η).
+ * A solver aims along a change of outputs Δz, measures R* that way, and takes a step: η += t·F·Δz.
+ */
+export abstract class Features {
+  /** The first and second derivative of R*(η + t·F·Δz), at the t last measured. */
+  slope: f64 = 0;
+  curvature: f64 = 0;
+  /** Whether R* is quadratic, so that one measurement describes the whole line. */
+  isQuadratic: bool = true;
+
+  /** Writes the scores of all of an example's parts. */
+  abstract score(example: i32, scores: usize): void;
+  /** The score of a list of parts, at the cost of those parts alone. */
+  abstract scoreParts(list: usize, count: i32): f64;
+  abstract aim(change: Parts): void;
+  /** Aims along a dense vector over an example's parts. */
+  abstract aimDense(example: i32, change: usize): void;
+  abstract measure(t: f64): void;
+  /** The largest t that keeps η inside the domain of R*. */
+  abstract maxStep(): f64;
+  abstract step(t: f64): void;
+  /** Puts η back where training began. */
+  abstract reset(): void;
+  /** R(w) */
+  abstract penalty(): f64;
+  /** R*(η) */
+  abstract conjugate(): f64;
+
+  /** The t in [0, limit] that maximises gain·t − R*(η + t·F·Δz), or falls just short of it. */
+  lineSearch(gain: f64, limit: f64): f64 {
+    this.measure(0);
+    const ascent = gain - this.slope;
+    if (!(ascent > 0)) return 0;
+    if (this.isQuadratic) return min(limit, ascent / this.curvature);
+    // Newton's method inside a bracket [low, high] whose low end always ascends.
+    let low: f64 = 0;
+    let high = min(limit, this.maxStep());
+    let t = min(high, ascent / this.curvature);
+    let hasOvershot = false;
+    for (let i = 0; i < MAX_NEWTON_STEPS; i++) {
+      this.measure(t);
+      const residual = gain - this.slope;
+      if (residual > -1e-3 * ascent && residual < 0.05 * ascent) return t;
+      if (residual > 0) {
+        if (t == high) return t;
+        low = t;
+      } else {
+        high = t;
+        hasOvershot = true;
+      }
+      t = min(high, t + residual / this.curvature);
+      if (t <= low || (hasOvershot && t == high)) t = (low + high) / 2;
+    }
+    return low;
+  }
+}

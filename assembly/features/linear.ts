@@ -1,0 +1,226 @@
+import { floatCount } from '../numeric/memory';
+import { Row } from '../numeric/simd';
+import { Floats } from '../numeric/vector';
+import { Prior } from '../priors/prior';
+import { Accumulator } from './accumulate';
+import { Direction } from './direction';
+import { Features } from './features';
+import { Parts } from './parts';
+import { Store } from './store';
+import { List, Table } from './table';
+
+/** Features with one stored weight for each attribute and state. They alone offer flat vectors. */
+export class LinearFeatures extends Features {
+  readonly direction: Direction = new Direction();
+  /** w, and η, which is the same vector if the prior maps it to itself. */
+  readonly weights: Floats;
+  readonly eta: Floats;
+  /** The weights that give scores and are saved: `weights`, unless a solver shows an average. */
+  shown: Floats;
+  /** Where η starts, if not at zero. That tilts R by −origin·w, which moves a Gaussian's mean. */
+  origin: Floats | null = null;
+  private readonly accumulator: Accumulator = new Accumulator();
+
+  constructor(
+    readonly store: Store,
+    readonly prior: Prior,
+  ) {
+    super();
+    const weights = store.weights.values;
+    this.weights = weights;
+    this.shown = weights;
+    this.eta = prior.isIdentity ? weights : store.weights.newVector();
+    this.isQuadratic = prior.isQuadratic;
+  }
+
+  score(example: i32, scores: usize): void {
+    const store = this.store;
+    for (let site = store.firstSite(example), end = store.firstSite(example + 1); site < end; site++) {
+      const table = store.open(site);
+      const row = scores + Row.bytes(store.site(site).offset);
+      this.accumulator.run(table, this.shown.data, store.rows, store.values, store.count, row);
+    }
+  }
+
+  scoreParts(list: usize, count: i32): f64 {
+    const store = this.store;
+    const weights = this.shown.data;
+    let total: f64 = 0;
+    for (let p = 0; p < count; p++) {
+      const part = Parts.at(list, p);
+      const table = store.open(part.site);
+      const state = part.state;
+      const rows = store.rows;
+      const values = store.values;
+      const end = Row.bytes(store.count);
+      let sum: f32 = 0;
+      if (table.isNarrow) {
+        const handles = table.handles.data;
+        const column = weights + Row.bytes(state);
+        for (let at: usize = 0; at < end; at += 4) {
+          sum +=
+            load<f32>(values + at) * Row.get(column, load<i32>(handles + Row.bytes(load<i32>(rows + at))));
+        }
+      } else {
+        for (let at: usize = 0; at < end; at += 4) {
+          sum += load<f32>(values + at) * Row.get(weights, max(0, table.find(load<i32>(rows + at), state)));
+        }
+      }
+      total += <f64>part.amount * sum;
+    }
+    return total;
+  }
+
+  aim(change: Parts): void {
+    const store = this.store;
+    const direction = this.direction;
+    const runs = <i32>min<i64>(this.reserve(change), this.weights.length >> 2);
+    direction.begin(runs, runs);
+    for (let p = 0; p < change.count; p++) {
+      const part = Parts.at(change.data, p);
+      const table = store.open(part.site);
+      const state = part.state;
+      const amount = f32x4.splat(part.amount);
+      for (let i = 0, count = store.count; i < count; i++) {
+        const slot = table.find(store.row(i), state);
+        if (slot < 0) continue;
+        // Whole quads are written, because a quad read after a scalar write stalls.
+        const lane = v128.and(amount, i32x4.eq(i32x4(0, 1, 2, 3), i32x4.splat(slot & 3)));
+        const delta = direction.run(slot & ~3, 1);
+        v128.store(delta, f32x4.add(v128.load(delta), f32x4.mul(lane, f32x4.splat(store.value(i)))));
+      }
+    }
+  }
+
+  /** Needs `flatten` first. */
+  aimDense(example: i32, change: usize): void {
+    const store = this.store;
+    const direction = this.direction;
+    const first = store.firstSite(example);
+    const end = store.firstSite(example + 1);
+    let runs: i64 = 0;
+    let slots: i64 = 0;
+    for (let index = first; index < end; index++) {
+      const site = store.site(index);
+      const table = store.tables[site.table];
+      runs += site.rowCount + table.denseWidth;
+      slots += <i64>(site.rowCount + table.denseWidth) * 2 * table.width;
+    }
+    const quads = <i32>min<i64>(slots, this.weights.length) >> 2;
+    direction.begin(<i32>min<i64>(runs, quads), quads);
+    for (let site = first; site < end; site++) {
+      const table = store.open(site);
+      const width = table.width;
+      const states = change + Row.bytes(store.site(site).offset);
+      for (let i = 0, count = store.count; i < count; i++) {
+        const handle = table.handles[store.row(i)];
+        if (handle > 0) Row.addScaled(direction.run(handle, width >> 2), states, store.value(i), width);
+        else if (handle < 0) this.aimList(handle, states, store.value(i));
+      }
+    }
+  }
+
+  measure(t: f64): void {
+    this.prior.measure(this.direction, this.eta.data, <f32>t);
+    this.slope = this.prior.slope;
+    this.curvature = this.prior.curvature;
+  }
+
+  maxStep(): f64 {
+    return this.prior.maxStep(this.direction, this.eta.data);
+  }
+
+  step(t: f64): void {
+    if (this.prior.isIdentity) this.direction.addTo(this.weights.data, <f32>t);
+    else this.prior.step(this.direction, this.eta.data, this.weights.data, <f32>t);
+  }
+
+  reset(): void {
+    const origin = this.origin;
+    if (origin) this.eta.copyOf(origin.data, origin.length);
+    else this.eta.zeros(this.eta.length);
+    this.refresh();
+  }
+
+  /** Sets every weight from η. */
+  refresh(): void {
+    if (!this.prior.isIdentity) this.prior.weightsOf(this.eta, this.weights);
+  }
+
+  penalty(): f64 {
+    const penalty = this.prior.penalty(this.shown);
+    const origin = this.origin;
+    if (!origin) return penalty;
+    return penalty - Row.dot(origin.data, this.shown.data, origin.length) + this.prior.conjugate(origin);
+  }
+
+  conjugate(): f64 {
+    const origin = this.origin;
+    return this.prior.conjugate(this.eta) - (origin ? this.prior.conjugate(origin) : 0);
+  }
+
+  /** Gives a slot to each weight that these parts use, unless its table is fixed, and counts the uses. */
+  reserve(parts: Parts): i64 {
+    const store = this.store;
+    let uses: i64 = 0;
+    for (let p = 0; p < parts.count; p++) {
+      const part = Parts.at(parts.data, p);
+      const table = store.open(part.site);
+      uses += store.count;
+      if (table.isFixed) continue;
+      for (let i = 0, count = store.count; i < count; i++) {
+        if (table.handles[store.row(i)] <= 0) table.reserve(store.row(i), part.state);
+      }
+    }
+    return uses;
+  }
+
+  /** How many slots the rows that the examples use would take, were they all dense. */
+  denseSlots(): i64 {
+    let slots: i64 = 0;
+    for (let i = 0; i < this.store.tables.length; i++) {
+      const table = this.store.tables[i];
+      if (!table.isFixed) slots += <i64>table.usedRows * table.width;
+    }
+    return slots;
+  }
+
+  /** Sets aside what the rows will take at the least, so that a job too large is refused before it starts. */
+  expectRows(): void {
+    let slots: i64 = 0;
+    for (let i = 0; i < this.store.tables.length; i++) {
+      const table = this.store.tables[i];
+      slots += <i64>table.usedRows * (table.isNarrow ? table.width : 4);
+    }
+    this.store.weights.expect(slots);
+  }
+
+  /** Gives every weight its slot for good, and returns the length of a flat vector. */
+  flatten(): i32 {
+    const store = this.store;
+    store.weights.expect(floatCount(this.denseSlots()));
+    for (let site = 0; site < store.siteCount; site++) {
+      const table = store.open(site);
+      if (!table.isFixed) this.makeDense(table);
+    }
+    for (let i = 0; i < store.tables.length; i++) store.tables[i].isFixed = true;
+    return this.weights.length;
+  }
+
+  private makeDense(table: Table): void {
+    const store = this.store;
+    for (let i = 0; i < store.count; i++) {
+      if (table.handles[store.row(i)] <= 0) table.resizeRow(store.row(i), table.width);
+    }
+  }
+
+  private aimList(handle: i32, change: usize, value: f32): void {
+    const states = this.store.weights.states;
+    const slot = List.slot(handle);
+    const capacity = List.capacity(handle);
+    const deltas = this.direction.run(slot, capacity >> 2);
+    for (let i = 0; i < capacity && states[slot + i] >= 0; i++) {
+      Row.bump(deltas, i, value * Row.get(change, states[slot + i]));
+    }
+  }
+}

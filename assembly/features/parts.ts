@@ -1,0 +1,74 @@
+import { Row } from '../numeric/simd';
+import { Ints } from '../numeric/vector';
+import { Store } from './store';
+
+/** An amount of one state of one site. */
+@unmanaged
+@final
+export class Part {
+  site: i32;
+  state: i32;
+  amount: f32;
+}
+
+export const PART_BYTES: usize = 12;
+
+/** An output, or a difference of outputs, as a sparse list with its loss. A part may be listed twice. */
+export class Parts {
+  loss: f64 = 0;
+  count: i32 = 0;
+  private readonly words: Ints = new Ints();
+
+  @inline
+  get data(): usize {
+    return this.words.data;
+  }
+
+  @inline
+  static at(list: usize, index: i32): Part {
+    return changetype<Part>(list + PART_BYTES * <usize>index);
+  }
+
+  clear(): void {
+    this.loss = 0;
+    this.count = this.words.length = 0;
+  }
+
+  @inline
+  add(site: i32, state: i32, amount: f32): void {
+    const part = changetype<Part>(this.words.extend(3));
+    part.site = site;
+    part.state = state;
+    part.amount = amount;
+    this.count++;
+  }
+
+  addAll(list: usize, count: i32, scale: f32): void {
+    for (let i = 0; i < count; i++) {
+      const part = Parts.at(list, i);
+      this.add(part.site, part.state, scale * part.amount);
+    }
+  }
+
+  /** The product with a dense vector over the example's parts. */
+  dot(store: Store, vector: usize): f64 {
+    return Parts.dotOf(this.data, this.count, store, vector);
+  }
+
+  static dotOf(list: usize, count: i32, store: Store, vector: usize): f64 {
+    let sum: f64 = 0;
+    for (let i = 0; i < count; i++) {
+      const part = Parts.at(list, i);
+      sum += <f64>part.amount * Row.get(vector, store.site(part.site).offset + part.state);
+    }
+    return sum;
+  }
+
+  /** vector += scale · this */
+  addTo(store: Store, vector: usize, scale: f32): void {
+    for (let i = 0; i < this.count; i++) {
+      const part = Parts.at(this.data, i);
+      Row.bump(vector, store.site(part.site).offset + part.state, scale * part.amount);
+    }
+  }
+}

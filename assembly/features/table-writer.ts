@@ -1,0 +1,136 @@
+// Writes a table as a section of a model file; docs/model-files.md has the layout.
+
+import { Floats, Ints, Vector } from '../numeric/vector';
+import { StringTable } from './strings';
+import { List, Table } from './table';
+
+/** Lists the non-zero weights of a row as (state, bits of the value), states unpadded and ascending. */
+export function listRow(table: Table, weights: Floats, row: i32, entries: Ints): void {
+  const handle = table.handles[row];
+  entries.length = 0;
+  if (handle > 0) {
+    for (let line = 0; line < table.height; line++) {
+      const first = handle + line * table.stride;
+      let at = entries.extend(2 * table.columns);
+      for (let column = 0; column < table.columns; column++) {
+        const value = weights[first + column];
+        store<i32>(at, line * table.columns + column);
+        store<f32>(at, value, 4);
+        at += value != 0 ? 8 : 0;
+      }
+      entries.length = <i32>((at - entries.data) >> 2);
+    }
+  }
+  for (let i = 0; handle < 0 && i < List.capacity(handle); i++) {
+    const slot = List.slot(handle) + i;
+    if (weights[slot] == 0) continue;
+    const padded = table.weights.states[slot];
+    const state = (padded / table.stride) * table.columns + (padded % table.stride);
+    let at = entries.extend(2);
+    for (; at > entries.data && load<i32>(at - 8) > state; at -= 8) store<u64>(at, load<u64>(at - 8));
+    store<i32>(at, state);
+    store<f32>(at, weights[slot], 4);
+  }
+}
+
+export class TableWriter {
+  readonly bytes: Vector<u8> = new Vector<u8>();
+  private readonly entries: Ints = new Ints();
+  private readonly ids: Ints = new Ints();
+  private readonly keys: Vector<u64> = new Vector<u64>();
+  /** Attributes that only ever occur together have equal rows, which are written once. */
+  private readonly distinctRows: StringTable = new StringTable();
+
+  /** `keepsEmpty` also writes the attributes whose weights are all zero. */
+  write(table: Table, weights: Floats, keepsEmpty: bool): void {
+    const names = table.names;
+    const ids = this.ids;
+    this.bytes.length = ids.length = 0;
+    this.distinctRows.clear();
+    for (let id = 0; id < names.size; id++) {
+      if (!keepsEmpty && table.handles[table.firstNamedRow + id] == 0) continue;
+      listRow(table, weights, table.firstNamedRow + id, this.entries);
+      if (keepsEmpty || this.entries.length > 0) ids.push(id);
+    }
+    this.keys.resize(ids.length);
+    this.sort(names, 0, ids.length, 0);
+    this.number(ids.length);
+    for (let row = 0; row < table.firstNamedRow; row++) this.writeRow(table, weights, row);
+    for (let i = 0; i < ids.length; i++) {
+      const text = names.textOf(ids[i]);
+      const length = names.lengthOf(ids[i]);
+      const limit = i == 0 ? 0 : min(MAX_SHARED_UNITS, min(length, names.lengthOf(ids[i - 1])));
+      const shared = i == 0 ? 0 : StringTable.sharedPrefix(names.textOf(ids[i - 1]), text, limit);
+      this.number(shared);
+      this.number(length - shared);
+      for (let unit = shared; unit < length; unit++) this.number(load<u16>(text + 2 * unit));
+      this.writeRow(table, weights, table.firstNamedRow + ids[i]);
+    }
+  }
+
+  private writeRow(table: Table, weights: Floats, row: i32): void {
+    const entries = this.entries;
+    listRow(table, weights, row, entries);
+    const count = entries.length >> 1;
+    const known = this.distinctRows.size;
+    const index = count == 0 ? known : this.distinctRows.idOf(entries.data, 4 * count, true);
+    this.number(index < known ? 2 * index + 1 : 2 * count);
+    if (index < known) return;
+    const isDense = count == table.height * table.columns;
+    for (let i = 0, previous = -1; i < count; previous = entries[2 * i++]) {
+      if (!isDense) this.number(entries[2 * i] - previous - 1);
+      store<i32>(this.bytes.extend(4), entries[2 * i + 1]);
+    }
+  }
+
+  /** Unsigned LEB128. */
+  @inline
+  private number(value: u32): void {
+    for (; value > 127; value >>= 7) this.bytes.push(<u8>(value | 128));
+    this.bytes.push(<u8>value);
+  }
+
+  /** Sorts names that agree up to `depth` by three-way quicksort on keys of the next three units. */
+  private sort(names: StringTable, start: i32, end: i32, depth: i32, hasKeys: bool = false): void {
+    const keys = this.keys;
+    while (end - start > 1) {
+      for (let i = start; !hasKeys && i < end; i++) keys[i] = TableWriter.key(names, this.ids[i], depth);
+      const pivot = keys[start + <i32>((<u32>(start + end + depth) * 0x9e3779b1) % <u32>(end - start))];
+      let below = start;
+      let above = end;
+      for (let i = start; i < above; ) {
+        if (keys[i] < pivot) this.swap(i++, below++);
+        else if (keys[i] > pivot) this.swap(i, --above);
+        else i++;
+      }
+      this.sort(names, start, below, depth, true);
+      this.sort(names, above, end, depth, true);
+      start = below;
+      end = above;
+      depth += 3;
+      hasKeys = false;
+    }
+  }
+
+  @inline
+  private static key(names: StringTable, id: i32, depth: i32): u64 {
+    const text = names.textOf(id);
+    let key: u64 = 0;
+    for (let i = depth; i < depth + 3; i++)
+      key = (key << 17) | (i < names.lengthOf(id) ? <u64>load<u16>(text + 2 * i) + 1 : 0);
+    return key;
+  }
+
+  @inline
+  private swap(a: i32, b: i32): void {
+    const id = this.ids[a];
+    const key = this.keys[a];
+    this.ids[a] = this.ids[b];
+    this.keys[a] = this.keys[b];
+    this.ids[b] = id;
+    this.keys[b] = key;
+  }
+}
+
+/** A name borrows no more than this from the one before, so a small file cannot unfold into a huge one. */
+export const MAX_SHARED_UNITS = 127;

@@ -1,0 +1,56 @@
+import { floatCount } from '../numeric/memory';
+import { Floats, Ints } from '../numeric/vector';
+
+/** Rows up to this wide are dense as soon as they exist. The first slots are such a row of zeros. */
+export const NARROW = 32;
+
+/**
+ * The slots that rows of weights occupy. `values` holds w. Anything else that is kept per weight (η, an
+ * average, a gradient) is a further vector over the same slots, which grows and moves with them.
+ */
+export class Weights {
+  readonly values: Floats = new Floats();
+  /** For a slot of a list row, the state that it holds, or −1 while it is free. */
+  readonly states: Ints = new Ints();
+  private readonly vectors: Floats[] = [];
+
+  constructor() {
+    this.vectors.push(this.values);
+    this.allocate(NARROW);
+  }
+
+  @inline
+  get size(): i32 {
+    return this.values.length;
+  }
+
+  /** A vector of zeros over the slots. */
+  newVector(): Floats {
+    const vector = new Floats();
+    vector.reserve(this.values.capacity);
+    vector.zeros(this.size);
+    this.vectors.push(vector);
+    return vector;
+  }
+
+  /** Sets memory aside for `count` more slots, or refuses. Pages cost nothing until they are used. */
+  expect(count: i64): void {
+    const capacity = floatCount(count + this.size);
+    for (let i = 0; i < this.vectors.length; i++) this.vectors[i].reserve(capacity);
+  }
+
+  /** The first of `count` new slots, which hold zeros. */
+  allocate(count: i32): i32 {
+    const slot = this.size;
+    for (let i = 0; i < this.vectors.length; i++) this.vectors[i].padTo(slot + count);
+    return slot;
+  }
+
+  move(from: i32, to: i32): void {
+    for (let i = 0; i < this.vectors.length; i++) {
+      const vector = this.vectors[i];
+      vector[to] = vector[from];
+      vector[from] = 0;
+    }
+  }
+}

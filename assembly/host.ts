@@ -1,0 +1,10 @@
+// What the host provides. The two failures throw there, so they never return.
+
+/** `bytes` more were asked for, in one block, while `bytesInUse` were taken. */
+export declare function outOfMemory(bytes: f64, bytesInUse: f64): void;
+
+/** The weights of a model file break the format at this byte of their section. */
+export declare function malformed(offset: i32): void;
+
+/** Milliseconds. It decides when to hand control back, never a result. */
+export declare function now(): f64;

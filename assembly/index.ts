@@ -1,0 +1,4 @@
+export * from './api/input';
+export * from './api/prediction';
+export { openPacket, RESULT, setStructure } from './api/state';
+export * from './api/training';

@@ -1,0 +1,38 @@
+import { Ints } from './vector';
+
+/** What the host has written for the next call, as 32-bit words, read from front to back. */
+export class Packet {
+  private readonly words: Ints = new Ints();
+  private cursor: usize = 0;
+
+  /** Makes room for a new packet and returns where the host is to write it. */
+  open(wordCount: i32): usize {
+    this.words.length = 0;
+    this.cursor = this.words.resize(wordCount);
+    return this.cursor;
+  }
+
+  /** Steps over `wordCount` words and returns their address. */
+  @inline
+  take(wordCount: i32): usize {
+    const start = this.cursor;
+    this.cursor = start + ((<usize>wordCount) << 2);
+    return start;
+  }
+
+  @inline
+  int(): i32 {
+    return load<i32>(this.take(1));
+  }
+
+  @inline
+  float(): f32 {
+    return load<f32>(this.take(1));
+  }
+
+  /** Steps over `length` UTF-16 units, padded to a whole word, and returns their address. */
+  @inline
+  text(length: i32): usize {
+    return this.take((length + 1) >> 1);
+  }
+}

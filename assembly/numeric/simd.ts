@@ -1,0 +1,117 @@
+/** Small operations on a quad: four f32 lanes. */
+export class Quad {
+  /** `count` rounded up to whole quads. */
+  @inline
+  static pad(count: i32): i32 {
+    return (count + 3) & ~3;
+  }
+
+  /** a + b·c */
+  @inline
+  static addProduct(a: v128, b: v128, c: v128): v128 {
+    return f32x4.add(a, f32x4.mul(b, c));
+  }
+
+  @inline
+  static max(quad: v128): f32 {
+    const pairs = f32x4.pmax(quad, v128.shuffle<f32>(quad, quad, 2, 3, 0, 1));
+    return f32x4.extract_lane(f32x4.pmax(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2)), 0);
+  }
+
+  @inline
+  static sum(quad: v128): f32 {
+    const pairs = f32x4.add(quad, v128.shuffle<f32>(quad, quad, 2, 3, 0, 1));
+    return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
+  }
+
+  @inline
+  static low(quad: v128): v128 {
+    return f64x2.promote_low_f32x4(quad);
+  }
+
+  @inline
+  static high(quad: v128): v128 {
+    return f64x2.promote_low_f32x4(v128.shuffle<f32>(quad, quad, 2, 3, 2, 3));
+  }
+
+  /** a·b in f64, as two partial sums. */
+  @inline
+  static wideProduct(a: v128, b: v128): v128 {
+    return f64x2.add(f64x2.mul(Quad.low(a), Quad.low(b)), f64x2.mul(Quad.high(a), Quad.high(b)));
+  }
+
+  @inline
+  static wideSum(pair: v128): f64 {
+    return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
+  }
+
+  /** For the last quad of a row of `count` scores: 0 in its real lanes and −∞ in the padding. */
+  @inline
+  static paddingMask(count: i32): v128 {
+    const isPadding = i32x4.gt_s(i32x4(0, 1, 2, 3), i32x4.splat((count - 1) & 3));
+    return v128.and(isPadding, f32x4.splat(-Infinity));
+  }
+}
+
+/** Loops over rows of floats. Every count is a multiple of 4. */
+export class Row {
+  @inline
+  static bytes(count: i32): usize {
+    return (<usize>count) << 2;
+  }
+
+  @inline
+  static get(row: usize, index: i32): f32 {
+    return load<f32>(row + Row.bytes(index));
+  }
+
+  @inline
+  static set(row: usize, index: i32, value: f32): void {
+    store<f32>(row + Row.bytes(index), value);
+  }
+
+  @inline
+  static bump(row: usize, index: i32, amount: f32): void {
+    Row.set(row, index, Row.get(row, index) + amount);
+  }
+
+  @inline
+  static fill(row: usize, value: f32, count: i32): void {
+    const quad = f32x4.splat(value);
+    for (let at: usize = 0; at < Row.bytes(count); at += 16) v128.store(row + at, quad);
+  }
+
+  /** target += scale·source */
+  @inline
+  static addScaled(target: usize, source: usize, scale: f32, count: i32): void {
+    const factor = f32x4.splat(scale);
+    for (let at: usize = 0; at < Row.bytes(count); at += 16) {
+      v128.store(target + at, Quad.addProduct(v128.load(target + at), factor, v128.load(source + at)));
+    }
+  }
+
+  /** target = scale·source */
+  @inline
+  static scale(target: usize, source: usize, scale: f32, count: i32): void {
+    const factor = f32x4.splat(scale);
+    for (let at: usize = 0; at < Row.bytes(count); at += 16) {
+      v128.store(target + at, f32x4.mul(factor, v128.load(source + at)));
+    }
+  }
+
+  @inline
+  static max(row: usize, count: i32): f32 {
+    let best = f32x4.splat(-Infinity);
+    for (let at: usize = 0; at < Row.bytes(count); at += 16) best = f32x4.pmax(best, v128.load(row + at));
+    return Quad.max(best);
+  }
+
+  /** Summed in f64. */
+  static dot(a: usize, b: usize, count: i32): f64 {
+    let sum = f64x2.splat(0);
+    for (let at: usize = 0; at < Row.bytes(count); at += 16) {
+      sum = f64x2.add(sum, Quad.wideProduct(v128.load(a + at), v128.load(b + at)));
+    }
+    return Quad.wideSum(sum);
+  }
+}

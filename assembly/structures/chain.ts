@@ -1,0 +1,128 @@
+import { Parts } from '../features/parts';
+import { Store } from '../features/store';
+import { Trellis } from '../inference/trellis';
+import { Viterbi } from '../inference/viterbi';
+import { Packet } from '../numeric/packet';
+import { Row } from '../numeric/simd';
+import { Floats, Ints } from '../numeric/vector';
+import { Labelling } from './labelling';
+
+/**
+ * A label for each position. An example's sites are its nodes; then, if it has two or more, one site whose
+ * transitions all steps share; then, if transitions depend on the input, one further site for each step.
+ */
+export class Chain extends Labelling {
+  private readonly trellis: Trellis;
+  private readonly viterbi: Viterbi = new Viterbi();
+  private readonly augmented: Floats = new Floats();
+  private readonly stepTables: Floats = new Floats();
+  private readonly forbiddenFirst: Ints = new Ints();
+  private readonly forbiddenLast: Ints = new Ints();
+  /** 0 or −∞ for each transition. Empty without rules. */
+  private readonly transitionRules: Floats = new Floats();
+
+  constructor(store: Store, labels: i32) {
+    super(store, labels);
+    this.trellis = new Trellis(labels);
+    store.table(1).setShape(labels, labels);
+  }
+
+  target(example: i32, parts: Parts): void {
+    const truth = this.truthOf(example);
+    this.listNodes(example, parts);
+    for (let position = 1; position < this.store.nodeCount(example); position++) {
+      this.listStep(example, position, this.transition(truth, position), 1, parts);
+    }
+  }
+
+  violate(example: i32, scores: usize, lossScale: f32, difference: Parts): f64 {
+    const trellis = this.trellisOf(example, scores);
+    trellis.nodes = this.augmented.copyOf(scores, trellis.length * this.stride);
+    this.addLoss(example, trellis.nodes, lossScale);
+    this.viterbi.run(trellis);
+    const guess = this.viterbi.path.data;
+    const truth = this.truthOf(example);
+    this.listWrongNodes(example, guess, difference);
+    for (let position = 1; difference.count > 0 && position < trellis.length; position++) {
+      const right = this.transition(truth, position);
+      const wrong = this.transition(guess, position);
+      if (wrong == right) continue;
+      this.listStep(example, position, right, 1, difference);
+      this.listStep(example, position, wrong, -1, difference);
+    }
+    return max(0, lossScale * difference.loss - difference.dot(this.store, scores));
+  }
+
+  decode(example: i32, scores: usize, output: Ints): f64 {
+    const score = this.viterbi.run(this.trellisOf(example, scores));
+    output.copyOf(this.viterbi.path.data, this.viterbi.path.length);
+    return score;
+  }
+
+  /** Reads three counted lists: labels that cannot come first, nor last, and (previous, next) pairs. */
+  readRules(packet: Packet): void {
+    const firstCount = packet.int();
+    this.forbiddenFirst.copyOf(packet.take(firstCount), firstCount);
+    const lastCount = packet.int();
+    this.forbiddenLast.copyOf(packet.take(lastCount), lastCount);
+    this.forbidTransitions(packet, this.transitionRules.zeros(this.labels * this.stride));
+  }
+
+  applyRules(example: i32, scores: usize): void {
+    const length = this.store.nodeCount(example);
+    if (length == 0) return;
+    const last = (length - 1) * this.stride;
+    for (let i = 0; i < this.forbiddenFirst.length; i++) Row.set(scores, this.forbiddenFirst[i], -Infinity);
+    for (let i = 0; i < this.forbiddenLast.length; i++)
+      Row.set(scores, last + this.forbiddenLast[i], -Infinity);
+    const rules = this.transitionRules;
+    if (length > 1) Row.addScaled(this.sharedTable(example, scores), rules.data, 1, rules.length);
+  }
+
+  private forbidTransitions(packet: Packet, table: usize): void {
+    for (let left = packet.int(); left > 0; left--) {
+      const previous = packet.int();
+      Row.set(table, previous * this.stride + packet.int(), -Infinity);
+    }
+  }
+
+  @inline
+  private sharedTable(example: i32, parts: usize): usize {
+    return parts + Row.bytes(this.store.nodeCount(example) * this.stride);
+  }
+
+  @inline
+  private hasStepSites(example: i32): bool {
+    const store = this.store;
+    return store.firstSite(example + 1) - store.firstSite(example) > store.nodeCount(example) + 1;
+  }
+
+  @inline
+  private transition(labels: usize, position: i32): i32 {
+    return Labelling.label(labels, position - 1) * this.stride + Labelling.label(labels, position);
+  }
+
+  private listStep(example: i32, position: i32, state: i32, amount: f32, parts: Parts): void {
+    const sharedSite = this.store.firstSite(example) + this.store.nodeCount(example);
+    parts.add(sharedSite, state, amount);
+    if (this.hasStepSites(example)) parts.add(sharedSite + position, state, amount);
+  }
+
+  private trellisOf(example: i32, scores: usize): Trellis {
+    const trellis = this.trellis;
+    const shared = this.sharedTable(example, scores);
+    trellis.length = this.store.nodeCount(example);
+    trellis.nodes = scores;
+    trellis.transitions = shared;
+    trellis.transitionStep = 0;
+    if (this.hasStepSites(example)) {
+      const size = this.labels * this.stride;
+      trellis.transitionStep = Row.bytes(size);
+      trellis.transitions = this.stepTables.copyOf(shared + Row.bytes(size), (trellis.length - 1) * size);
+      for (let position = 1; position < trellis.length; position++) {
+        Row.addScaled(trellis.into(position), shared, 1, size);
+      }
+    }
+    return trellis;
+  }
+}

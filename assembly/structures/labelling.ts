@@ -1,0 +1,89 @@
+import { Parts } from '../features/parts';
+import { Store } from '../features/store';
+import { Packet } from '../numeric/packet';
+import { Quad, Row } from '../numeric/simd';
+import { Floats, Ints } from '../numeric/vector';
+import { Structure } from './structure';
+
+/** What structures share that give each node one label: the true labels, and the loss on nodes. */
+export abstract class Labelling extends Structure {
+  protected readonly stride: i32;
+  private readonly truth: Ints = new Ints();
+  /** A row of costs for each true label. Empty if every mistake costs 1. */
+  private readonly costs: Floats = new Floats();
+
+  constructor(
+    protected readonly store: Store,
+    protected readonly labels: i32,
+  ) {
+    super();
+    this.stride = Quad.pad(labels);
+    store.table(0).setShape(1, labels);
+  }
+
+  /** Reads a label for each node; then whether there are costs, and if so a row of them for each label. */
+  readTargets(packet: Packet): void {
+    const nodes = this.store.firstNode(this.store.exampleCount);
+    this.truth.copyOf(packet.take(nodes), nodes);
+    if (packet.int() == 0) return;
+    for (let label = 0; label < this.labels; label++) {
+      this.costs.append(packet.take(this.labels), this.labels);
+      this.costs.padTo((label + 1) * this.stride);
+    }
+  }
+
+  /** The address of the example's true labels. */
+  @inline
+  protected truthOf(example: i32): usize {
+    return this.truth.at(this.store.firstNode(example));
+  }
+
+  @inline
+  protected static label(labels: usize, node: i32): i32 {
+    return load<i32>(labels + Row.bytes(node));
+  }
+
+  /** scores += scale·ℓ */
+  addLoss(example: i32, scores: usize, scale: f32): void {
+    const truth = this.truthOf(example);
+    const stride = this.stride;
+    for (let node = 0, count = this.store.nodeCount(example); node < count; node++) {
+      const label = Labelling.label(truth, node);
+      const row = scores + Row.bytes(node * stride);
+      if (this.costs.length > 0) {
+        Row.addScaled(row, this.costs.at(label * stride), scale, stride);
+        continue;
+      }
+      for (let first = 0; first < stride; first += 4) {
+        const isWrong = i32x4.ne(i32x4(0, 1, 2, 3), i32x4.splat(label - first));
+        const at = row + Row.bytes(first);
+        v128.store(at, f32x4.add(v128.load(at), v128.and(isWrong, f32x4.splat(scale))));
+      }
+    }
+  }
+
+  /** Starts a list with the node parts of z*. */
+  protected listNodes(example: i32, parts: Parts): void {
+    const truth = this.truthOf(example);
+    const first = this.store.firstSite(example);
+    parts.clear();
+    for (let node = 0; node < this.store.nodeCount(example); node++) {
+      parts.add(first + node, Labelling.label(truth, node), 1);
+    }
+  }
+
+  /** Starts a list with the node parts of z* − z, and the loss of z. */
+  protected listWrongNodes(example: i32, guess: usize, difference: Parts): void {
+    const truth = this.truthOf(example);
+    const first = this.store.firstSite(example);
+    difference.clear();
+    for (let node = 0, count = this.store.nodeCount(example); node < count; node++) {
+      const right = Labelling.label(truth, node);
+      const wrong = Labelling.label(guess, node);
+      if (wrong == right) continue;
+      difference.add(first + node, right, 1);
+      difference.add(first + node, wrong, -1);
+      difference.loss += this.costs.length > 0 ? this.costs[right * this.stride + wrong] : 1;
+    }
+  }
+}

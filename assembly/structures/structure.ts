@@ -1,0 +1,25 @@
+import { Parts } from '../features/parts';
+import { Packet } from '../numeric/packet';
+import { Ints } from '../numeric/vector';
+
+/**
+ * The seam to an output space. A structure sees only `scores`, a dense vector over one example's parts, which
+ * it leaves as it is unless a method says otherwise. z* is the example's true output and ℓ its loss.
+ */
+export abstract class Structure {
+  /** Reads the true output of every example in the store. */
+  abstract readTargets(packet: Packet): void;
+  /** Lists z*. */
+  abstract target(example: i32, parts: Parts): void;
+  /**
+   * Finds the z that maximises its score plus `lossScale` times its loss, and lists z* − z with the loss of
+   * z. Returns an upper bound on how far that maximum lies above the score of z*.
+   */
+  abstract violate(example: i32, scores: usize, lossScale: f32, difference: Parts): f64;
+  /** Encodes the best output for the host and returns its score, which is not finite if there is none. */
+  abstract decode(example: i32, scores: usize, output: Ints): f64;
+  /** Reads what no prediction may ever contain. */
+  abstract readRules(packet: Packet): void;
+  /** Writes −∞ over the scores of the parts that the rules forbid. */
+  abstract applyRules(example: i32, scores: usize): void;
+}

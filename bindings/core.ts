@@ -1,0 +1,98 @@
+import { compile } from '#wasm';
+import { LimitError, MaxMarginError, ModelError } from './errors';
+import type { Calls } from './exports';
+import { PacketWriter } from './packet';
+
+interface Exports extends Calls {
+  readonly memory: WebAssembly.Memory;
+  readonly RESULT: WebAssembly.Global;
+  openPacket(wordCount: number): number;
+}
+
+const megabytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20).toLocaleString('en-US')} MB`;
+
+const host = {
+  now: (): number => performance.now(),
+  malformed(offset: number): never {
+    throw new ModelError(
+      `the model file is damaged: its weights break the format at byte ${offset} of a section`,
+    );
+  },
+  outOfMemory(bytes: number, bytesInUse: number): never {
+    throw new LimitError(
+      `this job needs ${megabytes(bytes)} in one block on top of ${megabytes(bytesInUse)}, and WebAssembly allows ` +
+        '1,000 MB in a block and 3,000 MB in all; drop rare attributes with minCount, or use fewer labels, ' +
+        'fewer B templates or shorter inputs',
+    );
+  },
+};
+
+let compiled: WebAssembly.Module | undefined;
+
+function instantiate(): Exports {
+  compiled ??= compile();
+  try {
+    return new WebAssembly.Instance(compiled, { host }).exports as unknown as Exports;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new LimitError(
+      `the runtime has no room for another model in use; let go of some (${error.message})`,
+    );
+  }
+}
+
+/** One instance of the core, with its own memory, which the host's collector frees. */
+export class Core {
+  readonly packet = new PacketWriter();
+  readonly #exports = instantiate();
+  readonly call: Calls = this.#exports;
+  readonly #resultIndex = (this.#exports.RESULT.value as number) >>> 2;
+  #words = new Int32Array(this.#exports.memory.buffer);
+
+  /** Hands the packet over, for the calls that follow to read. */
+  send(): Calls {
+    const start = this.#exports.openPacket(this.packet.length) >>> 2;
+    this.packet.drainInto(this.#memory(), start);
+    return this.call;
+  }
+
+  /** A copy of the last result. */
+  bytes(): Uint8Array<ArrayBuffer> {
+    const words = this.#memory();
+    const start = words[this.#resultIndex] >>> 0;
+    return new Uint8Array(words.buffer, start, words[this.#resultIndex + 1]).slice();
+  }
+
+  /** The last result in place: read it before the next call. */
+  ints(): Int32Array {
+    const words = this.#memory();
+    const start = words[this.#resultIndex] >>> 2;
+    return words.subarray(start, start + (words[this.#resultIndex + 1] >> 2));
+  }
+
+  floats(): Float32Array {
+    return new Float32Array(this.bytes().buffer);
+  }
+
+  doubles(): Float64Array {
+    return new Float64Array(this.bytes().buffer);
+  }
+
+  /** Growth empties the old view. */
+  #memory(): Int32Array<ArrayBuffer> {
+    if (this.#words.length === 0) this.#words = new Int32Array(this.#exports.memory.buffer);
+    return this.#words;
+  }
+}
+
+/** Turns a trap into a typed error; any other error passes unchanged. */
+export function withoutTrap(error: unknown): unknown {
+  if (!(error instanceof WebAssembly.RuntimeError)) return error;
+  // The only `unreachable` in the core is the allocator's, for when the host refuses to grow the memory.
+  if (/unreachable/i.test(error.message)) {
+    return new LimitError(
+      'the runtime ran out of memory; drop rare attributes with minCount, or use less data',
+    );
+  }
+  return new MaxMarginError('internal', `a bug in maxmargin: ${error.message}`, { cause: error });
+}

@@ -1,0 +1,117 @@
+import { LimitError } from './errors';
+
+const MAX_WORDS = 1 << 27;
+
+/** Collects 32-bit words for one call into the core, where assembly/numeric/packet.ts reads them. */
+export class PacketWriter {
+  /** In words. */
+  length = 0;
+  #ints = new Int32Array(256);
+  #floats = new Float32Array(this.#ints.buffer);
+  #units = new Uint16Array(this.#ints.buffer);
+
+  /** Writes an integer and returns its index, for `patch`. */
+  int(value: number): number {
+    this.#reserve(1);
+    this.#ints[this.length] = value;
+    return this.length++;
+  }
+
+  patch(index: number, value: number): void {
+    this.#ints[index] = value;
+  }
+
+  float(value: number): void {
+    this.#reserve(1);
+    this.#floats[this.length++] = value;
+  }
+
+  ints(values: ArrayLike<number>): void {
+    this.#reserve(values.length);
+    this.#ints.set(values, this.length);
+    this.length += values.length;
+  }
+
+  floats(values: ArrayLike<number>): void {
+    this.#reserve(values.length);
+    this.#floats.set(values, this.length);
+    this.length += values.length;
+  }
+
+  bytes(values: Uint8Array): void {
+    const wordCount = Math.ceil(values.length / 4);
+    this.#reserve(wordCount);
+    new Uint8Array(this.#ints.buffer).set(values, 4 * this.length);
+    this.length += wordCount;
+  }
+
+  /** Writes `head + tail` as a length and UTF-16 units, without building that string. */
+  text(head: string, tail = ''): void {
+    const length = head.length + tail.length;
+    const wordCount = 1 + Math.ceil(length / 2);
+    this.#reserve(wordCount);
+    this.#ints[this.length] = length;
+    const units = this.#units;
+    let at = 2 * this.length + 2;
+    for (let i = 0; i < head.length; i++) units[at++] = head.charCodeAt(i);
+    for (let i = 0; i < tail.length; i++) units[at++] = tail.charCodeAt(i);
+    this.length += wordCount;
+  }
+
+  /** Copies the words out and starts afresh. */
+  drainInto(target: Int32Array, start: number): void {
+    const ints = this.#ints;
+    if (this.length > 64) target.set(ints.subarray(0, this.length), start);
+    else for (let i = 0; i < this.length; i++) target[start + i] = ints[i];
+    this.length = 0;
+  }
+
+  #reserve(wordCount: number): void {
+    const needed = this.length + wordCount;
+    if (needed <= this.#ints.length) return;
+    if (needed > MAX_WORDS) {
+      throw new LimitError(
+        'one input or weight table takes more than 512 MB; split the input, or raise minCount',
+      );
+    }
+    const ints = new Int32Array(Math.min(MAX_WORDS, Math.max(needed, 2 * this.#ints.length)));
+    ints.set(this.#ints);
+    this.#ints = ints;
+    this.#floats = new Float32Array(ints.buffer);
+    this.#units = new Uint16Array(ints.buffer);
+  }
+}
+
+/** Reads a result that the core laid out as a packet. */
+export class PacketReader {
+  readonly #view: DataView;
+  #at = 0;
+
+  constructor(bytes: Uint8Array) {
+    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+
+  get isDone(): boolean {
+    return this.#at >= this.#view.byteLength;
+  }
+
+  int(): number {
+    this.#at += 4;
+    return this.#view.getInt32(this.#at - 4, true);
+  }
+
+  float(): number {
+    this.#at += 4;
+    return this.#view.getFloat32(this.#at - 4, true);
+  }
+
+  /** Unit by unit, because TextDecoder would replace a lone surrogate. */
+  text(): string {
+    const length = this.int();
+    let text = '';
+    for (let i = 0; i < length; i++)
+      text += String.fromCharCode(this.#view.getUint16(this.#at + 2 * i, true));
+    this.#at += 4 * Math.ceil(length / 2);
+    return text;
+  }
+}

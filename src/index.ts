@@ -1,0 +1,18 @@
+export { InputError, LimitError, MaxMarginError, ModelError, type Place } from '../bindings/errors';
+export type { Progress, TrainOptions } from './learners/options';
+export { train } from './learners/train';
+export { evaluate } from './model/evaluate';
+export { load } from './model/load';
+export type { Model, Report } from './model/types';
+export { type Chain, type ChainOptions, chain } from './structures/chain';
+export { type Tagger, type TaggerOptions, tagger } from './structures/tagger';
+export type {
+  Attribute,
+  Evaluation,
+  Example,
+  Features,
+  LabelScores,
+  SequenceEvaluation,
+  Structure,
+  Token,
+} from './structures/types';

@@ -1,0 +1,28 @@
+import { InputError, locate } from '../../bindings/errors';
+import { definitions } from '../structures/table';
+import type { Example, Task } from '../structures/types';
+import { checkExample, checkIterable } from './examples';
+import { TrainedModel } from './model';
+import type { ModelBase } from './types';
+
+/** Compares a model's predictions with the true outputs. Every example counts alike, whatever its weight. */
+export function evaluate<T extends Task>(
+  model: ModelBase<T>,
+  examples: Iterable<Example<NoInfer<T>['input'], NoInfer<T>['output']>>,
+): T['evaluation'] {
+  const { structure, schema } = TrainedModel.fileOf(model).header;
+  const evaluator = definitions[structure.kind].createEvaluator(schema);
+  checkIterable(examples, 'examples', false);
+  let index = 0;
+  for (const example of examples) {
+    try {
+      const { input, output } = checkExample(example);
+      evaluator.add(output, model.predict(input));
+    } catch (error) {
+      throw locate(error, { example: index });
+    }
+    index++;
+  }
+  if (index === 0) throw new InputError('there are no examples to evaluate');
+  return evaluator.result();
+}

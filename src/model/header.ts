@@ -1,0 +1,55 @@
+import type { Options, Schema } from '../structures/definition';
+import { checkOptions, type OptionSpecs } from '../structures/option-specs';
+import { type CheckedStructure, checkStructure, definitions, isKind } from '../structures/table';
+import { describe, isRecord } from '../structures/values';
+import type { Report } from './types';
+
+/** The JSON at the top of a model file. */
+export interface Header {
+  readonly structure: CheckedStructure;
+  readonly schema: Schema;
+  /** The training options, for the record. */
+  readonly training: Options;
+  readonly report: Report | null;
+}
+
+const HEADER_KEYS = ['structure', 'schema', 'training', 'report'];
+const MAX_DENSE_WIDTH = 1 << 24;
+
+const schemaSpecs: OptionSpecs = {
+  labels: { type: 'labels', help: '' },
+  columns: { type: 'integer', min: 1, max: 1 << 16, help: '' },
+  resolved: { type: 'record', help: '' },
+};
+
+function require(holds: boolean, fault: string): asserts holds {
+  if (!holds) throw new Error(fault);
+}
+
+const isDenseField = (field: unknown): boolean =>
+  isRecord(field) &&
+  typeof field.name === 'string' &&
+  Number.isInteger(field.width) &&
+  (field.width as number) > 0;
+
+/** Throws at the first thing that this release could not use, or would silently leave out. */
+export function checkHeader(json: unknown, sectionCount: number): Header {
+  require(isRecord(json) &&
+    isRecord(json.structure) &&
+    isRecord(json.schema), 'it lacks a structure or a schema');
+  for (const key of Object.keys(json)) require(HEADER_KEYS.includes(key), `unknown key ${describe(key)}`);
+  require(isKind(json.structure.kind), `unknown structure ${describe(json.structure.kind)}`);
+  const definition = definitions[checkStructure(json.structure).kind];
+  const { dense, ...rest } = json.schema;
+  const { labels, resolved } = checkOptions(rest, schemaSpecs);
+  require(labels !== undefined && resolved !== undefined, 'its schema is incomplete');
+  checkOptions(resolved, definition.options);
+  require(Array.isArray(dense) && dense.every(isDenseField), 'its dense vectors are ill-formed');
+  const header = json as unknown as Header;
+  require(header.schema.dense.reduce((sum, { width }) => sum + width, 0) <=
+    MAX_DENSE_WIDTH, 'its dense vectors are too wide');
+  require(isRecord(json.training) &&
+    (json.report === null || isRecord(json.report)), 'it lacks options or a report');
+  require(sectionCount === definition.tableCount, `it is followed by ${sectionCount} sections`);
+  return header;
+}

@@ -1,0 +1,29 @@
+import { ModelError } from '../../bindings/errors';
+import type { Tasks } from '../structures/table';
+import type { Structure, Task } from '../structures/types';
+import { describe } from '../structures/values';
+import { readModelFile } from './file';
+import { TrainedModel } from './model';
+import type { Model } from './types';
+
+type Bytes = ArrayBufferLike | ArrayBufferView;
+
+/** Opens what `model.save()` gave. A kind, or a structure, is checked against the file and gives the type. */
+export function load<Kind extends keyof Tasks>(bytes: Bytes, kind: Kind): Model<Tasks[Kind]>;
+export function load<T extends Task>(bytes: Bytes, structure: Structure<T>): Model<T>;
+export function load(bytes: Bytes): Model;
+export function load(bytes: Bytes, expected?: string | Structure): Model {
+  const model = new TrainedModel(readModelFile(bytes));
+  if (expected === undefined) return model;
+  const kind = typeof expected === 'string' ? expected : expected?.kind;
+  if (kind !== model.kind)
+    throw new ModelError(`this is a ${describe(model.kind)} model, not ${describe(kind ?? expected)}`);
+  const declared =
+    typeof expected === 'string' ? undefined : (expected.options?.labels as string[] | undefined);
+  const stranger = declared && model.labels.find((label) => !declared.includes(label));
+  if (stranger !== undefined)
+    throw new ModelError(
+      `the model has the label ${describe(stranger)}, which the structure does not declare`,
+    );
+  return model;
+}

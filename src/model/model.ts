@@ -1,0 +1,82 @@
+import { withoutTrap } from '../../bindings/core';
+import { InputError, locate, ModelError } from '../../bindings/errors';
+import type { Options } from '../structures/definition';
+import type { Attribute, Task } from '../structures/types';
+import { deepFreeze, describe } from '../structures/values';
+import { checkIterable } from './examples';
+import { type ModelFile, readModelFile, writeModelFile } from './file';
+import { Pacer } from './pacer';
+import { Session } from './session';
+import type { ModelBase, Report } from './types';
+
+/** The one class behind every kind of model. The public types show only what a kind has. */
+export class TrainedModel implements ModelBase<Task> {
+  readonly kind: string;
+  readonly labels: readonly string[];
+  readonly options: Options;
+  readonly report: Report | null;
+  declare readonly columns?: number;
+  readonly #file: ModelFile;
+  /** Made on first use, for a runtime allows only so many instances. */
+  #session: Session | undefined;
+
+  constructor(file: ModelFile) {
+    const { structure, schema, training, report } = deepFreeze(file.header);
+    this.#file = file;
+    this.kind = structure.kind;
+    this.labels = schema.labels;
+    this.options = Object.freeze({ ...structure.options, ...schema.resolved, ...training });
+    this.report = report;
+    if (schema.columns !== undefined) this.columns = schema.columns;
+    Object.freeze(this);
+  }
+
+  /** What a model is made of, even if it comes from the package's other module format. */
+  static fileOf(model: unknown): ModelFile {
+    if (model instanceof TrainedModel) return model.#file;
+    const { save } = Object(model) as { save?: unknown };
+    if (typeof save === 'function') return readModelFile(save.call(model));
+    const hint = model instanceof Promise ? '; await train first' : '';
+    throw new ModelError(`expected a model from train or load, not ${describe(model)}${hint}`);
+  }
+
+  predict(input: unknown): unknown {
+    return this.#use((session) => session.predict(input));
+  }
+
+  async predictMany(inputs: Iterable<unknown> | AsyncIterable<unknown>): Promise<unknown[]> {
+    checkIterable(inputs, 'inputs', true);
+    const outputs: unknown[] = [];
+    await new Pacer().forEach(inputs, (input, example) => {
+      try {
+        outputs.push(this.predict(input));
+      } catch (error) {
+        throw locate(error, { example });
+      }
+    });
+    return outputs;
+  }
+
+  score(input: unknown, output: unknown): number {
+    return this.#use((session) => session.score(input, output));
+  }
+
+  attributes(input: unknown): Attribute[] {
+    return new Session(this.#file.header).attributes(input);
+  }
+
+  save(): Uint8Array<ArrayBuffer> {
+    return writeModelFile(this.#file);
+  }
+
+  #use<Result>(work: (session: Session) => Result): Result {
+    try {
+      this.#session ??= new Session(this.#file.header, this.#file.sections);
+      return work(this.#session);
+    } catch (error) {
+      // Any other error may have stopped the core halfway.
+      if (!(error instanceof InputError)) this.#session = undefined;
+      throw withoutTrap(error);
+    }
+  }
+}

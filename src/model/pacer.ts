@@ -1,0 +1,45 @@
+const SLICE_MILLISECONDS = 40;
+/** Some edge runtimes stop the clock during computation, so a count of turns also ends a slice. */
+const MAX_TURNS = 4096;
+
+/** Cuts long work into slices, between which the event loop runs and an abort is noticed. */
+export class Pacer {
+  /** When the current slice ends, by `performance.now()`. */
+  deadline = performance.now() + SLICE_MILLISECONDS;
+  #turns = 0;
+
+  constructor(private readonly signal?: AbortSignal) {}
+
+  /** Counts `turns` of work, and says whether it is time to `pause`. */
+  isDue(turns = 1): boolean {
+    this.signal?.throwIfAborted();
+    this.#turns += turns;
+    return this.#turns >= MAX_TURNS || performance.now() > this.deadline;
+  }
+
+  async pause(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve));
+    this.signal?.throwIfAborted();
+    this.deadline = performance.now() + SLICE_MILLISECONDS;
+    this.#turns = 0;
+  }
+
+  /** Calls `visit` on each item with its index, with no promise per item unless the source has them. */
+  async forEach<T>(
+    items: Iterable<T> | AsyncIterable<T>,
+    visit: (item: T, index: number) => void,
+  ): Promise<void> {
+    let index = 0;
+    if (Symbol.iterator in items) {
+      for (const item of items) {
+        visit(item, index++);
+        if (this.isDue()) await this.pause();
+      }
+      return;
+    }
+    for await (const item of items) {
+      visit(item, index++);
+      if (this.isDue()) await this.pause();
+    }
+  }
+}

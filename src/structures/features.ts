@@ -1,0 +1,153 @@
+import type { Core } from '../../bindings/core';
+import { InputError, locate } from '../../bindings/errors';
+import type { PacketWriter } from '../../bindings/packet';
+import type { DenseField } from './definition';
+import type { OptionSpec } from './option-specs';
+import { describe } from './values';
+
+/** Squares of values must add up within f32. */
+const MAX_VALUE = 1e12;
+const MAX_DEPTH = 32;
+
+export const biasOption: OptionSpec = {
+  type: 'boolean',
+  default: true,
+  help: 'give every position a constant attribute',
+};
+
+function isPlainObject(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+const vectorName = (name: string): string =>
+  name === '' ? 'dense vector' : `dense vector ${describe(name)}`;
+
+function badValue(what: string, value: unknown): InputError {
+  const range = Number.isFinite(value) ? ' of size at most 1e12' : '';
+  return new InputError(`${what} must be a finite number${range}, not ${describe(value)}`);
+}
+
+/** Checks users' `Features` and writes them to the packet, as the attributes of one table's sites. */
+export class FeatureWriter {
+  /** `null` until the first site of the training data has fixed it. */
+  dense: readonly DenseField[] | null = null;
+  readonly #packet: PacketWriter;
+  readonly #vectorNames: string[] = [];
+  readonly #vectors: ArrayLike<number>[] = [];
+  #count = 0;
+
+  constructor(
+    private readonly core: Core,
+    private readonly table: number,
+    private readonly bias: boolean,
+    dense: readonly DenseField[] | null,
+  ) {
+    this.#packet = core.packet;
+    if (dense !== null) this.#fixDense(dense);
+  }
+
+  write(features: unknown, position?: number): void {
+    try {
+      if (typeof features !== 'object' && features !== undefined) {
+        throw new InputError(
+          `features must be a list of names, a vector or an object, not ${describe(features)}; ` +
+            'is one level of nesting missing?',
+        );
+      }
+      this.#packet.int(Number(this.bias));
+      const countIndex = this.#packet.int(0);
+      this.#count = 0;
+      if (this.#vectors.length > 0) this.#vectors.length = this.#vectorNames.length = 0;
+      this.#add('', features, 0);
+      this.#packet.patch(countIndex, this.#count);
+      this.#writeVectors();
+    } catch (error) {
+      throw locate(error, { position });
+    }
+  }
+
+  #add(name: string, value: unknown, depth: number): void {
+    if (typeof value === 'string') this.#attribute(`${name}:`, value, 1);
+    else if (typeof value === 'number' || typeof value === 'boolean') {
+      if (!(Math.abs(Number(value)) <= MAX_VALUE)) throw badValue(`feature ${describe(name)}`, value);
+      if (value) this.#attribute(name, '', Number(value));
+    } else if (Array.isArray(value)) {
+      if (typeof value[0] === 'number') this.#vector(name, value);
+      else this.#names(depth === 0 ? '' : `${name}:`, value);
+    } else if (ArrayBuffer.isView(value) && 'length' in value) {
+      if (value.length !== 0) this.#vector(name, value as unknown as ArrayLike<unknown>);
+    } else if (isPlainObject(value)) {
+      if (depth === MAX_DEPTH)
+        throw new InputError(`features nest more than ${MAX_DEPTH} deep, or hold a cycle`);
+      const prefix = depth === 0 ? '' : `${name}:`;
+      for (const key of Object.keys(value)) this.#add(prefix + key, value[key], depth + 1);
+    } else if (value !== null && value !== undefined) {
+      const what = depth === 0 ? 'features' : `feature ${describe(name)}`;
+      throw new InputError(`${what} cannot be ${describe(value)}; convert it to an array or a plain object`);
+    }
+  }
+
+  #attribute(head: string, tail: string, value: number): void {
+    this.#packet.float(value);
+    this.#packet.text(head, tail);
+    this.#count++;
+  }
+
+  #names(prefix: string, names: readonly unknown[]): void {
+    for (let i = 0; i < names.length; i++) {
+      const name = names[i];
+      if (typeof name === 'string') this.#attribute(prefix, name, 1);
+      else if (name !== null && name !== undefined) {
+        const where = prefix === '' ? 'the features' : describe(prefix.slice(0, -1));
+        throw new InputError(
+          `a list holds only names or only numbers, but item ${i} of ${where} is ${describe(name)}`,
+        );
+      }
+    }
+  }
+
+  #vector(name: string, vector: ArrayLike<unknown>): void {
+    for (let i = 0; i < vector.length; i++) {
+      const value = vector[i];
+      if (typeof value !== 'number' || !(Math.abs(value) <= MAX_VALUE)) {
+        throw badValue(`item ${i} of the ${vectorName(name)}`, value);
+      }
+    }
+    if (this.#vectorNames.includes(name)) throw new InputError(`the ${vectorName(name)} is given twice`);
+    this.#vectorNames.push(name);
+    this.#vectors.push(vector as ArrayLike<number>);
+  }
+
+  #writeVectors(): void {
+    const names = this.#vectorNames;
+    const dense =
+      this.dense ?? this.#fixDense(names.map((name, i) => ({ name, width: this.#vectors[i].length })));
+    for (const { name, width } of dense) {
+      const vector = this.#vectors[names.indexOf(name)];
+      if (vector === undefined) throw new InputError(`the ${vectorName(name)} of width ${width} is missing`);
+      if (vector.length !== width) {
+        throw new InputError(
+          `the ${vectorName(name)} has width ${vector.length}, not ${width} as at the start of training`,
+        );
+      }
+      this.#packet.floats(vector);
+    }
+    if (names.length > dense.length) {
+      const extra = names.find((name) => dense.every((field) => field.name !== name)) as string;
+      throw new InputError(
+        `there is a ${vectorName(extra)} here, but there was none at the start of training`,
+      );
+    }
+  }
+
+  #fixDense(dense: readonly DenseField[]): readonly DenseField[] {
+    this.core.call.setDenseWidth(this.table, denseWidth(dense));
+    this.dense = dense;
+    return dense;
+  }
+}
+
+export const denseWidth = (dense: readonly DenseField[]): number =>
+  dense.reduce((sum, { width }) => sum + width, 0);

@@ -1,0 +1,105 @@
+import type { Evaluator } from './definition';
+import { checkLabelSequence } from './labels';
+import { areBareRoles, marksChunks, OUTSIDE, parseTag } from './scheme';
+import type { LabelScores, Scores, SequenceEvaluation } from './types';
+
+type Counts = Pick<LabelScores, 'support' | 'predicted' | 'correct'>;
+
+export const share = (part: number, whole: number): number => (whole === 0 ? 0 : part / whole);
+
+function scoresOf({ support, predicted, correct }: Counts): Scores {
+  return {
+    precision: share(correct, predicted),
+    recall: share(correct, support),
+    f1: share(2 * correct, support + predicted),
+  };
+}
+
+/** Counts, for each label, what was true, what was predicted, and what was both. */
+export class Tally {
+  readonly #counts = new Map<string, Counts>();
+
+  of(label: string): Counts {
+    const counts = this.#counts.get(label) ?? { support: 0, predicted: 0, correct: 0 };
+    this.#counts.set(label, counts);
+    return counts;
+  }
+
+  addPair(truth: string, guess: string): void {
+    this.of(truth).support++;
+    this.of(guess).predicted++;
+    if (guess === truth) this.of(truth).correct++;
+  }
+
+  /** A span is right when its start, end and label all match. */
+  addSpans(truth: readonly Span[], guess: readonly Span[]): void {
+    const byStart = new Map(truth.map((span) => [span.start, span]));
+    for (const { label } of truth) this.of(label).support++;
+    for (const { start, end, label } of guess) {
+      const match = byStart.get(start);
+      this.of(label).predicted++;
+      if (match?.end === end && match.label === label) this.of(label).correct++;
+    }
+  }
+
+  /** Micro-averaged scores, and those of each label in sorted order. */
+  result(): Scores & { perLabel: LabelScores[] } {
+    const perLabel = [...this.#counts.keys()]
+      .sort()
+      .map((label) => ({ label, ...scoresOf(this.of(label)), ...this.of(label) }));
+    const sum = (key: keyof Counts): number => perLabel.reduce((total, row) => total + row[key], 0);
+    return {
+      ...scoresOf({ support: sum('support'), predicted: sum('predicted'), correct: sum('correct') }),
+      perLabel,
+    };
+  }
+}
+
+/** From `start` up to but not including `end`. */
+export interface Span {
+  start: number;
+  end: number;
+  label: string;
+}
+
+/** The chunks of a sequence. As in conlleval, a tag that continues no chunk opens one. */
+export function chunksOf(labels: readonly string[], allowsBare: boolean): Span[] {
+  const chunks: Span[] = [];
+  let previous = OUTSIDE;
+  labels.forEach((label, position) => {
+    const tag = parseTag(label, allowsBare);
+    const isOpen = (previous.role === 'B' || previous.role === 'I') && previous.type === tag.type;
+    if (isOpen && (tag.role === 'I' || tag.role === 'E')) chunks[chunks.length - 1].end++;
+    else if (tag.role !== 'O') chunks.push({ start: position, end: position + 1, label: tag.type });
+    previous = tag;
+  });
+  return chunks;
+}
+
+export function sequenceEvaluator(labels: readonly string[]): Evaluator {
+  const unit = marksChunks(labels) ? 'chunk' : 'token';
+  const allowsBare = areBareRoles(labels);
+  const tally = new Tally();
+  let [examples, rightExamples, tokens, rightTokens] = [0, 0, 0, 0];
+  return {
+    add(output: unknown, prediction: unknown): void {
+      const guess = prediction as string[];
+      const truth = checkLabelSequence(output, guess.length);
+      const right = truth.filter((label, position) => label === guess[position]).length;
+      examples++;
+      tokens += truth.length;
+      rightTokens += right;
+      if (right === truth.length) rightExamples++;
+      if (unit === 'chunk') tally.addSpans(chunksOf(truth, allowsBare), chunksOf(guess, allowsBare));
+      else for (const [position, label] of truth.entries()) tally.addPair(label, guess[position]);
+    },
+    result: (): SequenceEvaluation => ({
+      examples,
+      tokens,
+      accuracy: share(rightTokens, tokens),
+      sequenceAccuracy: share(rightExamples, examples),
+      unit,
+      ...tally.result(),
+    }),
+  };
+}

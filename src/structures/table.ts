@@ -1,0 +1,36 @@
+import { optionError } from '../../bindings/errors';
+import { type Chain, chainDefinition } from './chain';
+import type { Definition, Options } from './definition';
+import { checkOptions } from './option-specs';
+import { type Tagger, taggerDefinition } from './tagger';
+import { describe, isRecord } from './values';
+
+/** The types of each kind of structure. */
+export interface Tasks {
+  chain: Chain;
+  tagger: Tagger;
+}
+
+export const definitions: Readonly<Record<keyof Tasks, Definition>> = {
+  chain: chainDefinition,
+  tagger: taggerDefinition,
+};
+
+export const isKind = (kind: unknown): kind is keyof Tasks =>
+  typeof kind === 'string' && Object.hasOwn(definitions, kind);
+
+export interface CheckedStructure {
+  readonly kind: keyof Tasks;
+  readonly options: Options;
+}
+
+export function checkStructure(structure: unknown): CheckedStructure {
+  if (!isRecord(structure) || !isKind(structure.kind)) {
+    const calls = Object.keys(definitions).map((kind) => `${kind}()`);
+    throw optionError(`a structure is the result of one of ${calls.join(', ')}, not ${describe(structure)}`);
+  }
+  return {
+    kind: structure.kind,
+    options: checkOptions(structure.options ?? {}, definitions[structure.kind].options),
+  };
+}

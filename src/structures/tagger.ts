@@ -1,0 +1,52 @@
+import type { Definition } from './definition';
+import { labelsOption } from './labels';
+import { sequenceEvaluator } from './measures';
+import { checkOptions } from './option-specs';
+import { schemeOption } from './scheme';
+import { SequenceCodec } from './sequence';
+import { parseTemplates } from './templates';
+import { TokenEncoder } from './tokens';
+import type { SequenceOptions, SequenceTask, Structure, Token } from './types';
+import { deepFreeze } from './values';
+
+export interface TaggerOptions<Label extends string = string> extends SequenceOptions<Label> {
+  /**
+   * CRF++ template text, with `%lower[r,c]`, `%shape[r,c]`, `%prefix[r,c,n]` and `%suffix[r,c,n]` added.
+   * The default is a built-in set that knows no language.
+   */
+  readonly templates?: string;
+}
+
+export interface Tagger<Label extends string = string> extends SequenceTask<Token, Label> {
+  kind: 'tagger';
+  methods: SequenceTask<Token, Label>['methods'] & {
+    /** How many columns each token must have. */
+    readonly columns: number;
+  };
+}
+
+export const taggerDefinition: Definition = {
+  options: {
+    labels: labelsOption,
+    scheme: schemeOption,
+    templates: { type: 'text', help: 'feature templates in CRF++ syntax (by default a built-in set)' },
+  },
+  tableCount: 2,
+  createCodec: (core, options, schema) =>
+    new SequenceCodec(
+      core,
+      options,
+      schema,
+      new TokenEncoder(core, options.templates as string | undefined, schema),
+    ),
+  createEvaluator: (schema) => sequenceEvaluator(schema.labels),
+};
+
+/** A label for each token, from features that templates make of the tokens around it. */
+export function tagger<const Label extends string = string>(
+  options: TaggerOptions<Label> = {},
+): Structure<Tagger<Label>> {
+  const checked = checkOptions(options, taggerDefinition.options);
+  if (options.templates !== undefined) parseTemplates(options.templates);
+  return deepFreeze({ kind: 'tagger', options: checked });
+}
