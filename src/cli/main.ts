@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { version } from '../../package.json';
+import { addEval } from './commands/eval';
+import { addPredict } from './commands/predict';
+import { addTrain } from './commands/train';
+import { reportFailure } from './failure';
+import { watchStreams } from './terminal';
+
+const EXAMPLES = `
+Examples:
+  maxmargin train train.txt -o tagger.bin
+  maxmargin eval tagger.bin test.txt
+  maxmargin predict tagger.bin new.txt > tagged.txt
+
+A data file has a token on each line, with its label last, and an empty line
+between sequences; or, if named *.jsonl, {"input": …, "output": …} on each line.
+'maxmargin COMMAND --help' lists a command's options.
+
+Exit status: 0 done, 1 bad input, 2 bad usage, 130 interrupted.`;
+
+const program = new Command('maxmargin')
+  .description('Train and apply structured predictors, such as sequence taggers.')
+  .version(version)
+  .addHelpText('after', EXAMPLES)
+  .showHelpAfterError('(add --help for usage)')
+  .exitOverride();
+
+for (const add of [addTrain, addPredict, addEval]) add(program);
+
+watchStreams();
+program.parseAsync().catch((error: unknown) => {
+  process.exitCode = reportFailure(error);
+});

@@ -1,0 +1,36 @@
+import { showDuration, showGap } from './figures';
+import { type Goal, type Pass, secondsLeft } from './time-left';
+
+export interface ProgressBar {
+  update(pass: Pass): void;
+  /** Erases the bar; later updates draw nothing. */
+  stop(): void;
+}
+
+/** A bar on standard error, or `undefined` if that is not a terminal. */
+export async function startProgressBar(goal: Goal): Promise<ProgressBar | undefined> {
+  if (!process.stderr.isTTY) return undefined;
+  const { default: library } = await import('cli-progress');
+  const bar = new library.SingleBar(
+    // `linewrap` cuts long lines instead of changing the terminal's mode, which a killed run would leave set.
+    { format: '{bar} {status}', barsize: 24, clearOnComplete: true, linewrap: true },
+    library.Presets.shades_classic,
+  );
+  const history: Pass[] = [];
+  let done = 0;
+  bar.start(1, 0, { status: 'reading the examples' });
+  return {
+    update(pass: Pass): void {
+      history.push(pass);
+      const left = secondsLeft(history, goal);
+      if (left !== undefined && pass.seconds > 0) done = Math.max(done, pass.seconds / (pass.seconds + left));
+      const status = [
+        `pass ${pass.pass}`,
+        ...(pass.gap === null ? [] : [`gap ${showGap(pass.gap)}`]),
+        left === undefined ? 'time left unknown' : `about ${showDuration(left)} left`,
+      ];
+      bar.update(done, { status: status.join(', ') });
+    },
+    stop: (): void => bar.stop(),
+  };
+}

@@ -1,0 +1,59 @@
+import { type Command, Option } from 'commander';
+import { InputError, optionError } from '../../bindings/errors';
+import type { OptionSpecs } from '../structures/option-specs';
+import { definitions } from '../structures/table';
+import type { Structure } from '../structures/types';
+import type { Examples } from './data-files';
+import { addOptionFlags, flagOf, givenOptions } from './option-flags';
+import { nameOf, readText } from './read-files';
+
+export interface StructureFlags {
+  readonly structure?: string;
+  readonly template?: string;
+}
+
+const specsByKind: Readonly<Record<string, { readonly options: OptionSpecs }>> = definitions;
+
+/** The options of all structures, one flag for a shared name. `templates` comes from a file instead. */
+export const structureOptions: OptionSpecs = Object.fromEntries(
+  Object.values(specsByKind)
+    .flatMap(({ options }) => Object.entries(options))
+    .filter(([name]) => name !== 'templates'),
+);
+
+export function addStructureFlags(command: Command): void {
+  const structure = new Option(
+    '--structure <kind>',
+    'what to predict; tagger for columns and jsonl unless given',
+  );
+  command
+    .addOption(structure.choices(Object.keys(specsByKind)))
+    .option('--template <file>', 'feature templates in CRF++ syntax, in place of the built-in features');
+  addOptionFlags(command, structureOptions);
+}
+
+export async function givenStructure(command: Command, kind: string): Promise<Structure> {
+  const { template } = command.opts<StructureFlags>();
+  const options = givenOptions(command, structureOptions);
+  const refuseForeign = (name: string, flag: string): void => {
+    const owners = Object.keys(specsByKind).filter((other) => name in specsByKind[other].options);
+    if (!owners.includes(kind))
+      throw optionError(`${flag} is for --structure ${owners.join(' or ')}, not ${kind}`);
+  };
+  for (const name of Object.keys(options)) refuseForeign(name, flagOf(name));
+  if (template !== undefined) {
+    refuseForeign('templates', '--template');
+    options.templates = await readText(template, 'utf-8', 'save the templates as UTF-8');
+  }
+  return { kind, options };
+}
+
+/** Names the file and line of an error from training, which may lie in the templates, the data or both. */
+export function locateInFiles(error: unknown, examples: Examples, { template }: StructureFlags): unknown {
+  if (!(error instanceof InputError) || error.place.file !== undefined) return error;
+  const inData = examples.locate(error) as InputError;
+  if (error.place.line === undefined || template === undefined) return inData;
+  const { file, line } = inData.place;
+  const reason = file === undefined ? error.reason : `${error.reason} (${file}, line ${line})`;
+  return new InputError(reason, { file: nameOf(template), line: error.place.line });
+}
