@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { InputError, optionError } from '../../bindings/errors';
+import type { Format } from '../formats/types';
 import type { OptionSpecs } from '../structures/option-specs';
 import { definitions } from '../structures/table';
 import type { Structure } from '../structures/types';
@@ -56,4 +57,12 @@ export function locateInFiles(error: unknown, examples: Examples, { template }: 
   const { file, line } = inData.place;
   const reason = file === undefined ? error.reason : `${error.reason} (${file}, line ${line})`;
   return new InputError(reason, { file: nameOf(template), line: error.place.line });
+}
+
+/** A fault in the very first example of a format that fits any structure suggests the wrong structure. */
+export function suggestStructure(error: unknown, format: Format, flags: StructureFlags): unknown {
+  const wasAssumed = flags.structure === undefined && flags.template === undefined && !format.structures;
+  if (!wasAssumed || !(error instanceof InputError) || error.place.example !== 0) return error;
+  const hint = `the data is read for a ${format.defaultStructure} unless --structure names another`;
+  return new InputError(`${error.reason}; ${hint}`, error.place);
 }

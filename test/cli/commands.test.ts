@@ -111,6 +111,7 @@ describe('mistakes', () => {
     write('cut.txt.gz', gzipSync(CHUNKS).subarray(0, 40));
     write('cut.bin', read('model.bin').subarray(0, 100));
     write('bad.jsonl', '{"input":["a"],"output":["X"]}\n\n{"input":["a","b"],"output":["X",7]}\n');
+    write('features.jsonl', '{"input":[{"w":1}],"output":["X"]}');
     write('syntax.tpl', 'U0:%x[0,0]\nU1:%x[0\n');
     write('column.tpl', 'U0:%x[0,0]\n\nU1:%x[0,5]\n');
     write('locked.bin', 'old');
@@ -123,6 +124,7 @@ describe('mistakes', () => {
     ['train ragged.txt -o model.bin', 1, /ragged.txt, line 7: /],
     ['train train.txt narrow.txt -o model.bin', 1, /narrow.txt, line 3: .*column/],
     ['train bad.jsonl -o model.bin', 1, /bad.jsonl, line 3, position 1: /],
+    ['train features.jsonl -o model.bin', 1, /features.jsonl, line 1.*--structure/],
     ['train latin.txt -o model.bin', 1, /latin.txt, line 3: .*--encoding/],
     ['train wide.txt -o model.bin', 1, /wide.txt, line 1: .*--encoding/],
     ['train empty.txt -o model.bin', 1, /empty.txt: there are no examples/],

@@ -17,6 +17,7 @@ import {
   locateInFiles,
   type StructureFlags,
   structureOptions,
+  suggestStructure,
 } from '../structure-flags';
 import { print, printJson, tell } from '../terminal';
 import type { Goal } from '../time-left';
@@ -76,7 +77,8 @@ function summarize(model: Model, { stop, passes, gap }: Report, examples: number
 async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
   const options = givenOptions(command, trainingOptions);
   const { settings: goal } = resolveOptions(options);
-  const kind = flags.structure ?? formatOf(paths[0], flags).defaultStructure;
+  const format = formatOf(paths[0], flags);
+  const kind = flags.structure ?? format.defaultStructure;
   const structure = await givenStructure(command, kind);
   const inputs = flags.template === undefined ? paths : [...paths, flags.template];
   for (const path of [flags.output, partialPath(flags.output)]) checkWritable(path, inputs);
@@ -84,7 +86,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
 
   const { model, isInterrupted } = await trainUntilInterrupted(structure, examples, options, goal).catch(
     (error: unknown) => {
-      throw locateInFiles(error, examples, flags);
+      throw locateInFiles(suggestStructure(error, format, flags), examples, flags);
     },
   );
   const path = isInterrupted ? partialPath(flags.output) : flags.output;
