@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { defineConfig, type Options } from 'tsup';
 
 /** `src/NAME/index.ts` is published as `maxmargin/NAME`, through the pattern in package.json's `exports`. */
@@ -13,11 +13,8 @@ const BUNDLED_LICENCES = [
 ];
 
 const library = Object.fromEntries(
-  ['index', ...SUBPATHS.map((name) => `${name}/index`)]
-    .map((entry) => [entry, `src/${entry}.ts`])
-    .filter(([, file]) => existsSync(file)),
+  ['index', ...SUBPATHS.map((name) => `${name}/index`)].map((entry) => [entry, `src/${entry}.ts`]),
 );
-const cli = existsSync('src/cli/main.ts') ? { cli: 'src/cli/main.ts' } : undefined;
 
 /** Entries share chunks, so that each error class and the compiled core exist once. */
 const shared: Options = {
@@ -38,7 +35,7 @@ function copyLicences(): void {
 const esm: Options = {
   ...shared,
   name: 'esm',
-  entry: { ...library, ...cli },
+  entry: { ...library, cli: 'src/cli/main.ts' },
   format: 'esm',
   onSuccess: async (): Promise<void> => copyLicences(),
 };
