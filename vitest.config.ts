@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { defineConfig } from 'vitest/config';
+import { configDefaults, defineConfig } from 'vitest/config';
 
 export default defineConfig({
   plugins: [
@@ -10,5 +10,11 @@ export default defineConfig({
         id.endsWith('.wasm') ? `export default '${readFileSync(id, 'base64')}';` : null,
     },
   ],
-  test: { include: ['test/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 300_000 },
+  test: {
+    include: ['test/**/*.test.ts'],
+    // `npm run test:package` runs these.
+    exclude: [...configDefaults.exclude, 'test/package/**'],
+    testTimeout: 120_000,
+    hookTimeout: 300_000,
+  },
 });

@@ -1,0 +1,74 @@
+// Compiled, never run: what users write must pass, and each mistake marked below must not.
+import { chain, evaluate, InputError, load, type MaxMarginError, tagger, train } from 'maxmargin';
+import { readColumns } from 'maxmargin/formats';
+
+/** Compiles only if the two types are the same, so an `any` cannot pass. */
+type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
+declare function assertType<_ extends true>(): void;
+
+const constant = [{ input: ['2', 'cups'], output: ['QTY', 'UNIT'] }] as const;
+declare const frozen: readonly { readonly input: readonly string[]; readonly output: readonly string[] }[];
+declare const streamed: AsyncIterable<{ input: string[][]; output: string[] }>;
+
+interface WordFeatures {
+  word: string;
+  length: number;
+  capital?: boolean;
+  embedding: Float32Array;
+}
+declare const featured: { input: WordFeatures[]; output: string[] }[];
+
+export async function ordinaryData(): Promise<void> {
+  await train(tagger(), constant);
+  await train(tagger(), streamed, { signal: AbortSignal.timeout(1000), onProgress: ({ gap }) => void gap });
+  await train(tagger(), readColumns('2 QTY\n'), {
+    onProgress: ({ pass }) => (pass > 3 ? 'stop' : undefined),
+  });
+  const model = await train(tagger(), frozen, { C: 1 });
+  const tags = model.predict(constant[0].input);
+  assertType<Same<typeof tags, string[]>>();
+  const { f1, sequenceAccuracy } = evaluate(model, constant);
+  assertType<Same<[typeof f1, typeof sequenceAccuracy], [number, number]>>();
+  (await train(chain(), featured)).predict(featured[0].input);
+}
+
+export async function declaredLabels(): Promise<void> {
+  const model = await train(tagger({ labels: ['QTY', 'UNIT'] }), constant);
+  const tags = model.predict(['2', 'cups']);
+  assertType<Same<typeof tags, ('QTY' | 'UNIT')[]>>();
+  // Data read from a file is typed as plain strings.
+  await train(tagger({ labels: ['QTY', 'UNIT'] }), frozen);
+}
+
+export function savedModels(buffer: ArrayBuffer): Response {
+  const bytes = load(buffer).save();
+  const tags = load(bytes, 'tagger').predict(['2', 'cups']);
+  assertType<Same<typeof tags, string[]>>();
+  const declared = load(new DataView(buffer), chain({ labels: ['on', 'off'] })).predict([[0.5]]);
+  assertType<Same<typeof declared, ('on' | 'off')[]>>();
+  return new Response(bytes.length > 0 ? bytes : new Blob([bytes]));
+}
+
+export const narrowed = (error: unknown): MaxMarginError | undefined =>
+  error instanceof InputError && error.place.line !== undefined ? error : undefined;
+
+export async function mistakes(bytes: Uint8Array): Promise<void> {
+  // @ts-expect-error labels are strings
+  await train(tagger(), [{ input: ['2'], output: [1] }]);
+  // @ts-expect-error an example needs its output
+  await train(tagger(), [{ input: ['2'] }]);
+  // @ts-expect-error there is no such option
+  await train(tagger(), constant, { maxPass: 3 });
+  // @ts-expect-error there is no such solver
+  await train(tagger(), constant, { solver: 'newton' });
+  // @ts-expect-error there is no such scheme
+  tagger({ scheme: 'boi' });
+  // @ts-expect-error there is no such kind
+  load(bytes, 'taggr');
+  // @ts-expect-error `load` takes bytes, not a path
+  load('tagger.bin');
+  // @ts-expect-error a tagger takes tokens, not a sentence
+  load(bytes, 'tagger').predict('2 cups');
+  // @ts-expect-error models are immutable
+  load(bytes, 'tagger').labels.push('NAME');
+}

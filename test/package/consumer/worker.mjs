@@ -1,0 +1,10 @@
+import * as library from 'maxmargin';
+import * as formats from 'maxmargin/formats';
+import { checkSharedErrors, runCases } from './scenario.mjs';
+
+export default {
+  async test() {
+    checkSharedErrors(library, formats);
+    console.log(await runCases(library));
+  },
+};
