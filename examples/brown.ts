@@ -35,7 +35,11 @@ const heldOut = documents.filter((_, index) => index % 10 === 9).flat();
 
 console.log(`Brown news: ${training.length} sentences to train on, ${heldOut.length} held out`);
 const start = performance.now();
-const model = await train(tagger(), training);
+const model = await train(tagger(), training, {
+  onProgress({ pass, gap }): void {
+    if (pass % 5 === 0 && gap !== null) console.log(`  pass ${pass}: gap ${(100 * gap).toFixed(1)}%`);
+  },
+});
 const seconds = (performance.now() - start) / 1000;
 console.log(
   `Trained in ${seconds.toFixed(1)} s on ${model.labels.length} tags (-TL, -HL, -NC, FW- stripped)`,
