@@ -1,5 +1,7 @@
+import type { PredictionCalls } from './prediction-calls';
+
 /** In the order of `STRUCTURES` in assembly/api/state.ts. */
-export const STRUCTURES = ['chain'] as const;
+export const STRUCTURES = ['chain', 'multiclass'] as const;
 
 /** In the order of `Stage` in assembly/solvers/training.ts. */
 export const STAGES = ['pass', 'rebuild', 'certify'] as const;
@@ -8,7 +10,7 @@ export const STAGES = ['pass', 'rebuild', 'certify'] as const;
  * The functions of the core that take no pointer; assembly/api/ documents each. Those that read do so from
  * the packet last sent, and those with a result leave it for `Core.bytes` and its kin.
  */
-export interface Calls {
+export interface Calls extends PredictionCalls {
   setStructure(kind: number, labelCount: number): void;
 
   setDenseWidth(table: number, width: number): void;
@@ -28,11 +30,4 @@ export interface Calls {
   resumeStage(deadline: number): number;
   certificate(): void;
   writeTable(table: number, keepsEmpty: boolean): void;
-
-  loadTable(table: number, byteCount: number): void;
-  setRules(): void;
-  scoreExample(obeysRules: boolean): void;
-  decode(): number;
-  scoreTarget(): number;
-  listAttributes(site: number): void;
 }

@@ -5,6 +5,7 @@ export { evaluate } from './model/evaluate';
 export { load } from './model/load';
 export type { Model, Report } from './model/types';
 export { type Chain, type ChainOptions, chain } from './structures/chain';
+export { type Multiclass, type MulticlassOptions, multiclass } from './structures/multiclass';
 export { type Tagger, type TaggerOptions, tagger } from './structures/tagger';
 export type {
   Attribute,

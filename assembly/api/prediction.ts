@@ -27,7 +27,7 @@ export function setRules(): void {
 export function scoreExample(obeysRules: bool): void {
   if (!features) features = new LinearFeatures(examples, gaussianPrior(1));
   examples.layOut();
-  changetype<LinearFeatures>(features).score(0, scores.resize(examples.partCount(0)));
+  changetype<LinearFeatures>(features).score(examples, 0, scores.resize(examples.partCount(0)));
   if (obeysRules) structure.applyRules(0, scores.data);
 }
 

@@ -1,4 +1,5 @@
 import { Parts } from './parts';
+import { Store } from './store';
 
 const MAX_NEWTON_STEPS = 12;
 
@@ -13,10 +14,8 @@ export abstract class Features {
   /** Whether R* is quadratic, so that one measurement describes the whole line. */
   isQuadratic: bool = true;
 
-  /** Writes the scores of all of an example's parts. */
-  abstract score(example: i32, scores: usize): void;
-  /** The score of a list of parts, at the cost of those parts alone. */
-  abstract scoreParts(list: usize, count: i32): f64;
+  /** Writes a site's row of `scores`, a dense vector over its example's parts. */
+  abstract scoreSite(site: i32, scores: usize): void;
   abstract aim(change: Parts): void;
   /** Aims along a dense vector over an example's parts. */
   abstract aimDense(example: i32, change: usize): void;
@@ -30,6 +29,11 @@ export abstract class Features {
   abstract penalty(): f64;
   /** R*(η) */
   abstract conjugate(): f64;
+
+  score(store: Store, example: i32, scores: usize): void {
+    for (let site = store.firstSite(example); site < store.firstSite(example + 1); site++)
+      this.scoreSite(site, scores);
+  }
 
   /** The t in [0, limit] that maximises gain·t − R*(η + t·F·Δz), or falls just short of it. */
   lineSearch(gain: f64, limit: f64): f64 {

@@ -5,9 +5,9 @@ import { Prior } from '../priors/prior';
 import { Accumulator } from './accumulate';
 import { Direction } from './direction';
 import { Features } from './features';
-import { Parts } from './parts';
+import { Part, Parts } from './parts';
 import { Store } from './store';
-import { List, Table } from './table';
+import { Table } from './table';
 
 /** Features with one stored weight for each attribute and state. They alone offer flat vectors. */
 export class LinearFeatures extends Features {
@@ -19,6 +19,8 @@ export class LinearFeatures extends Features {
   shown: Floats;
   /** Where η starts, if not at zero. That tilts R by −origin·w, which moves a Gaussian's mean. */
   origin: Floats | null = null;
+  /** No direction has more. */
+  private mostQuads: i64 = 0;
   private readonly accumulator: Accumulator = new Accumulator();
 
   constructor(
@@ -33,62 +35,31 @@ export class LinearFeatures extends Features {
     this.isQuadratic = prior.isQuadratic;
   }
 
-  score(example: i32, scores: usize): void {
+  scoreSite(site: i32, scores: usize): void {
     const store = this.store;
-    for (let site = store.firstSite(example), end = store.firstSite(example + 1); site < end; site++) {
-      const table = store.open(site);
-      const row = scores + Row.bytes(store.site(site).offset);
-      this.accumulator.run(table, this.shown.data, store.rows, store.values, store.count, row);
-    }
-  }
-
-  scoreParts(list: usize, count: i32): f64 {
-    const store = this.store;
-    const weights = this.shown.data;
-    let total: f64 = 0;
-    for (let p = 0; p < count; p++) {
-      const part = Parts.at(list, p);
-      const table = store.open(part.site);
-      const state = part.state;
-      const rows = store.rows;
-      const values = store.values;
-      const end = Row.bytes(store.count);
-      let sum: f32 = 0;
-      if (table.isNarrow) {
-        const handles = table.handles.data;
-        const column = weights + Row.bytes(state);
-        for (let at: usize = 0; at < end; at += 4) {
-          sum +=
-            load<f32>(values + at) * Row.get(column, load<i32>(handles + Row.bytes(load<i32>(rows + at))));
-        }
-      } else {
-        for (let at: usize = 0; at < end; at += 4) {
-          sum += load<f32>(values + at) * Row.get(weights, max(0, table.find(load<i32>(rows + at), state)));
-        }
-      }
-      total += <f64>part.amount * sum;
-    }
-    return total;
+    const table = store.open(site);
+    const row = scores + Row.bytes(store.site(site).offset);
+    this.accumulator.run(table, this.shown.data, store.rows, store.values, store.count, row);
   }
 
   aim(change: Parts): void {
     const store = this.store;
     const direction = this.direction;
-    const runs = <i32>min<i64>(this.reserve(change), this.weights.length >> 2);
-    direction.begin(runs, runs);
+    let uses: i64 = 0;
+    for (let p = 0; p < change.count; p++) {
+      const part = Parts.at(change.data, p);
+      const site = store.site(part.site);
+      const table = store.tables[site.table];
+      uses += site.rowCount + (site.firstDense < 0 ? 0 : table.denseWidth);
+      // A list moves as it grows, so all lists grow before any slot is noted.
+      if (!table.isNarrow && !table.isFixed) this.reserve(part);
+    }
+    const quads = <i32>min<i64>(uses, this.mostQuads);
+    direction.begin(quads, quads);
     for (let p = 0; p < change.count; p++) {
       const part = Parts.at(change.data, p);
       const table = store.open(part.site);
-      const state = part.state;
-      const amount = f32x4.splat(part.amount);
-      for (let i = 0, count = store.count; i < count; i++) {
-        const slot = table.find(store.row(i), state);
-        if (slot < 0) continue;
-        // Whole quads are written, because a quad read after a scalar write stalls.
-        const lane = v128.and(amount, i32x4.eq(i32x4(0, 1, 2, 3), i32x4.splat(slot & 3)));
-        const delta = direction.run(slot & ~3, 1);
-        v128.store(delta, f32x4.add(v128.load(delta), f32x4.mul(lane, f32x4.splat(store.value(i)))));
-      }
+      direction.addColumn(table, store.rows, store.values, store.count, part.state, part.amount);
     }
   }
 
@@ -110,13 +81,13 @@ export class LinearFeatures extends Features {
     direction.begin(<i32>min<i64>(runs, quads), quads);
     for (let site = first; site < end; site++) {
       const table = store.open(site);
-      const width = table.width;
-      const states = change + Row.bytes(store.site(site).offset);
-      for (let i = 0, count = store.count; i < count; i++) {
-        const handle = table.handles[store.row(i)];
-        if (handle > 0) Row.addScaled(direction.run(handle, width >> 2), states, store.value(i), width);
-        else if (handle < 0) this.aimList(handle, states, store.value(i));
-      }
+      direction.addRows(
+        table,
+        store.rows,
+        store.values,
+        store.count,
+        change + Row.bytes(store.site(site).offset),
+      );
     }
   }
 
@@ -159,20 +130,13 @@ export class LinearFeatures extends Features {
     return this.prior.conjugate(this.eta) - (origin ? this.prior.conjugate(origin) : 0);
   }
 
-  /** Gives a slot to each weight that these parts use, unless its table is fixed, and counts the uses. */
-  reserve(parts: Parts): i64 {
+  /** Gives a slot to each weight that the part uses. */
+  reserve(part: Part): void {
     const store = this.store;
-    let uses: i64 = 0;
-    for (let p = 0; p < parts.count; p++) {
-      const part = Parts.at(parts.data, p);
-      const table = store.open(part.site);
-      uses += store.count;
-      if (table.isFixed) continue;
-      for (let i = 0, count = store.count; i < count; i++) {
-        if (table.handles[store.row(i)] <= 0) table.reserve(store.row(i), part.state);
-      }
+    const table = store.open(part.site);
+    for (let i = 0, count = store.count; i < count; i++) {
+      if (table.handles[store.row(i)] <= 0) table.reserve(store.row(i), part.state);
     }
-    return uses;
   }
 
   /** How many slots the rows that the examples use would take, were they all dense. */
@@ -193,6 +157,7 @@ export class LinearFeatures extends Features {
       slots += <i64>table.usedRows * (table.isNarrow ? table.width : 4);
     }
     this.store.weights.expect(slots);
+    this.mostQuads = (this.denseSlots() + this.weights.length) >> 2;
   }
 
   /** Gives every weight its slot for good, and returns the length of a flat vector. */
@@ -211,16 +176,6 @@ export class LinearFeatures extends Features {
     const store = this.store;
     for (let i = 0; i < store.count; i++) {
       if (table.handles[store.row(i)] <= 0) table.resizeRow(store.row(i), table.width);
-    }
-  }
-
-  private aimList(handle: i32, change: usize, value: f32): void {
-    const states = this.store.weights.states;
-    const slot = List.slot(handle);
-    const capacity = List.capacity(handle);
-    const deltas = this.direction.run(slot, capacity >> 2);
-    for (let i = 0; i < capacity && states[slot + i] >= 0; i++) {
-      Row.bump(deltas, i, value * Row.get(change, states[slot + i]));
     }
   }
 }

@@ -44,10 +44,31 @@ export class Parts {
   }
 
   addAll(list: usize, count: i32, scale: f32): void {
+    const copy = this.words.extend(3 * count);
     for (let i = 0; i < count; i++) {
-      const part = Parts.at(list, i);
-      this.add(part.site, part.state, scale * part.amount);
+      store<u64>(changetype<usize>(Parts.at(copy, i)), load<u64>(changetype<usize>(Parts.at(list, i))));
+      Parts.at(copy, i).amount = scale * Parts.at(list, i).amount;
     }
+    this.count += count;
+  }
+
+  /** Lists each part once and drops those that cancel. `zeros` is a vector over the parts, and stays zero. */
+  merge(examples: Store, zeros: usize): void {
+    this.addTo(examples, zeros, 1);
+    let kept = 0;
+    for (let i = 0, list = this.data; i < this.count; i++) {
+      const site = Parts.at(list, i).site;
+      const state = Parts.at(list, i).state;
+      const total = zeros + Row.bytes(examples.site(site).offset + state);
+      const part = Parts.at(list, kept);
+      part.site = site;
+      part.state = state;
+      part.amount = load<f32>(total);
+      kept += i32(part.amount != 0);
+      store<f32>(total, 0);
+    }
+    this.count = kept;
+    this.words.length = 3 * kept;
   }
 
   /** The product with a dense vector over the example's parts. */

@@ -44,13 +44,6 @@ export class Quad {
   static wideSum(pair: v128): f64 {
     return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
   }
-
-  /** For the last quad of a row of `count` scores: 0 in its real lanes and −∞ in the padding. */
-  @inline
-  static paddingMask(count: i32): v128 {
-    const isPadding = i32x4.gt_s(i32x4(0, 1, 2, 3), i32x4.splat((count - 1) & 3));
-    return v128.and(isPadding, f32x4.splat(-Infinity));
-  }
 }
 
 /** Loops over rows of floats. Every count is a multiple of 4. */
@@ -104,6 +97,43 @@ export class Row {
     let best = f32x4.splat(-Infinity);
     for (let at: usize = 0; at < Row.bytes(count); at += 16) best = f32x4.pmax(best, v128.load(row + at));
     return Quad.max(best);
+  }
+
+  @inline
+  static sum(row: usize, count: i32): f32 {
+    let sum = f32x4.splat(0);
+    for (let at: usize = 0; at < Row.bytes(count); at += 16) sum = f32x4.add(sum, v128.load(row + at));
+    return Quad.sum(sum);
+  }
+
+  /** Multiplies `target` by `source`, item by item, and returns its sum. */
+  @inline
+  static multiply(target: usize, source: usize, count: i32): f32 {
+    let sum = f32x4.splat(0);
+    for (let at: usize = 0; at < Row.bytes(count); at += 16) {
+      const product = f32x4.mul(v128.load(target + at), v128.load(source + at));
+      v128.store(target + at, product);
+      sum = f32x4.add(sum, product);
+    }
+    return Quad.sum(sum);
+  }
+
+  /** Writes −∞ over the padding of a row of `length` scores, which may be any number. */
+  @inline
+  static forbidPadding(row: usize, length: i32): void {
+    const last = row + Row.bytes((length - 1) & ~3);
+    const isPadding = i32x4.gt_s(i32x4(0, 1, 2, 3), i32x4.splat((length - 1) & 3));
+    v128.store(last, v128.bitselect(f32x4.splat(-Infinity), v128.load(last), isPadding));
+  }
+
+  /** Forbids the padding of a row of `length` scores, takes their maximum off them, and returns it. */
+  @inline
+  static subtractMax(row: usize, length: i32): f32 {
+    Row.forbidPadding(row, length);
+    const top = Row.max(row, Quad.pad(length));
+    for (let at = row; at < row + Row.bytes(length); at += 16)
+      v128.store(at, f32x4.sub(v128.load(at), f32x4.splat(top)));
+    return top;
   }
 
   /** Summed in f64. */

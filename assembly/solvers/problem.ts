@@ -13,6 +13,7 @@ export class Problem {
   readonly scores: Floats = new Floats();
   /** The result of `violate`: z* − z. */
   readonly difference: Parts = new Parts();
+  private readonly zeros: Floats = new Floats();
 
   constructor(
     readonly store: Store,
@@ -27,6 +28,7 @@ export class Problem {
       mostParts = max(mostParts, store.partCount(example));
     }
     this.scores.resize(mostParts);
+    this.zeros.zeros(mostParts);
   }
 
   @inline
@@ -35,8 +37,12 @@ export class Problem {
   }
 
   score(example: i32): usize {
-    this.features.score(example, this.scores.data);
+    this.features.score(this.store, example, this.scores.data);
     return this.scores.data;
+  }
+
+  merge(parts: Parts): void {
+    parts.merge(this.store, this.zeros.data);
   }
 
   /** The example's hinge loss, with the output that attains it in `difference`. */

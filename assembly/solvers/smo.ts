@@ -12,10 +12,12 @@ import { Doubles, Vector } from '../numeric/vector';
 import { Problem } from './problem';
 import { Solver } from './solver';
 
-const CHEAP_SWEEPS = 3;
-const STEPS_PER_VISIT = 2;
+const SWEEPS_PER_PASS = 6;
+/** Every so many sweeps is one with inference. */
+const INFERENCE_PERIOD = 3;
+const STEPS_PER_VISIT = 1;
 /** Of the mean gap per example. */
-const NEGLIGIBLE_SHARE = 0.1;
+const NEGLIGIBLE_SHARE = 0.5;
 
 /** One output in an example's linked list. Its `count` parts follow it in memory. */
 @unmanaged
@@ -44,6 +46,8 @@ export class Smo extends Solver {
   /** Each example's share of the gap, when last seen. */
   private readonly gaps: Doubles = new Doubles();
   private readonly change: Parts = new Parts();
+  private readonly isTouched: Vector<u8> = new Vector<u8>();
+  private isFirst: bool = true;
   private usesInference: bool = true;
   /** An example with less of the gap than this is left alone. */
   private threshold: f64 = 0;
@@ -60,14 +64,15 @@ export class Smo extends Solver {
   }
 
   beginSweep(index: i32): bool {
-    if (index > CHEAP_SWEEPS) return false;
+    if (index == SWEEPS_PER_PASS) return false;
     const examples = this.problem.examples;
     if (index == 0) {
       let total: f64 = 0;
       for (let i = 0; i < examples.length; i++) total += this.gaps[examples[i]];
       this.threshold = (NEGLIGIBLE_SHARE * total) / examples.length;
     }
-    this.usesInference = index == 0;
+    this.usesInference = (index + 1) % INFERENCE_PERIOD == 0 || this.isFirst;
+    this.isFirst = false;
     this.queue.length = 0;
     for (let i = 0; i < examples.length; i++) {
       const example = examples[i];
@@ -79,8 +84,12 @@ export class Smo extends Solver {
   }
 
   visit(example: i32): void {
-    if (this.usesInference && this.problem.violate(example) >= 0) this.keep(example, this.problem.difference);
-    for (let step = 0; step < STEPS_PER_VISIT && this.moveMass(example); step++);
+    const problem = this.problem;
+    if (this.usesInference) {
+      problem.violate(example);
+      this.keep(example, problem.difference);
+    } else this.rescore(example);
+    for (let steps = 1; this.moveMass(example) && steps < STEPS_PER_VISIT; steps++) this.rescore(example);
     this.dropEmpty(example);
   }
 
@@ -107,6 +116,7 @@ export class Smo extends Solver {
       const kept = changetype<Kept>(at);
       if (kept.mass > 0) change.addAll(kept.parts, kept.count, <f32>(kept.mass / cost));
     }
+    this.problem.merge(change);
     this.problem.features.aim(change);
     this.problem.features.step(cost);
   }
@@ -123,6 +133,7 @@ export class Smo extends Solver {
 
   /** Finds the output among those kept, or adds it with no mass. */
   private keep(example: i32, output: Parts): Kept {
+    this.problem.merge(output);
     const bytes = PART_BYTES * <usize>output.count;
     for (let at = this.heads[example]; at != 0; at = changetype<Kept>(at).next) {
       const kept = changetype<Kept>(at);
@@ -138,16 +149,32 @@ export class Smo extends Solver {
     return kept;
   }
 
+  /** Brings up to date the scores of the sites that the kept outputs touch. */
+  private rescore(example: i32): void {
+    const problem = this.problem;
+    const first = problem.store.firstSite(example);
+    const isTouched = this.isTouched;
+    isTouched.zeros(problem.store.firstSite(example + 1) - first);
+    for (let at = this.heads[example]; at != 0; at = changetype<Kept>(at).next) {
+      const kept = changetype<Kept>(at);
+      for (let i = 0; i < kept.count; i++) isTouched[Parts.at(kept.parts, i).site - first] = 1;
+    }
+    for (let i = 0; i < isTouched.length; i++) {
+      if (isTouched[i]) problem.features.scoreSite(first + i, problem.scores.data);
+    }
+  }
+
   /** One step on one example; false if none was worth taking. */
   private moveMass(example: i32): bool {
-    const features = this.problem.features;
+    const problem = this.problem;
+    const features = problem.features;
     let best = changetype<Kept>(this.heads[example]);
     if (best.next == 0) return false;
     let worst = changetype<Kept>(0);
     let mean: f64 = 0;
     for (let at = this.heads[example]; at != 0; at = changetype<Kept>(at).next) {
       const kept = changetype<Kept>(at);
-      kept.violation = kept.loss - features.scoreParts(kept.parts, kept.count);
+      kept.violation = kept.loss - Parts.dotOf(kept.parts, kept.count, problem.store, problem.scores.data);
       mean += kept.mass * kept.violation;
       if (kept.violation > best.violation) best = kept;
       if (kept.mass > 0 && (changetype<usize>(worst) == 0 || kept.violation < worst.violation)) worst = kept;
@@ -157,6 +184,7 @@ export class Smo extends Solver {
     change.clear();
     change.addAll(best.parts, best.count, 1);
     change.addAll(worst.parts, worst.count, -1);
+    problem.merge(change);
     features.aim(change);
     const mass = features.lineSearch(best.loss - worst.loss, worst.mass);
     if (!(mass > 0)) return false;

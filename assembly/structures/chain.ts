@@ -1,5 +1,6 @@
 import { Parts } from '../features/parts';
 import { Store } from '../features/store';
+import { ForwardBackward } from '../inference/forward-backward';
 import { Trellis } from '../inference/trellis';
 import { Viterbi } from '../inference/viterbi';
 import { Packet } from '../numeric/packet';
@@ -14,6 +15,7 @@ import { Labelling } from './labelling';
 export class Chain extends Labelling {
   private readonly trellis: Trellis;
   private readonly viterbi: Viterbi = new Viterbi();
+  private readonly forwardBackward: ForwardBackward = new ForwardBackward();
   private readonly augmented: Floats = new Floats();
   private readonly stepTables: Floats = new Floats();
   private readonly forbiddenFirst: Ints = new Ints();
@@ -21,10 +23,10 @@ export class Chain extends Labelling {
   /** 0 or −∞ for each transition. Empty without rules. */
   private readonly transitionRules: Floats = new Floats();
 
-  constructor(store: Store, labels: i32) {
+  constructor(store: Store, labels: i32, hasTransitions: bool = true) {
     super(store, labels);
     this.trellis = new Trellis(labels);
-    store.table(1).setShape(labels, labels);
+    if (hasTransitions) store.table(1).setShape(labels, labels);
   }
 
   target(example: i32, parts: Parts): void {
@@ -51,6 +53,12 @@ export class Chain extends Labelling {
       this.listStep(example, position, wrong, -1, difference);
     }
     return max(0, lossScale * difference.loss - difference.dot(this.store, scores));
+  }
+
+  marginals(example: i32, scores: usize, marginals: usize): f64 {
+    const total = this.sharedTable(example, marginals);
+    const steps = this.hasStepSites(example) ? total + Row.bytes(this.labels * this.stride) : 0;
+    return this.forwardBackward.run(this.trellisOf(example, scores), marginals, total, steps);
   }
 
   decode(example: i32, scores: usize, output: Ints): f64 {

@@ -43,7 +43,6 @@ export abstract class Labelling extends Structure {
     return load<i32>(labels + Row.bytes(node));
   }
 
-  /** scores += scale·ℓ */
   addLoss(example: i32, scores: usize, scale: f32): void {
     const truth = this.truthOf(example);
     const stride = this.stride;

@@ -16,6 +16,10 @@ export abstract class Structure {
    * z. Returns an upper bound on how far that maximum lies above the score of z*.
    */
   abstract violate(example: i32, scores: usize, lossScale: f32, difference: Parts): f64;
+  /** scores += scale·ℓ */
+  abstract addLoss(example: i32, scores: usize, scale: f32): void;
+  /** Writes the expectation of z under p(z) ∝ exp(score), a dense vector over the parts, and returns log Z. */
+  abstract marginals(example: i32, scores: usize, marginals: usize): f64;
   /** Encodes the best output for the host and returns its score, which is not finite if there is none. */
   abstract decode(example: i32, scores: usize, output: Ints): f64;
   /** Reads what no prediction may ever contain. */

@@ -1,4 +1,6 @@
+import type { Core } from '../../bindings/core';
 import { InputError, LimitError, optionError } from '../../bindings/errors';
+import type { Options } from './definition';
 import type { OptionSpec } from './option-specs';
 import { count, describe, isRecord } from './values';
 
@@ -74,12 +76,16 @@ export class LabelSet {
     this.#truth = this.#truth.map((id) => renumbered[id]);
   }
 
-  takeTruth(): number[] {
-    return this.#truth.splice(0);
+  /** Hands over the labels collected since the last call, with the `costs` option. */
+  sendTargets(core: Core, costs: unknown): void {
+    core.packet.ints(this.#truth.splice(0));
+    core.packet.int(Number(costs !== undefined));
+    if (costs !== undefined) core.packet.floats(this.#costMatrix(costs as Options));
+    core.send().setTargets();
   }
 
   /** The `costs` option as a matrix with a row for each true label. */
-  costMatrix(costs: Readonly<Record<string, unknown>>): Float32Array {
+  #costMatrix(costs: Options): Float32Array {
     const size = this.labels.length;
     if (size > 4096) throw new LimitError(`costs are limited to 4,096 labels, and there are ${size}`);
     const matrix = new Float32Array(size * size).fill(1);

@@ -72,11 +72,7 @@ export class SequenceCodec implements Codec {
   }
 
   sendTargets(costs?: unknown): void {
-    const { packet } = this.core;
-    packet.ints(this.#labels.takeTruth());
-    packet.int(Number(costs !== undefined));
-    if (costs !== undefined) packet.floats(this.#labels.costMatrix(costs as Options));
-    this.core.send().setTargets();
+    this.#labels.sendTargets(this.core, costs);
   }
 
   decode(encoded: Int32Array): string[] {

@@ -1,6 +1,7 @@
 import { optionError } from '../../bindings/errors';
 import { type Chain, chainDefinition } from './chain';
 import type { Definition, Options } from './definition';
+import { type Multiclass, multiclassDefinition } from './multiclass';
 import { checkOptions } from './option-specs';
 import { type Tagger, taggerDefinition } from './tagger';
 import { describe, isRecord } from './values';
@@ -8,11 +9,13 @@ import { describe, isRecord } from './values';
 /** The types of each kind of structure. */
 export interface Tasks {
   chain: Chain;
+  multiclass: Multiclass;
   tagger: Tagger;
 }
 
 export const definitions: Readonly<Record<keyof Tasks, Definition>> = {
   chain: chainDefinition,
+  multiclass: multiclassDefinition,
   tagger: taggerDefinition,
 };
 
