@@ -1,6 +1,7 @@
 export { InputError, LimitError, MaxMarginError, ModelError, type Place } from '../bindings/errors';
 export type { Progress, TrainOptions } from './learners/options';
 export { train } from './learners/train';
+export { calibrate } from './model/calibrate';
 export { evaluate } from './model/evaluate';
 export { load } from './model/load';
 export type { Model, Report } from './model/types';
@@ -9,10 +10,13 @@ export { type Multiclass, type MulticlassOptions, multiclass } from './structure
 export { type Tagger, type TaggerOptions, tagger } from './structures/tagger';
 export type {
   Attribute,
+  Choice,
+  Constraints,
   Evaluation,
   Example,
   Features,
   LabelScores,
+  Scored,
   SequenceEvaluation,
   Structure,
   Token,

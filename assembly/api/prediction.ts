@@ -3,13 +3,22 @@
 import { LinearFeatures } from '../features/linear';
 import { Parts } from '../features/parts';
 import { TableReader } from '../features/table-reader';
-import { Floats } from '../numeric/vector';
+import { Tempering } from '../inference/tempering';
+import { Doubles, Floats } from '../numeric/vector';
 import { gaussianPrior } from '../priors/gaussian';
 import { examples, integers, packet, setResult, structure } from './state';
 
 let features: LinearFeatures | null = null;
 const scores = new Floats();
 const parts = new Parts();
+const tempered = new Floats();
+const expected = new Floats();
+const expectedIfKnown = new Floats();
+const outputScores = new Doubles();
+
+/** Calibration keeps the scores of as many examples as fit in this many floats, and scores the rest anew. */
+const MAX_KEPT_SCORES = 64 << 20;
+const keptScores = new Floats();
 
 /** Reads a section of a model file. */
 export function loadTable(index: i32, byteCount: i32): void {
@@ -23,12 +32,71 @@ export function setRules(): void {
   structure.readRules(packet);
 }
 
+function scoreParts(example: i32, obeysRules: bool): void {
+  if (!features) features = new LinearFeatures(examples, gaussianPrior(1));
+  changetype<LinearFeatures>(features).score(examples, example, scores.resize(examples.partCount(example)));
+  if (obeysRules) structure.applyRules(example, scores.data);
+}
+
 /** Scores the example's parts for the calls that follow. */
 export function scoreExample(obeysRules: bool): void {
-  if (!features) features = new LinearFeatures(examples, gaussianPrior(1));
   examples.layOut();
-  changetype<LinearFeatures>(features).score(examples, 0, scores.resize(examples.partCount(0)));
-  if (obeysRules) structure.applyRules(0, scores.data);
+  scoreParts(0, obeysRules);
+}
+
+/** Reads constraints, which the calls that follow obey. */
+export function constrain(): void {
+  structure.constrain(0, scores.data, packet);
+}
+
+/** Writes the marginals under p ∝ exp(β·score), within the packet's constraints if asked. Returns log Z. */
+function expect(example: i32, beta: f32, readsConstraints: bool, result: Floats): f64 {
+  Tempering.scale(tempered.resize(scores.length), scores.data, beta, scores.length);
+  if (readsConstraints) structure.constrain(example, tempered.data, packet);
+  return structure.marginals(example, tempered.data, result.resize(scores.length));
+}
+
+/** As `expect`, with the marginals as the result. Constraints read here hold for this call alone. */
+export function marginals(beta: f32, readsConstraints: bool): f64 {
+  const logZ = expect(0, beta, readsConstraints, expected);
+  setResult(expected.data, 4 * expected.length);
+  return logZ;
+}
+
+/**
+ * Reads constraints for every example in the store, which must not change between calls. Returns the
+ * derivative by β of Σ log p(constraints), leaving out those that no output obeys; NaN if scores overflow.
+ */
+export function likelihoodSlope(beta: f32): f64 {
+  examples.layOut();
+  let slope: f64 = 0;
+  let end: i64 = 0;
+  for (let example = 0; example < examples.exampleCount; example++) {
+    const count = examples.partCount(example);
+    end += count;
+    if (end <= keptScores.length) scores.copyOf(keptScores.at(<i32>end - count), count);
+    else {
+      scoreParts(example, true);
+      if (end <= MAX_KEPT_SCORES) keptScores.append(scores.data, count);
+    }
+    const logZ = expect(example, beta, true, expectedIfKnown);
+    if (logZ == -Infinity) continue;
+    if (!isFinite(logZ + expect(example, beta, false, expected))) return NaN;
+    slope += Tempering.dotDifference(expectedIfKnown.data, expected.data, scores.data, count);
+  }
+  return slope;
+}
+
+/** The result is up to `n` best outputs, end to end; the best score is returned. */
+export function nBest(n: i32): f64 {
+  const best = structure.nBest(0, scores.data, n, integers, outputScores);
+  setResult(integers.data, 4 * integers.length);
+  return best;
+}
+
+/** The result is the score of each output of the last `nBest`. */
+export function nBestScores(): void {
+  setResult(outputScores.data, 8 * outputScores.length);
 }
 
 /** The result is the best output; its score is returned. */

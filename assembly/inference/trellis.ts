@@ -27,4 +27,16 @@ export class Trellis {
   into(position: i32): usize {
     return this.transitions + <usize>(position - 1) * this.transitionStep;
   }
+
+  /** The score of a label for each position, summed in f64. */
+  score(path: usize): f64 {
+    let sum: f64 = 0;
+    for (let position = 0, previous = 0; position < this.length; position++) {
+      const label = load<i32>(path + Row.bytes(position));
+      sum += Row.get(this.node(position), label);
+      if (position > 0) sum += Row.get(this.into(position), previous * this.stride + label);
+      previous = label;
+    }
+    return sum;
+  }
 }

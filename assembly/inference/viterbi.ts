@@ -11,7 +11,7 @@ import { Trellis } from './trellis';
 export class Viterbi {
   readonly path: Ints = new Ints();
   /** Per position and label, the best score of a path that ends there, less the row's maximum. */
-  readonly best: Floats = new Floats();
+  private readonly best: Floats = new Floats();
 
   /** Fills `path` and returns its score, which is not finite if there is no path or the scores overflow. */
   run(trellis: Trellis): f64 {
@@ -30,19 +30,28 @@ export class Viterbi {
       if (!isFinite(top)) return top;
       score += top;
     }
-    if (length > 0) this.traceBack(trellis);
+    if (length == 0) return 0;
+    let last = 0;
+    while (Row.get(row - rowBytes, last) != 0) last++;
+    this.traceBack(trellis, this.path.data, length - 1, last);
     return score;
   }
 
-  private traceBack(trellis: Trellis): void {
+  /** What `traceBack` maximises: `best` plus the step to `next`, which is −1 at the end. */
+  @inline
+  through(trellis: Trellis, position: i32, label: i32, next: i32): f32 {
+    const score = this.best[position * trellis.stride + label];
+    return next < 0 ? score : score + Row.get(trellis.into(position + 1), label * trellis.stride + next);
+  }
+
+  /** Writes the best path that has `label` at `end`, up to there. */
+  traceBack(trellis: Trellis, path: usize, end: i32, label: i32): void {
     const labels = trellis.labels;
     const stride = trellis.stride;
     const rowBytes = Row.bytes(stride);
-    let row = this.best.at((trellis.length - 1) * stride);
-    let label = 0;
-    while (Row.get(row, label) != 0) label++;
-    for (let position = trellis.length - 1; position > 0; position--) {
-      this.path[position] = label;
+    let row = this.best.at(end * stride);
+    for (let position = end; position > 0; position--) {
+      store<i32>(path + Row.bytes(position), label);
       row -= rowBytes;
       let cell = trellis.into(position) + Row.bytes(label);
       let top: f32 = -Infinity;
@@ -54,6 +63,6 @@ export class Viterbi {
         }
       }
     }
-    this.path[0] = label;
+    store<i32>(path, label);
   }
 }

@@ -1,11 +1,12 @@
 import { Parts } from '../features/parts';
 import { Store } from '../features/store';
 import { ForwardBackward } from '../inference/forward-backward';
+import { NBest } from '../inference/n-best';
 import { Trellis } from '../inference/trellis';
 import { Viterbi } from '../inference/viterbi';
 import { Packet } from '../numeric/packet';
 import { Row } from '../numeric/simd';
-import { Floats, Ints } from '../numeric/vector';
+import { Doubles, Floats, Ints } from '../numeric/vector';
 import { Labelling } from './labelling';
 
 /**
@@ -16,6 +17,7 @@ export class Chain extends Labelling {
   private readonly trellis: Trellis;
   private readonly viterbi: Viterbi = new Viterbi();
   private readonly forwardBackward: ForwardBackward = new ForwardBackward();
+  private readonly ranking: NBest = new NBest();
   private readonly augmented: Floats = new Floats();
   private readonly stepTables: Floats = new Floats();
   private readonly forbiddenFirst: Ints = new Ints();
@@ -65,6 +67,17 @@ export class Chain extends Labelling {
     const score = this.viterbi.run(this.trellisOf(example, scores));
     output.copyOf(this.viterbi.path.data, this.viterbi.path.length);
     return score;
+  }
+
+  nBest(example: i32, scores: usize, n: i32, outputs: Ints, outputScores: Doubles): f64 {
+    return this.ranking.run(this.trellisOf(example, scores), n, outputs, outputScores);
+  }
+
+  /** Reads what `limitNodes` does, and then a counted list of forbidden (previous, next) pairs. */
+  constrain(example: i32, scores: usize, packet: Packet): void {
+    this.limitNodes(scores, packet);
+    if (this.store.nodeCount(example) > 1) this.forbidTransitions(packet, this.sharedTable(example, scores));
+    else packet.take(2 * packet.int());
   }
 
   /** Reads three counted lists: labels that cannot come first, nor last, and (previous, next) pairs. */

@@ -11,6 +11,7 @@ export abstract class Labelling extends Structure {
   private readonly truth: Ints = new Ints();
   /** A row of costs for each true label. Empty if every mistake costs 1. */
   private readonly costs: Floats = new Floats();
+  private readonly mask: Floats = new Floats();
 
   constructor(
     protected readonly store: Store,
@@ -58,6 +59,17 @@ export abstract class Labelling extends Structure {
         const at = row + Row.bytes(first);
         v128.store(at, f32x4.add(v128.load(at), v128.and(isWrong, f32x4.splat(scale))));
       }
+    }
+  }
+
+  /** Reads a count of nodes, and for each its index and a counted list of the only labels that it may have. */
+  protected limitNodes(scores: usize, packet: Packet): void {
+    const mask = this.mask.resize(this.stride);
+    for (let nodes = packet.int(); nodes > 0; nodes--) {
+      const row = scores + Row.bytes(packet.int() * this.stride);
+      Row.fill(mask, -Infinity, this.stride);
+      for (let left = packet.int(); left > 0; left--) Row.set(mask, packet.int(), 0);
+      Row.addScaled(row, mask, 1, this.stride);
     }
   }
 

@@ -1,6 +1,6 @@
 import { Parts } from '../features/parts';
 import { Packet } from '../numeric/packet';
-import { Ints } from '../numeric/vector';
+import { Doubles, Ints } from '../numeric/vector';
 
 /**
  * The seam to an output space. A structure sees only `scores`, a dense vector over one example's parts, which
@@ -22,6 +22,10 @@ export abstract class Structure {
   abstract marginals(example: i32, scores: usize, marginals: usize): f64;
   /** Encodes the best output for the host and returns its score, which is not finite if there is none. */
   abstract decode(example: i32, scores: usize, output: Ints): f64;
+  /** Encodes up to `n` best outputs, all at one length, and lists their scores. Returns as `decode` does. */
+  abstract nBest(example: i32, scores: usize, n: i32, outputs: Ints, outputScores: Doubles): f64;
+  /** Reads constraints on this one example, and writes −∞ over the scores of the parts that they forbid. */
+  abstract constrain(example: i32, scores: usize, packet: Packet): void;
   /** Reads what no prediction may ever contain. */
   abstract readRules(packet: Packet): void;
   /** Writes −∞ over the scores of the parts that the rules forbid. */

@@ -16,8 +16,9 @@ export function evaluate<T extends Task>(
   let index = 0;
   for (const example of examples) {
     try {
-      const { input, output } = checkExample(example);
-      evaluator.add(output, model.predict(input));
+      const { input, output, allowed } = checkExample(example);
+      const constraints = allowed === undefined || allowed === null ? undefined : { allowed };
+      evaluator.add(output, model.predict(input, constraints), allowed);
     } catch (error) {
       throw locate(error, { example: index });
     }

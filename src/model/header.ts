@@ -11,9 +11,17 @@ export interface Header {
   /** The training options, for the record. */
   readonly training: Options;
   readonly report: Report | null;
+  /** Divides the scores to give log probabilities. Without it a CRF has 1, and other models have none. */
+  readonly temperature?: number;
 }
 
-const HEADER_KEYS = ['structure', 'schema', 'training', 'report'];
+export const MIN_TEMPERATURE = 1e-12;
+export const MAX_TEMPERATURE = 1e12;
+
+export const temperatureOf = ({ temperature, training }: Header): number | null =>
+  temperature ?? (training.learner === 'crf' ? 1 : null);
+
+const HEADER_KEYS = ['structure', 'schema', 'training', 'report', 'temperature'];
 const MAX_DENSE_WIDTH = 1 << 24;
 
 const schemaSpecs: OptionSpecs = {
@@ -50,6 +58,10 @@ export function checkHeader(json: unknown, sectionCount: number): Header {
     MAX_DENSE_WIDTH, 'its dense vectors are too wide');
   require(isRecord(json.training) &&
     (json.report === null || isRecord(json.report)), 'it lacks options or a report');
+  const { temperature = 1 } = json;
+  require(typeof temperature === 'number' &&
+    temperature >= MIN_TEMPERATURE &&
+    temperature <= MAX_TEMPERATURE, `its temperature is ${describe(temperature)}`);
   require(sectionCount === definition.tableCount, `it is followed by ${sectionCount} sections`);
   return header;
 }

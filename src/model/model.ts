@@ -1,13 +1,27 @@
 import { withoutTrap } from '../../bindings/core';
 import { InputError, locate, ModelError } from '../../bindings/errors';
 import type { Options } from '../structures/definition';
-import type { Attribute, Task } from '../structures/types';
+import type { Attribute, Scored, Task } from '../structures/types';
 import { deepFreeze, describe } from '../structures/values';
 import { checkIterable } from './examples';
 import { type ModelFile, readModelFile, writeModelFile } from './file';
+import { temperatureOf } from './header';
 import { Pacer } from './pacer';
 import { Session } from './session';
 import type { ModelBase, Report } from './types';
+
+/** `inputs.map(model.predict)` passes an index and the array where the constraints would be. */
+const unlessIndex = (constraints: unknown, array: unknown): unknown =>
+  typeof constraints === 'number' && Array.isArray(array) ? undefined : constraints;
+
+/** Lets each method be passed on by itself. */
+function bindMethods(model: object): void {
+  const members = Object.getOwnPropertyDescriptors(Object.getPrototypeOf(model));
+  for (const [name, { value }] of Object.entries(members)) {
+    if (typeof value === 'function' && name !== 'constructor')
+      Object.defineProperty(model, name, { value: value.bind(model) });
+  }
+}
 
 /** The one class behind every kind of model. The public types show only what a kind has. */
 export class TrainedModel implements ModelBase<Task> {
@@ -15,6 +29,7 @@ export class TrainedModel implements ModelBase<Task> {
   readonly labels: readonly string[];
   readonly options: Options;
   readonly report: Report | null;
+  readonly temperature: number | null;
   declare readonly columns?: number;
   readonly #file: ModelFile;
   /** Made on first use, for a runtime allows only so many instances. */
@@ -27,7 +42,9 @@ export class TrainedModel implements ModelBase<Task> {
     this.labels = schema.labels;
     this.options = Object.freeze({ ...structure.options, ...schema.resolved, ...training });
     this.report = report;
+    this.temperature = temperatureOf(file.header);
     if (schema.columns !== undefined) this.columns = schema.columns;
+    bindMethods(this);
     Object.freeze(this);
   }
 
@@ -40,8 +57,22 @@ export class TrainedModel implements ModelBase<Task> {
     throw new ModelError(`expected a model from train or load, not ${describe(model)}${hint}`);
   }
 
-  predict(input: unknown): unknown {
-    return this.#use((session) => session.predict(input));
+  predict(input: unknown, constraints?: unknown, array?: unknown): unknown {
+    return this.#use((session) => session.predict(input, unlessIndex(constraints, array)));
+  }
+
+  nBest(input: unknown, n: unknown, constraints?: unknown): Scored<unknown>[] {
+    return this.#use((session) => session.nBest(input, n, constraints));
+  }
+
+  marginals(input: unknown, constraints?: unknown, array?: unknown): unknown {
+    const temperature = this.#requireTemperature();
+    return this.#use((session) => session.marginals(input, temperature, unlessIndex(constraints, array)));
+  }
+
+  probability(input: unknown, known: unknown, constraints?: unknown): number {
+    const temperature = this.#requireTemperature();
+    return this.#use((session) => session.probability(input, known, temperature, constraints));
   }
 
   async predictMany(inputs: Iterable<unknown> | AsyncIterable<unknown>): Promise<unknown[]> {
@@ -67,6 +98,14 @@ export class TrainedModel implements ModelBase<Task> {
 
   save(): Uint8Array<ArrayBuffer> {
     return writeModelFile(this.#file);
+  }
+
+  #requireTemperature(): number {
+    if (this.temperature !== null) return this.temperature;
+    throw new ModelError(
+      "this model's scores are not log probabilities; fit a temperature on held-out examples with " +
+        "calibrate(model, examples) or the training option validation, or train with learner: 'crf'",
+    );
   }
 
   #use<Result>(work: (session: Session) => Result): Result {

@@ -3,7 +3,8 @@ import { InputError, ModelError } from '../../bindings/errors';
 import { PacketReader } from '../../bindings/packet';
 import type { Codec } from '../structures/definition';
 import { definitions } from '../structures/table';
-import type { Attribute } from '../structures/types';
+import type { Attribute, Scored } from '../structures/types';
+import { listBest, requireOutput } from './answers';
 import type { Header } from './header';
 
 /** A model's structure in an instance of the core, which holds one input at a time. */
@@ -37,11 +38,46 @@ export class Session {
     return nodeCount;
   }
 
-  predict(input: unknown): unknown {
-    this.setInput(input);
-    this.core.call.scoreExample(true);
+  /** Makes `input` the one example, scores it under the rules and constraints, and returns its node count. */
+  setScores(input: unknown, constraints?: unknown): number {
+    const { core } = this;
+    const nodeCount = this.setInput(input);
+    core.call.scoreExample(true);
+    if (constraints !== undefined && constraints !== null) {
+      core.packet.ints(this.codec.encodeConstraints(constraints, nodeCount));
+      core.send().constrain();
+    }
+    return nodeCount;
+  }
+
+  predict(input: unknown, constraints?: unknown): unknown {
+    this.setScores(input, constraints);
     requireOutput(this.core.call.decode());
     return this.codec.decode(this.core.ints());
+  }
+
+  nBest(input: unknown, n: unknown, constraints?: unknown): Scored<unknown>[] {
+    const nodeCount = this.setScores(input, constraints);
+    return listBest(this.core, n, nodeCount, (encoded) => this.codec.decode(encoded));
+  }
+
+  marginals(input: unknown, temperature: number, constraints?: unknown): unknown {
+    const nodeCount = this.setScores(input, constraints);
+    requireOutput(this.core.call.marginals(1 / temperature, false));
+    return this.codec.decodeMarginals(this.core.floats(), nodeCount);
+  }
+
+  probability(input: unknown, known: unknown, temperature: number, constraints?: unknown): number {
+    const { core } = this;
+    const ways = this.codec.encodeKnown(known, this.setScores(input, constraints));
+    const logZ = core.call.marginals(1 / temperature, false);
+    requireOutput(logZ);
+    let sum = 0;
+    for (const words of ways) {
+      core.packet.ints(words);
+      sum += Math.exp(core.send().marginals(1 / temperature, true) - logZ);
+    }
+    return Math.min(1, sum);
   }
 
   score(input: unknown, output: unknown): number {
@@ -62,11 +98,4 @@ export class Session {
     }
     return attributes;
   }
-}
-
-/** Checks the best score, or the log of the sum, over the outputs that are allowed. */
-export function requireOutput(score: number): void {
-  if (score === -Infinity)
-    throw new InputError('no output of this length obeys the scheme and the constraints');
-  if (!Number.isFinite(score)) throw new InputError('the scores overflow; scale the feature values down');
 }

@@ -21,8 +21,8 @@ export interface ModelBase<T extends Task> {
   readonly report: Report | null;
   /** Never present at run time. */
   readonly '~task'?: T;
-  /** The output with the highest score. */
-  predict(input: T['input']): T['prediction'];
+  /** The output with the highest score, among those that obey the constraints. */
+  predict(input: T['input'], constraints?: T['constraints']): T['prediction'];
   /** `predict` for each input, in order, yielding to the event loop as it goes. */
   predictMany(inputs: Iterable<T['input']> | AsyncIterable<T['input']>): Promise<T['prediction'][]>;
   /** The sum of the weights that this output uses. */

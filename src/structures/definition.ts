@@ -20,6 +20,12 @@ export interface Schema {
   readonly resolved: Options;
 }
 
+export interface HeldOut {
+  readonly words: number[];
+  /** How many nodes the constraints fix. */
+  readonly knownCount: number;
+}
+
 /** Carries one structure's inputs and outputs into one instance of the core, and its answers back. */
 export interface Codec {
   /** Checks an input, adds its sites and returns its node count. */
@@ -34,11 +40,19 @@ export interface Codec {
   sendTargets(costs?: unknown): void;
   /** The output for the core's encoding of it. */
   decode(encoded: Int32Array): unknown;
+  /** What `marginals` answers, for the core's vector over the parts of the input just added. */
+  decodeMarginals(marginals: Float32Array, nodeCount: number): unknown;
+  /** Checks a user's constraints on the input just added, and encodes them for the core's `constrain`. */
+  encodeConstraints(constraints: unknown, nodeCount: number): number[];
+  /** Encodes the `known` of `probability` as sets of constraints, which exclude each other. */
+  encodeKnown(known: unknown, nodeCount: number): number[][];
+  /** Encodes a true output as constraints, leaving open the nodes at which the model could never give it. */
+  encodeHeldOut(output: unknown, nodeCount: number): HeldOut;
 }
 
 export interface Evaluator {
-  /** `truth` is the user's, and unchecked. */
-  add(truth: unknown, prediction: unknown): void;
+  /** `truth` is the user's, and unchecked. The nodes that `allowed`, which is checked, pins are not scored. */
+  add(truth: unknown, prediction: unknown, allowed?: unknown): void;
   result(): Evaluation;
 }
 

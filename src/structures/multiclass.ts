@@ -1,11 +1,13 @@
 import type { Core } from '../../bindings/core';
 import { STRUCTURES } from '../../bindings/exports';
-import type { Codec, Definition, Evaluator, Options, Schema } from './definition';
+import { checkKeys, encodeChoices, idsFrom, isPinned, readChoice } from './constraints';
+import type { Codec, Definition, Evaluator, HeldOut, Options, Schema } from './definition';
 import { biasOption, FeatureWriter } from './features';
 import { checkLabel, LabelSet, labelsOption } from './labels';
+import { labelRecords } from './marginals';
 import { share, Tally } from './measures';
 import { checkOptions } from './option-specs';
-import type { Attribute, Evaluation, Features, Structure, Task } from './types';
+import type { Attribute, Choice, Evaluation, Features, Queries, Structure, Task } from './types';
 import { deepFreeze } from './values';
 
 const MAX_LABELS = 100_000;
@@ -23,7 +25,8 @@ export interface Multiclass<Label extends string = string> extends Task {
   input: Features;
   output: string;
   prediction: Label;
-  methods: {
+  constraints: { readonly allowed?: Choice };
+  methods: Queries<Multiclass<Label>, Record<Label, number>, Choice> & {
     /** The named attributes that an input produces, whether or not the model has weights for them. */
     attributes(input: Features): Attribute[];
   };
@@ -72,18 +75,40 @@ class MulticlassCodec implements Codec {
   decode(encoded: Int32Array): string {
     return this.#labels.labels[encoded[0]];
   }
+
+  decodeMarginals(marginals: Float32Array): Record<string, number> {
+    return labelRecords(marginals, 1, this.#labels.labels)[0];
+  }
+
+  encodeConstraints(constraints: unknown): number[] {
+    return this.encodeKnown(checkKeys(constraints, ['allowed'], 'the constraints').allowed ?? null)[0];
+  }
+
+  encodeKnown(known: unknown): number[][] {
+    // Unlike null, a missing argument is a mistake.
+    if (known === undefined) checkLabel(known);
+    return [encodeChoices(readChoice(known, idsFrom(this.#labels)))];
+  }
+
+  encodeHeldOut(output: unknown): HeldOut {
+    const id = this.#labels.labels.indexOf(checkLabel(output));
+    return { words: encodeChoices(id < 0 ? [] : [[0, [id]]]), knownCount: Number(id >= 0) };
+  }
 }
 
 function createEvaluator(): Evaluator {
   const tally = new Tally();
-  let [examples, right] = [0, 0];
+  let [examples, scored, right] = [0, 0, 0];
   return {
-    add(truth: unknown, prediction: unknown): void {
-      tally.addPair(checkLabel(truth), prediction as string);
+    add(truth: unknown, prediction: unknown, allowed?: unknown): void {
+      const label = checkLabel(truth);
       examples++;
+      if (isPinned(allowed)) return;
+      tally.addPair(label, prediction as string);
+      scored++;
       if (truth === prediction) right++;
     },
-    result: (): Evaluation => ({ examples, accuracy: share(right, examples), ...tally.result() }),
+    result: (): Evaluation => ({ examples, accuracy: share(right, scored), ...tally.result() }),
   };
 }
 

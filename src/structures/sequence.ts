@@ -1,10 +1,13 @@
 import type { Core } from '../../bindings/core';
 import { InputError } from '../../bindings/errors';
 import { STRUCTURES } from '../../bindings/exports';
-import type { Codec, Options, Schema } from './definition';
+import { checkKeys, encodeChainConstraints, encodeChoices, idsFrom, readChoices } from './constraints';
+import type { Codec, HeldOut, Options, Schema } from './definition';
 import { checkLabelSequence, LabelSet } from './labels';
+import { labelRecords } from './marginals';
 import { type Scheme, SchemeDetector, schemeRules } from './scheme';
-import { describe } from './values';
+import { spanChoices } from './span-choices';
+import { describe, isRecord } from './values';
 
 /** Each token costs time in the square of this. */
 const MAX_LABELS = 2000;
@@ -19,10 +22,24 @@ export interface SequenceEncoder {
   schema(): Omit<Schema, 'labels'>;
 }
 
+/** Whether one label id may follow another. −1 stands for either end of the sequence. */
+type StepTest = (previous: number, next: number) => boolean;
+
+function stepTest(scheme: Scheme, labels: readonly string[]): StepTest {
+  const { first, last, pairs } = schemeRules(scheme, labels);
+  const cell = (previous: number, next: number): number => (previous + 1) * (labels.length + 1) + next + 1;
+  const isForbidden = new Uint8Array((labels.length + 1) ** 2);
+  for (const id of first) isForbidden[cell(-1, id)] = 1;
+  for (const id of last) isForbidden[cell(id, -1)] = 1;
+  for (let i = 0; i < pairs.length; i += 2) isForbidden[cell(pairs[i], pairs[i + 1])] = 1;
+  return (previous, next) => isForbidden[cell(previous, next)] === 0;
+}
+
 /** The codec of every structure that gives each position of a sequence a label. */
 export class SequenceCodec implements Codec {
   readonly #labels: LabelSet;
   readonly #detector = new SchemeDetector();
+  #isPossible: StepTest | undefined;
 
   constructor(
     private readonly core: Core,
@@ -80,6 +97,36 @@ export class SequenceCodec implements Codec {
     const output: string[] = [];
     for (let i = 0; i < encoded.length; i++) output.push(labels[encoded[i]]);
     return output;
+  }
+
+  decodeMarginals(marginals: Float32Array, nodeCount: number): Record<string, number>[] {
+    return labelRecords(marginals, nodeCount, this.#labels.labels);
+  }
+
+  encodeConstraints(constraints: unknown, nodeCount: number): number[] {
+    const checked = checkKeys(constraints, ['allowed', 'forbidden'], 'the constraints');
+    return encodeChainConstraints(checked, nodeCount, idsFrom(this.#labels));
+  }
+
+  encodeKnown(known: unknown, nodeCount: number): number[][] {
+    const ways = isRecord(known)
+      ? spanChoices(known, nodeCount, this.#labels.labels)
+      : [readChoices(known, nodeCount, idsFrom(this.#labels), 'the known output')];
+    return ways.map((choices) => encodeChoices(choices));
+  }
+
+  /** Leaves open each unknown label, and both sides of each step that breaks the scheme. */
+  encodeHeldOut(output: unknown, nodeCount: number): HeldOut {
+    const { labels } = this.#labels;
+    this.#isPossible ??= stepTest(this.schema?.resolved.scheme as Scheme, labels);
+    const isPossible = this.#isPossible;
+    const ids = checkLabelSequence(output, nodeCount).map((label) => labels.indexOf(label));
+    const choices = ids.flatMap((id, node): [number, number[]][] => {
+      const follows = ids[node - 1] === -1 || isPossible(ids[node - 1] ?? -1, id);
+      const leads = ids[node + 1] === -1 || isPossible(id, ids[node + 1] ?? -1);
+      return id >= 0 && follows && leads ? [[node, [id]]] : [];
+    });
+    return { words: encodeChoices(choices), knownCount: choices.length };
   }
 
   #setStructure(): void {

@@ -7,6 +7,8 @@ export interface Task {
   output: unknown;
   /** An output as a model returns it. */
   prediction: unknown;
+  /** What a prediction can be made to obey. */
+  constraints: unknown;
   evaluation: Evaluation;
   /** The methods that a model of this kind has beyond those of every model. */
   methods: unknown;
@@ -20,11 +22,41 @@ export interface Structure<T extends Task = Task> {
   readonly '~task'?: T;
 }
 
+/** A label, one of several labels, or `null` for any. */
+export type Choice = string | readonly string[] | null;
+
+/** What the labels of a sequence must obey, besides the model's scheme. */
+export interface Constraints {
+  /** A choice for each position. */
+  readonly allowed?: readonly Choice[];
+  /** Pairs of labels, `[previous, next]`, that may not follow each other. */
+  readonly forbidden?: readonly (readonly string[])[];
+}
+
+export interface Scored<Output> {
+  output: Output;
+  score: number;
+}
+
+/** The questions that a model answers if its structure can rank and sum over outputs. */
+export interface Queries<T extends Task, Marginals, Known> {
+  /** Divides the scores to give log probabilities: 1 for a CRF, fitted by `calibrate`, and otherwise `null`. */
+  readonly temperature: number | null;
+  /** The `n` outputs with the highest scores, best first, or all if there are fewer. */
+  nBest(input: T['input'], n: number, constraints?: T['constraints']): Scored<T['prediction']>[];
+  /** The probability of each label, given the constraints. The model needs a `temperature`. */
+  marginals(input: T['input'], constraints?: T['constraints']): Marginals;
+  /** The probability that the output agrees with `known`, given the constraints. It needs a `temperature`. */
+  probability(input: T['input'], known: Known, constraints?: T['constraints']): number;
+}
+
 export interface Example<Input = unknown, Output = unknown> {
   readonly input: Input;
   readonly output: Output;
   /** Multiplies `C` for this example. The default is 1; with 0 the example teaches nothing. */
   readonly weight?: number;
+  /** The constraint under which `evaluate` predicts. A node that is left one label is not scored. */
+  readonly allowed?: Choice | readonly Choice[];
   /** Examples of one group stay in one fold of `crossValidate`. */
   readonly group?: string | number;
 }
@@ -102,8 +134,13 @@ export interface SequenceTask<Position, Label extends string> extends Task {
   input: readonly Position[];
   output: readonly string[];
   prediction: Label[];
+  constraints: Constraints;
   evaluation: SequenceEvaluation;
-  methods: {
+  methods: Queries<
+    SequenceTask<Position, Label>,
+    Record<Label, number>[],
+    readonly Choice[] | { readonly start: number; readonly end: number; readonly label: string }
+  > & {
     /** The named attributes that an input produces, whether or not the model has weights for them. */
     attributes(input: readonly Position[]): Attribute[];
   };

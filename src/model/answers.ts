@@ -1,0 +1,47 @@
+// Takes answers from a core that holds the scores of one input.
+
+import type { Core } from '../../bindings/core';
+import { InputError, LimitError, optionError } from '../../bindings/errors';
+import type { Scored } from '../structures/types';
+import { count, describe } from '../structures/values';
+
+/** One call of `nBest` returns no more outputs than this, and no more labels in all. */
+const MAX_OUTPUTS = 1_000_000;
+const MAX_LABELS = 25_000_000;
+
+/** Checks the best score, or the log of the sum, over the outputs that are allowed. */
+export function requireOutput(score: number): void {
+  if (score === -Infinity)
+    throw new InputError('no output of this length obeys the scheme and the constraints');
+  if (!Number.isFinite(score)) throw new InputError('the scores overflow; scale the feature values down');
+}
+
+function checkCount(core: Core, n: unknown, nodeCount: number): number {
+  if (typeof n !== 'number' || !(n >= 0 && Math.floor(n) === n))
+    throw optionError(`n must be a whole number of outputs, not ${describe(n)}`);
+  const limit = Math.max(1, Math.min(MAX_OUTPUTS, Math.floor(MAX_LABELS / nodeCount)));
+  if (n <= limit) return n;
+  // At β = 0, Z counts the outputs, to within rounding.
+  const outputs = Math.exp(core.call.marginals(0, false));
+  if (!(outputs > 1.001 * limit)) return Math.min(n, 2 * limit);
+  throw new LimitError(
+    `nBest returns at most ${count(limit, 'output')} for an input of this length, and more exist; ask for no more than that`,
+  );
+}
+
+export function listBest<Output>(
+  core: Core,
+  n: unknown,
+  nodeCount: number,
+  decode: (encoded: Int32Array) => Output,
+): Scored<Output>[] {
+  requireOutput(core.call.nBest(checkCount(core, n, nodeCount)));
+  const encoded = core.ints().slice();
+  core.call.nBestScores();
+  const scores = core.doubles();
+  const size = encoded.length / scores.length;
+  return Array.from(scores, (score, rank) => ({
+    output: decode(encoded.subarray(rank * size, (rank + 1) * size)),
+    score,
+  }));
+}

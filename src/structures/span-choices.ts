@@ -1,0 +1,79 @@
+// Turns "exactly this span" into limits on the labels in it and beside it.
+
+import { InputError } from '../../bindings/errors';
+import { type Choices, checkKeys } from './constraints';
+import { checkLabel } from './labels';
+import { areBareRoles, marksChunks, parseTag } from './scheme';
+import { count, describe } from './values';
+
+const idsWhere = <T>(items: readonly T[], holds: (item: T) => boolean): number[] =>
+  items.flatMap((item, id) => (holds(item) ? [id] : []));
+
+/** The ids for the position before a span, for each of its positions, and for the one after. */
+interface Pattern {
+  readonly before: number[] | null;
+  readonly inside: (isFirst: boolean, isLast: boolean) => number[];
+  readonly after: number[] | null;
+}
+
+function requireLabel(label: string, known: readonly string[]): void {
+  if (known.includes(label)) return;
+  const shown = known.slice(0, 12).map(describe).join(', ') + (known.length > 12 ? ', …' : '');
+  throw new InputError(`the span's label ${describe(label)} is not one of ${shown}`);
+}
+
+/** Where labels mark no chunks, a span is a whole run of one label. */
+function runPatterns(label: string, labels: readonly string[]): Pattern[] {
+  requireLabel(label, labels);
+  const others = idsWhere(labels, (other) => other !== label);
+  const own = [labels.indexOf(label)];
+  return [{ before: others, inside: () => own, after: others }];
+}
+
+/** As `chunksOf` reads labels: each end of a chunk is marked by its own tag, or else by its neighbour's. */
+function chunkPatterns(type: string, labels: readonly string[]): Pattern[] {
+  const allowsBare = areBareRoles(labels);
+  const tags = labels.map((label) => parseTag(label, allowsBare));
+  requireLabel(type, [...new Set(tags.filter(({ role }) => role !== 'O').map((tag) => tag.type))]);
+  const roles = tags.map((tag) => (tag.type === type ? tag.role : 'O'));
+  const having = (some: string, others: string): number[] =>
+    idsWhere(roles, (role) => some.includes(role) && others.includes(role));
+  const starts = [
+    { first: 'BS', before: null },
+    { first: 'IE', before: idsWhere(roles, (role) => !'BI'.includes(role)) },
+  ];
+  const ends = [
+    { last: 'ES', after: null },
+    { last: 'BI', after: idsWhere(roles, (role) => !'IE'.includes(role)) },
+  ];
+  return starts.flatMap(({ first, before }) =>
+    ends.map(({ last, after }): Pattern => {
+      const inside: Pattern['inside'] = (isFirst, isLast) =>
+        having(isFirst ? first : 'IE', isLast ? last : 'BI');
+      return { before, inside, after };
+    }),
+  );
+}
+
+/** The ways, which exclude each other, in which an output has exactly the span `{ start, end, label }`. */
+export function spanChoices(span: unknown, length: number, labels: readonly string[]): Choices[] {
+  const fields = checkKeys(span, ['start', 'end', 'label', 'text'], 'a span');
+  const { start, end } = fields as { start: number; end: number };
+  if (!(Number.isInteger(start) && Number.isInteger(end) && start >= 0 && start < end && end <= length)) {
+    throw new InputError(
+      `a span needs whole numbers with 0 ≤ start < end ≤ ${length}, as the input has ${count(length, 'position')}, ` +
+        `not start ${describe(start)} and end ${describe(end)}`,
+    );
+  }
+  const patterns = (marksChunks(labels) ? chunkPatterns : runPatterns)(checkLabel(fields.label), labels);
+  const ways = patterns.map(({ before, inside, after }): Choices => {
+    const choices: [number, number[]][] = [];
+    const middle = inside(false, false);
+    if (before !== null && start > 0) choices.push([start - 1, before]);
+    for (let at = start; at < end; at++)
+      choices.push([at, at === start || at === end - 1 ? inside(at === start, at === end - 1) : middle]);
+    if (after !== null && end < length) choices.push([end, after]);
+    return choices;
+  });
+  return ways.filter((choices) => choices.every(([, ids]) => ids.length > 0));
+}
