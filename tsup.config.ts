@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { defineConfig, type Options } from 'tsup';
 
 /** `src/NAME/index.ts` is published as `maxmargin/NAME`, through the pattern in package.json's `exports`. */
-const SUBPATHS = ['formats'];
+const SUBPATHS = ['formats', 'inference'];
 
 /** The licence files of the packages whose code ends up inside dist/. */
 const BUNDLED_LICENCES = [

@@ -1,3 +1,4 @@
+export * from './api/inference';
 export * from './api/input';
 export * from './api/prediction';
 export { openPacket, RESULT, setStructure } from './api/state';

@@ -3,16 +3,18 @@ import { Matrix } from '../numeric/matrix';
 import { floatCount } from '../numeric/memory';
 import { Quad, Row } from '../numeric/simd';
 import { Floats } from '../numeric/vector';
-import { LogForwardBackward } from './log-forward-backward';
+import { LogForwardBackward, STEPS_PER_SUM } from './log-forward-backward';
 import { Trellis } from './trellis';
 
+/** A term that is flushed to zero or underflows was below this. */
+const LOST_TERM: f32 = 1e-26;
 /**
- * A term flushed to zero was below 1e-26, and the most that it could have added to a probability is that times
- * β over its position's normaliser. Past this ratio the scaled pass gives way to log space.
+ * The most that a lost term could have added to a probability is itself times β over its position's
+ * normaliser. Past this ratio the scaled pass gives way to log space.
  */
 const LARGEST_RATIO: f32 = 1e15;
-/** Steps whose transition marginals are summed in one go, which bounds the f32 error of long sequences. */
-const STEPS_PER_SUM = 256;
+/** If no transition's factor is below this, β is at most its inverse and a normaliser at least it. */
+const MIXING_FACTOR: f32 = 3.2e-8;
 
 /** The marginals and log Z of a trellis, at any scale of scores. */
 export class ForwardBackward {
@@ -23,6 +25,8 @@ export class ForwardBackward {
   private readonly normalisers: Floats = new Floats();
   private readonly row: Floats = new Floats();
   private readonly marginals: Floats = new Floats();
+  /** Whether every factor is at least `MIXING_FACTOR`. */
+  private mixes: bool = false;
   private readonly logSpace: LogForwardBackward = new LogForwardBackward();
 
   /**
@@ -34,7 +38,10 @@ export class ForwardBackward {
     if (trellis.length == 0) return 0;
     if (trellis.transitionStep == 0) {
       const logZ = this.forward(trellis, nodes);
-      if (isFinite(logZ) && this.backward(trellis, nodes, total)) return logZ;
+      if (isFinite(logZ) && (trellis.length == 1 || this.mixes || this.lossesAreSmall(trellis))) {
+        this.backward(trellis, nodes, total);
+        return logZ;
+      }
     }
     return this.logSpace.run(trellis, nodes, total, steps);
   }
@@ -70,8 +77,31 @@ export class ForwardBackward {
     return logZ + Math.log(product);
   }
 
-  /** Turns α into marginals. False if underflow may have cost accuracy. */
-  private backward(trellis: Trellis, nodes: usize, total: usize): bool {
+  /**
+   * Checks `LARGEST_RATIO` against an upper bound on β, in which every term is raised by `LOST_TERM`. β itself
+   * would not do: a path can be lost on the way there and again on the way back, and outweigh all in between.
+   */
+  private lossesAreSmall(trellis: Trellis): bool {
+    const stride = trellis.stride;
+    const rowBytes = Row.bytes(stride);
+    const bound = this.row.resize(stride);
+    const weighted = this.marginals.resize(stride);
+    Row.fill(bound, 1, stride);
+    for (let position = trellis.length - 1; position >= 0; position--) {
+      const normaliser = this.normalisers[position];
+      if (!(Row.max(bound, stride) < LARGEST_RATIO * normaliser)) return false;
+      Row.fill(weighted, LOST_TERM, stride);
+      Row.addScaled(weighted, this.emissions.at(position * stride), 1, stride);
+      Row.scale(bound, bound, 1 / normaliser, stride);
+      const lost = f32x4.splat(LOST_TERM * (1 + Row.multiply(weighted, bound, stride)));
+      Matrix.sumProduct(weighted, 4, this.transposed.data, trellis.labels, rowBytes, bound);
+      for (let at = bound; at < bound + rowBytes; at += 16) v128.store(at, f32x4.add(v128.load(at), lost));
+    }
+    return true;
+  }
+
+  /** Turns α into marginals. */
+  private backward(trellis: Trellis, nodes: usize, total: usize): void {
     const labels = trellis.labels;
     const stride = trellis.stride;
     const rowBytes = Row.bytes(stride);
@@ -82,7 +112,6 @@ export class ForwardBackward {
       const emission = this.emissions.data + offset;
       if (position == trellis.length - 1) Row.fill(beta, 1, stride);
       else Matrix.sumProduct(emission + rowBytes, 4, this.transposed.data, labels, rowBytes, beta);
-      if (!(Row.max(beta, stride) < LARGEST_RATIO * this.normalisers[position])) return false;
       // α·β is 1 but for rounding, which would build up along the sequence.
       Row.scale(marginals + offset, beta, 1, stride);
       const correction: f32 = 1 / Row.multiply(marginals + offset, nodes + offset, stride);
@@ -92,7 +121,6 @@ export class ForwardBackward {
     }
     if (total != 0 && trellis.length > 1) this.sumTransitions(trellis, nodes, total);
     memory.copy(nodes, marginals, Row.bytes(trellis.length * stride));
-    return true;
   }
 
   /** total[i][j] = factor[i][j] · Σ_t α_{t−1}[i] · emission_t[j] */
@@ -126,9 +154,15 @@ export class ForwardBackward {
     const factors = this.factors.resize(labels * stride);
     const top = ForwardBackward.exponentials(trellis.transitions, labels, labels, factors);
     const transposed = this.transposed.zeros(labels * stride);
+    let isWeak = 0;
     for (let i = 0; i < labels; i++) {
-      for (let j = 0; j < labels; j++) Row.set(transposed, j * stride + i, Row.get(factors, i * stride + j));
+      for (let j = 0; j < labels; j++) {
+        const factor = Row.get(factors, i * stride + j);
+        Row.set(transposed, j * stride + i, factor);
+        isWeak |= i32(factor < MIXING_FACTOR);
+      }
     }
+    this.mixes = isWeak == 0;
     return top;
   }
 

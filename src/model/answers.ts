@@ -16,14 +16,13 @@ export function requireOutput(score: number): void {
   if (!Number.isFinite(score)) throw new InputError('the scores overflow; scale the feature values down');
 }
 
-function checkCount(core: Core, n: unknown, nodeCount: number): number {
+/** Checks the `n` of an n-best list. `logCount` gives log Z at β = 0, which counts outputs but for rounding. */
+export function checkOutputCount(n: unknown, nodeCount: number, logCount: () => number): number {
   if (typeof n !== 'number' || !(n >= 0 && Math.floor(n) === n))
     throw optionError(`n must be a whole number of outputs, not ${describe(n)}`);
   const limit = Math.max(1, Math.min(MAX_OUTPUTS, Math.floor(MAX_LABELS / nodeCount)));
   if (n <= limit) return n;
-  // At β = 0, Z counts the outputs, to within rounding.
-  const outputs = Math.exp(core.call.marginals(0, false));
-  if (!(outputs > 1.001 * limit)) return Math.min(n, 2 * limit);
+  if (!(Math.exp(logCount()) > 1.001 * limit)) return Math.min(n, 2 * limit);
   throw new LimitError(
     `nBest returns at most ${count(limit, 'output')} for an input of this length, and more exist; ask for no more than that`,
   );
@@ -35,7 +34,8 @@ export function listBest<Output>(
   nodeCount: number,
   decode: (encoded: Int32Array) => Output,
 ): Scored<Output>[] {
-  requireOutput(core.call.nBest(checkCount(core, n, nodeCount)));
+  const wanted = checkOutputCount(n, nodeCount, () => core.call.marginals(0, false));
+  requireOutput(core.call.nBest(wanted));
   const encoded = core.ints().slice();
   core.call.nBestScores();
   const scores = core.doubles();

@@ -74,14 +74,15 @@ export function encodeChoices(choices: Choices, pairs: readonly number[] = []): 
   return words.concat(pairs.length / 2, pairs);
 }
 
-export function encodeChainConstraints(
+/** Reads `allowed` and `forbidden`, of which either may be missing. */
+export function readChainConstraints(
   { allowed, forbidden }: Options,
   length: number,
   idOf: IdOf,
-): number[] {
+): { choices: Choices; pairs: number[] } {
   const choices =
     allowed === undefined || allowed === null ? [] : readChoices(allowed, length, idOf, 'allowed');
-  return encodeChoices(choices, readPairs(forbidden ?? [], idOf));
+  return { choices, pairs: readPairs(forbidden ?? [], idOf) };
 }
 
 /** Whether a node's checked choice leaves it one label. */

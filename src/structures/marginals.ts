@@ -1,10 +1,17 @@
 import { LimitError } from '../../bindings/errors';
 
-/** Records of more would fill the JavaScript heap, which ends the process. */
+/** More would fill the JavaScript heap, which ends the process. */
 const MAX_PROBABILITIES = 25_000_000;
 
 /** The core pads each row of scores to a multiple of four. */
 export const strideOf = (labelCount: number): number => (labelCount + 3) & ~3;
+
+export function checkProbabilityCount(nodeCount: number, labelCount: number): void {
+  if (nodeCount * labelCount <= MAX_PROBABILITIES) return;
+  throw new LimitError(
+    `marginals are limited to 25 million numbers, and this is ${labelCount} for each of ${nodeCount} positions; split the input`,
+  );
+}
 
 /** A label-to-probability record for each of the first rows of the core's marginals. */
 export function labelRecords(
@@ -12,11 +19,7 @@ export function labelRecords(
   nodeCount: number,
   labels: readonly string[],
 ): Record<string, number>[] {
-  if (nodeCount * labels.length > MAX_PROBABILITIES) {
-    throw new LimitError(
-      `marginals gives at most 25 million probabilities, not ${labels.length} for each of ${nodeCount} positions; split the input`,
-    );
-  }
+  checkProbabilityCount(nodeCount, labels.length);
   // A copy has every label as its own key, so that assigning to `__proto__` is like any other assignment.
   const blank = Object.fromEntries(labels.map((label) => [label, 0.5]));
   const stride = strideOf(labels.length);

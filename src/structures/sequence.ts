@@ -1,7 +1,7 @@
 import type { Core } from '../../bindings/core';
 import { InputError } from '../../bindings/errors';
 import { STRUCTURES } from '../../bindings/exports';
-import { checkKeys, encodeChainConstraints, encodeChoices, idsFrom, readChoices } from './constraints';
+import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from './constraints';
 import type { Codec, HeldOut, Options, Schema } from './definition';
 import { checkLabelSequence, LabelSet } from './labels';
 import { labelRecords } from './marginals';
@@ -105,7 +105,8 @@ export class SequenceCodec implements Codec {
 
   encodeConstraints(constraints: unknown, nodeCount: number): number[] {
     const checked = checkKeys(constraints, ['allowed', 'forbidden'], 'the constraints');
-    return encodeChainConstraints(checked, nodeCount, idsFrom(this.#labels));
+    const { choices, pairs } = readChainConstraints(checked, nodeCount, idsFrom(this.#labels));
+    return encodeChoices(choices, pairs);
   }
 
   encodeKnown(known: unknown, nodeCount: number): number[][] {
