@@ -1,0 +1,34 @@
+import { python } from './python';
+import { run } from './run';
+
+export interface Measured<Answer> {
+  /** What the process printed, as JSON. */
+  answer: Answer;
+  /** Wall time from start to exit. */
+  seconds: number;
+  /** Peak resident memory. */
+  peakBytes: number;
+}
+
+/** Measures a whole process. */
+export function measure<Answer>(command: readonly string[]): Measured<Answer> {
+  const { stdout, seconds, peakBytes } = JSON.parse(run(python('measure.py', ...command)));
+  return { answer: JSON.parse(stdout), seconds, peakBytes };
+}
+
+export async function timed<Value>(work: () => Value | Promise<Value>): Promise<[Value, seconds: number]> {
+  const start = performance.now();
+  const value = await work();
+  return [value, (performance.now() - start) / 1000];
+}
+
+/** Of `repeats` runs, the one with the median time, counting any that were `done` already. */
+export async function repeated<Run extends { seconds: number }>(
+  repeats: number,
+  once: () => Run | Promise<Run>,
+  done: readonly Run[] = [],
+): Promise<Run> {
+  const runs = [...done];
+  while (runs.length < repeats) runs.push(await once());
+  return runs.sort((a, b) => a.seconds - b.seconds)[runs.length >> 1];
+}
