@@ -1,0 +1,86 @@
+// Trains a chunker on CoNLL-2000 with either tool, as a whole process from data file to model file.
+import { readFileSync, statSync } from 'node:fs';
+import { load, type Report } from 'maxmargin';
+import { CHUNKING_TEMPLATES } from './chunking-templates';
+import { conll2000, dataPath } from './data';
+import { type Measured, measure } from './measure';
+import { fromRoot, scratchPath, writeScratch } from './paths';
+import * as crfsuite from './peers/crfsuite';
+import { showMegabytes, showPercent, showPoints, showSeconds, tell } from './report';
+import { chunkF1, type Predictions } from './score';
+
+export interface Chunker<Answer = unknown> extends Measured<Answer> {
+  /** The tool and its settings. */
+  name: string;
+  /** How far it ran. */
+  work: string;
+  path: string;
+  modelBytes: number;
+  /** On the test set. */
+  f1: number;
+}
+
+export function chunkingSource(part: 'train' | 'test'): Required<crfsuite.Source> {
+  return {
+    data: dataPath('conll2000', `${part}.txt.gz`),
+    templates: writeScratch('chunking.txt', CHUNKING_TEMPLATES),
+  };
+}
+
+/** A file for each setting, so that a later training does not replace an earlier one's model. */
+const modelPath = (setting: string): string => scratchPath(`${setting.replace(/[^\w.]+/g, '-')}.bin`);
+
+function scored<Answer>(
+  trained: Omit<Chunker<Answer>, 'modelBytes' | 'f1'>,
+  predictions: Predictions,
+): Chunker<Answer> {
+  const f1 = chunkF1(conll2000('test'), predictions);
+  tell(`${trained.name} (${trained.work}): F1 ${showPoints(f1)} in ${showSeconds(trained.seconds)}`);
+  return { ...trained, f1, modelBytes: statSync(trained.path).size };
+}
+
+export function ourChunker(flags: readonly string[]): Chunker<Report> {
+  const { data, templates } = chunkingSource('train');
+  const name = ['maxmargin', ...flags].join(' ');
+  const path = modelPath(name);
+  const cli = [process.execPath, fromRoot('dist/cli.js')];
+  const measured = measure<Report>([
+    ...cli,
+    'train',
+    data,
+    '--template',
+    templates,
+    '-o',
+    path,
+    '--json',
+    ...flags,
+  ]);
+  const { passes, gap } = measured.answer;
+  const work = `${passes} ${passes === 1 ? 'pass' : 'passes'}${gap === null ? '' : `, gap ${showPercent(gap)}`}`;
+  const model = load(readFileSync(path), 'tagger');
+  const predictions = conll2000('test').map(({ input }) => model.predict(input));
+  return scored({ ...measured, name, work, path }, predictions);
+}
+
+export function crfsuiteChunker(title: string, method: crfsuite.Method): Chunker<crfsuite.Training> {
+  const name = `CRFsuite, ${title}`;
+  const path = modelPath(`crfsuite ${method.algorithm} ${Object.entries(method.parameters)}`);
+  const measured = crfsuite.train(chunkingSource('train'), method, path);
+  const { iterations } = measured.answer;
+  const work = `${iterations} ${iterations === 1 ? 'iteration' : 'iterations'}`;
+  return scored({ ...measured, name, work, path }, crfsuite.tag(path, chunkingSource('test')));
+}
+
+export function chunkerTable(chunkers: readonly Chunker[]): string[][] {
+  return [
+    ['Training', 'Ran for', 'F1', 'File to model', 'Peak memory', 'Model file'],
+    ...chunkers.map(({ name, work, f1, seconds, peakBytes, modelBytes }) => [
+      name,
+      work,
+      showPoints(f1),
+      showSeconds(seconds),
+      showMegabytes(peakBytes),
+      showMegabytes(modelBytes),
+    ]),
+  ];
+}

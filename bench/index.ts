@@ -1,0 +1,55 @@
+import { availableParallelism, cpus, totalmem } from 'node:os';
+import { Argument, Command, InvalidArgumentError } from 'commander';
+import { version } from '../package.json';
+import { hasData, skipMessage } from './data';
+import { timed } from './measure';
+import { printParagraph, showSeconds, tell } from './report';
+import type { Settings, Suite } from './suite';
+import { accuracy } from './suites/accuracy';
+import { chunking } from './suites/chunking';
+
+const SUITES: Record<string, Suite> = { chunking, accuracy };
+
+const ENVIRONMENT = `
+Environment:
+  MAXMARGIN_DATA    the folder of public data; without it, a suite says what to download
+  MAXMARGIN_PYTHON  a Python with python-crfsuite; without it, micromamba installs one in .cache/
+
+Results go to standard output as Markdown. Flags follow "--": npm run bench -- chunking --repeats 1`;
+
+function parseRepeats(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1 up.');
+  return Number(text);
+}
+
+function describeMachine(): string {
+  const hardware = `${cpus()[0].model}, ${availableParallelism()} cores, ${(totalmem() / 2 ** 30).toFixed(0)} GiB`;
+  return `maxmargin ${version} on Node ${process.versions.node}, ${process.platform} ${process.arch}; ${hardware}.`;
+}
+
+async function runSuites(names: string[], settings: Settings): Promise<void> {
+  for (const name of names) {
+    const suite = SUITES[name];
+    const missing = suite.data.filter((data) => !hasData(data));
+    if (missing.length > 0) {
+      tell([`Skipping ${name}.`, ...missing.map(skipMessage)].join('\n'));
+      continue;
+    }
+    printParagraph(`## ${suite.title}`);
+    printParagraph(describeMachine());
+    const [, seconds] = await timed(() => suite.run(settings));
+    tell(`${name} took ${showSeconds(seconds)}`);
+  }
+}
+
+await new Command('npm run bench --')
+  .description('Measure maxmargin beside other tools, in one run.')
+  .addArgument(new Argument('[suites...]', 'what to run').choices(Object.keys(SUITES)).default(['chunking']))
+  .option('--repeats <count>', 'runs of each timed training; the median is reported', parseRepeats, 3)
+  .addHelpText('after', ENVIRONMENT)
+  .action(runSuites)
+  .parseAsync()
+  .catch((error: Error) => {
+    tell(error.message);
+    process.exitCode = 1;
+  });
