@@ -90,6 +90,7 @@ export class Templates {
   /** The tokens, between REACH rows of padding. */
   private readonly cells: Ints = new Ints();
   private readonly fieldCount: i32;
+  private cacheLimit: i32 = MAX_CACHED;
 
   /** Reads the field count, then groups of templates: one group for each kind of site. */
   constructor(packet: Packet) {
@@ -109,7 +110,7 @@ export class Templates {
 
   /** Reads `length` tokens, which the next calls of `expand` refer to. */
   readTokens(packet: Packet, length: i32, isLearning: bool): void {
-    if (!isLearning && this.cache.count > MAX_CACHED) this.cache.clear();
+    this.cacheLimit = isLearning ? i32.MAX_VALUE : MAX_CACHED;
     const fields = this.fieldCount;
     this.cells.length = 0;
     for (let i = 0; i < REACH * fields; i++) this.cells.push(i / fields);
@@ -123,6 +124,7 @@ export class Templates {
     const firstNamedRow = table.firstNamedRow;
     const program = this.program;
     const cache = this.cache;
+    if (cache.count > this.cacheLimit) cache.clear();
     const cells = this.cells;
     const token = (REACH + position) * this.fieldCount;
     const end = this.groupStarts[group + 1];

@@ -85,7 +85,8 @@ export class FeatureWriter {
       for (const key of Object.keys(value)) this.#add(prefix + key, value[key], depth + 1);
     } else if (value !== null && value !== undefined) {
       const what = depth === 0 ? 'features' : `feature ${describe(name)}`;
-      throw new InputError(`${what} cannot be ${describe(value)}; convert it to an array or a plain object`);
+      const wanted = typeof value === 'object' ? 'an array or a plain object' : 'a number or a string';
+      throw new InputError(`${what} cannot be ${describe(value)}; convert it to ${wanted}`);
     }
   }
 

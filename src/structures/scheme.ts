@@ -28,13 +28,18 @@ const ROLES: Readonly<Record<string, Tag['role']>> = {
   U: 'S',
 };
 
-/** Whether labels mark chunks: some start with a role and a hyphen, or all are bare roles such as B, I and O. */
+/** Whether labels mark chunks. A label such as E-MAIL among plain ones does not make them do so. */
 export function marksChunks(labels: readonly string[]): boolean {
-  return labels.some((label) => /^[BIES]-/.test(label)) || areBareRoles(labels);
+  const tags = labels.filter((label) => label !== 'O');
+  const areEnds = tags.length > 0 && tags.every((label) => /^[ELSU]-/.test(label));
+  return tags.some((label) => /^[BI]-/.test(label)) || areEnds || areBareRoles(labels);
 }
 
+export const isBareRole = (label: string): boolean => /^[BIMELSUO]$/.test(label);
+
+/** Sets such as B, I, O and B, M, E, S; B with only M or S is more likely a pair of classes. */
 export function areBareRoles(labels: readonly string[]): boolean {
-  return labels.includes('B') && labels.every((label) => /^[BIMELSUO]$/.test(label));
+  return labels.includes('B') && labels.some((label) => /^[IELO]$/.test(label)) && labels.every(isBareRole);
 }
 
 /** A label without a role is outside every chunk. A role with no hyphen counts only if `allowsBare`. */

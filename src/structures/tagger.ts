@@ -4,7 +4,7 @@ import { sequenceEvaluator } from './measures';
 import { checkOptions } from './option-specs';
 import { schemeOption } from './scheme';
 import { SequenceCodec } from './sequence';
-import { parseTemplates } from './templates';
+import { parseTemplates, templatesOption } from './templates';
 import { TokenEncoder } from './tokens';
 import type { SequenceOptions, SequenceTask, Structure, Token } from './types';
 import { deepFreeze } from './values';
@@ -29,7 +29,7 @@ export const taggerDefinition: Definition = {
   options: {
     labels: labelsOption,
     scheme: schemeOption,
-    templates: { type: 'text', help: 'feature templates in CRF++ syntax (by default a built-in set)' },
+    templates: templatesOption,
   },
   tableCount: 2,
   createCodec: (core, options, schema) =>

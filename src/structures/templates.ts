@@ -1,5 +1,11 @@
 import { InputError } from '../../bindings/errors';
+import type { OptionSpec } from './option-specs';
 import { describe } from './values';
+
+export const templatesOption: OptionSpec = {
+  type: 'text',
+  help: 'feature templates in CRF++ syntax (by default a built-in set)',
+};
 
 /** How far a macro may look, as in CRF++. */
 export const REACH = 8;
@@ -111,6 +117,8 @@ function parseLine(text: string, line: number): Template {
       'has a % that is none of %x[row,column], %lower[r,c], %shape[r,c], %prefix[r,c,n] and %suffix[r,c,n]',
     );
   }
+  if (literals.slice(1).some((literal) => /\s(B$|[UB]\w*:)/.test(literal)))
+    refuse('seems to be several templates; put one on each line');
   // "Basic features" is a title, though CRF++ would make a second transition table of it.
   if (macros.length === 0 && /\s/.test(text))
     refuse('has spaces and no macro; if it is a comment, start it with #');
