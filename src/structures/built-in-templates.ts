@@ -9,9 +9,11 @@ Ul+1:%lower[1,0]
 Ul+2:%lower[2,0]
 Ull-1:%lower[-1,0]/%lower[0,0]
 Ull+1:%lower[0,0]/%lower[1,0]
+Us-2:%shape[-2,0]
 Us-1:%shape[-1,0]
 Us:%shape[0,0]
 Us+1:%shape[1,0]
+Us+2:%shape[2,0]
 Uss-1:%shape[-1,0]/%shape[0,0]
 Uss+1:%shape[0,0]/%shape[1,0]
 Up1:%prefix[0,0,1]
@@ -38,3 +40,11 @@ export function builtInTemplates(columns: number): string {
   }
   return [...lines, 'B'].join('\n');
 }
+
+/** The templates of an extractor that is given none. Its tokens are short, and column 1 is the gap before each. */
+export const extractorTemplates = `${TEXT.trim()}
+Ul-3:%lower[-3,0]
+Ul+3:%lower[3,0]
+Ug:%x[0,1]/%x[1,1]
+Ugs:%x[0,1]/%shape[0,0]/%x[1,1]
+B`;

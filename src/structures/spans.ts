@@ -1,0 +1,50 @@
+import { InputError } from '../../bindings/errors';
+import { checkLabelSequence } from './labels';
+import { chunksOf, type Span } from './measures';
+import { isBareRole, OUTSIDE, parseTag } from './scheme';
+import { describe, isRecord } from './values';
+
+interface Offsets {
+  readonly start: number;
+  readonly end: number;
+}
+
+function spansOfLabels(labels: readonly string[]): Span[] {
+  const allowsBare = labels.every(isBareRole);
+  const isPlain = (label: string): boolean => label !== 'O' && parseTag(label, allowsBare) === OUTSIDE;
+  const tags = labels.map((label, position) =>
+    isPlain(label) ? `${label === labels[position - 1] ? 'I' : 'B'}-${label}` : label,
+  );
+  return chunksOf(tags, allowsBare);
+}
+
+function checkOffsets(token: unknown, position: number): Offsets {
+  if (isRecord(token) && Number.isFinite(token.start) && Number.isFinite(token.end))
+    return token as unknown as Offsets;
+  throw new InputError(
+    `a token must have a start and an end, as from tokenize, but this is ${describe(token)}; ` +
+      'spans(labels) gives token positions',
+    { position },
+  );
+}
+
+/**
+ * The spans that BIO or BIOES labels mark, from the first token up to but not including `end`. A tag that
+ * continues no span opens one, and a run of one label that has no prefix and is not `O` is a span too.
+ */
+export function spans(labels: readonly string[]): Span[];
+/** The same spans in the offsets of the tokens, such as those of `tokenize`. */
+export function spans(tokens: readonly Offsets[], labels: readonly string[]): Span[];
+export function spans(items: readonly unknown[], labels?: unknown): Span[] {
+  if (!Array.isArray(items))
+    throw new InputError(`spans takes an array of labels or of tokens, not ${describe(items)}`);
+  // A number is the index that `outputs.map(spans)` passes.
+  if (labels === undefined || typeof labels === 'number')
+    return spansOfLabels(checkLabelSequence(items, items.length));
+  const tokens = Array.from(items, checkOffsets);
+  return spansOfLabels(checkLabelSequence(labels, tokens.length)).map(({ start, end, label }) => ({
+    start: tokens[start].start,
+    end: tokens[end - 1].end,
+    label,
+  }));
+}

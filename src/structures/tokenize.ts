@@ -1,0 +1,128 @@
+// Saved models name these tokenizers, so what each does can never change.
+
+import { InputError } from '../../bindings/errors';
+import { checkOptions, type OptionSpec } from './option-specs';
+import { describe } from './values';
+
+export type Tokenizer = 'words' | 'whitespace';
+
+export interface TokenizeOptions {
+  /**
+   * `'words'`, the default, gives runs of letters, runs of digits, and every other character alone, as it does
+   * the letters of scripts that are written without spaces. `'whitespace'` splits at white space only.
+   */
+  readonly tokenizer?: Tokenizer;
+}
+
+/** `text` is the source's `slice(start, end)`. */
+export interface TextToken {
+  text: string;
+  start: number;
+  end: number;
+}
+
+export const tokenizerOption: OptionSpec = {
+  type: 'choice',
+  choices: ['words', 'whitespace'],
+  default: 'words',
+  help: 'split text into letters, digits and symbols, or at white space only',
+};
+
+const UNSPACED_SCRIPTS = (
+  'Han Hiragana Katakana Bopomofo Yi Tangut Nushu Thai Lao Khmer Myanmar Tibetan ' +
+  'Tai_Le New_Tai_Lue Tai_Tham Tai_Viet Ahom Javanese Balinese Buginese'
+).split(' ');
+
+const [SPACE, MARK, DIGIT, UNSPACED, LETTER, SYMBOL] = [0, 1, 2, 3, 4, 5];
+
+/** In the order of the classes; the first that matches counts. */
+const PATTERNS = [
+  /[\p{White_Space}\u200b\ufeff]/u,
+  // Also joiners, the soft hyphen, the vowel AM, half-width voicing marks, skin tones and the tags of flags.
+  /\p{M}|\u200c|\u200d|[\u2060\u180e\xad\u0e33\u0eb3\uff9e\uff9f]|[\u{1f3fb}-\u{1f3ff}]|[\u{e0020}-\u{e007f}]/u,
+  /\p{Nd}/u,
+  // The ranges hold the letters that Chinese and Japanese scripts share, and the emoji that is a letter.
+  new RegExp(
+    `[${UNSPACED_SCRIPTS.map((name) => `\\p{sc=${name}}`).join('')}\u3006\u3031-\u3035\u303c\u30fc\uff70\u2139]`,
+    'u',
+  ),
+  /\p{L}/u,
+  /./su,
+];
+
+const JOINER = 0x200d;
+const KEYCAP = /[0-9]\ufe0f?\u20e3/y;
+const FLAG = /[\u{1f1e6}-\u{1f1ff}]{2}/uy;
+
+/** The class + 1 of each code point of the first two planes that has been seen. */
+const knownClasses = new Uint8Array(0x20000);
+
+function classAt(text: string, at: number): number {
+  const code = text.codePointAt(at);
+  if (code === undefined) return SPACE;
+  if (knownClasses[code] > 0) return knownClasses[code] - 1;
+  const character = String.fromCodePoint(code);
+  const found = PATTERNS.findIndex((pattern) => pattern.test(character));
+  if (code < knownClasses.length) knownClasses[code] = found + 1;
+  return found;
+}
+
+export const isSpaceAt = (text: string, at: number): boolean => classAt(text, at) === SPACE;
+
+function startsAt(pattern: RegExp, text: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(text);
+}
+
+/** The end of the character at `at`, with its marks. */
+function endOfCharacter(text: string, at: number): number {
+  let end = at;
+  do end += (text.codePointAt(end) as number) > 0xffff ? 2 : 1;
+  while (classAt(text, end) === MARK);
+  return end;
+}
+
+function endOfWord(text: string, start: number): number {
+  const kind = classAt(text, start);
+  const isRun = kind === LETTER || (kind === DIGIT && !startsAt(KEYCAP, text, start));
+  let end = endOfCharacter(text, kind === SYMBOL && startsAt(FLAG, text, start) ? start + 2 : start);
+  while (classAt(text, end) === kind) {
+    const continues = isRun
+      ? kind === LETTER || !startsAt(KEYCAP, text, end)
+      : kind === SYMBOL && text.charCodeAt(end - 1) === JOINER;
+    if (!continues) break;
+    end = endOfCharacter(text, end);
+  }
+  return end;
+}
+
+function endOfUnbrokenText(text: string, start: number): number {
+  let end = start;
+  while (!isSpaceAt(text, end)) end = endOfCharacter(text, end);
+  return end;
+}
+
+export function splitText(text: string, tokenizer: Tokenizer): TextToken[] {
+  const endOfToken = tokenizer === 'words' ? endOfWord : endOfUnbrokenText;
+  const tokens: TextToken[] = [];
+  for (let start = 0; start < text.length; ) {
+    if (isSpaceAt(text, start)) start++;
+    else {
+      const end = endOfToken(text, start);
+      tokens.push({ text: text.slice(start, end), start, end });
+      start = end;
+    }
+  }
+  return tokens;
+}
+
+export function checkText(text: unknown): string {
+  if (typeof text === 'string') return text;
+  throw new InputError(`the text must be a string, not ${describe(text)}`);
+}
+
+/** Splits a text in any script into tokens that a tagger takes, with their UTF-16 offsets. */
+export function tokenize(text: string, options: TokenizeOptions = {}): TextToken[] {
+  const { tokenizer } = checkOptions(options, { tokenizer: tokenizerOption });
+  return splitText(checkText(text), tokenizer as Tokenizer);
+}
