@@ -1,3 +1,4 @@
+import { isPinned } from './constraints';
 import type { Evaluator } from './definition';
 import { checkLabelSequence } from './labels';
 import { areBareRoles, marksChunks, OUTSIDE, parseTag } from './scheme';
@@ -82,16 +83,20 @@ export function sequenceEvaluator(labels: readonly string[]): Evaluator {
   const tally = new Tally();
   let [examples, rightExamples, tokens, rightTokens] = [0, 0, 0, 0];
   return {
-    add(output: unknown, prediction: unknown): void {
+    add(output: unknown, prediction: unknown, allowed?: unknown): void {
       const guess = prediction as string[];
       const truth = checkLabelSequence(output, guess.length);
-      const right = truth.filter((label, position) => label === guess[position]).length;
+      const isFree = truth.map((_, position) => !(Array.isArray(allowed) && isPinned(allowed[position])));
+      const scored = [...truth.keys()].filter((position) => isFree[position]);
+      const right = scored.filter((position) => truth[position] === guess[position]).length;
+      const scoredChunks = (tags: readonly string[]): Span[] =>
+        chunksOf(tags, allowsBare).filter(({ start, end }) => isFree.slice(start, end).includes(true));
       examples++;
-      tokens += truth.length;
+      tokens += scored.length;
       rightTokens += right;
-      if (right === truth.length) rightExamples++;
-      if (unit === 'chunk') tally.addSpans(chunksOf(truth, allowsBare), chunksOf(guess, allowsBare));
-      else for (const [position, label] of truth.entries()) tally.addPair(label, guess[position]);
+      if (right === scored.length) rightExamples++;
+      if (unit === 'chunk') tally.addSpans(scoredChunks(truth), scoredChunks(guess));
+      else for (const position of scored) tally.addPair(truth[position], guess[position]);
     },
     result: (): SequenceEvaluation => ({
       examples,

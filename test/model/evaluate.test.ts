@@ -83,6 +83,18 @@ test('plain labels are scored by token, even one that looks like a tag', async (
   ]);
 });
 
+test('pinned tokens are not scored, nor a chunk that has no others', async () => {
+  const example = {
+    input: ['B-X', 'B-X', 'I-X', 'B-X'],
+    output: ['B-X', 'B-X', 'I-X', 'O'],
+    allowed: ['B-X', ['B-X'], null, ['B-X', 'O']],
+  };
+  const result = evaluate(await echo(['O', 'B-X', 'I-X']), [example]);
+  expect(result).toMatchObject({ tokens: 2, accuracy: 0.5, precision: 0.5, recall: 1 });
+  const plain = { input: ['A', 'A'], output: ['A', 'Z'], allowed: ['A', null] };
+  expect(evaluate(await echo(['A', 'Z']), [plain])).toMatchObject({ tokens: 1, accuracy: 0, f1: 0 });
+});
+
 test('no chunks give zeros, not NaN', async () => {
   const result = evaluate(await echo(['O', 'B-X']), [{ input: ['O'], output: ['O'] }]);
   expect(result).toMatchObject({ accuracy: 1, precision: 0, recall: 0, f1: 0, perLabel: [] });

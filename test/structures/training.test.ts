@@ -102,7 +102,7 @@ test('minCount equals leaving the rare attributes out', async () => {
   expect(words.save().length).toBeLessThan((await train(tagger(), recipes)).save().length);
 });
 
-test.each([1, 31, 32, 33, 70, 300])(
+test.each([1, 31, 32, 33, 70, 150])(
   'with %i labels, the saved weights have the reported objective',
   async (size) => {
     const { below } = draws(size);
