@@ -33,21 +33,21 @@ const UNSPACED_SCRIPTS = (
   'Tai_Le New_Tai_Lue Tai_Tham Tai_Viet Ahom Javanese Balinese Buginese'
 ).split(' ');
 
-const [SPACE, MARK, DIGIT, UNSPACED, LETTER, SYMBOL] = [0, 1, 2, 3, 4, 5];
+const UNSPACED = UNSPACED_SCRIPTS.map((name) => `\\p{sc=${name}}`).join('');
 
-/** In the order of the classes; the first that matches counts. */
-const PATTERNS = [
-  /[\p{White_Space}\u200b\ufeff]/u,
-  // Also joiners, the soft hyphen, the vowel AM, half-width voicing marks, skin tones and the tags of flags.
-  /\p{M}|\u200c|\u200d|[\u2060\u180e\xad\u0e33\u0eb3\uff9e\uff9f]|[\u{1f3fb}-\u{1f3ff}]|[\u{e0020}-\u{e007f}]/u,
-  /\p{Nd}/u,
-  // The ranges hold the letters that Chinese and Japanese scripts share, and the emoji that is a letter.
-  new RegExp(
-    `[${UNSPACED_SCRIPTS.map((name) => `\\p{sc=${name}}`).join('')}\u3006\u3031-\u3035\u303c\u30fc\uff70\u2139]`,
-    'u',
-  ),
-  /\p{L}/u,
-  /./su,
+const [SPACE, MARK, DIGIT, LETTER, SYMBOL, ALONE] = [0, 1, 2, 3, 4, 5];
+
+/** The first pattern that matches a character gives its class. The rest are symbols. */
+const PATTERNS: readonly (readonly [RegExp, number])[] = [
+  [/[\p{White_Space}\u200b\ufeff]/u, SPACE],
+  // Also joiners, the soft hyphen, the vowel AM and half-width voicing marks.
+  [/\p{M}|\u200c|\u200d|[\u2060\u180e\xad\u0e33\u0eb3\uff9e\uff9f]/u, MARK],
+  // Skin tones, and the tags of flags.
+  [/[\u{1f3fb}-\u{1f3ff}]|[\u{e0020}-\u{e007f}]/u, MARK],
+  [/\p{Nd}/u, DIGIT],
+  // Also the letters that Chinese and Japanese scripts share, and the one emoji that is a letter.
+  [new RegExp(`[${UNSPACED}\u3006\u3031-\u3035\u303c\u30fc\uff70\u2139]`, 'u'), ALONE],
+  [/\p{L}/u, LETTER],
 ];
 
 const JOINER = 0x200d;
@@ -62,7 +62,7 @@ function classAt(text: string, at: number): number {
   if (code === undefined) return SPACE;
   if (knownClasses[code] > 0) return knownClasses[code] - 1;
   const character = String.fromCodePoint(code);
-  const found = PATTERNS.findIndex((pattern) => pattern.test(character));
+  const found = PATTERNS.find(([pattern]) => pattern.test(character))?.[1] ?? SYMBOL;
   if (code < knownClasses.length) knownClasses[code] = found + 1;
   return found;
 }
