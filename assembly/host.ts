@@ -1,10 +1,13 @@
-// What the host provides. The two failures throw there, so they never return.
+// What the host provides. The failures throw there, so they never return.
 
-/** `bytes` more were asked for, in one block, while `bytesInUse` were taken. */
+/** `bytes` more were asked for while `bytesInUse` were taken. */
 export declare function outOfMemory(bytes: f64, bytesInUse: f64): void;
 
 /** The weights of a model file break the format at this byte of their section. */
 export declare function malformed(offset: i32): void;
+
+/** A kernel on histograms met a negative value. `example` is −1 outside training. */
+export declare function negativeValue(example: i32, position: i32, value: f32): void;
 
 /** Milliseconds. It decides when to hand control back, never a result. */
 export declare function now(): f64;

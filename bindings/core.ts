@@ -1,5 +1,5 @@
 import { compile } from '#wasm';
-import { LimitError, MaxMarginError, ModelError } from './errors';
+import { InputError, LimitError, MaxMarginError, ModelError } from './errors';
 import type { Calls } from './exports';
 import { PacketWriter } from './packet';
 
@@ -18,9 +18,13 @@ const host = {
       `the model file is damaged: its weights break the format at byte ${offset} of a section`,
     );
   },
+  negativeValue(example: number, position: number, value: number): never {
+    const reason = `the jensen-tsallis kernel needs values of 0 or more, not ${Number(value.toPrecision(6))}`;
+    throw new InputError(reason, example < 0 ? { position } : { example, position });
+  },
   outOfMemory(bytes: number, bytesInUse: number): never {
     throw new LimitError(
-      `this job needs ${megabytes(bytes)} in one block on top of ${megabytes(bytesInUse)}, and WebAssembly allows ` +
+      `this job needs ${megabytes(bytes)} on top of ${megabytes(bytesInUse)}, and WebAssembly allows ` +
         '1,000 MB in a block and 3,000 MB in all; drop rare attributes with minCount, or use fewer labels, ' +
         'fewer B templates or shorter inputs',
     );

@@ -6,6 +6,19 @@ export const STRUCTURES = ['chain', 'multiclass'] as const;
 /** In the order of `Stage` in assembly/solvers/training.ts. */
 export const STAGES = ['pass', 'rebuild', 'certify'] as const;
 
+/** In the order of their namesakes in assembly/api/training.ts and assembly/api/kernel.ts. */
+export const SOLVERS = [
+  'smo',
+  'frank-wolfe',
+  'cutting-plane',
+  'subgradient',
+  'eg',
+  'lbfgs',
+  'perceptron',
+] as const;
+export const PRIORS = ['gaussian', 'elastic-net', 'proximal-l1', 'laplace', 'variational-laplace'] as const;
+export const KERNELS = ['polynomial', 'rbf', 'jensen-tsallis'] as const;
+
 /**
  * The functions of the core that take no pointer; assembly/api/ documents each. Those that read do so from
  * the packet last sent, and those with a result leave it for `Core.bytes` and its kin.
@@ -23,11 +36,18 @@ export interface Calls extends PredictionCalls {
   setTokens(length: number): void;
   expandSites(group: number, table: number, start: number, end: number, readsMore: boolean): void;
 
-  dropRare(table: number, minCount: number): void;
+  setKernel(kind: number, shape: number, gamma: number, offset: number): void;
+  loadSupportVectors(count: number, pointBytes: number, coefficientBytes: number): void;
+
   setTargets(): void;
-  startTraining(C: number, seed: number): void;
+  closeExamples(minCount: number, keepsSeenPairs: boolean): number;
+  setPrior(kind: number, sparsity: number, precision: number): void;
+  loadMean(table: number, labelCount: number, byteCount: number): void;
+  startTraining(solver: number, isLog: boolean, C: number, seed: number, tolerance: number): void;
   beginStage(stage: number): void;
   resumeStage(deadline: number): number;
   certificate(): void;
   writeTable(table: number, keepsEmpty: boolean): void;
+  findSupportVectors(): void;
+  writeSupportTable(index: number): void;
 }

@@ -1,8 +1,9 @@
 export { InputError, LimitError, MaxMarginError, ModelError, type Place } from '../bindings/errors';
-export type { Progress, TrainOptions } from './learners/options';
+export type { Prior, Progress, TrainOptions } from './learners/options';
 export { train } from './learners/train';
 export { calibrate } from './model/calibrate';
 export { evaluate } from './model/evaluate';
+export type { Kernel } from './model/kernel';
 export { load } from './model/load';
 export type { Model, Report } from './model/types';
 export { type Chain, type ChainOptions, chain } from './structures/chain';

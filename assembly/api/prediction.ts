@@ -6,6 +6,7 @@ import { TableReader } from '../features/table-reader';
 import { Tempering } from '../inference/tempering';
 import { Doubles, Floats } from '../numeric/vector';
 import { gaussianPrior } from '../priors/gaussian';
+import { supportVectors } from './kernel';
 import { examples, integers, packet, setResult, structure } from './state';
 
 let features: LinearFeatures | null = null;
@@ -35,6 +36,8 @@ export function setRules(): void {
 function scoreParts(example: i32, obeysRules: bool): void {
   if (!features) features = new LinearFeatures(examples, gaussianPrior(1));
   changetype<LinearFeatures>(features).score(examples, example, scores.resize(examples.partCount(example)));
+  const support = supportVectors;
+  if (support) support.addScores(example, scores.data);
   if (obeysRules) structure.applyRules(example, scores.data);
 }
 

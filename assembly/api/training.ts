@@ -1,34 +1,137 @@
-// Sets up a training run, drives it and writes its weights.
+// Sets up a training run, drives it and writes its weights. The set-up calls come in the order of this file.
 
+import { Features } from '../features/features';
+import { KernelFeatures } from '../features/kernel/kernel-features';
+import { Kernel } from '../features/kernel/kernels';
 import { LinearFeatures } from '../features/linear';
+import { Parts } from '../features/parts';
+import { Table } from '../features/table';
+import { TableReader } from '../features/table-reader';
 import { TableWriter } from '../features/table-writer';
 import { Random } from '../numeric/random';
-import { Doubles } from '../numeric/vector';
+import { Doubles, Floats } from '../numeric/vector';
+import { diagonalGaussianPrior } from '../priors/diagonal-gaussian';
+import { elasticNetPrior } from '../priors/elastic-net';
 import { gaussianPrior } from '../priors/gaussian';
+import { LaplacePrior } from '../priors/laplace';
+import { Average } from '../solvers/average';
+import { CuttingPlane } from '../solvers/cutting-plane';
+import { ExponentiatedGradient } from '../solvers/exponentiated-gradient';
+import { FrankWolfe } from '../solvers/frank-wolfe';
+import { Lbfgs } from '../solvers/lbfgs';
+import { partVectorBytes } from '../solvers/marginal-solver';
+import { OuterLoop } from '../solvers/outer-loop';
+import { Perceptron } from '../solvers/perceptron';
 import { Problem } from '../solvers/problem';
+import { ProximalL1 } from '../solvers/proximal-l1';
 import { Smo } from '../solvers/smo';
+import { Solver } from '../solvers/solver';
+import { Subgradient } from '../solvers/subgradient';
 import { Training } from '../solvers/training';
+import { VariationalLaplace } from '../solvers/variational-laplace';
+import { kernel } from './kernel';
 import { examples, packet, setResult, structure } from './state';
 
-let features!: LinearFeatures;
+/** As `PRIORS` in bindings/exports.ts. */
+enum PriorKind {
+  Gaussian,
+  ElasticNet,
+  ProximalL1,
+  Laplace,
+  VariationalLaplace,
+}
+
+let linear!: LinearFeatures;
+let kernelFeatures: KernelFeatures | null = null;
+let outerLoop: OuterLoop | null = null;
 let training!: Training;
+let supportTables: Table[] = [];
+let l1: f64 = 0;
+let l2: f64 = 1;
+let tolerance: f64 = 0;
 const writer = new TableWriter();
 const figures = new Doubles();
 
-export function dropRare(table: i32, minCount: i32): void {
-  examples.dropRare(table, minCount);
-}
+/** In the order of `SOLVERS` in bindings/exports.ts. */
+const SOLVERS: ((problem: Problem) => Solver)[] = [
+  (problem: Problem): Solver => new Smo(problem),
+  (problem: Problem): Solver => {
+    linear.flatten();
+    return new FrankWolfe(problem, problem.isLog || kernel ? null : new Average(linear, true));
+  },
+  (problem: Problem): Solver => new CuttingPlane(problem, linear),
+  (problem: Problem): Solver => new Subgradient(problem, linear),
+  (problem: Problem): Solver => {
+    linear.flatten();
+    return new ExponentiatedGradient(problem);
+  },
+  (problem: Problem): Solver => new Lbfgs(problem, linear, l1, l2, tolerance / 100),
+  (problem: Problem): Solver => new Perceptron(problem, linear),
+];
 
 export function setTargets(): void {
   structure.readTargets(packet);
 }
 
-export function startTraining(C: f64, seed: f64): void {
+/** Drops rare attributes and lays the examples out. Returns the bytes of one vector over all their parts. */
+export function closeExamples(minCount: i32, keepsSeenPairs: bool): f64 {
+  for (let i = 0; i < examples.tables.length; i++) {
+    if (minCount > 1) examples.dropRare(i, minCount);
+    examples.tables[i].keepsLists = keepsSeenPairs;
+  }
   examples.layOut();
-  features = new LinearFeatures(examples, gaussianPrior(1));
-  features.expectRows();
-  const problem = new Problem(examples, structure, features, C, new Random(<u64>seed));
-  training = new Training(new Smo(problem));
+  return <f64>partVectorBytes(examples);
+}
+
+/** `sparsity` is l1, or Laplace's λ. `precision` is l2, one over a Gaussian's variance, or the proximal ε. */
+export function setPrior(kind: PriorKind, sparsity: f64, precision: f64): void {
+  l1 = sparsity;
+  l2 = precision;
+  if (kind == PriorKind.Gaussian) linear = new LinearFeatures(examples, gaussianPrior(1 / precision));
+  else if (kind == PriorKind.Laplace) linear = new LinearFeatures(examples, new LaplacePrior(sparsity));
+  else if (kind == PriorKind.VariationalLaplace) {
+    const variances = new Floats();
+    linear = new LinearFeatures(examples, diagonalGaussianPrior(variances));
+    outerLoop = new VariationalLaplace(linear, variances, sparsity);
+  } else linear = new LinearFeatures(examples, elasticNetPrior(sparsity, precision));
+  if (kind == PriorKind.ProximalL1) outerLoop = new ProximalL1(linear, sparsity, precision);
+}
+
+/** Reads a section of a model with `labels` labels, as the mean of a Gaussian prior. */
+export function loadMean(index: i32, labels: i32, byteCount: i32): void {
+  const table = examples.table(index);
+  if (!linear.origin) linear.origin = examples.weights.newVector();
+  const height = table.height == 1 ? 1 : labels;
+  const reader = new TableReader(table, height, labels, changetype<Floats>(linear.origin), <f32>l2, false);
+  reader.read(packet.take((byteCount + 3) >> 2), byteCount);
+  linear.reset();
+}
+
+export function startTraining(solver: i32, isLog: bool, C: f64, seed: f64, relativeGap: f64): void {
+  tolerance = relativeGap;
+  if (examples.tables[0].keepsLists) keepSeenPairs();
+  let features: Features = linear;
+  const chosenKernel = kernel;
+  if (chosenKernel) {
+    kernelFeatures = new KernelFeatures(linear, chosenKernel, 1 / l2);
+    features = changetype<Features>(kernelFeatures);
+  }
+  linear.expectRows();
+  const problem = new Problem(examples, structure, features, isLog, C, new Random(<u64>seed));
+  training = new Training(SOLVERS[solver](problem), outerLoop);
+  const loop = outerLoop;
+  if (loop) loop.start();
+}
+
+/** Gives slots to the weights that true outputs use, and to no others. */
+function keepSeenPairs(): void {
+  const truth = new Parts();
+  for (let example = 0; example < examples.exampleCount; example++) {
+    structure.target(example, truth);
+    for (let i = 0; examples.exampleWeights[example] > 0 && i < truth.count; i++)
+      linear.reserve(Parts.at(truth.data, i));
+  }
+  for (let i = 0; i < examples.tables.length; i++) examples.tables[i].isFixed = true;
 }
 
 export function beginStage(stage: i32): void {
@@ -39,16 +142,33 @@ export function resumeStage(deadline: f64): bool {
   return training.resume(deadline);
 }
 
-/** The result is the primal and the dual of the last certificate. */
+/** The result is the last certificate's primal and dual, and 1 if a solver without a dual has converged. */
 export function certificate(): void {
   figures.length = 0;
-  figures.push(training.primal);
-  figures.push(training.dual);
+  figures.push(training.solver.primal);
+  figures.push(training.solver.dual);
+  figures.push(f64(training.solver.hasConverged));
   setResult(figures.data, 8 * figures.length);
 }
 
 /** The result is the table's section of a model file. */
 export function writeTable(table: i32, keepsEmpty: bool): void {
-  writer.write(examples.table(table), features.shown, keepsEmpty);
+  writer.write(examples.table(table), linear.shown, keepsEmpty);
+  setResult(writer.bytes.data, writer.bytes.length);
+}
+
+/** Gathers a kernel model's support vectors. The result is their count, and the kernel's γ. */
+export function findSupportVectors(): void {
+  for (let i = 0; i < supportTables.length; i++) supportTables[i].free();
+  supportTables = changetype<KernelFeatures>(kernelFeatures).supportTables();
+  figures.length = 0;
+  figures.push(supportTables[0].columns);
+  figures.push(changetype<Kernel>(kernel).gamma);
+  setResult(figures.data, 8 * figures.length);
+}
+
+/** The result is the section of their points (0) or of their coefficients (1). */
+export function writeSupportTable(index: i32): void {
+  writer.write(supportTables[index], supportTables[index].weights.values, true);
   setResult(writer.bytes.data, writer.bytes.length);
 }

@@ -60,6 +60,7 @@ export class Direction {
   addRows(table: Table, rows: usize, values: usize, count: i32, amounts: usize): void {
     const width = table.width;
     const states = table.weights.states;
+    if (Row.largestSize(amounts, width) == 0) return;
     for (let i = 0; i < count; i++) {
       const handle = table.handles[load<i32>(rows + Row.bytes(i))];
       const value = Row.get(values, i);
@@ -112,6 +113,25 @@ export class Direction {
   @inline
   delta(index: i32): v128 {
     return v128.load(this.deltas.data + Row.bytes(4 * index));
+  }
+
+  /** Becomes the quads of a flat vector that are not zero. */
+  copyOf(vector: Floats): void {
+    this.offsets.length = this.deltas.length = 0;
+    for (let slot = 0; slot < vector.length; slot += 4) {
+      const quad = v128.load(vector.at(slot));
+      if (!v128.any_true(quad)) continue;
+      this.offsets.push(4 * slot);
+      v128.store(this.deltas.extend(4), quad);
+    }
+    this.count = this.offsets.length;
+  }
+
+  dot(vector: usize): f64 {
+    let sum = f64x2.splat(0);
+    for (let i = 0; i < this.count; i++)
+      sum = f64x2.add(sum, Quad.wideProduct(this.delta(i), v128.load(vector + this.offset(i))));
+    return Quad.wideSum(sum);
   }
 
   /** vector += scale · this */

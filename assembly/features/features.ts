@@ -35,6 +35,16 @@ export abstract class Features {
       this.scoreSite(site, scores);
   }
 
+  /** R*(η + t·F·Δz) − R*(η), or a little more: the slope only rises, so its right Riemann sum is a bound. */
+  conjugateRise(t: f64): f64 {
+    if (t > this.maxStep()) return Infinity;
+    this.measure(t / 2);
+    if (this.isQuadratic) return t * this.slope;
+    const halfway = this.slope;
+    this.measure(t);
+    return (t * (halfway + this.slope)) / 2;
+  }
+
   /** The t in [0, limit] that maximises gain·t − R*(η + t·F·Δz), or falls just short of it. */
   lineSearch(gain: f64, limit: f64): f64 {
     this.measure(0);

@@ -107,10 +107,14 @@ export class LinearFeatures extends Features {
   }
 
   reset(): void {
+    this.resetEta();
+    this.refresh();
+  }
+
+  resetEta(): void {
     const origin = this.origin;
     if (origin) this.eta.copyOf(origin.data, origin.length);
     else this.eta.zeros(this.eta.length);
-    this.refresh();
   }
 
   /** Sets every weight from η. */
@@ -154,7 +158,7 @@ export class LinearFeatures extends Features {
     let slots: i64 = 0;
     for (let i = 0; i < this.store.tables.length; i++) {
       const table = this.store.tables[i];
-      slots += <i64>table.usedRows * (table.isNarrow ? table.width : 4);
+      if (!table.isFixed) slots += <i64>table.usedRows * (table.isNarrow ? table.width : 4);
     }
     this.store.weights.expect(slots);
     this.mostQuads = (this.denseSlots() + this.weights.length) >> 2;

@@ -32,7 +32,6 @@ export class List {
  * each line padded to whole quads. A row is absent until it is needed, and a wide one starts as a list.
  */
 export class Table {
-  readonly names: StringTable = new StringTable();
   readonly handles: Ints = new Ints();
   denseWidth: i32 = 0;
   height: i32 = 0;
@@ -48,7 +47,17 @@ export class Table {
   /** No weight may be added, and no slot moves. */
   isFixed: bool = false;
 
-  constructor(readonly weights: Weights) {}
+  constructor(
+    readonly weights: Weights,
+    readonly names: StringTable = new StringTable(),
+  ) {}
+
+  /** For a table that has its weights to itself. */
+  free(): void {
+    this.handles.free();
+    this.weights.values.free();
+    this.weights.states.free();
+  }
 
   @inline
   get firstNamedRow(): i32 {

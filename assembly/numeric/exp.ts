@@ -6,7 +6,7 @@ const SMALLEST_EXPONENT: f32 = -60;
 const ROUNDER: f32 = 12582912;
 
 export class Exp {
-  /** eˣ for x ≤ 0, to about 1e-7: x = n·ln 2 + r, and eʳ by its Taylor series. NaN gives 0. */
+  /** eˣ for x < 88, to about 1e-7: x = n·ln 2 + r, and eʳ by its Taylor series. NaN gives 0. */
   @inline
   static quad(x: v128): v128 {
     const shifted = Quad.addProduct(f32x4.splat(ROUNDER), x, f32x4.splat(1.44269504));

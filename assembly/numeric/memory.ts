@@ -7,16 +7,14 @@ const MAX_TOTAL_BYTES: i64 = 3000 << 20;
 
 let bytesInUse: i64 = 0;
 
-export function fitsInMemory(bytes: i64): bool {
-  return bytes <= MAX_BLOCK_BYTES && bytesInUse + bytes <= MAX_TOTAL_BYTES;
-}
-
-export function requireMemory(bytes: i64): void {
-  if (!fitsInMemory(bytes)) outOfMemory(<f64>bytes, <f64>bytesInUse);
+/** Refuses a job that would take `bytes` more, in blocks of any size. */
+export function requireTotal(bytes: i64): void {
+  if (bytesInUse + bytes > MAX_TOTAL_BYTES) outOfMemory(<f64>bytes, <f64>bytesInUse);
 }
 
 export function allocate(bytes: i64): usize {
-  requireMemory(bytes);
+  if (bytes > MAX_BLOCK_BYTES) outOfMemory(<f64>bytes, <f64>bytesInUse);
+  requireTotal(bytes);
   bytesInUse += bytes;
   return heap.alloc(<usize>bytes);
 }

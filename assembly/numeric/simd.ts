@@ -24,6 +24,18 @@ export class Quad {
     return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
   }
 
+  /** The sign bits alone. */
+  @inline
+  static sign(quad: v128): v128 {
+    return v128.and(quad, i32x4.splat(i32.MIN_VALUE));
+  }
+
+  /** Moves each lane `amount` towards zero, and no further. */
+  @inline
+  static shrink(quad: v128, amount: f32): v128 {
+    return f32x4.sub(quad, f32x4.pmin(f32x4.pmax(quad, f32x4.splat(-amount)), f32x4.splat(amount)));
+  }
+
   @inline
   static low(quad: v128): v128 {
     return f64x2.promote_low_f32x4(quad);
@@ -96,6 +108,15 @@ export class Row {
   static max(row: usize, count: i32): f32 {
     let best = f32x4.splat(-Infinity);
     for (let at: usize = 0; at < Row.bytes(count); at += 16) best = f32x4.pmax(best, v128.load(row + at));
+    return Quad.max(best);
+  }
+
+  /** The largest absolute value. */
+  @inline
+  static largestSize(row: usize, count: i32): f32 {
+    let best = f32x4.splat(0);
+    for (let at: usize = 0; at < Row.bytes(count); at += 16)
+      best = f32x4.pmax(best, f32x4.abs(v128.load(row + at)));
     return Quad.max(best);
   }
 

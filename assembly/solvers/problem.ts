@@ -2,10 +2,14 @@ import { Features } from '../features/features';
 import { Parts } from '../features/parts';
 import { Store } from '../features/store';
 import { Random } from '../numeric/random';
+import { Row } from '../numeric/simd';
 import { Floats, Ints } from '../numeric/vector';
 import { Structure } from '../structures/structure';
 
-/** Minimise R(w) + Σ cost_i · L_i(w): all that a solver may see, with the scratch that solvers share. */
+/**
+ * Minimise R(w) + Σ cost_i · L_i(w), where L is the hinge or the log loss: all that a solver may see, with the
+ * scratch that solvers share.
+ */
 export class Problem {
   /** The examples that can teach something. */
   readonly examples: Ints = new Ints();
@@ -13,12 +17,17 @@ export class Problem {
   readonly scores: Floats = new Floats();
   /** The result of `violate`: z* − z. */
   readonly difference: Parts = new Parts();
+  /** The results of `expect`: z* − μ as a dense vector, and the entropy of the distribution. */
+  readonly residual: Floats = new Floats();
+  entropy: f64 = 0;
+  private readonly truth: Parts = new Parts();
   private readonly zeros: Floats = new Floats();
 
   constructor(
     readonly store: Store,
     readonly structure: Structure,
     readonly features: Features,
+    readonly isLog: bool,
     readonly C: f64,
     readonly random: Random,
   ) {
@@ -28,6 +37,7 @@ export class Problem {
       mostParts = max(mostParts, store.partCount(example));
     }
     this.scores.resize(mostParts);
+    this.residual.resize(mostParts);
     this.zeros.zeros(mostParts);
   }
 
@@ -41,6 +51,12 @@ export class Problem {
     return this.scores.data;
   }
 
+  /** Lists z*. */
+  target(example: i32): Parts {
+    this.structure.target(example, this.truth);
+    return this.truth;
+  }
+
   merge(parts: Parts): void {
     parts.merge(this.store, this.zeros.data);
   }
@@ -48,5 +64,29 @@ export class Problem {
   /** The example's hinge loss, with the output that attains it in `difference`. */
   violate(example: i32): f64 {
     return this.structure.violate(example, this.score(example), 1, this.difference);
+  }
+
+  /** Works out `residual` and `entropy` for p(z) ∝ exp(scores·z), and returns −log p(z*). */
+  expect(example: i32, scores: usize): f64 {
+    const residual = this.residual.data;
+    const count = this.store.partCount(example);
+    const logZ = this.structure.marginals(example, scores, residual);
+    const truth = this.target(example);
+    const loss = max(0, logZ - truth.dot(this.store, scores));
+    Row.scale(residual, residual, -1, count);
+    truth.addTo(this.store, residual, 1);
+    this.entropy = max(0, loss + Row.dot(scores, residual, count));
+    return loss;
+  }
+
+  /** L_i at the weights on show. */
+  loss(example: i32): f64 {
+    if (!this.isLog) return this.violate(example);
+    const scores = this.score(example);
+    return max(
+      0,
+      this.structure.marginals(example, scores, this.residual.data) -
+        this.target(example).dot(this.store, scores),
+    );
   }
 }

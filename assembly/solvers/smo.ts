@@ -108,6 +108,11 @@ export class Smo extends Solver {
     return hinge;
   }
 
+  beginRebuild(): bool {
+    this.problem.features.reset();
+    return true;
+  }
+
   rebuild(example: i32): void {
     const change = this.change;
     const cost = this.problem.cost(example);

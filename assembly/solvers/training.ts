@@ -1,4 +1,5 @@
 import { now } from '../host';
+import { OuterLoop } from './outer-loop';
 import { Solver } from './solver';
 
 export enum Stage {
@@ -12,45 +13,55 @@ export enum Stage {
 
 /** Runs one stage at a time over the examples, pausing when the host's time is up. */
 export class Training {
-  primal: f64 = NaN;
-  dual: f64 = NaN;
   private stage: Stage = Stage.Pass;
+  private isSweeping: bool = false;
   private sweep: i32 = 0;
   private position: i32 = 0;
   private loss: f64 = 0;
 
-  constructor(readonly solver: Solver) {}
+  constructor(
+    readonly solver: Solver,
+    private readonly outerLoop: OuterLoop | null,
+  ) {}
 
   begin(stage: Stage): void {
+    const solver = this.solver;
+    const outerLoop = this.outerLoop;
     this.stage = stage;
     this.position = this.sweep = 0;
     this.loss = 0;
-    if (stage == Stage.Pass) this.solver.beginSweep(0);
-    if (stage == Stage.Rebuild) this.solver.problem.features.reset();
+    if (stage == Stage.Pass && outerLoop) outerLoop.beforePass(solver);
+    if (stage == Stage.Pass) this.isSweeping = solver.beginSweep(0);
+    else this.isSweeping = stage == Stage.Rebuild ? solver.beginRebuild() : solver.beginCertificate();
   }
 
   /** Works until the stage is done, which gives true, or until the clock passes `deadline`. */
   resume(deadline: f64): bool {
-    while (this.advance()) if ((this.position & 7) == 0 && now() > deadline) return false;
+    while (this.isSweeping) {
+      if (this.advance() && now() > deadline) return false;
+    }
+    if (this.stage == Stage.Certify) {
+      const outerLoop = this.outerLoop;
+      this.solver.endCertificate(this.loss);
+      if (outerLoop) outerLoop.certify(this.solver);
+    }
     return true;
   }
 
+  /** Visits one example, and says whether to look at the clock, which costs as much as a small example. */
   private advance(): bool {
     const solver = this.solver;
     const problem = solver.problem;
     const queue = this.stage == Stage.Pass ? solver.queue : problem.examples;
-    if (this.position < queue.length) {
-      const example = queue[this.position++];
-      if (this.stage == Stage.Pass) solver.visit(example);
-      else if (this.stage == Stage.Rebuild) solver.rebuild(example);
-      else this.loss += problem.cost(example) * solver.assess(example);
+    if (this.position == queue.length) {
+      this.position = 0;
+      this.isSweeping = this.stage == Stage.Pass && solver.beginSweep(++this.sweep);
       return true;
     }
-    this.position = 0;
-    if (this.stage == Stage.Certify) {
-      this.primal = problem.features.penalty() + this.loss;
-      this.dual = solver.gain() - problem.features.conjugate();
-    }
-    return this.stage == Stage.Pass && solver.beginSweep(++this.sweep);
+    const example = queue[this.position++];
+    if (this.stage == Stage.Pass) solver.visit(example);
+    else if (this.stage == Stage.Rebuild) solver.rebuild(example);
+    else this.loss += problem.cost(example) * solver.assess(example);
+    return (this.position & 31) == 0 || problem.store.partCount(example) > 10_000;
   }
 }

@@ -1,6 +1,7 @@
-import { optionError } from '../../bindings/errors';
-import { checkOptions, type OptionSpecs } from '../structures/option-specs';
-import { describe, isRecord } from '../structures/values';
+import { type Kernel, kernelSpecs } from '../model/kernel';
+import type { ModelBase } from '../model/types';
+import type { OptionSpecs } from '../structures/option-specs';
+import type { Example, Task } from '../structures/types';
 
 /** The state of training after a pass. The optimum lies between `dual` and `primal`. */
 export interface Progress {
@@ -10,34 +11,128 @@ export interface Progress {
   readonly primal: number | null;
   readonly dual: number | null;
   readonly gap: number | null;
+  /** The `f1` of `evaluate` on the `validation` examples, if there are any. */
+  readonly validation?: number;
 }
 
-export interface TrainOptions {
-  readonly learner?: 'm3n';
-  readonly solver?: 'smo';
+/** The prior of MaxEnDNet on each weight. */
+export type Prior =
+  /** The default `variance` is 1, which makes the model an M3N. */
+  | { readonly kind: 'gaussian'; readonly variance?: number }
+  /** The density is (√λ/2)·exp(−√λ·|w|). The default `lambda` is 2, and the default `method` is exact. */
+  | { readonly kind: 'laplace'; readonly lambda?: number; readonly method?: 'exact' | 'variational' };
+
+const LEARNERS = ['m3n', 'crf', 'maxendnet', 'perceptron'] as const;
+export const HINGE_SOLVERS = ['smo', 'frank-wolfe', 'cutting-plane', 'subgradient', 'eg'] as const;
+export const LOG_SOLVERS = ['frank-wolfe', 'eg', 'lbfgs'] as const;
+
+export type Learner = (typeof LEARNERS)[number];
+export type Solver = (typeof HINGE_SOLVERS)[number] | (typeof LOG_SOLVERS)[number];
+
+/** Training minimises l1·‖w‖₁ + l2·‖w‖²/2 + C·Σ loss. */
+export interface TrainOptions<T extends Task = Task> {
+  /** The default is `'m3n'`, or with `adapt` that model's learner. */
+  readonly learner?: Learner;
+  /** The default is the fastest whose state fits in memory. */
+  readonly solver?: Solver;
+  /** The weight of the summed loss. The default is 0.1, and 1 for a CRF. */
   readonly C?: number;
+  /** The default is 0. Above 0, many weights are exactly zero. */
+  readonly l1?: number;
+  /** The default is 1. */
+  readonly l2?: number;
+  /** For `'maxendnet'`. The default is Laplace. */
+  readonly prior?: Prior;
+  readonly kernel?: Kernel;
+  /** What a wrong label costs if not 1: `{ truth: cost }`, or `{ truth: { guess: cost } }`. */
+  readonly costs?: Readonly<Record<string, number | Readonly<Record<string, number>>>>;
+  /** Drops the attributes that occur fewer times. The default is 1. */
   readonly minCount?: number;
+  /** Weights for `'all'` pairs of attribute and label, the default, or only for those `'seen'` in training. */
+  readonly pairs?: 'all' | 'seen';
+  /** Stops at this relative duality gap. The default is 0.01. */
   readonly tolerance?: number;
+  /** The default is 1,000; 100 for `'subgradient'` and 20 for the perceptron, which have no gap to stop on. */
   readonly maxPasses?: number;
+  /** Decides the order in which examples are visited. The default is 0. */
   readonly seed?: number;
+  /** A model to go on from: its weights become the mean of the prior. */
+  readonly adapt?: ModelBase<Task>;
+  /** Held-out examples, scored after each pass. A model that is no CRF is also calibrated on them. */
+  readonly validation?:
+    | Iterable<Example<T['input'], T['output']>>
+    | AsyncIterable<Example<T['input'], T['output']>>;
+  /** Keeps the pass that did best on `validation`, rather than the last. */
+  readonly keepBest?: boolean;
+  /** Called after each pass. If it returns `'stop'`, training resolves with the model so far. */
   readonly onProgress?: (progress: Progress) => unknown;
+  /** When it aborts, training rejects with its reason. */
   readonly signal?: AbortSignal;
 }
 
-/** The options that are plain data. */
+/** The options that are plain data. Defaults that depend on the learner are in settings.ts. */
 export const trainingOptions: OptionSpecs = {
-  learner: { type: 'choice', choices: ['m3n'], default: 'm3n', help: 'what to learn' },
-  solver: { type: 'choice', choices: ['smo'], default: 'smo', help: 'how to optimise' },
+  learner: { type: 'choice', choices: LEARNERS, help: 'what to learn (default: m3n)' },
+  solver: {
+    type: 'choice',
+    choices: [...new Set([...HINGE_SOLVERS, ...LOG_SOLVERS])],
+    help: 'how to optimise (by default the fastest that fits in memory)',
+  },
   C: {
     type: 'number',
     min: 1e-12,
     max: 1e9,
-    default: 0.1,
-    help: 'weight of the summed loss; larger fits the data more closely',
+    help: 'weight of the summed loss; larger fits the data more closely (default: 0.1, crf: 1)',
+  },
+  l1: {
+    type: 'number',
+    min: 0,
+    max: 1e9,
+    help: 'weight of the L1 penalty, which makes weights zero (default: 0)',
+  },
+  l2: { type: 'number', min: 0, max: 1e9, help: 'weight of the L2 penalty (default: 1)' },
+  prior: {
+    type: 'group',
+    help: 'the prior of maxendnet',
+    members: {
+      kind: {
+        type: 'choice',
+        choices: ['gaussian', 'laplace'],
+        help: 'the prior of maxendnet (default: laplace)',
+      },
+      variance: { type: 'number', min: 1e-9, max: 1e9, help: 'variance of the gaussian prior (default: 1)' },
+      lambda: {
+        type: 'number',
+        min: 1e-9,
+        max: 1e9,
+        help: 'λ of the laplace prior; larger shrinks more (default: 2)',
+      },
+      method: {
+        type: 'choice',
+        choices: ['exact', 'variational'],
+        help: 'how to solve for the laplace prior (default: exact)',
+      },
+    },
+  },
+  kernel: { type: 'group', help: 'kernel on the features of nodes', members: kernelSpecs },
+  costs: {
+    type: 'record',
+    help: 'cost of a wrong label, by true label or by pair: {"A": 2, "B": {"C": 0.5}}',
   },
   minCount: { type: 'integer', min: 0, max: 1e9, default: 1, help: 'drop attributes that occur fewer times' },
+  pairs: {
+    type: 'choice',
+    choices: ['all', 'seen'],
+    default: 'all',
+    help: 'which pairs of attribute and label get a weight',
+  },
   tolerance: { type: 'number', min: 0, max: 1, default: 0.01, help: 'stop at this relative duality gap' },
-  maxPasses: { type: 'integer', min: 1, max: 1e9, default: 1000, help: 'stop after this many passes' },
+  maxPasses: {
+    type: 'integer',
+    min: 1,
+    max: 1e9,
+    help: 'stop after this many passes (default: 1000, subgradient: 100, perceptron: 20)',
+  },
   seed: {
     type: 'integer',
     min: 0,
@@ -45,23 +140,5 @@ export const trainingOptions: OptionSpecs = {
     default: 0,
     help: 'seed of the order of examples',
   },
+  keepBest: { type: 'boolean', help: 'keep the pass that did best on the validation examples' },
 };
-
-type Hooks = Pick<TrainOptions, 'onProgress' | 'signal'>;
-
-export type Settings = Required<Omit<TrainOptions, keyof Hooks>>;
-
-export function resolveOptions(options: unknown): { settings: Settings; hooks: Hooks } {
-  if (!isRecord(options)) throw optionError(`options must be an object, not ${describe(options)}`);
-  const { onProgress, signal, ...data } = options;
-  if (onProgress !== undefined && typeof onProgress !== 'function') {
-    throw optionError(`onProgress must be a function, not ${describe(onProgress)}`);
-  }
-  if (signal !== undefined && typeof (signal as AbortSignal | null)?.throwIfAborted !== 'function') {
-    throw optionError(`signal must be an AbortSignal, not ${describe(signal)}`);
-  }
-  return {
-    settings: checkOptions(data, trainingOptions) as Settings,
-    hooks: { onProgress, signal } as Hooks,
-  };
-}

@@ -3,51 +3,63 @@ import { InputError } from '../../bindings/errors';
 import { STAGES } from '../../bindings/exports';
 import type { Pacer } from '../model/pacer';
 import type { Report } from '../model/types';
-import type { Settings } from './options';
-
-type Figures = Pick<Report, 'primal' | 'dual' | 'gap'>;
+import type { Settings } from './settings';
 
 /** Weights are f32, so a dual this little above the primal is rounding. */
 const ROUNDING = 1e-5;
 /** How many turns of the pacer a stage counts for, however short it was. */
 const STAGE_TURNS = 64;
 
-function readFigures(core: Core): Figures {
+/** The report of a model that would stop at this pass. */
+function readReport(core: Core, { learner, solver, l1, l2, tolerance }: Settings, passes: number): Report {
   core.call.certificate();
-  const [primal, bound] = core.doubles();
-  if (!Number.isFinite(primal) || !Number.isFinite(bound)) {
+  const [primal, bound, hasConverged] = core.doubles();
+  const hasPrimal = learner !== 'perceptron';
+  const hasDual = hasPrimal && solver !== 'subgradient' && !(l1 === 0 && l2 === 0);
+  if ((hasPrimal && !Number.isFinite(primal)) || (hasDual && !Number.isFinite(bound))) {
     throw new InputError('training overflowed; scale the feature values down, or lower C');
   }
-  const dual = bound > primal && bound - primal <= ROUNDING * primal ? primal : bound;
-  return { primal, dual, gap: primal === 0 ? 0 : (primal - dual) / primal };
+  if (!hasDual) {
+    const stop = hasConverged ? 'converged' : 'stopped';
+    return { stop, passes, primal: hasPrimal ? primal : null, dual: null, gap: null, certificate: 'none' };
+  }
+  const dual = bound > primal && bound - primal <= ROUNDING * Math.max(1, primal) ? primal : bound;
+  const gap = primal === 0 ? 0 : (primal - dual) / primal;
+  return {
+    stop: gap <= tolerance ? 'converged' : 'stopped',
+    passes,
+    primal,
+    dual,
+    gap,
+    certificate: 'exact',
+  };
 }
 
 /** Runs passes until the gap closes, the passes run out, or `afterPass` asks to stop. */
 export async function runPasses(
   core: Core,
-  { tolerance, maxPasses }: Settings,
+  settings: Settings,
   pacer: Pacer,
-  afterPass: (pass: number, figures: Figures) => unknown,
+  afterPass: (report: Report) => Promise<unknown>,
 ): Promise<Report> {
   const run = async (stage: (typeof STAGES)[number]): Promise<void> => {
     core.call.beginStage(STAGES.indexOf(stage));
     while (!core.call.resumeStage(pacer.deadline)) await pacer.pause();
     if (pacer.isDue(STAGE_TURNS)) await pacer.pause();
   };
-  const certify = async (isFinal: boolean): Promise<Figures> => {
+  const certify = async (passes: number, isFinal: boolean): Promise<Report> => {
     if (isFinal) await run('rebuild');
     await run('certify');
-    return readFigures(core);
+    return readReport(core, settings, passes);
   };
-  const isClosed = ({ gap }: Figures): boolean => gap !== null && gap <= tolerance;
   for (let passes = 1; ; passes++) {
     await run('pass');
-    const isLast = passes === maxPasses;
-    let figures = await certify(isLast);
-    if (!isLast && isClosed(figures)) figures = await certify(true);
-    const wantsStop = (await afterPass(passes, figures)) === 'stop';
-    const stop = isClosed(figures) ? 'converged' : wantsStop ? 'stopped' : isLast ? 'max-passes' : null;
-    if (stop === 'stopped' && !isLast) figures = await certify(true);
-    if (stop !== null) return { stop, passes, ...figures, certificate: 'exact' };
+    const isLast = passes === settings.maxPasses;
+    let report = await certify(passes, isLast);
+    if (!isLast && report.stop === 'converged') report = await certify(passes, true);
+    const wantsStop = (await afterPass(report)) === 'stop';
+    if (report.stop === 'converged') return report;
+    if (wantsStop) return isLast ? report : { ...(await certify(passes, true)), stop: 'stopped' };
+    if (isLast) return { ...report, stop: 'max-passes' };
   }
 }

@@ -1,14 +1,22 @@
 import { Core, withoutTrap } from '../../bindings/core';
 import { InputError, locate } from '../../bindings/errors';
 import { checkExample, checkIterable } from '../model/examples';
+import type { ModelFile } from '../model/file';
+import type { Header } from '../model/header';
+import { checkKernel } from '../model/kernel';
 import { TrainedModel } from '../model/model';
 import { Pacer } from '../model/pacer';
-import type { Model } from '../model/types';
+import type { Model, Report } from '../model/types';
 import type { Codec } from '../structures/definition';
+import { checkOptions } from '../structures/option-specs';
 import { checkStructure, definitions } from '../structures/table';
 import type { Example, Structure, Task } from '../structures/types';
-import { resolveOptions, type TrainOptions } from './options';
+import { adaptStructure } from './adapt';
+import { type TrainOptions, trainingOptions } from './options';
 import { runPasses } from './passes';
+import { setUpTraining } from './set-up';
+import { resolveOptions, type Settings } from './settings';
+import { Validation } from './validation';
 
 export type Examples<T extends Task> =
   Iterable<Example<T['input'], T['output']>> | AsyncIterable<Example<T['input'], T['output']>>;
@@ -34,39 +42,72 @@ async function addExamples(core: Core, codec: Codec, examples: Examples<Task>, p
   );
 }
 
+/** The core's weights as they stand, as a model file. */
+function snapshot(core: Core, header: Header, settings: Settings): ModelFile {
+  // A posterior also covers the weights whose mean is zero.
+  const keepsEmpty = settings.learner === 'maxendnet' && settings.kernel === undefined;
+  const sections = Array.from({ length: definitions[header.structure.kind].tableCount }, (_, table) => {
+    core.call.writeTable(table, keepsEmpty);
+    return core.bytes();
+  });
+  if (settings.kernel === undefined) return { header, sections };
+  core.call.findSupportVectors();
+  const [supportVectors, gamma] = core.doubles();
+  for (const index of [0, 1]) {
+    core.call.writeSupportTable(index);
+    sections.push(core.bytes());
+  }
+  const kernel = Number.isNaN(gamma) ? settings.kernel : checkKernel({ ...settings.kernel, gamma });
+  return { header: { ...header, training: { ...header.training, kernel }, supportVectors }, sections };
+}
+
+async function learn(given: unknown, examples: Examples<Task>, options: unknown): Promise<ModelFile> {
+  const start = performance.now();
+  const checked = checkStructure(given);
+  const { settings: wanted, hooks } = resolveOptions(options);
+  const { adapt, signal } = hooks;
+  const { structure, schema: known } = adapt
+    ? adaptStructure(checked, adapt)
+    : { structure: checked, schema: null };
+  signal?.throwIfAborted();
+  const pacer = new Pacer(signal);
+  const validation =
+    hooks.validation === undefined ? undefined : await Validation.read(hooks.validation, pacer);
+  const core = new Core();
+  const codec = definitions[structure.kind].createCodec(core, structure.options, known);
+  await addExamples(core, codec, examples, pacer);
+  const schema = codec.close();
+  codec.sendTargets(wanted.costs);
+  const settings = setUpTraining(core, wanted, adapt);
+  const training = { ...checkOptions(settings, trainingOptions), ...(adapt && { adapted: true }) };
+  const fileWith = (report: Report): ModelFile =>
+    snapshot(core, { structure, schema, training, report }, settings);
+  const report = await runPasses(core, settings, pacer, async (soFar) => {
+    const { passes: pass, primal, dual, gap } = soFar;
+    const held = validation && { validation: validation.score(fileWith(soFar)) };
+    return hooks.onProgress?.({
+      pass,
+      seconds: (performance.now() - start) / 1000,
+      primal,
+      dual,
+      gap,
+      ...held,
+    });
+  });
+  signal?.throwIfAborted();
+  const best = settings.keepBest ? validation?.best : undefined;
+  const file = best && best.header.report?.passes !== report.passes ? best : fileWith(report);
+  return validation?.calibrate(file) ?? file;
+}
+
 /** Learns a model from examples. The same examples, options and seed give the same model on every runtime. */
 export async function train<T extends Task>(
   structure: Structure<T>,
   examples: Examples<NoInfer<T>>,
-  options: TrainOptions = {},
+  options: TrainOptions<NoInfer<T>> = {},
 ): Promise<Model<T>> {
-  const start = performance.now();
-  const checked = checkStructure(structure);
-  const { settings, hooks } = resolveOptions(options);
-  const definition = definitions[checked.kind];
-  const tables = Array.from({ length: definition.tableCount }, (_, table) => table);
-  const pacer = new Pacer(hooks.signal);
-  hooks.signal?.throwIfAborted();
   try {
-    const core = new Core();
-    const codec = definition.createCodec(core, checked.options, null);
-    await addExamples(core, codec, examples, pacer);
-    const schema = codec.close();
-    codec.sendTargets();
-    if (settings.minCount > 1) for (const table of tables) core.call.dropRare(table, settings.minCount);
-    core.call.startTraining(settings.C, settings.seed);
-    const report = await runPasses(core, settings, pacer, (pass, figures) =>
-      hooks.onProgress?.({ pass, seconds: (performance.now() - start) / 1000, ...figures }),
-    );
-    hooks.signal?.throwIfAborted();
-    const sections = tables.map((table) => {
-      core.call.writeTable(table, false);
-      return core.bytes();
-    });
-    return new TrainedModel({
-      header: { structure: checked, schema, training: settings, report },
-      sections,
-    }) as Model<T>;
+    return new TrainedModel(await learn(structure, examples, options)) as Model<T>;
   } catch (error) {
     throw withoutTrap(error);
   }

@@ -2,6 +2,7 @@ import type { Options, Schema } from '../structures/definition';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
 import { type CheckedStructure, checkStructure, definitions, isKind } from '../structures/table';
 import { describe, isRecord } from '../structures/values';
+import { checkKernel } from './kernel';
 import type { Report } from './types';
 
 /** The JSON at the top of a model file. */
@@ -13,6 +14,8 @@ export interface Header {
   readonly report: Report | null;
   /** Divides the scores to give log probabilities. Without it a CRF has 1, and other models have none. */
   readonly temperature?: number;
+  /** With `training.kernel`: how many points the two sections after the structure's hold. */
+  readonly supportVectors?: number;
 }
 
 export const MIN_TEMPERATURE = 1e-12;
@@ -21,7 +24,7 @@ export const MAX_TEMPERATURE = 1e12;
 export const temperatureOf = ({ temperature, training }: Header): number | null =>
   temperature ?? (training.learner === 'crf' ? 1 : null);
 
-const HEADER_KEYS = ['structure', 'schema', 'training', 'report', 'temperature'];
+const HEADER_KEYS = ['structure', 'schema', 'training', 'report', 'temperature', 'supportVectors'];
 const MAX_DENSE_WIDTH = 1 << 24;
 
 const schemaSpecs: OptionSpecs = {
@@ -62,6 +65,12 @@ export function checkHeader(json: unknown, sectionCount: number): Header {
   require(typeof temperature === 'number' &&
     temperature >= MIN_TEMPERATURE &&
     temperature <= MAX_TEMPERATURE, `its temperature is ${describe(temperature)}`);
-  require(sectionCount === definition.tableCount, `it is followed by ${sectionCount} sections`);
+  const hasKernel = json.training.kernel !== undefined;
+  if (hasKernel) checkKernel(json.training.kernel);
+  const { supportVectors = 0 } = header;
+  const isCount = Number.isInteger(supportVectors) && supportVectors <= MAX_DENSE_WIDTH;
+  require(isCount && hasKernel === supportVectors > 0, 'its count of support vectors is wrong');
+  require(sectionCount ===
+    definition.tableCount + (hasKernel ? 2 : 0), `it is followed by ${sectionCount} sections`);
   return header;
 }

@@ -6,6 +6,7 @@ import { definitions } from '../structures/table';
 import type { Attribute, Scored } from '../structures/types';
 import { listBest, requireOutput } from './answers';
 import type { Header } from './header';
+import { type Kernel, setKernel } from './kernel';
 
 /** A model's structure in an instance of the core, which holds one input at a time. */
 export class Session {
@@ -13,7 +14,7 @@ export class Session {
   readonly codec: Codec;
 
   /** Without `sections` there are no weights, and every attribute that an input produces is kept. */
-  constructor({ structure, schema }: Header, sections: readonly Uint8Array[] = []) {
+  constructor({ structure, schema, training, supportVectors }: Header, sections: readonly Uint8Array[] = []) {
     try {
       this.codec = definitions[structure.kind].createCodec(this.core, structure.options, schema);
     } catch (error) {
@@ -22,10 +23,17 @@ export class Session {
         : error;
     }
     this.codec.open();
-    sections.forEach((section, table) => {
+    const { tableCount } = definitions[structure.kind];
+    sections.slice(0, tableCount).forEach((section, table) => {
       this.core.packet.bytes(section);
       this.core.send().loadTable(table, section.length);
     });
+    const [points, coefficients] = sections.slice(tableCount);
+    if (supportVectors === undefined || points === undefined) return;
+    setKernel(this.core, training.kernel as Kernel);
+    this.core.packet.bytes(points);
+    this.core.packet.bytes(coefficients);
+    this.core.send().loadSupportVectors(supportVectors, points.length, coefficients.length);
   }
 
   /** Makes `input` the one example, and returns its node count. */

@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { train } from '../../index';
-import { resolveOptions, trainingOptions } from '../../learners/options';
+import { trainingOptions } from '../../learners/options';
+import { resolveOptions } from '../../learners/settings';
 import type { Model, Report } from '../../model/types';
 import type { Structure } from '../../structures/types';
 import { addDataFlags, type DataFlags, Examples, formatOf } from '../data-files';

@@ -1,0 +1,101 @@
+import { negativeValue } from '../../host';
+import { Row } from '../../numeric/simd';
+import { Floats, Ints } from '../../numeric/vector';
+import { Store } from '../store';
+import { CONSTANT_ROW, List, Table } from '../table';
+import { Weights } from '../weights';
+
+/** A node's attributes as a kernel sees them: each listed once, and without the constant. */
+export class Point {
+  readonly rows: Ints = new Ints();
+  readonly values: Floats = new Floats();
+  private readonly totals: Floats = new Floats();
+
+  /** A histogram must not be negative, and is scaled to sum to 1. */
+  constructor(
+    private readonly store: Store,
+    private readonly isHistogram: bool,
+  ) {}
+
+  read(site: i32): void {
+    const store = this.store;
+    const totals = this.totals;
+    totals.padTo(store.open(site).rowCount);
+    for (let i = 0; i < store.count; i++) totals[store.row(i)] += store.value(i);
+    totals[CONSTANT_ROW] = 0;
+    this.rows.length = this.values.length = 0;
+    let sum: f64 = 0;
+    let smallest: f32 = 0;
+    for (let i = 0; i < store.count; i++) {
+      const value = totals[store.row(i)];
+      if (value == 0) continue;
+      totals[store.row(i)] = 0;
+      this.rows.push(store.row(i));
+      this.values.push(value);
+      sum += value;
+      smallest = min(smallest, value);
+    }
+    if (!this.isHistogram) return;
+    if (smallest < 0) {
+      let example = 0;
+      while (store.firstSite(example + 1) <= site) example++;
+      negativeValue(store.isLearning ? example : -1, site - store.firstSite(example), smallest);
+    }
+    for (let i = 0; i < this.values.length; i++) this.values[i] = <f32>(this.values[i] / sum);
+  }
+
+  squaredNorm(): f32 {
+    let sum: f64 = 0;
+    for (let i = 0; i < this.values.length; i++) sum += <f64>this.values[i] * this.values[i];
+    return <f32>sum;
+  }
+}
+
+/**
+ * An empty table for `count` points: a row for each attribute of `nodes`, and a column for each point. The dot
+ * products of an input with all points are then that input's scores, and a model file can hold the points.
+ */
+export function newPointTable(nodes: Table, count: i32): Table {
+  const table = new Table(new Weights(), nodes.names);
+  table.denseWidth = nodes.denseWidth;
+  table.setShape(1, count);
+  return table;
+}
+
+export function pointTableOf(nodes: Table, sites: Ints, point: Point): Table {
+  const table = newPointTable(nodes, max(1, sites.length));
+  const counts = new Ints();
+  counts.zeros(table.rowCount);
+  for (let i = 0; i < sites.length; i++) {
+    point.read(sites[i]);
+    for (let k = 0; k < point.rows.length; k++) counts[point.rows[k]]++;
+  }
+  for (let row = 0; row < table.rowCount; row++) if (counts[row] > 0) table.resizeRow(row, counts[row]);
+  counts.free();
+  for (let i = 0; i < sites.length; i++) {
+    point.read(sites[i]);
+    for (let k = 0; k < point.rows.length; k++)
+      table.weights.values[table.reserve(point.rows[k], i)] = point.values[k];
+  }
+  return table;
+}
+
+/** Writes each point's squared norm, and returns the squared norm of their sum. */
+export function squaredNorms(points: Table, norms: Floats): f64 {
+  const weights = points.weights;
+  let squaredSum: f64 = 0;
+  norms.zeros(points.width);
+  for (let row = 0; row < points.rowCount; row++) {
+    const handle = points.handles[row];
+    const first = handle > 0 ? handle : List.slot(handle);
+    const count = handle > 0 ? points.width : handle < 0 ? List.capacity(handle) : 0;
+    let sum: f64 = 0;
+    for (let i = 0; i < count; i++) {
+      const value = weights.values[first + i];
+      if (value != 0) Row.bump(norms.data, handle > 0 ? i : weights.states[first + i], value * value);
+      sum += value;
+    }
+    squaredSum += sum * sum;
+  }
+  return squaredSum;
+}

@@ -1,0 +1,67 @@
+import { Row } from '../../numeric/simd';
+import { Floats, Ints } from '../../numeric/vector';
+import { Accumulator } from '../accumulate';
+import { Store } from '../store';
+import { Table } from '../table';
+import { Weights } from '../weights';
+import { Kernel } from './kernels';
+import { newPointTable, Point } from './points';
+
+/** The kernel's values against `count` points are a dense vector, which this table weighs. */
+export function newCoefficientTable(count: i32, labels: i32): Table {
+  const table = new Table(new Weights());
+  table.denseWidth = count;
+  table.setShape(1, labels);
+  return table;
+}
+
+/** The kernel part of a saved model. */
+export class SupportVectors {
+  readonly points: Table;
+  readonly coefficients: Table;
+  private readonly point: Point;
+  private readonly rows: Ints = new Ints();
+  private readonly similarities: Floats = new Floats();
+  private readonly sum: Floats = new Floats();
+  private readonly accumulator: Accumulator = new Accumulator();
+
+  constructor(
+    private readonly store: Store,
+    private readonly kernel: Kernel,
+    count: i32,
+  ) {
+    this.points = newPointTable(store.tables[0], count);
+    this.coefficients = newCoefficientTable(count, store.tables[0].columns);
+    this.point = new Point(store, kernel.isHistogram);
+  }
+
+  /** Call once the two tables are read. */
+  prepare(): void {
+    const nodes = this.store.tables[0];
+    nodes.handles.padTo(nodes.rowCount);
+    this.kernel.use(this.points);
+    for (let i = 0; i < this.points.columns; i++) this.rows.push(1 + i);
+  }
+
+  /** Adds the kernel's share to the scores of an example's nodes. */
+  addScores(example: i32, scores: usize): void {
+    const store = this.store;
+    const table = this.coefficients;
+    const similarities = this.similarities.resize(this.points.width);
+    const sum = this.sum.resize(table.width);
+    for (let site = store.firstSite(example); site < store.firstSite(example + 1); site++) {
+      if (store.site(site).table != 0) continue;
+      this.point.read(site);
+      this.kernel.row(this.point, similarities);
+      this.accumulator.run(
+        table,
+        table.weights.values.data,
+        this.rows.data,
+        similarities,
+        this.rows.length,
+        sum,
+      );
+      Row.addScaled(scores + Row.bytes(store.site(site).offset), sum, 1, table.width);
+    }
+  }
+}

@@ -1,0 +1,86 @@
+// Online exponentiated gradient on the dual
+//
+//     D = Σ_i cost_i · gain_i − R*(η),     η = Σ_i cost_i · F_i(z*_i − μ_i),
+//
+// with α_i(z) ∝ exp(θ_i·z). For scores q, the hinge takes θ ← θ + s(q + ℓ) and the log loss θ ← (1 − s)θ + s·q.
+// Each example has its own rate s, which is halved until D rises and grows slowly after.
+
+import { Parts } from '../features/parts';
+import { Row } from '../numeric/simd';
+import { Floats, Vector } from '../numeric/vector';
+import { MarginalSolver, newPartVectors } from './marginal-solver';
+import { Problem } from './problem';
+
+/** θ starts at this on the parts of z*, or higher if the prior's domain needs it. */
+const FIRST_CONFIDENCE: f32 = 10;
+const MAX_HALVINGS = 20;
+const GROWTH: f32 = 1.2;
+const LARGEST_HINGE_RATE: f32 = 100;
+/** Per unit of cost, a change of D this small is rounding. It must pass, or a saturated θ could never move. */
+const ROUNDING = 1e-7;
+
+export class ExponentiatedGradient extends MarginalSolver {
+  private readonly thetas: Vector<usize>;
+  /** 0 until the example's first visit. */
+  private readonly rates: Floats = new Floats();
+  private readonly trial: Floats = new Floats();
+  private readonly losses: Floats = new Floats();
+
+  constructor(problem: Problem) {
+    super(problem);
+    this.thetas = newPartVectors(problem.store);
+    this.rates.zeros(problem.store.exampleCount);
+  }
+
+  visit(example: i32): void {
+    const problem = this.problem;
+    const count = problem.store.partCount(example);
+    const cost = problem.cost(example);
+    const theta = this.thetas[example];
+    const trial = this.trial.resize(count);
+    if (!problem.isLog) problem.structure.addLoss(example, this.losses.zeros(count), 1);
+    if (this.rates[example] == 0) this.start(example);
+    const gradient = problem.score(example);
+    Row.addScaled(gradient, problem.isLog ? theta : this.losses.data, problem.isLog ? -1 : 1, count);
+    let rate = this.rates[example];
+    for (let halvings = 0; halvings <= MAX_HALVINGS; halvings++, rate /= 2) {
+      Row.scale(trial, gradient, rate, count);
+      Row.addScaled(trial, theta, 1, count);
+      const gain = this.aimAt(example, trial);
+      const rise = cost * (gain - this.gains[example]) - problem.features.conjugateRise(cost);
+      if (!(rise >= -ROUNDING * cost)) continue;
+      this.move(example, 1, gain);
+      Row.scale(theta, trial, 1, count);
+      this.rates[example] = min(rise > 0 ? GROWTH * rate : rate, problem.isLog ? 1 : LARGEST_HINGE_RATE);
+      return;
+    }
+  }
+
+  private start(example: i32): void {
+    const problem = this.problem;
+    const theta = this.thetas[example];
+    this.rates[example] = 1;
+    for (let confidence = FIRST_CONFIDENCE; confidence < 100; confidence *= 1.5) {
+      const truth = problem.target(example);
+      for (let i = 0; i < truth.count; i++) {
+        const part = Parts.at(truth.data, i);
+        Row.set(theta, problem.store.site(part.site).offset + part.state, confidence);
+      }
+      const gain = this.aimAt(example, theta);
+      if (problem.features.maxStep() < 2 * problem.cost(example)) continue;
+      this.move(example, 1, gain);
+      return;
+    }
+  }
+
+  /** Aims the features from α_i at the distribution with these parameters, and returns its gain. */
+  private aimAt(example: i32, theta: usize): f64 {
+    const problem = this.problem;
+    problem.expect(example, theta);
+    const gain = problem.isLog
+      ? problem.entropy
+      : -Row.dot(this.losses.data, problem.residual.data, this.losses.length);
+    problem.features.aimDense(example, this.changeOf(example));
+    return gain;
+  }
+}

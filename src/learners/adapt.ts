@@ -1,0 +1,32 @@
+import { optionError } from '../../bindings/errors';
+import type { ModelFile } from '../model/file';
+import type { Options, Schema } from '../structures/definition';
+import type { CheckedStructure } from '../structures/table';
+
+/**
+ * The structure and the schema that training starts from when it goes on from a model. The old weights mean
+ * something only with the old features, so every option that shapes those is the old model's.
+ */
+export function adaptStructure(
+  given: CheckedStructure,
+  { header }: ModelFile,
+): { structure: CheckedStructure; schema: Schema } {
+  const { structure: old, schema } = header;
+  if (given.kind !== old.kind)
+    throw optionError(`adapt is a ${old.kind} model, so the structure cannot be ${given.kind}`);
+  const { templates, labels, scheme } = given.options;
+  if (templates !== undefined && templates !== schema.resolved.templates) {
+    throw optionError('adapt goes on with the templates of the old model; leave templates out');
+  }
+  const declared = (labels ?? []) as readonly string[];
+  const allLabels = [...new Set([...schema.labels, ...declared])];
+  // 'auto' must not apply a scheme that the old data broke.
+  const keepsScheme =
+    scheme === 'auto' && (old.options.scheme !== 'auto' || schema.resolved.scheme === 'none');
+  const options: Options = {
+    ...Object.fromEntries(Object.entries(old.options).filter(([name]) => name !== 'labels')),
+    ...(labels !== undefined && { labels: allLabels }),
+    ...(scheme !== undefined && { scheme: keepsScheme ? schema.resolved.scheme : scheme }),
+  };
+  return { structure: { kind: old.kind, options }, schema: { ...schema, labels: allLabels } };
+}

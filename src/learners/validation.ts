@@ -1,0 +1,47 @@
+import { InputError } from '../../bindings/errors';
+import { fitTemperature } from '../model/calibrate';
+import { evaluate } from '../model/evaluate';
+import { checkIterable } from '../model/examples';
+import type { ModelFile } from '../model/file';
+import { temperatureOf } from '../model/header';
+import { TrainedModel } from '../model/model';
+import type { Pacer } from '../model/pacer';
+import type { Example } from '../structures/types';
+
+/** Keeps a fault in the held-out examples from passing for one in the training examples. */
+function asValidation<Result>(work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`validation: ${error.reason}`, error.place) : error;
+  }
+}
+
+/** Scores the model of each pass on held-out examples, and remembers the best. */
+export class Validation {
+  best: ModelFile | undefined;
+  #bestScore = -1;
+
+  private constructor(private readonly examples: readonly Example[]) {}
+
+  static async read(source: Iterable<Example> | AsyncIterable<Example>, pacer: Pacer): Promise<Validation> {
+    checkIterable(source, 'validation', true);
+    const examples: Example[] = [];
+    await pacer.forEach(source, (example) => examples.push(example));
+    if (examples.length === 0) throw new InputError('validation: there are no examples');
+    return new Validation(examples);
+  }
+
+  /** Of equal scores the later wins, being nearer the optimum. */
+  score(file: ModelFile): number {
+    const { f1 } = asValidation(() => evaluate(new TrainedModel(file), this.examples));
+    if (f1 >= this.#bestScore) [this.best, this.#bestScore] = [file, f1];
+    return f1;
+  }
+
+  calibrate(file: ModelFile): ModelFile {
+    if (temperatureOf(file.header) !== null) return file;
+    const temperature = asValidation(() => fitTemperature(file, this.examples));
+    return { ...file, header: { ...file.header, temperature } };
+  }
+}

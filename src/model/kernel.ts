@@ -1,0 +1,71 @@
+import type { Core } from '../../bindings/core';
+import { optionError } from '../../bindings/errors';
+import { KERNELS } from '../../bindings/exports';
+import { checkOptions, type OptionSpecs } from '../structures/option-specs';
+
+/** Compares the features of two nodes. The bias and the transitions stay linear. */
+export type Kernel =
+  /** (gamma·x·x′ + offset)^degree. By default `offset` is 1 and `gamma` is one over the mean of ‖x‖². */
+  | {
+      readonly kind: 'polynomial';
+      readonly degree: number;
+      readonly gamma?: number;
+      readonly offset?: number;
+    }
+  /** exp(−gamma·‖x − x′‖²). By default `gamma` is one over the features' total variance. */
+  | { readonly kind: 'rbf'; readonly gamma?: number }
+  /** For histograms: values of 0 or more, which are scaled to sum to 1. `q` is from 0 to 2, by default 1. */
+  | { readonly kind: 'jensen-tsallis'; readonly q?: number };
+
+export const kernelSpecs: OptionSpecs = {
+  kind: { type: 'choice', choices: KERNELS, help: 'kernel on the features of nodes (by default none)' },
+  degree: { type: 'integer', min: 1, max: 16, help: 'degree of the polynomial kernel' },
+  gamma: {
+    type: 'number',
+    min: 1e-30,
+    max: 1e30,
+    help: 'scale of the polynomial or rbf kernel (by default from the data)',
+  },
+  offset: { type: 'number', min: 0, max: 1e9, help: 'offset of the polynomial kernel (default: 1)' },
+  q: { type: 'number', min: 0, max: 2, help: 'order of the jensen-tsallis kernel (default: 1)' },
+};
+
+/** What each kind takes, with its default if it has one. */
+const PARAMETERS: Readonly<Record<Kernel['kind'], Readonly<Record<string, number | undefined>>>> = {
+  polynomial: { degree: undefined, gamma: undefined, offset: 1 },
+  rbf: { gamma: undefined },
+  'jensen-tsallis': { q: 1 },
+};
+
+/** Checks that the members of a group of options belong to its `kind`, and fills in their defaults. */
+export function resolveKind(
+  group: string,
+  { kind, ...given }: Readonly<Record<string, unknown>>,
+  parameters: Readonly<Record<string, Readonly<Record<string, unknown>>>>,
+): Record<string, unknown> {
+  if (typeof kind !== 'string')
+    throw optionError(`${group}.kind must be given, as one of ${Object.keys(parameters).join(', ')}`);
+  const known = Object.keys(parameters[kind]);
+  const stranger = Object.keys(given).find((name) => !known.includes(name));
+  if (stranger !== undefined)
+    throw optionError(`the ${kind} ${group} takes ${known.join(', ')}, and not ${stranger}`);
+  const entries = Object.entries({ kind, ...parameters[kind], ...given });
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+export function checkKernel(given: unknown): Kernel {
+  const kernel = resolveKind('kernel', checkOptions(given, kernelSpecs, 'kernel.'), PARAMETERS);
+  if (kernel.kind === 'polynomial' && kernel.degree === undefined)
+    throw optionError('kernel.degree must be given for a polynomial');
+  return kernel as Kernel;
+}
+
+export function setKernel(core: Core, kernel: Kernel): void {
+  const { degree, q, gamma, offset } = kernel as {
+    degree?: number;
+    q?: number;
+    gamma?: number;
+    offset?: number;
+  };
+  core.call.setKernel(KERNELS.indexOf(kernel.kind), degree ?? q ?? 0, gamma ?? Number.NaN, offset ?? 0);
+}
