@@ -1,0 +1,164 @@
+import { InputError, locate, optionError } from '../../bindings/errors';
+import { evaluate } from '../model/evaluate';
+import { checkExample, checkIterable } from '../model/examples';
+import { Pacer } from '../model/pacer';
+import type { Model, Report } from '../model/types';
+import { checkStructure, definitions, type Tasks } from '../structures/table';
+import type { Evaluation, Example, Structure, Task } from '../structures/types';
+import { describe, isRecord } from '../structures/values';
+import { checkFoldsOption, type Fold, makeFolds } from './folds';
+import { applySetting, expandGrid } from './grid';
+import { type Progress, resolveOptions, type TrainOptions } from './options';
+import { type Examples, train } from './train';
+
+type Tunable = Omit<TrainOptions, 'onProgress' | 'signal'>;
+
+/** The values to try for each option. A member of a group has a dotted key, such as `'prior.lambda'`. */
+export type Grid = { readonly [Name in keyof Tunable]?: readonly Tunable[Name][] } & {
+  readonly [member: `${string}.${string}`]: readonly unknown[] | undefined;
+};
+
+type Counts = 'examples' | 'tokens';
+type Figure<E> = { [Name in keyof E]: E[Name] extends number ? Exclude<Name, Counts> : never }[keyof E];
+
+export interface CrossValidateOptions<T extends Task = Task> extends Omit<TrainOptions, 'onProgress'> {
+  /** How many folds to draw by `seed`, each `group` staying in one, or the folds themselves. The default is 10. */
+  readonly folds?: number | readonly Fold[];
+  /** Every combination of a grid's values is tried. A list of grids is their union. */
+  readonly grid?: Grid | readonly Grid[];
+  /**
+   * What to maximise: a figure of `evaluate`, or a function of them. The default is `'f1'` if the labels mark
+   * chunks, and otherwise `'accuracy'`.
+   */
+  readonly metric?: Figure<T['evaluation']> | ((evaluation: T['evaluation'], model: Model<T>) => number);
+  /** As for `train`, with the index of the setting in `results` and of the fold. `'stop'` ends only that fit. */
+  readonly onProgress?: (progress: Progress & { readonly setting: number; readonly fold: number }) => unknown;
+}
+
+/** How one setting of the grid did. */
+export interface SettingResult {
+  /** The values taken from the grid, under its keys. */
+  readonly setting: Readonly<Record<string, unknown>>;
+  /** The setting together with the options that all share, ready for `train`. */
+  readonly options: TrainOptions;
+  /** The metric on each fold's test examples. */
+  readonly scores: readonly number[];
+  readonly mean: number;
+  /** The sample standard deviation of `scores`; 0 for a single fold. */
+  readonly deviation: number;
+  /** How training ended on each fold. */
+  readonly reports: readonly Report[];
+}
+
+export interface CrossValidation {
+  /** The name of the figure in `scores`, or `null` for a function. */
+  readonly metric: string | null;
+  /** In the order of the grid. */
+  readonly results: readonly SettingResult[];
+  /** The first of those with the highest mean. */
+  readonly best: SettingResult;
+}
+
+const COUNTS: readonly string[] = ['examples', 'tokens'] satisfies Counts[];
+
+function checkMetric(metric: unknown, kind: keyof Tasks): void {
+  if (metric === undefined || typeof metric === 'function') return;
+  const blank = definitions[kind].createEvaluator({ labels: [], dense: [], resolved: {} }).result();
+  const names = Object.entries(blank)
+    .filter(([name, value]) => typeof value === 'number' && !COUNTS.includes(name))
+    .map(([name]) => name);
+  if (names.includes(metric as string)) return;
+  throw optionError(`metric must be one of ${names.join(', ')}, not ${describe(metric)}`);
+}
+
+const defaultMetric = (evaluation: Evaluation): 'f1' | 'accuracy' =>
+  'unit' in evaluation && evaluation.unit === 'chunk' ? 'f1' : 'accuracy';
+
+async function collect(examples: Examples<Task>, signal: AbortSignal | undefined): Promise<Example[]> {
+  checkIterable(examples, 'examples', true);
+  const all: Example[] = [];
+  await new Pacer(signal).forEach(examples, (example, index) => {
+    try {
+      all.push(checkExample(example));
+    } catch (error) {
+      throw locate(error, { example: index });
+    }
+  });
+  if (all.length === 0) throw new InputError('there are no examples to cross-validate');
+  return all;
+}
+
+/** Runs `work` on some of the examples, so that an error about one has its index among them all. */
+async function onSubset<Result>(
+  all: readonly Example[],
+  indices: readonly number[],
+  work: (subset: Example[]) => Result | Promise<Result>,
+): Promise<Result> {
+  try {
+    return await work(indices.map((index) => all[index]));
+  } catch (error) {
+    if (!(error instanceof InputError) || error.place.example === undefined) throw error;
+    if (error.reason.startsWith('validation')) throw error;
+    throw new InputError(error.reason, { ...error.place, example: indices[error.place.example] });
+  }
+}
+
+function summarize(scores: readonly number[]): { mean: number; deviation: number } {
+  const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
+  const squares = scores.reduce((sum, score) => sum + (score - mean) * (score - mean), 0);
+  return { mean, deviation: Math.sqrt(squares / Math.max(1, scores.length - 1)) };
+}
+
+/**
+ * Trains with each setting of a grid on each fold, and scores it on the examples held out. All settings see the
+ * same folds, and all are checked before the first fit. To get a model, pass `best.options` to `train`.
+ */
+export async function crossValidate<T extends Task>(
+  structure: Structure<T>,
+  examples: Examples<NoInfer<T>>,
+  options?: CrossValidateOptions<NoInfer<T>>,
+): Promise<CrossValidation>;
+export async function crossValidate(
+  structure: Structure,
+  examples: Examples<Task>,
+  options: CrossValidateOptions = {},
+): Promise<CrossValidation> {
+  const { kind } = checkStructure(structure);
+  if (!isRecord(options as unknown)) throw optionError(`options must be an object, not ${describe(options)}`);
+  const { folds: foldsOption = 10, grid = {}, metric: givenMetric, onProgress, signal, ...shared } = options;
+  checkFoldsOption(foldsOption);
+  checkMetric(givenMetric, kind);
+  const trials = expandGrid(grid).map((setting) => ({ setting, options: applySetting(shared, setting) }));
+  for (const trial of trials) resolveOptions({ ...trial.options, onProgress, signal });
+  const { seed } = resolveOptions({ seed: shared.seed }).settings;
+  signal?.throwIfAborted();
+  const all = await collect(examples, signal);
+  const folds = makeFolds(all, foldsOption, seed);
+
+  // Small fits never pause by themselves, so a long run of them needs a pacer of its own.
+  const pacer = new Pacer(signal);
+  let metric = givenMetric;
+  const results: SettingResult[] = [];
+  for (const [setting, trial] of trials.entries()) {
+    const scores: number[] = [];
+    const reports: Report[] = [];
+    for (const { train: taught, test } of folds) {
+      const fold = scores.length;
+      const report = (progress: Progress): unknown => onProgress?.({ ...progress, setting, fold });
+      const model = await onSubset(all, taught, (subset) =>
+        train(structure, subset, { ...trial.options, signal, onProgress: report }),
+      );
+      const evaluation = await onSubset(all, test, (subset) => evaluate(model, subset));
+      metric ??= defaultMetric(evaluation);
+      const score = typeof metric === 'function' ? metric(evaluation, model) : evaluation[metric];
+      if (!Number.isFinite(score))
+        throw optionError(`metric must give a finite number, not ${describe(score)}`);
+      scores.push(score);
+      reports.push(model.report as Report);
+      if (pacer.isDue()) await pacer.pause();
+    }
+    results.push({ ...trial, scores, ...summarize(scores), reports });
+  }
+  const best = results.reduce((leader, result) => (result.mean > leader.mean ? result : leader));
+  return { metric: typeof metric === 'string' ? metric : null, results, best };
+}
