@@ -1,8 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError, optionError } from '../../bindings/errors';
 import { formatOfFile, formats, holds } from '../formats/table';
-import type { Entry, Format } from '../formats/types';
+import type { DataLayout, Entry, Format, FormatOptions } from '../formats/types';
+import { checkOptions, type OptionSpecs } from '../structures/option-specs';
 import type { Example } from '../structures/types';
+import { addOptionFlags, flagOf, givenOptions } from './option-flags';
 import { nameOf, readText, STANDARD_INPUT } from './read-files';
 
 export interface DataFlags {
@@ -10,11 +12,20 @@ export interface DataFlags {
   readonly encoding?: string;
 }
 
+/** What data is read for: a kind of structure and, if a model has one, the layout of its training files. */
+export interface Purpose {
+  readonly kind: string;
+  readonly layout?: DataLayout;
+}
+
 export interface DataFile {
-  readonly file: string;
   readonly format: Format;
   readonly text: string;
+  readonly options: FormatOptions & { readonly file: string };
 }
+
+/** The options of all formats, one flag for a shared name. */
+export const formatOptions: OptionSpecs = Object.assign({}, ...formats.map(({ options }) => options));
 
 function parseEncoding(name: string): string {
   try {
@@ -29,67 +40,110 @@ export function addDataFlags(command: Command): void {
   command
     .addOption(format.choices(formats.map(({ name }) => name)))
     .option('--encoding <name>', 'the encoding of the data (default: utf-8)', parseEncoding);
+  addOptionFlags(command, formatOptions);
 }
 
-/** Standard input has no extension, so it gets the first format that suits the structure. */
-export function formatOf(path: string, flags: DataFlags, kind?: string): Format {
-  const suited = formats.filter((format) => kind === undefined || holds(format, kind));
+/**
+ * Standard input has no extension. It gets `columns` if that suits the structure, or else the format that the
+ * model was trained from, or else the first that suits.
+ */
+export function formatOf(path: string, flags: DataFlags, purpose?: Purpose): Format {
+  const suited = formats.filter((format) => purpose === undefined || holds(format, purpose.kind));
   const named = formats.find(({ name }) => name === flags.format);
-  const format = named ?? (path === STANDARD_INPUT ? suited[0] : formatOfFile(path));
+  const usual =
+    suited.find(({ name }) => name === 'columns' || name === purpose?.layout?.format) ?? suited[0];
+  const format = named ?? (path === STANDARD_INPUT ? usual : formatOfFile(path));
   if (suited.includes(format)) return format;
   throw optionError(
-    `${nameOf(path)} is taken for ${format.name}, a format that cannot hold the data of a ${kind}; ` +
+    `${nameOf(path)} is taken for ${format.name}, a format that cannot hold the data of a ${purpose?.kind}; ` +
       `use --format ${suited.map(({ name }) => name).join(' or ')}`,
   );
 }
 
-export async function readDataFile(path: string, flags: DataFlags, kind: string): Promise<DataFile> {
-  const format = formatOf(path, flags, kind);
-  const remedy = 'name its encoding with --encoding, such as windows-1252 or utf-16le';
-  return { file: nameOf(path), format, text: await readText(path, flags.encoding ?? 'utf-8', remedy) };
+function optionsFor(format: Format, command: Command, path: string): FormatOptions {
+  const given = givenOptions(command, formatOptions);
+  for (const name of Object.keys(given)) {
+    const owners = formats.filter(({ options = {} }) => name in options);
+    if (owners.includes(format)) continue;
+    const names = owners.map((owner) => owner.name).join(' and ');
+    throw optionError(
+      `${flagOf(name)} is for ${names} files, but ${nameOf(path)} is taken for ${format.name}`,
+    );
+  }
+  return checkOptions(given, format.options ?? {});
 }
 
-/** The examples of several files, one at a time, remembering where the latest came from. */
+const withLayout = (file: DataFile, layout: DataLayout | undefined): DataFile =>
+  layout?.format === file.format.name ? { ...file, options: { ...file.options, layout } } : file;
+
+export async function readDataFile(path: string, command: Command, purpose: Purpose): Promise<DataFile> {
+  const flags = command.opts<DataFlags>();
+  const format = formatOf(path, flags, purpose);
+  const options = { ...optionsFor(format, command, path), file: nameOf(path) };
+  const remedy = 'name its encoding with --encoding, such as windows-1252 or utf-16le';
+  const text = await readText(path, flags.encoding ?? 'utf-8', remedy);
+  return withLayout({ format, text, options }, purpose.layout);
+}
+
+/** The examples of several files, one at a time. */
 export class Examples implements Iterable<Example> {
   /** How many have been pulled. */
   count = 0;
-  private readonly files: readonly DataFile[];
-  private latest?: { readonly file: string; readonly entry: Entry };
 
-  private constructor(files: readonly DataFile[]) {
-    this.files = files;
+  private constructor(
+    private readonly files: readonly DataFile[],
+    readonly layout: DataLayout | undefined,
+  ) {}
+
+  static async open(paths: readonly string[], command: Command, purpose: Purpose): Promise<Examples> {
+    const files: DataFile[] = [];
+    for (const path of paths) files.push(await readDataFile(path, command, purpose));
+    return new Examples(files, purpose.layout);
   }
 
-  static async open(paths: readonly string[], flags: DataFlags, kind: string): Promise<Examples> {
-    const files: DataFile[] = [];
-    for (const path of paths) files.push(await readDataFile(path, flags, kind));
-    return new Examples(files);
+  /** The same files as training data, which settles the layout for all of them together. */
+  forTraining(): Examples {
+    const first = this.files.find(({ format }) => format.learnLayout);
+    if (first === undefined) return this;
+    const sources = this.files
+      .filter(({ format }) => format === first.format)
+      .map(({ text, options }) => ({ text, file: options.file }));
+    const layout = first.format.learnLayout?.(sources, first.options);
+    const files = this.files.map((file) => withLayout(file, layout));
+    return new Examples(files, layout);
   }
 
   *[Symbol.iterator](): Generator<Example> {
     this.count = 0;
-    for (const { file, format, text } of this.files) {
-      for (const entry of format.read(text, { file })) {
-        this.latest = { file, entry };
-        this.count++;
-        yield entry.example;
-      }
+    for (const [, { example }] of this.entries()) {
+      this.count++;
+      yield example;
     }
     if (this.count > 0) return;
-    throw new InputError('there are no examples', { file: this.files.map(({ file }) => file).join(', ') });
+    const file = this.files.map(({ options }) => options.file).join(', ');
+    throw new InputError('there are no examples', { file });
   }
 
-  /** Rewrites an error about the latest example to name its file and line; any other passes unchanged. */
+  /** Rewrites an error about one of the examples to name its file and line; any other passes unchanged. */
   locate(error: unknown): unknown {
-    if (!(error instanceof InputError) || error.place.example !== this.count - 1 || !this.latest)
-      return error;
-    const { file, entry } = this.latest;
-    const { position } = error.place;
-    const lineShowsPosition = entry.lineOf(1) !== entry.lineOf(0);
-    return new InputError(error.reason, {
-      file,
-      line: entry.lineOf(position),
-      position: lineShowsPosition ? undefined : position,
-    });
+    if (!(error instanceof InputError) || error.place.example === undefined) return error;
+    const { example, position } = error.place;
+    let index = 0;
+    for (const [file, { lineOf }] of this.entries()) {
+      if (index++ < example) continue;
+      const lineShowsPosition = lineOf(1) !== lineOf(0);
+      return new InputError(error.reason, {
+        file,
+        line: lineOf(position),
+        position: lineShowsPosition ? undefined : position,
+      });
+    }
+    return error;
+  }
+
+  private *entries(): Generator<[file: string, entry: Entry]> {
+    for (const { format, text, options } of this.files) {
+      for (const entry of format.read(text, options)) yield [options.file, entry];
+    }
   }
 }

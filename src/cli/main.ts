@@ -1,10 +1,15 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { version } from '../../package.json';
+import { trainingOptions } from '../learners/options';
+import { addCv, cvOptions } from './commands/cv';
 import { addEval } from './commands/eval';
-import { addPredict } from './commands/predict';
+import { addPredict, predictOptions } from './commands/predict';
 import { addTrain } from './commands/train';
+import { formatOptions } from './data-files';
 import { reportFailure } from './failure';
+import { nameFlag } from './option-flags';
+import { structureOptions } from './structure-flags';
 import { watchStreams } from './terminal';
 
 const EXAMPLES = `
@@ -15,6 +20,7 @@ Examples:
 
 A data file has a token on each line, with its label last, and an empty line
 between sequences; or, if named *.jsonl, {"input": …, "output": …} on each line.
+Other formats go by their extensions, or by --format.
 'maxmargin COMMAND --help' lists a command's options.
 
 Exit status: 0 done, 1 bad input, 2 bad usage, 130 interrupted.`;
@@ -26,9 +32,16 @@ const program = new Command('maxmargin')
   .showHelpAfterError('(add --help for usage)')
   .exitOverride();
 
-for (const add of [addTrain, addPredict, addEval]) add(program);
+for (const add of [addTrain, addPredict, addEval, addCv]) add(program);
 
 watchStreams();
 program.parseAsync().catch((error: unknown) => {
-  process.exitCode = reportFailure(error);
+  const specs = {
+    ...formatOptions,
+    ...structureOptions,
+    ...trainingOptions,
+    ...predictOptions,
+    ...cvOptions,
+  };
+  process.exitCode = reportFailure(nameFlag(error, specs));
 });

@@ -2,8 +2,11 @@ import { accessSync, constants, realpathSync, rmSync, type Stats, statSync, writ
 import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { InputError, ModelError, optionError } from '../../bindings/errors';
+import type { DataLayout } from '../formats/types';
 import { load } from '../index';
+import { TrainedModel } from '../model/model';
 import type { Model } from '../model/types';
+import type { Purpose } from './data-files';
 import { causeOf } from './failure';
 import { isGzipped, nameOf, readBytes } from './read-files';
 
@@ -15,6 +18,18 @@ export async function readModel(path: string): Promise<Model> {
     throw error instanceof ModelError ? new ModelError(`${nameOf(path)}: ${error.message}`) : error;
   }
 }
+
+/** Records the layout of the training files among the model's options. */
+export function withLayout(model: Model, layout: DataLayout | undefined): Model {
+  if (layout === undefined) return model;
+  const { header, sections } = TrainedModel.fileOf(model);
+  return new TrainedModel({ header: { ...header, training: { ...header.training, layout } }, sections });
+}
+
+export const purposeOf = ({ kind, options }: Model): Purpose => ({
+  kind,
+  layout: options.layout as DataLayout | undefined,
+});
 
 const cannotWrite = (file: string, cause: string): InputError =>
   new InputError(`cannot write the model: ${cause}`, { file });

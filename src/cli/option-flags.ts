@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError, optionError } from '../../bindings/errors';
-import type { OptionSpec, OptionSpecs } from '../structures/option-specs';
+import { type OptionSpec, type OptionSpecs, suggest } from '../structures/option-specs';
 
 type Leaf = Exclude<OptionSpec, { type: 'group' }>;
 
@@ -44,6 +44,27 @@ const ARGUMENTS: Record<Exclude<Leaf['type'], 'boolean'>, [string, (text: string
   labels: ['a,b,...', parseList],
   record: ['json', parseJson],
 };
+
+const parseBoolean = (text: string): unknown =>
+  text === 'true' || text === 'false' ? text === 'true' : text;
+
+/** `C=0.1,1` or `max-passes=5,50` as an option's dotted name and its values. JSON may stand for the list. */
+export function parseAxis(text: string, specs: OptionSpecs): [name: string, values: unknown[]] {
+  const [, key, list] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (key === undefined)
+    throw new InvalidArgumentError('It must be an option and its values, such as C=0.1,1.');
+  const known = leaves(specs).map(([path, spec]) => ({ name: path.join('.'), spec }));
+  const wanted = flagOf(key.trim().replace(/^-+/, ''));
+  const option = known.find(({ name }) => flagOf(name) === wanted);
+  if (option === undefined) {
+    const names = known.map(({ name }) => name);
+    throw new InvalidArgumentError(`There is no such option; ${suggest(key, names)}`);
+  }
+  const { name, spec } = option;
+  if (list.startsWith('[')) return [name, parseJson(list) as unknown[]];
+  const parse = spec.type === 'boolean' ? parseBoolean : ARGUMENTS[spec.type][1];
+  return [name, list.split(',').map((value) => parse(value.trim()))];
+}
 
 function helpOf(spec: Leaf): string {
   const notes = [

@@ -1,3 +1,4 @@
+import type { SingleBar } from 'cli-progress';
 import { showDuration, showGap } from './figures';
 import { type Goal, type Pass, secondsLeft } from './time-left';
 
@@ -7,8 +8,13 @@ export interface ProgressBar {
   stop(): void;
 }
 
+export interface FitCounter {
+  update(fit: number, pass: number): void;
+  stop(): void;
+}
+
 /** A bar on standard error, or `undefined` if that is not a terminal. */
-export async function startProgressBar(goal: Goal): Promise<ProgressBar | undefined> {
+async function startBar(): Promise<SingleBar | undefined> {
   if (!process.stderr.isTTY) return undefined;
   const { default: library } = await import('cli-progress');
   const bar = new library.SingleBar(
@@ -16,9 +22,27 @@ export async function startProgressBar(goal: Goal): Promise<ProgressBar | undefi
     { format: '{bar} {status}', barsize: 24, clearOnComplete: true, linewrap: true },
     library.Presets.shades_classic,
   );
+  bar.start(1, 0, { status: 'reading the examples' });
+  return bar;
+}
+
+/** Shows which of several fits is running. */
+export async function startFitCounter(total: number): Promise<FitCounter | undefined> {
+  const bar = await startBar();
+  if (bar === undefined) return undefined;
+  return {
+    update: (fit, pass): void =>
+      bar.update(fit / total, { status: `fit ${fit + 1} of ${total}, pass ${pass}` }),
+    stop: (): void => bar.stop(),
+  };
+}
+
+/** Shows how near one fit is to its goal. */
+export async function startProgressBar(goal: Goal): Promise<ProgressBar | undefined> {
+  const bar = await startBar();
+  if (bar === undefined) return undefined;
   const history: Pass[] = [];
   let done = 0;
-  bar.start(1, 0, { status: 'reading the examples' });
   return {
     update(pass: Pass): void {
       history.push(pass);

@@ -25,7 +25,7 @@ export const structureOptions: OptionSpecs = Object.fromEntries(
 export function addStructureFlags(command: Command): void {
   const structure = new Option(
     '--structure <kind>',
-    'what to predict; tagger for columns and jsonl unless given',
+    "what to predict (default: the format's; tagger for columns and jsonl)",
   );
   command
     .addOption(structure.choices(Object.keys(specsByKind)))

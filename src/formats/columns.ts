@@ -1,6 +1,7 @@
 import { InputError, locate } from '../../bindings/errors';
 import type { Example } from '../structures/types';
 import { count, describe } from '../structures/values';
+import { ask, showMarginals } from './answers';
 import { DOCUMENT_MARK, fitsCell, fitsLabel, isBoundary, splitCells } from './column-cells';
 import { findLayout, type Layout, NO_COMMENTS, refuseTitle } from './column-layout';
 import { examplesOf } from './examples';
@@ -59,18 +60,6 @@ function* read(text: string, options: ReadOptions): Generator<Entry<Sequence>> {
 const cannotHold = (what: string, value: unknown): string =>
   `a column file cannot hold the ${what} ${describe(value)}; use jsonl`;
 
-function predictRows(model: Predictor, { line, rows }: Block, { file }: ReadOptions): string[] {
-  try {
-    const labels = model.predict(rows.map((cells) => cells.slice(0, model.columns))) as string[];
-    const position = labels.findIndex((label) => !fitsLabel(label));
-    if (position >= 0) throw new InputError(cannotHold('label', labels[position]), { position });
-    return labels;
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(error.reason, { file, line: line + (error.place.position ?? 0) });
-  }
-}
-
 function* answer(text: string, model: Predictor, options: ReadOptions): Generator<string> {
   const { columns = 1 } = model;
   const layout = findLayout(text, columns, options) ?? { width: columns, line: 1 };
@@ -83,15 +72,18 @@ function* answer(text: string, model: Predictor, options: ReadOptions): Generato
     );
   }
   const usual = layout.width === 1 || text.includes('\t') ? '\t' : ' ';
-  const join = (cells: string[], label: string): string => {
-    const separator = label.includes(' ') ? '\t' : usual;
-    return `${cells.join(separator)}${separator}${label}\n`;
+  const join = (cells: string[], ...added: string[]): string => {
+    const separator = added.some((cell) => cell.includes(' ')) ? '\t' : usual;
+    return `${cells.join(separator)}${separator}${added.join(separator)}\n`;
   };
-  for (const block of blocks(text, layout, columns, options)) {
-    const { rows, boundary } = block;
+  for (const { line, rows, boundary } of blocks(text, layout, columns, options)) {
     if (rows.length > 0) {
-      const labels = predictRows(model, block, options);
-      yield rows.map((cells, position) => join(cells, labels[position])).join('');
+      const input = rows.map((cells) => cells.slice(0, model.columns));
+      const place = { file: options.file, lineOf: (position = 0): number => line + position };
+      const { ranks, marginals } = ask(model, input, place, { name: 'column', fitsLabel });
+      const lines = (labels: readonly string[]): string =>
+        rows.map((cells, i) => join(cells, labels[i], ...showMarginals(model, marginals?.[i]))).join('');
+      yield ranks.map((rank) => (rank.note ? `# ${rank.note}\n` : '') + lines(rank.labels)).join('\n');
     }
     if (boundary === undefined) continue;
     // conlleval wants as many columns in a document mark as in any other line.

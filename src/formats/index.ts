@@ -1,3 +1,6 @@
 export { readColumns, writeColumns } from './columns';
+export { type ConlluOptions, readConllu } from './conllu';
+export { readCrfsuite } from './crfsuite';
 export { readJsonl, writeJsonl } from './jsonl';
+export { readLibsvm } from './libsvm';
 export type { ReadOptions } from './types';

@@ -48,16 +48,19 @@ function* read(text: string, options: ReadOptions): Generator<Entry> {
 
 function* answer(text: string, model: Predictor, options: ReadOptions): Generator<string> {
   for (const { line, source, record } of rows(text, ['input'], options)) {
-    let output: unknown;
+    const { input } = record;
+    const answers: Record<string, unknown> = {};
     try {
-      output = model.predict(record.input);
+      answers.output = model.predict(input);
+      if (model.nBest) answers.nBest = model.nBest(input);
+      if (model.marginals) answers.marginals = model.marginals(input);
     } catch (error) {
       throw locate(error, { file: options.file, line });
     }
     // Adding to the line as written keeps what parsing would round, such as a 64-bit id.
-    yield Object.hasOwn(record, 'output')
-      ? `${JSON.stringify({ ...record, output })}\n`
-      : `${source.slice(0, -1)},"output":${JSON.stringify(output)}}\n`;
+    yield Object.keys(answers).some((key) => Object.hasOwn(record, key))
+      ? `${JSON.stringify({ ...record, ...answers })}\n`
+      : `${source.slice(0, -1)},${JSON.stringify(answers).slice(1)}\n`;
   }
 }
 

@@ -1,3 +1,7 @@
+/** CR CR LF is what a CRLF file becomes when Windows writes it again in text mode. */
+export const withLineFeeds = (text: string): string =>
+  text.includes('\r') ? text.replace(/\r\r?\n|\r/g, '\n') : text;
+
 /** A cursor over the lines of a text, whichever system ended them, without a byte-order mark. */
 export class Lines {
   /** The number of the line last returned, from 1. */
@@ -6,8 +10,7 @@ export class Lines {
   private offset: number;
 
   constructor(text: string) {
-    // CR CR LF is what a CRLF file becomes when Windows writes it again in text mode.
-    this.text = text.includes('\r') ? text.replace(/\r\r?\n|\r/g, '\n') : text;
+    this.text = withLineFeeds(text);
     this.offset = text.startsWith('\uFEFF') ? 1 : 0;
   }
 

@@ -1,8 +1,29 @@
+import type { OptionSpecs } from '../structures/option-specs';
 import type { Example } from '../structures/types';
 
 export interface ReadOptions {
   /** The name that error messages give the text. */
   readonly file?: string;
+}
+
+/** What a model remembers of its training files, so that later files are read in the same way. */
+export interface DataLayout {
+  readonly format: string;
+  readonly labelColumn: string;
+}
+
+/** The options of all formats. Each takes those that its `options` name. */
+export interface FormatOptions extends ReadOptions {
+  readonly labelColumn?: string;
+  readonly textColumns?: readonly string[];
+  readonly decimal?: 'point' | 'comma';
+  /** That of the training files, if they were of this format. */
+  readonly layout?: DataLayout;
+}
+
+export interface Source {
+  readonly file?: string;
+  readonly text: string;
 }
 
 /** An example and where it stands in its file. */
@@ -12,11 +33,17 @@ export interface Entry<E extends Example = Example> {
   lineOf(position?: number): number;
 }
 
-/** What a format needs of a model in order to answer a file. */
+/** The probability of each label at one node. */
+export type Probabilities = Readonly<Record<string, number>>;
+
+/** What a format needs of a model in order to answer a file. The optional methods are there if asked for. */
 export interface Predictor {
+  readonly labels: readonly string[];
   /** For a model of tokens, the number of input columns that each has. */
   readonly columns?: number;
   predict(input: unknown): unknown;
+  nBest?(input: unknown): readonly { readonly output: unknown; readonly score: number }[];
+  marginals?(input: unknown): Probabilities | readonly Probabilities[];
 }
 
 export interface Format {
@@ -26,8 +53,11 @@ export interface Format {
   readonly defaultStructure: string;
   /** The kinds of structure whose data it can hold; absent if it holds any. */
   readonly structures?: readonly string[];
+  readonly options?: OptionSpecs;
+  /** The layout of a model's training files. That in `options`, if any, belongs to the model it starts from. */
+  learnLayout?(sources: readonly Source[], options: FormatOptions): DataLayout;
   /** The labelled examples of a file, parsed as they are pulled. */
-  read(text: string, options: ReadOptions): Iterable<Entry>;
+  read(text: string, options: FormatOptions): Iterable<Entry>;
   /** The same file with the model's predictions, piece by piece. */
-  answer(text: string, model: Predictor, options: ReadOptions): Iterable<string>;
+  answer(text: string, model: Predictor, options: FormatOptions): Iterable<string>;
 }

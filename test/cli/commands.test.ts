@@ -8,15 +8,9 @@ import { readColumns, writeJsonl } from '../../src/formats/index';
 import { evaluate, load, tagger, train } from '../../src/index';
 import { CHUNKS, workspace } from './run';
 
-const { folder, path, write, read, run, start } = workspace();
+const { folder, path, write, read, run, succeed, start } = workspace();
 const TEMPLATES = '# word and tag\nU0:%x[0,0]\nU1:%x[0,1]\nB\n';
 const TRAIN = '--template good.tpl -C 1';
-
-function succeed(line, input) {
-  const { status, stdout, stderr } = run(line, input);
-  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-  return stdout;
-}
 
 beforeAll(() => {
   write('train.txt', CHUNKS);

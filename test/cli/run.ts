@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { afterAll } from 'vitest';
+import { afterAll, expect } from 'vitest';
 
 const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
@@ -18,13 +18,20 @@ export function workspace() {
   afterAll(() => rmSync(folder, { recursive: true }));
   const argumentsOf = (line) => [CLI, ...line.split(' ').filter(Boolean)];
   const path = (name) => join(folder, name);
+  const run = (line, input = '') =>
+    spawnSync(process.execPath, argumentsOf(line), { cwd: folder, input, encoding: 'utf8' });
   return {
     folder,
     path,
     write: (name, content) => writeFileSync(path(name), content),
     read: (name) => readFileSync(path(name)),
-    run: (line, input = '') =>
-      spawnSync(process.execPath, argumentsOf(line), { cwd: folder, input, encoding: 'utf8' }),
+    run,
+    /** The output of a run that must end well and say nothing else. */
+    succeed(line, input) {
+      const { status, stdout, stderr } = run(line, input);
+      expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+      return stdout;
+    },
     start: (line) => spawn(process.execPath, argumentsOf(line), { cwd: folder }),
   };
 }

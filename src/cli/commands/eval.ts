@@ -3,7 +3,7 @@ import { evaluate } from '../../index';
 import type { Evaluation } from '../../structures/types';
 import { addDataFlags, type DataFlags, Examples } from '../data-files';
 import { showEvaluation } from '../evaluation-table';
-import { readModel } from '../model-files';
+import { purposeOf, readModel } from '../model-files';
 import { print, printJson } from '../terminal';
 
 interface Flags extends DataFlags {
@@ -15,9 +15,9 @@ Examples:
   maxmargin eval chunker.bin test.txt.gz
   maxmargin eval chunker.bin test.jsonl --json | jq .f1`;
 
-async function run(modelPath: string, paths: string[], flags: Flags): Promise<void> {
+async function run(modelPath: string, paths: string[], flags: Flags, command: Command): Promise<void> {
   const model = await readModel(modelPath);
-  const examples = await Examples.open(paths, flags, model.kind);
+  const examples = await Examples.open(paths, command, purposeOf(model));
   let evaluation: Evaluation;
   try {
     evaluation = evaluate(model, examples);

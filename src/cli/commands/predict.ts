@@ -1,8 +1,29 @@
 import type { Command } from 'commander';
+import { ModelError } from '../../../bindings/errors';
+import type { Predictor } from '../../formats/types';
+import type { TrainedModel } from '../../model/model';
+import type { Model } from '../../model/types';
+import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
 import { addDataFlags, type DataFlags, readDataFile } from '../data-files';
-import { readModel } from '../model-files';
-import { STANDARD_INPUT } from '../read-files';
+import { purposeOf, readModel } from '../model-files';
+import { addOptionFlags, givenOptions } from '../option-flags';
+import { nameOf, STANDARD_INPUT } from '../read-files';
 import { printAll } from '../terminal';
+
+interface Flags extends DataFlags {
+  readonly nBest?: number;
+  readonly marginals?: boolean;
+}
+
+export const predictOptions: OptionSpecs = {
+  nBest: {
+    type: 'integer',
+    min: 1,
+    max: 1e6,
+    help: 'give the n outputs with the highest scores, best first',
+  },
+  marginals: { type: 'boolean', help: 'add the probabilities of labels' },
+};
 
 const EXAMPLES = `
 The answer has the format of the input. A column file, with or without its
@@ -10,13 +31,38 @@ labels, gains a last column; a line of jsonl gets the prediction as "output".
 
 Examples:
   maxmargin predict tagger.bin new.txt > tagged.txt
+  maxmargin predict tagger.bin new.jsonl --n-best 5 --marginals
   printf '2\\ncups\\nflour\\n' | maxmargin predict tagger.bin
   echo '{"input": ["2", "cups"]}' | maxmargin predict tagger.bin --format jsonl`;
 
-async function run(modelPath: string, path: string | undefined, flags: DataFlags): Promise<void> {
+function predictorOf(loaded: Model, path: string, { nBest, marginals }: Flags): Predictor {
+  const model = loaded as TrainedModel;
+  if (marginals && model.temperature === null) {
+    throw new ModelError(
+      `${nameOf(path)}: this model's scores are not log probabilities, so it has no marginals; ` +
+        'train it with --learner crf, or with --validation FILE to calibrate it',
+    );
+  }
+  return {
+    labels: model.labels,
+    columns: model.columns,
+    predict: (input) => model.predict(input),
+    nBest: nBest === undefined ? undefined : (input) => model.nBest(input, nBest),
+    marginals: marginals ? (model.marginals as Predictor['marginals']) : undefined,
+  };
+}
+
+async function run(
+  modelPath: string,
+  path: string | undefined,
+  flags: Flags,
+  command: Command,
+): Promise<void> {
+  checkOptions(givenOptions(command, predictOptions), predictOptions);
   const model = await readModel(modelPath);
-  const { file, format, text } = await readDataFile(path ?? STANDARD_INPUT, flags, model.kind);
-  await printAll(format.answer(text, model, { file }));
+  const predictor = predictorOf(model, modelPath, flags);
+  const { format, text, options } = await readDataFile(path ?? STANDARD_INPUT, command, purposeOf(model));
+  await printAll(format.answer(text, predictor, options));
 }
 
 export function addPredict(program: Command): void {
@@ -27,5 +73,6 @@ export function addPredict(program: Command): void {
     .argument('[file]', 'the data, plain or .gz (default: standard input)')
     .addHelpText('after', EXAMPLES)
     .action(run);
+  addOptionFlags(command, predictOptions);
   addDataFlags(command);
 }

@@ -1,29 +1,21 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { train } from '../../index';
-import { trainingOptions } from '../../learners/options';
 import { resolveOptions } from '../../learners/settings';
 import type { Model, Report } from '../../model/types';
 import type { Structure } from '../../structures/types';
-import { addDataFlags, type DataFlags, Examples, formatOf } from '../data-files';
+import { describe } from '../../structures/values';
+import type { Examples } from '../data-files';
 import { EXIT } from '../failure';
 import { showCount, showGap } from '../figures';
 import { catchInterrupt } from '../interrupt';
-import { checkWritable, writeModel } from '../model-files';
-import { addOptionFlags, givenOptions, nameFlag } from '../option-flags';
+import { checkWritable, withLayout, writeModel } from '../model-files';
 import { startProgressBar } from '../progress-bar';
-import {
-  addStructureFlags,
-  givenStructure,
-  locateInFiles,
-  type StructureFlags,
-  structureOptions,
-  suggestStructure,
-} from '../structure-flags';
 import { print, printJson, tell } from '../terminal';
 import type { Goal } from '../time-left';
+import { addTrainingFlags, inputsOf, openJob, type TrainingFlags } from '../training-job';
 
-interface Flags extends DataFlags, StructureFlags {
+interface Flags extends TrainingFlags {
   readonly output: string;
   readonly json?: boolean;
 }
@@ -67,31 +59,27 @@ async function trainUntilInterrupted(
   }
 }
 
-function summarize(model: Model, { stop, passes, gap }: Report, examples: number): string {
+function summarize(model: Model, { stop, passes, gap }: Report, { count, layout }: Examples): string {
+  const column = layout ? ` in ${describe(layout.labelColumn)}` : '';
   const ending = stop === 'converged' ? 'converged' : 'stopped';
   return (
-    `${model.kind} with ${showCount(model.labels.length, 'label')} from ${showCount(examples, 'example')}; ` +
+    `${model.kind} with ${showCount(model.labels.length, 'label')}${column} from ${showCount(count, 'example')}; ` +
     `${ending} after ${showCount(passes, 'pass', 'passes')}${gap === null ? '' : ` at a gap of ${showGap(gap)}`}`
   );
 }
 
 async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
-  const options = givenOptions(command, trainingOptions);
+  for (const path of [flags.output, partialPath(flags.output)]) checkWritable(path, inputsOf(paths, flags));
+  const { structure, examples, options, locate } = await openJob(paths, command);
   const { settings: goal } = resolveOptions(options);
-  const format = formatOf(paths[0], flags);
-  const kind = flags.structure ?? format.defaultStructure;
-  const structure = await givenStructure(command, kind);
-  const inputs = flags.template === undefined ? paths : [...paths, flags.template];
-  for (const path of [flags.output, partialPath(flags.output)]) checkWritable(path, inputs);
-  const examples = await Examples.open(paths, flags, kind);
 
   const { model, isInterrupted } = await trainUntilInterrupted(structure, examples, options, goal).catch(
     (error: unknown) => {
-      throw locateInFiles(suggestStructure(error, format, flags), examples, flags);
+      throw locate(error);
     },
   );
   const path = isInterrupted ? partialPath(flags.output) : flags.output;
-  await writeModel(path, model);
+  await writeModel(path, withLayout(model, examples.layout));
 
   const report = model.report as Report;
   if (isInterrupted) {
@@ -103,7 +91,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
         `the tolerance of ${showGap(goal.tolerance)}; allow more passes or lower -C`,
     );
   }
-  await (flags.json ? printJson(report) : print(`${path}: ${summarize(model, report, examples.count)}\n`));
+  await (flags.json ? printJson(report) : print(`${path}: ${summarize(model, report, examples)}\n`));
 }
 
 export function addTrain(program: Command): void {
@@ -114,12 +102,6 @@ export function addTrain(program: Command): void {
     .requiredOption('-o, --output <model>', 'the model file to write')
     .option('--json', 'print the training report as one JSON object')
     .addHelpText('after', EXAMPLES)
-    .action((paths: string[], flags: Flags) =>
-      run(paths, flags, command).catch((error: unknown) => {
-        throw nameFlag(error, { ...structureOptions, ...trainingOptions });
-      }),
-    );
-  addDataFlags(command);
-  addStructureFlags(command.optionsGroup('Structure:'));
-  addOptionFlags(command.optionsGroup('Training:'), trainingOptions);
+    .action(run);
+  addTrainingFlags(command);
 }

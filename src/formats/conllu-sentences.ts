@@ -1,0 +1,59 @@
+import { InputError } from '../../bindings/errors';
+import { count, describe } from '../structures/values';
+import { splitCells } from './column-cells';
+import { Lines } from './lines';
+import type { ReadOptions } from './types';
+
+export const COLUMNS = ['id', 'form', 'lemma', 'upos', 'xpos', 'feats', 'head', 'deprel', 'deps', 'misc'];
+
+export interface Word {
+  readonly line: number;
+  readonly cells: readonly string[];
+}
+
+/** The lines up to and including an empty one. Comments, multiword tokens and empty nodes are not words. */
+export interface Sentence {
+  /** The number of the first line. */
+  readonly line: number;
+  readonly lines: string[];
+  readonly words: Word[];
+}
+
+function findFault(source: string, cells: readonly string[], expectedId: number): string | undefined {
+  if (cells.length !== COLUMNS.length) {
+    return (
+      `${describe(source)} has ${count(cells.length, 'column')}, but a CoNLL-U line has 10, separated by tabs, ` +
+      'or is a comment that starts with #'
+    );
+  }
+  if (/^\d+[-.]\d+$/.test(cells[0])) return undefined;
+  if (cells[0] !== String(expectedId)) {
+    const hint = cells[0] === '1' ? '; an empty line must come between sentences' : '';
+    return `the ID is ${describe(cells[0])}, but this is word ${expectedId} of its sentence${hint}`;
+  }
+  return cells[1] === '' ? 'the FORM is empty' : undefined;
+}
+
+export function* sentences(text: string, { file }: ReadOptions): Generator<Sentence> {
+  const lines = new Lines(text);
+  let sentence: Sentence = { line: 1, lines: [], words: [] };
+  for (let source = lines.next(); source !== undefined; source = lines.next()) {
+    const line = lines.number;
+    const content = source.trim();
+    sentence.lines.push(source);
+    if (content === '') {
+      yield sentence;
+      sentence = { line: line + 1, lines: [], words: [] };
+    } else if (!content.startsWith('#')) {
+      const cells = splitCells(source, COLUMNS.length, COLUMNS.length);
+      const fault = findFault(source, cells, sentence.words.length + 1);
+      if (fault !== undefined) throw new InputError(fault, { file, line });
+      if (/^\d+$/.test(cells[0])) sentence.words.push({ line, cells });
+    } else if (
+      /^#\s*global\.columns\s*=(?!\s*ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC$)/.test(content)
+    ) {
+      throw new InputError('this is CoNLL-U Plus; only the ten standard columns can be read', { file, line });
+    }
+  }
+  yield sentence;
+}

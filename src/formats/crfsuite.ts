@@ -1,0 +1,122 @@
+import { InputError, locate } from '../../bindings/errors';
+import type { Example } from '../structures/types';
+import { describe } from '../structures/values';
+import { ask, type Rank, showFigure } from './answers';
+import { fitsLabel as fitsCell } from './column-cells';
+import { escapeField, type Item, parseItem, unescapeField } from './crfsuite-fields';
+import { examplesOf } from './examples';
+import { Lines } from './lines';
+import { parseDecimal } from './numbers';
+import type { Entry, Format, Predictor, ReadOptions } from './types';
+
+interface Row {
+  readonly line: number;
+  /** Empty if the line starts with a tab. */
+  readonly label: string;
+  readonly item: Item;
+  /** The line as written, without its label. */
+  readonly rest: string;
+}
+
+interface Sequence {
+  readonly rows: Row[];
+  weight?: number;
+}
+
+const SHAPE = 'a crfsuite line is a label and then attributes, separated by tabs';
+
+function parseWeight(declaration: string): number {
+  const weight = parseDecimal(/^@weight:(.*)$/.exec(declaration)?.[1].trim() ?? '');
+  if (weight !== undefined && weight >= 0 && Number.isFinite(weight)) return weight;
+  throw new InputError(
+    `found ${describe(declaration)}, but only a weight such as @weight:2.5 may start with @, and no label can`,
+  );
+}
+
+function addLine(sequence: Sequence, source: string, line: number, namesAreIndices: boolean): void {
+  const [first, ...others] = source.split('\t');
+  const label = first.trim();
+  const fields = others.filter((field) => field.trim() !== '');
+  if (label.startsWith('@')) {
+    const weight = parseWeight([label, ...fields].join('\t'));
+    if (sequence.weight !== undefined) throw new InputError('this sequence already has a @weight');
+    sequence.weight = weight;
+  } else if (fields.length === 0 && /[ =]|^#./.test(label)) {
+    throw new InputError(`found only ${describe(label)}; ${SHAPE}, and there are no titles or comments`);
+  } else {
+    const item = parseItem(fields, namesAreIndices);
+    sequence.rows.push({ line, label: unescapeField(label), item, rest: source.slice(first.length) });
+  }
+}
+
+function* sequences(text: string, { file }: ReadOptions): Generator<Sequence> {
+  // Where every attribute is `index:value`, 12:30 is no time of day.
+  const namesAreIndices = !/\t(?!\d+:)\S/.test(text);
+  const lines = new Lines(text);
+  let sequence: Sequence = { rows: [] };
+  for (let line = lines.next(); line !== undefined; line = lines.next()) {
+    if (line.trim() !== '') {
+      try {
+        addLine(sequence, line, lines.number, namesAreIndices);
+      } catch (error) {
+        throw locate(error, { file, line: lines.number });
+      }
+    } else if (sequence.rows.length > 0) {
+      yield sequence;
+      sequence = { rows: [] };
+    }
+  }
+  if (sequence.rows.length > 0) yield sequence;
+}
+
+const linesOf =
+  (rows: readonly Row[]): Entry['lineOf'] =>
+  (position = 0): number =>
+    (rows[position] ?? rows[0]).line;
+
+function* read(text: string, options: ReadOptions): Generator<Entry<Example<Item[], string[]>>> {
+  for (const { rows, weight } of sequences(text, options)) {
+    const line = rows.find(({ label }) => label === '')?.line;
+    if (line !== undefined) throw new InputError(`there is no label; ${SHAPE}`, { file: options.file, line });
+    const example = { input: rows.map(({ item }) => item), output: rows.map(({ label }) => label) };
+    yield { example: weight === undefined ? example : { ...example, weight }, lineOf: linesOf(rows) };
+  }
+}
+
+const fitsLabel = (label: string): boolean => fitsCell(label) && !label.startsWith('@');
+
+function* answer(text: string, model: Predictor, options: ReadOptions): Generator<string> {
+  for (const { rows, weight } of sequences(text, options)) {
+    const input = rows.map(({ item }) => item);
+    const origin = { file: options.file, lineOf: linesOf(rows) };
+    const { ranks, marginals } = ask(model, input, origin, { name: 'crfsuite', fitsLabel });
+    const show = ({ labels }: Rank, i: number): string =>
+      escapeField(labels[i]) + (marginals ? `:${showFigure(marginals[i][labels[i]])}` : '');
+    for (const rank of ranks) {
+      if (rank.score !== undefined) yield `@score:${showFigure(rank.score)}\n`;
+      if (weight !== undefined) yield `@weight:${weight}\n`;
+      yield `${rows.map(({ rest }, i) => `${show(rank, i)}${rest}\n`).join('')}\n`;
+    }
+  }
+}
+
+export const crfsuite: Format = {
+  name: 'crfsuite',
+  extensions: ['.crfsuite', '.crfsuite.txt'],
+  defaultStructure: 'chain',
+  structures: ['chain'],
+  read,
+  answer,
+};
+
+/**
+ * The sequences of a CRFsuite data file, as examples for `chain()`. A position is a list of names or, if any
+ * has a value other than 1, an object of values by name. They are parsed as they are pulled, and can be iterated
+ * more than once. A line that cannot be read throws an `InputError` with its number.
+ */
+export function readCrfsuite(
+  text: string,
+  options: ReadOptions = {},
+): Iterable<Example<(string[] | Record<string, number>)[], string[]>> {
+  return examplesOf(text, () => read(text, options));
+}

@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { readLibsvm } from '../../src/formats/index';
+import { libsvm } from '../../src/formats/libsvm';
+import { answer, savedForms } from './predictor';
+
+const CLEAN = '# two classes\n+1 1:0.5 3:-2e1\n-1\tqid:7 10:1  02:.5 # note\n1.0\ncat 0:1\n';
+const read = (text) => [...readLibsvm(text, { file: 'a.libsvm' })];
+
+test.each(savedForms(CLEAN))('reads a file %s', (_, text) => {
+  expect(read(text)).toEqual([
+    { input: { 1: 0.5, 3: -20 }, output: '1' },
+    { input: { 2: 0.5, 10: 1 }, output: '-1', group: '7' },
+    { input: {}, output: '1' },
+    { input: { 0: 1 }, output: 'cat' },
+  ]);
+});
+
+test('keeps apart labels that a double would merge', () => {
+  const labels = ['9007199254740992', '9007199254740993'];
+  expect(read(labels.join('\n')).map(({ output }) => output)).toEqual(labels);
+});
+
+test.each([
+  ['1 1:0,5', /"1:0,5" must be a finite number/],
+  ['1 1:', /finite number/],
+  ['1 1:nan', /finite number/],
+  ['1 1:1e999', /finite number/],
+  ['1 1:1 01:2', /index 1 is given twice/],
+  ['1,2 1:1', /one label/],
+  ['1:0.5 2:1', /no label/],
+  ['My data', /found "data"/],
+  ['Iris', /found only "Iris"/],
+])('refuses the line %s', (line, message) => {
+  expect(() => read(`1 1:1\n${line}`)).toThrow(/^a.libsvm, line 2: /);
+  expect(() => read(line)).toThrow(message);
+});
+
+test('an answer replaces or adds the label and keeps the rest', () => {
+  const model = { labels: ['-1', '1'], predict: (input) => (input[1] > 0 ? '1' : '-1') };
+  expect(answer(libsvm, '# a\n0 1:2.0 # id\n\n1:-3', model)).toBe('# a\n1 1:2.0 # id\n\n-1 1:-3\n');
+  expect(() => answer(libsvm, '\n1:1', { predict: () => 'a b' })).toThrow(/line 2: .*cannot hold the label/);
+});
