@@ -1,5 +1,5 @@
 import type { SingleBar } from 'cli-progress';
-import { showDuration, showGap } from './figures';
+import { percent, showDuration, showGap } from './figures';
 import { type Goal, type Pass, secondsLeft } from './time-left';
 
 export interface ProgressBar {
@@ -51,6 +51,7 @@ export async function startProgressBar(goal: Goal): Promise<ProgressBar | undefi
       const status = [
         `pass ${pass.pass}`,
         ...(pass.gap === null ? [] : [`gap ${showGap(pass.gap)}`]),
+        ...(pass.validation === undefined ? [] : [`validation F1 ${percent(pass.validation)}%`]),
         left === undefined ? 'time left unknown' : `about ${showDuration(left)} left`,
       ];
       bar.update(done, { status: status.join(', ') });

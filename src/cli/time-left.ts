@@ -2,6 +2,7 @@ export interface Pass {
   readonly pass: number;
   readonly seconds: number;
   readonly gap: number | null;
+  readonly validation?: number;
 }
 
 /** Training ends at whichever of these it meets first. */

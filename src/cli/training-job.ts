@@ -1,9 +1,13 @@
 // What `train` and `cv` share: from flags and files to the arguments of the library's `train`.
 import type { Command } from 'commander';
+import { InputError } from '../../bindings/errors';
+import { applySetting } from '../learners/grid';
 import { trainingOptions } from '../learners/options';
-import { checkOptions } from '../structures/option-specs';
+import { resolveOptions } from '../learners/settings';
+import type { Options } from '../structures/definition';
 import type { Structure } from '../structures/types';
 import { addDataFlags, type DataFlags, Examples, formatOf } from './data-files';
+import { purposeOf, readModel } from './model-files';
 import { addOptionFlags, givenOptions } from './option-flags';
 import {
   addStructureFlags,
@@ -13,7 +17,10 @@ import {
   suggestStructure,
 } from './structure-flags';
 
-export interface TrainingFlags extends DataFlags, StructureFlags {}
+export interface TrainingFlags extends DataFlags, StructureFlags {
+  readonly validation?: string;
+  readonly adapt?: string;
+}
 
 export interface Job {
   readonly structure: Structure;
@@ -27,21 +34,41 @@ export function addTrainingFlags(command: Command): void {
   addDataFlags(command.optionsGroup('Data:'));
   addStructureFlags(command.optionsGroup('Structure:'));
   addOptionFlags(command.optionsGroup('Training:'), trainingOptions);
+  command
+    .option('--validation <file>', 'held-out data, to score each pass and calibrate the model on')
+    .option('--adapt <model>', 'a model to go on from, whose weights become the mean of the prior');
 }
 
-/** Every file that the job reads. */
-export const inputsOf = (paths: readonly string[], { template }: TrainingFlags): string[] =>
-  [...paths, template].filter((path) => path !== undefined);
+/** The files that the job reads and that a model must not replace. It may replace the model that it adapts. */
+export const inputsOf = (paths: readonly string[], { template, validation }: TrainingFlags): string[] =>
+  [...paths, template, validation].filter((path) => path !== undefined);
 
-export async function openJob(paths: readonly string[], command: Command): Promise<Job> {
+/** Reads the files, once the options hold with each of `settings`. */
+export async function openJob(
+  paths: readonly string[],
+  command: Command,
+  settings: readonly Options[] = [{}],
+): Promise<Job> {
   const flags = command.opts<TrainingFlags>();
-  const options = givenOptions(command, trainingOptions);
-  checkOptions(options, trainingOptions);
-  const format = formatOf(paths[0], flags);
-  const kind = flags.structure ?? format.defaultStructure;
+  const adapt = flags.adapt === undefined ? undefined : await readModel(flags.adapt);
+  const options = { ...givenOptions(command, trainingOptions), adapt };
+  const unread = flags.validation === undefined ? undefined : [];
+  for (const setting of settings) resolveOptions(applySetting({ ...options, validation: unread }, setting));
+
+  const base = adapt && purposeOf(adapt);
+  const format = formatOf(paths[0], flags, base);
+  const kind = flags.structure ?? base?.kind ?? format.defaultStructure;
   const structure = await givenStructure(command, kind);
-  const examples = (await Examples.open(paths, command, { kind })).forTraining();
-  const locate = (error: unknown): unknown =>
-    locateInFiles(suggestStructure(error, format, flags), examples, flags);
-  return { structure, examples, options, locate };
+  const examples = (await Examples.open(paths, command, { ...base, kind })).forTraining();
+  const validation =
+    flags.validation === undefined
+      ? undefined
+      : await Examples.open([flags.validation], command, { kind, layout: examples.layout });
+  const locate = (error: unknown): unknown => {
+    if (validation && error instanceof InputError && error.reason.startsWith('validation')) {
+      return validation.locate(error);
+    }
+    return locateInFiles(adapt ? error : suggestStructure(error, format, flags), examples, flags);
+  };
+  return { structure, examples, options: { ...options, validation }, locate };
 }

@@ -8,10 +8,11 @@ import type { Evaluation, Example, Structure, Task } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
 import { checkFoldsOption, type Fold, makeFolds } from './folds';
 import { applySetting, expandGrid } from './grid';
-import { type Progress, resolveOptions, type TrainOptions } from './options';
+import type { Progress, TrainOptions } from './options';
+import { resolveOptions } from './settings';
 import { type Examples, train } from './train';
 
-type Tunable = Omit<TrainOptions, 'onProgress' | 'signal'>;
+type Tunable = Omit<TrainOptions, 'validation' | 'onProgress' | 'signal'>;
 
 /** The values to try for each option. A member of a group has a dotted key, such as `'prior.lambda'`. */
 export type Grid = { readonly [Name in keyof Tunable]?: readonly Tunable[Name][] } & {
@@ -21,7 +22,7 @@ export type Grid = { readonly [Name in keyof Tunable]?: readonly Tunable[Name][]
 type Counts = 'examples' | 'tokens';
 type Figure<E> = { [Name in keyof E]: E[Name] extends number ? Exclude<Name, Counts> : never }[keyof E];
 
-export interface CrossValidateOptions<T extends Task = Task> extends Omit<TrainOptions, 'onProgress'> {
+export interface CrossValidateOptions<T extends Task = Task> extends Omit<TrainOptions<T>, 'onProgress'> {
   /** How many folds to draw by `seed`, each `group` staying in one, or the folds themselves. The default is 10. */
   readonly folds?: number | readonly Fold[];
   /** Every combination of a grid's values is tried. A list of grids is their union. */
@@ -36,11 +37,11 @@ export interface CrossValidateOptions<T extends Task = Task> extends Omit<TrainO
 }
 
 /** How one setting of the grid did. */
-export interface SettingResult {
+export interface SettingResult<T extends Task = Task> {
   /** The values taken from the grid, under its keys. */
   readonly setting: Readonly<Record<string, unknown>>;
   /** The setting together with the options that all share, ready for `train`. */
-  readonly options: TrainOptions;
+  readonly options: TrainOptions<T>;
   /** The metric on each fold's test examples. */
   readonly scores: readonly number[];
   readonly mean: number;
@@ -50,13 +51,13 @@ export interface SettingResult {
   readonly reports: readonly Report[];
 }
 
-export interface CrossValidation {
+export interface CrossValidation<T extends Task = Task> {
   /** The name of the figure in `scores`, or `null` for a function. */
   readonly metric: string | null;
   /** In the order of the grid. */
-  readonly results: readonly SettingResult[];
+  readonly results: readonly SettingResult<T>[];
   /** The first of those with the highest mean. */
-  readonly best: SettingResult;
+  readonly best: SettingResult<T>;
 }
 
 const COUNTS: readonly string[] = ['examples', 'tokens'] satisfies Counts[];
@@ -74,18 +75,22 @@ function checkMetric(metric: unknown, kind: keyof Tasks): void {
 const defaultMetric = (evaluation: Evaluation): 'f1' | 'accuracy' =>
   'unit' in evaluation && evaluation.unit === 'chunk' ? 'f1' : 'accuracy';
 
-async function collect(examples: Examples<Task>, signal: AbortSignal | undefined): Promise<Example[]> {
-  checkIterable(examples, 'examples', true);
+async function collect(examples: Examples<Task>, name: string, signal?: AbortSignal): Promise<Example[]> {
+  checkIterable(examples, name, true);
   const all: Example[] = [];
-  await new Pacer(signal).forEach(examples, (example, index) => {
+  await new Pacer(signal).forEach(examples, (example) => all.push(example));
+  return all;
+}
+
+function checkExamples(all: readonly Example[]): void {
+  if (all.length === 0) throw new InputError('there are no examples to cross-validate');
+  for (const [index, example] of all.entries()) {
     try {
-      all.push(checkExample(example));
+      checkExample(example);
     } catch (error) {
       throw locate(error, { example: index });
     }
-  });
-  if (all.length === 0) throw new InputError('there are no examples to cross-validate');
-  return all;
+  }
 }
 
 /** Runs `work` on some of the examples, so that an error about one has its index among them all. */
@@ -117,7 +122,7 @@ export async function crossValidate<T extends Task>(
   structure: Structure<T>,
   examples: Examples<NoInfer<T>>,
   options?: CrossValidateOptions<NoInfer<T>>,
-): Promise<CrossValidation>;
+): Promise<CrossValidation<T>>;
 export async function crossValidate(
   structure: Structure,
   examples: Examples<Task>,
@@ -128,12 +133,17 @@ export async function crossValidate(
   const { folds: foldsOption = 10, grid = {}, metric: givenMetric, onProgress, signal, ...shared } = options;
   checkFoldsOption(foldsOption);
   checkMetric(givenMetric, kind);
-  const trials = expandGrid(grid).map((setting) => ({ setting, options: applySetting(shared, setting) }));
-  for (const trial of trials) resolveOptions({ ...trial.options, onProgress, signal });
+  const settings = expandGrid(grid);
+  for (const setting of settings) resolveOptions({ ...applySetting(shared, setting), onProgress, signal });
   const { seed } = resolveOptions({ seed: shared.seed }).settings;
   signal?.throwIfAborted();
-  const all = await collect(examples, signal);
+  const all = await collect(examples, 'examples', signal);
+  checkExamples(all);
   const folds = makeFolds(all, foldsOption, seed);
+  // Every fit reads these again, which a generator would not survive.
+  if (shared.validation !== undefined)
+    shared.validation = await collect(shared.validation, 'validation', signal);
+  const trials = settings.map((setting) => ({ setting, options: applySetting(shared, setting) }));
 
   // Small fits never pause by themselves, so a long run of them needs a pacer of its own.
   const pacer = new Pacer(signal);

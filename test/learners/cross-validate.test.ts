@@ -98,6 +98,29 @@ test('reads a one-shot source once, and makes ten folds', async () => {
   expect(outcome).toEqual(await crossValidate(multiclass(), EXAMPLES));
 });
 
+test('every fit gets the validation examples, and a dotted key reaches the prior', async () => {
+  const lambdas = [];
+  const metric = (_, { options }) => lambdas.push(options.prior.lambda);
+  const shared = {
+    learner: 'maxendnet',
+    prior: { kind: 'laplace' },
+    validation: EXAMPLES.values(),
+    keepBest: true,
+  };
+  await crossValidate(multiclass(), EXAMPLES, {
+    ...shared,
+    folds: 2,
+    grid: { 'prior.lambda': [1, 4] },
+    metric,
+  });
+  expect(lambdas).toEqual([1, 1, 4, 4]);
+  const validation = [EXAMPLES[0], { input: 'a', output: 'L0' }];
+  const folds = [{ train: range(20, 30), test: [0] }];
+  await expect(crossValidate(multiclass(), EXAMPLES, { folds, validation })).rejects.toThrow(
+    /^example 1: validation/,
+  );
+});
+
 test('the metric is F1 for chunks, unless named or computed', async () => {
   const chunks = range(0, 4).map(() => ({ input: ['a', 'b'], output: ['B-X', 'I-X'] }));
   const run = (metric) => crossValidate(tagger(), chunks, { folds: 2, metric });
@@ -114,6 +137,7 @@ test.each([
   [{ grid: { C: [1, -1] } }, /C must be a number/],
   [{ grid: [{ C: [1] }, { maxPases: [1] }] }, /did you mean 'maxPasses'/],
   [{ grid: { '__proto__.x': [1] } }, /unknown option '__proto__'/],
+  [{ C: 1, grid: { learner: ['m3n', 'perceptron'] } }, /perceptron has no option C/],
   [{ grid: { C: 1 } }, /must be a list/],
   [{ grid: { C: [] } }, /must be a list/],
   [{ grid: [] }, /grid must be an object/],

@@ -3,6 +3,7 @@ import {
   type CrossValidateOptions,
   type CrossValidation,
   crossValidate,
+  type SettingResult,
 } from '../../learners/cross-validate';
 import { expandGrid } from '../../learners/grid';
 import { trainingOptions } from '../../learners/options';
@@ -69,6 +70,15 @@ function showResults({ metric, results, best }: CrossValidation): string {
   return `${table}\nbest: ${showSetting(best.setting)}, with ${summary}\n`;
 }
 
+/** Without the model and the examples that flags name by their files. */
+function asJson({ metric, results, best }: CrossValidation): CrossValidation {
+  const plain = (result: SettingResult): SettingResult => ({
+    ...result,
+    options: { ...result.options, adapt: undefined, validation: undefined },
+  });
+  return { metric, results: results.map(plain), best: plain(best) };
+}
+
 function warnOfEarlyStops({ results }: CrossValidation): void {
   const reports = results.flatMap((result) => result.reports);
   const early = reports.filter(({ stop, gap }) => stop === 'max-passes' && gap !== null).length;
@@ -83,8 +93,9 @@ async function run(paths: string[], { grid = {}, json }: Flags, command: Command
     folds: number;
     metric?: CrossValidateOptions['metric'];
   };
-  const { structure, examples, options, locate } = await openJob(paths, command);
-  const counter = await startFitCounter(expandGrid(grid).length * folds);
+  const settings = expandGrid(grid);
+  const { structure, examples, options, locate } = await openJob(paths, command, settings);
+  const counter = await startFitCounter(settings.length * folds);
   const outcome = await crossValidate(structure, examples, {
     ...options,
     ...{ folds, grid, metric },
@@ -95,7 +106,7 @@ async function run(paths: string[], { grid = {}, json }: Flags, command: Command
     })
     .finally(() => counter?.stop());
   warnOfEarlyStops(outcome);
-  await (json ? printJson(outcome) : print(showResults(outcome)));
+  await (json ? printJson(asJson(outcome)) : print(showResults(outcome)));
 }
 
 export function addCv(program: Command): void {

@@ -1,13 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { train } from '../../index';
+import { type Progress, train } from '../../index';
 import { resolveOptions } from '../../learners/settings';
 import type { Model, Report } from '../../model/types';
 import type { Structure } from '../../structures/types';
 import { describe } from '../../structures/values';
 import type { Examples } from '../data-files';
 import { EXIT } from '../failure';
-import { showCount, showGap } from '../figures';
+import { percent, showCount, showGap } from '../figures';
 import { catchInterrupt } from '../interrupt';
 import { checkWritable, withLayout, writeModel } from '../model-files';
 import { startProgressBar } from '../progress-bar';
@@ -36,7 +36,8 @@ async function trainUntilInterrupted(
   examples: Examples,
   options: Record<string, unknown>,
   goal: Goal,
-): Promise<{ model: Model; isInterrupted: boolean }> {
+): Promise<{ model: Model; isInterrupted: boolean; history: Progress[] }> {
+  const history: Progress[] = [];
   const bar = await startProgressBar(goal);
   const interrupt = catchInterrupt(() => {
     bar?.stop();
@@ -46,13 +47,14 @@ async function trainUntilInterrupted(
     const model = await train(structure, examples, {
       ...options,
       onProgress: (progress) => {
+        history.push(progress);
         bar?.update(progress);
         return interrupt.requested ? 'stop' : undefined;
       },
     });
     // A Ctrl-C during the last stretch of work is still waiting to be delivered.
     await setImmediate();
-    return { model, isInterrupted: interrupt.requested };
+    return { model, isInterrupted: interrupt.requested, history };
   } finally {
     bar?.stop();
     interrupt.release();
@@ -73,11 +75,14 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   const { structure, examples, options, locate } = await openJob(paths, command);
   const { settings: goal } = resolveOptions(options);
 
-  const { model, isInterrupted } = await trainUntilInterrupted(structure, examples, options, goal).catch(
-    (error: unknown) => {
-      throw locate(error);
-    },
-  );
+  const { model, isInterrupted, history } = await trainUntilInterrupted(
+    structure,
+    examples,
+    options,
+    goal,
+  ).catch((error: unknown) => {
+    throw locate(error);
+  });
   const path = isInterrupted ? partialPath(flags.output) : flags.output;
   await writeModel(path, withLayout(model, examples.layout));
 
@@ -91,7 +96,10 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
         `the tolerance of ${showGap(goal.tolerance)}; allow more passes or lower -C`,
     );
   }
-  await (flags.json ? printJson(report) : print(`${path}: ${summarize(model, report, examples)}\n`));
+  // With --keep-best, the model is that of an earlier pass.
+  const score = history[report.passes - 1]?.validation;
+  const held = score === undefined ? '' : `; F1 ${percent(score)}% on the validation data`;
+  await (flags.json ? printJson(report) : print(`${path}: ${summarize(model, report, examples)}${held}\n`));
 }
 
 export function addTrain(program: Command): void {
