@@ -3,7 +3,7 @@
 import { InputError } from '../../bindings/errors';
 import { type Choices, checkKeys } from './constraints';
 import { checkLabel } from './labels';
-import { areBareRoles, marksChunks, parseTag } from './scheme';
+import { areBareRoles, OUTSIDE, parseTag, type Tag } from './scheme';
 import { count, describe } from './values';
 
 const idsWhere = <T>(items: readonly T[], holds: (item: T) => boolean): number[] =>
@@ -16,25 +16,15 @@ interface Pattern {
   readonly after: number[] | null;
 }
 
-function requireLabel(label: string, known: readonly string[]): void {
-  if (known.includes(label)) return;
-  const shown = known.slice(0, 12).map(describe).join(', ') + (known.length > 12 ? ', …' : '');
-  throw new InputError(`the span's label ${describe(label)} is not one of ${shown}`);
-}
-
-/** Where labels mark no chunks, a span is a whole run of one label. */
+/** The span of a label that has no role is a whole run of it. */
 function runPatterns(label: string, labels: readonly string[]): Pattern[] {
-  requireLabel(label, labels);
   const others = idsWhere(labels, (other) => other !== label);
   const own = [labels.indexOf(label)];
   return [{ before: others, inside: () => own, after: others }];
 }
 
 /** As `chunksOf` reads labels: each end of a chunk is marked by its own tag, or else by its neighbour's. */
-function chunkPatterns(type: string, labels: readonly string[]): Pattern[] {
-  const allowsBare = areBareRoles(labels);
-  const tags = labels.map((label) => parseTag(label, allowsBare));
-  requireLabel(type, [...new Set(tags.filter(({ role }) => role !== 'O').map((tag) => tag.type))]);
+function chunkPatterns(type: string, tags: readonly Tag[]): Pattern[] {
   const roles = tags.map((tag) => (tag.type === type ? tag.role : 'O'));
   const having = (some: string, others: string): number[] =>
     idsWhere(roles, (role) => some.includes(role) && others.includes(role));
@@ -55,6 +45,16 @@ function chunkPatterns(type: string, labels: readonly string[]): Pattern[] {
   );
 }
 
+function patternsOf(label: string, labels: readonly string[]): Pattern[] {
+  const allowsBare = areBareRoles(labels);
+  const tags = labels.map((own) => parseTag(own, allowsBare));
+  if (tags.some((tag) => tag !== OUTSIDE && tag.type === label)) return chunkPatterns(label, tags);
+  if (tags[labels.indexOf(label)] === OUTSIDE) return runPatterns(label, labels);
+  const known = [...new Set(tags.map((tag, id) => (tag === OUTSIDE ? labels[id] : tag.type)))];
+  const shown = known.slice(0, 12).map(describe).join(', ') + (known.length > 12 ? ', …' : '');
+  throw new InputError(`the span's label ${describe(label)} is not one of ${shown}`);
+}
+
 /** The ways, which exclude each other, in which an output has exactly the span `{ start, end, label }`. */
 export function spanChoices(span: unknown, length: number, labels: readonly string[]): Choices[] {
   const fields = checkKeys(span, ['start', 'end', 'label', 'text'], 'a span');
@@ -65,7 +65,7 @@ export function spanChoices(span: unknown, length: number, labels: readonly stri
         `not start ${describe(start)} and end ${describe(end)}`,
     );
   }
-  const patterns = (marksChunks(labels) ? chunkPatterns : runPatterns)(checkLabel(fields.label), labels);
+  const patterns = patternsOf(checkLabel(fields.label), labels);
   const ways = patterns.map(({ before, inside, after }): Choices => {
     const choices: [number, number[]][] = [];
     const middle = inside(false, false);

@@ -12,7 +12,7 @@ import {
   train,
 } from '../../src/index';
 import { readModelFile, writeModelFile } from '../../src/model/file';
-import { chunksOf } from '../../src/structures/measures';
+import { spans } from '../../src/structures/spans';
 import {
   drawLimits,
   Enumeration,
@@ -54,6 +54,7 @@ const model = calibrate(hinge, drawExamples(2, 60, BIO, 'bio'));
 
 describe.each([
   ['plain labels', ['__proto__', 'constructor', '7'], 'none', TEMPLATES, 0.7],
+  ['chunks beside plain labels', ['B-X', 'I-X', 'O', 'SIGN'], 'none', TEMPLATES, 1],
   ['bio', BIO, 'bio', TEMPLATES, 0.3],
   ['bioes', BIOES, 'bioes', TEMPLATES, 1],
   ['chunks under no scheme', BIOES, 'none', TEMPLATES, 1],
@@ -62,6 +63,7 @@ describe.each([
   ['a temperature that forces log space', BIO, 'bio', TEMPLATES, 2 ** -8],
 ] as const)('a tagger with %s', (_, names, scheme, templates, temperature) => {
   const labels: string[] = [...names];
+  const spanLabels = labels.filter((label) => label !== 'O').map((label) => label.replace(/^.-/, ''));
 
   test('answers as enumeration does', async () => {
     const trained = await train(tagger({ templates, scheme, labels }), drawExamples(3, 60, labels, scheme));
@@ -104,15 +106,9 @@ describe.each([
       }
       for (let start = 0; start < input.length; start++) {
         for (let end = start + 1; end <= input.length; end++) {
-          const label = labels.includes('O') ? random.pick(['X', 'X', 'Y']) : random.pick(labels);
+          const label = random.pick(spanLabels);
           const wanted = truth.probability((output) =>
-            labels.includes('O')
-              ? chunksOf(output, false).some(
-                  (span) => span.start === start && span.end === end && span.label === label,
-                )
-              : output.slice(start, end).every((own) => own === label) &&
-                output[start - 1] !== label &&
-                output[end] !== label,
+            spans(output).some((span) => span.start === start && span.end === end && span.label === label),
           );
           expect(subject.probability(input, { start, end, label }, limits)).toBeCloseTo(wanted, 4);
         }
@@ -238,6 +234,14 @@ describe('calibrate', () => {
       expect(Math.max(likelihood(0.995), likelihood(1.005))).toBeLessThan(likelihood(1));
     },
   );
+
+  test('fits a kernel model', async () => {
+    const kernel = { kind: 'polynomial', degree: 2 } as const;
+    expectMostLikely(
+      calibrate(await train(tagger({ templates: TEMPLATES }), examples, { kernel }), heldOut),
+      heldOut,
+    );
+  });
 
   test('leaves open the unknown labels and the steps that break the scheme', () => {
     const input = ['a', 'e', 'c'];
