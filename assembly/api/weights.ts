@@ -1,0 +1,134 @@
+// Reads and builds rows of weights. A state here is unpadded: line · columns + column.
+
+import { Table } from '../features/table';
+import { listRow, TableWriter } from '../features/table-writer';
+import { Random } from '../numeric/random';
+import { Doubles, Ints } from '../numeric/vector';
+import { examples, integers, packet, setResult } from './state';
+
+const entries = new Ints();
+const figures = new Doubles();
+const writer = new TableWriter();
+let noise!: Random;
+
+function padded(table: Table, state: i32): i32 {
+  return (state / table.columns) * table.stride + (state % table.columns);
+}
+
+function weightOf(table: Table, row: i32, paddedState: i32): f64 {
+  const slot = table.find(row, paddedState);
+  return slot < 0 ? 0 : table.weights.values[slot];
+}
+
+function returnFigures(): void {
+  setResult(figures.data, 8 * figures.length);
+}
+
+export function countRows(table: i32): i32 {
+  return examples.table(table).rowCount;
+}
+
+export function countSites(): i32 {
+  return examples.siteCount;
+}
+
+/** The result is the states of the row's non-zero weights, ascending, and then those weights. */
+export function readRow(table: i32, row: i32): void {
+  listRow(examples.table(table), examples.weights.values, row, entries);
+  const count = entries.length >> 1;
+  integers.resize(2 * count);
+  for (let i = 0; i < count; i++) {
+    integers[i] = entries[2 * i];
+    integers[count + i] = entries[2 * i + 1];
+  }
+  setResult(integers.data, 4 * integers.length);
+}
+
+/** The result is the length of a named row's name, and the name. */
+export function readRowName(index: i32, row: i32): void {
+  const table = examples.table(index);
+  const id = row - table.firstNamedRow;
+  integers.length = 0;
+  integers.push(table.names.lengthOf(id));
+  integers.append(table.names.textOf(id), (table.names.lengthOf(id) + 1) >> 1);
+  setResult(integers.data, 4 * integers.length);
+}
+
+/** Reads a name if `row` is −1, then `count` states and as many weights, and adds those to the row. */
+export function addToRow(index: i32, row: i32, count: i32): void {
+  const table = examples.table(index);
+  if (row < 0) row = table.firstNamedRow + table.names.read(packet, true);
+  table.handles.padTo(table.rowCount);
+  if (count > 0 && table.handles[row] == 0) table.resizeRow(row, count);
+  const states = packet.take(count);
+  const values = table.weights.values;
+  for (let i = 0; i < count; i++) {
+    const slot = table.reserve(row, padded(table, load<i32>(states + 4 * i)));
+    values[slot] = values[slot] + packet.float();
+  }
+}
+
+/** The result is the section of a model file that holds the rows added to a table. */
+export function writeRows(table: i32): void {
+  writer.write(examples.table(table), examples.weights.values, false);
+  setResult(writer.bytes.data, writer.bytes.length);
+}
+
+/** The result is a site's score for the states `first + label · step`, one for each label. */
+export function scoreStates(site: i32, first: i32, step: i32): void {
+  const table = examples.open(site);
+  figures.resize(table.columns);
+  for (let label = 0; label < table.columns; label++) {
+    const state = padded(table, first + label * step);
+    let score: f64 = 0;
+    for (let i = 0; i < examples.count; i++)
+      score += examples.value(i) * weightOf(table, examples.row(i), state);
+    figures[label] = score;
+  }
+  returnFigures();
+}
+
+/** The result is, for each attribute of a site: its row, its value, and its weight for `state` less `rival`. */
+export function compareStates(site: i32, state: i32, rival: i32): void {
+  const table = examples.open(site);
+  figures.length = 0;
+  for (let i = 0; i < examples.count; i++) {
+    const row = examples.row(i);
+    figures.push(row);
+    figures.push(examples.value(i));
+    figures.push(weightOf(table, row, padded(table, state)) - weightOf(table, row, padded(table, rival)));
+  }
+  returnFigures();
+}
+
+// Noise is drawn here because JavaScript engines round their logarithms differently.
+
+export function seedNoise(seed: f64): void {
+  noise = new Random(<u64>seed);
+}
+
+function uniform(): f64 {
+  return (<f64>noise.below(1 << 30) + 0.5) / <f64>(1 << 30);
+}
+
+/** The result is `count` draws from the exponential distribution of mean 1. */
+export function drawExponentials(count: i32): void {
+  figures.resize(count);
+  for (let i = 0; i < count; i++) figures[i] = -Math.log(uniform());
+  returnFigures();
+}
+
+/** The result is `count` draws from the standard normal distribution, by Marsaglia's polar method. */
+export function drawNormals(count: i32): void {
+  figures.length = 0;
+  while (figures.length < count) {
+    const x = 2 * uniform() - 1;
+    const y = 2 * uniform() - 1;
+    const square = x * x + y * y;
+    if (square >= 1) continue;
+    const scale = Math.sqrt((-2 * Math.log(square)) / square);
+    figures.push(x * scale);
+    if (figures.length < count) figures.push(y * scale);
+  }
+  returnFigures();
+}

@@ -1,0 +1,130 @@
+// A model's weights row by row, through the core's reader and writer of sections.
+
+import { type Core, withoutTrap } from '../../bindings/core';
+import { ModelError } from '../../bindings/errors';
+import { PacketReader } from '../../bindings/packet';
+import { denseWidth } from '../structures/features';
+import { EDGE_TABLE, NODE_TABLE } from '../structures/sequence';
+import { definitions } from '../structures/table';
+import type { ModelFile } from './file';
+import type { Header } from './header';
+import { Session } from './session';
+
+export const CONSTANT_ROW = 0;
+
+/** Weights of one row. A state is a label's index, or `previous · labelCount + label` for a transition. */
+export interface Entries {
+  readonly states: ArrayLike<number>;
+  readonly values: ArrayLike<number>;
+}
+
+export interface Row extends Entries {
+  /** An attribute's name; or the row's index, which is 0 for the constant and from 1 for dense components. */
+  readonly key: string | number;
+}
+
+/** What a weight multiplies. */
+export interface Source {
+  /** The name of an attribute or of a dense vector; `null` for the constant 1 of a bias or a chain's transitions. */
+  attribute: string | null;
+  /** The index within the dense vector. Absent for anything else. */
+  component?: number;
+}
+
+/** One table of a model that is loaded in the core. */
+export class WeightTable {
+  readonly rowCount: number;
+  readonly stateCount: number;
+  readonly hasPrevious: boolean;
+  /** The first row that inputs can reach, for not every structure has a constant. */
+  readonly firstRow: number;
+  readonly #firstNamedRow: number;
+
+  constructor(
+    private readonly core: Core,
+    private readonly header: Header,
+    private readonly index: number,
+  ) {
+    const { structure, schema } = header;
+    this.rowCount = core.call.countRows(index);
+    this.hasPrevious = index === EDGE_TABLE;
+    this.stateCount = schema.labels.length ** (this.hasPrevious ? 2 : 1);
+    // Where there are columns there are templates, which name their transitions.
+    const hasConstant = this.hasPrevious ? schema.columns === undefined : structure.options.bias === true;
+    this.firstRow = hasConstant ? CONSTANT_ROW : CONSTANT_ROW + 1;
+    this.#firstNamedRow = 1 + (index === NODE_TABLE ? denseWidth(schema.dense) : 0);
+  }
+
+  /** The row's weights that are not zero. */
+  entries(row: number): Entries {
+    this.core.call.readRow(this.index, row);
+    const { buffer, length } = this.core.bytes();
+    return { states: new Int32Array(buffer, 0, length / 8), values: new Float32Array(buffer, length / 2) };
+  }
+
+  /** A weight for each state of the row, zero or not. */
+  allEntries(row: number): Entries {
+    const stored = this.entries(row);
+    if (stored.states.length === this.stateCount) return stored;
+    const values = new Float32Array(this.stateCount);
+    for (let i = 0; i < stored.states.length; i++) values[stored.states[i]] = stored.values[i];
+    return { states: new Int32Array(this.stateCount).map((_, state) => state), values };
+  }
+
+  key(row: number): Row['key'] {
+    if (row < this.#firstNamedRow) return row;
+    this.core.call.readRowName(this.index, row);
+    return new PacketReader(this.core.bytes()).text();
+  }
+
+  source(row: number): Source {
+    const key = this.key(row);
+    if (typeof key === 'string') return { attribute: key };
+    if (key === CONSTANT_ROW) return { attribute: null };
+    const { dense } = this.header.schema;
+    let [field, component] = [0, key - 1];
+    while (component >= dense[field].width) component -= dense[field++].width;
+    return { attribute: dense[field].name, component };
+  }
+}
+
+/** The tables of the model in `core`. `caller` names the function to refuse if it has none. */
+export function tablesOf(core: Core, header: Header, caller: string): WeightTable[] {
+  if (header.training.kernel !== undefined) {
+    throw new ModelError(
+      `${caller} needs weights on attributes, and a kernel model has support vectors instead; train without kernel`,
+    );
+  }
+  const length = definitions[header.structure.kind].tableCount;
+  return Array.from({ length }, (_, index) => new WeightTable(core, header, index));
+}
+
+/** A model file from the rows of each table. States must be in range; weights given twice add up. */
+export function buildFile(header: Header, tables: readonly Iterable<Row>[]): ModelFile {
+  try {
+    const { core } = new Session(header);
+    const sections = tables.map((rows, table) => {
+      for (const { key, states, values } of rows) {
+        if (states.length === 0) continue;
+        if (typeof key === 'string') core.packet.text(key);
+        core.packet.ints(states);
+        core.packet.floats(values);
+        core.send().addToRow(table, typeof key === 'string' ? -1 : key, states.length);
+      }
+      core.call.writeRows(table);
+      return core.bytes();
+    });
+    return { header, sections };
+  } catch (error) {
+    throw withoutTrap(error);
+  }
+}
+
+/** The header for weights that were changed after training, as `note` records. Its report certifies nothing. */
+export function alteredHeader(header: Header, note: Header['training']): Header {
+  return {
+    ...header,
+    training: { ...header.training, ...note },
+    report: header.report && { ...header.report, primal: null, dual: null, gap: null, certificate: 'none' },
+  };
+}

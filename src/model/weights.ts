@@ -1,0 +1,89 @@
+import { optionError } from '../../bindings/errors';
+import { checkOptions, type OptionSpecs, suggest } from '../structures/option-specs';
+import { describe } from '../structures/values';
+import type { Source, WeightTable } from './rows';
+
+/** Which of a model's weights a record is about. */
+export interface WeightPlace<Label extends string = string> extends Source {
+  /** The label before, for a transition. Absent for anything else. */
+  previous?: Label;
+  label: Label;
+}
+
+export interface Weight<Label extends string = string> extends WeightPlace<Label> {
+  weight: number;
+}
+
+export interface WeightOptions<Label extends string = string> {
+  /** Only the weights of this label, and of transitions into it. */
+  readonly label?: Label;
+  /** Only so many: those of the largest absolute value, largest first. */
+  readonly top?: number;
+}
+
+const weightOptions: OptionSpecs = {
+  label: { type: 'text', help: 'only the weights of this label' },
+  top: { type: 'integer', min: 0, max: Number.MAX_SAFE_INTEGER, help: 'only the largest so many' },
+};
+
+/** A weight whose name has not been read yet, since most are never shown. */
+interface Slot {
+  readonly table: WeightTable;
+  readonly row: number;
+  readonly state: number;
+  readonly weight: number;
+}
+
+/** Holds at most twice `count` at a time. Of equal weights, the earlier come first. */
+function largest(slots: Iterable<Slot>, count: number): Slot[] {
+  const kept: Slot[] = [];
+  const trim = (): unknown => kept.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight)).splice(count);
+  let floor = -1;
+  for (const slot of count === 0 ? [] : slots) {
+    if (Math.abs(slot.weight) <= floor || kept.push(slot) < 2 * count) continue;
+    trim();
+    floor = Math.abs(kept[count - 1].weight);
+  }
+  trim();
+  return kept;
+}
+
+/** Checks the options at once. The result can be iterated any number of times. */
+export function listWeights(
+  tables: readonly WeightTable[],
+  labels: readonly string[],
+  options: unknown,
+  withZeros = false,
+): Iterable<Weight> {
+  const { label, top }: WeightOptions = checkOptions(options, weightOptions);
+  if (label !== undefined && !labels.includes(label))
+    throw optionError(`the model has no label ${describe(label)}; ${suggest(label, labels)}`);
+  const wanted = label === undefined ? -1 : labels.indexOf(label);
+
+  function* slots(): Generator<Slot> {
+    for (const table of tables) {
+      for (let row = table.firstRow; row < table.rowCount; row++) {
+        const { states, values } = withZeros ? table.allEntries(row) : table.entries(row);
+        for (let i = 0; i < states.length; i++) {
+          if (wanted < 0 || states[i] % labels.length === wanted)
+            yield { table, row, state: states[i], weight: values[i] };
+        }
+      }
+    }
+  }
+
+  return {
+    *[Symbol.iterator](): Generator<Weight> {
+      let named: (Pick<Slot, 'table' | 'row'> & { source: Source }) | undefined;
+      for (const slot of top === undefined ? slots() : largest(slots(), top)) {
+        const { table, row, state, weight } = slot;
+        if (named?.table !== table || named.row !== row) named = { table, row, source: table.source(row) };
+        const { attribute, component } = named.source;
+        const record: Weight = { attribute, label: labels[state % labels.length], weight };
+        if (component !== undefined) record.component = component;
+        if (table.hasPrevious) record.previous = labels[Math.floor(state / labels.length)];
+        yield record;
+      }
+    },
+  };
+}
