@@ -7,8 +7,9 @@ import { printParagraph, showSeconds, tell } from './report';
 import type { Settings, Suite } from './suite';
 import { accuracy } from './suites/accuracy';
 import { chunking } from './suites/chunking';
+import { importing } from './suites/importing';
 
-const SUITES: Record<string, Suite> = { chunking, accuracy };
+const SUITES: Record<string, Suite> = { chunking, accuracy, importing };
 
 const ENVIRONMENT = `
 Environment:

@@ -1,4 +1,5 @@
 import type { PredictionCalls } from './prediction-calls';
+import type { WeightCalls } from './weight-calls';
 
 /** In the order of `STRUCTURES` in assembly/api/state.ts. */
 export const STRUCTURES = ['chain', 'multiclass'] as const;
@@ -23,7 +24,7 @@ export const KERNELS = ['polynomial', 'rbf', 'jensen-tsallis'] as const;
  * The functions of the core that take no pointer; assembly/api/ documents each. Those that read do so from
  * the packet last sent, and those with a result leave it for `Core.bytes` and its kin.
  */
-export interface Calls extends PredictionCalls {
+export interface Calls extends PredictionCalls, WeightCalls {
   setStructure(kind: number, labelCount: number): void;
 
   setDenseWidth(table: number, width: number): void;

@@ -1,7 +1,7 @@
 import type { Options, Schema } from '../structures/definition';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
 import { type CheckedStructure, checkStructure, definitions, isKind } from '../structures/table';
-import { describe, isRecord } from '../structures/values';
+import { deepFreeze, describe, isRecord } from '../structures/values';
 import { checkKernel } from './kernel';
 import type { Report } from './types';
 
@@ -50,6 +50,7 @@ export function checkHeader(json: unknown, sectionCount: number): Header {
     isRecord(json.schema), 'it lacks a structure or a schema');
   for (const key of Object.keys(json)) require(HEADER_KEYS.includes(key), `unknown key ${describe(key)}`);
   require(isKind(json.structure.kind), `unknown structure ${describe(json.structure.kind)}`);
+  require(isRecord(json.structure.options), 'its structure has no options');
   const definition = definitions[checkStructure(json.structure).kind];
   const { dense, ...rest } = json.schema;
   const { labels, resolved } = checkOptions(rest, schemaSpecs);
@@ -72,5 +73,6 @@ export function checkHeader(json: unknown, sectionCount: number): Header {
   require(isCount && hasKernel === supportVectors > 0, 'its count of support vectors is wrong');
   require(sectionCount ===
     definition.tableCount + (hasKernel ? 2 : 0), `it is followed by ${sectionCount} sections`);
-  return header;
+  // Freezing walks all of it, so a header nested too deep fails here.
+  return deepFreeze(header);
 }

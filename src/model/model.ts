@@ -4,11 +4,15 @@ import type { Options } from '../structures/definition';
 import type { Attribute, Scored, Task } from '../structures/types';
 import { deepFreeze, describe } from '../structures/values';
 import { checkIterable } from './examples';
+import { type Contribution, explain } from './explain';
 import { type ModelFile, readModelFile, writeModelFile } from './file';
 import { temperatureOf } from './header';
 import { Pacer } from './pacer';
+import { posteriorOf, type TrainedPosterior } from './posterior';
+import { tablesOf } from './rows';
 import { Session } from './session';
 import type { ModelBase, Report } from './types';
+import { listWeights, type Weight } from './weights';
 
 /** `inputs.map(model.predict)` passes an index and the array where the constraints would be. */
 const unlessIndex = (constraints: unknown, array: unknown): unknown =>
@@ -94,6 +98,23 @@ export class TrainedModel implements ModelBase<Task> {
 
   attributes(input: unknown): Attribute[] {
     return new Session(this.#file.header).attributes(input);
+  }
+
+  explain(input: unknown, constraints?: unknown, array?: unknown): Contribution[] {
+    return this.#use((session) =>
+      explain(session, this.#file.header, input, unlessIndex(constraints, array)),
+    );
+  }
+
+  weights(options: unknown = {}): Iterable<Weight> {
+    return this.#use(({ core }) =>
+      listWeights(tablesOf(core, this.#file.header, 'weights'), this.labels, options),
+    );
+  }
+
+  get posterior(): TrainedPosterior {
+    const { header } = this.#file;
+    return posteriorOf({ header, use: (work) => this.#use(work), open: (file) => new TrainedModel(file) });
   }
 
   save(): Uint8Array<ArrayBuffer> {

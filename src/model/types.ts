@@ -1,4 +1,7 @@
 import type { Task } from '../structures/types';
+import type { Contribution } from './explain';
+import type { Posterior } from './posterior';
+import type { Weight, WeightOptions } from './weights';
 
 /** How training ended. The optimum lies between `dual` and `primal`. */
 export interface Report {
@@ -27,6 +30,12 @@ export interface ModelBase<T extends Task> {
   predictMany(inputs: Iterable<T['input']> | AsyncIterable<T['input']>): Promise<T['prediction'][]>;
   /** The sum of the weights that this output uses. */
   score(input: T['input'], output: T['output']): number;
+  /** What each attribute adds to the lead of each predicted label over its runner-up. */
+  explain(input: T['input'], constraints?: T['constraints']): Contribution<T['label']>[];
+  /** The weights that are not zero. */
+  weights(options?: WeightOptions<T['label']>): Iterable<Weight<T['label']>>;
+  /** MaxEnDNet's distribution over weights. On a model that has none, reading it throws a `ModelError`. */
+  readonly posterior: Posterior<T>;
   /** The bytes of a model file, which `load` opens. */
   save(): Uint8Array<ArrayBuffer>;
 }
