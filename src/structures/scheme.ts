@@ -1,3 +1,4 @@
+import { optionError } from '../../bindings/errors';
 import type { OptionSpec } from './option-specs';
 
 export type Scheme = 'bio' | 'bioes' | 'none';
@@ -60,6 +61,16 @@ function mayFollow(scheme: Scheme, previous: Tag, next: Tag): boolean {
 function tagsOf(labels: readonly string[]): Tag[] {
   const allowsBare = areBareRoles(labels);
   return labels.map((label) => parseTag(label, allowsBare));
+}
+
+/** Refuses a declared scheme under which these labels could never form a chunk. */
+export function checkScheme(scheme: Scheme, labels: readonly string[]): Scheme {
+  if (scheme === 'none' || !marksChunks(labels)) return scheme;
+  const has = (role: Tag['role']): boolean => tagsOf(labels).some((tag) => tag.role === role);
+  if (has('S') || (has('B') && (scheme === 'bio' || has('E')))) return scheme;
+  throw optionError(
+    `scheme '${scheme}' would forbid every chunk, as no label ${has('B') ? 'ends' : 'begins'} one; use 'auto'`,
+  );
 }
 
 /** Sees the training outputs, as label ids, in order to say which scheme they all obey. */

@@ -107,6 +107,18 @@ describe('damage', () => {
         outcomes.add(outcomeOf(() => load(bytes.with(at, bytes[at] ^ flip))));
     expect([...outcomes]).toEqual(['model']);
   });
+
+  test('behind a right checksum gives a result or a typed error', () => {
+    const outcomes = new Set();
+    for (let at = 0; at < bytes.length - 4; at++) {
+      for (const flip of [1, 6, 128]) {
+        const file = sealed(bytes.slice(0, -4).with(at, bytes[at] ^ flip));
+        outcomes.add(outcomeOf(() => load(file).predict(recipes[3].input)));
+      }
+    }
+    outcomes.delete('input');
+    expect(outcomes).toEqual(new Set(['model', 'works']));
+  });
 });
 
 test.each([

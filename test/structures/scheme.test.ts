@@ -53,3 +53,10 @@ test('a declared scheme holds even if the data breaks it', async () => {
   expect((await train(tagger(), examples)).predict(['b'])).toEqual(['I-X']);
   expect((await train(tagger({ scheme: 'bio' }), examples)).predict(['b'])).not.toEqual(['I-X']);
 });
+
+test.each([
+  ['bioes', BIO],
+  ['bio', ['a/I-X b/O']],
+])('%s is refused where it would forbid every chunk', async (scheme, texts) => {
+  await expect(train(tagger({ scheme }), texts.map(tagged))).rejects.toThrow('would forbid every chunk');
+});
