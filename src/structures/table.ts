@@ -1,6 +1,7 @@
 import { optionError } from '../../bindings/errors';
 import { type Chain, chainDefinition } from './chain';
 import type { Definition, Options } from './definition';
+import { type Extractor, extractorDefinition } from './extractor';
 import { type Multiclass, multiclassDefinition } from './multiclass';
 import { checkOptions } from './option-specs';
 import { type Tagger, taggerDefinition } from './tagger';
@@ -9,6 +10,7 @@ import { describe, isRecord } from './values';
 /** The types of each kind of structure. */
 export interface Tasks {
   chain: Chain;
+  extractor: Extractor;
   multiclass: Multiclass;
   tagger: Tagger;
 }
@@ -17,6 +19,7 @@ export const definitions: Readonly<Record<keyof Tasks, Definition>> = {
   chain: chainDefinition,
   multiclass: multiclassDefinition,
   tagger: taggerDefinition,
+  extractor: extractorDefinition,
 };
 
 export const isKind = (kind: unknown): kind is keyof Tasks =>

@@ -1,0 +1,128 @@
+import type { Core } from '../../bindings/core';
+import { InputError, ModelError, optionError } from '../../bindings/errors';
+import { extractorTemplates } from './built-in-templates';
+import type { Codec, HeldOut, Options, Schema } from './definition';
+import { chunksOf, type Span } from './measures';
+import { SequenceCodec } from './sequence';
+import { checkSpans, placeSpans, refuseCuts, tagsOfText } from './text-spans';
+import { checkText, splitText, type TextToken, type Tokenizer } from './tokenize';
+import { TokenEncoder } from './tokens';
+import { describe, isRecord } from './values';
+
+const COLUMNS = 2;
+
+/** The user's labels, from the BIO labels of the tagger. */
+export const spanLabelsOf = ({ labels }: Schema): string[] =>
+  labels.filter((tag) => tag.startsWith('B-')).map((tag) => tag.slice(2));
+
+function nameOfGap(gap: string): string {
+  if (gap === '') return 'none';
+  if (/[\n\r\f\x85\u2028\u2029]/.test(gap)) return 'line';
+  return gap.includes('\t') ? 'tab' : 'space';
+}
+
+/** Each token and the white space before it. Saved models rely on these. */
+const columnsOf = (text: string, tokens: readonly TextToken[]): string[][] =>
+  tokens.map((token, at) => [
+    token.text,
+    at === 0 ? 'line' : nameOfGap(text.slice(tokens[at - 1].end, token.start)),
+  ]);
+
+/** Turns a text and its spans into a tagger's tokens and BIO labels, and back. */
+export class ExtractorCodec implements Codec {
+  readonly #tagger: SequenceCodec;
+  readonly #tokenizer: Tokenizer;
+  /** `null` in training, which takes new labels even if it goes on from a model. */
+  #closedTags: Set<string> | null = null;
+  /** The input last added. */
+  #text = '';
+  #tokens: readonly TextToken[] = [];
+
+  constructor(
+    core: Core,
+    options: Options,
+    private readonly schema: Schema | null,
+  ) {
+    const scheme = { scheme: 'bio' };
+    const inner = schema && { ...schema, columns: COLUMNS, resolved: { ...schema.resolved, ...scheme } };
+    const templates = (options.templates as string | undefined) ?? extractorTemplates;
+    this.#tagger = new SequenceCodec(core, scheme, inner, new TokenEncoder(core, templates, inner));
+    this.#tokenizer = options.tokenizer as Tokenizer;
+  }
+
+  addInput(input: unknown): number {
+    this.#text = checkText(input);
+    this.#tokens = splitText(this.#text, this.#tokenizer);
+    return this.#tagger.addInput(columnsOf(this.#text, this.#tokens));
+  }
+
+  addOutput(output: unknown, nodeCount: number): void {
+    const spans = this.#checkSpans(output);
+    refuseCuts(this.#text, this.#tokens, spans, this.#tokenizer);
+    const tags = tagsOfText(this.#tokens, spans);
+    if (!this.#hasTags(tags)) {
+      throw new InputError(
+        'the model cannot give this output: it saw no such span of several tokens, or no text outside spans',
+      );
+    }
+    this.#tagger.addOutput(tags, nodeCount);
+  }
+
+  close(): Schema {
+    const { labels, dense, resolved } = this.#tagger.close();
+    return { labels, dense, resolved: { tokenizer: this.#tokenizer, templates: resolved.templates } };
+  }
+
+  open(): void {
+    this.#tagger.open();
+    this.#closedTags = new Set(this.schema?.labels);
+  }
+
+  sendTargets(costs?: unknown): void {
+    if (costs !== undefined) throw optionError('an extractor takes no costs; a tagger over tokenize does');
+    this.#tagger.sendTargets();
+  }
+
+  decode(encoded: Int32Array): unknown {
+    return chunksOf(this.#tagger.decode(encoded), false).map((chunk) => {
+      const [{ start }, { end }] = [this.#tokens[chunk.start], this.#tokens[chunk.end - 1]];
+      return { start, end, label: chunk.label, text: this.#text.slice(start, end) };
+    });
+  }
+
+  decodeMarginals(): never {
+    throw new ModelError(
+      'an extractor has no marginals; probability(text, span) gives the confidence of a span',
+    );
+  }
+
+  encodeConstraints(): never {
+    throw optionError('an extractor takes no constraints; a tagger over tokenize does');
+  }
+
+  /** What the model cannot give, such as a span that cuts a token, has no way to come about. */
+  encodeKnown(known: unknown, nodeCount: number): number[][] {
+    if (isRecord(known)) {
+      const [{ cut, ...chunk }] = placeSpans(this.#tokens, this.#checkSpans([known]));
+      return cut === undefined ? this.#tagger.encodeKnown(chunk, nodeCount) : [];
+    }
+    const tags = tagsOfText(this.#tokens, this.#checkSpans(known));
+    return this.#hasTags(tags) ? this.#tagger.encodeKnown(tags, nodeCount) : [];
+  }
+
+  encodeHeldOut(output: unknown, nodeCount: number): HeldOut {
+    return this.#tagger.encodeHeldOut(tagsOfText(this.#tokens, checkSpans(this.#text, output)), nodeCount);
+  }
+
+  #hasTags(tags: readonly string[]): boolean {
+    return tags.every((tag) => this.#closedTags?.has(tag) ?? true);
+  }
+
+  /** Once trained, it also refuses a label that it does not know. */
+  #checkSpans(output: unknown): Span[] {
+    const spans = checkSpans(this.#text, output);
+    const stranger = spans.find(({ label }) => !this.#hasTags([`B-${label}`]));
+    if (stranger === undefined) return spans;
+    throw new InputError(`the label ${describe(stranger.label)} is not one of the model's labels`);
+  }
+}

@@ -1,0 +1,86 @@
+import type { Definition, Evaluator, Schema } from './definition';
+import { ExtractorCodec, spanLabelsOf } from './extractor-codec';
+import { type Span, share, Tally } from './measures';
+import { checkOptions } from './option-specs';
+import { parseTemplates, templatesOption } from './templates';
+import { checkSpans, tagsOfText } from './text-spans';
+import { splitText, type TokenizeOptions, type Tokenizer, tokenizerOption } from './tokenize';
+import type { Attribute, Queries, SequenceEvaluation, Structure, Task } from './types';
+import { deepFreeze } from './values';
+
+export interface ExtractorOptions extends TokenizeOptions {
+  /**
+   * Templates as for `tagger`. Column 0 is the token, and column 1 the white space before it: `none`, `space`,
+   * `tab` or `line`. The default is a built-in set that knows no language.
+   */
+  readonly templates?: string;
+}
+
+/** A predicted span. `text` is the input's `slice(start, end)`. */
+export interface TextSpan extends Span {
+  text: string;
+}
+
+/** A span as a user gives it. If it has `text`, its offsets are checked against that. */
+type GivenSpan = Readonly<Span> & { readonly text?: string };
+
+export interface Extractor extends Task {
+  kind: 'extractor';
+  label: string;
+  input: string;
+  output: readonly GivenSpan[];
+  prediction: TextSpan[];
+  constraints: undefined;
+  evaluation: SequenceEvaluation;
+  methods: Pick<Queries<Extractor, never, never>, 'temperature' | 'nBest'> & {
+    /**
+     * The probability that the output has this span or, for a list, these spans and no others. The model needs
+     * a `temperature`.
+     */
+    probability(input: string, known: GivenSpan | readonly GivenSpan[]): number;
+    /** The named attributes that each token produces, whether or not the model has weights for them. */
+    attributes(input: string): Attribute[];
+  };
+}
+
+function createEvaluator({ resolved }: Schema): Evaluator {
+  const tally = new Tally();
+  let [examples, rightExamples, tokenCount, rightTokens] = [0, 0, 0, 0];
+  return {
+    add(output: unknown, prediction: unknown, _allowed: unknown, input: unknown): void {
+      const text = input as string;
+      const [truth, guess] = [checkSpans(text, output), prediction as Span[]];
+      const tokens = splitText(text, resolved.tokenizer as Tokenizer);
+      const guessedTags = tagsOfText(tokens, guess);
+      const right = tagsOfText(tokens, truth).filter((tag, at) => tag === guessedTags[at]).length;
+      examples++;
+      tokenCount += tokens.length;
+      rightTokens += right;
+      if (right === tokens.length) rightExamples++;
+      tally.addSpans(truth, guess);
+    },
+    result: (): SequenceEvaluation => ({
+      examples,
+      tokens: tokenCount,
+      accuracy: share(rightTokens, tokenCount),
+      sequenceAccuracy: share(rightExamples, examples),
+      unit: 'chunk',
+      ...tally.result(),
+    }),
+  };
+}
+
+export const extractorDefinition: Definition = {
+  options: { tokenizer: tokenizerOption, templates: templatesOption },
+  tableCount: 2,
+  createCodec: (core, options, schema) => new ExtractorCodec(core, options, schema),
+  createEvaluator,
+  labelsOf: spanLabelsOf,
+};
+
+/** Labelled spans of a string, in UTF-16 offsets: a tagger that does its own tokenizing. */
+export function extractor(options: ExtractorOptions = {}): Structure<Extractor> {
+  const checked = checkOptions(options, extractorDefinition.options);
+  if (options.templates !== undefined) parseTemplates(options.templates);
+  return deepFreeze({ kind: 'extractor', options: checked });
+}

@@ -1,0 +1,97 @@
+// Checks users' character spans, and lays them over tokens.
+
+import { InputError } from '../../bindings/errors';
+import type { Span } from './measures';
+import { isSpaceAt, type TextToken, type Tokenizer } from './tokenize';
+import { describe, isRecord } from './values';
+
+/** Where a span lies among the tokens: from `start` up to but not including `end`. */
+export interface PlacedSpan extends Span {
+  /** A token that lies only partly within the span. */
+  readonly cut?: TextToken;
+}
+
+const show = (text: string, { start, end }: Span | TextToken): string =>
+  `${describe(text.slice(start, end))} (${start} to ${end})`;
+
+/** Offsets from Python and most annotation tools count code points, which differ past an emoji. */
+const unitsHint = (text: string, end: number): string =>
+  /[\u{10000}-\u{10ffff}]/u.test(text.slice(0, end + 1))
+    ? '; note that offsets count UTF-16 units, as slice does, so an emoji counts as two'
+    : '';
+
+function checkSpan(text: string, span: unknown, index: number): Span {
+  const refuse = (fault: string): never => {
+    throw new InputError(`span ${index} ${fault}`);
+  };
+  if (!isRecord(span)) return refuse(`must be { start, end, label }, not ${describe(span)}`);
+  for (const key of ['start', 'end'])
+    if (!Number.isInteger(span[key]))
+      refuse(`must have a whole number as ${key}, not ${describe(span[key])}`);
+  if (typeof span.label !== 'string') refuse(`must have a string as label, not ${describe(span.label)}`);
+  const given = span as unknown as Span;
+  let { start, end } = given;
+  if (start < 0 || end > text.length)
+    refuse(`runs from ${start} to ${end}, outside the text, which has length ${text.length}`);
+  if (start >= end) refuse(`runs from ${start} to ${end}, but end, which is exclusive, must be past start`);
+  if (typeof span.text === 'string' && span.text.trim() !== text.slice(start, end).trim())
+    refuse(`has the text ${describe(span.text)} but covers ${show(text, given)}${unitsHint(text, end)}`);
+  while (start < end && isSpaceAt(text, start)) start++;
+  while (start < end && isSpaceAt(text, end - 1)) end--;
+  if (start === end) refuse(`covers only white space: ${show(text, given)}${unitsHint(text, end)}`);
+  return { start, end, label: given.label };
+}
+
+/** Checked copies in the order of the text, without the white space at their edges. */
+export function checkSpans(text: string, output: unknown): Span[] {
+  if (!Array.isArray(output))
+    throw new InputError(`output must be an array of { start, end, label }, not ${describe(output)}`);
+  const spans = Array.from(output, (span, index) => checkSpan(text, span, index));
+  spans.sort((a, b) => a.start - b.start);
+  for (let i = 1; i < spans.length; i++) {
+    if (spans[i].start >= spans[i - 1].end) continue;
+    throw new InputError(
+      `the spans ${show(text, spans[i - 1])} and ${show(text, spans[i])} overlap; ` +
+        'for nested spans, train an extractor for each layer',
+    );
+  }
+  return spans;
+}
+
+/** The tokens that each checked span touches. */
+export function placeSpans(tokens: readonly TextToken[], spans: readonly Span[]): PlacedSpan[] {
+  let first = 0;
+  return spans.map(({ start, end, label }) => {
+    while (tokens[first].end <= start) first++;
+    let last = first;
+    while (tokens[last].end < end) last++;
+    const cut = [tokens[first], tokens[last]].find((token) => token.start < start || token.end > end);
+    return { start: first, end: last + 1, label, cut };
+  });
+}
+
+export function refuseCuts(
+  text: string,
+  tokens: readonly TextToken[],
+  spans: readonly Span[],
+  tokenizer: Tokenizer,
+): void {
+  placeSpans(tokens, spans).forEach(({ cut, label }, index) => {
+    if (cut === undefined) return;
+    const remedy = tokenizer === 'whitespace' ? "use the tokenizer 'words'" : 'put a space in the text there';
+    throw new InputError(
+      `the ${describe(label)} span ${show(text, spans[index])} cuts the token ${show(text, cut)}; ` +
+        `make the span cover whole tokens (end is exclusive), or ${remedy}${unitsHint(text, cut.end)}`,
+    );
+  });
+}
+
+/** The BIO label of each token. The tokens of a span that cuts one get `''`, which no model has. */
+export function tagsOfText(tokens: readonly TextToken[], spans: readonly Span[]): string[] {
+  const tags = new Array<string>(tokens.length).fill('O');
+  for (const { start, end, label, cut } of placeSpans(tokens, spans)) {
+    tags.fill(cut === undefined ? `I-${label}` : '', start, end);
+    if (cut === undefined) tags[start] = `B-${label}`;
+  }
+  return tags;
+}
