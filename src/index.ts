@@ -12,8 +12,12 @@ export { type PruneOptions, prune } from './model/prune';
 export type { Model, Report } from './model/types';
 export type { Weight, WeightOptions } from './model/weights';
 export { type Chain, type ChainOptions, chain } from './structures/chain';
+export { type Extractor, type ExtractorOptions, extractor, type TextSpan } from './structures/extractor';
+export type { Span } from './structures/measures';
 export { type Multiclass, type MulticlassOptions, multiclass } from './structures/multiclass';
+export { spans } from './structures/spans';
 export { type Tagger, type TaggerOptions, tagger } from './structures/tagger';
+export { type TextToken, type TokenizeOptions, tokenize } from './structures/tokenize';
 export type {
   Attribute,
   Choice,

@@ -18,7 +18,7 @@ export function evaluate<T extends Task>(
     try {
       const { input, output, allowed } = checkExample(example);
       const constraints = allowed === undefined || allowed === null ? undefined : { allowed };
-      evaluator.add(output, model.predict(input, constraints), allowed);
+      evaluator.add(output, model.predict(input, constraints), allowed, input);
     } catch (error) {
       throw locate(error, { example: index });
     }

@@ -1,6 +1,7 @@
 import { withoutTrap } from '../../bindings/core';
 import { InputError, locate, ModelError } from '../../bindings/errors';
 import type { Options } from '../structures/definition';
+import { definitions } from '../structures/table';
 import type { Attribute, Scored, Task } from '../structures/types';
 import { deepFreeze, describe } from '../structures/values';
 import { checkIterable } from './examples';
@@ -43,7 +44,7 @@ export class TrainedModel implements ModelBase<Task> {
     const { structure, schema, training, report } = deepFreeze(file.header);
     this.#file = file;
     this.kind = structure.kind;
-    this.labels = schema.labels;
+    this.labels = Object.freeze(definitions[structure.kind].labelsOf?.(schema) ?? schema.labels);
     this.options = Object.freeze({ ...structure.options, ...schema.resolved, ...training });
     this.report = report;
     this.temperature = temperatureOf(file.header);

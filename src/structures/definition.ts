@@ -52,7 +52,7 @@ export interface Codec {
 
 export interface Evaluator {
   /** `truth` is the user's, and unchecked. The nodes that `allowed`, which is checked, pins are not scored. */
-  add(truth: unknown, prediction: unknown, allowed?: unknown): void;
+  add(truth: unknown, prediction: unknown, allowed?: unknown, input?: unknown): void;
   result(): Evaluation;
 }
 
@@ -64,4 +64,6 @@ export interface Definition {
   /** `schema` is that of a saved model, or `null` to learn one. */
   createCodec(core: Core, options: Options, schema: Schema | null): Codec;
   createEvaluator(schema: Schema): Evaluator;
+  /** The labels that a model shows, if they are not those of its schema. */
+  labelsOf?(schema: Schema): string[];
 }

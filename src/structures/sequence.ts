@@ -5,7 +5,7 @@ import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } 
 import type { Codec, HeldOut, Options, Schema } from './definition';
 import { checkLabelSequence, LabelSet } from './labels';
 import { labelRecords } from './marginals';
-import { type Scheme, SchemeDetector, schemeRules } from './scheme';
+import { checkScheme, type Scheme, SchemeDetector, schemeRules } from './scheme';
 import { spanChoices } from './span-choices';
 import { describe, isRecord } from './values';
 
@@ -73,7 +73,10 @@ export class SequenceCodec implements Codec {
 
   close(): Schema {
     const { scheme } = this.options;
-    const resolved = { scheme: scheme === 'auto' ? this.#detector.detect(this.#labels.labels) : scheme };
+    const { labels } = this.#labels;
+    const resolved = {
+      scheme: scheme === 'auto' ? this.#detector.detect(labels) : checkScheme(scheme as Scheme, labels),
+    };
     const inputs = this.encoder.schema();
     this.#setStructure();
     return { labels: this.#labels.labels, ...inputs, resolved: { ...inputs.resolved, ...resolved } };
