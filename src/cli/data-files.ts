@@ -35,11 +35,14 @@ function parseEncoding(name: string): string {
   }
 }
 
+export function addEncodingFlag(command: Command, what: string): void {
+  command.option('--encoding <name>', `the encoding of ${what} (default: utf-8)`, parseEncoding);
+}
+
 export function addDataFlags(command: Command): void {
   const format = new Option('--format <name>', 'the format of the data, if not the one its extension names');
-  command
-    .addOption(format.choices(formats.map(({ name }) => name)))
-    .option('--encoding <name>', 'the encoding of the data (default: utf-8)', parseEncoding);
+  command.addOption(format.choices(formats.map(({ name }) => name)));
+  addEncodingFlag(command, 'the data');
   addOptionFlags(command, formatOptions);
 }
 

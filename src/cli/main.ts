@@ -4,6 +4,8 @@ import { version } from '../../package.json';
 import { trainingOptions } from '../learners/options';
 import { addCv, cvOptions } from './commands/cv';
 import { addEval } from './commands/eval';
+import { addImport } from './commands/import';
+import { addInspect, inspectOptions } from './commands/inspect';
 import { addPredict, predictOptions } from './commands/predict';
 import { addTrain } from './commands/train';
 import { formatOptions } from './data-files';
@@ -32,7 +34,7 @@ const program = new Command('maxmargin')
   .showHelpAfterError('(add --help for usage)')
   .exitOverride();
 
-for (const add of [addTrain, addPredict, addEval, addCv]) add(program);
+for (const add of [addTrain, addPredict, addEval, addInspect, addCv, addImport]) add(program);
 
 watchStreams();
 program.parseAsync().catch((error: unknown) => {
@@ -42,6 +44,7 @@ program.parseAsync().catch((error: unknown) => {
     ...trainingOptions,
     ...predictOptions,
     ...cvOptions,
+    ...inspectOptions,
   };
   process.exitCode = reportFailure(nameFlag(error, specs));
 });

@@ -61,8 +61,7 @@ function textBeforeFault(bytes: Uint8Array, encoding: string): string {
 }
 
 /** The text of a file. `remedy` ends the message for bytes that are not text in this encoding. */
-export async function readText(path: string, encoding: string, remedy: string): Promise<string> {
-  const bytes = await readBytes(path);
+export function decodeText(bytes: Uint8Array, path: string, encoding: string, remedy: string): string {
   if (bytes.length > MAX_BYTES) throw tooLarge(path);
   const text = decode(bytes, encoding, true);
   // NUL decodes, but marks a binary file or UTF-16.
@@ -71,3 +70,6 @@ export async function readText(path: string, encoding: string, remedy: string): 
   const line = before.split(/\r\r?\n|[\r\n]/).length;
   throw new InputError(`this is not ${encoding} text; ${remedy}`, { file: nameOf(path), line });
 }
+
+export const readText = async (path: string, encoding: string, remedy: string): Promise<string> =>
+  decodeText(await readBytes(path), path, encoding, remedy);

@@ -6,7 +6,7 @@ import { DOCUMENT_MARK, fitsCell, fitsLabel, isBoundary, splitCells } from './co
 import { findLayout, type Layout, NO_COMMENTS, refuseTitle } from './column-layout';
 import { examplesOf } from './examples';
 import { Lines } from './lines';
-import type { Entry, Format, Predictor, ReadOptions } from './types';
+import type { Entry, Format, FormatOptions, Predictor, ReadOptions } from './types';
 
 type Sequence = Example<string[][], string[]>;
 
@@ -42,7 +42,7 @@ function* blocks(text: string, layout: Layout, atLeast: number, { file }: ReadOp
   yield { line: lines.number + 1 - rows.length, rows };
 }
 
-function* read(text: string, options: ReadOptions): Generator<Entry<Sequence>> {
+function* read(text: string, options: FormatOptions): Generator<Entry<Sequence>> {
   const layout = findLayout(text, 0, options);
   if (layout === undefined) return;
   if (layout.width === 1) {
@@ -53,18 +53,21 @@ function* read(text: string, options: ReadOptions): Generator<Entry<Sequence>> {
   for (const { line, rows } of blocks(text, layout, 0, options)) {
     if (rows.length === 0) continue;
     const output = rows.map((cells) => cells.pop() as string);
-    yield { example: { input: rows, output }, lineOf: (position = 0): number => line + position };
+    const used = options.layout?.usedColumns;
+    const input = used === undefined ? rows : rows.map((cells) => cells.slice(0, used));
+    yield { example: { input, output }, lineOf: (position = 0): number => line + position };
   }
 }
 
 const cannotHold = (what: string, value: unknown): string =>
   `a column file cannot hold the ${what} ${describe(value)}; use jsonl`;
 
-function* answer(text: string, model: Predictor, options: ReadOptions): Generator<string> {
+function* answer(text: string, model: Predictor, options: FormatOptions): Generator<string> {
   const { columns = 1 } = model;
   const layout = findLayout(text, columns, options) ?? { width: columns, line: 1 };
-  if (layout.width === columns + 1) refuseTitle(text, layout, options);
-  else if (layout.width !== columns) {
+  const mayBeWider = options.layout?.usedColumns !== undefined;
+  if (!mayBeWider && layout.width === columns + 1) refuseTitle(text, layout, options);
+  else if (mayBeWider ? layout.width < columns : layout.width !== columns) {
     throw new InputError(
       `the model reads ${count(columns, 'column')}, which a label may follow, but this line has ` +
         `${layout.width}; a column file has one token on each line`,

@@ -9,7 +9,9 @@ export interface ReadOptions {
 /** What a model remembers of its training files, so that later files are read in the same way. */
 export interface DataLayout {
   readonly format: string;
-  readonly labelColumn: string;
+  readonly labelColumn?: string;
+  /** For a column file, that only so many input columns count and any further ones are passed over. */
+  readonly usedColumns?: number;
 }
 
 /** The options of all formats. Each takes those that its `options` name. */

@@ -62,7 +62,7 @@ async function trainUntilInterrupted(
 }
 
 function summarize(model: Model, { stop, passes, gap }: Report, { count, layout }: Examples): string {
-  const column = layout ? ` in ${describe(layout.labelColumn)}` : '';
+  const column = layout?.labelColumn ? ` in ${describe(layout.labelColumn)}` : '';
   const ending = stop === 'converged' ? 'converged' : 'stopped';
   return (
     `${model.kind} with ${showCount(model.labels.length, 'label')}${column} from ${showCount(count, 'example')}; ` +

@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import { ModelError } from '../../../bindings/errors';
+import { importCrfpp } from '../../formats/import/crfpp';
+import { importCrfsuite } from '../../formats/import/crfsuite';
+import type { Model } from '../../model/types';
+import { addEncodingFlag } from '../data-files';
+import { showCount } from '../figures';
+import { checkWritable, withLayout, writeModel } from '../model-files';
+import { decodeText, nameOf, readBytes } from '../read-files';
+import { print } from '../terminal';
+
+interface Flags {
+  readonly output: string;
+  readonly encoding?: string;
+}
+
+const EXAMPLES = `
+Examples:
+  maxmargin import ner.crfsuite -o ner.bin
+  maxmargin import model.txt --encoding euc-jp -o chunker.bin`;
+
+function convert(bytes: Uint8Array, path: string, encoding = 'utf-8'): Model {
+  const head = bytes.subarray(0, 64);
+  const magic = String.fromCharCode(...head.subarray(0, 4));
+  if (magic === 'lCRF') return importCrfsuite(bytes);
+  if (magic === 'MXMG') throw new ModelError('this is already a maxmargin model');
+  if (!/^\s*version:/.test(new TextDecoder(encoding).decode(head))) {
+    throw new ModelError(
+      "this is neither a CRFsuite model nor a CRF++ text model; CRF++'s crf_learn -t writes one, as MODEL.txt",
+    );
+  }
+  const model = importCrfpp(decodeText(bytes, path, encoding, 'name its encoding with --encoding'));
+  // CRF++ counts columns only up to the last that a template uses, so its data may have more.
+  return withLayout(model, { format: 'columns', usedColumns: model.columns });
+}
+
+async function run(path: string, { output, encoding }: Flags): Promise<void> {
+  checkWritable(output, [path]);
+  const bytes = await readBytes(path);
+  let model: Model;
+  try {
+    model = convert(bytes, path, encoding);
+  } catch (error) {
+    throw error instanceof ModelError ? new ModelError(`${nameOf(path)}: ${error.message}`) : error;
+  }
+  await writeModel(output, model);
+  await print(`${output}: ${model.kind} with ${showCount(model.labels.length, 'label')}\n`);
+}
+
+export function addImport(program: Command): void {
+  const command = program
+    .command('import')
+    .description('convert a model of CRFsuite or CRF++')
+    .argument('<file>', 'a CRFsuite model or a CRF++ text model, plain or .gz; - is standard input')
+    .requiredOption('-o, --output <model>', 'the model file to write')
+    .addHelpText('after', EXAMPLES)
+    .action(run);
+  addEncodingFlag(command, 'a CRF++ model');
+}

@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
+import { inspect, showInspection } from '../inspection';
+import { readModel } from '../model-files';
+import { addOptionFlags, givenOptions } from '../option-flags';
+import { print, printJson } from '../terminal';
+
+export const inspectOptions: OptionSpecs = {
+  top: { type: 'integer', min: 0, max: 1e9, default: 10, help: 'how many weights to show for each label' },
+};
+
+const EXAMPLES = `
+Examples:
+  maxmargin inspect tagger.bin --top 5
+  maxmargin inspect tagger.bin --json | jq -r .options.templates`;
+
+async function run(path: string, { json }: { readonly json?: boolean }, command: Command): Promise<void> {
+  const { top } = checkOptions(givenOptions(command, inspectOptions), inspectOptions);
+  const inspection = inspect(await readModel(path), top as number);
+  await (json ? printJson(inspection) : print(showInspection(inspection)));
+}
+
+export function addInspect(program: Command): void {
+  const command = program
+    .command('inspect')
+    .description("show a model's options, size and largest weights")
+    .argument('<model>', 'a model file')
+    .option('--json', 'print them as one JSON object')
+    .addHelpText('after', EXAMPLES)
+    .action(run);
+  addOptionFlags(command, inspectOptions);
+}
