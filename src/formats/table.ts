@@ -1,11 +1,12 @@
 import { columns } from './columns';
 import { conllu } from './conllu';
 import { crfsuite } from './crfsuite';
+import { csv } from './csv';
 import { jsonl } from './jsonl';
 import { libsvm } from './libsvm';
 import type { Format } from './types';
 
-export const formats: readonly Format[] = [columns, jsonl, conllu, crfsuite, libsvm];
+export const formats: readonly Format[] = [columns, jsonl, conllu, crfsuite, csv, libsvm];
 
 /** The format that a file's extension names, after an optional `.gz`; otherwise `columns`. */
 export function formatOfFile(file: string): Format {
