@@ -9,6 +9,8 @@ const BUNDLED_LICENCES = [
   'assemblyscript/LICENSE',
   'assemblyscript/NOTICE',
   'crc/LICENSE',
+  'csv-parse/LICENSE',
+  'csv-stringify/LICENSE',
   'fastest-levenshtein/LICENSE.md',
 ];
 

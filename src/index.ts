@@ -1,4 +1,12 @@
 export { InputError, LimitError, MaxMarginError, ModelError, type Place } from '../bindings/errors';
+export {
+  type CrossValidateOptions,
+  type CrossValidation,
+  crossValidate,
+  type Grid,
+  type SettingResult,
+} from './learners/cross-validate';
+export type { Fold } from './learners/folds';
 export type { Prior, Progress, TrainOptions } from './learners/options';
 export { train } from './learners/train';
 export { calibrate } from './model/calibrate';
