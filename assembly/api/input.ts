@@ -3,6 +3,8 @@
 import { Templates } from '../features/templates';
 import { examples, packet } from './state';
 
+const POSITIONS_AT_ONCE = 256;
+
 let templates!: Templates;
 
 /** Must come before the table's first site. */
@@ -38,14 +40,19 @@ export function forgetValues(): void {
 
 /** Reads `length` tokens for `expandSites`. */
 export function setTokens(length: i32): void {
-  templates.readTokens(packet, length, examples.isLearning);
+  templates.readTokens(packet, length);
 }
 
 /** Adds a site for each position in a range from a group of templates, and from the packet if `readsMore`. */
 export function expandSites(group: i32, table: i32, start: i32, end: i32, readsMore: bool): void {
-  for (let position = start; position < end; position++) {
-    const site = examples.beginSite(table);
-    templates.expand(group, position, examples, site);
-    if (readsMore) examples.readAttributes(site, packet);
+  const names = examples.table(table).names;
+  for (let first = start; first < end; first += POSITIONS_AT_ONCE) {
+    const positions = min(POSITIONS_AT_ONCE, end - first);
+    const count = templates.expand(group, first, first + positions, names, examples.isLearning);
+    for (let i = 0; i < positions; i++) {
+      const site = examples.beginSite(table);
+      examples.addNamed(site, templates.ids.at(i * count), count);
+      if (readsMore) examples.readAttributes(site, packet);
+    }
   }
 }

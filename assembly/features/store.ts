@@ -142,6 +142,21 @@ export class Store {
     if (++site.rowCount > this.ones.length) this.ones.push(1);
   }
 
+  /** Gives a site that is still empty the named attributes with these ids, each of value 1. −1 is skipped. */
+  addNamed(site: Site, ids: usize, count: i32): void {
+    const firstNamedRow = this.tables[site.table].firstNamedRow;
+    const rows = this.allRows.extend(count);
+    let known = 0;
+    for (let i = 0; i < count; i++) {
+      const id = load<i32>(ids + 4 * i);
+      store<i32>(rows + 4 * known, firstNamedRow + id);
+      known += i32(id >= 0);
+    }
+    site.rowCount = known;
+    this.allRows.length = site.firstRow + known;
+    while (this.ones.length < known) this.ones.push(1);
+  }
+
   /** Reads: whether to add the constant; a count of (value, name); the dense vector, if the table has one. */
   readAttributes(site: Site, packet: Packet): void {
     const table = this.table(site.table);

@@ -52,7 +52,8 @@ export class StringTable {
     if (!mayAdd) return -1;
     const id = this.size;
     buckets[index] = ((<u64>hash) << 32) | <u64>(id + 1);
-    this.units.append(text, length);
+    const copy = this.units.extend(length);
+    for (let at: usize = 0; at < <usize>(2 * length); at += 16) v128.store(copy + at, v128.load(text + at));
     this.starts.push(this.units.length);
     if (2 * id > mask) this.rehash(2 * buckets.length);
     return id;
