@@ -35,6 +35,12 @@ export abstract class Features {
       this.scoreSite(site, scores);
   }
 
+  /** Writes one part's score or, where that is as quick, its site's whole row, and then returns true. */
+  scorePart(site: i32, _state: i32, scores: usize): bool {
+    this.scoreSite(site, scores);
+    return true;
+  }
+
   /** R*(η + t·F·Δz) − R*(η), or a little more: the slope only rises, so its right Riemann sum is a bound. */
   conjugateRise(t: f64): f64 {
     if (t > this.maxStep()) return Infinity;

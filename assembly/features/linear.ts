@@ -42,6 +42,18 @@ export class LinearFeatures extends Features {
     this.accumulator.run(table, this.shown.data, store.rows, store.values, store.count, row);
   }
 
+  scorePart(site: i32, state: i32, scores: usize): bool {
+    const store = this.store;
+    if (store.tables[store.site(site).table].isNarrow) return super.scorePart(site, state, scores);
+    const table = store.open(site);
+    let score: f32 = 0;
+    // A weight with no slot reads slot 0, which holds zero.
+    for (let i = 0; i < store.count; i++)
+      score += store.value(i) * this.shown[max(0, table.find(store.row(i), state))];
+    Row.set(scores, store.site(site).offset + state, score);
+    return false;
+  }
+
   aim(change: Parts): void {
     const store = this.store;
     const direction = this.direction;

@@ -13,11 +13,30 @@ export class Part {
 
 export const PART_BYTES: usize = 12;
 
+/**
+ * Parts `start` to `start + count` of a difference z* − z, which are by themselves the difference of an output.
+ * It spans the places `first` to `last`, numbered from 0 to the node count. Any pieces of one example that share
+ * no place must add up to such a difference too. A structure that cannot split gives one piece, at place 0.
+ */
+@unmanaged
+@final
+export class Piece {
+  loss: f64;
+  start: i32;
+  count: i32;
+  first: i32;
+  last: i32;
+}
+
+const PIECE_WORDS = 6;
+
 /** An output, or a difference of outputs, as a sparse list with its loss. A part may be listed twice. */
 export class Parts {
   loss: f64 = 0;
   count: i32 = 0;
   private readonly words: Ints = new Ints();
+  private readonly pieces: Ints = new Ints();
+  private piecedCount: i32 = 0;
 
   @inline
   get data(): usize {
@@ -31,7 +50,29 @@ export class Parts {
 
   clear(): void {
     this.loss = 0;
-    this.count = this.words.length = 0;
+    this.count = this.piecedCount = this.words.length = this.pieces.length = 0;
+  }
+
+  @inline
+  get pieceCount(): i32 {
+    return this.pieces.length / PIECE_WORDS;
+  }
+
+  @inline
+  piece(index: i32): Piece {
+    return changetype<Piece>(this.pieces.at(index * PIECE_WORDS));
+  }
+
+  /** Makes a piece of the parts added since the last one. `merge` leaves pieces without meaning. */
+  endPiece(first: i32, last: i32, loss: f64): void {
+    const piece = changetype<Piece>(this.pieces.extend(PIECE_WORDS));
+    piece.loss = loss;
+    piece.start = this.piecedCount;
+    piece.count = this.count - this.piecedCount;
+    piece.first = first;
+    piece.last = last;
+    this.piecedCount = this.count;
+    this.loss += loss;
   }
 
   @inline

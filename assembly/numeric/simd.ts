@@ -111,6 +111,23 @@ export class Row {
     return Quad.max(best);
   }
 
+  @inline
+  static min(row: usize, count: i32): f32 {
+    let best = f32x4.splat(Infinity);
+    for (let at: usize = 0; at < Row.bytes(count); at += 16) best = f32x4.pmin(best, v128.load(row + at));
+    return -Quad.max(f32x4.neg(best));
+  }
+
+  /** The first index of a value that the row must hold. */
+  @inline
+  static indexOf(row: usize, value: f32): i32 {
+    let first = -4;
+    let lanes = 0;
+    while (lanes == 0)
+      lanes = i32x4.bitmask(f32x4.eq(v128.load(row + Row.bytes((first += 4))), f32x4.splat(value)));
+    return first + ctz(lanes);
+  }
+
   /** The largest absolute value. */
   @inline
   static largestSize(row: usize, count: i32): f32 {

@@ -1,66 +1,52 @@
 // Maximises the hinge dual
 //
-//     D(α) = Σ_i Σ_z α_i(z)·loss_i(z) − R*(η),     η = Σ_i Σ_z α_i(z)·F_i(z*_i − z),
+//     D(α) = Σ_p α_p·loss_p − R*(η),     η = Σ_p α_p·F·d_p,
 //
-// over α_i ≥ 0 with Σ_z α_i(z) = cost_i, under any smooth prior. Each example keeps its few outputs with
-// α > 0, as their differences from z*. A step moves mass from its least violated output to its most violated,
-// by exact line search. Sweeps that need inference alternate with cheap ones over the kept outputs alone.
+// under any smooth prior. The d_p are the pieces of the differences z* − z that inference has found. Each spans
+// a run of its example's places, and pieces that share no place combine freely into outputs. So α ≥ 0 is the
+// marginal of a distribution over outputs exactly when the pieces over each place have at most the example's
+// cost as their mass. If every difference is one piece, that is the usual simplex.
+//
+// A visit finds the most violated output that the pieces can form, and the least violated one that has mass.
+// Wherever the two differ it moves mass from the second to the first, each stretch by its own exact line search.
+// Sweeps with inference alternate with cheap ones over the kept pieces alone.
 
-import { PART_BYTES, Parts } from '../features/parts';
-import { allocate, release } from '../numeric/memory';
+import { Parts } from '../features/parts';
 import { Doubles, Vector } from '../numeric/vector';
+import { Kept, KeptPieces } from './kept-pieces';
 import { Problem } from './problem';
 import { Solver } from './solver';
 
-const SWEEPS_PER_PASS = 6;
-/** Every so many sweeps is one with inference. */
-const INFERENCE_PERIOD = 3;
-const STEPS_PER_VISIT = 1;
-/** Of the mean gap per example. */
-const NEGLIGIBLE_SHARE = 0.5;
-
-/** One output in an example's linked list. Its `count` parts follow it in memory. */
-@unmanaged
-@final
-class Kept {
-  mass: f64;
-  loss: f64;
-  /** loss − score of (z* − z), when last worked out. */
-  violation: f64;
-  next: usize;
-  count: i32;
-
-  @inline
-  get parts(): usize {
-    return changetype<usize>(this) + offsetof<Kept>();
-  }
-
-  @inline
-  static bytes(count: i32): i64 {
-    return <i64>offsetof<Kept>() + <i64>PART_BYTES * count;
-  }
-}
+const SWEEPS_PER_PASS = 4;
+/** One sweep in so many has inference, besides that of the certificate. */
+const INFERENCE_PERIOD = 2;
+/** Work that could gain less than this share of an example's mean gap is skipped. */
+const NEGLIGIBLE_SHARE = 0.2;
+/** A place with less than this share of the cost left is full. */
+const FULL = 1e-9;
+/** Outweighs any violation, so the least violated output covers every full place that it can. */
+const UNCOVERED = 1e9;
 
 export class Smo extends Solver {
-  private readonly heads: Vector<usize> = new Vector<usize>();
-  /** Each example's share of the gap, when last seen. */
-  private readonly gaps: Doubles = new Doubles();
+  private readonly pieces: KeptPieces;
   private readonly change: Parts = new Parts();
-  private readonly isTouched: Vector<u8> = new Vector<u8>();
-  private isFirst: bool = true;
   private usesInference: bool = true;
-  /** An example with less of the gap than this is left alone. */
+  private isFirstSweep: bool = true;
+  /** Each example's share of the gap at the last certificate. */
+  private readonly gaps: Doubles = new Doubles();
+  /** A stretch that could gain less than this is left alone. */
   private threshold: f64 = 0;
+  /** For the open example, by place: the mass not yet used, and the piece there of each of the two outputs. */
+  private readonly room: Doubles = new Doubles();
+  private readonly best: Vector<usize> = new Vector<usize>();
+  private readonly worst: Vector<usize> = new Vector<usize>();
+  private readonly totals: Doubles = new Doubles();
+  private readonly isScored: Vector<u8> = new Vector<u8>();
 
   constructor(problem: Problem) {
     super(problem);
-    this.heads.zeros(problem.store.exampleCount);
+    this.pieces = new KeptPieces(problem.store.exampleCount);
     this.gaps.zeros(problem.store.exampleCount);
-    for (let i = 0; i < problem.examples.length; i++) {
-      const example = problem.examples[i];
-      this.keep(example, this.change).mass = problem.cost(example);
-      this.gaps[example] = 1;
-    }
   }
 
   beginSweep(index: i32): bool {
@@ -71,13 +57,13 @@ export class Smo extends Solver {
       for (let i = 0; i < examples.length; i++) total += this.gaps[examples[i]];
       this.threshold = (NEGLIGIBLE_SHARE * total) / examples.length;
     }
-    this.usesInference = (index + 1) % INFERENCE_PERIOD == 0 || this.isFirst;
-    this.isFirst = false;
+    this.usesInference = this.isFirstSweep || (index + 1) % INFERENCE_PERIOD == 0;
+    this.isFirstSweep = false;
     this.queue.length = 0;
     for (let i = 0; i < examples.length; i++) {
       const example = examples[i];
-      const hasChoice = changetype<Kept>(this.heads[example]).next != 0;
-      if (this.usesInference ? this.gaps[example] > this.threshold : hasChoice) this.queue.push(example);
+      if (this.usesInference ? this.gaps[example] >= this.threshold : !this.pieces.isEmpty(example))
+        this.queue.push(example);
     }
     this.problem.random.shuffle(this.queue);
     return true;
@@ -85,26 +71,22 @@ export class Smo extends Solver {
 
   visit(example: i32): void {
     const problem = this.problem;
-    if (this.usesInference) {
-      problem.violate(example);
-      this.keep(example, problem.difference);
-    } else this.rescore(example);
-    for (let steps = 1; this.moveMass(example) && steps < STEPS_PER_VISIT; steps++) this.rescore(example);
-    this.dropEmpty(example);
+    this.pieces.open(example);
+    if (this.usesInference) problem.violate(example);
+    else this.rescore(example);
+    this.pieces.index(problem.store.nodeCount(example) + 1, this.usesInference ? problem.difference : null);
+    this.improve(example);
+    this.pieces.dropEmpty();
   }
 
-  /** Also keeps the worst output, which the next pass then has for nothing. */
+  /** Also keeps the pieces of the worst output, which the next pass then has for nothing. */
   assess(example: i32): f64 {
     const problem = this.problem;
     const hinge = problem.violate(example);
-    let gap = problem.cost(example) * hinge;
-    for (let at = this.heads[example]; at != 0; at = changetype<Kept>(at).next) {
-      const kept = changetype<Kept>(at);
-      gap -=
-        kept.mass * (kept.loss - Parts.dotOf(kept.parts, kept.count, problem.store, problem.scores.data));
-    }
-    this.gaps[example] = gap;
-    if (gap > 0) this.keep(example, problem.difference);
+    this.pieces.open(example);
+    this.gaps[example] = max(0, problem.cost(example) * hinge - this.weighViolations());
+    this.pieces.dropEmpty();
+    this.pieces.index(problem.store.nodeCount(example) + 1, problem.difference);
     return hinge;
   }
 
@@ -114,99 +96,154 @@ export class Smo extends Solver {
   }
 
   rebuild(example: i32): void {
-    const change = this.change;
+    const pieces = this.pieces;
     const cost = this.problem.cost(example);
-    change.clear();
-    for (let at = this.heads[example]; at != 0; at = changetype<Kept>(at).next) {
-      const kept = changetype<Kept>(at);
-      if (kept.mass > 0) change.addAll(kept.parts, kept.count, <f32>(kept.mass / cost));
+    this.change.clear();
+    pieces.open(example);
+    for (let kept = pieces.start; pieces.holds(kept); kept = kept.next) {
+      if (kept.mass > 0) this.change.addAll(kept.parts, kept.count, <f32>(kept.mass / cost));
     }
-    this.problem.merge(change);
-    this.problem.features.aim(change);
+    this.aim();
     this.problem.features.step(cost);
   }
 
   gain(): f64 {
+    const pieces = this.pieces;
     let gain: f64 = 0;
-    for (let example = 0; example < this.heads.length; example++) {
-      for (let at = this.heads[example]; at != 0; at = changetype<Kept>(at).next) {
-        gain += changetype<Kept>(at).mass * changetype<Kept>(at).loss;
-      }
+    for (let example = 0; example < this.gaps.length; example++) {
+      pieces.open(example);
+      for (let kept = pieces.start; pieces.holds(kept); kept = kept.next) gain += kept.mass * kept.loss;
     }
     return gain;
   }
 
-  /** Finds the output among those kept, or adds it with no mass. */
-  private keep(example: i32, output: Parts): Kept {
-    this.problem.merge(output);
-    const bytes = PART_BYTES * <usize>output.count;
-    for (let at = this.heads[example]; at != 0; at = changetype<Kept>(at).next) {
-      const kept = changetype<Kept>(at);
-      if (kept.count == output.count && memory.compare(kept.parts, output.data, bytes) == 0) return kept;
-    }
-    const kept = changetype<Kept>(allocate(Kept.bytes(output.count)));
-    kept.mass = 0;
-    kept.loss = output.loss;
-    kept.count = output.count;
-    kept.next = this.heads[example];
-    memory.copy(kept.parts, output.data, bytes);
-    this.heads[example] = changetype<usize>(kept);
-    return kept;
+  private aim(): void {
+    this.problem.merge(this.change);
+    this.problem.features.aim(this.change);
   }
 
-  /** Brings up to date the scores of the sites that the kept outputs touch. */
+  /** Brings up to date the scores of the kept pieces' parts. */
   private rescore(example: i32): void {
     const problem = this.problem;
+    const pieces = this.pieces;
     const first = problem.store.firstSite(example);
-    const isTouched = this.isTouched;
-    isTouched.zeros(problem.store.firstSite(example + 1) - first);
-    for (let at = this.heads[example]; at != 0; at = changetype<Kept>(at).next) {
-      const kept = changetype<Kept>(at);
-      for (let i = 0; i < kept.count; i++) isTouched[Parts.at(kept.parts, i).site - first] = 1;
-    }
-    for (let i = 0; i < isTouched.length; i++) {
-      if (isTouched[i]) problem.features.scoreSite(first + i, problem.scores.data);
-    }
-  }
-
-  /** One step on one example; false if none was worth taking. */
-  private moveMass(example: i32): bool {
-    const problem = this.problem;
-    const features = problem.features;
-    let best = changetype<Kept>(this.heads[example]);
-    if (best.next == 0) return false;
-    let worst = changetype<Kept>(0);
-    let mean: f64 = 0;
-    for (let at = this.heads[example]; at != 0; at = changetype<Kept>(at).next) {
-      const kept = changetype<Kept>(at);
-      kept.violation = kept.loss - Parts.dotOf(kept.parts, kept.count, problem.store, problem.scores.data);
-      mean += kept.mass * kept.violation;
-      if (kept.violation > best.violation) best = kept;
-      if (kept.mass > 0 && (changetype<usize>(worst) == 0 || kept.violation < worst.violation)) worst = kept;
-    }
-    if (!(this.problem.cost(example) * best.violation - mean > this.threshold)) return false;
-    const change = this.change;
-    change.clear();
-    change.addAll(best.parts, best.count, 1);
-    change.addAll(worst.parts, worst.count, -1);
-    problem.merge(change);
-    features.aim(change);
-    const mass = features.lineSearch(best.loss - worst.loss, worst.mass);
-    if (!(mass > 0)) return false;
-    features.step(mass);
-    best.mass += mass;
-    worst.mass -= mass;
-    return true;
-  }
-
-  private dropEmpty(example: i32): void {
-    for (let link = this.heads.at(example); load<usize>(link) != 0; ) {
-      const kept = changetype<Kept>(load<usize>(link));
-      if (kept.mass > 0) link = changetype<usize>(kept) + offsetof<Kept>('next');
-      else {
-        store<usize>(link, kept.next);
-        release(changetype<usize>(kept), Kept.bytes(kept.count));
+    const isScored = this.isScored;
+    isScored.zeros(problem.store.firstSite(example + 1) - first);
+    for (let kept = pieces.start; pieces.holds(kept); kept = kept.next) {
+      for (let i = 0; i < kept.count; i++) {
+        const part = Parts.at(kept.parts, i);
+        if (!isScored[part.site - first])
+          isScored[part.site - first] = u8(
+            problem.features.scorePart(part.site, part.state, problem.scores.data),
+          );
       }
     }
+  }
+
+  /** Works out each piece's violation from the scores, and returns their sum weighted by mass. */
+  private weighViolations(): f64 {
+    const problem = this.problem;
+    const pieces = this.pieces;
+    let sum: f64 = 0;
+    for (let kept = pieces.start; pieces.holds(kept); kept = kept.next) {
+      kept.violation = kept.loss - Parts.dotOf(kept.parts, kept.count, problem.store, problem.scores.data);
+      sum += kept.mass * kept.violation;
+    }
+    return sum;
+  }
+
+  /** One round of steps on the open example. */
+  private improve(example: i32): void {
+    const pieces = this.pieces;
+    const cost = this.problem.cost(example);
+    const placeCount = this.problem.store.nodeCount(example) + 1;
+    const room = this.room;
+    this.weighViolations();
+    room.resize(placeCount);
+    for (let place = 0; place < placeCount; place++) room[place] = cost;
+    for (let kept = pieces.start; pieces.holds(kept); kept = kept.next) {
+      for (let place = kept.first; place <= kept.last; place++) room[place] -= kept.mass;
+    }
+    this.choose(this.best, true, FULL * cost);
+    this.choose(this.worst, false, FULL * cost);
+    for (let first = 0, end = 0; first < placeCount; first = end) {
+      end = first + 1;
+      if (this.best[first] == this.worst[first]) continue;
+      for (let place = first; place < end; place++)
+        end = max(end, max(Smo.end(this.best[place]), Smo.end(this.worst[place])));
+      this.exchange(first, end, cost);
+    }
+  }
+
+  @inline
+  private static end(kept: usize): i32 {
+    return kept == 0 ? 0 : changetype<Kept>(kept).last + 1;
+  }
+
+  /**
+   * Chooses pieces that share no place, by dynamic programming over the places: those of most violation, or
+   * those of least violation that have mass and cover every full place. Notes the piece at each place.
+   */
+  @inline
+  private choose(chosen: Vector<usize>, wantsMost: bool, full: f64): void {
+    const placeCount = this.room.length;
+    const totals = this.totals;
+    totals.resize(placeCount + 1);
+    totals[0] = 0;
+    chosen.resize(placeCount);
+    for (let place = 0; place < placeCount; place++) {
+      let total = totals[place] - (!wantsMost && this.room[place] < full ? UNCOVERED : 0);
+      let choice: usize = 0;
+      for (let kept = this.pieces.endingAt(place); Kept.exists(kept); kept = kept.sibling) {
+        const withIt = totals[kept.first] + (wantsMost ? kept.violation : -kept.violation);
+        if (!(withIt > total && (wantsMost || kept.mass > 0))) continue;
+        total = withIt;
+        choice = changetype<usize>(kept);
+      }
+      totals[place + 1] = total;
+      chosen[place] = choice;
+    }
+    for (let place = placeCount - 1; place >= 0; place--) {
+      const choice = chosen[place];
+      while (choice != 0 && place > changetype<Kept>(choice).first) chosen[--place] = choice;
+    }
+  }
+
+  /** Moves mass from the worst output to the best, over the places from `first` up to `end`. */
+  private exchange(first: i32, end: i32, cost: f64): void {
+    const change = this.change;
+    let ascent: f64 = 0;
+    let limit = cost;
+    change.clear();
+    for (let place = first; place < end; place++) {
+      const to = changetype<Kept | null>(this.best[place]);
+      const from = changetype<Kept | null>(this.worst[place]);
+      limit = min(limit, from ? from.mass : this.room[place]);
+      if (to && to.first == place) ascent += to.violation;
+      if (from && from.first == place) ascent -= from.violation;
+    }
+    if (!(limit > 0 && ascent * cost > this.threshold)) return;
+    for (let place = first; place < end; place++) {
+      this.list(this.best[place], place, 1);
+      this.list(this.worst[place], place, -1);
+    }
+    this.aim();
+    const mass = this.problem.features.lineSearch(change.loss, limit);
+    if (!(mass > 0)) return;
+    this.problem.features.step(mass);
+    for (let place = first; place < end; place++) {
+      const to = changetype<Kept | null>(this.best[place]);
+      const from = changetype<Kept | null>(this.worst[place]);
+      if (to && to.first == place) to.mass += mass;
+      if (from && from.first == place) from.mass -= mass;
+    }
+  }
+
+  @inline
+  private list(piece: usize, place: i32, sign: f32): void {
+    const kept = changetype<Kept>(piece);
+    if (piece == 0 || kept.first != place) return;
+    this.change.addAll(kept.parts, kept.count, sign);
+    this.change.loss += sign * kept.loss;
   }
 }

@@ -46,13 +46,27 @@ export class Chain extends Labelling {
     this.viterbi.run(trellis);
     const guess = this.viterbi.path.data;
     const truth = this.truthOf(example);
-    this.listWrongNodes(example, guess, difference);
-    for (let position = 1; difference.count > 0 && position < trellis.length; position++) {
-      const right = this.transition(truth, position);
-      const wrong = this.transition(guess, position);
-      if (wrong == right) continue;
-      this.listStep(example, position, right, 1, difference);
-      this.listStep(example, position, wrong, -1, difference);
+    const firstSite = this.store.firstSite(example);
+    difference.clear();
+    // Each run of wrong labels is a piece. Its places are the steps into, within and out of it.
+    for (let first = 0; first < trellis.length; first++) {
+      let end = first;
+      let loss: f64 = 0;
+      for (; end < trellis.length && Labelling.label(guess, end) != Labelling.label(truth, end); end++) {
+        loss += this.listWrongNode(
+          firstSite + end,
+          Labelling.label(truth, end),
+          Labelling.label(guess, end),
+          difference,
+        );
+      }
+      if (end == first) continue;
+      for (let position = max(1, first); position <= min(end, trellis.length - 1); position++) {
+        this.listStep(example, position, this.transition(truth, position), 1, difference);
+        this.listStep(example, position, this.transition(guess, position), -1, difference);
+      }
+      difference.endPiece(first, end, loss);
+      first = end;
     }
     return max(0, lossScale * difference.loss - difference.dot(this.store, scores));
   }

@@ -83,18 +83,11 @@ export abstract class Labelling extends Structure {
     }
   }
 
-  /** Starts a list with the node parts of z* − z, and the loss of z. */
-  protected listWrongNodes(example: i32, guess: usize, difference: Parts): void {
-    const truth = this.truthOf(example);
-    const first = this.store.firstSite(example);
-    difference.clear();
-    for (let node = 0, count = this.store.nodeCount(example); node < count; node++) {
-      const right = Labelling.label(truth, node);
-      const wrong = Labelling.label(guess, node);
-      if (wrong == right) continue;
-      difference.add(first + node, right, 1);
-      difference.add(first + node, wrong, -1);
-      difference.loss += this.costs.length > 0 ? this.costs[right * this.stride + wrong] : 1;
-    }
+  /** Lists a node's parts of z* − z, and returns its loss. */
+  @inline
+  protected listWrongNode(site: i32, right: i32, wrong: i32, difference: Parts): f64 {
+    difference.add(site, right, 1);
+    difference.add(site, wrong, -1);
+    return this.costs.length > 0 ? this.costs[right * this.stride + wrong] : 1;
   }
 }

@@ -12,7 +12,7 @@ export abstract class Structure {
   /** Lists z*. */
   abstract target(example: i32, parts: Parts): void;
   /**
-   * Finds the z that maximises its score plus `lossScale` times its loss, and lists z* − z with the loss of
+   * Finds the z that maximises its score plus `lossScale` times its loss, and lists z* − z, in pieces, with the loss of
    * z. Returns an upper bound on how far that maximum lies above the score of z*.
    */
   abstract violate(example: i32, scores: usize, lossScale: f32, difference: Parts): f64;

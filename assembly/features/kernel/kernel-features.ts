@@ -66,6 +66,11 @@ export class KernelFeatures extends Features {
     }
   }
 
+  scorePart(site: i32, state: i32, scores: usize): bool {
+    const isNode = this.linear.store.site(site).table == 0;
+    return isNode ? super.scorePart(site, state, scores) : this.linear.scorePart(site, state, scores);
+  }
+
   aim(change: Parts): void {
     this.linear.aim(change);
     this.clearDirection();
