@@ -1,7 +1,7 @@
 import { optionError } from '../../bindings/errors';
 import type { ModelFile } from '../model/file';
 import type { Options, Schema } from '../structures/definition';
-import type { CheckedStructure } from '../structures/table';
+import { type CheckedStructure, definitions } from '../structures/table';
 
 /**
  * The structure and the schema that training starts from when it goes on from a model. The old weights mean
@@ -17,6 +17,16 @@ export function adaptStructure(
   const { templates, labels, scheme } = given.options;
   if (templates !== undefined && templates !== schema.resolved.templates) {
     throw optionError('adapt goes on with the templates of the old model; leave templates out');
+  }
+  for (const [name, spec] of Object.entries(definitions[old.kind].options)) {
+    const value = given.options[name];
+    if (
+      ['templates', 'labels', 'scheme'].includes(name) ||
+      value === spec.default ||
+      value === old.options[name]
+    )
+      continue;
+    throw optionError(`adapt goes on with the ${name} of the old model; leave ${name} out`);
   }
   const declared = (labels ?? []) as readonly string[];
   const allLabels = [...new Set([...schema.labels, ...declared])];
