@@ -121,11 +121,9 @@ export class Row {
   /** The first index of a value that the row must hold. */
   @inline
   static indexOf(row: usize, value: f32): i32 {
-    let first = -4;
-    let lanes = 0;
-    while (lanes == 0)
-      lanes = i32x4.bitmask(f32x4.eq(v128.load(row + Row.bytes((first += 4))), f32x4.splat(value)));
-    return first + ctz(lanes);
+    let first = 0;
+    while (!v128.any_true(f32x4.eq(v128.load(row + Row.bytes(first)), f32x4.splat(value)))) first += 4;
+    return first + ctz(i32x4.bitmask(f32x4.eq(v128.load(row + Row.bytes(first)), f32x4.splat(value))));
   }
 
   /** The largest absolute value. */
