@@ -30,7 +30,10 @@ export interface AttributeExample {
 }
 
 export const DEFAULT_LBFGS: Method = { algorithm: 'lbfgs', parameters: {} };
-export const ELASTIC_NET: Method = { algorithm: 'lbfgs', parameters: { c1: 0.1, c2: 0.1 } };
+
+export function elasticNet(iterations: number): Method {
+  return { algorithm: 'lbfgs', parameters: { c1: 0.1, c2: 0.1, max_iterations: iterations } };
+}
 
 const job = (command: string, fields: object): string[] =>
   python('peers/run_crfsuite.py', JSON.stringify({ command, ...fields }));

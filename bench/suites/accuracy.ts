@@ -9,6 +9,9 @@ import type { Suite } from '../suite';
 
 type Sentence = Sequence<string | string[]>;
 
+/** Without a limit, CRFsuite's elastic net runs for more than ten minutes on the ingredients. */
+const ELASTIC_NET_ITERATIONS = 300;
+
 interface Split {
   training: Sentence[];
   test: Sentence[];
@@ -39,7 +42,7 @@ async function predictWithAll({ training, test }: Split): Promise<Predictions[]>
   const trainingFile = crfsuite.writeAttributes('accuracy-train', training.map(withAttributes));
   const testFile = crfsuite.writeAttributes('accuracy-test', test.map(withAttributes));
   const path = scratchPath('accuracy.crfsuite');
-  const theirs = [crfsuite.DEFAULT_LBFGS, crfsuite.ELASTIC_NET].map((method) => {
+  const theirs = [crfsuite.DEFAULT_LBFGS, crfsuite.elasticNet(ELASTIC_NET_ITERATIONS)].map((method) => {
     const { iterations, trainSeconds } = crfsuite.train(trainingFile, method, path).answer;
     tell(`  CRFsuite: ${iterations} iterations in ${showSeconds(trainSeconds)}`);
     return crfsuite.tag(path, testFile);
@@ -86,7 +89,7 @@ export const accuracy: Suite = {
     ];
     printParagraph(
       `Token accuracy of \`tagger()\` with default options, beside ${version}, which is given the same ` +
-        'attributes and runs L-BFGS until it converges.',
+        `attributes and runs L-BFGS until it converges or, with c1, for at most ${ELASTIC_NET_ITERATIONS} iterations.`,
     );
     printTable([
       ['Data', 'Test tokens', 'maxmargin', 'CRFsuite', 'CRFsuite, c1 = c2 = 0.1', 'Points above the better'],

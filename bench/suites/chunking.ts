@@ -31,10 +31,7 @@ const SEARCH_LENGTH = 30;
 const ourPasses = (passes: number): Ours => ourChunker(['--max-passes', String(passes)]);
 
 const lbfgs = (iterations: number): Theirs =>
-  crfsuiteChunker('L-BFGS, c1 = c2 = 0.1', {
-    algorithm: 'lbfgs',
-    parameters: { ...crfsuite.ELASTIC_NET.parameters, max_iterations: iterations },
-  });
+  crfsuiteChunker('L-BFGS, c1 = c2 = 0.1', crfsuite.elasticNet(iterations));
 
 const perceptron = (iterations: number): Theirs =>
   crfsuiteChunker('averaged perceptron', { algorithm: 'ap', parameters: { max_iterations: iterations } });
