@@ -8,8 +8,10 @@ import type { Settings, Suite } from './suite';
 import { accuracy } from './suites/accuracy';
 import { chunking } from './suites/chunking';
 import { importing } from './suites/importing';
+import { learners } from './suites/learners';
+import { optima } from './suites/optima';
 
-const SUITES: Record<string, Suite> = { chunking, accuracy, importing };
+const SUITES: Record<string, Suite> = { chunking, accuracy, learners, optima, importing };
 
 const ENVIRONMENT = `
 Environment:
