@@ -70,4 +70,41 @@ export const cases = [
     input: [reading(0), reading(2), reading(1)],
     expected: ['low', 'high', 'middle'],
   },
+  ...[
+    { learner: 'crf' },
+    { learner: 'crf', solver: 'lbfgs', l1: 0.1, pairs: 'seen' },
+    { learner: 'maxendnet' },
+    { learner: 'maxendnet', prior: { kind: 'laplace', method: 'variational' }, solver: 'frank-wolfe' },
+    { learner: 'perceptron' },
+    { solver: 'cutting-plane', l1: 0.1, l2: 0 },
+    { solver: 'subgradient' },
+    { solver: 'eg', costs: { low: 2 } },
+    { kernel: { kind: 'rbf' }, C: 1 },
+  ].map((options) => ({
+    name: `chain with ${JSON.stringify(options)}`,
+    structure: ({ chain }) => chain(),
+    options: { maxPasses: 30, ...options },
+    examples: readings,
+    input: [reading(0), reading(2), reading(1)],
+    expected: ['low', 'high', 'middle'],
+  })),
+  {
+    name: 'multiclass with a polynomial kernel',
+    structure: ({ multiclass }) => multiclass(),
+    options: { kernel: { kind: 'polynomial', degree: 2 } },
+    examples: () => readings().map(({ input, output }) => ({ input: input[0], output: output[0] })),
+    input: reading(2),
+    expected: 'high',
+  },
+  {
+    name: 'extractor',
+    structure: ({ extractor }) => extractor(),
+    examples: () =>
+      ingredients().map(({ input }) => ({
+        input: input.join(' '),
+        output: [{ start: 0, end: input[0].length, label: 'QTY' }],
+      })),
+    input: '250 g salt',
+    expected: [{ start: 0, end: 3, label: 'QTY', text: '250' }],
+  },
 ];
