@@ -3,7 +3,8 @@
 //     D = Σ_i cost_i · gain_i − R*(η),     η = Σ_i cost_i · F_i(z*_i − μ_i),
 //
 // with α_i(z) ∝ exp(θ_i·z). For scores q, the hinge takes θ ← θ + s(q + ℓ) and the log loss θ ← (1 − s)θ + s·q.
-// Each example has its own rate s, which is halved until D rises and grows slowly after.
+// Each example has its own rate s, which is halved until D rises and grows slowly after. Under the hinge
+// θ has no fixed point, and what it sinks past saturation it must climb back, so a settled example is left alone.
 
 import { Parts } from '../features/parts';
 import { Row } from '../numeric/simd';
@@ -16,8 +17,13 @@ const FIRST_CONFIDENCE: f32 = 10;
 const MAX_HALVINGS = 20;
 const GROWTH: f32 = 1.2;
 const LARGEST_HINGE_RATE: f32 = 100;
-/** Per unit of cost, a change of D this small is rounding. It must pass, or a saturated θ could never move. */
+/**
+ * The rounding of D, per unit of cost, node and score. So small a fall must pass: were noise to halve the rate,
+ * it would sink until θ no longer moved.
+ */
 const ROUNDING = 1e-7;
+/** An example is settled while its gap is below this share of the last pass's mean. */
+const SETTLED_SHARE = 0.1;
 
 export class ExponentiatedGradient extends MarginalSolver {
   private readonly thetas: Vector<usize>;
@@ -25,11 +31,21 @@ export class ExponentiatedGradient extends MarginalSolver {
   private readonly rates: Floats = new Floats();
   private readonly trial: Floats = new Floats();
   private readonly losses: Floats = new Floats();
+  private settledGap: f64 = 0;
+  private gapSum: f64 = 0;
 
   constructor(problem: Problem) {
     super(problem);
     this.thetas = newPartVectors(problem.store);
     this.rates.zeros(problem.store.exampleCount);
+  }
+
+  beginSweep(index: i32): bool {
+    if (index == 0) {
+      this.settledGap = (SETTLED_SHARE * this.gapSum) / this.problem.examples.length;
+      this.gapSum = 0;
+    }
+    return super.beginSweep(index);
   }
 
   visit(example: i32): void {
@@ -41,6 +57,8 @@ export class ExponentiatedGradient extends MarginalSolver {
     if (!problem.isLog) problem.structure.addLoss(example, this.losses.zeros(count), 1);
     if (this.rates[example] == 0) this.start(example);
     const gradient = problem.score(example);
+    if (!problem.isLog && this.isSettled(example, gradient)) return;
+    const noise = ROUNDING * cost * problem.store.nodeCount(example) * (1 + Row.largestSize(gradient, count));
     Row.addScaled(gradient, problem.isLog ? theta : this.losses.data, problem.isLog ? -1 : 1, count);
     let rate = this.rates[example];
     for (let halvings = 0; halvings <= MAX_HALVINGS; halvings++, rate /= 2) {
@@ -48,12 +66,22 @@ export class ExponentiatedGradient extends MarginalSolver {
       Row.addScaled(trial, theta, 1, count);
       const gain = this.aimAt(example, trial);
       const rise = cost * (gain - this.gains[example]) - problem.features.conjugateRise(cost);
-      if (!(rise >= -ROUNDING * cost)) continue;
+      if (!(rise >= -noise)) continue;
       this.move(example, 1, gain);
       Row.scale(theta, trial, 1, count);
-      this.rates[example] = min(rise > 0 ? GROWTH * rate : rate, problem.isLog ? 1 : LARGEST_HINGE_RATE);
+      this.rates[example] = min(GROWTH * rate, problem.isLog ? 1 : LARGEST_HINGE_RATE);
       return;
     }
+  }
+
+  /** Also adds the example's share of the gap to the pass's sum. */
+  private isSettled(example: i32, scores: usize): bool {
+    const problem = this.problem;
+    const hinge = problem.structure.violate(example, scores, 1, problem.difference);
+    const margin = Row.dot(scores, this.residuals[example], problem.store.partCount(example));
+    const gap = problem.cost(example) * max(0, hinge + margin - this.gains[example]);
+    this.gapSum += gap;
+    return gap <= this.settledGap;
   }
 
   private start(example: i32): void {
