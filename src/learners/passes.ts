@@ -11,13 +11,18 @@ const ROUNDING = 1e-5;
 const STAGE_TURNS = 64;
 
 /** The report of a model that would stop at this pass. */
-function readReport(core: Core, { learner, solver, l1, l2, tolerance }: Settings, passes: number): Report {
+function readReport(
+  core: Core,
+  { learner, solver, l1, l2, kernel, tolerance }: Settings,
+  passes: number,
+): Report {
   core.call.certificate();
   const [primal, bound, hasConverged] = core.doubles();
   const hasPrimal = learner !== 'perceptron';
   const hasDual = hasPrimal && solver !== 'subgradient' && !(l1 === 0 && l2 === 0);
   if ((hasPrimal && !Number.isFinite(primal)) || (hasDual && !Number.isFinite(bound))) {
-    throw new InputError('training overflowed; scale the feature values down, or lower C');
+    const constants = kernel?.kind === 'polynomial' ? "C or the kernel's gamma, offset or degree" : 'C';
+    throw new InputError(`training overflowed; scale the feature values down, or lower ${constants}`);
   }
   if (!hasDual) {
     const stop = hasConverged ? 'converged' : 'stopped';

@@ -81,6 +81,13 @@ function checkHooks({ adapt, validation, onProgress, signal }: Readonly<Record<s
   } as Hooks;
 }
 
+/** The model freezes its options, so it needs its own. The values are checked once the labels are known. */
+function copyCosts(costs: object): object {
+  return Object.fromEntries(
+    Object.entries(costs).map(([truth, row]) => [truth, isRecord(row) ? { ...row } : row]),
+  );
+}
+
 function withDefaults(given: Given, learner: Learner, isAdapting: boolean): Settings {
   const hasSimplePrior = isAdapting || given.kernel !== undefined;
   const prior = given.prior ?? { kind: hasSimplePrior ? 'gaussian' : 'laplace' };
@@ -99,7 +106,7 @@ function withDefaults(given: Given, learner: Learner, isAdapting: boolean): Sett
     ...given,
     ...(learner === 'maxendnet' && { prior: resolveKind('prior', prior, PRIOR_PARAMETERS) }),
     ...(given.kernel && { kernel: checkKernel(given.kernel) }),
-    ...(given.costs && { costs: structuredClone(given.costs) }),
+    ...(given.costs && { costs: copyCosts(given.costs) }),
   } as Settings;
 }
 

@@ -145,6 +145,8 @@ export class KernelFeatures extends Features {
   }
 
   penalty(): f64 {
+    // An infinite curvature only stops every step, which would pass for slow convergence.
+    if (this.cache.hasOverflowed) return Infinity;
     return this.linear.penalty() + Row.dot(this.betas.data, this.scores.data, this.betas.length) / 2;
   }
 

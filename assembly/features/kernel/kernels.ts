@@ -1,10 +1,15 @@
 import { Exp } from '../../numeric/exp';
 import { Log } from '../../numeric/log';
 import { Quad, Row } from '../../numeric/simd';
-import { Floats } from '../../numeric/vector';
+import { Floats, Ints } from '../../numeric/vector';
 import { Accumulator } from '../accumulate';
 import { List, Table } from '../table';
-import { Point, squaredNorms } from './points';
+import { addSquares, Point, rowMean } from './points';
+
+/** The option `gamma` lies between this and its inverse. */
+const LARGEST_GAMMA = 1e30;
+/** An attribute is far from zero if its mean square is this many times its variance. */
+const FAR = 64;
 
 /** Compares one point with all the points of a table. */
 export abstract class Kernel {
@@ -12,37 +17,21 @@ export abstract class Kernel {
   /** NaN until it is given, or worked out from the first table. */
   gamma: f64 = NaN;
   protected points!: Table;
-  protected readonly norms: Floats = new Floats();
   private readonly accumulator: Accumulator = new Accumulator();
 
-  use(points: Table): void {
-    this.points = points;
-    const count = <f64>points.columns;
-    const squaredMean = squaredNorms(points, this.norms) / (count * count);
-    let meanSquare: f64 = 0;
-    for (let i = 0; i < points.columns; i++) meanSquare += this.norms[i] / count;
-    const scale = this.naturalScale(meanSquare, squaredMean);
-    if (isNaN(this.gamma)) this.gamma = scale > 1e-6 * meanSquare ? 1 / scale : 1;
-  }
-
+  /** Takes the table that `row` compares with. */
+  abstract use(points: Table): void;
   /** Writes K(point, each point of the table). */
   abstract row(point: Point, row: usize): void;
 
-  /** What γ divides by unless it is given. */
-  protected naturalScale(meanSquare: f64, _squaredMean: f64): f64 {
-    return meanSquare;
+  /** Unless γ is given, it is one over `scale`. */
+  protected defaultGamma(scale: f64): void {
+    if (isNaN(this.gamma)) this.gamma = scale > 0 ? max(1 / LARGEST_GAMMA, min(LARGEST_GAMMA, 1 / scale)) : 1;
   }
 
-  protected dots(point: Point, row: usize): void {
+  protected dots(rows: Ints, values: Floats, row: usize): void {
     const points = this.points;
-    this.accumulator.run(
-      points,
-      points.weights.values.data,
-      point.rows.data,
-      point.values.data,
-      point.rows.length,
-      row,
-    );
+    this.accumulator.run(points, points.weights.values.data, rows.data, values.data, rows.length, row);
   }
 }
 
@@ -55,11 +44,18 @@ export class Polynomial extends Kernel {
     super();
   }
 
+  use(points: Table): void {
+    let meanSquare: f64 = 0;
+    for (let row = 0; row < points.rowCount; row++) meanSquare += rowMean(points, row, true);
+    this.points = points;
+    this.defaultGamma(meanSquare);
+  }
+
   row(point: Point, row: usize): void {
     const gamma = f32x4.splat(<f32>this.gamma);
     const offset = f32x4.splat(this.offset);
     const degree = this.degree;
-    this.dots(point, row);
+    this.dots(point.rows, point.values, row);
     for (let at = row, end = row + Row.bytes(this.points.width); at < end; at += 16) {
       const base = Quad.addProduct(offset, gamma, v128.load(at));
       let power = base;
@@ -69,26 +65,81 @@ export class Polynomial extends Kernel {
   }
 }
 
-/** exp(−γ‖x − x′‖²) */
+/**
+ * exp(−γ‖x − x′‖²), from ‖x‖² + ‖x′‖² − 2xᵀx′, which skips zeros. That form cancels on an attribute far from
+ * zero, such as a year or a latitude, so there the differences are taken one by one.
+ */
 export class Rbf extends Kernel {
-  row(point: Point, row: usize): void {
-    const gamma = f32x4.splat(<f32>-this.gamma);
-    const norm = f32x4.splat(point.squaredNorm());
-    const norms = this.norms.data;
-    this.dots(point, row);
-    for (let at: usize = 0, end = Row.bytes(this.points.width); at < end; at += 16) {
-      const distance = Quad.addProduct(
-        f32x4.add(norm, v128.load(norms + at)),
-        f32x4.splat(-2),
-        v128.load(row + at),
-      );
-      v128.store(row + at, Exp.quad(f32x4.mul(gamma, f32x4.pmax(distance, f32x4.splat(0)))));
+  /** The rows of the far attributes, the point's values of them, and for each row 1 + its place among them. */
+  private readonly farRows: Ints = new Ints();
+  private readonly farValues: Floats = new Floats();
+  private readonly places: Ints = new Ints();
+  /** The point's other attributes, and the table's squared norms over the others. */
+  private readonly nearRows: Ints = new Ints();
+  private readonly nearValues: Floats = new Floats();
+  private readonly norms: Floats = new Floats();
+
+  use(points: Table): void {
+    let totalVariance: f64 = 0;
+    this.points = points;
+    this.norms.zeros(points.width);
+    this.places.zeros(points.rowCount);
+    for (let row = 0; row < points.rowCount; row++) {
+      const mean = rowMean(points, row, false);
+      const meanSquare = rowMean(points, row, true);
+      const variance = meanSquare - mean * mean;
+      // Any less is the rounding of a constant.
+      if (variance > 1e-13 * meanSquare) totalVariance += variance;
+      if (points.handles[row] > 0 && meanSquare > FAR * variance) {
+        this.farRows.push(row);
+        this.places[row] = this.farRows.length;
+      } else addSquares(points, row, this.norms);
     }
+    this.defaultGamma(totalVariance);
   }
 
-  /** The points' total variance. */
-  protected naturalScale(meanSquare: f64, squaredMean: f64): f64 {
-    return meanSquare - squaredMean;
+  row(point: Point, row: usize): void {
+    const points = this.points;
+    const end = Row.bytes(points.width);
+    const norm = f32x4.splat(this.split(point));
+    const norms = this.norms.data;
+    const gamma = f32x4.splat(<f32>-this.gamma);
+    this.dots(this.nearRows, this.nearValues, row);
+    for (let at: usize = 0; at < end; at += 16) {
+      const sum = f32x4.add(norm, v128.load(norms + at));
+      v128.store(
+        row + at,
+        f32x4.pmax(Quad.addProduct(sum, f32x4.splat(-2), v128.load(row + at)), f32x4.splat(0)),
+      );
+    }
+    for (let k = 0; k < this.farRows.length; k++) {
+      const value = f32x4.splat(this.farValues[k]);
+      const others = points.weights.values.at(points.handles[this.farRows[k]]);
+      for (let at: usize = 0; at < end; at += 16) {
+        const difference = f32x4.sub(value, v128.load(others + at));
+        v128.store(row + at, Quad.addProduct(v128.load(row + at), difference, difference));
+      }
+    }
+    for (let at = row; at < row + end; at += 16) v128.store(at, Exp.quad(f32x4.mul(gamma, v128.load(at))));
+  }
+
+  /** Sorts the point's attributes into far and near, and returns the squared norm of the near ones. */
+  private split(point: Point): f32 {
+    let norm: f64 = 0;
+    this.farValues.zeros(this.farRows.length);
+    this.nearRows.length = this.nearValues.length = 0;
+    for (let i = 0; i < point.rows.length; i++) {
+      const value = point.values[i];
+      const place = this.places[point.rows[i]];
+      if (place > 0) {
+        this.farValues[place - 1] = value;
+        continue;
+      }
+      this.nearRows.push(point.rows[i]);
+      this.nearValues.push(value);
+      norm += <f64>value * value;
+    }
+    return <f32>norm;
   }
 }
 

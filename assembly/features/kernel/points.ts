@@ -43,12 +43,6 @@ export class Point {
     }
     for (let i = 0; i < this.values.length; i++) this.values[i] = <f32>(this.values[i] / sum);
   }
-
-  squaredNorm(): f32 {
-    let sum: f64 = 0;
-    for (let i = 0; i < this.values.length; i++) sum += <f64>this.values[i] * this.values[i];
-    return <f32>sum;
-  }
 }
 
 /**
@@ -80,22 +74,31 @@ export function pointTableOf(nodes: Table, sites: Ints, point: Point): Table {
   return table;
 }
 
-/** Writes each point's squared norm, and returns the squared norm of their sum. */
-export function squaredNorms(points: Table, norms: Floats): f64 {
-  const weights = points.weights;
-  let squaredSum: f64 = 0;
-  norms.zeros(points.width);
-  for (let row = 0; row < points.rowCount; row++) {
-    const handle = points.handles[row];
-    const first = handle > 0 ? handle : List.slot(handle);
-    const count = handle > 0 ? points.width : handle < 0 ? List.capacity(handle) : 0;
-    let sum: f64 = 0;
-    for (let i = 0; i < count; i++) {
-      const value = weights.values[first + i];
-      if (value != 0) Row.bump(norms.data, handle > 0 ? i : weights.states[first + i], value * value);
-      sum += value;
-    }
-    squaredSum += sum * sum;
+/** The mean over all points of one attribute's value, or of its square. */
+export function rowMean(points: Table, row: i32, ofSquares: bool): f64 {
+  const handle = points.handles[row];
+  let sum: f64 = 0;
+  for (let i = 0, first = firstSlot(handle), count = slotCount(points, handle); i < count; i++) {
+    const value = <f64>points.weights.values[first + i];
+    sum += ofSquares ? value * value : value;
   }
-  return squaredSum;
+  return sum / points.columns;
+}
+
+/** Adds the square of one attribute's value to each point's item of `norms`. */
+export function addSquares(points: Table, row: i32, norms: Floats): void {
+  const weights = points.weights;
+  const handle = points.handles[row];
+  for (let i = 0, first = firstSlot(handle), count = slotCount(points, handle); i < count; i++) {
+    const value = weights.values[first + i];
+    if (value != 0) Row.bump(norms.data, handle > 0 ? i : weights.states[first + i], value * value);
+  }
+}
+
+function firstSlot(handle: i32): i32 {
+  return handle > 0 ? handle : List.slot(handle);
+}
+
+function slotCount(points: Table, handle: i32): i32 {
+  return handle > 0 ? points.columns : handle < 0 ? List.capacity(handle) : 0;
 }

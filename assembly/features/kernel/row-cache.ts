@@ -7,6 +7,8 @@ const CACHE_FLOATS = 100 << 20;
 
 /** Kernel rows of the training nodes, within 400 MB. */
 export class RowCache {
+  /** A kernel value was too large for f32. */
+  hasOverflowed: bool = false;
   private readonly rows: Floats = new Floats();
   /** For each node, 1 + the line that holds its row, or 0; and for each line in use, its node. */
   private readonly lines: Ints = new Ints();
@@ -32,7 +34,9 @@ export class RowCache {
       this.owners[line] = node;
       this.lines[node] = line + 1;
       this.point.read(this.sites[node]);
-      this.kernel.row(this.point, this.rows.data + Row.bytes(line * this.width));
+      this.kernel.row(this.point, this.rows.at(line * this.width));
+      // No value exceeds both points' values against themselves.
+      if (!isFinite(this.rows[line * this.width + node])) this.hasOverflowed = true;
     }
     return this.rows.at((this.lines[node] - 1) * this.width);
   }
