@@ -16,6 +16,8 @@ import { Problem } from './problem';
 const FIRST_CONFIDENCE: f32 = 10;
 const MAX_HALVINGS = 20;
 const GROWTH: f32 = 1.2;
+/** After a fall within rounding. Noise alone then still raises the rate, and a steady overshoot lowers it. */
+const EASING: f32 = 0.9;
 const LARGEST_HINGE_RATE: f32 = 100;
 /**
  * The rounding of D, per unit of cost, node and score. So small a fall must pass: were noise to halve the rate,
@@ -69,7 +71,7 @@ export class ExponentiatedGradient extends MarginalSolver {
       if (!(rise >= -noise)) continue;
       this.move(example, 1, gain);
       Row.scale(theta, trial, 1, count);
-      this.rates[example] = min(GROWTH * rate, problem.isLog ? 1 : LARGEST_HINGE_RATE);
+      this.rates[example] = min((rise < 0 ? EASING : GROWTH) * rate, problem.isLog ? 1 : LARGEST_HINGE_RATE);
       return;
     }
   }

@@ -1,4 +1,3 @@
-import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
 import { Kernel } from './kernels';
 import { Point } from './points';
