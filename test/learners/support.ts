@@ -1,0 +1,48 @@
+import { expect } from 'vitest';
+import { type Progress, type TrainOptions, train } from '../../src/index';
+import { solveByHighs } from './highs';
+import { solveByNewton } from './newton';
+import { type Enumeration, type Objective, valueAt } from './objective';
+import type { Subject } from './subjects';
+
+export const EXACT = { tolerance: 1e-6, maxPasses: 20_000 };
+
+export const SOLVERS = {
+  hinge: ['smo', 'frank-wolfe', 'cutting-plane', 'subgradient', 'eg'],
+  log: ['frank-wolfe', 'eg', 'lbfgs'],
+} as const;
+
+/** The optimum, from HiGHS where it can state the problem. */
+export function optimumOf(problem: Enumeration, objective: Objective) {
+  const suitsHighs = objective.loss === 'hinge' && 'l1' in objective.penalty;
+  const weights = (suitsHighs ? solveByHighs : solveByNewton)(problem, objective);
+  return { weights, value: valueAt(problem, objective, weights) };
+}
+
+/** Trains on a subject, with its costs if the learner takes them, and records every pass. */
+export async function fit({ structure, examples, costs }: Subject, options: TrainOptions) {
+  const passes: Progress[] = [];
+  const model = await train(structure, examples, {
+    ...(options.learner !== 'crf' && options.learner !== 'perceptron' && { costs }),
+    ...options,
+    onProgress: (progress) => passes.push(progress),
+  });
+  return { model, passes };
+}
+
+/** What f32 weights leave uncertain in an objective. */
+export const roundingOf = (value: number) => 1e-5 * Math.abs(value) + 1e-6;
+
+/** Every pass's bounds hold the optimum. */
+export function expectBrackets(passes: Progress[], optimum: number): void {
+  const slack = roundingOf(optimum);
+  const wrong = passes.find(({ primal, dual }) => !(primal >= optimum - slack && dual <= optimum + slack));
+  expect(wrong, `a pass that leaves out the optimum, ${optimum}`).toBeUndefined();
+}
+
+export function expectClose(actual: number[], expected: number[], distance: number): void {
+  expect(actual).toHaveLength(expected.length);
+  expect(Math.max(0, ...actual.map((value, k) => Math.abs(value - expected[k])))).toBeLessThanOrEqual(
+    distance,
+  );
+}
