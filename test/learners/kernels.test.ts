@@ -125,7 +125,8 @@ describe.each(KERNELS)('%j', (kernel) => {
       output: labels[i % 3],
     }));
     const model = await train(multiclass({ bias: false }), examples, {
-      ...EXACT,
+      tolerance: 0,
+      maxPasses: 100,
       learner: 'crf',
       kernel,
       C: 0.1,
