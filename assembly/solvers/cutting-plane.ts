@@ -15,7 +15,7 @@ import { Solver } from './solver';
 const MAX_PLANES = 512;
 const MAX_IDLE_PASSES = 30;
 const MAX_MODELS = 10;
-const MAX_PAIR_STEPS = 20_000;
+const MAX_PAIR_STEPS = 2000;
 /** A pass solves the small problem to this share of the gap that the new plane opened. */
 const ACCURACY = 0.02;
 

@@ -8,26 +8,19 @@
 // the entropy of the mixture, so D remains a lower bound.
 
 import { Row } from '../numeric/simd';
-import { Doubles } from '../numeric/vector';
 import { Average } from './average';
 import { MarginalSolver } from './marginal-solver';
 import { Problem } from './problem';
 
 /** A certificate costs about half a sweep, so it is not worked out after each. */
 const SWEEPS_PER_PASS = 2;
-/** This share of the visits is spread evenly, and the rest by urgency. */
-const EVEN_SHARE = 0.1;
 
 export class FrankWolfe extends MarginalSolver {
-  /** Each example's share of the gap at the last certificate, per unit of work. */
-  private readonly urgencies: Doubles = new Doubles();
-
   constructor(
     problem: Problem,
     private readonly average: Average | null,
   ) {
     super(problem);
-    this.urgencies.zeros(problem.store.exampleCount);
   }
 
   beginSweep(index: i32): bool {
@@ -60,27 +53,9 @@ export class FrankWolfe extends MarginalSolver {
     const loss = problem.loss(example);
     const count = problem.store.partCount(example);
     const gap = loss - this.gains[example] + Row.dot(problem.scores.data, this.residuals[example], count);
-    this.urgencies[example] = (problem.cost(example) * max(0, gap)) / count;
+    // The gaps of an average say little about the iterate.
+    if (!this.average) this.noteGap(example, problem.cost(example) * gap);
     return loss;
-  }
-
-  /** An average's gaps say little about the iterate, so with one every example is visited alike. */
-  private queueByGap(): void {
-    const problem = this.problem;
-    const examples = problem.examples;
-    let total: f64 = 0;
-    for (let i = 0; i < examples.length; i++) total += this.urgencies[examples[i]];
-    if (this.average || !(total > 0)) {
-      this.queueAll();
-      return;
-    }
-    this.queue.length = 0;
-    for (let i = 0; i < examples.length; i++) {
-      const share = EVEN_SHARE + ((1 - EVEN_SHARE) * examples.length * this.urgencies[examples[i]]) / total;
-      const visits = <i32>(share + <f64>problem.random.below(1024) / 1024);
-      for (let k = 0; k < visits; k++) this.queue.push(examples[i]);
-    }
-    problem.random.shuffle(this.queue);
   }
 
   forgetWeights(): void {

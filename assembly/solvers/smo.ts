@@ -20,8 +20,8 @@ import { Solver } from './solver';
 const SWEEPS_PER_PASS = 4;
 /** One sweep in so many has inference, besides that of the certificate. */
 const INFERENCE_PERIOD = 2;
-/** Work that could gain less than this share of an example's mean gap is skipped. */
-const NEGLIGIBLE_SHARE = 0.2;
+/** A step that could gain less than this share of a piece's mean gap is skipped. */
+const NEGLIGIBLE_SHARE = 0.3;
 /** A place with less than this share of the cost left is full. */
 const FULL = 1e-9;
 /** Outweighs any violation, so the least violated output covers every full place that it can. */
@@ -32,8 +32,9 @@ export class Smo extends Solver {
   private readonly change: Parts = new Parts();
   private usesInference: bool = true;
   private isFirstSweep: bool = true;
-  /** Each example's share of the gap at the last certificate. */
-  private readonly gaps: Doubles = new Doubles();
+  /** At the last certificate: the gap, and how many pieces the worst outputs had. */
+  private totalGap: f64 = 0;
+  private pieceCount: f64 = 0;
   /** A stretch that could gain less than this is left alone. */
   private threshold: f64 = 0;
   /** For the open example, by place: the mass not yet used, and the piece there of each of the two outputs. */
@@ -46,26 +47,15 @@ export class Smo extends Solver {
   constructor(problem: Problem) {
     super(problem);
     this.pieces = new KeptPieces(problem.store.exampleCount);
-    this.gaps.zeros(problem.store.exampleCount);
   }
 
   beginSweep(index: i32): bool {
     if (index == SWEEPS_PER_PASS) return false;
-    const examples = this.problem.examples;
-    if (index == 0) {
-      let total: f64 = 0;
-      for (let i = 0; i < examples.length; i++) total += this.gaps[examples[i]];
-      this.threshold = (NEGLIGIBLE_SHARE * total) / examples.length;
-    }
     this.usesInference = this.isFirstSweep || (index + 1) % INFERENCE_PERIOD == 0;
     this.isFirstSweep = false;
-    this.queue.length = 0;
-    for (let i = 0; i < examples.length; i++) {
-      const example = examples[i];
-      if (this.usesInference ? this.gaps[example] >= this.threshold : !this.pieces.isEmpty(example))
-        this.queue.push(example);
-    }
-    this.problem.random.shuffle(this.queue);
+    this.threshold =
+      (NEGLIGIBLE_SHARE * this.totalGap) / max(this.pieceCount, <f64>this.problem.examples.length);
+    this.queueByGap();
     return true;
   }
 
@@ -73,10 +63,16 @@ export class Smo extends Solver {
     const problem = this.problem;
     this.pieces.open(example);
     if (this.usesInference) problem.violate(example);
+    else if (this.pieces.isEmpty(example)) return;
     else this.rescore(example);
     this.pieces.index(problem.store.nodeCount(example) + 1, this.usesInference ? problem.difference : null);
     this.improve(example);
     this.pieces.dropEmpty();
+  }
+
+  beginCertificate(): bool {
+    this.totalGap = this.pieceCount = 0;
+    return true;
   }
 
   /** Also keeps the pieces of the worst output, which the next pass then has for nothing. */
@@ -84,7 +80,10 @@ export class Smo extends Solver {
     const problem = this.problem;
     const hinge = problem.violate(example);
     this.pieces.open(example);
-    this.gaps[example] = max(0, problem.cost(example) * hinge - this.weighViolations());
+    const gap = max(0, problem.cost(example) * hinge - this.weighViolations());
+    this.noteGap(example, gap);
+    this.totalGap += gap;
+    this.pieceCount += problem.difference.pieceCount;
     this.pieces.dropEmpty();
     this.pieces.index(problem.store.nodeCount(example) + 1, problem.difference);
     return hinge;
@@ -110,7 +109,7 @@ export class Smo extends Solver {
   gain(): f64 {
     const pieces = this.pieces;
     let gain: f64 = 0;
-    for (let example = 0; example < this.gaps.length; example++) {
+    for (let example = 0; example < this.problem.store.exampleCount; example++) {
       pieces.open(example);
       for (let kept = pieces.start; pieces.holds(kept); kept = kept.next) gain += kept.mass * kept.loss;
     }

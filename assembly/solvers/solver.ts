@@ -1,5 +1,8 @@
-import { Ints } from '../numeric/vector';
+import { Doubles, Ints } from '../numeric/vector';
 import { Problem } from './problem';
+
+/** An example with no gap still gets this share of a visit in each sweep. */
+const EVEN_SHARE = 0.1;
 
 /**
  * A solver works in passes, each made of sweeps over examples, so that the host can pause between any two.
@@ -14,6 +17,7 @@ export abstract class Solver {
   loss: f64 = NaN;
   /** Set by a solver without a dual once its own test is met. */
   hasConverged: bool = false;
+  private readonly urgencies: Doubles = new Doubles();
 
   constructor(readonly problem: Problem) {}
 
@@ -60,5 +64,35 @@ export abstract class Solver {
     const examples = this.problem.examples;
     this.queue.copyOf(examples.data, examples.length);
     this.problem.random.shuffle(this.queue);
+  }
+
+  /** Notes the example's share of the gap, for `queueByGap`. */
+  protected noteGap(example: i32, gap: f64): void {
+    this.urgencies.padTo(example + 1);
+    this.urgencies[example] = gap > 0 ? Math.sqrt(gap / this.problem.store.partCount(example)) : 0;
+  }
+
+  /** About as many visits as examples have a gap, more of them where the gap is large for the work of a visit. */
+  protected queueByGap(): void {
+    const examples = this.problem.examples;
+    const random = this.problem.random;
+    const urgencies = this.urgencies;
+    let total: f64 = 0;
+    let urgentCount: f64 = 0;
+    for (let example = 0; example < urgencies.length; example++) {
+      total += urgencies[example];
+      urgentCount += f64(urgencies[example] > 0);
+    }
+    if (!(total > 0 && total < Infinity)) {
+      this.queueAll();
+      return;
+    }
+    this.queue.length = 0;
+    for (let i = 0; i < examples.length; i++) {
+      const share = EVEN_SHARE + ((1 - EVEN_SHARE) * urgentCount * urgencies[examples[i]]) / total;
+      for (let visits = <i32>(share + <f64>random.below(1024) / 1024); visits > 0; visits--)
+        this.queue.push(examples[i]);
+    }
+    random.shuffle(this.queue);
   }
 }
