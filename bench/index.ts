@@ -10,8 +10,9 @@ import { chunking } from './suites/chunking';
 import { importing } from './suites/importing';
 import { learners } from './suites/learners';
 import { optima } from './suites/optima';
+import { scale } from './suites/scale';
 
-const SUITES: Record<string, Suite> = { chunking, accuracy, learners, optima, importing };
+const SUITES: Record<string, Suite> = { chunking, accuracy, learners, optima, importing, scale };
 
 const ENVIRONMENT = `
 Environment:
