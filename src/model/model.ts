@@ -1,9 +1,9 @@
 import { withoutTrap } from '../../bindings/core';
-import { InputError, locate, ModelError } from '../../bindings/errors';
+import { InputError, locate, ModelError, optionError } from '../../bindings/errors';
 import type { Options } from '../structures/definition';
 import { definitions } from '../structures/table';
 import type { Attribute, Scored, Task } from '../structures/types';
-import { deepFreeze, describe } from '../structures/values';
+import { deepFreeze, describe, isRecord } from '../structures/values';
 import { checkIterable } from './examples';
 import { type Contribution, explain } from './explain';
 import { type ModelFile, readModelFile, writeModelFile } from './file';
@@ -80,8 +80,13 @@ export class TrainedModel implements ModelBase<Task> {
     return this.#use((session) => session.probability(input, known, temperature, constraints));
   }
 
-  async predictMany(inputs: Iterable<unknown> | AsyncIterable<unknown>): Promise<unknown[]> {
+  async predictMany(
+    inputs: Iterable<unknown> | AsyncIterable<unknown>,
+    options?: unknown,
+  ): Promise<unknown[]> {
     checkIterable(inputs, 'inputs', true);
+    if (isRecord(options) && Object.values(options).some((value) => value !== undefined))
+      throw optionError('predictMany takes no options; for constraints, call predict on each input');
     const outputs: unknown[] = [];
     await new Pacer().forEach(inputs, (input, example) => {
       try {

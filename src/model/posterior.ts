@@ -82,11 +82,22 @@ function* drawRows(core: Core, table: WeightTable, distribution: WeightDistribut
   }
 }
 
+/** Its methods throw, and not `model.posterior` itself, for loggers and test tools read every property. */
+function missingPosterior(reason: string): TrainedPosterior {
+  const refuse = (): never => {
+    throw new ModelError(`this model has no posterior: ${reason}`);
+  };
+  return { weights: refuse, divergence: refuse, sample: refuse, pacBayes: async () => refuse() };
+}
+
 export function posteriorOf({ header, use, open }: Owner): TrainedPosterior {
   const { structure, schema, training } = header;
   const reason = obstacle(training);
-  if (reason !== undefined) throw new ModelError(`this model has no posterior: ${reason}`);
-  const distribution = weightDistribution(training.prior);
+  if (reason !== undefined) return missingPosterior(reason);
+  const known = weightDistribution(training.prior);
+  if (known === undefined)
+    return missingPosterior("the model file's prior is damaged or from a later release");
+  const distribution = known;
   const useTables = <Result>(work: (tables: WeightTable[], core: Core) => Result): Result =>
     use(({ core }) => work(tablesOf(core, header, 'posterior'), core));
 

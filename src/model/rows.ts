@@ -49,8 +49,9 @@ export class WeightTable {
     this.rowCount = core.call.countRows(index);
     this.hasPrevious = index === EDGE_TABLE;
     this.stateCount = schema.labels.length ** (this.hasPrevious ? 2 : 1);
-    // Where there are columns there are templates, which name their transitions.
-    const hasConstant = this.hasPrevious ? schema.columns === undefined : structure.options.bias === true;
+    // Templates name their transitions.
+    const hasTemplates = schema.resolved.templates !== undefined;
+    const hasConstant = this.hasPrevious ? !hasTemplates : structure.options.bias === true;
     this.firstRow = hasConstant ? CONSTANT_ROW : CONSTANT_ROW + 1;
     this.#firstNamedRow = 1 + (index === NODE_TABLE ? denseWidth(schema.dense) : 0);
   }

@@ -34,7 +34,7 @@ export interface ModelBase<T extends Task> {
   explain(input: T['input'], constraints?: T['constraints']): Contribution<T['label']>[];
   /** The weights that are not zero. */
   weights(options?: WeightOptions<T['label']>): Iterable<Weight<T['label']>>;
-  /** MaxEnDNet's distribution over weights. On a model that has none, reading it throws a `ModelError`. */
+  /** MaxEnDNet's distribution over weights. On a model that has none, its methods throw a `ModelError`. */
   readonly posterior: Posterior<T>;
   /** The bytes of a model file, which `load` opens. */
   save(): Uint8Array<ArrayBuffer>;

@@ -1,7 +1,6 @@
 // MaxEnDNet's posterior of one weight. Under each prior its mean, which is the saved weight, determines it.
 
 import type { Core } from '../../bindings/core';
-import { ModelError } from '../../bindings/errors';
 
 export interface WeightDistribution {
   variance(mean: number): number;
@@ -67,10 +66,10 @@ const isScale = (value: unknown): value is number =>
   typeof value === 'number' && value >= 1e-30 && value <= 1e30;
 
 /** `prior` comes from a model file. */
-export function weightDistribution(prior: unknown): WeightDistribution {
+export function weightDistribution(prior: unknown): WeightDistribution | undefined {
   const { kind, variance, lambda, method } = Object(prior) as Record<string, unknown>;
   if (kind === 'gaussian' && isScale(variance)) return gaussian(variance);
   if (kind === 'laplace' && isScale(lambda) && method === 'exact') return exactLaplace(lambda);
   if (kind === 'laplace' && isScale(lambda) && method === 'variational') return variationalLaplace(lambda);
-  throw new ModelError("the model file's prior is damaged or from a later release");
+  return undefined;
 }

@@ -138,7 +138,10 @@ test('a model whose weights do not determine a posterior says why', async () => 
     [(await madeUp('chain', { ...MAXENDNET, pairs: 'seen' })).model, /pairs: 'seen'/],
     [withTraining(model, { prior: { kind: 'laplace', lambda: -1, method: 'exact' } }), /prior is damaged/],
   ] as const;
-  for (const [refused, reason] of refusals) expect(() => refused.posterior).toThrow(reason);
+  for (const [{ posterior }, reason] of refusals) {
+    for (const method of ['weights', 'divergence', 'sample']) expect(posterior[method]).toThrow(reason);
+    await expect(posterior.pacBayes([])).rejects.toThrow(reason);
+  }
 });
 
 describe('pacBayes', () => {

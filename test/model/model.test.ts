@@ -1,0 +1,27 @@
+import { inspect } from 'node:util';
+import { expect, test } from 'vitest';
+import { extractor, InputError, load, tagger, train } from '../../src';
+
+const examples = [{ input: ['2', 'eggs'], output: ['QTY', 'NAME'] }];
+
+test('a model without a posterior can be logged, copied and matched', async () => {
+  const model = await train(tagger(), examples);
+  expect(inspect(model, { showHidden: true, getters: true })).not.toMatch(/threw/);
+  expect(JSON.parse(JSON.stringify(model))).toEqual({ ...model });
+  expect(model).toStrictEqual(load(model.save()));
+  expect(model).toHaveProperty('posterior');
+  expect(() => expect(model).toMatchObject({ kind: 'chain' })).toThrow(/to match object/);
+});
+
+test('predictMany refuses constraints, which it would not obey', async () => {
+  const model = await train(tagger(), examples);
+  await expect(model.predictMany([['2']], { allowed: ['NAME'] })).rejects.toThrow(InputError);
+  expect(await model.predictMany([['2', 'eggs']], {})).toEqual([['QTY', 'NAME']]);
+});
+
+test("an extractor's posterior has only the transitions that its templates name", async () => {
+  const spans = [{ input: '2 eggs', output: [{ start: 0, end: 1, label: 'QTY' }] }];
+  const { posterior } = await train(extractor(), spans, { learner: 'maxendnet' });
+  const transitions = [...posterior.weights()].filter(({ previous }) => previous !== undefined);
+  expect(new Set(transitions.map(({ attribute }) => attribute))).toEqual(new Set(['B']));
+});
