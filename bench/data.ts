@@ -103,12 +103,15 @@ export function usAddresses(part: 'train' | 'test'): Sequence<string>[] {
   });
 }
 
-/** Words and universal part-of-speech tags of the Universal Dependencies English Web Treebank. */
-export function udPos(part: 'dev' | 'test'): Sequence<string>[] {
+/** Words and their universal (UPOS) or Penn (XPOS) tags, from the Universal Dependencies English Web Treebank. */
+export function udPos(part: 'dev' | 'test', tags: 'upos' | 'xpos' = 'upos'): Sequence<string>[] {
   return blocks(readText('ud-english-ewt', `en_ewt-ud-${part}.conllu.gz`), '\t').map((rows) => {
     // Comments, ranges (3-4) and empty nodes (8.1) are not words.
     const words = rows.filter(([id]) => /^\d+$/.test(id));
-    return { input: words.map((word) => word[1]), output: words.map((word) => word[3]) };
+    return {
+      input: words.map((word) => word[1]),
+      output: words.map((word) => word[tags === 'upos' ? 3 : 4]),
+    };
   });
 }
 

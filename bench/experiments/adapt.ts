@@ -1,5 +1,6 @@
 // A part-of-speech tagger trained on news goes on to other genres, with default options.
 import { type Model, type Tagger, tagger, train } from 'maxmargin';
+import { conll2000, udPos } from '../data';
 import { printTable } from '../report';
 import { tokenAccuracy } from '../score';
 import { brown, type Sentence } from './brown';
@@ -39,17 +40,29 @@ function errorsOn(test: readonly Sentence[], models: Record<string, Model<Tagger
   );
 }
 
-async function moveTo(genre: string, old: Model<Tagger>): Promise<Errors[]> {
-  // Whole documents are held out, since the sentences of one share its names and topics.
-  const { training, test } = holdOut(brown(genre), 0, 3);
+function moveTo(training: Sentence[], test: Sentence[], old: Model<Tagger>): Promise<Errors[]> {
   return inTurn(range(SEEDS), async (seed) => {
-    const examples = shuffled(training.flat(), seed + 1).slice(0, NEW_SENTENCES);
-    return errorsOn(test.flat(), {
+    const examples = shuffled(training, seed + 1).slice(0, NEW_SENTENCES);
+    return errorsOn(test, {
       'old model': old,
       [`the ${NEW_SENTENCES} alone`]: await train(tagger(), examples),
       adapted: await train(tagger(), examples, { adapt: old }),
     });
   });
+}
+
+function moveToGenre(genre: string, old: Model<Tagger>): Promise<Errors[]> {
+  // Whole documents are held out, since the sentences of one share its names and topics.
+  const { training, test } = holdOut(brown(genre), 0, 3);
+  return moveTo(training.flat(), test.flat(), old);
+}
+
+/** From the Wall Street Journal to blogs, email and reviews, both with Penn tags. */
+async function moveToWeb(): Promise<Errors[]> {
+  const news = shuffled(conll2000('train'), 1)
+    .slice(0, OLD_SENTENCES)
+    .map(({ input }) => ({ input: input.map(([word]) => word), output: input.map(([, tag]) => tag) }));
+  return moveTo(udPos('dev', 'xpos'), udPos('test', 'xpos'), await train(tagger(), news));
 }
 
 /** Each batch is tagged before it is learnt from. No two batches share a document. */
@@ -72,17 +85,18 @@ const column = (rows: readonly Errors[], method: string): number[] => rows.map((
 
 export const adapt: Experiment = {
   title: 'Adapting to new data',
-  data: [],
+  data: ['conll2000', 'ud-english-ewt'],
   async run(cache): Promise<void> {
     let old: Promise<Model<Tagger>> | undefined;
     const oldModel = (): Promise<Model<Tagger>> =>
       (old ??= train(tagger(), shuffled(brown('news').flat(), 1).slice(0, OLD_SENTENCES)));
 
     const moves = await inTurn(NEW_GENRES, (genre) =>
-      cache([OLD_SENTENCES, genre, NEW_SENTENCES, SEEDS], async () => moveTo(genre, await oldModel())),
+      cache([OLD_SENTENCES, genre, NEW_SENTENCES, SEEDS], async () => moveToGenre(genre, await oldModel())),
     );
+    moves.unshift(await cache([OLD_SENTENCES, 'web', NEW_SENTENCES, SEEDS], moveToWeb));
     printTable([
-      ['token error, %', ...NEW_GENRES],
+      ['token error, %', 'web', ...NEW_GENRES],
       ...Object.keys(moves[0][0]).map((method) => [
         method,
         ...moves.map((bySeed) => showSpread(column(bySeed, method))),
