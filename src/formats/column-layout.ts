@@ -26,6 +26,7 @@ const ROWS_FOR_RARITY = 20;
 const COLUMN_NAME = /^((ner?|pos|bio|iob|chunk|gold)[_ -]?)?(label|tag)s?$|^(ner|pos|chunk|class|entity)$/i;
 const CHUNK_TAG = /^(O$|[BIESLU][-_])/;
 const CAPITALS = /^[^\p{Ll}\d]+$/u;
+const LIBSVM_LINE = /^\s*[+-]?\d+(\.\d+)?(\s+qid:\d+)?(\s+\d+:[+-]?[\d.]+(e[+-]?\d+)?)+\s*(#.*)?$/i;
 
 export const NO_COMMENTS = 'a column file cannot have titles, headers or comments';
 
@@ -59,6 +60,12 @@ export function findLayout(text: string, atLeast: number, { file }: ReadOptions)
     throw new InputError(reason, { file, line: sample[0].line });
   }
   const voters = sample.every(mayBeComment) ? sample : sample.filter((row) => !mayBeComment(row));
+  // LIBSVM's files seldom have an extension, and dense ones have columns of equal width.
+  if (voters.length >= ROWS_FOR_CONVENTION && voters.every((row) => LIBSVM_LINE.test(row.text))) {
+    const reason =
+      'these lines are a label and index:value pairs, not columns; read them with --format libsvm';
+    throw new InputError(reason, { file, line: voters[0].line });
+  }
   const votes = new Map<number, number>();
   for (const row of voters) tally(votes, row.cells.length);
   const most = Math.max(...votes.values());

@@ -64,6 +64,7 @@ describe('reading', () => {
     ['commas', CLEAN.replaceAll(' ', ','), /line 1: there is only 1 column/],
     ['quoted cells', TABBED.replace(/\S+/g, '"$&"'), /line 1: the cells are in quotes/],
     ['JSON', '{"input": ["a"], "output": ["X"]}\n', /line 1: .*--format jsonl/],
+    ['LIBSVM', '+1 1:0.5 2:1\n-1 1:1e-3 2:-3 \n+1 1:.7 2:2\n', /line 1: .*--format libsvm/],
     ['a comment further down', CLEAN.replace('\n\n', '\n\n# sent_id = 2\n'), /line 5: .*comments/],
   ])('refuses %s', (_, text, message) => {
     expect(() => read(text)).toThrow(InputError);
