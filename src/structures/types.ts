@@ -76,8 +76,9 @@ export type DenseVector =
 /**
  * Attribute names, a dense vector, or a plain object: `{ k: 'v' }` is the attribute `k:v`, `{ k: ['x', 'y'] }`
  * is `k:x` and `k:y`, numbers and booleans are values, nesting joins with `:`, and a vector stays dense.
+ * `null` and `undefined` add nothing.
  */
-export type Features = readonly string[] | DenseVector | object;
+export type Features = readonly string[] | DenseVector | object | null | undefined;
 
 /** A word, its columns, or `text` followed by further `columns`, with `features` that apply at its position. */
 export type Token =
