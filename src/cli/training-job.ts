@@ -1,6 +1,6 @@
 // What `train` and `cv` share: from flags and files to the arguments of the library's `train`.
-import type { Command } from 'commander';
-import { InputError } from '../../bindings/errors';
+import { type Command, Option } from 'commander';
+import { InputError, optionError } from '../../bindings/errors';
 import { applySetting } from '../learners/grid';
 import { trainingOptions } from '../learners/options';
 import { resolveOptions } from '../learners/settings';
@@ -30,6 +30,16 @@ export interface Job {
   locate(error: unknown): unknown;
 }
 
+const FROM_CRFSUITE = "is CRFsuite's option; the same model is --learner crf -C 1 --l1 c1 --l2 2×c2";
+
+/** Flags that users expect, and for which the nearest spelling would be a wrong hint. */
+const NEAR_MISSES: Readonly<Record<string, string>> = {
+  c1: FROM_CRFSUITE,
+  c2: FROM_CRFSUITE,
+  kernel: 'is a group of flags; choose the kernel with --kernel.kind',
+  prior: 'is a group of flags; choose the prior with --prior.kind',
+};
+
 export function addTrainingFlags(command: Command): void {
   addDataFlags(command.optionsGroup('Data:'));
   addStructureFlags(command.optionsGroup('Structure:'));
@@ -37,6 +47,11 @@ export function addTrainingFlags(command: Command): void {
   command
     .option('--validation <file>', 'held-out data, to score each pass and calibrate the model on')
     .option('--adapt <model>', 'a model to go on from, whose weights become the mean of the prior');
+  for (const [name, hint] of Object.entries(NEAR_MISSES)) {
+    command.addOption(new Option(`--${name} [value]`).hideHelp()).on(`option:${name}`, () => {
+      throw optionError(`--${name} ${hint}`);
+    });
+  }
 }
 
 /** The files that the job reads and that a model must not replace. It may replace the model that it adapts. */

@@ -57,7 +57,24 @@ test.each([
   ['absent.txt --keep-best -o x.bin', 2, /needs validation/],
   ['absent.txt --kernel.degree 3 -o x.bin', 2, /kind/],
   ['a.txt --learner maxendnet --prior.lambda -1 -o x.bin', 2, /--prior.lambda must be/],
+  ['a.txt --c2 1 -o x.bin', 2, /--l2 2×c2/],
+  ['a.txt --kernel rbf -o x.bin', 2, /--kernel.kind/],
   ['a.txt --costs {"B":2} -o x.bin', 2, /"B"/],
 ])('train %s exits %i', (line, status, message) => {
   expect(run(`train ${line}`)).toMatchObject({ status, stdout: '', stderr: expect.stringMatching(message) });
+});
+
+test.each([
+  [
+    'wages.csv',
+    'age,income,label\n30,52000,y\n41,-90000,n\n35,61000,n\n28,70000,y\n',
+    /"income" reaches -90000/,
+  ],
+  ['unbroken.txt', 'a X\nb Y\na Y\n'.repeat(200), /a sequence has 600 positions/],
+  ['short.txt', 'a X\nb Y\na Y\n\n'.repeat(200), /allow more passes/],
+])('running out of passes on %s names the likely cause', (name, text, remedy) => {
+  write(name, text);
+  const limits = '--max-passes 1 --tolerance 1e-9';
+  expect(run(`train ${name} ${limits} -o x.bin`).stderr).toMatch(remedy);
+  expect(run(`cv ${name} ${name} --folds 2 ${limits}`).stderr).toMatch(remedy);
 });

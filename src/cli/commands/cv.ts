@@ -12,6 +12,7 @@ import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
 import { percent, showCount } from '../figures';
 import { addOptionFlags, flagOf, givenOptions, parseAxis } from '../option-flags';
 import { startFitCounter } from '../progress-bar';
+import { remedyFor } from '../slow-data';
 import { print, printJson, tell } from '../terminal';
 import { align } from '../text-table';
 import { addTrainingFlags, openJob, type TrainingFlags } from '../training-job';
@@ -79,12 +80,12 @@ function asJson({ metric, results, best }: CrossValidation): CrossValidation {
   return { metric, results: results.map(plain), best: plain(best) };
 }
 
-function warnOfEarlyStops({ results }: CrossValidation): void {
+function warnOfEarlyStops({ results }: CrossValidation, remedy: () => string): void {
   const reports = results.flatMap((result) => result.reports);
   const early = reports.filter(({ stop, gap }) => stop === 'max-passes' && gap !== null).length;
   if (early === 0) return;
   tell(
-    `warning: ${early} of ${showCount(reports.length, 'fit')} stopped at --max-passes, short of the tolerance`,
+    `warning: ${early} of ${showCount(reports.length, 'fit')} stopped at --max-passes, short of the tolerance; ${remedy()}`,
   );
 }
 
@@ -105,7 +106,7 @@ async function run(paths: string[], { grid = {}, json }: Flags, command: Command
       throw locate(error);
     })
     .finally(() => counter?.stop());
-  warnOfEarlyStops(outcome);
+  warnOfEarlyStops(outcome, () => remedyFor(examples, structure.kind));
   await (json ? printJson(asJson(outcome)) : print(showResults(outcome)));
 }
 

@@ -11,6 +11,7 @@ import { percent, showCount, showGap } from '../figures';
 import { catchInterrupt } from '../interrupt';
 import { checkWritable, withLayout, writeModel } from '../model-files';
 import { startProgressBar } from '../progress-bar';
+import { remedyFor } from '../slow-data';
 import { print, printJson, tell } from '../terminal';
 import type { Goal } from '../time-left';
 import { addTrainingFlags, inputsOf, openJob, type TrainingFlags } from '../training-job';
@@ -93,7 +94,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   } else if (report.stop === 'max-passes' && report.gap !== null) {
     tell(
       `warning: training stopped at --max-passes ${report.passes} with a gap of ${showGap(report.gap)}, above ` +
-        `the tolerance of ${showGap(goal.tolerance)}; allow more passes or lower -C`,
+        `the tolerance of ${showGap(goal.tolerance)}; ${remedyFor(examples, model.kind)}`,
     );
   }
   // With --keep-best, the model is that of an earlier pass.
