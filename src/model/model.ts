@@ -114,7 +114,7 @@ export class TrainedModel implements ModelBase<Task> {
 
   weights(options: unknown = {}): Iterable<Weight> {
     return this.#use(({ core }) =>
-      listWeights(tablesOf(core, this.#file.header, 'weights'), this.labels, options),
+      listWeights(tablesOf(core, this.#file.header, 'weights'), this.#file.header, options),
     );
   }
 

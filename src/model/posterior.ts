@@ -102,7 +102,7 @@ export function posteriorOf({ header, use, open }: Owner): TrainedPosterior {
     use(({ core }) => work(tablesOf(core, header, 'posterior'), core));
 
   function weights(options: WeightOptions = {}): Iterable<PosteriorWeight> {
-    const means = useTables((tables) => listWeights(tables, schema.labels, options, true));
+    const means = useTables((tables) => listWeights(tables, header, options, true));
     return {
       *[Symbol.iterator](): Generator<PosteriorWeight> {
         for (const { weight, ...place } of means)

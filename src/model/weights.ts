@@ -1,6 +1,8 @@
 import { optionError } from '../../bindings/errors';
 import { checkOptions, type OptionSpecs, suggest } from '../structures/option-specs';
+import { definitions } from '../structures/table';
 import { describe } from '../structures/values';
+import type { Header } from './header';
 import type { Source, WeightTable } from './rows';
 
 /** Which of a model's weights a record is about. */
@@ -48,25 +50,34 @@ function largest(slots: Iterable<Slot>, count: number): Slot[] {
   return kept;
 }
 
+/** For each label that weights have, whether `label` asks for it. A span's label asks for its two tags. */
+function selectLabels({ structure, schema }: Header, label: string | undefined): boolean[] {
+  const { labels } = schema;
+  if (label === undefined) return labels.map(() => true);
+  const isOfSpan = definitions[structure.kind].labelsOf?.(schema).includes(label);
+  const wanted = isOfSpan ? [`B-${label}`, `I-${label}`] : [label];
+  if (!labels.includes(wanted[0]))
+    throw optionError(`the model has no label ${describe(label)}; ${suggest(label, labels)}`);
+  return labels.map((each) => wanted.includes(each));
+}
+
 /** Checks the options at once. The result can be iterated any number of times. */
 export function listWeights(
   tables: readonly WeightTable[],
-  labels: readonly string[],
+  header: Header,
   options: unknown,
   withZeros = false,
 ): Iterable<Weight> {
   const { label, top }: WeightOptions = checkOptions(options, weightOptions);
-  if (label !== undefined && !labels.includes(label))
-    throw optionError(`the model has no label ${describe(label)}; ${suggest(label, labels)}`);
-  const wanted = label === undefined ? -1 : labels.indexOf(label);
+  const { labels } = header.schema;
+  const isWanted = selectLabels(header, label);
 
   function* slots(): Generator<Slot> {
     for (const table of tables) {
       for (let row = table.firstRow; row < table.rowCount; row++) {
         const { states, values } = withZeros ? table.allEntries(row) : table.entries(row);
         for (let i = 0; i < states.length; i++) {
-          if (wanted < 0 || states[i] % labels.length === wanted)
-            yield { table, row, state: states[i], weight: values[i] };
+          if (isWanted[states[i] % labels.length]) yield { table, row, state: states[i], weight: values[i] };
         }
       }
     }

@@ -25,3 +25,28 @@ test("an extractor's posterior has only the transitions that its templates name"
   const transitions = [...posterior.weights()].filter(({ previous }) => previous !== undefined);
   expect(new Set(transitions.map(({ attribute }) => attribute))).toEqual(new Set(['B']));
 });
+
+test("an extractor's weights carry its tags, and add up to its score", async () => {
+  const output = [
+    { start: 0, end: 1, label: 'QTY' },
+    { start: 5, end: 13, label: 'NAME' },
+  ];
+  const input = '2 of sea salt';
+  const model = await train(extractor({ templates: 'U:%x[0,0]\nB' }), [{ input, output }]);
+  const used = [
+    'U:2 B-QTY',
+    'U:of O',
+    'U:sea B-NAME',
+    'U:salt I-NAME',
+    'B-QTY O',
+    'O B-NAME',
+    'B-NAME I-NAME',
+  ];
+  const total = [...model.weights()]
+    .filter(({ previous, attribute, label }) => used.includes(`${previous ?? attribute} ${label}`))
+    .reduce((sum, { weight }) => sum + weight, 0);
+  expect(total).toBeCloseTo(model.score(input, output), 5);
+  const tagsOf = (label) => new Set([...model.weights({ label })].map((weight) => weight.label));
+  expect(tagsOf('NAME')).toEqual(new Set(['B-NAME', 'I-NAME']));
+  expect(tagsOf('O')).toEqual(new Set(['O']));
+});
