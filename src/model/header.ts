@@ -30,6 +30,7 @@ const MAX_DENSE_WIDTH = 1 << 24;
 const schemaSpecs: OptionSpecs = {
   labels: { type: 'labels', help: '' },
   columns: { type: 'integer', min: 1, max: 1 << 16, help: '' },
+  extraColumns: { type: 'boolean', help: '' },
   resolved: { type: 'record', help: '' },
 };
 

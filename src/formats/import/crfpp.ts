@@ -141,8 +141,8 @@ function readFeatures(block: Block, weights: Float32Array, labelCount: number, b
 }
 
 /**
- * Opens the text model that CRF++'s `crf_learn -t` writes, as a tagger without a scheme. Its tokens have
- * `model.columns` columns: those of the data, up to the last that a template uses.
+ * Opens the text model that CRF++'s `crf_learn -t` writes, as a tagger without a scheme. It reads the first
+ * `model.columns` columns of a token, up to the last that a template uses, and passes over any others.
  */
 export function importCrfpp(text: string): Model<Tagger> {
   if (typeof text !== 'string')
@@ -158,6 +158,6 @@ export function importCrfpp(text: string): Model<Tagger> {
   const weights = readWeights(weightBlock, readSetting(settings, 'maxid', Number.isInteger), scale);
   const blanks = new Set(templateBlock.lines.join('').match(BLANKS));
   const tables = readFeatures(features, weights, labels.length, blanks);
-  const schema = { labels, dense: [], columns, resolved: { templates, scheme: 'none' } };
+  const schema = { labels, dense: [], columns, extraColumns: true, resolved: { templates, scheme: 'none' } };
   return importedModel(tagger({ scheme: 'none', templates }), schema, tables) as Model as Model<Tagger>;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { load, ModelError } from '../../../src';
+import { load, ModelError, tagger, train } from '../../../src';
 import { importCrfpp } from '../../../src/formats';
 import { crfppModel, LABELS, SENTENCES } from './crfpp-model';
 
@@ -71,4 +71,14 @@ test.each([
 ])('refuses %s', (_, source, reason) => {
   expect(() => importCrfpp(source as never)).toThrow(reason);
   expect(() => importCrfpp(source as never)).toThrow(ModelError);
+});
+
+test('columns beyond those that the templates use are passed over, also after adapting', async () => {
+  const model = load(importCrfpp(text).save(), 'tagger');
+  const [tokens] = SENTENCES;
+  const wide = tokens.map((token) => [...token, 'unused']);
+  expect(model.marginals(wide)).toEqual(model.marginals(tokens));
+  const adapted = await train(tagger(), [{ input: wide, output: model.predict(wide) }], { adapt: model });
+  expect(adapted.marginals(wide)).toEqual(adapted.marginals(tokens));
+  expect(() => model.predict(['one'])).toThrow(/has 1 column, but the model reads 2/);
 });
