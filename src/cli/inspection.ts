@@ -29,20 +29,21 @@ function keepLargest(list: Weight[], top: number, isFinal = false): Weight[] {
 /** One pass over the weights, where asking for each label's largest would take one for each label. */
 export function inspect(model: Model, top: number): Inspection {
   const { kind, labels, options, report } = model;
-  const { supportVectors = null } = TrainedModel.fileOf(model).header;
+  const { schema, supportVectors = null } = TrainedModel.fileOf(model).header;
   const transitions: Weight[] = [];
-  const byLabel = new Map(labels.map((label): [string, Weight[]] => [label, []]));
+  // An extractor's weights are those of its tags, and not of its spans' labels.
+  const byLabel = new Map(schema.labels.map((label): [string, Weight[]] => [label, []]));
   let weights = 0;
   for (const weight of supportVectors === null ? model.weights() : []) {
     const list = weight.previous === undefined ? (byLabel.get(weight.label) as Weight[]) : transitions;
     list.push(weight);
-    keepLargest(list, list === transitions ? top * labels.length : top);
+    keepLargest(list, list === transitions ? top * byLabel.size : top);
     weights++;
   }
   return {
     ...{ kind, labels, options, report },
     size: { bytes: model.save().length, weights: supportVectors === null ? weights : null, supportVectors },
-    transitions: keepLargest(transitions, top * labels.length, true),
+    transitions: keepLargest(transitions, top * byLabel.size, true),
     attributes: [...byLabel.values()].flatMap((list) => keepLargest(list, top, true)),
   };
 }

@@ -26,10 +26,11 @@ export function withLayout(model: Model, layout: DataLayout | undefined): Model 
   return new TrainedModel({ header: { ...header, training: { ...header.training, layout } }, sections });
 }
 
-export const purposeOf = ({ kind, options }: Model): Purpose => ({
-  kind,
-  layout: options.layout as DataLayout | undefined,
-});
+export function purposeOf(model: Model): Purpose {
+  const { columns, extraColumns } = TrainedModel.fileOf(model).header.schema;
+  const implied = extraColumns ? { format: 'columns', usedColumns: columns } : undefined;
+  return { kind: model.kind, layout: (model.options.layout as DataLayout | undefined) ?? implied };
+}
 
 const cannotWrite = (file: string, cause: string): InputError =>
   new InputError(`cannot write the model: ${cause}`, { file });

@@ -16,6 +16,8 @@ export interface Schema {
   readonly dense: readonly DenseField[];
   /** The columns of a token. */
   readonly columns?: number;
+  /** Whether a token may have further columns, which are passed over. */
+  readonly extraColumns?: boolean;
   /** The structure's options that the data decided, such as what `'auto'` came to. */
   readonly resolved: Options;
 }

@@ -20,7 +20,7 @@ export interface TaggerOptions<Label extends string = string> extends SequenceOp
 export interface Tagger<Label extends string = string> extends SequenceTask<Token, Label> {
   kind: 'tagger';
   methods: SequenceTask<Token, Label>['methods'] & {
-    /** How many columns each token must have. */
+    /** How many columns each token must have. A model from CRF++ passes over any further ones. */
     readonly columns: number;
   };
 }

@@ -40,6 +40,7 @@ function cellsOf(token: unknown, position: number): readonly unknown[] {
 /** Turns tokens into the integer ids on which the core expands templates. */
 export class TokenEncoder implements SequenceEncoder {
   readonly #features: FeatureWriter;
+  readonly #takesExtraColumns: boolean;
   #columnCount = 0;
   #columns: readonly Column[] = [];
   #hasStepTemplates = false;
@@ -51,6 +52,7 @@ export class TokenEncoder implements SequenceEncoder {
     schema: Schema | null,
   ) {
     this.#features = new FeatureWriter(core, NODE_TABLE, false, schema?.dense ?? null);
+    this.#takesExtraColumns = schema?.extraColumns === true;
     if (schema === null) return;
     this.templates = String(schema.resolved.templates);
     this.#compile(schema.columns ?? 1);
@@ -83,17 +85,19 @@ export class TokenEncoder implements SequenceEncoder {
     return {
       dense: this.#features.dense ?? [],
       columns: this.#columnCount,
+      ...(this.#takesExtraColumns && { extraColumns: true }),
       resolved: { templates: this.templates },
     };
   }
 
   #checkedCells(token: unknown, position: number): readonly string[] {
     const cells = cellsOf(token, position);
-    if (cells.length !== this.#columnCount) {
-      const reason = `this token has ${count(cells.length, 'column')}, but training began with ${this.#columnCount}`;
+    if (this.#takesExtraColumns ? cells.length < this.#columnCount : cells.length !== this.#columnCount) {
+      const expected = this.#takesExtraColumns ? 'the model reads' : 'training began with';
+      const reason = `this token has ${count(cells.length, 'column')}, but ${expected} ${this.#columnCount}`;
       throw new InputError(reason, { position });
     }
-    for (let i = 0; i < cells.length; i++) {
+    for (let i = 0; i < this.#columnCount; i++) {
       if (typeof cells[i] !== 'string') {
         throw new InputError(`column ${i} must be a string, not ${describe(cells[i])}`, { position });
       }

@@ -5,7 +5,7 @@ import { importCrfsuite } from '../../formats/import/crfsuite';
 import type { Model } from '../../model/types';
 import { addEncodingFlag } from '../data-files';
 import { showCount } from '../figures';
-import { checkWritable, withLayout, writeModel } from '../model-files';
+import { checkWritable, writeModel } from '../model-files';
 import { decodeText, nameOf, readBytes } from '../read-files';
 import { print } from '../terminal';
 
@@ -29,9 +29,7 @@ function convert(bytes: Uint8Array, path: string, encoding = 'utf-8'): Model {
       "this is neither a CRFsuite model nor a CRF++ text model; CRF++'s crf_learn -t writes one, as MODEL.txt",
     );
   }
-  const model = importCrfpp(decodeText(bytes, path, encoding, 'name its encoding with --encoding'));
-  // CRF++ counts columns only up to the last that a template uses, so its data may have more.
-  return withLayout(model, { format: 'columns', usedColumns: model.columns });
+  return importCrfpp(decodeText(bytes, path, encoding, 'name its encoding with --encoding'));
 }
 
 async function run(path: string, { output, encoding }: Flags): Promise<void> {
