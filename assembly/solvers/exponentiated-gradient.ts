@@ -79,7 +79,7 @@ export class ExponentiatedGradient extends MarginalSolver {
   /** Also adds the example's share of the gap to the pass's sum. */
   private isSettled(example: i32, scores: usize): bool {
     const problem = this.problem;
-    const hinge = problem.structure.violate(example, scores, 1, problem.difference);
+    const hinge = problem.structure.violate(example, scores, 1, problem.difference, i32.MAX_VALUE);
     const margin = Row.dot(scores, this.residuals[example], problem.store.partCount(example));
     const gap = problem.cost(example) * max(0, hinge + margin - this.gains[example]);
     this.gapSum += gap;

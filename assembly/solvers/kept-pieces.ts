@@ -75,14 +75,16 @@ export class KeptPieces {
     return changetype<Kept>(this.endings[place]);
   }
 
-  /** Sorts the pieces by their last place, and adds those of `difference` that are new, with no mass. */
-  index(placeCount: i32, difference: Parts | null): void {
+  /** Sorts the pieces by their last place, and adds those of `difference` that are new and not too long. */
+  index(placeCount: i32, difference: Parts | null, longest: i32): void {
     if (difference)
       this.block.reserve(this.block.length + HEADER_WORDS * difference.pieceCount + 3 * difference.count);
     this.endings.zeros(placeCount);
     for (let kept = this.start; this.holds(kept); kept = kept.next) this.link(kept);
     if (!difference) return;
-    for (let i = 0; i < difference.pieceCount; i++) this.add(difference.piece(i), difference.data);
+    for (let i = 0; i < difference.pieceCount; i++)
+      if (difference.piece(i).last - difference.piece(i).first <= longest)
+        this.add(difference.piece(i), difference.data);
   }
 
   dropEmpty(): void {

@@ -24,7 +24,7 @@ export class Perceptron extends Solver {
 
   visit(example: i32): void {
     const problem = this.problem;
-    problem.structure.violate(example, problem.score(example), 0, problem.difference);
+    problem.structure.violate(example, problem.score(example), 0, problem.difference, i32.MAX_VALUE);
     const step = problem.difference.count > 0 ? problem.store.exampleWeights[example] : 0;
     if (step > 0) {
       this.hasConverged = false;

@@ -62,8 +62,8 @@ export class Problem {
   }
 
   /** The example's hinge loss, with the output that attains it in `difference`. */
-  violate(example: i32): f64 {
-    return this.structure.violate(example, this.score(example), 1, this.difference);
+  violate(example: i32, longestPiece: i32 = i32.MAX_VALUE): f64 {
+    return this.structure.violate(example, this.score(example), 1, this.difference, longestPiece);
   }
 
   /** Works out `residual` and `entropy` for p(z) ∝ exp(scores·z), and returns −log p(z*). */

@@ -12,7 +12,7 @@
 // Sweeps with inference alternate with cheap ones over the kept pieces alone.
 
 import { Parts } from '../features/parts';
-import { Doubles, Vector } from '../numeric/vector';
+import { Doubles, Ints, Vector } from '../numeric/vector';
 import { Kept, KeptPieces } from './kept-pieces';
 import { Problem } from './problem';
 import { Solver } from './solver';
@@ -22,6 +22,10 @@ const SWEEPS_PER_PASS = 4;
 const INFERENCE_PERIOD = 2;
 /** A step that could gain less than this share of a piece's mean gap is skipped. */
 const NEGLIGIBLE_SHARE = 0.3;
+/** A long example is scored and improved a window at a time, in random order, so that scores stay fresh. */
+const WINDOW = 64;
+/** Pieces may be this many nodes longer each pass. At first all is wrong, and one long piece would block every step. */
+const PIECE_GROWTH = 8;
 /** A place with less than this share of the cost left is full. */
 const FULL = 1e-9;
 /** Outweighs any violation, so the least violated output covers every full place that it can. */
@@ -31,7 +35,7 @@ export class Smo extends Solver {
   private readonly pieces: KeptPieces;
   private readonly change: Parts = new Parts();
   private usesInference: bool = true;
-  private isFirstSweep: bool = true;
+  private longestPiece: i32 = 0;
   /** At the last certificate: the gap, and how many pieces the worst outputs had. */
   private totalGap: f64 = 0;
   private pieceCount: f64 = 0;
@@ -42,7 +46,10 @@ export class Smo extends Solver {
   private readonly best: Vector<usize> = new Vector<usize>();
   private readonly worst: Vector<usize> = new Vector<usize>();
   private readonly totals: Doubles = new Doubles();
-  private readonly isScored: Vector<u8> = new Vector<u8>();
+  private readonly windows: Ints = new Ints();
+  /** For each site of the open example, the window in which its row was last scored. */
+  private readonly scoredAt: Vector<i64> = new Vector<i64>();
+  private windowCount: i64 = 0;
 
   constructor(problem: Problem) {
     super(problem);
@@ -51,8 +58,8 @@ export class Smo extends Solver {
 
   beginSweep(index: i32): bool {
     if (index == SWEEPS_PER_PASS) return false;
-    this.usesInference = this.isFirstSweep || (index + 1) % INFERENCE_PERIOD == 0;
-    this.isFirstSweep = false;
+    this.usesInference = (index == 0 && this.longestPiece == 0) || (index + 1) % INFERENCE_PERIOD == 0;
+    if (index == 0) this.longestPiece = min(this.longestPiece + PIECE_GROWTH, i32.MAX_VALUE >> 2);
     this.threshold =
       (NEGLIGIBLE_SHARE * this.totalGap) / max(this.pieceCount, <f64>this.problem.examples.length);
     this.queueByGap();
@@ -61,13 +68,29 @@ export class Smo extends Solver {
 
   visit(example: i32): void {
     const problem = this.problem;
-    this.pieces.open(example);
-    if (this.usesInference) problem.violate(example);
-    else if (this.pieces.isEmpty(example)) return;
-    else this.rescore(example);
-    this.pieces.index(problem.store.nodeCount(example) + 1, this.usesInference ? problem.difference : null);
-    this.improve(example);
-    this.pieces.dropEmpty();
+    const pieces = this.pieces;
+    const placeCount = problem.store.nodeCount(example) + 1;
+    if (this.usesInference) problem.violate(example, this.longestPiece);
+    else if (pieces.isEmpty(example)) return;
+    pieces.open(example);
+    pieces.index(placeCount, this.usesInference ? problem.difference : null, this.longestPiece);
+    const width = max(WINDOW, 3 * this.findRoom(placeCount, problem.cost(example)));
+    const windows = this.windows;
+    windows.length = 0;
+    for (
+      let start = placeCount > width ? -problem.random.below(width) : 0;
+      start < placeCount;
+      start += width
+    )
+      windows.push(start);
+    problem.random.shuffle(windows);
+    for (let i = 0; i < windows.length; i++) {
+      const start = max(0, windows[i]);
+      const end = min(placeCount, windows[i] + width);
+      this.scoreWindow(example, start, end, this.usesInference && i == 0);
+      this.improve(start, end, problem.cost(example));
+    }
+    pieces.dropEmpty();
   }
 
   beginCertificate(): bool {
@@ -85,7 +108,7 @@ export class Smo extends Solver {
     this.totalGap += gap;
     this.pieceCount += problem.difference.pieceCount;
     this.pieces.dropEmpty();
-    this.pieces.index(problem.store.nodeCount(example) + 1, problem.difference);
+    this.pieces.index(problem.store.nodeCount(example) + 1, problem.difference, this.longestPiece);
     return hinge;
   }
 
@@ -121,51 +144,58 @@ export class Smo extends Solver {
     this.problem.features.aim(this.change);
   }
 
-  /** Brings up to date the scores of the kept pieces' parts. */
-  private rescore(example: i32): void {
+  /** Works out the violations of the pieces inside a window, first scoring their parts unless those are fresh. */
+  private scoreWindow(example: i32, start: i32, end: i32, isFresh: bool): void {
     const problem = this.problem;
-    const pieces = this.pieces;
-    const first = problem.store.firstSite(example);
-    const isScored = this.isScored;
-    isScored.zeros(problem.store.firstSite(example + 1) - first);
-    for (let kept = pieces.start; pieces.holds(kept); kept = kept.next) {
-      for (let i = 0; i < kept.count; i++) {
-        const part = Parts.at(kept.parts, i);
-        if (!isScored[part.site - first])
-          isScored[part.site - first] = u8(
-            problem.features.scorePart(part.site, part.state, problem.scores.data),
-          );
+    const scores = problem.scores.data;
+    const firstSite = problem.store.firstSite(example);
+    const scoredAt = this.scoredAt;
+    scoredAt.padTo(problem.store.firstSite(example + 1) - firstSite);
+    const time = ++this.windowCount;
+    for (let place = start; place < end; place++) {
+      for (let kept = this.pieces.endingAt(place); Kept.exists(kept); kept = kept.sibling) {
+        for (let i = 0; !isFresh && i < kept.count; i++) {
+          const part = Parts.at(kept.parts, i);
+          if (scoredAt[part.site - firstSite] == time) continue;
+          if (problem.features.scorePart(part.site, part.state, scores))
+            scoredAt[part.site - firstSite] = time;
+        }
+        kept.violation = kept.loss - Parts.dotOf(kept.parts, kept.count, problem.store, scores);
       }
     }
   }
 
-  /** Works out each piece's violation from the scores, and returns their sum weighted by mass. */
+  /** Σ mass · violation over the open example's pieces, from scores that are up to date. */
   private weighViolations(): f64 {
     const problem = this.problem;
     const pieces = this.pieces;
     let sum: f64 = 0;
     for (let kept = pieces.start; pieces.holds(kept); kept = kept.next) {
-      kept.violation = kept.loss - Parts.dotOf(kept.parts, kept.count, problem.store, problem.scores.data);
-      sum += kept.mass * kept.violation;
+      sum +=
+        kept.mass * (kept.loss - Parts.dotOf(kept.parts, kept.count, problem.store, problem.scores.data));
     }
     return sum;
   }
 
-  /** One round of steps on the open example. */
-  private improve(example: i32): void {
+  /** Fills `room`, and returns how many places the longest piece spans. */
+  private findRoom(placeCount: i32, cost: f64): i32 {
     const pieces = this.pieces;
-    const cost = this.problem.cost(example);
-    const placeCount = this.problem.store.nodeCount(example) + 1;
     const room = this.room;
-    this.weighViolations();
+    let longest = 0;
     room.resize(placeCount);
     for (let place = 0; place < placeCount; place++) room[place] = cost;
     for (let kept = pieces.start; pieces.holds(kept); kept = kept.next) {
       for (let place = kept.first; place <= kept.last; place++) room[place] -= kept.mass;
+      longest = max(longest, kept.last + 1 - kept.first);
     }
-    this.choose(this.best, true, FULL * cost);
-    this.choose(this.worst, false, FULL * cost);
-    for (let first = 0, end = 0; first < placeCount; first = end) {
+    return longest;
+  }
+
+  /** One round of steps among the pieces inside a window. */
+  private improve(windowStart: i32, windowEnd: i32, cost: f64): void {
+    this.choose(this.best, true, windowStart, windowEnd, FULL * cost);
+    this.choose(this.worst, false, windowStart, windowEnd, FULL * cost);
+    for (let first = windowStart, end = 0; first < windowEnd; first = end) {
       end = first + 1;
       if (this.best[first] == this.worst[first]) continue;
       for (let place = first; place < end; place++)
@@ -184,16 +214,17 @@ export class Smo extends Solver {
    * those of least violation that have mass and cover every full place. Notes the piece at each place.
    */
   @inline
-  private choose(chosen: Vector<usize>, wantsMost: bool, full: f64): void {
+  private choose(chosen: Vector<usize>, wantsMost: bool, start: i32, end: i32, full: f64): void {
     const placeCount = this.room.length;
     const totals = this.totals;
     totals.resize(placeCount + 1);
-    totals[0] = 0;
+    totals[start] = 0;
     chosen.resize(placeCount);
-    for (let place = 0; place < placeCount; place++) {
+    for (let place = start; place < end; place++) {
       let total = totals[place] - (!wantsMost && this.room[place] < full ? UNCOVERED : 0);
       let choice: usize = 0;
       for (let kept = this.pieces.endingAt(place); Kept.exists(kept); kept = kept.sibling) {
+        if (kept.first < start) continue;
         const withIt = totals[kept.first] + (wantsMost ? kept.violation : -kept.violation);
         if (!(withIt > total && (wantsMost || kept.mass > 0))) continue;
         total = withIt;
@@ -202,7 +233,7 @@ export class Smo extends Solver {
       totals[place + 1] = total;
       chosen[place] = choice;
     }
-    for (let place = placeCount - 1; place >= 0; place--) {
+    for (let place = end - 1; place >= start; place--) {
       const choice = chosen[place];
       while (choice != 0 && place > changetype<Kept>(choice).first) chosen[--place] = choice;
     }

@@ -39,7 +39,7 @@ export class Chain extends Labelling {
     }
   }
 
-  violate(example: i32, scores: usize, lossScale: f32, difference: Parts): f64 {
+  violate(example: i32, scores: usize, lossScale: f32, difference: Parts, longestPiece: i32): f64 {
     const trellis = this.trellisOf(example, scores);
     trellis.nodes = this.augmented.copyOf(scores, trellis.length * this.stride);
     this.addLoss(example, trellis.nodes, lossScale);
@@ -47,6 +47,11 @@ export class Chain extends Labelling {
     const guess = this.viterbi.path.data;
     const truth = this.truthOf(example);
     const firstSite = this.store.firstSite(example);
+    for (let position = 0, run = 0; longestPiece < trellis.length && position < trellis.length; position++) {
+      const right = Labelling.label(truth, position);
+      run = Labelling.label(guess, position) == right || run == longestPiece ? 0 : run + 1;
+      if (run == 0) this.viterbi.path[position] = right;
+    }
     difference.clear();
     // Each run of wrong labels is a piece. Its places are the steps into, within and out of it.
     for (let first = 0; first < trellis.length; first++) {

@@ -13,9 +13,10 @@ export abstract class Structure {
   abstract target(example: i32, parts: Parts): void;
   /**
    * Finds the z that maximises its score plus `lossScale` times its loss, and lists z* − z, in pieces, with the loss of
-   * z. Returns an upper bound on how far that maximum lies above the score of z*.
+   * z. Returns an upper bound on how far that maximum lies above the score of z*. A structure that can
+   * split may put nodes right again so that no piece has more than `longestPiece`; that voids the bound.
    */
-  abstract violate(example: i32, scores: usize, lossScale: f32, difference: Parts): f64;
+  abstract violate(example: i32, scores: usize, lossScale: f32, difference: Parts, longestPiece: i32): f64;
   /** scores += scale·ℓ */
   abstract addLoss(example: i32, scores: usize, scale: f32): void;
   /** Writes the expectation of z under p(z) ∝ exp(score), a dense vector over the parts, and returns log Z. */

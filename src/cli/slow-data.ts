@@ -1,12 +1,9 @@
 // Why a solver may have run out of passes, as far as the data shows it.
 import type { Example } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
-import { showCount } from './figures';
 
 /** A solver's steps shrink with the square of the largest value, beside a bias of 1. */
 const LARGE_VALUE = 50;
-/** From about this length, smo needs many times the passes that it does on sentences. */
-const LONG_SEQUENCE = 100;
 
 interface Largest {
   value: number;
@@ -24,22 +21,12 @@ function findLargest(features: unknown, key: string | undefined, largest: Larges
 }
 
 /** What to do about training that did not converge on these examples. */
-export function remedyFor(examples: Iterable<Example>, kind: string): string {
+export function remedyFor(examples: Iterable<Example>): string {
   const largest: Largest = { value: 0 };
-  let longest = 0;
-  for (const { input } of examples) {
-    findLargest(input, undefined, largest);
-    if (kind !== 'multiclass' && Array.isArray(input)) longest = Math.max(longest, input.length);
-  }
+  for (const { input } of examples) findLargest(input, undefined, largest);
   if (Math.abs(largest.value) >= LARGE_VALUE) {
     const name = largest.key === undefined ? 'a feature' : `the feature ${describe(largest.key)}`;
     return `${name} reaches ${largest.value}, and large values stall training: scale each feature to a size near 1`;
-  }
-  if (longest >= LONG_SEQUENCE) {
-    return (
-      `a sequence has ${showCount(longest, 'position')}, and long ones stall training: ` +
-      'cut them into sentences, or try --solver frank-wolfe (lbfgs for a CRF)'
-    );
   }
   return 'allow more passes or lower -C';
 }

@@ -70,7 +70,6 @@ test.each([
     'age,income,label\n30,52000,y\n41,-90000,n\n35,61000,n\n28,70000,y\n',
     /"income" reaches -90000/,
   ],
-  ['unbroken.txt', 'a X\nb Y\na Y\n'.repeat(200), /a sequence has 600 positions/],
   ['short.txt', 'a X\nb Y\na Y\n\n'.repeat(200), /allow more passes/],
 ])('running out of passes on %s names the likely cause', (name, text, remedy) => {
   write(name, text);

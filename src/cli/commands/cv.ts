@@ -106,7 +106,7 @@ async function run(paths: string[], { grid = {}, json }: Flags, command: Command
       throw locate(error);
     })
     .finally(() => counter?.stop());
-  warnOfEarlyStops(outcome, () => remedyFor(examples, structure.kind));
+  warnOfEarlyStops(outcome, () => remedyFor(examples));
   await (json ? printJson(asJson(outcome)) : print(showResults(outcome)));
 }
 

@@ -37,7 +37,7 @@ Examples:
 
 function predictorOf(loaded: Model, path: string, { nBest, marginals }: Flags): Predictor {
   const model = loaded as TrainedModel;
-  if (marginals && model.temperature === null) {
+  if (marginals && model.temperature === null && model.kind !== 'extractor') {
     throw new ModelError(
       `${nameOf(path)}: this model's scores are not log probabilities, so it has no marginals; ` +
         'train it with --learner crf, or with --validation FILE to calibrate it',

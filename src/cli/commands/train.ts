@@ -94,7 +94,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   } else if (report.stop === 'max-passes' && report.gap !== null) {
     tell(
       `warning: training stopped at --max-passes ${report.passes} with a gap of ${showGap(report.gap)}, above ` +
-        `the tolerance of ${showGap(goal.tolerance)}; ${remedyFor(examples, model.kind)}`,
+        `the tolerance of ${showGap(goal.tolerance)}; ${remedyFor(examples)}`,
     );
   }
   // With --keep-best, the model is that of an earlier pass.
