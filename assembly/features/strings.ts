@@ -52,9 +52,7 @@ export class StringTable {
     if (!mayAdd) return -1;
     const id = this.size;
     buckets[index] = ((<u64>hash) << 32) | <u64>(id + 1);
-    const copy = this.units.extend(length);
-    for (let at: usize = 0; at < <usize>(2 * length); at += 16) v128.store(copy + at, v128.load(text + at));
-    this.starts.push(this.units.length);
+    this.append(text, length);
     if (2 * id > mask) this.rehash(2 * buckets.length);
     return id;
   }
@@ -66,10 +64,21 @@ export class StringTable {
     return this.idOf(packet.text(length), length, mayAdd);
   }
 
-  /** Makes room for `count` strings in all, to spare the growth on the way. */
-  expect(count: i32): void {
-    const bucketCount = 2 << (32 - clz(count));
-    if (bucketCount > this.buckets.length) this.rehash(bucketCount);
+  /** Adds a string that is known to be new. Look-ups miss it until `index` is called. */
+  @inline
+  append(text: usize, length: i32): void {
+    const copy = this.units.extend(length);
+    for (let at: usize = 0; at < <usize>(2 * length); at += 16) v128.store(copy + at, v128.load(text + at));
+    this.starts.push(this.units.length);
+  }
+
+  index(): void {
+    const size = this.size;
+    this.buckets.resize(size);
+    for (let id = 0; id < size; id++) {
+      this.buckets[id] = ((<u64>StringTable.hash(this.textOf(id), this.lengthOf(id))) << 32) | <u64>(id + 1);
+    }
+    this.rehash(max(FIRST_BUCKETS, 2 << (32 - clz(size))));
   }
 
   /** How many of their first `limit` units two strings share. */

@@ -33,19 +33,38 @@ export class TableReader {
     this.start = this.cursor = section;
     this.end = section + <usize>byteCount;
     const nameCount = this.number(byteCount / 3);
-    table.names.expect(nameCount);
+    const names = table.names;
+    const isFirst = names.size == 0;
     if (table.isNarrow) table.weights.expect(<i64>(table.firstNamedRow + nameCount) * table.width);
     for (let row = 0; row < table.firstNamedRow; row++) this.readRow(row);
     for (let i = 0; i < nameCount; i++) {
-      name.length = this.number(min(name.length, MAX_SHARED_UNITS));
-      for (let left = this.number(byteCount); left > 0; left--) name.push(<u16>this.number(0xffff));
-      const row = table.firstNamedRow + table.names.idOf(name.data, name.length, true);
+      this.readName(i == 0);
+      if (isFirst) names.append(name.data, name.length);
+      const row = table.firstNamedRow + (isFirst ? i : names.idOf(name.data, name.length, true));
       if (row == table.handles.length) table.handles.push(0);
       this.readRow(row);
     }
     this.require(this.cursor == this.end);
+    if (isFirst) names.index();
     this.distinctStarts.free();
     this.distinctRows.free();
+  }
+
+  /** Each name must come after the one before, so no two are equal. */
+  private readName(isFirst: bool): void {
+    const name = this.name;
+    const previousLength = name.length;
+    const shared = this.number(min(previousLength, MAX_SHARED_UNITS));
+    const length = shared + this.number(<i32>(this.end - this.cursor));
+    let order = i32(isFirst);
+    name.reserve(length);
+    for (let i = shared; i < length; i++) {
+      const unit = this.number(0xffff);
+      if (order == 0) order = i < previousLength ? unit - <i32>name[i] : 1;
+      name[i] = <u16>unit;
+    }
+    name.length = length;
+    this.require(order > 0);
   }
 
   private readRow(row: i32): void {

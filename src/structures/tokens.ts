@@ -17,11 +17,11 @@ const [NODE_GROUP, SHARED_GROUP, STEP_GROUP] = [0, 1, 2];
 const groupOf = ({ kind, macros }: Template): number =>
   kind === 'U' ? NODE_GROUP : macros.length === 0 ? SHARED_GROUP : STEP_GROUP;
 
-/** A column that templates use: its fields, and for each cell seen so far their ids in the core. */
+/** A column that templates use: its fields, and for each cell seen so far where their ids start in `#fieldIds`. */
 interface Column {
   readonly index: number;
   readonly fields: readonly Field[];
-  readonly cells: Map<string, readonly number[]>;
+  readonly cells: Map<string, number>;
 }
 
 const fieldKey = ({ column, transform, size }: Field): string => `${column} ${transform} ${size}`;
@@ -45,6 +45,7 @@ export class TokenEncoder implements SequenceEncoder {
   #columns: readonly Column[] = [];
   #hasStepTemplates = false;
   #cachedCharacters = 0;
+  #fieldIds: number[] = [];
 
   constructor(
     private readonly core: Core,
@@ -63,15 +64,19 @@ export class TokenEncoder implements SequenceEncoder {
     const { length } = tokens;
     if (this.#columnCount === 0) this.#compile(Math.max(1, cellsOf(tokens[0], 0).length));
     if (this.#cachedCharacters > MAX_CACHED_CHARACTERS) this.#forgetCells();
-    const ids: (readonly number[])[] = [];
+    const ids: number[] = [];
     let hasFeatures = this.#features.dense?.length !== 0;
     for (let position = 0; position < length; position++) {
       const token = tokens[position];
       const cells = this.#checkedCells(token, position);
-      for (const column of this.#columns) ids.push(this.#idsOf(column, cells[column.index]));
+      for (const column of this.#columns) {
+        const cell = cells[column.index];
+        const start = column.cells.get(cell) ?? this.#learnCell(column, cell);
+        for (let i = 0; i < column.fields.length; i++) ids.push(this.#fieldIds[start + i]);
+      }
       hasFeatures ||= typeof token === 'object' && 'features' in (token as object);
     }
-    for (const cell of ids) for (let i = 0; i < cell.length; i++) core.packet.int(cell[i]);
+    core.packet.ints(ids);
     for (let position = 0; hasFeatures && position < length; position++) {
       this.#features.write((tokens[position] as { features?: unknown }).features, position);
     }
@@ -105,15 +110,13 @@ export class TokenEncoder implements SequenceEncoder {
     return cells as readonly string[];
   }
 
-  #idsOf(column: Column, cell: string): readonly number[] {
-    let ids = column.cells.get(cell);
-    if (ids === undefined) {
-      ids = column.fields.map((field) => this.#intern(applyField(field, cell)));
-      // A copy, because a slice of a long text would keep all of that text alive.
-      column.cells.set(cell.length > 12 ? structuredClone(cell) : cell, ids);
-      this.#cachedCharacters += CHARACTERS_PER_CELL + cell.length;
-    }
-    return ids;
+  #learnCell(column: Column, cell: string): number {
+    const start = this.#fieldIds.length;
+    for (const field of column.fields) this.#fieldIds.push(this.#intern(applyField(field, cell)));
+    // A copy, because a slice of a long text would keep all of that text alive.
+    column.cells.set(cell.length > 12 ? structuredClone(cell) : cell, start);
+    this.#cachedCharacters += CHARACTERS_PER_CELL + cell.length;
+    return start;
   }
 
   #intern(value: string): number {
@@ -125,6 +128,7 @@ export class TokenEncoder implements SequenceEncoder {
   #forgetCells(): void {
     this.core.call.forgetValues();
     this.#cachedCharacters = 0;
+    this.#fieldIds = [];
     for (const column of this.#columns) column.cells.clear();
     for (let distance = REACH; distance > 0; distance--) this.#intern(`_B-${distance}`);
     for (let distance = 1; distance <= REACH; distance++) this.#intern(`_B+${distance}`);
