@@ -41,7 +41,8 @@ export interface Calls extends PredictionCalls, WeightCalls {
   loadSupportVectors(count: number, pointBytes: number, coefficientBytes: number): void;
 
   setTargets(): void;
-  closeExamples(minCount: number, keepsSeenPairs: boolean): number;
+  closeExamples(minCount: number, keepsSeenPairs: boolean): void;
+  measureExamples(): void;
   setPrior(kind: number, sparsity: number, precision: number): void;
   loadMean(table: number, labelCount: number, byteCount: number): void;
   startTraining(solver: number, isLog: boolean, C: number, seed: number, tolerance: number): void;

@@ -7,7 +7,7 @@ import { LinearFeatures } from '../features/linear';
 import { Parts } from '../features/parts';
 import { Table } from '../features/table';
 import { TableReader } from '../features/table-reader';
-import { TableWriter } from '../features/table-writer';
+import { TableWriter, WRITING_COPIES } from '../features/table-writer';
 import { Random } from '../numeric/random';
 import { Doubles, Floats } from '../numeric/vector';
 import { diagonalGaussianPrior } from '../priors/diagonal-gaussian';
@@ -56,13 +56,13 @@ const figures = new Doubles();
 const SOLVERS: ((problem: Problem) => Solver)[] = [
   (problem: Problem): Solver => new Smo(problem),
   (problem: Problem): Solver => {
-    linear.flatten();
+    linear.flatten(problem.isLog ? WRITING_COPIES : 2, partVectorBytes(examples));
     return new FrankWolfe(problem, problem.isLog || kernel ? null : new Average(linear, true));
   },
   (problem: Problem): Solver => new CuttingPlane(problem, linear),
   (problem: Problem): Solver => new Subgradient(problem, linear),
   (problem: Problem): Solver => {
-    linear.flatten();
+    linear.flatten(WRITING_COPIES, 2 * partVectorBytes(examples));
     return new ExponentiatedGradient(problem);
   },
   (problem: Problem): Solver => new Lbfgs(problem, linear, l1, l2, tolerance / 100),
@@ -73,14 +73,27 @@ export function setTargets(): void {
   structure.readTargets(packet);
 }
 
-/** Drops rare attributes and lays the examples out. Returns the bytes of one vector over all their parts. */
-export function closeExamples(minCount: i32, keepsSeenPairs: bool): f64 {
+/** Drops rare attributes and lays the examples out. */
+export function closeExamples(minCount: i32, keepsSeenPairs: bool): void {
   for (let i = 0; i < examples.tables.length; i++) {
     if (minCount > 1) examples.dropRare(i, minCount);
     examples.tables[i].keepsLists = keepsSeenPairs;
   }
   examples.layOut();
-  return <f64>partVectorBytes(examples);
+}
+
+/** The result is the bytes of a vector over all parts, those of all weights, and an example's mean Σ weight·‖x‖². */
+export function measureExamples(): void {
+  let weightBytes: f64 = 0;
+  for (let i = 0; i < examples.tables.length; i++) {
+    const table = examples.tables[i];
+    weightBytes += 4.0 * table.usedRows * (table.keepsLists ? 4 : table.width);
+  }
+  figures.length = 0;
+  figures.push(<f64>partVectorBytes(examples));
+  figures.push(weightBytes);
+  figures.push(examples.meanSquaredNorm());
+  setResult(figures.data, 8 * figures.length);
 }
 
 /** `sparsity` is l1, or Laplace's λ. `precision` is l2, one over a Gaussian's variance, or the proximal ε. */

@@ -1,4 +1,3 @@
-import { floatCount } from '../numeric/memory';
 import { Row } from '../numeric/simd';
 import { Floats } from '../numeric/vector';
 import { Prior } from '../priors/prior';
@@ -176,10 +175,14 @@ export class LinearFeatures extends Features {
     this.mostQuads = (this.denseSlots() + this.weights.length) >> 2;
   }
 
-  /** Gives every weight its slot for good, and returns the length of a flat vector. */
-  flatten(): i32 {
+  /**
+   * Gives every weight its slot for good, and returns the length of a flat vector. It first checks that there is
+   * also room for the solver's own `copies` of that vector and further `bytes`.
+   */
+  flatten(copies: i32 = 0, bytes: i64 = 0): i32 {
     const store = this.store;
-    store.weights.expect(floatCount(this.denseSlots()));
+    store.weights.require(this.denseSlots(), copies, bytes);
+    store.weights.expect(this.denseSlots());
     for (let site = 0; site < store.siteCount; site++) {
       const table = store.open(site);
       if (!table.isFixed) this.makeDense(table);

@@ -190,6 +190,20 @@ export class Store {
     }
   }
 
+  /** The mean over examples of their weight times the sum of their attributes' squared values. */
+  meanSquaredNorm(): f64 {
+    let total: f64 = 0;
+    for (let example = 0; example < this.exampleCount; example++) {
+      let sum: f64 = 0;
+      for (let site = this.firstSite(example); site < this.firstSite(example + 1); site++) {
+        this.open(site);
+        for (let i = 0; i < this.count; i++) sum += <f64>this.value(i) * this.value(i);
+      }
+      total += this.exampleWeights[example] * sum;
+    }
+    return total / this.exampleCount;
+  }
+
   /** Takes from every site the named attributes of a table that occur fewer than `minCount` times. */
   dropRare(tableIndex: i32, minCount: i32): void {
     const table = this.tables[tableIndex];

@@ -33,6 +33,9 @@ export function listRow(table: Table, weights: Floats, row: i32, entries: Ints):
   }
 }
 
+/** At its peak, writing weights that are all non-zero takes the room of this many copies of them. */
+export const WRITING_COPIES = 5;
+
 export class TableWriter {
   readonly bytes: Vector<u8> = new Vector<u8>();
   private readonly entries: Ints = new Ints();

@@ -1,4 +1,4 @@
-import { floatCount } from '../numeric/memory';
+import { floatCount, requireTotal } from '../numeric/memory';
 import { Floats, Ints } from '../numeric/vector';
 
 /** Rows up to this wide are dense as soon as they exist. The first slots are such a row of zeros. */
@@ -37,6 +37,12 @@ export class Weights {
   expect(count: i64): void {
     const capacity = floatCount(count + this.size);
     for (let i = 0; i < this.vectors.length; i++) this.vectors[i].reserve(capacity);
+  }
+
+  /** Refuses unless `count` more slots fit, along with `copies` further vectors and `bytes` of anything else. */
+  require(count: i64, copies: i32, bytes: i64): void {
+    const slots = <i64>floatCount(count + this.size);
+    requireTotal(4 * (max(0, slots - this.values.capacity) * this.vectors.length + slots * copies) + bytes);
   }
 
   /** The first of `count` new slots, which hold zeros. */

@@ -53,7 +53,7 @@ export class CuttingPlane extends Solver {
     private readonly features: LinearFeatures,
   ) {
     super(problem);
-    this.sum.zeros(features.flatten());
+    this.sum.zeros(features.flatten(2));
     this.planes[0].mass = 1;
   }
 

@@ -3,6 +3,7 @@
 // is the η of the dual point α_i = p_w, so each evaluation gives a lower bound for nothing.
 
 import { LinearFeatures } from '../features/linear';
+import { WRITING_COPIES } from '../features/table-writer';
 import { Quad, Row } from '../numeric/simd';
 import { Floats } from '../numeric/vector';
 import { Problem } from './problem';
@@ -48,7 +49,7 @@ export class Lbfgs extends Solver {
     private readonly shrinkage: f64,
   ) {
     super(problem);
-    const size = features.flatten();
+    const size = features.flatten(4 + 2 * HISTORY + WRITING_COPIES);
     this.size = size;
     this.point.copyOf(features.weights.data, size);
     this.gradient.resize(size);

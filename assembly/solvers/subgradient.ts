@@ -31,7 +31,7 @@ export class Subgradient extends Solver {
     private readonly features: LinearFeatures,
   ) {
     super(problem);
-    this.meanEta.zeros(features.flatten());
+    this.meanEta.zeros(features.flatten(2));
     this.blockSize = max(1, problem.examples.length / BLOCKS_PER_PASS);
     this.visits = problem.examples.length;
   }

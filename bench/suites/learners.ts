@@ -1,4 +1,4 @@
-import { type Chain, chain, type Report, type TrainOptions, train } from 'maxmargin';
+import { chain, type Report, type TrainOptions, train } from 'maxmargin';
 import { chunkerTable, crfsuiteChunker, ourChunker } from '../chunkers';
 import { type OcrWord, ocr } from '../data';
 import { repeated, timed } from '../measure';
@@ -23,7 +23,7 @@ function ocrRow(title: string, { seconds, primal, dual, predictions }: OcrRun, t
   return [title, showSeconds(seconds), ...bounds, showPercent(1 - tokenAccuracy(test, predictions))];
 }
 
-async function ourOcr(training: OcrWord[], test: OcrWord[], options: TrainOptions<Chain>): Promise<OcrRun> {
+async function ourOcr(training: OcrWord[], test: OcrWord[], options: TrainOptions): Promise<OcrRun> {
   const examples = training.map(({ input, output }) => ({ input, output }));
   const [model, seconds] = await timed(() => train(chain(), examples, options));
   const { primal, dual } = model.report as Report;

@@ -22,7 +22,7 @@ export type Grid = { readonly [Name in keyof Tunable]?: readonly Tunable[Name][]
 type Counts = 'examples' | 'tokens';
 type Figure<E> = { [Name in keyof E]: E[Name] extends number ? Exclude<Name, Counts> : never }[keyof E];
 
-export interface CrossValidateOptions<T extends Task = Task> extends Omit<TrainOptions<T>, 'onProgress'> {
+export interface CrossValidateOptions<T extends Task = Task> extends Omit<TrainOptions, 'onProgress'> {
   /** How many folds to draw by `seed`, each `group` staying in one, or the folds themselves. The default is 10. */
   readonly folds?: number | readonly Fold[];
   /** Every combination of a grid's values is tried. A list of grids is their union. */
@@ -37,11 +37,11 @@ export interface CrossValidateOptions<T extends Task = Task> extends Omit<TrainO
 }
 
 /** How one setting of the grid did. */
-export interface SettingResult<T extends Task = Task> {
+export interface SettingResult {
   /** The values taken from the grid, under its keys. */
   readonly setting: Readonly<Record<string, unknown>>;
   /** The setting together with the options that all share, ready for `train`. */
-  readonly options: TrainOptions<T>;
+  readonly options: TrainOptions;
   /** The metric on each fold's test examples. */
   readonly scores: readonly number[];
   readonly mean: number;
@@ -51,13 +51,13 @@ export interface SettingResult<T extends Task = Task> {
   readonly reports: readonly Report[];
 }
 
-export interface CrossValidation<T extends Task = Task> {
+export interface CrossValidation {
   /** The name of the figure in `scores`, or `null` for a function. */
   readonly metric: string | null;
   /** In the order of the grid. */
-  readonly results: readonly SettingResult<T>[];
+  readonly results: readonly SettingResult[];
   /** The first of those with the highest mean. */
-  readonly best: SettingResult<T>;
+  readonly best: SettingResult;
 }
 
 const COUNTS: readonly string[] = ['examples', 'tokens'] satisfies Counts[];
@@ -122,7 +122,7 @@ export async function crossValidate<T extends Task>(
   structure: Structure<T>,
   examples: Examples<NoInfer<T>>,
   options?: CrossValidateOptions<NoInfer<T>>,
-): Promise<CrossValidation<T>>;
+): Promise<CrossValidation>;
 export async function crossValidate(
   structure: Structure,
   examples: Examples<Task>,

@@ -30,7 +30,7 @@ export type Learner = (typeof LEARNERS)[number];
 export type Solver = (typeof HINGE_SOLVERS)[number] | (typeof LOG_SOLVERS)[number];
 
 /** Training minimises l1·‖w‖₁ + l2·‖w‖²/2 + C·Σ loss. */
-export interface TrainOptions<T extends Task = Task> {
+export interface TrainOptions {
   /** The default is `'m3n'`, or with `adapt` that model's learner. */
   readonly learner?: Learner;
   /** The default is the fastest whose state fits in memory. */
@@ -59,9 +59,7 @@ export interface TrainOptions<T extends Task = Task> {
   /** A model to go on from: its weights become the mean of the prior. */
   readonly adapt?: ModelBase<Task>;
   /** Held-out examples, scored after each pass. A model that is no CRF is also calibrated on them. */
-  readonly validation?:
-    | Iterable<Example<T['input'], T['output']>>
-    | AsyncIterable<Example<T['input'], T['output']>>;
+  readonly validation?: Iterable<Example> | AsyncIterable<Example>;
   /** Keeps the pass that did best on `validation`, rather than the last. */
   readonly keepBest?: boolean;
   /** Called after each pass. If it returns `'stop'`, training resolves with the model so far. */

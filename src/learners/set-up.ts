@@ -6,8 +6,22 @@ import type { ModelFile } from '../model/file';
 import { setKernel } from '../model/kernel';
 import type { Settings } from './settings';
 
-/** A dual CRF solver keeps a number for every part of every example; past this size L-BFGS takes over. */
 const MAX_MARGINAL_BYTES = 1500 * 2 ** 20;
+/** L-BFGS holds over twenty vectors of weights. */
+const MAX_LBFGS_WEIGHT_BYTES = 100 * 2 ** 20;
+/** A dual step shrinks as C·Σ‖x‖²/l2 grows. Sentences have a few hundred; documents and unscaled features, far more. */
+const MAX_STIFFNESS = 4000;
+
+/** The dual solver is the faster, unless its marginals do not fit or its steps would be tiny. */
+function chooseLogSolver(core: Core, { C = 1, l1, l2, kernel }: Settings): 'frank-wolfe' | 'lbfgs' {
+  if (kernel !== undefined) return 'frank-wolfe';
+  core.call.measureExamples();
+  const [marginalBytes, weightBytes, squaredNorm] = core.doubles();
+  const isStiff = (C * squaredNorm) / (l2 || l1 || 1) > MAX_STIFFNESS;
+  return marginalBytes > MAX_MARGINAL_BYTES || (isStiff && weightBytes <= MAX_LBFGS_WEIGHT_BYTES)
+    ? 'lbfgs'
+    : 'frank-wolfe';
+}
 
 function priorOf({
   solver,
@@ -26,11 +40,10 @@ function priorOf({
 
 /** Call once the examples and their targets are in the core. Returns the settings with the solver decided. */
 export function setUpTraining(core: Core, given: Settings, base: ModelFile | undefined): Settings {
-  const marginalBytes = core.call.closeExamples(given.minCount, given.pairs === 'seen');
+  core.call.closeExamples(given.minCount, given.pairs === 'seen');
   const isLog = given.learner === 'crf';
-  const fits = marginalBytes <= MAX_MARGINAL_BYTES || given.kernel !== undefined;
   const settings: Settings = isLog
-    ? { ...given, solver: given.solver ?? (fits ? 'frank-wolfe' : 'lbfgs') }
+    ? { ...given, solver: given.solver ?? chooseLogSolver(core, given) }
     : given;
   const [kind, sparsity, precision] = priorOf(settings);
   core.call.setPrior(PRIORS.indexOf(kind), sparsity, precision);

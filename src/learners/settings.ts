@@ -58,7 +58,7 @@ function checkNames(options: Readonly<Record<string, unknown>>): void {
     );
     refuseUnless(
       !['templates', 'labels', 'scheme', 'bias'].includes(name),
-      `'${name}' is an option of the structure, as in tagger({ labels }), not of training`,
+      `'${name}' is an option of the structure, as in ${name === 'bias' ? 'chain' : 'tagger'}({ ${name} }), not of training`,
     );
     throw optionError(`unknown option '${name}'; ${suggest(name, known)}`);
   }

@@ -104,7 +104,7 @@ async function learn(given: unknown, examples: Examples<Task>, options: unknown)
 export async function train<T extends Task>(
   structure: Structure<T>,
   examples: Examples<NoInfer<T>>,
-  options: TrainOptions<NoInfer<T>> = {},
+  options: TrainOptions = {},
 ): Promise<Model<T>> {
   try {
     return new TrainedModel(await learn(structure, examples, options)) as Model<T>;

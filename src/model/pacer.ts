@@ -37,9 +37,21 @@ export class Pacer {
       }
       return;
     }
-    for await (const item of items) {
-      visit(item, index++);
-      if (this.isDue()) await this.pause();
-    }
+    const drain = async (): Promise<void> => {
+      for await (const item of items) {
+        this.signal?.throwIfAborted();
+        visit(item, index++);
+        if (this.isDue()) await this.pause();
+      }
+    };
+    // A source may wait for ever, and an abort must not wait with it.
+    const { signal } = this;
+    await new Promise<void>((resolve, reject) => {
+      const abort = (): void => reject(signal?.reason);
+      signal?.addEventListener('abort', abort);
+      drain()
+        .then(resolve, reject)
+        .finally(() => signal?.removeEventListener('abort', abort));
+    });
   }
 }

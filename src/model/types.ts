@@ -19,7 +19,12 @@ export interface ModelBase<T extends Task> {
   readonly kind: T['kind'];
   readonly labels: readonly T['label'][];
   /** The options of the structure and of training, with defaults resolved. */
-  readonly options: Readonly<Record<string, unknown>>;
+  readonly options: Readonly<Record<string, unknown>> & {
+    readonly templates?: string;
+    readonly learner?: string;
+    readonly solver?: string;
+    readonly C?: number;
+  };
   /** `null` for a model that was not trained by this package. */
   readonly report: Report | null;
   /** Never present at run time. */
