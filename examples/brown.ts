@@ -36,8 +36,10 @@ const heldOut = documents.filter((_, index) => index % 10 === 9).flat();
 console.log(`Brown news: ${training.length} sentences to train on, ${heldOut.length} held out`);
 const start = performance.now();
 const model = await train(tagger(), training, {
+  // Accuracy settles long before the gap closes.
+  maxPasses: 3,
   onProgress({ pass, gap }): void {
-    if (pass % 5 === 0 && gap !== null) console.log(`  pass ${pass}: gap ${(100 * gap).toFixed(1)}%`);
+    if (gap !== null) console.log(`  pass ${pass}: gap ${(100 * gap).toFixed(1)}%`);
   },
 });
 const seconds = (performance.now() - start) / 1000;

@@ -1,5 +1,6 @@
 // Writes a table as a section of a model file; docs/model-files.md has the layout.
 
+import { Row } from '../numeric/simd';
 import { Floats, Ints, Vector } from '../numeric/vector';
 import { StringTable } from './strings';
 import { List, Table } from './table';
@@ -33,6 +34,12 @@ export function listRow(table: Table, weights: Floats, row: i32, entries: Ints):
   }
 }
 
+function hasWeights(table: Table, weights: Floats, row: i32): bool {
+  const handle = table.handles[row];
+  if (handle >= 0) return handle > 0 && Row.largestSize(weights.at(handle), table.width) > 0;
+  return Row.largestSize(weights.at(List.slot(handle)), List.capacity(handle)) > 0;
+}
+
 /** At its peak, writing weights that are all non-zero takes the room of this many copies of them. */
 export const WRITING_COPIES = 5;
 
@@ -51,9 +58,7 @@ export class TableWriter {
     this.bytes.length = ids.length = 0;
     this.distinctRows.clear();
     for (let id = 0; id < names.size; id++) {
-      if (!keepsEmpty && table.handles[table.firstNamedRow + id] == 0) continue;
-      listRow(table, weights, table.firstNamedRow + id, this.entries);
-      if (keepsEmpty || this.entries.length > 0) ids.push(id);
+      if (keepsEmpty || hasWeights(table, weights, table.firstNamedRow + id)) ids.push(id);
     }
     this.keys.resize(ids.length);
     this.sort(names, 0, ids.length, 0);

@@ -46,6 +46,15 @@ export class ForwardBackward {
     return this.logSpace.run(trellis, nodes, total, steps);
   }
 
+  /** log Z alone. `scratch` has room for a row at each position. */
+  logZ(trellis: Trellis, scratch: usize): f64 {
+    if (trellis.length > 1 && trellis.transitionStep == 0) {
+      const logZ = this.forward(trellis, scratch);
+      if (isFinite(logZ) && this.mixes) return logZ;
+    }
+    return this.run(trellis, scratch, 0, 0);
+  }
+
   /** Leaves α in `nodes`, each row summing to 1. */
   private forward(trellis: Trellis, nodes: usize): f64 {
     const length = trellis.length;

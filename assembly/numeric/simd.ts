@@ -95,6 +95,18 @@ export class Row {
     }
   }
 
+  /** `addScaled` for long rows, a cache line at a time. */
+  static addScaledLong(target: usize, source: usize, scale: f32, count: i32): void {
+    const factor = f32x4.splat(scale);
+    for (const end = target + Row.bytes(count & ~15); target < end; target += 64, source += 64) {
+      v128.store(target, Quad.addProduct(v128.load(target), factor, v128.load(source)));
+      v128.store(target, Quad.addProduct(v128.load(target, 16), factor, v128.load(source, 16)), 16);
+      v128.store(target, Quad.addProduct(v128.load(target, 32), factor, v128.load(source, 32)), 32);
+      v128.store(target, Quad.addProduct(v128.load(target, 48), factor, v128.load(source, 48)), 48);
+    }
+    Row.addScaled(target, source, scale, count & 15);
+  }
+
   /** target = scale·source */
   @inline
   static scale(target: usize, source: usize, scale: f32, count: i32): void {

@@ -85,8 +85,7 @@ export class Problem {
     const scores = this.score(example);
     return max(
       0,
-      this.structure.marginals(example, scores, this.residual.data) -
-        this.target(example).dot(this.store, scores),
+      this.structure.logZ(example, scores, this.residual.data) - this.target(example).dot(this.store, scores),
     );
   }
 }

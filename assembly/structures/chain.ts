@@ -82,6 +82,10 @@ export class Chain extends Labelling {
     return this.forwardBackward.run(this.trellisOf(example, scores), marginals, total, steps);
   }
 
+  logZ(example: i32, scores: usize, scratch: usize): f64 {
+    return this.forwardBackward.logZ(this.trellisOf(example, scores), scratch);
+  }
+
   decode(example: i32, scores: usize, output: Ints): f64 {
     const score = this.viterbi.run(this.trellisOf(example, scores));
     output.copyOf(this.viterbi.path.data, this.viterbi.path.length);

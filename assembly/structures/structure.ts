@@ -31,4 +31,9 @@ export abstract class Structure {
   abstract readRules(packet: Packet): void;
   /** Writes −∞ over the scores of the parts that the rules forbid. */
   abstract applyRules(example: i32, scores: usize): void;
+
+  /** log Z alone, which may be quicker. `scratch` is as long as `scores`. */
+  logZ(example: i32, scores: usize, scratch: usize): f64 {
+    return this.marginals(example, scores, scratch);
+  }
 }

@@ -57,14 +57,18 @@ export async function runPasses(
     await run('certify');
     return readReport(core, settings, passes);
   };
+  let gaps = [Number.NaN, Number.NaN];
   for (let passes = 1; ; passes++) {
     await run('pass');
     const isLast = passes === settings.maxPasses;
-    let report = await certify(passes, isLast);
-    if (!isLast && report.stop === 'converged') report = await certify(passes, true);
+    // If the gap falls as it last did, this certificate is the final one; rebuilding first then saves another.
+    const isFinal = isLast || gaps[1] * Math.min(1, gaps[1] / gaps[0]) <= settings.tolerance;
+    let report = await certify(passes, isFinal);
+    if (!isFinal && report.stop === 'converged') report = await certify(passes, true);
+    gaps = [gaps[1], report.gap ?? Number.NaN];
     const wantsStop = (await afterPass(report)) === 'stop';
     if (report.stop === 'converged') return report;
-    if (wantsStop) return isLast ? report : { ...(await certify(passes, true)), stop: 'stopped' };
+    if (wantsStop) return isFinal ? report : { ...(await certify(passes, true)), stop: 'stopped' };
     if (isLast) return { ...report, stop: 'max-passes' };
   }
 }

@@ -132,7 +132,7 @@ export class KernelFeatures extends Features {
         const change = t * this.amounts[a * this.nodes.width + label];
         if (abs(change) < NEGLIGIBLE * t) continue;
         this.betas[label * width + this.moved[a]] += <f32>change;
-        Row.addScaled(this.scores.at(label * width), row, <f32>(change * this.variance), width);
+        Row.addScaledLong(this.scores.at(label * width), row, <f32>(change * this.variance), width);
       }
     }
   }
