@@ -35,6 +35,7 @@ export class Smo extends Solver {
   private readonly pieces: KeptPieces;
   private readonly change: Parts = new Parts();
   private usesInference: bool = true;
+  private hasMoved: bool = false;
   private longestPiece: i32 = 0;
   /** At the last certificate: the gap, and how many pieces the worst outputs had. */
   private totalGap: f64 = 0;
@@ -59,11 +60,17 @@ export class Smo extends Solver {
   beginSweep(index: i32): bool {
     if (index == SWEEPS_PER_PASS) return false;
     this.usesInference = (index == 0 && this.longestPiece == 0) || (index + 1) % INFERENCE_PERIOD == 0;
-    if (index == 0) this.longestPiece = min(this.longestPiece + PIECE_GROWTH, i32.MAX_VALUE >> 2);
-    this.threshold =
-      (NEGLIGIBLE_SHARE * this.totalGap) / max(this.pieceCount, <f64>this.problem.examples.length);
+    if (index == 0) this.beginPass();
     this.queueByGap();
     return true;
+  }
+
+  private beginPass(): void {
+    const meanGap = this.totalGap / max(this.pieceCount, <f64>this.problem.examples.length);
+    // If the whole gap is in stretches that are each negligible, they must not be skipped for ever.
+    this.threshold = this.hasMoved ? NEGLIGIBLE_SHARE * meanGap : 0;
+    this.hasMoved = false;
+    this.longestPiece = min(this.longestPiece + PIECE_GROWTH, i32.MAX_VALUE >> 2);
   }
 
   visit(example: i32): void {
@@ -261,6 +268,7 @@ export class Smo extends Solver {
     const mass = this.problem.features.lineSearch(change.loss, limit);
     if (!(mass > 0)) return;
     this.problem.features.step(mass);
+    this.hasMoved = true;
     for (let place = first; place < end; place++) {
       const to = changetype<Kept | null>(this.best[place]);
       const from = changetype<Kept | null>(this.worst[place]);
