@@ -51,10 +51,11 @@ export class FrankWolfe extends MarginalSolver {
   assess(example: i32): f64 {
     const problem = this.problem;
     const loss = problem.loss(example);
+    // The gaps of an average say little about the iterate.
+    if (this.average) return loss;
     const count = problem.store.partCount(example);
     const gap = loss - this.gains[example] + Row.dot(problem.scores.data, this.residuals[example], count);
-    // The gaps of an average say little about the iterate.
-    if (!this.average) this.noteGap(example, problem.cost(example) * gap);
+    this.noteGap(example, problem.cost(example) * gap);
     return loss;
   }
 
