@@ -9,5 +9,8 @@ export declare function malformed(offset: i32): void;
 /** A kernel on histograms met a negative value. `example` is −1 outside training. */
 export declare function negativeValue(example: i32, position: i32, value: f32): void;
 
+/** The structure cannot do what was asked. Its codec knows what `reason` and the two figures mean. */
+export declare function refuse(reason: i32, example: i32, figure: f64): void;
+
 /** Milliseconds. It decides when to hand control back, never a result. */
 export declare function now(): f64;

@@ -1,7 +1,7 @@
-export * from './api/inference';
+export * from './api/chain';
 export * from './api/input';
 export { loadSupportVectors, setKernel } from './api/kernel';
 export * from './api/prediction';
-export { openPacket, RESULT, setStructure } from './api/state';
+export { openPacket, RESULT } from './api/state';
 export * from './api/training';
 export * from './api/weights';

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { DOMParser, onErrorStopParsing } from '@xmldom/xmldom';
+import { SOURCES } from './sources';
 
 export interface Sequence<Item> {
   input: Item[];
@@ -14,29 +15,6 @@ export interface OcrWord extends Sequence<number[]> {
   /** From 0 to 9. */
   fold: number;
 }
-
-/** For each folder, its files and where each one comes from. */
-const SOURCES = {
-  conll2000: {
-    'train.txt.gz': 'resources/corpora/conll2000/train.txt in the GitHub repository teropa/nlp',
-    'test.txt.gz': 'test.txt, beside it',
-  },
-  ocr: { 'letter.data.gz': "letter.data from Ben Taskar's page, http://www.seas.upenn.edu/~taskar/ocr/" },
-  ingredients: {
-    'train.crf.gz':
-      'tests/golden/training_data.crf in the GitHub repository mtlynch/ingredient-phrase-tagger',
-    'test.crf.gz': 'testing_data.crf, beside it',
-  },
-  'us-addresses': {
-    'train.xml.gz': 'training/labeled.xml in the GitHub repository datamade/usaddress',
-    'test.xml.gz': 'measure_performance/test_data/labeled.xml in the same repository',
-  },
-  'ud-english-ewt': {
-    'en_ewt-ud-dev.conllu.gz':
-      'en_ewt-ud-dev.conllu (v2.15) in the GitHub repository UniversalDependencies/UD_English-EWT',
-    'en_ewt-ud-test.conllu.gz': 'en_ewt-ud-test.conllu, beside it',
-  },
-} as const;
 
 export type DataName = keyof typeof SOURCES;
 type DataFile<Name extends DataName> = keyof (typeof SOURCES)[Name] & string;
@@ -53,7 +31,7 @@ export function skipMessage(name: DataName): string {
     root
       ? `The ${name} data is not in ${resolve(root)}, which MAXMARGIN_DATA names.`
       : `The ${name} data is needed, and MAXMARGIN_DATA is not set. Set it to a folder of your choice.`,
-    'Download these files, gzip them and put them in that folder as:',
+    'Download these files, gzip those that end in .gz, and put them in that folder as:',
     ...Object.entries(SOURCES[name]).map(([file, source]) => `  ${name}/${file}: ${source}`),
   ].join('\n');
 }
@@ -64,7 +42,7 @@ export function dataPath<Name extends DataName>(name: Name, file: DataFile<Name>
   return resolve(process.env.MAXMARGIN_DATA ?? '', name, file);
 }
 
-function readText<Name extends DataName>(name: Name, file: DataFile<Name>): string {
+export function readText<Name extends DataName>(name: Name, file: DataFile<Name>): string {
   return gunzipSync(readFileSync(dataPath(name, file))).toString();
 }
 

@@ -31,12 +31,15 @@ const host = {
   },
 };
 
+/** Throws the error for a structure's call of `refuse` in assembly/host.ts. */
+export type Refusal = (reason: number, example: number, figure: number) => void;
+
 let compiled: WebAssembly.Module | undefined;
 
-function instantiate(): Exports {
+function instantiate(refuse: Refusal): Exports {
   compiled ??= compile();
   try {
-    return new WebAssembly.Instance(compiled, { host }).exports as unknown as Exports;
+    return new WebAssembly.Instance(compiled, { host: { ...host, refuse } }).exports as unknown as Exports;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new LimitError(
@@ -48,7 +51,9 @@ function instantiate(): Exports {
 /** One instance of the core, with its own memory, which the host's collector frees. */
 export class Core {
   readonly packet = new PacketWriter();
-  readonly #exports = instantiate();
+  /** Set by the codec of a structure that can refuse. */
+  onRefusal: Refusal | undefined;
+  readonly #exports = instantiate((...details) => this.onRefusal?.(...details));
   readonly call: Calls = this.#exports;
   readonly #resultIndex = (this.#exports.RESULT.value as number) >>> 2;
   #words = new Int32Array(this.#exports.memory.buffer);

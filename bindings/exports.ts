@@ -1,8 +1,6 @@
+import type { ChainCalls } from './chain-calls';
 import type { PredictionCalls } from './prediction-calls';
 import type { WeightCalls } from './weight-calls';
-
-/** In the order of `STRUCTURES` in assembly/api/state.ts. */
-export const STRUCTURES = ['chain', 'multiclass'] as const;
 
 /** In the order of `Stage` in assembly/solvers/training.ts. */
 export const STAGES = ['pass', 'rebuild', 'certify'] as const;
@@ -24,9 +22,7 @@ export const KERNELS = ['polynomial', 'rbf', 'jensen-tsallis'] as const;
  * The functions of the core that take no pointer; assembly/api/ documents each. Those that read do so from
  * the packet last sent, and those with a result leave it for `Core.bytes` and its kin.
  */
-export interface Calls extends PredictionCalls, WeightCalls {
-  setStructure(kind: number, labelCount: number): void;
-
+export interface Calls extends ChainCalls, PredictionCalls, WeightCalls {
   setDenseWidth(table: number, width: number): void;
   addSites(table: number, count: number): void;
   endExample(nodeCount: number, weight: number): void;
@@ -44,7 +40,7 @@ export interface Calls extends PredictionCalls, WeightCalls {
   closeExamples(minCount: number, keepsSeenPairs: boolean): void;
   measureExamples(): void;
   setPrior(kind: number, sparsity: number, precision: number): void;
-  loadMean(table: number, labelCount: number, byteCount: number): void;
+  loadMean(table: number, height: number, columns: number, byteCount: number): void;
   startTraining(solver: number, isLog: boolean, C: number, seed: number, tolerance: number): void;
   beginStage(stage: number): void;
   resumeStage(deadline: number): number;

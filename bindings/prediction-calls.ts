@@ -1,4 +1,4 @@
-/** The functions of assembly/api/prediction.ts and inference.ts. */
+/** The functions of assembly/api/prediction.ts. */
 export interface PredictionCalls {
   loadTable(table: number, byteCount: number): void;
   setRules(): void;
@@ -11,7 +11,4 @@ export interface PredictionCalls {
   decode(): number;
   scoreTarget(): number;
   listAttributes(site: number): void;
-
-  bestPaths(length: number, labels: number, n: number): number;
-  sumPaths(length: number, labels: number, beta: number): number;
 }

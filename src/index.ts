@@ -11,7 +11,6 @@ export type { Prior, Progress, TrainOptions } from './learners/options';
 export { train } from './learners/train';
 export { calibrate } from './model/calibrate';
 export { evaluate } from './model/evaluate';
-export type { Contribution } from './model/explain';
 export type { Kernel } from './model/kernel';
 export { load } from './model/load';
 export type { PacBayes, PacBayesOptions } from './model/pac-bayes';
@@ -30,6 +29,7 @@ export type {
   Attribute,
   Choice,
   Constraints,
+  Contribution,
   Evaluation,
   Example,
   Features,

@@ -3,8 +3,6 @@
 import { Store } from '../features/store';
 import { Packet } from '../numeric/packet';
 import { Ints } from '../numeric/vector';
-import { Chain } from '../structures/chain';
-import { Multiclass } from '../structures/multiclass';
 import { Structure } from '../structures/structure';
 
 export const packet = new Packet();
@@ -25,12 +23,7 @@ export function openPacket(wordCount: i32): usize {
   return packet.open(wordCount);
 }
 
-/** In the order of `STRUCTURES` in bindings/exports.ts. */
-const STRUCTURES: ((store: Store, labels: i32) => Structure)[] = [
-  (store: Store, labels: i32): Structure => new Chain(store, labels),
-  (store: Store, labels: i32): Structure => new Multiclass(store, labels),
-];
-
-export function setStructure(kind: i32, labels: i32): void {
-  structure = STRUCTURES[kind](examples, labels);
+/** Each kind of structure has a function in this folder that reads its options and calls this. */
+export function useStructure(chosen: Structure): void {
+  structure = chosen;
 }

@@ -110,12 +110,11 @@ export function setPrior(kind: PriorKind, sparsity: f64, precision: f64): void {
   if (kind == PriorKind.ProximalL1) outerLoop = new ProximalL1(linear, sparsity, precision);
 }
 
-/** Reads a section of a model with `labels` labels, as the mean of a Gaussian prior. */
-export function loadMean(index: i32, labels: i32, byteCount: i32): void {
+/** Reads a section of a model whose table had this shape, as the mean of a Gaussian prior. */
+export function loadMean(index: i32, height: i32, columns: i32, byteCount: i32): void {
   const table = examples.table(index);
   if (!linear.origin) linear.origin = examples.weights.newVector();
-  const height = table.height == 1 ? 1 : labels;
-  const reader = new TableReader(table, height, labels, changetype<Floats>(linear.origin), <f32>l2, false);
+  const reader = new TableReader(table, height, columns, changetype<Floats>(linear.origin), <f32>l2, false);
   reader.read(packet.take((byteCount + 3) >> 2), byteCount);
   linear.reset();
 }

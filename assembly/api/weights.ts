@@ -88,7 +88,7 @@ export function scoreStates(site: i32, first: i32, step: i32): void {
   returnFigures();
 }
 
-/** The result is, for each attribute of a site: its row, its value, and its weight for `state` less `rival`. */
+/** The result is, for each attribute of a site: its row, its value, and its weight for `state` less any `rival`'s. */
 export function compareStates(site: i32, state: i32, rival: i32): void {
   const table = examples.open(site);
   figures.length = 0;
@@ -96,7 +96,8 @@ export function compareStates(site: i32, state: i32, rival: i32): void {
     const row = examples.row(i);
     figures.push(row);
     figures.push(examples.value(i));
-    figures.push(weightOf(table, row, padded(table, state)) - weightOf(table, row, padded(table, rival)));
+    const against = rival < 0 ? 0 : weightOf(table, row, padded(table, rival));
+    figures.push(weightOf(table, row, padded(table, state)) - against);
   }
   returnFigures();
 }

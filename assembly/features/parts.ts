@@ -15,7 +15,7 @@ export const PART_BYTES: usize = 12;
 
 /**
  * Parts `start` to `start + count` of a difference z* − z, which are by themselves the difference of an output.
- * It spans the places `first` to `last`, numbered from 0 to the node count. Any pieces of one example that share
+ * It spans the places `first` to `last`, numbered from 0. Any pieces of one example that share
  * no place must add up to such a difference too. A structure that cannot split gives one piece, at place 0.
  */
 @unmanaged

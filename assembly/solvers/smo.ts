@@ -76,7 +76,7 @@ export class Smo extends Solver {
   visit(example: i32): void {
     const problem = this.problem;
     const pieces = this.pieces;
-    const placeCount = problem.store.nodeCount(example) + 1;
+    const placeCount = problem.structure.placeCount(example);
     if (this.usesInference) problem.violate(example, this.longestPiece);
     else if (pieces.isEmpty(example)) return;
     pieces.open(example);
@@ -115,7 +115,7 @@ export class Smo extends Solver {
     this.totalGap += gap;
     this.pieceCount += problem.difference.pieceCount;
     this.pieces.dropEmpty();
-    this.pieces.index(problem.store.nodeCount(example) + 1, problem.difference, this.longestPiece);
+    this.pieces.index(problem.structure.placeCount(example), problem.difference, this.longestPiece);
     return hinge;
   }
 

@@ -42,8 +42,11 @@ export class Training {
     }
     if (this.stage == Stage.Certify) {
       const outerLoop = this.outerLoop;
-      this.solver.endCertificate(this.loss);
-      if (outerLoop) outerLoop.certify(this.solver);
+      const solver = this.solver;
+      solver.endCertificate(this.loss);
+      if (outerLoop) outerLoop.certify(solver);
+      if (solver.primal >= solver.dual && solver.primal > 0)
+        solver.problem.structure.gap = min(1, 1 - solver.dual / solver.primal);
     }
     return true;
   }

@@ -14,10 +14,10 @@ export abstract class Labelling extends Structure {
   private readonly mask: Floats = new Floats();
 
   constructor(
-    protected readonly store: Store,
+    store: Store,
     protected readonly labels: i32,
   ) {
-    super();
+    super(store);
     this.stride = Quad.pad(labels);
     store.table(0).setShape(1, labels);
   }
@@ -31,6 +31,10 @@ export abstract class Labelling extends Structure {
       this.costs.append(packet.take(this.labels), this.labels);
       this.costs.padTo((label + 1) * this.stride);
     }
+  }
+
+  retarget(example: i32, output: Ints): void {
+    memory.copy(this.truthOf(example), output.data, Row.bytes(output.length));
   }
 
   /** The address of the example's true labels. */

@@ -1,12 +1,20 @@
 import { Parts } from '../features/parts';
+import { Store } from '../features/store';
 import { Packet } from '../numeric/packet';
 import { Doubles, Ints } from '../numeric/vector';
+import { Polytope } from './polytope';
 
 /**
  * The seam to an output space. A structure sees only `scores`, a dense vector over one example's parts, which
- * it leaves as it is unless a method says otherwise. z* is the example's true output and ℓ its loss.
+ * it leaves as it is unless a method says otherwise. z* is the example's true output, and z has the loss ℓᵀ(z − z*).
+ * The methods with an empty default are optional: the host refuses, by name, whatever would need a missing one.
  */
 export abstract class Structure {
+  /** The relative duality gap at the last certificate. Iterative inference need only be well within it. */
+  gap: f64 = 1;
+
+  constructor(protected readonly store: Store) {}
+
   /** Reads the true output of every example in the store. */
   abstract readTargets(packet: Packet): void;
   /** Lists z*. */
@@ -19,21 +27,44 @@ export abstract class Structure {
   abstract violate(example: i32, scores: usize, lossScale: f32, difference: Parts, longestPiece: i32): f64;
   /** scores += scale·ℓ */
   abstract addLoss(example: i32, scores: usize, scale: f32): void;
-  /** Writes the expectation of z under p(z) ∝ exp(score), a dense vector over the parts, and returns log Z. */
-  abstract marginals(example: i32, scores: usize, marginals: usize): f64;
   /** Encodes the best output for the host and returns its score, which is not finite if there is none. */
   abstract decode(example: i32, scores: usize, output: Ints): f64;
-  /** Encodes up to `n` best outputs, all at one length, and lists their scores. Returns as `decode` does. */
-  abstract nBest(example: i32, scores: usize, n: i32, outputs: Ints, outputScores: Doubles): f64;
-  /** Reads constraints on this one example, and writes −∞ over the scores of the parts that they forbid. */
-  abstract constrain(example: i32, scores: usize, packet: Packet): void;
-  /** Reads what no prediction may ever contain. */
-  abstract readRules(packet: Packet): void;
-  /** Writes −∞ over the scores of the parts that the rules forbid. */
-  abstract applyRules(example: i32, scores: usize): void;
+
+  /** How many places the pieces of the example's differences may span. */
+  placeCount(example: i32): i32 {
+    return this.store.nodeCount(example) + 1;
+  }
+
+  /** Writes the expectation of z under p(z) ∝ exp(score), a dense vector over the parts, and returns log Z. */
+  marginals(_example: i32, _scores: usize, _marginals: usize): f64 {
+    return NaN;
+  }
 
   /** log Z alone, which may be quicker. `scratch` is as long as `scores`. */
   logZ(example: i32, scores: usize, scratch: usize): f64 {
     return this.marginals(example, scores, scratch);
   }
+
+  /** Encodes up to `n` best outputs, all at one length, and lists their scores. Returns as `decode` does. */
+  nBest(_example: i32, _scores: usize, _n: i32, _outputs: Ints, _outputScores: Doubles): f64 {
+    return NaN;
+  }
+
+  /** Reads constraints on this one example, and writes −∞ over the scores of the parts that they forbid. */
+  constrain(_example: i32, _scores: usize, _packet: Packet): void {}
+
+  /** Reads what no prediction may ever contain. */
+  readRules(_packet: Packet): void {}
+
+  /** Writes −∞ over the scores of the parts that the rules forbid. */
+  applyRules(_example: i32, _scores: usize): void {}
+
+  /** Makes z* the output that `decode` encoded so. */
+  retarget(_example: i32, _output: Ints): void {}
+
+  /** Fills an empty polytope with the points that `violate` maximises over. */
+  describe(_example: i32, _polytope: Polytope): void {}
+
+  /** Moves `z`, an f32 in [0, 1] for each variable of the example's polytope, to a nearby point inside it. */
+  repair(_example: i32, _z: usize): void {}
 }

@@ -5,6 +5,7 @@ import { applySetting } from '../learners/grid';
 import { trainingOptions } from '../learners/options';
 import { resolveOptions } from '../learners/settings';
 import type { Options } from '../structures/definition';
+import { checkStructure } from '../structures/table';
 import type { Structure } from '../structures/types';
 import { addDataFlags, type DataFlags, Examples, formatOf } from './data-files';
 import { purposeOf, readModel } from './model-files';
@@ -67,13 +68,13 @@ export async function openJob(
   const flags = command.opts<TrainingFlags>();
   const adapt = flags.adapt === undefined ? undefined : await readModel(flags.adapt);
   const options = { ...givenOptions(command, trainingOptions), adapt };
-  const unread = flags.validation === undefined ? undefined : [];
-  for (const setting of settings) resolveOptions(applySetting({ ...options, validation: unread }, setting));
-
   const base = adapt && purposeOf(adapt);
   const format = formatOf(paths[0], flags, base);
   const kind = flags.structure ?? base?.kind ?? format.defaultStructure;
   const structure = await givenStructure(command, kind);
+  const unread = flags.validation === undefined ? undefined : [];
+  for (const setting of settings)
+    resolveOptions(checkStructure(structure), applySetting({ ...options, validation: unread }, setting));
   const examples = (await Examples.open(paths, command, { ...base, kind })).forTraining();
   const validation =
     flags.validation === undefined

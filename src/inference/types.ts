@@ -1,8 +1,6 @@
-/** Rows of `columns` numbers each, end to end. */
-export interface Matrix<Data extends ArrayLike<number> = ArrayLike<number>> {
-  readonly data: Data;
-  readonly columns: number;
-}
+import type { Matrix } from '../structures/types';
+
+export type { Matrix };
 
 /** A table of scores with a column for each label. `-Infinity` forbids. */
 export type ScoreTable = readonly ArrayLike<number>[] | Matrix;

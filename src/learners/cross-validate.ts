@@ -4,7 +4,7 @@ import { checkExample, checkIterable } from '../model/examples';
 import { Pacer } from '../model/pacer';
 import type { Model, Report } from '../model/types';
 import { checkStructure, definitions, type Tasks } from '../structures/table';
-import type { Evaluation, Example, Structure, Task } from '../structures/types';
+import type { AnyTask, Evaluation, Example, Structure, Task } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
 import { checkFoldsOption, type Fold, makeFolds } from './folds';
 import { applySetting, expandGrid } from './grid';
@@ -22,7 +22,7 @@ export type Grid = { readonly [Name in keyof Tunable]?: readonly Tunable[Name][]
 type Counts = 'examples' | 'tokens';
 type Figure<E> = { [Name in keyof E]: E[Name] extends number ? Exclude<Name, Counts> : never }[keyof E];
 
-export interface CrossValidateOptions<T extends Task = Task> extends Omit<TrainOptions, 'onProgress'> {
+export interface CrossValidateOptions<T extends AnyTask = Task> extends Omit<TrainOptions, 'onProgress'> {
   /** How many folds to draw by `seed`, each `group` staying in one, or the folds themselves. The default is 10. */
   readonly folds?: number | readonly Fold[];
   /** Every combination of a grid's values is tried. A list of grids is their union. */
@@ -118,7 +118,7 @@ function summarize(scores: readonly number[]): { mean: number; deviation: number
  * Trains with each setting of a grid on each fold, and scores it on the examples held out. All settings see the
  * same folds, and all are checked before the first fit. To get a model, pass `best.options` to `train`.
  */
-export async function crossValidate<T extends Task>(
+export async function crossValidate<T extends AnyTask>(
   structure: Structure<T>,
   examples: Examples<NoInfer<T>>,
   options?: CrossValidateOptions<NoInfer<T>>,
@@ -128,14 +128,15 @@ export async function crossValidate(
   examples: Examples<Task>,
   options: CrossValidateOptions = {},
 ): Promise<CrossValidation> {
-  const { kind } = checkStructure(structure);
+  const checked = checkStructure(structure);
   if (!isRecord(options as unknown)) throw optionError(`options must be an object, not ${describe(options)}`);
   const { folds: foldsOption = 10, grid = {}, metric: givenMetric, onProgress, signal, ...shared } = options;
   checkFoldsOption(foldsOption);
-  checkMetric(givenMetric, kind);
+  checkMetric(givenMetric, checked.kind);
   const settings = expandGrid(grid);
-  for (const setting of settings) resolveOptions({ ...applySetting(shared, setting), onProgress, signal });
-  const { seed } = resolveOptions({ seed: shared.seed }).settings;
+  for (const setting of settings)
+    resolveOptions(checked, { ...applySetting(shared, setting), onProgress, signal });
+  const { seed } = resolveOptions(checked, { seed: shared.seed }).settings;
   signal?.throwIfAborted();
   const all = await collect(examples, 'examples', signal);
   checkExamples(all);

@@ -3,6 +3,7 @@ import { InputError } from '../../bindings/errors';
 import { STAGES } from '../../bindings/exports';
 import type { Pacer } from '../model/pacer';
 import type { Report } from '../model/types';
+import type { Codec, Findings } from '../structures/definition';
 import type { Settings } from './settings';
 
 /** Weights are f32, so a dual this little above the primal is rounding. */
@@ -13,20 +14,30 @@ const STAGE_TURNS = 64;
 /** The report of a model that would stop at this pass. */
 function readReport(
   core: Core,
+  findings: Findings,
   { learner, solver, l1, l2, kernel, tolerance }: Settings,
   passes: number,
 ): Report {
   core.call.certificate();
   const [primal, bound, hasConverged] = core.doubles();
   const hasPrimal = learner !== 'perceptron';
-  const hasDual = hasPrimal && solver !== 'subgradient' && !(l1 === 0 && l2 === 0);
+  const hasDual =
+    hasPrimal && findings.certificate !== 'none' && solver !== 'subgradient' && !(l1 === 0 && l2 === 0);
   if ((hasPrimal && !Number.isFinite(primal)) || (hasDual && !Number.isFinite(bound))) {
     const constants = kernel?.kind === 'polynomial' ? "C or the kernel's gamma, offset or degree" : 'C';
     throw new InputError(`training overflowed; scale the feature values down, or lower ${constants}`);
   }
   if (!hasDual) {
     const stop = hasConverged ? 'converged' : 'stopped';
-    return { stop, passes, primal: hasPrimal ? primal : null, dual: null, gap: null, certificate: 'none' };
+    return {
+      stop,
+      passes,
+      primal: hasPrimal ? primal : null,
+      dual: null,
+      gap: null,
+      ...findings,
+      certificate: 'none',
+    };
   }
   const dual = bound > primal && bound - primal <= ROUNDING * Math.max(1, primal) ? primal : bound;
   const gap = primal === 0 ? 0 : (primal - dual) / primal;
@@ -37,12 +48,14 @@ function readReport(
     dual,
     gap,
     certificate: 'exact',
+    ...findings,
   };
 }
 
 /** Runs passes until the gap closes, the passes run out, or `afterPass` asks to stop. */
 export async function runPasses(
   core: Core,
+  codec: Codec,
   settings: Settings,
   pacer: Pacer,
   afterPass: (report: Report) => Promise<unknown>,
@@ -55,7 +68,7 @@ export async function runPasses(
   const certify = async (passes: number, isFinal: boolean): Promise<Report> => {
     if (isFinal) await run('rebuild');
     await run('certify');
-    return readReport(core, settings, passes);
+    return readReport(core, codec.findings?.() ?? {}, settings, passes);
   };
   let gaps = [Number.NaN, Number.NaN];
   for (let passes = 1; ; passes++) {

@@ -3,6 +3,7 @@
 import type { Core } from '../../bindings/core';
 import { PRIORS, SOLVERS } from '../../bindings/exports';
 import type { ModelFile } from '../model/file';
+import { shapesOf } from '../model/header';
 import { setKernel } from '../model/kernel';
 import type { Settings } from './settings';
 
@@ -47,10 +48,11 @@ export function setUpTraining(core: Core, given: Settings, base: ModelFile | und
     : given;
   const [kind, sparsity, precision] = priorOf(settings);
   core.call.setPrior(PRIORS.indexOf(kind), sparsity, precision);
-  base?.sections.forEach((section, table) => {
+  for (const [table, { labels, previous }] of base ? shapesOf(base.header).entries() : []) {
+    const section = (base as ModelFile).sections[table];
     core.packet.bytes(section);
-    core.send().loadMean(table, base.header.schema.labels.length, section.length);
-  });
+    core.send().loadMean(table, previous?.length ?? 1, labels.length, section.length);
+  }
   if (settings.kernel !== undefined) setKernel(core, settings.kernel);
   const { solver = 'perceptron', C = 1, seed, tolerance } = settings;
   core.call.startTraining(SOLVERS.indexOf(solver), isLog, C, seed, tolerance);

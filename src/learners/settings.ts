@@ -5,6 +5,7 @@ import type { ModelFile } from '../model/file';
 import { checkKernel, resolveKind } from '../model/kernel';
 import { TrainedModel } from '../model/model';
 import { checkOptions, suggest } from '../structures/option-specs';
+import { type CheckedStructure, requireAbility } from '../structures/table';
 import { describe, isRecord } from '../structures/values';
 import {
   HINGE_SOLVERS,
@@ -155,7 +156,21 @@ function checkCombination(
   refuseUnless(!keepBest || hooks.validation !== undefined, 'keepBest needs validation examples to judge by');
 }
 
-export function resolveOptions(options: unknown): { settings: Settings; hooks: Hooks } {
+function checkAbilities(structure: CheckedStructure, settings: Settings, { adapt }: Hooks): void {
+  const { learner, solver, kernel, costs, pairs, minCount } = settings;
+  if (learner === 'crf') requireAbility(structure, 'marginals', 'the learner crf');
+  if (solver === 'eg') requireAbility(structure, 'marginals', 'the solver eg');
+  if (kernel !== undefined) requireAbility(structure, 'kernel');
+  if (adapt !== undefined) requireAbility(structure, 'adapt');
+  if (costs !== undefined) requireAbility(structure, 'costs');
+  if (pairs === 'seen') requireAbility(structure, 'pairs', "pairs: 'seen'");
+  if (minCount > 1) requireAbility(structure, 'minCount');
+}
+
+export function resolveOptions(
+  structure: CheckedStructure,
+  options: unknown,
+): { settings: Settings; hooks: Hooks } {
   if (!isRecord(options)) throw optionError(`options must be an object, not ${describe(options)}`);
   checkNames(options);
   const hooks = checkHooks(options);
@@ -174,5 +189,6 @@ export function resolveOptions(options: unknown): { settings: Settings; hooks: H
   }
   const settings = withDefaults(given, learner, hooks.adapt !== undefined);
   checkCombination(settings, hooks);
+  checkAbilities(structure, settings, hooks);
   return { settings, hooks };
 }

@@ -2,15 +2,15 @@ import { Core, withoutTrap } from '../../bindings/core';
 import { InputError, locate } from '../../bindings/errors';
 import { checkExample, checkIterable } from '../model/examples';
 import type { ModelFile } from '../model/file';
-import type { Header } from '../model/header';
+import { type Header, shapesOf } from '../model/header';
 import { checkKernel } from '../model/kernel';
-import { TrainedModel } from '../model/model';
+import { modelOf } from '../model/model';
 import { Pacer } from '../model/pacer';
 import type { Model, Report } from '../model/types';
 import type { Codec } from '../structures/definition';
 import { checkOptions } from '../structures/option-specs';
 import { checkStructure, definitions } from '../structures/table';
-import type { Example, Structure, Task } from '../structures/types';
+import type { AnyTask, Example, Structure, Task } from '../structures/types';
 import { adaptStructure } from './adapt';
 import { type TrainOptions, trainingOptions } from './options';
 import { runPasses } from './passes';
@@ -18,7 +18,7 @@ import { setUpTraining } from './set-up';
 import { resolveOptions, type Settings } from './settings';
 import { Validation } from './validation';
 
-export type Examples<T extends Task> =
+export type Examples<T extends AnyTask> =
   Iterable<Example<T['input'], T['output']>> | AsyncIterable<Example<T['input'], T['output']>>;
 
 async function addExamples(core: Core, codec: Codec, examples: Examples<Task>, pacer: Pacer): Promise<void> {
@@ -46,7 +46,7 @@ async function addExamples(core: Core, codec: Codec, examples: Examples<Task>, p
 function snapshot(core: Core, header: Header, settings: Settings): ModelFile {
   // A posterior also covers the weights whose mean is zero.
   const keepsEmpty = settings.learner === 'maxendnet' && settings.kernel === undefined;
-  const sections = Array.from({ length: definitions[header.structure.kind].tableCount }, (_, table) => {
+  const sections = shapesOf(header).map((_, table) => {
     core.call.writeTable(table, keepsEmpty);
     return core.bytes();
   });
@@ -64,7 +64,7 @@ function snapshot(core: Core, header: Header, settings: Settings): ModelFile {
 async function learn(given: unknown, examples: Examples<Task>, options: unknown): Promise<ModelFile> {
   const start = performance.now();
   const checked = checkStructure(given);
-  const { settings: wanted, hooks } = resolveOptions(options);
+  const { settings: wanted, hooks } = resolveOptions(checked, options);
   const { adapt, signal } = hooks;
   const { structure, schema: known } = adapt
     ? adaptStructure(checked, adapt)
@@ -78,11 +78,11 @@ async function learn(given: unknown, examples: Examples<Task>, options: unknown)
   await addExamples(core, codec, examples, pacer);
   const schema = codec.close();
   codec.sendTargets(wanted.costs);
-  const settings = setUpTraining(core, wanted, adapt);
+  const settings = setUpTraining(core, { ...wanted, ...codec.plan?.({ ...wanted }) }, adapt);
   const training = { ...checkOptions(settings, trainingOptions), ...(adapt && { adapted: true }) };
   const fileWith = (report: Report): ModelFile =>
     snapshot(core, { structure, schema, training, report }, settings);
-  const report = await runPasses(core, settings, pacer, async (soFar) => {
+  const report = await runPasses(core, codec, settings, pacer, async (soFar) => {
     const { passes: pass, primal, dual, gap } = soFar;
     const held = validation && { validation: validation.score(fileWith(soFar)) };
     return hooks.onProgress?.({
@@ -101,13 +101,13 @@ async function learn(given: unknown, examples: Examples<Task>, options: unknown)
 }
 
 /** Learns a model from examples. The same examples, options and seed give the same model on every runtime. */
-export async function train<T extends Task>(
+export async function train<T extends AnyTask>(
   structure: Structure<T>,
   examples: Examples<NoInfer<T>>,
   options: TrainOptions = {},
 ): Promise<Model<T>> {
   try {
-    return new TrainedModel(await learn(structure, examples, options)) as Model<T>;
+    return modelOf<T>(await learn(structure, examples, options));
   } catch (error) {
     throw withoutTrap(error);
   }

@@ -4,9 +4,10 @@ import { evaluate } from '../model/evaluate';
 import { checkIterable } from '../model/examples';
 import type { ModelFile } from '../model/file';
 import { temperatureOf } from '../model/header';
-import { TrainedModel } from '../model/model';
+import { modelOf } from '../model/model';
 import type { Pacer } from '../model/pacer';
-import type { Example } from '../structures/types';
+import { obstacleTo } from '../structures/table';
+import type { Example, Task } from '../structures/types';
 
 /** Keeps a fault in the held-out examples from passing for one in the training examples. */
 function asValidation<Result>(work: () => Result): Result {
@@ -34,13 +35,13 @@ export class Validation {
 
   /** Of equal scores the later wins, being nearer the optimum. */
   score(file: ModelFile): number {
-    const { f1 } = asValidation(() => evaluate(new TrainedModel(file), this.examples));
+    const { f1 } = asValidation(() => evaluate(modelOf<Task>(file), this.examples));
     if (f1 >= this.#bestScore) [this.best, this.#bestScore] = [file, f1];
     return f1;
   }
 
   calibrate(file: ModelFile): ModelFile {
-    if (temperatureOf(file.header) !== null) return file;
+    if (temperatureOf(file.header) !== null || obstacleTo(file.header.structure, 'marginals')) return file;
     const temperature = asValidation(() => fitTemperature(file, this.examples));
     return { ...file, header: { ...file.header, temperature } };
   }

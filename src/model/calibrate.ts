@@ -1,11 +1,13 @@
 import { withoutTrap } from '../../bindings/core';
 import { InputError, locate } from '../../bindings/errors';
-import type { Example, Task } from '../structures/types';
+import type { MarginalCodec } from '../structures/definition';
+import { requireAbility } from '../structures/table';
+import type { AnyTask, Example } from '../structures/types';
 import { requireOutput } from './answers';
 import { checkExample, checkIterable } from './examples';
 import type { ModelFile } from './file';
 import { MAX_TEMPERATURE, MIN_TEMPERATURE } from './header';
-import { TrainedModel } from './model';
+import { modelOf, TrainedModel } from './model';
 import { Session } from './session';
 import type { Model, ModelBase } from './types';
 
@@ -30,7 +32,7 @@ function openSlope(
       const { input, output } = checkExample(example);
       const nodeCount = codec.addInput(input);
       core.call.endExample(nodeCount, 1);
-      const { words, knownCount } = codec.encodeHeldOut(output, nodeCount);
+      const { words, knownCount } = (codec as MarginalCodec).encodeHeldOut(output, nodeCount);
       truths.push(words);
       nodes += knownCount;
     } catch (error) {
@@ -91,11 +93,12 @@ export function fitTemperature(file: ModelFile, examples: Iterable<unknown>): nu
  * A model with the same predictions, whose `marginals` and `probability` use the temperature that fits these
  * examples best. They must be examples that the model was not trained on.
  */
-export function calibrate<T extends Task>(
+export function calibrate<T extends AnyTask>(
   model: ModelBase<T>,
   examples: Iterable<Example<NoInfer<T>['input'], NoInfer<T>['output']>>,
 ): Model<T> {
   const file = TrainedModel.fileOf(model);
+  requireAbility(file.header.structure, 'marginals', 'calibrate');
   const header = { ...file.header, temperature: fitTemperature(file, examples) };
-  return new TrainedModel({ ...file, header }) as Model<T>;
+  return modelOf<T>({ ...file, header });
 }

@@ -1,12 +1,12 @@
 import { InputError, locate } from '../../bindings/errors';
 import { definitions } from '../structures/table';
-import type { Example, Task } from '../structures/types';
+import type { AnyTask, Example } from '../structures/types';
 import { checkExample, checkIterable } from './examples';
 import { TrainedModel } from './model';
 import type { ModelBase } from './types';
 
 /** Compares a model's predictions with the true outputs. Every example counts alike, whatever its weight. */
-export function evaluate<T extends Task>(
+export function evaluate<T extends AnyTask>(
   model: ModelBase<T>,
   examples: Iterable<Example<NoInfer<T>['input'], NoInfer<T>['output']>>,
 ): T['evaluation'] {

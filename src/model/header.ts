@@ -1,4 +1,5 @@
-import type { Options, Schema } from '../structures/definition';
+import type { Options, Schema, TableShape } from '../structures/definition';
+import { areDenseFields } from '../structures/features';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
 import { type CheckedStructure, checkStructure, definitions, isKind } from '../structures/table';
 import { deepFreeze, describe, isRecord } from '../structures/values';
@@ -24,25 +25,23 @@ export const MAX_TEMPERATURE = 1e12;
 export const temperatureOf = ({ temperature, training }: Header): number | null =>
   temperature ?? (training.learner === 'crf' ? 1 : null);
 
+export const shapesOf = ({ structure, schema }: Header): TableShape[] =>
+  definitions[structure.kind].tables(structure.options, schema);
+
 const HEADER_KEYS = ['structure', 'schema', 'training', 'report', 'temperature', 'supportVectors'];
-const MAX_DENSE_WIDTH = 1 << 24;
+const MAX_SUPPORT_VECTORS = 1 << 24;
 
 const schemaSpecs: OptionSpecs = {
   labels: { type: 'labels', help: '' },
   columns: { type: 'integer', min: 1, max: 1 << 16, help: '' },
   extraColumns: { type: 'boolean', help: '' },
   resolved: { type: 'record', help: '' },
+  details: { type: 'record', help: '' },
 };
 
 function require(holds: boolean, fault: string): asserts holds {
   if (!holds) throw new Error(fault);
 }
-
-const isDenseField = (field: unknown): boolean =>
-  isRecord(field) &&
-  typeof field.name === 'string' &&
-  Number.isInteger(field.width) &&
-  (field.width as number) > 0;
 
 /** Throws at the first thing that this release could not use, or would silently leave out. */
 export function checkHeader(json: unknown, sectionCount: number): Header {
@@ -57,10 +56,10 @@ export function checkHeader(json: unknown, sectionCount: number): Header {
   const { labels, resolved } = checkOptions(rest, schemaSpecs);
   require(labels !== undefined && resolved !== undefined, 'its schema is incomplete');
   checkOptions(resolved, definition.options);
-  require(Array.isArray(dense) && dense.every(isDenseField), 'its dense vectors are ill-formed');
+  require(areDenseFields(dense), 'its dense vectors are ill-formed or too wide');
   const header = json as unknown as Header;
-  require(header.schema.dense.reduce((sum, { width }) => sum + width, 0) <=
-    MAX_DENSE_WIDTH, 'its dense vectors are too wide');
+  if (definition.checkDetails) definition.checkDetails(header.schema, header.structure.options);
+  else require(header.schema.details === undefined, 'its schema has unknown details');
   require(isRecord(json.training) &&
     (json.report === null || isRecord(json.report)), 'it lacks options or a report');
   const { temperature = 1 } = json;
@@ -70,10 +69,10 @@ export function checkHeader(json: unknown, sectionCount: number): Header {
   const hasKernel = json.training.kernel !== undefined;
   if (hasKernel) checkKernel(json.training.kernel);
   const { supportVectors = 0 } = header;
-  const isCount = Number.isInteger(supportVectors) && supportVectors <= MAX_DENSE_WIDTH;
+  const isCount = Number.isInteger(supportVectors) && supportVectors <= MAX_SUPPORT_VECTORS;
   require(isCount && hasKernel === supportVectors > 0, 'its count of support vectors is wrong');
   require(sectionCount ===
-    definition.tableCount + (hasKernel ? 2 : 0), `it is followed by ${sectionCount} sections`);
+    shapesOf(header).length + (hasKernel ? 2 : 0), `it is followed by ${sectionCount} sections`);
   // Freezing walks all of it, so a header nested too deep fails here.
   return deepFreeze(header);
 }

@@ -1,6 +1,6 @@
 import { ModelError } from '../../bindings/errors';
 import type { Tasks } from '../structures/table';
-import type { Structure, Task } from '../structures/types';
+import type { AnyTask, Structure } from '../structures/types';
 import { describe } from '../structures/values';
 import { readModelFile } from './file';
 import { TrainedModel } from './model';
@@ -10,7 +10,7 @@ type Bytes = ArrayBufferLike | ArrayBufferView;
 
 /** Opens what `model.save()` gave. A kind, or a structure, is checked against the file and gives the type. */
 export function load<Kind extends keyof Tasks>(bytes: Bytes, kind: Kind): Model<Tasks[Kind]>;
-export function load<T extends Task>(bytes: Bytes, structure: Structure<T>): Model<T>;
+export function load<T extends AnyTask>(bytes: Bytes, structure: Structure<T>): Model<T>;
 export function load(bytes: Bytes): Model;
 export function load(bytes: Bytes, expected?: string | Structure): Model {
   const model = new TrainedModel(readModelFile(bytes));

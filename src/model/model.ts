@@ -1,18 +1,18 @@
 import { withoutTrap } from '../../bindings/core';
 import { InputError, locate, ModelError, optionError } from '../../bindings/errors';
 import type { Options } from '../structures/definition';
-import { definitions } from '../structures/table';
-import type { Attribute, Scored, Task } from '../structures/types';
+import { definitions, requireAbility } from '../structures/table';
+import type { AnyTask, Attribute, Contribution, Scored, Task } from '../structures/types';
 import { deepFreeze, describe, isRecord } from '../structures/values';
 import { checkIterable } from './examples';
-import { type Contribution, explain } from './explain';
+import { explain } from './explain';
 import { type ModelFile, readModelFile, writeModelFile } from './file';
 import { temperatureOf } from './header';
 import { Pacer } from './pacer';
 import { posteriorOf, type TrainedPosterior } from './posterior';
 import { tablesOf } from './rows';
 import { Session } from './session';
-import type { ModelBase, Report } from './types';
+import type { Model, ModelBase, Report } from './types';
 import { listWeights, type Weight } from './weights';
 
 /** `inputs.map(model.predict)` passes an index and the array where the constraints would be. */
@@ -67,6 +67,7 @@ export class TrainedModel implements ModelBase<Task> {
   }
 
   nBest(input: unknown, n: unknown, constraints?: unknown): Scored<unknown>[] {
+    requireAbility(this.#file.header.structure, 'nBest');
     return this.#use((session) => session.nBest(input, n, constraints));
   }
 
@@ -109,7 +110,7 @@ export class TrainedModel implements ModelBase<Task> {
   explain(input: unknown, constraints?: unknown, array?: unknown): Contribution[] {
     return this.#use((session) =>
       explain(session, this.#file.header, input, unlessIndex(constraints, array)),
-    );
+    ) as Contribution[];
   }
 
   weights(options: unknown = {}): Iterable<Weight> {
@@ -128,6 +129,7 @@ export class TrainedModel implements ModelBase<Task> {
   }
 
   #requireTemperature(): number {
+    requireAbility(this.#file.header.structure, 'marginals');
     if (this.temperature !== null) return this.temperature;
     throw new ModelError(
       "this model's scores are not log probabilities; fit a temperature on held-out examples with " +
@@ -146,3 +148,7 @@ export class TrainedModel implements ModelBase<Task> {
     }
   }
 }
+
+/** The model in a file, with the type of the task that the caller knows it to have. */
+export const modelOf = <T extends AnyTask>(file: ModelFile): Model<T> =>
+  new TrainedModel(file) as unknown as Model<T>;

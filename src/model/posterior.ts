@@ -2,8 +2,8 @@ import type { Core } from '../../bindings/core';
 import { ModelError } from '../../bindings/errors';
 import type { Options } from '../structures/definition';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
-import { definitions } from '../structures/table';
-import type { Example, Task } from '../structures/types';
+import { definitions, requireAbility } from '../structures/table';
+import type { AnyTask, Example, Task } from '../structures/types';
 import type { ModelFile } from './file';
 import type { Header } from './header';
 import type { TrainedModel } from './model';
@@ -20,7 +20,7 @@ export interface PosteriorWeight<Label extends string = string> extends WeightPl
 }
 
 /** The distribution over weights that MaxEnDNet learns. The weights are independent, and the model has their means. */
-export interface Posterior<T extends Task = Task> {
+export interface Posterior<T extends AnyTask = Task> {
   /** As `model.weights`, but with the weights whose mean is zero too. */
   weights(options?: WeightOptions<T['label']>): Iterable<PosteriorWeight<T['label']>>;
   /** KL(posterior ‖ prior), in nats. */
@@ -134,6 +134,9 @@ export function posteriorOf({ header, use, open }: Owner): TrainedPosterior {
     weights,
     divergence,
     sample,
-    pacBayes: (examples, options = {}) => pacBayes(subject, examples, options),
+    async pacBayes(examples, options = {}): Promise<PacBayes> {
+      requireAbility(structure, 'pacBayes');
+      return pacBayes(subject, examples, options);
+    },
   };
 }

@@ -1,8 +1,8 @@
 import { withoutTrap } from '../../bindings/core';
 import { optionError } from '../../bindings/errors';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
-import type { Task } from '../structures/types';
-import { TrainedModel } from './model';
+import type { AnyTask } from '../structures/types';
+import { modelOf, TrainedModel } from './model';
 import { alteredHeader, buildFile, type Row, tablesOf, type WeightTable } from './rows';
 import { Session } from './session';
 import type { Model, ModelBase } from './types';
@@ -30,7 +30,7 @@ function* keptRows(table: WeightTable, threshold: number): Generator<Row> {
 }
 
 /** A new model without the small weights. Its report has no objective values, and certifies nothing. */
-export function prune<T extends Task>(model: ModelBase<T>, options: PruneOptions): Model<T> {
+export function prune<T extends AnyTask>(model: ModelBase<T>, options: PruneOptions): Model<T> {
   const { header, sections } = TrainedModel.fileOf(model);
   const { threshold }: Partial<PruneOptions> = checkOptions(options ?? {}, pruneOptions);
   if (threshold === undefined) throw optionError('prune needs a threshold, as in { threshold: 0.01 }');
@@ -39,7 +39,7 @@ export function prune<T extends Task>(model: ModelBase<T>, options: PruneOptions
     const earlier = header.training.pruned;
     const pruned = typeof earlier === 'number' ? Math.max(earlier, threshold) : threshold;
     const rows = tables.map((table) => keptRows(table, threshold));
-    return new TrainedModel(buildFile(alteredHeader(header, { pruned }), rows)) as Model<T>;
+    return modelOf<T>(buildFile(alteredHeader(header, { pruned }), rows));
   } catch (error) {
     throw withoutTrap(error);
   }

@@ -3,11 +3,11 @@
 import { type Core, withoutTrap } from '../../bindings/core';
 import { ModelError } from '../../bindings/errors';
 import { PacketReader } from '../../bindings/packet';
+import type { TableShape } from '../structures/definition';
 import { denseWidth } from '../structures/features';
-import { EDGE_TABLE, NODE_TABLE } from '../structures/sequence';
-import { definitions } from '../structures/table';
+import type { Source } from '../structures/types';
 import type { ModelFile } from './file';
-import type { Header } from './header';
+import { type Header, shapesOf } from './header';
 import { Session } from './session';
 
 export const CONSTANT_ROW = 0;
@@ -23,37 +23,23 @@ export interface Row extends Entries {
   readonly key: string | number;
 }
 
-/** What a weight multiplies. */
-export interface Source {
-  /** The name of an attribute or of a dense vector; `null` for the constant 1 of a bias or a chain's transitions. */
-  attribute: string | null;
-  /** The index within the dense vector. Absent for anything else. */
-  component?: number;
-}
-
 /** One table of a model that is loaded in the core. */
 export class WeightTable {
   readonly rowCount: number;
   readonly stateCount: number;
-  readonly hasPrevious: boolean;
   /** The first row that inputs can reach, for not every structure has a constant. */
   readonly firstRow: number;
   readonly #firstNamedRow: number;
 
   constructor(
     private readonly core: Core,
-    private readonly header: Header,
+    readonly shape: TableShape,
     private readonly index: number,
   ) {
-    const { structure, schema } = header;
     this.rowCount = core.call.countRows(index);
-    this.hasPrevious = index === EDGE_TABLE;
-    this.stateCount = schema.labels.length ** (this.hasPrevious ? 2 : 1);
-    // Templates name their transitions.
-    const hasTemplates = schema.resolved.templates !== undefined;
-    const hasConstant = this.hasPrevious ? !hasTemplates : structure.options.bias === true;
-    this.firstRow = hasConstant ? CONSTANT_ROW : CONSTANT_ROW + 1;
-    this.#firstNamedRow = 1 + (index === NODE_TABLE ? denseWidth(schema.dense) : 0);
+    this.stateCount = shape.labels.length * (shape.previous?.length ?? 1);
+    this.firstRow = shape.hasConstant ? CONSTANT_ROW : CONSTANT_ROW + 1;
+    this.#firstNamedRow = 1 + denseWidth(shape.dense);
   }
 
   /** The row's weights that are not zero. */
@@ -80,9 +66,9 @@ export class WeightTable {
 
   source(row: number): Source {
     const key = this.key(row);
-    if (typeof key === 'string') return { attribute: key };
+    if (typeof key === 'string') return { attribute: this.shape.nameOf?.(key) ?? key };
     if (key === CONSTANT_ROW) return { attribute: null };
-    const { dense } = this.header.schema;
+    const { dense } = this.shape;
     let [field, component] = [0, key - 1];
     while (component >= dense[field].width) component -= dense[field++].width;
     return { attribute: dense[field].name, component };
@@ -96,8 +82,7 @@ export function tablesOf(core: Core, header: Header, caller: string): WeightTabl
       `${caller} needs weights on attributes, and a kernel model has support vectors instead; train without kernel`,
     );
   }
-  const length = definitions[header.structure.kind].tableCount;
-  return Array.from({ length }, (_, index) => new WeightTable(core, header, index));
+  return shapesOf(header).map((shape, index) => new WeightTable(core, shape, index));
 }
 
 /** A model file from the rows of each table. States must be in range; weights given twice add up. */

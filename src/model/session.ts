@@ -1,11 +1,11 @@
 import { Core } from '../../bindings/core';
 import { InputError, ModelError } from '../../bindings/errors';
 import { PacketReader } from '../../bindings/packet';
-import type { Codec } from '../structures/definition';
+import type { Codec, MarginalCodec } from '../structures/definition';
 import { definitions } from '../structures/table';
 import type { Attribute, Scored } from '../structures/types';
 import { listBest, requireOutput } from './answers';
-import type { Header } from './header';
+import { type Header, shapesOf } from './header';
 import { type Kernel, setKernel } from './kernel';
 
 /** A model's structure in an instance of the core, which holds one input at a time. */
@@ -14,7 +14,8 @@ export class Session {
   readonly codec: Codec;
 
   /** Without `sections` there are no weights, and every attribute that an input produces is kept. */
-  constructor({ structure, schema, training, supportVectors }: Header, sections: readonly Uint8Array[] = []) {
+  constructor(header: Header, sections: readonly Uint8Array[] = []) {
+    const { structure, schema, training, supportVectors } = header;
     try {
       this.codec = definitions[structure.kind].createCodec(this.core, structure.options, schema);
     } catch (error) {
@@ -23,7 +24,7 @@ export class Session {
         : error;
     }
     this.codec.open();
-    const { tableCount } = definitions[structure.kind];
+    const tableCount = shapesOf(header).length;
     sections.slice(0, tableCount).forEach((section, table) => {
       this.core.packet.bytes(section);
       this.core.send().loadTable(table, section.length);
@@ -61,23 +62,23 @@ export class Session {
   predict(input: unknown, constraints?: unknown): unknown {
     this.setScores(input, constraints);
     requireOutput(this.core.call.decode());
-    return this.codec.decode(this.core.ints());
+    return this.codec.decode(this.core.ints(), constraints);
   }
 
   nBest(input: unknown, n: unknown, constraints?: unknown): Scored<unknown>[] {
     const nodeCount = this.setScores(input, constraints);
-    return listBest(this.core, n, nodeCount, (encoded) => this.codec.decode(encoded));
+    return listBest(this.core, n, nodeCount, (encoded) => this.codec.decode(encoded, constraints));
   }
 
   marginals(input: unknown, temperature: number, constraints?: unknown): unknown {
     const nodeCount = this.setScores(input, constraints);
     requireOutput(this.core.call.marginals(1 / temperature, false));
-    return this.codec.decodeMarginals(this.core.floats(), nodeCount);
+    return (this.codec as MarginalCodec).decodeMarginals(this.core.floats(), nodeCount, constraints);
   }
 
   probability(input: unknown, known: unknown, temperature: number, constraints?: unknown): number {
     const { core } = this;
-    const ways = this.codec.encodeKnown(known, this.setScores(input, constraints));
+    const ways = (this.codec as MarginalCodec).encodeKnown(known, this.setScores(input, constraints));
     const logZ = core.call.marginals(1 / temperature, false);
     requireOutput(logZ);
     let sum = 0;

@@ -1,5 +1,4 @@
-import type { Task } from '../structures/types';
-import type { Contribution } from './explain';
+import type { AnyTask, Explanation, Task } from '../structures/types';
 import type { Posterior } from './posterior';
 import type { Weight, WeightOptions } from './weights';
 
@@ -13,9 +12,13 @@ export interface Report {
   /** `(primal − dual) / primal`. */
   readonly gap: number | null;
   readonly certificate: 'exact' | 'relaxed' | 'inner' | 'none';
+  /** Where inference is an LP relaxation: the share of examples whose solution was integral at these weights. */
+  readonly integral?: number;
+  /** Where a true output can be infeasible: how many were trained on as the nearest feasible one. */
+  readonly replaced?: number;
 }
 
-export interface ModelBase<T extends Task> {
+export interface ModelBase<T extends AnyTask> {
   readonly kind: T['kind'];
   readonly labels: readonly T['label'][];
   /** The options of the structure and of training, with defaults resolved. */
@@ -36,7 +39,7 @@ export interface ModelBase<T extends Task> {
   /** The sum of the weights that this output uses. */
   score(input: T['input'], output: T['output']): number;
   /** What each attribute adds to the lead of each predicted label over its runner-up. */
-  explain(input: T['input'], constraints?: T['constraints']): Contribution<T['label']>[];
+  explain(input: T['input'], constraints?: T['constraints']): Explanation<T>[];
   /** The weights that are not zero. */
   weights(options?: WeightOptions<T['label']>): Iterable<Weight<T['label']>>;
   /** MaxEnDNet's distribution over weights. On a model that has none, its methods throw a `ModelError`. */
@@ -46,4 +49,4 @@ export interface ModelBase<T extends Task> {
 }
 
 /** An immutable trained model. */
-export type Model<T extends Task = Task> = ModelBase<T> & T['methods'];
+export type Model<T extends AnyTask = Task> = ModelBase<T> & T['methods'];

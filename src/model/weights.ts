@@ -1,9 +1,10 @@
 import { optionError } from '../../bindings/errors';
 import { checkOptions, type OptionSpecs, suggest } from '../structures/option-specs';
 import { definitions } from '../structures/table';
+import type { Source } from '../structures/types';
 import { describe } from '../structures/values';
 import type { Header } from './header';
-import type { Source, WeightTable } from './rows';
+import type { WeightTable } from './rows';
 
 /** Which of a model's weights a record is about. */
 export interface WeightPlace<Label extends string = string> extends Source {
@@ -50,15 +51,21 @@ function largest(slots: Iterable<Slot>, count: number): Slot[] {
   return kept;
 }
 
-/** For each label that weights have, whether `label` asks for it. A span's label asks for its two tags. */
-function selectLabels({ structure, schema }: Header, label: string | undefined): boolean[] {
-  const { labels } = schema;
-  if (label === undefined) return labels.map(() => true);
-  const isOfSpan = definitions[structure.kind].labelsOf?.(schema).includes(label);
+/** For each label of each table, whether `label` asks for it. A span's label asks for its two tags. */
+function selectLabels(
+  tables: readonly WeightTable[],
+  { structure, schema }: Header,
+  label: string | undefined,
+): boolean[][] {
+  const lists = tables.map(({ shape }) => shape.labels);
+  if (label === undefined) return lists.map((labels) => labels.map(() => true));
+  const known = [...new Set(lists.flat())];
+  const isOfSpan =
+    known.includes(`B-${label}`) && definitions[structure.kind].labelsOf?.(schema).includes(label);
   const wanted = isOfSpan ? [`B-${label}`, `I-${label}`] : [label];
-  if (!labels.includes(wanted[0]))
-    throw optionError(`the model has no label ${describe(label)}; ${suggest(label, labels)}`);
-  return labels.map((each) => wanted.includes(each));
+  if (!known.includes(wanted[0]))
+    throw optionError(`the model has no label ${describe(label)}; ${suggest(label, known)}`);
+  return lists.map((labels) => labels.map((each) => wanted.includes(each)));
 }
 
 /** Checks the options at once. The result can be iterated any number of times. */
@@ -69,15 +76,16 @@ export function listWeights(
   withZeros = false,
 ): Iterable<Weight> {
   const { label, top }: WeightOptions = checkOptions(options, weightOptions);
-  const { labels } = header.schema;
-  const isWanted = selectLabels(header, label);
+  const selections = selectLabels(tables, header, label);
 
   function* slots(): Generator<Slot> {
-    for (const table of tables) {
+    for (const [index, table] of tables.entries()) {
+      const isWanted = selections[index];
       for (let row = table.firstRow; row < table.rowCount; row++) {
         const { states, values } = withZeros ? table.allEntries(row) : table.entries(row);
         for (let i = 0; i < states.length; i++) {
-          if (isWanted[states[i] % labels.length]) yield { table, row, state: states[i], weight: values[i] };
+          if (isWanted[states[i] % isWanted.length])
+            yield { table, row, state: states[i], weight: values[i] };
         }
       }
     }
@@ -90,9 +98,10 @@ export function listWeights(
         const { table, row, state, weight } = slot;
         if (named?.table !== table || named.row !== row) named = { table, row, source: table.source(row) };
         const { attribute, component } = named.source;
+        const { labels, previous } = table.shape;
         const record: Weight = { attribute, label: labels[state % labels.length], weight };
         if (component !== undefined) record.component = component;
-        if (table.hasPrevious) record.previous = labels[Math.floor(state / labels.length)];
+        if (previous) record.previous = previous[Math.floor(state / labels.length)];
         yield record;
       }
     },

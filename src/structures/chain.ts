@@ -5,7 +5,7 @@ import { labelsOption } from './labels';
 import { sequenceEvaluator } from './measures';
 import { checkOptions } from './option-specs';
 import { schemeOption } from './scheme';
-import { EDGE_TABLE, NODE_TABLE, SequenceCodec, type SequenceEncoder } from './sequence';
+import { EDGE_TABLE, NODE_TABLE, SequenceCodec, type SequenceEncoder, sequenceTables } from './sequence';
 import type { Features, SequenceOptions, SequenceTask, Structure } from './types';
 import { deepFreeze } from './values';
 
@@ -35,7 +35,7 @@ function createEncoder(core: Core, options: Options, schema: Schema | null): Seq
 
 export const chainDefinition: Definition = {
   options: { labels: labelsOption, scheme: schemeOption, bias: biasOption },
-  tableCount: 2,
+  tables: sequenceTables,
   createCodec: (core, options, schema) =>
     new SequenceCodec(core, options, schema, createEncoder(core, options, schema)),
   createEvaluator: (schema) => sequenceEvaluator(schema.labels),

@@ -1,6 +1,6 @@
 import type { Core } from '../../bindings/core';
 import type { OptionSpecs } from './option-specs';
-import type { Evaluation } from './types';
+import type { Evaluation, Source } from './types';
 
 export type Options = Readonly<Record<string, unknown>>;
 
@@ -20,12 +20,37 @@ export interface Schema {
   readonly extraColumns?: boolean;
   /** The structure's options that the data decided, such as what `'auto'` came to. */
   readonly resolved: Options;
+  /** Whatever else this kind of structure has to remember, which its `checkDetails` vouches for. */
+  readonly details?: Options;
 }
 
 export interface HeldOut {
   readonly words: number[];
   /** How many nodes the constraints fix. */
   readonly knownCount: number;
+}
+
+/** What one attribute of a site adds to the score of a state. */
+export interface Term extends Source {
+  value: number;
+  contribution: number;
+}
+
+/** Looks into the scores of the input just added. A state is `line · columns + column` of its site's table. */
+export interface Inspector {
+  /** The core's encoding of the best output. */
+  readonly best: Int32Array;
+  /** A site's scores for the states `first + i · step`, as many as its table has columns. */
+  scores(site: number, first: number, step: number): Float64Array;
+  /** The attributes that add to a state's score or, given a `rival` state, to its lead over that. */
+  terms(table: number, site: number, state: number, rival?: number): Term[];
+}
+
+/** What a structure has to say about a certificate. */
+export interface Findings {
+  readonly certificate?: 'relaxed' | 'none';
+  readonly integral?: number;
+  readonly replaced?: number;
 }
 
 /** Carries one structure's inputs and outputs into one instance of the core, and its answers back. */
@@ -40,29 +65,61 @@ export interface Codec {
   open(): void;
   /** Hands over the outputs added since the last call, with the `costs` option. */
   sendTargets(costs?: unknown): void;
-  /** The output for the core's encoding of it. */
-  decode(encoded: Int32Array): unknown;
-  /** What `marginals` answers, for the core's vector over the parts of the input just added. */
-  decodeMarginals(marginals: Float32Array, nodeCount: number): unknown;
+  /** The training options to change now that the data is known. It may refuse them. */
+  plan?(training: Options): Options;
+  /** What to put into the report on the certificate just worked out. */
+  findings?(): Findings;
+  /** The output for the core's encoding of it. `constraints` are the checked ones that it was asked for with. */
+  decode(encoded: Int32Array, constraints?: unknown): unknown;
   /** Checks a user's constraints on the input just added, and encodes them for the core's `constrain`. */
   encodeConstraints(constraints: unknown, nodeCount: number): number[];
+  /** What `explain` answers for the input just added. */
+  explain(inspector: Inspector): unknown[];
+
+  // A structure that lacks marginals does without the rest.
+
+  /** What `marginals` answers, for the core's vector over the parts of the input just added. */
+  decodeMarginals?(marginals: Float32Array, nodeCount: number, constraints?: unknown): unknown;
   /** Encodes the `known` of `probability` as sets of constraints, which exclude each other. */
-  encodeKnown(known: unknown, nodeCount: number): number[][];
+  encodeKnown?(known: unknown, nodeCount: number): number[][];
   /** Encodes a true output as constraints, leaving open the nodes at which the model could never give it. */
-  encodeHeldOut(output: unknown, nodeCount: number): HeldOut;
+  encodeHeldOut?(output: unknown, nodeCount: number): HeldOut;
 }
 
-export interface Evaluator {
+export type MarginalCodec = Codec &
+  Required<Pick<Codec, 'decodeMarginals' | 'encodeKnown' | 'encodeHeldOut'>>;
+
+export interface Evaluator<Result = Evaluation> {
   /** `truth` is the user's, and unchecked. The nodes that `allowed`, which is checked, pins are not scored. */
   add(truth: unknown, prediction: unknown, allowed?: unknown, input?: unknown): void;
-  result(): Evaluation;
+  result(): Result;
 }
+
+/** One kind of site, as its table of weights is laid out in the core and shown by `weights`. */
+export interface TableShape {
+  /** The name of each column of states. */
+  readonly labels: readonly string[];
+  /** The name of each line, if there are several: the label at an edge's first end. */
+  readonly previous?: readonly string[];
+  readonly dense: readonly DenseField[];
+  /** Whether its sites have the attribute that is always 1. */
+  readonly hasConstant: boolean;
+  /** What users see for an attribute that the core knows by a shorter key. */
+  nameOf?(key: string): string;
+}
+
+/** What not every structure can do. Without `marginals` there is no CRF, `eg`, `probability` or `calibrate`. */
+export type Ability =
+  'marginals' | 'nBest' | 'pacBayes' | 'min-max' | 'kernel' | 'adapt' | 'costs' | 'pairs' | 'minCount';
 
 /** All that the rest of the package knows of a structure. */
 export interface Definition {
   readonly options: OptionSpecs;
-  /** How many kinds of site it has, each with its table of weights. */
-  readonly tableCount: number;
+  tables(options: Options, schema: Schema): TableShape[];
+  /** For each thing that it cannot do with these options, why not and what would work. */
+  lacks?(options: Options): Readonly<Partial<Record<Ability, string>>>;
+  /** Throws unless a model file's `schema.details` are sound. Without this there may be none. */
+  checkDetails?(schema: Schema, options: Options): void;
   /** `schema` is that of a saved model, or `null` to learn one. */
   createCodec(core: Core, options: Options, schema: Schema | null): Codec;
   createEvaluator(schema: Schema): Evaluator;

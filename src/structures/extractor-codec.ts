@@ -1,7 +1,7 @@
 import type { Core } from '../../bindings/core';
 import { InputError, ModelError, optionError } from '../../bindings/errors';
 import { extractorTemplates } from './built-in-templates';
-import type { Codec, HeldOut, Options, Schema } from './definition';
+import type { Codec, HeldOut, Inspector, Options, Schema } from './definition';
 import { chunksOf, type Span } from './measures';
 import { SequenceCodec } from './sequence';
 import { checkSpans, placeSpans, refuseCuts, tagsOfText } from './text-spans';
@@ -88,6 +88,10 @@ export class ExtractorCodec implements Codec {
       const [{ start }, { end }] = [this.#tokens[chunk.start], this.#tokens[chunk.end - 1]];
       return { start, end, label: chunk.label, text: this.#text.slice(start, end) };
     });
+  }
+
+  explain(inspector: Inspector): unknown[] {
+    return this.#tagger.explain(inspector);
   }
 
   decodeMarginals(): never {

@@ -2,6 +2,7 @@ import type { Definition, Evaluator, Schema } from './definition';
 import { ExtractorCodec, spanLabelsOf } from './extractor-codec';
 import { type Span, share, Tally } from './measures';
 import { checkOptions } from './option-specs';
+import { sequenceTables } from './sequence';
 import { parseTemplates, templatesOption } from './templates';
 import { checkSpans, tagsOfText } from './text-spans';
 import { splitText, type TokenizeOptions, type Tokenizer, tokenizerOption } from './tokenize';
@@ -72,7 +73,7 @@ function createEvaluator({ resolved }: Schema): Evaluator {
 
 export const extractorDefinition: Definition = {
   options: { tokenizer: tokenizerOption, templates: templatesOption },
-  tableCount: 2,
+  tables: sequenceTables,
   createCodec: (core, options, schema) => new ExtractorCodec(core, options, schema),
   createEvaluator,
   labelsOf: spanLabelsOf,

@@ -3,11 +3,12 @@ import { InputError, locate } from '../../bindings/errors';
 import type { PacketWriter } from '../../bindings/packet';
 import type { DenseField } from './definition';
 import type { OptionSpec } from './option-specs';
-import { describe } from './values';
+import { describe, isRecord } from './values';
 
 /** Squares of values must add up within f32. */
 const MAX_VALUE = 1e12;
 const MAX_DEPTH = 32;
+const MAX_DENSE_WIDTH = 1 << 24;
 
 export const biasOption: OptionSpec = {
   type: 'boolean',
@@ -152,3 +153,13 @@ export class FeatureWriter {
 
 export const denseWidth = (dense: readonly DenseField[]): number =>
   dense.reduce((sum, { width }) => sum + width, 0);
+
+const isDenseField = (field: unknown): boolean =>
+  isRecord(field) &&
+  typeof field.name === 'string' &&
+  Number.isInteger(field.width) &&
+  (field.width as number) > 0;
+
+/** For what a model file says. */
+export const areDenseFields = (dense: unknown): dense is DenseField[] =>
+  Array.isArray(dense) && dense.every(isDenseField) && denseWidth(dense) <= MAX_DENSE_WIDTH;

@@ -1,13 +1,22 @@
 import type { Core } from '../../bindings/core';
-import { STRUCTURES } from '../../bindings/exports';
 import { checkKeys, encodeChoices, idsFrom, isPinned, readChoice } from './constraints';
-import type { Codec, Definition, Evaluator, HeldOut, Options, Schema } from './definition';
+import type { Codec, Definition, Evaluator, HeldOut, Inspector, Options, Schema } from './definition';
+import { explainLabels } from './explain-labels';
 import { biasOption, FeatureWriter } from './features';
 import { checkLabel, LabelSet, labelsOption } from './labels';
 import { labelRecords } from './marginals';
 import { share, Tally } from './measures';
 import { checkOptions } from './option-specs';
-import type { Attribute, Choice, Evaluation, Features, Queries, Structure, Task } from './types';
+import type {
+  Attribute,
+  Choice,
+  Contribution,
+  Evaluation,
+  Features,
+  Queries,
+  Structure,
+  Task,
+} from './types';
 import { deepFreeze } from './values';
 
 const MAX_LABELS = 100_000;
@@ -65,7 +74,7 @@ class MulticlassCodec implements Codec {
 
   open(): void {
     this.#labels.close();
-    this.core.call.setStructure(STRUCTURES.indexOf('multiclass'), this.#labels.labels.length);
+    this.core.call.setMulticlass(this.#labels.labels.length);
   }
 
   sendTargets(costs?: unknown): void {
@@ -74,6 +83,10 @@ class MulticlassCodec implements Codec {
 
   decode(encoded: Int32Array): string {
     return this.#labels.labels[encoded[0]];
+  }
+
+  explain(inspector: Inspector): Contribution[] {
+    return explainLabels(inspector, this.#labels.labels, () => [{ table: 0, site: 0, first: 0, step: 1 }]);
   }
 
   decodeMarginals(marginals: Float32Array): Record<string, number> {
@@ -114,7 +127,7 @@ function createEvaluator(): Evaluator {
 
 export const multiclassDefinition: Definition = {
   options: { labels: labelsOption, bias: biasOption },
-  tableCount: 1,
+  tables: (options, { labels, dense }) => [{ labels, dense, hasConstant: options.bias === true }],
   createCodec: (core, options, schema) => new MulticlassCodec(core, options, schema),
   createEvaluator,
 };

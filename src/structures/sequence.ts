@@ -1,12 +1,13 @@
 import type { Core } from '../../bindings/core';
 import { InputError } from '../../bindings/errors';
-import { STRUCTURES } from '../../bindings/exports';
 import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from './constraints';
-import type { Codec, HeldOut, Options, Schema } from './definition';
+import type { Codec, HeldOut, Inspector, Options, Schema, TableShape } from './definition';
+import { explainLabels, type Touch } from './explain-labels';
 import { checkLabelSequence, LabelSet } from './labels';
 import { labelRecords } from './marginals';
 import { checkScheme, type Scheme, SchemeDetector, schemeRules } from './scheme';
 import { spanChoices } from './span-choices';
+import type { Contribution } from './types';
 import { describe, isRecord } from './values';
 
 /** Each token costs time in the square of this. */
@@ -14,6 +15,25 @@ const MAX_LABELS = 2000;
 
 export const NODE_TABLE = 0;
 export const EDGE_TABLE = 1;
+
+export const sequenceTables = (options: Options, { labels, dense, resolved }: Schema): TableShape[] => [
+  { labels, dense, hasConstant: options.bias === true },
+  // Templates name their transitions.
+  { labels, previous: labels, dense: [], hasConstant: resolved.templates === undefined },
+];
+
+/** Sites are in the order that assembly/structures/chain.ts states. */
+function touchesOf(position: number, path: Int32Array, labelCount: number, siteCount: number): Touch[] {
+  const { length } = path;
+  const sitesInto = (next: number): number[] => (siteCount > length + 1 ? [length, length + next] : [length]);
+  const [before, after] = [position - 1, position + 1];
+  const touches: Touch[] = [{ table: NODE_TABLE, site: position, first: 0, step: 1 }];
+  for (const site of before >= 0 ? sitesInto(position) : [])
+    touches.push({ table: EDGE_TABLE, site, first: path[before] * labelCount, step: 1, neighbour: before });
+  for (const site of after < length ? sitesInto(after) : [])
+    touches.push({ table: EDGE_TABLE, site, first: path[after], step: labelCount, neighbour: after });
+  return touches;
+}
 
 /** The input side of a sequence model. */
 export interface SequenceEncoder {
@@ -102,6 +122,12 @@ export class SequenceCodec implements Codec {
     return output;
   }
 
+  explain(inspector: Inspector): Contribution[] {
+    const { labels } = this.#labels;
+    const siteCount = this.core.call.countSites();
+    return explainLabels(inspector, labels, (at) => touchesOf(at, inspector.best, labels.length, siteCount));
+  }
+
   decodeMarginals(marginals: Float32Array, nodeCount: number): Record<string, number>[] {
     return labelRecords(marginals, nodeCount, this.#labels.labels);
   }
@@ -135,6 +161,6 @@ export class SequenceCodec implements Codec {
 
   #setStructure(): void {
     this.#labels.close();
-    this.core.call.setStructure(STRUCTURES.indexOf('chain'), this.#labels.labels.length);
+    this.core.call.setChain(this.#labels.labels.length);
   }
 }

@@ -1,6 +1,6 @@
 import { optionError } from '../../bindings/errors';
 import { type Chain, chainDefinition } from './chain';
-import type { Definition, Options } from './definition';
+import type { Ability, Definition, Options } from './definition';
 import { type Extractor, extractorDefinition } from './extractor';
 import { type Multiclass, multiclassDefinition } from './multiclass';
 import { checkOptions } from './option-specs';
@@ -39,4 +39,18 @@ export function checkStructure(structure: unknown): CheckedStructure {
     kind: structure.kind,
     options: checkOptions(structure.options ?? {}, definitions[structure.kind].options),
   };
+}
+
+/** Why the structure cannot do this, if it cannot. */
+export const obstacleTo = ({ kind, options }: CheckedStructure, ability: Ability): string | undefined =>
+  definitions[kind].lacks?.(options)[ability];
+
+/** `wanted` names what the user asked for. */
+export function requireAbility(
+  structure: CheckedStructure,
+  ability: Ability,
+  wanted: string = ability,
+): void {
+  const reason = obstacleTo(structure, ability);
+  if (reason !== undefined) throw optionError(`${structure.kind}() cannot do ${wanted}: ${reason}`);
 }

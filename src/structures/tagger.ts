@@ -3,7 +3,7 @@ import { labelsOption } from './labels';
 import { sequenceEvaluator } from './measures';
 import { checkOptions } from './option-specs';
 import { schemeOption } from './scheme';
-import { SequenceCodec } from './sequence';
+import { SequenceCodec, sequenceTables } from './sequence';
 import { parseTemplates, templatesOption } from './templates';
 import { TokenEncoder } from './tokens';
 import type { SequenceOptions, SequenceTask, Structure, Token } from './types';
@@ -31,7 +31,7 @@ export const taggerDefinition: Definition = {
     scheme: schemeOption,
     templates: templatesOption,
   },
-  tableCount: 2,
+  tables: sequenceTables,
   createCodec: (core, options, schema) =>
     new SequenceCodec(
       core,

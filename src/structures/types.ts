@@ -1,5 +1,5 @@
 /** The types that go with one kind of structure. It exists for the compiler only. */
-export interface Task {
+export interface AnyTask {
   kind: string;
   label: string;
   input: unknown;
@@ -9,13 +9,23 @@ export interface Task {
   prediction: unknown;
   /** What a prediction can be made to obey. */
   constraints: unknown;
-  evaluation: Evaluation;
+  evaluation: { examples: number };
   /** The methods that a model of this kind has beyond those of every model. */
   methods: unknown;
 }
 
+/** A kind whose outputs are made of labels that are right or wrong. */
+export interface Task extends AnyTask {
+  evaluation: Evaluation;
+}
+
+/** What `explain` lists: a `Contribution`, unless the task has an `explanation` of its own. */
+export type Explanation<T extends AnyTask> = T extends { explanation: infer Own }
+  ? Own
+  : Contribution<T['label']>;
+
 /** What to predict and from what: plain data, made by `tagger()`, `chain()` and the like. */
-export interface Structure<T extends Task = Task> {
+export interface Structure<T extends AnyTask = Task> {
   readonly kind: T['kind'];
   readonly options: Readonly<Record<string, unknown>>;
   /** Never present at run time. */
@@ -39,7 +49,7 @@ export interface Scored<Output> {
 }
 
 /** The questions that a model answers if its structure can rank and sum over outputs. */
-export interface Queries<T extends Task, Marginals, Known> {
+export interface Queries<T extends AnyTask, Marginals, Known> {
   /** Divides the scores to give log probabilities: 1 for a CRF, fitted by `calibrate`, and otherwise `null`. */
   readonly temperature: number | null;
   /** The `n` outputs with the highest scores, best first, or all if there are fewer. */
@@ -72,6 +82,12 @@ export type DenseVector =
   | Uint8ClampedArray
   | Uint16Array
   | Uint32Array;
+
+/** Rows of `columns` numbers each, end to end. */
+export interface Matrix<Data extends ArrayLike<number> = ArrayLike<number>> {
+  readonly data: Data;
+  readonly columns: number;
+}
 
 /**
  * Attribute names, a dense vector, or a plain object: `{ k: 'v' }` is the attribute `k:v`, `{ k: ['x', 'y'] }`
@@ -128,6 +144,30 @@ export interface Attribute {
   position: number;
   attribute: string;
   value: number;
+}
+
+/** What a weight multiplies. */
+export interface Source {
+  /** The name of an attribute or of a dense vector; `null` for the constant 1 of a bias or a chain's transitions. */
+  attribute: string | null;
+  /** The index within the dense vector. Absent for anything else. */
+  component?: number;
+}
+
+/** What one attribute adds to the lead of a predicted label over the runner-up. */
+export interface Contribution<Label extends string = string> extends Source {
+  position: number;
+  label: Label;
+  /** The other label that scores best here, while all other positions keep theirs. */
+  runnerUp: Label;
+  /** How much the score falls with the runner-up in place: the sum of this position's contributions. */
+  margin: number;
+  /** The position at the other end, for a transition. Absent for anything else. */
+  neighbour?: number;
+  /** The attribute's value in the input. */
+  value: number;
+  /** `value` times the difference of the two weights. It is negative if it favours the runner-up. */
+  contribution: number;
 }
 
 export interface SequenceTask<Position, Label extends string> extends Task {

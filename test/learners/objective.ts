@@ -24,7 +24,7 @@ export interface Objective {
   mean?: number[];
 }
 
-export const keyOf = ({ attribute, labels }: Term) => JSON.stringify([attribute, ...labels]);
+export const keyOf = ({ attribute, labels }: Omit<Term, 'value'>) => JSON.stringify([attribute, ...labels]);
 export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 export function logSumExp(values: number[]): number {
@@ -56,8 +56,12 @@ export function enumerate(subject: Subject, hasWeight = (_: Term) => true): Enum
   return { terms, examples };
 }
 
-/** A model's weights, read through `score` alone. */
+/** A model's weights, read through `score` alone if the subject can. */
 export function weightsOf(model: Model, subject: Subject, terms: Term[]): number[] {
+  if (subject.termOf) {
+    const found = new Map(Array.from(model.weights(), (each) => [keyOf(subject.termOf(each)), each.weight]));
+    return terms.map((term) => found.get(keyOf(term)) ?? 0);
+  }
   const weightOf = (term: Term): number => {
     if (!term.labels.every((label) => model.labels.includes(label))) return 0;
     const { input, output } = subject.probe(term);

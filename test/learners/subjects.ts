@@ -1,6 +1,14 @@
 // Small learning problems, each with its own account of what the structure's outputs, features and loss are.
 
-import { chain, type Example, multiclass, type Structure, type TrainOptions, tagger } from '../../src/index';
+import {
+  chain,
+  type Example,
+  multiclass,
+  type Structure,
+  type TrainOptions,
+  tagger,
+  type Weight,
+} from '../../src/index';
 import { allSequences, draws, times } from '../structures/support';
 
 /** One use of a weight. */
@@ -18,7 +26,10 @@ export interface Subject<Input = unknown, Output = unknown> {
   terms(input: Input, output: Output): Term[];
   loss(truth: Output, guess: Output): number;
   /** A pair whose score is this weight plus only simpler ones, so that `model.score` reveals it. */
-  probe(term: Term): { input: Input; output: Output };
+  probe?(term: Term): { input: Input; output: Output };
+  /** Without `probe`: the term that a record of `model.weights()` is for. */
+  termOf?(weight: Weight): Omit<Term, 'value'>;
+  certificate?: 'exact' | 'relaxed';
 }
 
 /** Named values, and under `v` a dense vector. */
@@ -160,7 +171,7 @@ export function randomSentences({ seed, labels, lengths, attributes = ['a', 'b',
 
 type Maker = (recipe: Omit<Recipe, 'lengths'>) => Subject;
 
-/** A random problem for each structure. A new structure joins every suite with a line here. */
+/** A random problem for each structure that has every ability. The others call `conforms` in their own tests. */
 export const structures: Record<string, Maker> = {
   multiclass: (recipe) =>
     multiclassSubject(

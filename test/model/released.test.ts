@@ -5,7 +5,12 @@ import { load } from '../../src/index';
 import { definitions } from '../../src/structures/table';
 
 const folder = new URL('released/', import.meta.url);
-const answers = JSON.parse(readFileSync(new URL('answers.json', folder), 'utf8'));
+const answers = Object.assign(
+  {},
+  ...readdirSync(folder)
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => JSON.parse(readFileSync(new URL(name, folder), 'utf8'))),
+);
 
 test.each(Object.entries(answers))('%s opens whole', (name, { input, best, ...members }) => {
   const model = load(readFileSync(new URL(name, folder)));

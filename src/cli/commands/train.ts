@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { type Progress, train } from '../../index';
 import { resolveOptions } from '../../learners/settings';
 import type { Model, Report } from '../../model/types';
+import { checkStructure } from '../../structures/table';
 import type { Structure } from '../../structures/types';
 import { describe } from '../../structures/values';
 import type { Examples } from '../data-files';
@@ -74,7 +75,7 @@ function summarize(model: Model, { stop, passes, gap }: Report, { count, layout 
 async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
   for (const path of [flags.output, partialPath(flags.output)]) checkWritable(path, inputsOf(paths, flags));
   const { structure, examples, options, locate } = await openJob(paths, command);
-  const { settings: goal } = resolveOptions(options);
+  const { settings: goal } = resolveOptions(checkStructure(structure), options);
 
   const { model, isInterrupted, history } = await trainUntilInterrupted(
     structure,

@@ -1,17 +1,27 @@
-// Runs the algorithms for chains on scores that the host wrote. They need no model.
+// Chains: the structure, and its algorithms on scores that the host wrote, which need no model.
 
 import { ForwardBackward } from '../inference/forward-backward';
 import { NBest } from '../inference/n-best';
 import { Tempering } from '../inference/tempering';
 import { Trellis } from '../inference/trellis';
 import { Doubles, Floats } from '../numeric/vector';
-import { integers, packet, setResult } from './state';
+import { Chain } from '../structures/chain';
+import { Multiclass } from '../structures/multiclass';
+import { examples, integers, packet, setResult, useStructure } from './state';
 
 const trellis = new Trellis(0);
 const ranking = new NBest();
 const forwardBackward = new ForwardBackward();
 const pathScores = new Doubles();
 const nodeMarginals = new Floats();
+
+export function setChain(labels: i32): void {
+  useStructure(new Chain(examples, labels));
+}
+
+export function setMulticlass(labels: i32): void {
+  useStructure(new Multiclass(examples, labels));
+}
 
 /** Reads a padded row of scores for each position, and then one of transitions for each label. */
 function readTrellis(length: i32, labels: i32): void {

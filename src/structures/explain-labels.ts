@@ -1,0 +1,45 @@
+// `explain` for every structure that gives each node a label.
+
+import type { Inspector } from './definition';
+import type { Contribution } from './types';
+
+/** A site whose state is `first + label · step` for the label at one position. */
+export interface Touch {
+  readonly table: number;
+  readonly site: number;
+  readonly first: number;
+  readonly step: number;
+  readonly neighbour?: number;
+}
+
+function bestOther(scores: Float64Array, label: number): number {
+  let best = label === 0 ? 1 : 0;
+  for (let other = 0; other < scores.length; other++)
+    if (other !== label && scores[other] > scores[best]) best = other;
+  return best;
+}
+
+/** In order of position, and within one from the most in favour of the label to the most against it. */
+export function explainLabels(
+  inspector: Inspector,
+  labels: readonly string[],
+  touchesOf: (position: number) => Touch[],
+): Contribution[] {
+  if (labels.length === 1) return [];
+  return Array.from(inspector.best).flatMap((id, position) => {
+    const touches = touchesOf(position);
+    const scores = new Float64Array(labels.length);
+    for (const { site, first, step } of touches) {
+      for (const [label, score] of inspector.scores(site, first, step).entries()) scores[label] += score;
+    }
+    const rival = bestOther(scores, id);
+    const lead = { position, label: labels[id], runnerUp: labels[rival], margin: scores[id] - scores[rival] };
+    return touches
+      .flatMap(({ table, site, first, step, neighbour }) =>
+        inspector
+          .terms(table, site, first + id * step, first + rival * step)
+          .map((term) => Object.assign({}, lead, term, neighbour !== undefined && { neighbour })),
+      )
+      .sort((a, b) => b.contribution - a.contribution);
+  });
+}
