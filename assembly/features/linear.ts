@@ -1,5 +1,6 @@
 import { Row } from '../numeric/simd';
 import { Floats } from '../numeric/vector';
+import { NonNegativePrior } from '../priors/non-negative';
 import { Prior } from '../priors/prior';
 import { Accumulator } from './accumulate';
 import { Direction } from './direction';
@@ -22,16 +23,36 @@ export class LinearFeatures extends Features {
   private mostQuads: i64 = 0;
   private readonly accumulator: Accumulator = new Accumulator();
 
+  readonly prior: Prior;
+
   constructor(
     readonly store: Store,
-    readonly prior: Prior,
+    unbounded: Prior,
   ) {
     super();
+    const prior = store.isLearning ? LinearFeatures.bound(store, unbounded) : unbounded;
     const weights = store.weights.values;
+    this.prior = prior;
     this.weights = weights;
     this.shown = weights;
     this.eta = prior.isIdentity ? weights : store.weights.newVector();
     this.isQuadratic = prior.isQuadratic;
+  }
+
+  /** Gives the non-negative tables one range of slots, and returns the prior with that range bounded. */
+  private static bound(store: Store, prior: Prior): Prior {
+    const start = store.weights.size;
+    for (let i = 0; i < store.tables.length; i++) {
+      const table = store.tables[i];
+      if (!table.isNonNegative) continue;
+      table.keepsLists = false;
+      for (let row = 0; row < table.rowCount; row++)
+        if (table.handles[row] == 0) table.resizeRow(row, table.width);
+    }
+    const end = store.weights.size;
+    return end == start
+      ? prior
+      : new NonNegativePrior(prior, store.weights.values, Row.bytes(start), Row.bytes(end));
   }
 
   scoreSite(site: i32, scores: usize): void {

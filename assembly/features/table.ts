@@ -44,6 +44,8 @@ export class Table {
   hasLists: bool = false;
   /** Named rows stay lists however long they grow, so that they hold only the states reserved. */
   keepsLists: bool = false;
+  /** Training holds its weights at 0 or more. */
+  isNonNegative: bool = false;
   /** No weight may be added, and no slot moves. */
   isFixed: bool = false;
 

@@ -23,6 +23,9 @@ export abstract class Prior {
   maxStep(_direction: Direction, _eta: usize): f64 {
     return Infinity;
   }
+
+  /** Raises to 0 the entries of a vector over the slots whose weights may not be negative. */
+  clamp(_vector: Floats): void {}
 }
 
 /**

@@ -38,6 +38,7 @@ export class ProximalL1 extends OuterLoop {
   protected dual(solver: Solver): f64 {
     const eta = this.features.eta;
     Row.addScaled(this.scratch.copyOf(eta.data, eta.length), this.origin.data, -1, eta.length);
+    this.features.prior.clamp(this.scratch);
     return l1Dual(this.l1, solver.gain(), this.scratch);
   }
 

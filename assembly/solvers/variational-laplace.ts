@@ -32,11 +32,13 @@ export class VariationalLaplace extends OuterLoop {
   }
 
   protected dual(solver: Solver): f64 {
-    const eta = this.features.eta;
+    const eta = this.scratch;
+    eta.copyOf(this.features.eta.data, this.features.eta.length);
+    this.features.prior.clamp(eta);
     // Outside the domain of R*, mixing with the true outputs scales η and the gain alike.
     const scale = min<f32>(2, this.exact.bound / Row.largestSize(eta.data, eta.length));
-    Row.scale(this.scratch.resize(eta.length), eta.data, scale, eta.length);
-    return <f64>scale * solver.gain() - this.exact.conjugate(this.scratch);
+    Row.scale(eta.data, eta.data, scale, eta.length);
+    return <f64>scale * solver.gain() - this.exact.conjugate(eta);
   }
 
   protected advance(): void {

@@ -44,6 +44,7 @@ export class KernelFeatures extends Features {
     const sites = new Ints();
     for (let site = 0; site < store.siteCount; site++) if (store.site(site).table == 0) sites.push(site);
     const width = Quad.pad(sites.length);
+    this.isQuadratic = linear.isQuadratic;
     this.nodes = nodes;
     this.point = point;
     this.sites = sites;
