@@ -14,6 +14,7 @@ export const SOLVERS = [
   'eg',
   'lbfgs',
   'perceptron',
+  'min-max',
 ] as const;
 export const PRIORS = ['gaussian', 'elastic-net', 'proximal-l1', 'laplace', 'variational-laplace'] as const;
 export const KERNELS = ['polynomial', 'rbf', 'jensen-tsallis'] as const;

@@ -20,6 +20,7 @@ import { ExponentiatedGradient } from '../solvers/exponentiated-gradient';
 import { FrankWolfe } from '../solvers/frank-wolfe';
 import { Lbfgs } from '../solvers/lbfgs';
 import { partVectorBytes } from '../solvers/marginal-solver';
+import { MinMax } from '../solvers/min-max';
 import { OuterLoop } from '../solvers/outer-loop';
 import { Perceptron } from '../solvers/perceptron';
 import { Problem } from '../solvers/problem';
@@ -67,6 +68,7 @@ const SOLVERS: ((problem: Problem) => Solver)[] = [
   },
   (problem: Problem): Solver => new Lbfgs(problem, linear, l1, l2, tolerance / 100),
   (problem: Problem): Solver => new Perceptron(problem, linear),
+  (problem: Problem): Solver => new MinMax(problem, linear),
 ];
 
 export function setTargets(): void {

@@ -18,6 +18,11 @@ class DiagonalGaussian {
   }
 
   @inline
+  prox(point: v128, rate: v128, at: usize): v128 {
+    return f32x4.div(point, f32x4.add(f32x4.splat(1), f32x4.div(rate, this.derivative(point, at))));
+  }
+
+  @inline
   penalty(weight: v128, at: usize): v128 {
     return f64x2.mul(
       Quad.wideProduct(weight, f32x4.div(weight, this.derivative(weight, at))),

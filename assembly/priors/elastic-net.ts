@@ -24,6 +24,13 @@ class ElasticNet {
   }
 
   @inline
+  prox(point: v128, rate: v128, _at: usize): v128 {
+    const reach = f32x4.mul(rate, f32x4.splat(this.l1));
+    const shrunk = f32x4.sub(point, f32x4.pmin(f32x4.pmax(point, f32x4.neg(reach)), reach));
+    return f32x4.div(shrunk, Quad.addProduct(f32x4.splat(1), rate, f32x4.splat(this.l2)));
+  }
+
+  @inline
   penalty(weight: v128, _at: usize): v128 {
     const size = f32x4.abs(weight);
     const linear = Quad.wideProduct(size, f32x4.splat(this.l1));

@@ -4,6 +4,7 @@ import { SeparablePrior } from './prior';
 
 /** Steps keep η this share of √λ away from the edge of the domain, where f32 can no longer tell λ − η². */
 const MARGIN: f32 = 1e-5;
+const MAX_PROX_STEPS = 30;
 
 /** R = s − 1 − log((s + 1)/2) with s = √(λw² + 1), R* = log(λ/(λ − η²)), w = 2η/(λ − η²), for η² < λ. */
 @final
@@ -20,6 +21,22 @@ class Laplace {
     const room = this.room(eta);
     const sum = Quad.addProduct(f32x4.splat(this.lambda), eta, eta);
     return f32x4.div(f32x4.div(f32x4.add(sum, sum), room), room);
+  }
+
+  /** Solves w + rate·λw/(s + 1) = point. The left side is concave in |w|, so Newton's steps from 0 never overshoot. */
+  prox(point: v128, rate: v128, _at: usize): v128 {
+    const one = f32x4.splat(1);
+    const lambda = f32x4.splat(this.lambda);
+    let weight = f32x4.splat(0);
+    for (let i = 0; i < MAX_PROX_STEPS; i++) {
+      const s = f32x4.sqrt(Quad.addProduct(one, lambda, f32x4.mul(weight, weight)));
+      const pull = f32x4.div(f32x4.mul(rate, lambda), f32x4.add(s, one));
+      const residual = f32x4.sub(point, Quad.addProduct(weight, pull, weight));
+      weight = f32x4.add(weight, f32x4.div(residual, f32x4.add(one, f32x4.div(pull, s))));
+      if (!v128.any_true(f32x4.gt(f32x4.abs(residual), f32x4.mul(f32x4.abs(point), f32x4.splat(1e-5)))))
+        break;
+    }
+    return weight;
   }
 
   @inline

@@ -52,6 +52,11 @@ export class NonNegativePrior extends Prior {
     this.inner.weightsOf(weights, weights);
   }
 
+  prox(points: Floats, rates: Floats): void {
+    this.inner.prox(points, rates);
+    this.clamp(points);
+  }
+
   penalty(weights: Floats): f64 {
     return this.inner.penalty(weights);
   }

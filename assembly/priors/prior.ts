@@ -16,6 +16,8 @@ export abstract class Prior {
   /** η += t·direction, with the weights that it touches kept up. */
   abstract step(direction: Direction, eta: usize, weights: usize, t: f32): void;
   abstract weightsOf(eta: Floats, weights: Floats): void;
+  /** Replaces each point x with the w that minimises rate·R(w) + (w − x)²/2. */
+  abstract prox(points: Floats, rates: Floats): void;
   abstract penalty(weights: Floats): f64;
   abstract conjugate(eta: Floats): f64;
 
@@ -30,8 +32,8 @@ export abstract class Prior {
 
 /**
  * The loops of a prior that treats each weight alone. `Formulas` gives, for the quad at a byte offset,
- * `weight(η, at)` and its `derivative(η, at)` in f32 lanes, and `penalty(w, at)` and `conjugate(η, at)` as
- * two f64 partial sums, which must be 0 at 0. Each is compiled into the loops, so it costs no call.
+ * `weight(η, at)`, its `derivative(η, at)` and `prox(x, rate, at)` in f32 lanes, and `penalty(w, at)` and
+ * `conjugate(η, at)` as two f64 partial sums, which must be 0 at 0. Each is compiled into the loops, so it costs no call.
  */
 export class SeparablePrior<Formulas> extends Prior {
   constructor(readonly formulas: Formulas) {
@@ -75,6 +77,12 @@ export class SeparablePrior<Formulas> extends Prior {
   weightsOf(eta: Floats, weights: Floats): void {
     for (let at: usize = 0; at < Row.bytes(eta.length); at += 16) {
       v128.store(weights.data + at, this.formulas.weight(v128.load(eta.data + at), at));
+    }
+  }
+
+  prox(points: Floats, rates: Floats): void {
+    for (let at: usize = 0, data = points.data, end = Row.bytes(points.length); at < end; at += 16) {
+      v128.store(data + at, this.formulas.prox(v128.load(data + at), v128.load(rates.data + at), at));
     }
   }
 

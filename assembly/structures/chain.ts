@@ -7,7 +7,9 @@ import { Viterbi } from '../inference/viterbi';
 import { Packet } from '../numeric/packet';
 import { Row } from '../numeric/simd';
 import { Doubles, Floats, Ints } from '../numeric/vector';
+import { describeChain, repairChain } from './chain-polytope';
 import { Labelling } from './labelling';
+import { Polytope } from './polytope';
 
 /**
  * A label for each position. An example's sites are its nodes; then, if it has two or more, one site whose
@@ -121,6 +123,14 @@ export class Chain extends Labelling {
       Row.set(scores, last + this.forbiddenLast[i], -Infinity);
     const rules = this.transitionRules;
     if (length > 1) Row.addScaled(this.sharedTable(example, scores), rules.data, 1, rules.length);
+  }
+
+  describe(example: i32, polytope: Polytope): void {
+    describeChain(this.store.nodeCount(example), this.labels, this.hasStepSites(example), polytope);
+  }
+
+  repair(example: i32, z: usize): void {
+    repairChain(this.store.nodeCount(example), this.labels, z);
   }
 
   private forbidTransitions(packet: Packet, table: usize): void {

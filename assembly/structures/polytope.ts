@@ -1,4 +1,10 @@
+import { refuse } from '../host';
 import { Floats, Ints } from '../numeric/vector';
+
+/** The most entries that the polytopes of one problem may have together. */
+export const MAX_ENTRIES = 50_000_000;
+/** As in src/learners/set-up.ts. The reasons of structures are not negative. */
+const TOO_MANY_ENTRIES = -1;
 
 /**
  * One example's outputs as the integer points of {0 ≤ z ≤ 1, A·z = b}, where some rows may be ≤ instead.
@@ -17,6 +23,8 @@ export class Polytope {
   readonly bounds: Floats = new Floats();
   /** 1 for a row that is ≤. */
   readonly isInequality: Ints = new Ints();
+  /** A polytope with more entries is refused. */
+  room: i32 = MAX_ENTRIES;
 
   constructor() {
     this.clear();
@@ -39,19 +47,23 @@ export class Polytope {
     return this.bounds.length;
   }
 
+  /** The parts of its variables, and the terms of its rows. */
   @inline
+  get entryCount(): i32 {
+    return this.parts.length + this.columns.length;
+  }
+
   addPart(index: i32): void {
     this.parts.push(index);
   }
 
   /** Makes a variable of the parts added since the last one, and returns its number. */
-  @inline
   endVariable(): i32 {
+    this.checkRoom();
     this.partStarts.push(this.parts.length);
     return this.variableCount - 1;
   }
 
-  @inline
   addTerm(variable: i32, coefficient: f32): void {
     this.columns.push(variable);
     this.coefficients.push(coefficient);
@@ -59,8 +71,14 @@ export class Polytope {
 
   /** Makes a row of the terms added since the last one. */
   endRow(bound: f32, isInequality: bool = false): void {
+    this.checkRoom();
     this.rowStarts.push(this.columns.length);
     this.bounds.push(bound);
     this.isInequality.push(i32(isInequality));
+  }
+
+  @inline
+  private checkRoom(): void {
+    if (this.entryCount > this.room) refuse(TOO_MANY_ENTRIES, -1, MAX_ENTRIES);
   }
 }

@@ -23,7 +23,7 @@ export type Prior =
   | { readonly kind: 'laplace'; readonly lambda?: number; readonly method?: 'exact' | 'variational' };
 
 const LEARNERS = ['m3n', 'crf', 'maxendnet', 'perceptron'] as const;
-export const HINGE_SOLVERS = ['smo', 'frank-wolfe', 'cutting-plane', 'subgradient', 'eg'] as const;
+export const HINGE_SOLVERS = ['smo', 'frank-wolfe', 'cutting-plane', 'subgradient', 'eg', 'min-max'] as const;
 export const LOG_SOLVERS = ['frank-wolfe', 'eg', 'lbfgs'] as const;
 
 export type Learner = (typeof LEARNERS)[number];

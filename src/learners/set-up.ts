@@ -1,6 +1,7 @@
 // Turns settings into a prior and a solver in the core.
 
 import type { Core } from '../../bindings/core';
+import { LimitError } from '../../bindings/errors';
 import { PRIORS, SOLVERS } from '../../bindings/exports';
 import type { ModelFile } from '../model/file';
 import { shapesOf } from '../model/header';
@@ -12,6 +13,8 @@ const MAX_MARGINAL_BYTES = 1500 * 2 ** 20;
 const MAX_LBFGS_WEIGHT_BYTES = 100 * 2 ** 20;
 /** A dual step shrinks as C·Σ‖x‖²/l2 grows. Sentences have a few hundred; documents and unscaled features, far more. */
 const MAX_STIFFNESS = 4000;
+/** As in assembly/structures/polytope.ts. */
+const TOO_MANY_ENTRIES = -1;
 
 /** The dual solver is the faster, unless its marginals do not fit or its steps would be tiny. */
 function chooseLogSolver(core: Core, { C = 1, l1, l2, kernel }: Settings): 'frank-wolfe' | 'lbfgs' {
@@ -39,6 +42,20 @@ function priorOf({
   return [l1 === 0 ? 'gaussian' : 'elastic-net', l1, l2];
 }
 
+/** Adds the refusal that any structure's polytopes may meet to the structure's own. */
+function limitPolytopes(core: Core): void {
+  const { onRefusal } = core;
+  core.onRefusal = (reason, example, figure): void => {
+    if (reason === TOO_MANY_ENTRIES) {
+      throw new LimitError(
+        `the compact QP, which min-max solves, may have ${figure.toLocaleString('en-US')} entries in its constraints, ` +
+          'and this one has more; use the solver smo, or fewer labels or examples',
+      );
+    }
+    onRefusal?.(reason, example, figure);
+  };
+}
+
 /** Call once the examples and their targets are in the core. Returns the settings with the solver decided. */
 export function setUpTraining(core: Core, given: Settings, base: ModelFile | undefined): Settings {
   core.call.closeExamples(given.minCount, given.pairs === 'seen');
@@ -54,6 +71,7 @@ export function setUpTraining(core: Core, given: Settings, base: ModelFile | und
     core.send().loadMean(table, previous?.length ?? 1, labels.length, section.length);
   }
   if (settings.kernel !== undefined) setKernel(core, settings.kernel);
+  if (settings.solver === 'min-max') limitPolytopes(core);
   const { solver = 'perceptron', C = 1, seed, tolerance } = settings;
   core.call.startTraining(SOLVERS.indexOf(solver), isLog, C, seed, tolerance);
   return settings;

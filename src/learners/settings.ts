@@ -160,6 +160,7 @@ function checkAbilities(structure: CheckedStructure, settings: Settings, { adapt
   const { learner, solver, kernel, costs, pairs, minCount } = settings;
   if (learner === 'crf') requireAbility(structure, 'marginals', 'the learner crf');
   if (solver === 'eg') requireAbility(structure, 'marginals', 'the solver eg');
+  if (solver === 'min-max') requireAbility(structure, 'min-max', 'the solver min-max');
   if (kernel !== undefined) requireAbility(structure, 'kernel');
   if (adapt !== undefined) requireAbility(structure, 'adapt');
   if (costs !== undefined) requireAbility(structure, 'costs');

@@ -8,7 +8,7 @@ import type { Subject } from './subjects';
 export const EXACT = { tolerance: 1e-6, maxPasses: 20_000 };
 
 export const SOLVERS = {
-  hinge: ['smo', 'frank-wolfe', 'cutting-plane', 'subgradient', 'eg'],
+  hinge: ['smo', 'frank-wolfe', 'cutting-plane', 'subgradient', 'eg', 'min-max'],
   log: ['frank-wolfe', 'eg', 'lbfgs'],
 } as const;
 
