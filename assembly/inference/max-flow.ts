@@ -87,7 +87,7 @@ export class MaxFlow {
       for (let i = 0; i < this.orphans.length; i++) this.adopt(changetype<Vertex>(this.orphans[i]));
       this.orphans.length = 0;
     }
-    return this.flow < Infinity ? this.flow : Infinity;
+    return this.flow;
   }
 
   /** After `solve`: whether the node is with the source in the minimum cut that leaves it the fewest nodes. */
