@@ -9,17 +9,13 @@ import { EdgeProblem, Pairs } from './edge-problem';
 import { Incidence } from './incidence';
 import { LocalPoint } from './local-point';
 import { NetworkRounding } from './network-rounding';
-import { OVERSHOOT, Relaxation, SETTLED, TypicalSize } from './relaxation';
+import { OVERSHOOT, Relaxation, ROUNDING_ERROR, SETTLED, TypicalSize } from './relaxation';
 
 /** The first penalty, as a share of the typical difference within a table. */
 const FIRST_PENALTY: f64 = 0.5;
-/** How far from that a warm start's penalty may be. */
-const PENALTY_RANGE: f64 = 8;
 const SAMPLED_EDGES = 8;
 /** Marginals up to the size of the typical disagreement are dropped from the point, but none above this. */
 const MAX_SNAP: f64 = 0.02;
-/** The relative error of a factor's best score. */
-const ROUNDING_ERROR: f64 = 3e-7;
 
 /** A node has moved, so its edges must be solved again; or one of its edges has, so it must be averaged again. */
 const MOVED = 1;
@@ -62,8 +58,7 @@ export class NetworkLp extends Relaxation {
    */
   solve(network: Network, state: Ints | null = null): f64 {
     this.prepare(network);
-    if (state != null && state.length > 0) this.load(state);
-    this.relax();
+    this.relax(state);
     if (this.isIntegral || this.labellingScore >= this.value) {
       const soleLabels = this.point.soleLabels;
       const bytes = Row.bytes(network.nodeCount);
@@ -71,7 +66,6 @@ export class NetworkLp extends Relaxation {
         this.point.setLabelling(network, this.labelling.data);
       this.value = this.labellingScore;
     }
-    if (state != null) this.save(state);
     return this.bound;
   }
 
@@ -104,33 +98,26 @@ export class NetworkLp extends Relaxation {
       for (let label = 0, last = labels - 1; label < labels; last = label++)
         this.sizes.add(abs(network.edgeScore(edge, label, label) - network.edgeScore(edge, label, last)));
     }
-    const size = this.sizes.take();
-    return size > 0 ? max(size, 1e-30) : 1;
+    return this.sizes.take();
   }
 
-  private load(state: Ints): void {
-    const penalty: f64 = reinterpret<f32>(state[0]);
-    this.penalty = min(max(penalty, this.penalty / PENALTY_RANGE), this.penalty * PENALTY_RANGE);
-    this.multipliers.copyOf(state.at(1), this.multipliers.length);
-    let source = state.at(1 + this.multipliers.length);
+  protected savedWords(): i32 {
+    let words = this.multipliers.length;
+    for (let edge = 0; edge < this.network.edgeCount; edge++)
+      words += 1 + 2 * Pairs.count(this.pairsOf(edge));
+    return words;
+  }
+
+  protected save(target: usize): void {
+    memory.copy(target, this.multipliers.data, Row.bytes(this.multipliers.length));
+    target += Row.bytes(this.multipliers.length);
+    for (let edge = 0; edge < this.network.edgeCount; edge++) target += copyPairs(target, this.pairsOf(edge));
+  }
+
+  protected load(source: usize): void {
+    this.multipliers.copyOf(source, this.multipliers.length);
+    source += Row.bytes(this.multipliers.length);
     for (let edge = 0; edge < this.network.edgeCount; edge++) source += copyPairs(this.pairsOf(edge), source);
-  }
-
-  private save(state: Ints): void {
-    state.length = 0;
-    if (this.bound == -Infinity) return;
-    const edgeCount = this.network.edgeCount;
-    let words = 1 + this.multipliers.length;
-    for (let edge = 0; edge < edgeCount; edge++) words += 1 + 2 * Pairs.count(this.pairsOf(edge));
-    // Left to itself, a vector that is a little short would double.
-    if (words > state.capacity) {
-      state.free();
-      state.reserve(words + (words >> 3));
-    }
-    state.push(reinterpret<i32>(<f32>this.penalty));
-    state.append(this.multipliers.data, this.multipliers.length);
-    let target = state.extend(words - state.length);
-    for (let edge = 0; edge < edgeCount; edge++) target += copyPairs(target, this.pairsOf(edge));
   }
 
   @inline

@@ -15,7 +15,14 @@ import { Doubles, Ints } from '../../numeric/vector';
 export const OVERSHOOT: f32 = 1.6;
 /** A sum of squared differences between marginals that counts as none. */
 export const SETTLED: f32 = 1e-13;
+/** The relative error of a factor's best score. */
+export const ROUNDING_ERROR: f64 = 3e-7;
 
+/** How far a warm start's penalty may be from what the scores suggest, and how far before it is of no use at all. */
+const PENALTY_RANGE: f64 = 8;
+const STALE_RANGE: f64 = 4096;
+/** The search saves the iterate at each open decision while that takes fewer words than this. */
+const MAX_SAVED_WORDS = 1 << 24;
 /** Iterations between looks at the penalty, at first. */
 const PENALTY_PERIOD = 4;
 /** The work between checks of the gap, in sweeps over all factors, unless a share of the work so far is more. */
@@ -54,6 +61,8 @@ export abstract class Relaxation {
 
   /** η */
   protected penalty: f64 = 1;
+  /** The penalty that the scores suggest. */
+  protected typicalPenalty: f64 = 1;
   /** The work of updating every factor. */
   protected sweepWork: f64 = 0;
   /** Σ‖x_f − p‖² and Σ‖p − previous p‖² over all links, at the last iteration. */
@@ -66,6 +75,9 @@ export abstract class Relaxation {
   private readonly choices: Ints = new Ints();
   private readonly isSecond: Ints = new Ints();
   private readonly bounds: Doubles = new Doubles();
+  /** Likewise, where in `saved` the iterate starts that its second branch is to begin with. */
+  private readonly savedStarts: Ints = new Ints();
+  private readonly saved: Ints = new Ints();
 
   /** One iteration. It adds to `work` and sets `disagreement` and `movement`, to 0 at a fixed point. */
   protected abstract iterate(): void;
@@ -83,15 +95,43 @@ export abstract class Relaxation {
   protected abstract decide(choice: i32, isTaken: bool): void;
   /** Fits the iterate to the decisions. Returns false if they plainly leave no labelling. */
   protected abstract restart(): bool;
+  /** The iterate as a warm start. */
+  protected abstract savedWords(): i32;
+  protected abstract save(target: usize): void;
+  protected abstract load(source: usize): void;
 
-  /** Solves the relaxation from the present iterate. */
-  protected relax(): void {
+  /** Solves the relaxation, with `penalty` set from the scores. It starts from `state`, and leaves the iterate there. */
+  protected relax(state: Ints | null): void {
+    const typical = this.penalty;
+    this.typicalPenalty = typical;
+    if (state != null && state.length > 0) {
+      const penalty: f64 = reinterpret<f32>(state[0]);
+      if (penalty < STALE_RANGE * typical) {
+        this.load(state.at(1));
+        this.penalty = min(max(penalty, typical / PENALTY_RANGE), typical * PENALTY_RANGE);
+      }
+    }
     this.work = this.iterations = 0;
     this.labellingScore = this.value = -Infinity;
     this.bound = this.restart() ? this.descend(Infinity, this.maxIterations, -1) : -Infinity;
     this.isProved = this.isBeaten(this.bound);
     if (this.isProved) this.isConverged = true;
     this.isIntegral = this.isProved && this.bound > -Infinity;
+    if (state == null) return;
+    state.length = 0;
+    if (this.bound == -Infinity) return;
+    // Left to itself, a vector that is a little short would double.
+    const words = 1 + this.savedWords();
+    if (words > state.capacity) {
+      state.free();
+      state.reserve(words + (words >> 3));
+    }
+    this.append(state);
+  }
+
+  private append(state: Ints): void {
+    state.push(reinterpret<i32>(<f32>this.penalty));
+    this.save(state.extend(this.savedWords()));
   }
 
   /**
@@ -104,7 +144,9 @@ export abstract class Relaxation {
     const choices = this.choices;
     const isSecond = this.isSecond;
     const bounds = this.bounds;
-    choices.length = isSecond.length = bounds.length = 0;
+    const savedStarts = this.savedStarts;
+    const saved = this.saved;
+    choices.length = isSecond.length = bounds.length = savedStarts.length = saved.length = 0;
     const lastWork = this.work + budget;
     let closedBound: f64 = -Infinity;
     let bound = this.bound;
@@ -114,17 +156,24 @@ export abstract class Relaxation {
         choices.push(choice);
         isSecond.push(0);
         bounds.push(bound);
+        const hasRoom = saved.length < MAX_SAVED_WORDS;
+        savedStarts.push(hasRoom ? saved.length : savedStarts[savedStarts.length - 1]);
+        if (hasRoom) this.append(saved);
       } else {
         // With nothing left to choose, rounding has seen the only labelling.
         if (this.isBeaten(bound)) closedBound = max(closedBound, bound);
         let depth = choices.length;
         while (depth > 0 && isSecond[depth - 1]) depth--;
-        choices.length = isSecond.length = bounds.length = depth;
+        if (depth > 0 && depth < choices.length && savedStarts[depth] > savedStarts[depth - 1])
+          saved.length = savedStarts[depth];
+        choices.length = isSecond.length = bounds.length = savedStarts.length = depth;
         bound = -Infinity;
         if (depth == 0) break;
         isSecond[depth - 1] = 1;
         bound = bounds[depth - 1];
         if (this.isBeaten(bound)) continue;
+        this.penalty = reinterpret<f32>(saved[savedStarts[depth - 1]]);
+        this.load(saved.at(savedStarts[depth - 1] + 1));
       }
       this.reopen();
       for (let i = 0; i < choices.length; i++) this.decide(choices[i], !isSecond[i]);
@@ -162,7 +211,10 @@ export abstract class Relaxation {
       const isFixed = this.disagreement + this.movement == 0;
       const isLast = iteration >= maxIterations || (isBranch && this.work >= lastWork);
       if (isFixed || isLast || this.work >= nextCheck) {
+        const noise = this.noise;
         bound = min(bound, this.dualValue());
+        // The multipliers of an infeasible branch grow without end, which must not loosen the proof.
+        if (isBranch) this.noise = noise;
         if (isBranch && this.isBeaten(bound)) return bound;
         this.value = this.primalValue();
         const gap = bound - this.value;
@@ -210,10 +262,10 @@ export class TypicalSize {
     this.count++;
   }
 
-  /** Returns the mean, or 0 if there is none, and starts afresh. */
+  /** Returns the mean, or 1 if there is none, and starts afresh. */
   take(): f64 {
-    const mean = this.count > 0 ? reinterpret<f32>(<i32>(this.bits / this.count)) : <f32>0;
+    const mean = this.count > 0 ? reinterpret<f32>(<i32>(this.bits / this.count)) : <f32>1;
     this.bits = this.count = 0;
-    return mean;
+    return max(mean, 1e-30);
   }
 }
