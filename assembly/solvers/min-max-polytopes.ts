@@ -11,6 +11,9 @@ import { Problem } from './problem';
 
 /** Stands in for the size of an empty row or column, whose step may be any. */
 export const TINY: f32 = 1e-20;
+/** A variable that rests at a bound keeps this share of its reach at each restart, which frees steps for the others. */
+const REACH_DECAY: f32 = 0.25;
+const LEAST_REACH: f32 = 0.02;
 
 @unmanaged
 @final
@@ -30,6 +33,8 @@ class Variable {
   /** The sums of its column of |F·M| and of |A|. */
   featureSize: f32;
   rowSize: f32;
+  /** Its step is longer by this factor, and counts for as much more in the sizes of rows and weights. */
+  reach: f32;
   entryCount: i32;
 }
 
@@ -39,7 +44,7 @@ class Multiplier {
   value: f32;
   anchor: f32;
   stepped: f32;
-  /** The sum of its row of |A|. */
+  /** The sum of its row of |A|·reach. */
   size: f32;
   bound: f32;
   /** 0 for an inequality, and otherwise −∞. */
@@ -56,17 +61,17 @@ class Block {
 }
 
 const BLOCK_BYTES = 16;
-const VARIABLE_BYTES = 24;
+const VARIABLE_BYTES = 28;
 const MULTIPLIER_BYTES = 24;
 const ENTRY_BYTES = 8;
 
 export class Polytopes {
   /** How far w and ν move for a unit move of z. They weigh the three kinds of step against each other. */
-  weightScale: f32 = 1;
+  weightScale: f32 = 0.1;
   multiplierScale: f32 = 1;
   /** The steps since this was last zeroed, squared, in the norm that the step sizes define. */
   squaredStep: f64 = 0;
-  /** The results of `restart`: squared distances from the old anchors, weighed by cost and by each kind of size. */
+  /** What `restart` adds to: squared distances from the old anchors, weighed by cost and by each kind of size. */
   movedByFeatures: f64 = 0;
   movedByRows: f64 = 0;
   multipliersMoved: f64 = 0;
@@ -92,8 +97,8 @@ export class Polytopes {
     this.polytope.room = MAX_ENTRIES;
   }
 
-  /** Reads the example's polytope, and returns how many variables use each part. */
-  add(example: i32): usize {
+  /** Reads the example's polytope. */
+  add(example: i32): void {
     const polytope = this.polytope;
     polytope.clear();
     this.problem.structure.describe(example, polytope);
@@ -109,9 +114,8 @@ export class Polytopes {
     block.entries = block.multipliers + multiplierBytes;
     for (let i = 0; i < polytope.columns.length; i++)
       Polytopes.variable(block, polytope.columns[i]).entryCount++;
-    const uses = this.addParts(example, block);
+    this.addParts(example, block);
     this.addRows(this.store.partCount(example), block);
-    return uses;
   }
 
   /**
@@ -140,7 +144,7 @@ export class Polytopes {
         gradient += changetype<Entry>(entry).coefficient * load<f32>(prices + changetype<Entry>(entry).index);
       // Most variables rest at 0.
       if (gradient <= 0 && (load<u64>(at) | load<u32>(at, 8)) == 0) continue;
-      const size = weightScale * z.featureSize + multiplierScale * z.rowSize + TINY;
+      const size = (weightScale * z.featureSize + multiplierScale * z.rowSize + TINY) / z.reach;
       const stepped = min<f32>(1, max<f32>(0, z.value + gradient / size));
       const change = stepped - z.value;
       const reflected = stepped + change;
@@ -188,28 +192,38 @@ export class Polytopes {
     return totals;
   }
 
-  /** Moves every point and anchor to the last step. */
-  restart(): void {
-    const examples = this.problem.examples;
-    this.movedByFeatures = this.movedByRows = this.multipliersMoved = 0;
-    for (let i = 0; i < examples.length; i++) {
-      const block = changetype<Block>(this.blocks[examples[i]]);
-      const cost = this.problem.cost(examples[i]);
-      for (let at = block.variables; at < block.multipliers; at += VARIABLE_BYTES) {
-        const z = changetype<Variable>(at);
-        const move = <f64>(z.stepped - z.anchor);
-        z.value = z.anchor = z.stepped;
-        if (move == 0) continue;
-        this.movedByFeatures += cost * z.featureSize * move * move;
-        this.movedByRows += cost * z.rowSize * move * move;
-      }
-      for (let at = block.multipliers; at < block.entries; at += MULTIPLIER_BYTES) {
-        const nu = changetype<Multiplier>(at);
-        const move = <f64>(nu.stepped - nu.anchor);
-        nu.value = nu.anchor = nu.stepped;
-        this.multipliersMoved += cost * nu.size * move * move;
+  /**
+   * Moves the example's point and anchor to the last step, and gives each variable its reach for the next run.
+   * Returns the reach of each part.
+   */
+  restart(example: i32): usize {
+    const block = changetype<Block>(this.blocks[example]);
+    const cost = this.problem.cost(example);
+    const partCount = this.store.partCount(example);
+    const count = partCount + <i32>(block.entries - block.multipliers) / MULTIPLIER_BYTES;
+    const totals = this.totals.zeros(count);
+    let entry = block.entries;
+    for (let at = block.variables; at < block.multipliers; at += VARIABLE_BYTES) {
+      const z = changetype<Variable>(at);
+      const move = <f64>(z.stepped - z.anchor);
+      z.value = z.anchor = z.stepped;
+      const looseness = max(<f32>abs(move), min(z.value, 1 - z.value));
+      z.reach = max(sqrt(looseness), max(LEAST_REACH, REACH_DECAY * z.reach));
+      this.movedByFeatures += (cost * z.featureSize * move * move) / z.reach;
+      this.movedByRows += (cost * z.rowSize * move * move) / z.reach;
+      for (const end = entry + z.entryCount * ENTRY_BYTES; entry < end; entry += ENTRY_BYTES) {
+        const total = totals + changetype<Entry>(entry).index;
+        store<f32>(total, load<f32>(total) + abs(changetype<Entry>(entry).coefficient) * z.reach);
       }
     }
+    for (let i = partCount; i < count; i++) {
+      const nu = Polytopes.multiplier(block, i - partCount);
+      const move = <f64>(nu.stepped - nu.anchor);
+      nu.value = nu.anchor = nu.stepped;
+      nu.size = Row.get(totals, i) + TINY;
+      this.multipliersMoved += cost * nu.size * move * move;
+    }
+    return totals;
   }
 
   @inline
@@ -223,11 +237,10 @@ export class Polytopes {
   }
 
   /** Starts each column with its parts, and leaves `cursors` where its rows are to go. */
-  private addParts(example: i32, block: Block): usize {
+  private addParts(example: i32, block: Block): void {
     const store = this.store;
     const polytope = this.polytope;
     const sizes = this.prices.resize(store.partCount(example));
-    const uses = this.totals.zeros(store.partCount(example));
     for (let site = store.firstSite(example); site < store.firstSite(example + 1); site++) {
       const width = store.open(site).width;
       let size: f32 = 0;
@@ -238,16 +251,15 @@ export class Polytopes {
     for (let v = 0, first = 0; v < polytope.variableCount; v++) {
       const z = Polytopes.variable(block, v);
       this.cursors[v] = first;
+      z.reach = 1;
       for (let i = polytope.partStarts[v]; i < polytope.partStarts[v + 1]; i++) {
         const part = polytope.parts[i];
         this.addEntry(block, v, part, 1);
         z.entryCount++;
         z.featureSize += Row.get(sizes, part);
-        Row.bump(uses, part, 1);
       }
       first += z.entryCount;
     }
-    return uses;
   }
 
   private addRows(partCount: i32, block: Block): void {
@@ -256,12 +268,10 @@ export class Polytopes {
       const nu = Polytopes.multiplier(block, row);
       nu.bound = polytope.bounds[row];
       nu.floor = polytope.isInequality[row] ? 0 : -Infinity;
-      nu.size = TINY;
       for (let i = polytope.rowStarts[row]; i < polytope.rowStarts[row + 1]; i++) {
         const coefficient = polytope.coefficients[i];
         this.addEntry(block, polytope.columns[i], partCount + row, -coefficient);
         Polytopes.variable(block, polytope.columns[i]).rowSize += abs(coefficient);
-        nu.size += abs(coefficient);
       }
     }
   }

@@ -4,7 +4,8 @@
 //
 // with ν ≥ 0 on rows that are ≤. A sweep is one step of primal-dual hybrid gradient. Each coordinate's step size is
 // one over the sum of its row or column (Pock and Chambolle), weighed by how far w and ν have lately moved against
-// z. Steps are reflected and drawn towards an anchor (Halpern), which restarts as they shrink (Lu and Yang).
+// z, and by how loose each variable of z is: most rest at a bound, and need not slow the rest. Steps are reflected
+// and drawn towards an anchor (Halpern), which restarts as they shrink (Lu and Yang).
 //
 // The iterates break A·z = b, so they never enter the certificate. After each pass the dual point moves towards
 // their repair by a line search, and the primal is that of the best weights seen, by the structure's own inference.
@@ -25,13 +26,14 @@ const PASS_SHARE = 0.2;
 const SUFFICIENT_DECAY = 0.2;
 const NECESSARY_DECAY = 0.8;
 /** Also restarts once this share of all steps came after the last restart. */
-const LONGEST_RUN = 0.2;
+const LONGEST_RUN = 0.15;
 const RESTART_PERIOD = 8;
 /** A restart changes a scale by no more than this factor. */
 const LARGEST_RESCALING = 4.0;
 
 enum Sweep {
   Read,
+  Restart,
   Step,
   Repair,
 }
@@ -41,7 +43,7 @@ export class MinMax extends Solver {
   private readonly weights: Floats = new Floats();
   private readonly anchor: Floats = new Floats();
   private readonly stepped: Floats = new Floats();
-  /** For each weight, the sum of its row of cost·|F·M|, and its step size. */
+  /** For each weight, the sum of its row of cost·|F·M|·reach, and its step size. */
   private readonly sizes: Floats = new Floats();
   private readonly rates: Floats = new Floats();
   /** η at the points that this sweep has led to, and their gain. */
@@ -53,6 +55,7 @@ export class MinMax extends Solver {
   private bestLoss: f64 = NaN;
 
   private sweep: Sweep = Sweep.Read;
+  private wantsRestart: bool = true;
   private steps: f64 = 0;
   private passEnd: f64 = 0;
   /** Since the last restart: the count of steps, and the lengths of the first and of the last one checked. */
@@ -78,11 +81,17 @@ export class MinMax extends Solver {
     if (index == 0) {
       this.passEnd = this.steps + min<f64>(MOST_STEPS, max<f64>(FEWEST_STEPS, PASS_SHARE * this.steps));
       if (this.sweep == Sweep.Read) return true;
-    } else if (this.sweep == Sweep.Read) this.restart();
+    } else if (this.sweep == Sweep.Restart) this.endRestart();
     else if (this.sweep == Sweep.Step) this.endStep();
-    else {
+    else if (this.sweep == Sweep.Repair) {
       this.raiseDual();
       return false;
+    }
+    if (this.wantsRestart) {
+      this.sweep = Sweep.Restart;
+      this.sizes.zeros(this.sizes.length);
+      this.polytopes.movedByFeatures = this.polytopes.movedByRows = this.polytopes.multipliersMoved = 0;
+      return true;
     }
     this.sweep = this.steps < this.passEnd ? Sweep.Step : Sweep.Repair;
     const origin = this.features.origin;
@@ -97,10 +106,10 @@ export class MinMax extends Solver {
     const problem = this.problem;
     const store = problem.store;
     const cost = problem.cost(example);
-    if (this.sweep == Sweep.Read) {
-      scatter(store, example, this.polytopes.add(example), <f32>cost, this.sizes.data, true);
-      return;
-    }
+    if (this.sweep == Sweep.Read) this.polytopes.add(example);
+    else if (this.sweep == Sweep.Restart)
+      scatter(store, example, this.polytopes.restart(example), <f32>cost, this.sizes.data, true);
+    if (this.sweep <= Sweep.Restart) return;
     const isStep = this.sweep == Sweep.Step;
     const scores = isStep ? problem.score(example) : problem.scores.zeros(store.partCount(example));
     problem.structure.addLoss(example, scores, 1);
@@ -135,7 +144,7 @@ export class MinMax extends Solver {
 
   forgetWeights(): void {
     this.bestPrimal = Infinity;
-    this.restart();
+    this.wantsRestart = true;
   }
 
   private get pull(): f32 {
@@ -175,10 +184,10 @@ export class MinMax extends Solver {
     if (this.run % RESTART_PERIOD != 0) return;
     const decay = length > this.lastLength ? NECESSARY_DECAY : SUFFICIENT_DECAY;
     this.lastLength = length;
-    if (length <= decay * this.firstLength || this.run >= LONGEST_RUN * this.steps) this.restart();
+    this.wantsRestart = length <= decay * this.firstLength || this.run >= LONGEST_RUN * this.steps;
   }
 
-  private restart(): void {
+  private endRestart(): void {
     const polytopes = this.polytopes;
     const size = this.stepped.length;
     let moved: f64 = 0;
@@ -188,7 +197,6 @@ export class MinMax extends Solver {
     }
     this.weights.copyOf(this.stepped.data, size);
     this.anchor.copyOf(this.stepped.data, size);
-    polytopes.restart();
     polytopes.weightScale = rescale(polytopes.weightScale, moved, polytopes.movedByFeatures);
     polytopes.multiplierScale = rescale(
       polytopes.multiplierScale,
@@ -198,6 +206,7 @@ export class MinMax extends Solver {
     for (let slot = 0; slot < size; slot++)
       this.rates[slot] = polytopes.weightScale / (this.sizes[slot] + TINY);
     this.run = 0;
+    this.wantsRestart = false;
   }
 
   /** Any mixture of the dual point and the repaired one is feasible, and the search keeps η in the prior's domain. */
