@@ -5,6 +5,7 @@ export interface PredictionCalls {
   scoreExample(obeysRules: boolean): void;
   constrain(): void;
   marginals(beta: number, readsConstraints: boolean): number;
+  entropy(beta: number): number;
   likelihoodSlope(beta: number): number;
   nBest(n: number): number;
   nBestScores(): void;

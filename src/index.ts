@@ -17,6 +17,7 @@ export type { PacBayes, PacBayesOptions } from './model/pac-bayes';
 export type { Posterior, PosteriorWeight } from './model/posterior';
 export { type PruneOptions, prune } from './model/prune';
 export type { Model, Report } from './model/types';
+export { type Uncertain, type UncertainOptions, uncertain } from './model/uncertain';
 export type { Weight, WeightOptions } from './model/weights';
 export { type Chain, type ChainOptions, chain } from './structures/chain';
 export { type Extractor, type ExtractorOptions, extractor, type TextSpan } from './structures/extractor';

@@ -66,6 +66,13 @@ export function marginals(beta: f32, readsConstraints: bool): f64 {
   return logZ;
 }
 
+/** The entropy of p ∝ exp(β·score). */
+export function entropy(beta: f32): f64 {
+  const logZ = expect(0, beta, false, expected);
+  const zeros = expectedIfKnown.zeros(scores.length);
+  return logZ - Tempering.dotDifference(expected.data, zeros, tempered.data, scores.length);
+}
+
 /**
  * Reads constraints for every example in the store, which must not change between calls. Returns the
  * derivative by β of Σ log p(constraints), leaving out those that no output obeys; NaN if scores overflow.

@@ -8,6 +8,8 @@ import { Parts } from '../features/parts';
 import { Table } from '../features/table';
 import { TableReader } from '../features/table-reader';
 import { TableWriter, WRITING_COPIES } from '../features/table-writer';
+import { MarginalLikelihood } from '../latent/marginal-likelihood';
+import { PartlyKnown } from '../latent/partly-known';
 import { Random } from '../numeric/random';
 import { Doubles, Floats } from '../numeric/vector';
 import { diagonalGaussianPrior } from '../priors/diagonal-gaussian';
@@ -42,10 +44,10 @@ enum PriorKind {
   VariationalLaplace,
 }
 
-let linear!: LinearFeatures;
+export let linear!: LinearFeatures;
 let kernelFeatures: KernelFeatures | null = null;
 let outerLoop: OuterLoop | null = null;
-let training!: Training;
+export let training!: Training;
 let supportTables: Table[] = [];
 let l1: f64 = 0;
 let l2: f64 = 1;
@@ -131,7 +133,11 @@ export function startTraining(solver: i32, isLog: bool, C: f64, seed: f64, relat
     features = changetype<Features>(kernelFeatures);
   }
   linear.expectRows();
-  const problem = new Problem(examples, structure, features, isLog, C, new Random(<u64>seed));
+  const random = new Random(<u64>seed);
+  const problem: Problem =
+    structure instanceof PartlyKnown
+      ? new MarginalLikelihood(examples, structure, features, isLog, C, random)
+      : new Problem(examples, structure, features, isLog, C, random);
   training = new Training(SOLVERS[solver](problem), outerLoop);
   const loop = outerLoop;
   if (loop) loop.start();

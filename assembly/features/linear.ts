@@ -166,6 +166,16 @@ export class LinearFeatures extends Features {
     return this.prior.conjugate(this.eta) - (origin ? this.prior.conjugate(origin) : 0);
   }
 
+  /** The largest multiple of η that lies in the domain of R*. */
+  shareInDomain(): f64 {
+    if (this.isQuadratic) return Infinity;
+    this.direction.copyOf(this.eta);
+    const zeros = new Floats();
+    const share = this.prior.maxStep(this.direction, zeros.zeros(this.eta.length));
+    zeros.free();
+    return share;
+  }
+
   /** Gives a slot to each weight that the part uses. */
   reserve(part: Part): void {
     const store = this.store;

@@ -75,6 +75,16 @@ export class Parts {
     this.loss += loss;
   }
 
+  /** Gives each piece of a difference, and the whole, its loss under `losses`, a dense vector that is 0 on z*. */
+  recost(store: Store, losses: usize): void {
+    this.loss = 0;
+    for (let i = 0; i < this.pieceCount; i++) {
+      const piece = this.piece(i);
+      piece.loss = -Parts.dotOf(this.data + PART_BYTES * <usize>piece.start, piece.count, store, losses);
+      this.loss += piece.loss;
+    }
+  }
+
   @inline
   add(site: i32, state: i32, amount: f32): void {
     const part = changetype<Part>(this.words.extend(3));

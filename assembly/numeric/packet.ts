@@ -12,6 +12,10 @@ export class Packet {
     return this.cursor;
   }
 
+  seek(word: i32): void {
+    this.cursor = this.words.at(word);
+  }
+
   /** Steps over `wordCount` words and returns their address. */
   @inline
   take(wordCount: i32): usize {

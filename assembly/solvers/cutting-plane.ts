@@ -8,6 +8,7 @@
 
 import { Direction } from '../features/direction';
 import { LinearFeatures } from '../features/linear';
+import { Parts } from '../features/parts';
 import { Doubles, Floats } from '../numeric/vector';
 import { Problem } from './problem';
 import { Solver } from './solver';
@@ -118,6 +119,20 @@ export class CuttingPlane extends Solver {
 
   forgetWeights(): void {
     this.bestPrimal = Infinity;
+  }
+
+  /** A plane sums all examples, so none outlives a change to one. */
+  retarget(_example: i32, _change: Parts, _keepsLoss: bool): void {
+    this.shrink(0);
+  }
+
+  shrink(_share: f64): void {
+    const first = this.planes[0];
+    this.count = 1;
+    first.gradient.count = 0;
+    first.products[0] = first.offset = 0;
+    first.mass = 1;
+    this.sumOffset = NaN;
   }
 
   private addPlane(): void {

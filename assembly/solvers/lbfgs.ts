@@ -93,6 +93,12 @@ export class Lbfgs extends Solver {
 
   endCertificate(_loss: f64): void {}
 
+  forgetWeights(): void {
+    this.primal = this.dual = this.firstSlopeNorm = NaN;
+    this.stepLength = this.pairCount = 0;
+    this.isStalled = this.hasConverged = false;
+  }
+
   /** weights = point + stepLength·direction; under L1, a weight that would cross zero stops there. */
   private placeTrial(): void {
     const length = f32x4.splat(<f32>this.stepLength);
@@ -108,12 +114,7 @@ export class Lbfgs extends Solver {
   private judgeTrial(): void {
     const features = this.features;
     const value = features.penalty() + this.trialLoss;
-    if (this.l1 > 0 || this.l2 > 0) {
-      const entropy = this.trialEntropy;
-      const dual = this.l2 > 0 ? entropy - features.conjugate() : l1Dual(this.l1, entropy, features.eta);
-      if (isNaN(this.dual)) this.dual = 0;
-      if (dual > this.dual) this.dual = dual;
-    }
+    if (this.problem.isConvex) this.raiseDual();
     if (isNaN(this.primal)) {
       this.accept(value);
       return;
@@ -135,7 +136,20 @@ export class Lbfgs extends Solver {
     }
   }
 
+  private raiseDual(): void {
+    if (this.l1 == 0 && this.l2 == 0) return;
+    const features = this.features;
+    const entropy = this.trialEntropy;
+    const dual = this.l2 > 0 ? entropy - features.conjugate() : l1Dual(this.l1, entropy, features.eta);
+    if (isNaN(this.dual)) this.dual = 0;
+    if (dual > this.dual) this.dual = dual;
+  }
+
   private accept(value: f64): void {
+    if (!this.problem.isConvex) {
+      this.dual = NaN;
+      this.raiseDual();
+    }
     const size = this.size;
     const weights = this.features.weights.data;
     const gradient = this.gradient.data;

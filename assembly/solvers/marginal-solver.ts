@@ -1,3 +1,4 @@
+import { Parts } from '../features/parts';
 import { Store } from '../features/store';
 import { allocate, requireTotal } from '../numeric/memory';
 import { Row } from '../numeric/simd';
@@ -51,6 +52,22 @@ export abstract class MarginalSolver extends Solver {
     for (let example = 0; example < this.gains.length; example++)
       gain += this.problem.cost(example) * this.gains[example];
     return gain;
+  }
+
+  retarget(example: i32, change: Parts, keepsLoss: bool): void {
+    if (keepsLoss) change.addTo(this.problem.store, this.residuals[example], 1);
+    else this.shrinkExample(example, 0);
+  }
+
+  shrink(share: f64): void {
+    for (let example = 0; example < this.gains.length; example++) this.shrinkExample(example, share);
+    this.forgetGaps();
+  }
+
+  private shrinkExample(example: i32, share: f64): void {
+    const residual = this.residuals[example];
+    Row.scale(residual, residual, <f32>share, this.problem.store.partCount(example));
+    this.gains[example] *= share;
   }
 
   /** Turns `problem.residual` into its difference from the example's own. */

@@ -11,6 +11,7 @@
 // their repair by a line search, and the primal is that of the best weights seen, by the structure's own inference.
 
 import { LinearFeatures } from '../features/linear';
+import { Parts } from '../features/parts';
 import { scatter } from '../features/scatter';
 import { Quad, Row } from '../numeric/simd';
 import { Floats } from '../numeric/vector';
@@ -145,6 +146,22 @@ export class MinMax extends Solver {
   forgetWeights(): void {
     this.bestPrimal = Infinity;
     this.wantsRestart = true;
+  }
+
+  /** The dual point sums all examples, so it starts again. The iterates soon lead it back. */
+  retarget(_example: i32, _change: Parts, _keepsLoss: bool): void {
+    this.dualGain = NaN;
+  }
+
+  shrink(_share: f64): void {
+    this.dualGain = NaN;
+  }
+
+  beginRebuild(): bool {
+    if (!isNaN(this.dualGain)) return false;
+    this.dualGain = 0;
+    this.features.reset();
+    return false;
   }
 
   private get pull(): f32 {

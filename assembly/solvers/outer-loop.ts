@@ -27,6 +27,12 @@ export abstract class OuterLoop {
     this.isDue = innerGap <= INNER_SHARE * (solver.primal - dual);
   }
 
+  /** The examples' true outputs have changed. */
+  forgetBound(): void {
+    this.bestDual = 0;
+    this.isDue = false;
+  }
+
   beforePass(solver: Solver): void {
     if (!this.isDue) return;
     this.advance();

@@ -20,6 +20,8 @@ export class Problem {
   /** The results of `expect`: z* − μ as a dense vector, and the entropy of the distribution. */
   readonly residual: Floats = new Floats();
   entropy: f64 = 0;
+  /** If not, the dual at some weights bounds only the convex problem that touches the objective there. */
+  isConvex: bool = true;
   private readonly truth: Parts = new Parts();
   private readonly zeros: Floats = new Floats();
 

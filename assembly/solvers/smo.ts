@@ -146,6 +146,34 @@ export class Smo extends Solver {
     return gain;
   }
 
+  /** A piece that shares no place with the change is still a difference from z*, of the same loss. */
+  retarget(example: i32, change: Parts, _keepsLoss: bool): void {
+    const pieces = this.pieces;
+    const changedBefore = this.totals;
+    changedBefore.zeros(this.problem.structure.placeCount(example) + 1);
+    for (let i = 0; i < change.pieceCount; i++)
+      for (let place = change.piece(i).first; place <= change.piece(i).last; place++)
+        changedBefore[place + 1] = 1;
+    for (let place = 1; place < changedBefore.length; place++)
+      changedBefore[place] += changedBefore[place - 1];
+    pieces.open(example);
+    for (let kept = pieces.start; pieces.holds(kept); kept = kept.next)
+      if (changedBefore[kept.last + 1] > changedBefore[kept.first]) kept.mass = 0;
+    pieces.dropEmpty();
+  }
+
+  shrink(share: f64): void {
+    const pieces = this.pieces;
+    for (let example = 0; example < this.problem.store.exampleCount; example++) {
+      pieces.open(example);
+      for (let kept = pieces.start; pieces.holds(kept); kept = kept.next) kept.mass *= share;
+      pieces.dropEmpty();
+    }
+    if (share > 0) return;
+    this.forgetGaps();
+    this.totalGap = this.longestPiece = 0;
+  }
+
   private aim(): void {
     this.problem.merge(this.change);
     this.problem.features.aim(this.change);

@@ -1,3 +1,4 @@
+import { Parts } from '../features/parts';
 import { Doubles, Ints } from '../numeric/vector';
 import { Problem } from './problem';
 
@@ -57,8 +58,21 @@ export abstract class Solver {
     return NaN;
   }
 
-  /** The prior has changed, so earlier weights say nothing of the new problem. */
+  /** The problem has changed, so earlier weights say nothing of the new one. */
   forgetWeights(): void {}
+
+  /**
+   * The example's z* has moved by `change`, and the loss has moved with it unless `keepsLoss`. Keeps of α_i what still
+   * holds. η is rebuilt before the next pass.
+   */
+  retarget(_example: i32, _change: Parts, _keepsLoss: bool): void {}
+
+  /** Mixes every α_i with z*_i, keeping this share of it. At 0 the solver starts anew. η is rebuilt after. */
+  shrink(_share: f64): void {}
+
+  protected forgetGaps(): void {
+    this.urgencies.length = 0;
+  }
 
   protected queueAll(): void {
     const examples = this.problem.examples;

@@ -69,20 +69,20 @@ export class Subgradient extends Solver {
     this.visits += this.blockSize;
     this.leftInBlock = this.blockSize;
     this.rate = ((1 - ratio * ratio) * this.problem.examples.length) / this.blockSize;
-    this.shrink(<f32>(ratio * ratio));
+    this.scale(<f32>(ratio * ratio));
   }
 
   private endBlock(): void {
     const eta = this.features.eta;
     const penalty = this.features.penalty();
-    if (penalty > this.bestPrimal) this.shrink(<f32>Math.sqrt(this.bestPrimal / penalty));
+    if (penalty > this.bestPrimal) this.scale(<f32>Math.sqrt(this.bestPrimal / penalty));
     const share = <f32>(3 / (++this.blocks + 2));
     Row.scale(this.meanEta.data, this.meanEta.data, 1 - share, eta.length);
     Row.addScaled(this.meanEta.data, eta.data, share, eta.length);
   }
 
   /** Scales η towards where it started. */
-  private shrink(factor: f32): void {
+  private scale(factor: f32): void {
     const eta = this.features.eta;
     const origin = this.features.origin;
     Row.scale(eta.data, eta.data, factor, eta.length);

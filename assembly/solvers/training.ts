@@ -24,6 +24,13 @@ export class Training {
     private readonly outerLoop: OuterLoop | null,
   ) {}
 
+  /** For when the examples' true outputs or weights have changed. */
+  forgetProblem(): void {
+    const outerLoop = this.outerLoop;
+    if (outerLoop) outerLoop.forgetBound();
+    this.solver.forgetWeights();
+  }
+
   begin(stage: Stage): void {
     const solver = this.solver;
     const outerLoop = this.outerLoop;

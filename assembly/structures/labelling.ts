@@ -51,13 +51,19 @@ export abstract class Labelling extends Structure {
   addLoss(example: i32, scores: usize, scale: f32): void {
     const truth = this.truthOf(example);
     const stride = this.stride;
+    if (this.costs.length == 0) this.addDistance(example, scores, scale);
+    for (let node = 0; this.costs.length > 0 && node < this.store.nodeCount(example); node++) {
+      const costs = this.costs.at(Labelling.label(truth, node) * stride);
+      Row.addScaled(scores + Row.bytes(node * stride), costs, scale, stride);
+    }
+  }
+
+  addDistance(example: i32, scores: usize, scale: f32): void {
+    const truth = this.truthOf(example);
+    const stride = this.stride;
     for (let node = 0, count = this.store.nodeCount(example); node < count; node++) {
       const label = Labelling.label(truth, node);
       const row = scores + Row.bytes(node * stride);
-      if (this.costs.length > 0) {
-        Row.addScaled(row, this.costs.at(label * stride), scale, stride);
-        continue;
-      }
       for (let first = 0; first < stride; first += 4) {
         const isWrong = i32x4.ne(i32x4(0, 1, 2, 3), i32x4.splat(label - first));
         const at = row + Row.bytes(first);

@@ -59,6 +59,11 @@ export abstract class Structure {
   /** Writes −∞ over the scores of the parts that the rules forbid. */
   applyRules(_example: i32, _scores: usize): void {}
 
+  /** As `addLoss`, for a loss that is 0 at z* alone. */
+  addDistance(example: i32, scores: usize, scale: f32): void {
+    this.addLoss(example, scores, scale);
+  }
+
   /** Makes z* the output that `decode` encoded so. */
   retarget(_example: i32, _output: Ints): void {}
 

@@ -16,6 +16,8 @@ export interface DataFlags {
 export interface Purpose {
   readonly kind: string;
   readonly layout?: DataLayout;
+  /** Whether outputs may be known only in part. */
+  readonly partial?: boolean;
 }
 
 export interface DataFile {
@@ -82,7 +84,7 @@ const withLayout = (file: DataFile, layout: DataLayout | undefined): DataFile =>
 export async function readDataFile(path: string, command: Command, purpose: Purpose): Promise<DataFile> {
   const flags = command.opts<DataFlags>();
   const format = formatOf(path, flags, purpose);
-  const options = { ...optionsFor(format, command, path), file: nameOf(path) };
+  const options = { ...optionsFor(format, command, path), file: nameOf(path), partial: purpose.partial };
   const remedy = 'name its encoding with --encoding, such as windows-1252 or utf-16le';
   const text = await readText(path, flags.encoding ?? 'utf-8', remedy);
   return withLayout({ format, text, options }, purpose.layout);

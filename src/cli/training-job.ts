@@ -75,11 +75,12 @@ export async function openJob(
   const unread = flags.validation === undefined ? undefined : [];
   for (const setting of settings)
     resolveOptions(checkStructure(structure), applySetting({ ...options, validation: unread }, setting));
-  const examples = (await Examples.open(paths, command, { ...base, kind })).forTraining();
+  const { partial } = options as { partial?: boolean };
+  const examples = (await Examples.open(paths, command, { ...base, kind, partial })).forTraining();
   const validation =
     flags.validation === undefined
       ? undefined
-      : await Examples.open([flags.validation], command, { kind, layout: examples.layout });
+      : await Examples.open([flags.validation], command, { kind, partial, layout: examples.layout });
   const locate = (error: unknown): unknown => {
     if (validation && error instanceof InputError && error.reason.startsWith('validation')) {
       return validation.locate(error);

@@ -4,7 +4,7 @@ import { InputError } from '../../bindings/errors';
 import { describe } from '../structures/values';
 import { isBoundary, splitCells } from './column-cells';
 import { Lines } from './lines';
-import type { ReadOptions } from './types';
+import type { FormatOptions, ReadOptions } from './types';
 
 interface Row {
   readonly line: number;
@@ -103,9 +103,10 @@ function isTitle(first: Row, below: Iterable<Row>): boolean {
 }
 
 /** Refuses a labelled file whose first line is a title that happens to have the right number of columns. */
-export function refuseTitle(text: string, layout: Layout, { file }: ReadOptions): void {
+export function refuseTitle(text: string, layout: Layout, { file, partial }: FormatOptions): void {
   const rows = dataRows(text);
   const first = rows.next().value;
+  if (partial && first !== undefined && /^\?$|\|/.test(labelOf(first))) return;
   if (first?.cells.length !== layout.width || !isTitle(first, rows)) return;
   throw new InputError(
     `${describe(first.text)} does not look like data: no other line has the label ${describe(labelOf(first))}, ` +

@@ -1,14 +1,15 @@
 import { InputError, locate } from '../../bindings/errors';
-import type { Example } from '../structures/types';
+import type { Choice, Example } from '../structures/types';
 import { count, describe } from '../structures/values';
 import { ask, showMarginals } from './answers';
 import { DOCUMENT_MARK, fitsCell, fitsLabel, isBoundary, splitCells } from './column-cells';
 import { findLayout, type Layout, NO_COMMENTS, refuseTitle } from './column-layout';
 import { examplesOf } from './examples';
 import { Lines } from './lines';
-import type { Entry, Format, FormatOptions, Predictor, ReadOptions } from './types';
+import { readOpenLabel } from './open-labels';
+import type { Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
 
-type Sequence = Example<string[][], string[]>;
+type Sequence = Example<string[][], Choice[]>;
 
 /** Consecutive data lines, perhaps none, and the boundary line that follows them unless the file ends. */
 interface Block {
@@ -52,7 +53,11 @@ function* read(text: string, options: FormatOptions): Generator<Entry<Sequence>>
   refuseTitle(text, layout, options);
   for (const { line, rows } of blocks(text, layout, 0, options)) {
     if (rows.length === 0) continue;
-    const output = rows.map((cells) => cells.pop() as string);
+    const labels = rows.map((cells) => cells.pop() as string);
+    const { file, partial } = options;
+    const output = partial
+      ? labels.map((cell, row) => readOpenLabel(cell, { file, line: line + row }))
+      : labels;
     const used = options.layout?.usedColumns;
     const input = used === undefined ? rows : rows.map((cells) => cells.slice(0, used));
     yield { example: { input, output }, lineOf: (position = 0): number => line + position };
@@ -104,15 +109,15 @@ export const columns: Format = {
   answer,
 };
 
+/** As without `partial`, but labels may be open. */
+export function readColumns(text: string, options: PartialOptions): Iterable<Example<string[][], Choice[]>>;
 /**
  * The sequences of a CoNLL or CRF++ column file, as examples for `tagger()`: a token a line, its label last,
  * an empty line between sequences. They are parsed as they are pulled, and can be iterated more than once.
  * A line that cannot be read throws an `InputError` with its number.
  */
-export function readColumns(
-  text: string,
-  options: ReadOptions = {},
-): Iterable<Example<string[][], string[]>> {
+export function readColumns(text: string, options?: ReadOptions): Iterable<Example<string[][], string[]>>;
+export function readColumns(text: string, options: FormatOptions = {}): Iterable<Sequence> {
   return examplesOf(text, () => read(text, options));
 }
 

@@ -1,5 +1,5 @@
 import { InputError, locate } from '../../bindings/errors';
-import type { Example } from '../structures/types';
+import type { Choice, Example } from '../structures/types';
 import { describe } from '../structures/values';
 import { ask, type Rank, showFigure } from './answers';
 import { fitsLabel as fitsCell } from './column-cells';
@@ -7,7 +7,8 @@ import { escapeField, type Item, parseItem, unescapeField } from './crfsuite-fie
 import { examplesOf } from './examples';
 import { Lines } from './lines';
 import { parseDecimal } from './numbers';
-import type { Entry, Format, Predictor, ReadOptions } from './types';
+import { readOpenLabel } from './open-labels';
+import type { Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
 
 interface Row {
   readonly line: number;
@@ -74,11 +75,15 @@ const linesOf =
   (position = 0): number =>
     (rows[position] ?? rows[0]).line;
 
-function* read(text: string, options: ReadOptions): Generator<Entry<Example<Item[], string[]>>> {
+function* read(text: string, options: FormatOptions): Generator<Entry<Example<Item[], Choice[]>>> {
   for (const { rows, weight } of sequences(text, options)) {
     const line = rows.find(({ label }) => label === '')?.line;
     if (line !== undefined) throw new InputError(`there is no label; ${SHAPE}`, { file: options.file, line });
-    const example = { input: rows.map(({ item }) => item), output: rows.map(({ label }) => label) };
+    const { file, partial } = options;
+    const output = rows.map((row) =>
+      partial ? readOpenLabel(row.label, { file, line: row.line }) : row.label,
+    );
+    const example = { input: rows.map(({ item }) => item), output };
     yield { example: weight === undefined ? example : { ...example, weight }, lineOf: linesOf(rows) };
   }
 }
@@ -109,6 +114,11 @@ export const crfsuite: Format = {
   answer,
 };
 
+/** As without `partial`, but labels may be open. */
+export function readCrfsuite(
+  text: string,
+  options: PartialOptions,
+): Iterable<Example<(string[] | Record<string, number>)[], Choice[]>>;
 /**
  * The sequences of a CRFsuite data file, as examples for `chain()`. A position is a list of names or, if any
  * has a value other than 1, an object of values by name. They are parsed as they are pulled, and can be iterated
@@ -116,7 +126,8 @@ export const crfsuite: Format = {
  */
 export function readCrfsuite(
   text: string,
-  options: ReadOptions = {},
-): Iterable<Example<(string[] | Record<string, number>)[], string[]>> {
+  options?: ReadOptions,
+): Iterable<Example<(string[] | Record<string, number>)[], string[]>>;
+export function readCrfsuite(text: string, options: FormatOptions = {}): Iterable<Example<Item[], Choice[]>> {
   return examplesOf(text, () => read(text, options));
 }

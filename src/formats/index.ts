@@ -6,4 +6,4 @@ export { importCrfpp } from './import/crfpp';
 export { importCrfsuite } from './import/crfsuite';
 export { readJsonl, writeJsonl } from './jsonl';
 export { readLibsvm } from './libsvm';
-export type { ReadOptions } from './types';
+export type { PartialOptions, ReadOptions } from './types';

@@ -3,7 +3,7 @@ import type { Example } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
 import { examplesOf } from './examples';
 import { Lines } from './lines';
-import type { Entry, Format, Predictor, ReadOptions } from './types';
+import type { Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
 
 interface Row {
   readonly line: number;
@@ -22,7 +22,8 @@ function parse(source: string, keys: readonly string[]): Record<string, unknown>
   }
   if (!isRecord(record)) throw new InputError(`found ${describe(record)}; ${SHAPE}`);
   for (const key of keys) {
-    if (!Object.hasOwn(record, key)) throw new InputError(`there is no "${key}"; ${SHAPE}`);
+    const hint = key === 'output' ? '; for unlabelled examples, use the option partial' : '';
+    if (!Object.hasOwn(record, key)) throw new InputError(`there is no "${key}"; ${SHAPE}${hint}`);
   }
   return record;
 }
@@ -40,8 +41,8 @@ function* rows(text: string, keys: readonly string[], { file }: ReadOptions): Ge
   }
 }
 
-function* read(text: string, options: ReadOptions): Generator<Entry> {
-  for (const { line, record } of rows(text, ['input', 'output'], options)) {
+function* read(text: string, options: FormatOptions): Generator<Entry> {
+  for (const { line, record } of rows(text, options.partial ? ['input'] : ['input', 'output'], options)) {
     yield { example: record as unknown as Example, lineOf: (): number => line };
   }
 }
@@ -76,10 +77,11 @@ export const jsonl: Format = {
  * The examples of a JSON Lines file, `{ "input": …, "output": … }` on each line, for any structure. They are
  * parsed as they are pulled, and can be iterated more than once. A line that cannot be read throws an
  * `InputError` with its number. The type arguments are taken on trust: `train` and `evaluate` check the values.
+ * With `partial`, a line need not have an output.
  */
 export function readJsonl<Input = unknown, Output = unknown>(
   text: string,
-  options: ReadOptions = {},
+  options: ReadOptions | PartialOptions = {},
 ): Iterable<Example<Input, Output>> {
   return examplesOf(text, () => read(text, options)) as Iterable<Example<Input, Output>>;
 }

@@ -6,6 +6,11 @@ export interface ReadOptions {
   readonly file?: string;
 }
 
+export interface PartialOptions extends ReadOptions {
+  /** Reads outputs that are known only in part: `?` as `null` and `A|B` as a list. */
+  readonly partial: true;
+}
+
 /** What a model remembers of its training files, so that later files are read in the same way. */
 export interface DataLayout {
   readonly format: string;
@@ -16,6 +21,7 @@ export interface DataLayout {
 
 /** The options of all formats. Each takes those that its `options` name. */
 export interface FormatOptions extends ReadOptions {
+  readonly partial?: boolean;
   readonly labelColumn?: string;
   readonly textColumns?: readonly string[];
   readonly decimal?: 'point' | 'comma';

@@ -10,7 +10,7 @@ import { checkFoldsOption, type Fold, makeFolds } from './folds';
 import { applySetting, expandGrid } from './grid';
 import type { Progress, TrainOptions } from './options';
 import { resolveOptions } from './settings';
-import { type Examples, train } from './train';
+import { type Examples, type PartialExamples, train } from './train';
 
 type Tunable = Omit<TrainOptions, 'validation' | 'onProgress' | 'signal'>;
 
@@ -34,6 +34,10 @@ export interface CrossValidateOptions<T extends AnyTask = Task> extends Omit<Tra
   readonly metric?: Figure<T['evaluation']> | ((evaluation: T['evaluation'], model: Model<T>) => number);
   /** As for `train`, with the index of the setting in `results` and of the fold. `'stop'` ends only that fit. */
   readonly onProgress?: (progress: Progress & { readonly setting: number; readonly fold: number }) => unknown;
+}
+
+interface PartialOptions<T extends AnyTask> extends CrossValidateOptions<T> {
+  readonly partial: true;
 }
 
 /** How one setting of the grid did. */
@@ -82,11 +86,11 @@ async function collect(examples: Examples<Task>, name: string, signal?: AbortSig
   return all;
 }
 
-function checkExamples(all: readonly Example[]): void {
+function checkExamples(all: readonly Example[], mayBeUnlabelled: boolean): void {
   if (all.length === 0) throw new InputError('there are no examples to cross-validate');
   for (const [index, example] of all.entries()) {
     try {
-      checkExample(example);
+      checkExample(example, !mayBeUnlabelled);
     } catch (error) {
       throw locate(error, { example: index });
     }
@@ -114,6 +118,12 @@ function summarize(scores: readonly number[]): { mean: number; deviation: number
   return { mean, deviation: Math.sqrt(squares / Math.max(1, scores.length - 1)) };
 }
 
+/** As without `partial`, but only what is known is scored. */
+export async function crossValidate<T extends AnyTask>(
+  structure: Structure<T>,
+  examples: PartialExamples<NoInfer<T>>,
+  options: PartialOptions<NoInfer<T>>,
+): Promise<CrossValidation>;
 /**
  * Trains with each setting of a grid on each fold, and scores it on the examples held out. All settings see the
  * same folds, and all are checked before the first fit. To get a model, pass `best.options` to `train`.
@@ -125,9 +135,10 @@ export async function crossValidate<T extends AnyTask>(
 ): Promise<CrossValidation>;
 export async function crossValidate(
   structure: Structure,
-  examples: Examples<Task>,
-  options: CrossValidateOptions = {},
+  examples: PartialExamples<Task>,
+  given: object = {},
 ): Promise<CrossValidation> {
+  const options: CrossValidateOptions = given;
   const checked = checkStructure(structure);
   if (!isRecord(options as unknown)) throw optionError(`options must be an object, not ${describe(options)}`);
   const { folds: foldsOption = 10, grid = {}, metric: givenMetric, onProgress, signal, ...shared } = options;
@@ -138,8 +149,8 @@ export async function crossValidate(
     resolveOptions(checked, { ...applySetting(shared, setting), onProgress, signal });
   const { seed } = resolveOptions(checked, { seed: shared.seed }).settings;
   signal?.throwIfAborted();
-  const all = await collect(examples, 'examples', signal);
-  checkExamples(all);
+  const all = await collect(examples as Examples<Task>, 'examples', signal);
+  checkExamples(all, shared.partial === true);
   const folds = makeFolds(all, foldsOption, seed);
   // Every fit reads these again, which a generator would not survive.
   if (shared.validation !== undefined)
@@ -159,7 +170,8 @@ export async function crossValidate(
       const model = await onSubset(all, taught, (subset) =>
         train(structure, subset, { ...trial.options, signal, onProgress: report }),
       );
-      const evaluation = await onSubset(all, test, (subset) => evaluate(model, subset));
+      const labelled = test.filter((index) => all[index].output !== undefined);
+      const evaluation = await onSubset(all, labelled, (subset) => evaluate(model, subset));
       metric ??= defaultMetric(evaluation);
       const score = typeof metric === 'function' ? metric(evaluation, model) : evaluation[metric];
       if (!Number.isFinite(score))

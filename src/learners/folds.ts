@@ -96,7 +96,15 @@ export function makeFolds(
   if (typeof folds !== 'number') {
     return Array.from(folds, (fold, i) => checkFold(fold, `folds[${i}]`, examples.length));
   }
-  const foldOf = deal(examples, folds, seed);
+  // An unlabelled example is always trained on, unless its group is held out.
+  const labelled = examples.filter(({ output }) => output !== undefined);
+  const dealt = deal(labelled, folds, seed);
+  const foldOfGroup = new Map(labelled.map(({ group }, index) => [group ?? null, dealt[index]]));
+  foldOfGroup.delete(null);
+  let next = 0;
+  const foldOf = examples.map(({ output, group }) =>
+    output === undefined ? foldOfGroup.get(group ?? null) : dealt[next++],
+  );
   const indices = [...examples.keys()];
   return {
     *[Symbol.iterator](): Generator<Fold> {

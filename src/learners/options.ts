@@ -1,5 +1,6 @@
 import { type Kernel, kernelSpecs } from '../model/kernel';
 import type { ModelBase } from '../model/types';
+import { MAX_HIDDEN_STATES } from '../structures/labels';
 import type { OptionSpecs } from '../structures/option-specs';
 import type { Example, Task } from '../structures/types';
 
@@ -11,6 +12,8 @@ export interface Progress {
   readonly primal: number | null;
   readonly dual: number | null;
   readonly gap: number | null;
+  /** With unknown labels or hidden states: which inner problem the figures are of. 0 is the start-up. */
+  readonly round?: number;
   /** The `f1` of `evaluate` on the `validation` examples, if there are any. */
   readonly validation?: number;
 }
@@ -50,6 +53,12 @@ export interface TrainOptions {
   readonly minCount?: number;
   /** Weights for `'all'` pairs of attribute and label, the default, or only for those `'seen'` in training. */
   readonly pairs?: 'all' | 'seen';
+  /** Accepts `null` for an unknown label, a list for one of several, and examples without an output. */
+  readonly partial?: boolean;
+  /** Gives each label so many sub-states, which training tells apart by itself. The default is 1. */
+  readonly hiddenStates?: number;
+  /** For the hinge: how far guesses at what is unknown spread beyond the best one. The default is 0. */
+  readonly hiddenTemperature?: number;
   /** Stops at this relative duality gap. The default is 0.01. */
   readonly tolerance?: number;
   /** The default is 1,000; 100 for `'subgradient'` and 20 for the perceptron, which have no gap to stop on. */
@@ -123,6 +132,22 @@ export const trainingOptions: OptionSpecs = {
     choices: ['all', 'seen'],
     default: 'all',
     help: 'which pairs of attribute and label get a weight',
+  },
+  partial: {
+    type: 'boolean',
+    help: 'accept unknown labels: ? and A|B in column and crfsuite files, null and lists in jsonl',
+  },
+  hiddenStates: {
+    type: 'integer',
+    min: 1,
+    max: MAX_HIDDEN_STATES,
+    help: 'sub-states of each label (default: 1)',
+  },
+  hiddenTemperature: {
+    type: 'number',
+    min: 0,
+    max: 100,
+    help: 'how far guesses at what is unknown spread beyond the best one (default: 0)',
   },
   tolerance: { type: 'number', min: 0, max: 1, default: 0.01, help: 'stop at this relative duality gap' },
   maxPasses: {

@@ -17,11 +17,16 @@ const MAX_STIFFNESS = 4000;
 const TOO_MANY_ENTRIES = -1;
 
 /** The dual solver is the faster, unless its marginals do not fit or its steps would be tiny. */
-function chooseLogSolver(core: Core, { C = 1, l1, l2, kernel }: Settings): 'frank-wolfe' | 'lbfgs' {
+function chooseLogSolver(
+  core: Core,
+  { C = 1, l1, l2, kernel }: Settings,
+  isLatent: boolean,
+): 'frank-wolfe' | 'lbfgs' {
   if (kernel !== undefined) return 'frank-wolfe';
   core.call.measureExamples();
   const [marginalBytes, weightBytes, squaredNorm] = core.doubles();
-  const isStiff = (C * squaredNorm) / (l2 || l1 || 1) > MAX_STIFFNESS;
+  // Only L-BFGS follows the marginal likelihood itself, rather than one bound on it after another.
+  const isStiff = isLatent || (C * squaredNorm) / (l2 || l1 || 1) > MAX_STIFFNESS;
   return marginalBytes > MAX_MARGINAL_BYTES || (isStiff && weightBytes <= MAX_LBFGS_WEIGHT_BYTES)
     ? 'lbfgs'
     : 'frank-wolfe';
@@ -57,11 +62,16 @@ function limitPolytopes(core: Core): void {
 }
 
 /** Call once the examples and their targets are in the core. Returns the settings with the solver decided. */
-export function setUpTraining(core: Core, given: Settings, base: ModelFile | undefined): Settings {
+export function setUpTraining(
+  core: Core,
+  given: Settings,
+  base: ModelFile | undefined,
+  isLatent = false,
+): Settings {
   core.call.closeExamples(given.minCount, given.pairs === 'seen');
   const isLog = given.learner === 'crf';
   const settings: Settings = isLog
-    ? { ...given, solver: given.solver ?? chooseLogSolver(core, given) }
+    ? { ...given, solver: given.solver ?? chooseLogSolver(core, given, isLatent) }
     : given;
   const [kind, sparsity, precision] = priorOf(settings);
   core.call.setPrior(PRIORS.indexOf(kind), sparsity, precision);

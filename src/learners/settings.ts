@@ -7,6 +7,7 @@ import { TrainedModel } from '../model/model';
 import { checkOptions, suggest } from '../structures/option-specs';
 import { type CheckedStructure, requireAbility } from '../structures/table';
 import { describe, isRecord } from '../structures/values';
+import { checkLatent } from './latent';
 import {
   HINGE_SOLVERS,
   type Learner,
@@ -38,9 +39,20 @@ export interface Hooks extends Pick<TrainOptions, 'validation' | 'onProgress' | 
 /** The options that each learner refuses. */
 const NOT_FOR: Readonly<Record<Learner, readonly (keyof Given)[]>> = {
   m3n: ['prior'],
-  crf: ['prior', 'costs'],
+  crf: ['prior', 'costs', 'hiddenTemperature'],
   maxendnet: ['l1', 'l2'],
-  perceptron: ['solver', 'C', 'l1', 'l2', 'prior', 'kernel', 'costs'],
+  perceptron: [
+    'solver',
+    'C',
+    'l1',
+    'l2',
+    'prior',
+    'kernel',
+    'costs',
+    'partial',
+    'hiddenStates',
+    'hiddenTemperature',
+  ],
 };
 
 const PRIOR_PARAMETERS = { gaussian: { variance: 1 }, laplace: { lambda: 2, method: 'exact' } };
@@ -94,10 +106,12 @@ function withDefaults(given: Given, learner: Learner, isAdapting: boolean): Sett
   const prior = given.prior ?? { kind: hasSimplePrior ? 'gaussian' : 'laplace' };
   const penalties = { l1: given.l1 ?? 0, l2: given.l2 ?? 1 };
   const isUnregularised = penalties.l1 === 0 && penalties.l2 === 0;
+  // Guesses that are means change everywhere in each round, and only marginals can follow them.
+  const solver = given.hiddenTemperature ? 'frank-wolfe' : 'smo';
   const byLearner: Record<Learner, object> = {
-    m3n: { solver: 'smo', C: 0.1, ...penalties },
+    m3n: { solver, C: 0.1, ...penalties },
     crf: { ...(isUnregularised && { solver: 'lbfgs' }), C: 1, ...penalties },
-    maxendnet: { solver: 'smo', C: 0.1 },
+    maxendnet: { solver, C: 0.1 },
     perceptron: { maxPasses: 20 },
   };
   return {
@@ -176,20 +190,23 @@ export function resolveOptions(
   checkNames(options);
   const hooks = checkHooks(options);
   const data = Object.fromEntries(Object.keys(trainingOptions).map((name) => [name, options[name]]));
-  const given: Given = checkOptions(data, trainingOptions);
+  let given: Given = checkOptions(data, trainingOptions);
   const inherited = hooks.adapt?.header.training.learner as Learner;
+  const hiddenStates = hooks.adapt?.header.schema.hiddenStates;
+  if (hiddenStates !== undefined) given = { hiddenStates, ...given };
   const learner = given.learner ?? (Object.hasOwn(NOT_FOR, inherited) ? inherited : 'm3n');
   for (const name of NOT_FOR[learner]) {
     const takers = Object.entries(NOT_FOR).flatMap(([other, refused]) =>
       refused.includes(name) ? [] : [other],
     );
     refuseUnless(
-      given[name] === undefined,
+      given[name] === undefined || given[name] === false,
       `the learner ${learner} has no option ${name}; that is for ${takers.join(', ')}`,
     );
   }
   const settings = withDefaults(given, learner, hooks.adapt !== undefined);
   checkCombination(settings, hooks);
   checkAbilities(structure, settings, hooks);
+  checkLatent(structure, settings, hooks.adapt);
   return { settings, hooks };
 }

@@ -8,12 +8,15 @@ import { modelOf } from '../model/model';
 import { Pacer } from '../model/pacer';
 import type { Model, Report } from '../model/types';
 import type { Codec } from '../structures/definition';
+import { UNLABELLED } from '../structures/knowledge';
 import { checkOptions } from '../structures/option-specs';
 import { checkStructure, definitions } from '../structures/table';
-import type { AnyTask, Example, Structure, Task } from '../structures/types';
+import type { AnyTask, Example, KnownOutput, Structure, Task } from '../structures/types';
 import { adaptStructure } from './adapt';
+import { sendKnowledge } from './latent';
 import { type TrainOptions, trainingOptions } from './options';
-import { runPasses } from './passes';
+import { Passes } from './passes';
+import { Rounds } from './rounds';
 import { setUpTraining } from './set-up';
 import { resolveOptions, type Settings } from './settings';
 import { Validation } from './validation';
@@ -21,24 +24,41 @@ import { Validation } from './validation';
 export type Examples<T extends AnyTask> =
   Iterable<Example<T['input'], T['output']>> | AsyncIterable<Example<T['input'], T['output']>>;
 
-async function addExamples(core: Core, codec: Codec, examples: Examples<Task>, pacer: Pacer): Promise<void> {
+/** Examples whose outputs may be missing or known only in part. */
+export type PartialExample<T extends AnyTask> = Omit<Example<T['input']>, 'output'> & {
+  readonly output?: KnownOutput<T>;
+};
+export type PartialExamples<T extends AnyTask> =
+  Iterable<PartialExample<T>> | AsyncIterable<PartialExample<T>>;
+
+/** Returns each example's weight. */
+async function addExamples(
+  core: Core,
+  codec: Codec,
+  examples: Examples<Task>,
+  { partial, learner }: Settings,
+  pacer: Pacer,
+): Promise<number[]> {
   checkIterable(examples, 'examples', true);
-  let [total, useful] = [0, 0];
+  const weights: number[] = [];
+  let useful = 0;
   await pacer.forEach(examples, (example, index) => {
     try {
-      const { input, output, weight } = checkExample(example);
+      const { input, output = UNLABELLED, weight } = checkExample(example, !partial);
+      if (output === UNLABELLED && learner === 'crf')
+        throw new InputError("a CRF learns nothing from an example without an output; use learner: 'm3n'");
       const nodeCount = codec.addInput(input);
       codec.addOutput(output, nodeCount);
       core.call.endExample(nodeCount, weight ?? 1);
-      total++;
+      weights.push(weight ?? 1);
       if (nodeCount > 0 && weight !== 0) useful++;
     } catch (error) {
       throw locate(error, { example: index });
     }
   });
-  if (useful > 0) return;
+  if (useful > 0) return weights;
   throw new InputError(
-    total === 0 ? 'the training set is empty' : 'every training example is empty or has weight 0',
+    weights.length === 0 ? 'the training set is empty' : 'every training example is empty or has weight 0',
   );
 }
 
@@ -74,40 +94,62 @@ async function learn(given: unknown, examples: Examples<Task>, options: unknown)
   const validation =
     hooks.validation === undefined ? undefined : await Validation.read(hooks.validation, pacer);
   const core = new Core();
-  const codec = definitions[structure.kind].createCodec(core, structure.options, known);
-  await addExamples(core, codec, examples, pacer);
-  const schema = codec.close();
+  const { partial, hiddenStates = 1 } = wanted;
+  const definition = definitions[structure.kind];
+  const codec = definition.createCodec(core, { ...structure.options, partial, hiddenStates }, known);
+  const weights = await addExamples(core, codec, examples, wanted, pacer);
+  const schema = { ...codec.close(), ...(hiddenStates > 1 && { hiddenStates }) };
+  const knowledge = partial || hiddenStates > 1 ? [...(codec.knowledge?.() ?? [])] : undefined;
   codec.sendTargets(wanted.costs);
-  const settings = setUpTraining(core, { ...wanted, ...codec.plan?.({ ...wanted }) }, adapt);
+  const census = knowledge && sendKnowledge(core, knowledge, weights);
+  const planned = { ...wanted, ...codec.plan?.({ ...wanted }) };
+  const settings = setUpTraining(core, planned, adapt, census?.hasPartial);
   const training = { ...checkOptions(settings, trainingOptions), ...(adapt && { adapted: true }) };
   const fileWith = (report: Report): ModelFile =>
     snapshot(core, { structure, schema, training, report }, settings);
-  const report = await runPasses(core, codec, settings, pacer, async (soFar) => {
-    const { passes: pass, primal, dual, gap } = soFar;
+  const passes = new Passes(core, codec, settings, pacer, (soFar) => {
+    const { passes: pass, primal, dual, gap, rounds: round } = soFar;
     const held = validation && { validation: validation.score(fileWith(soFar)) };
+    const seconds = (performance.now() - start) / 1000;
     return hooks.onProgress?.({
       pass,
-      seconds: (performance.now() - start) / 1000,
+      seconds,
       primal,
       dual,
       gap,
+      ...(round !== undefined && { round }),
       ...held,
     });
   });
+  const perLabel = definition.latent?.includes('hiddenStates') ? hiddenStates : 0;
+  const report = await (census === undefined
+    ? passes.run(settings)
+    : new Rounds(core, settings, passes, pacer).run(census, perLabel, adapt !== undefined));
   signal?.throwIfAborted();
   const best = settings.keepBest ? validation?.best : undefined;
   const file = best && best.header.report?.passes !== report.passes ? best : fileWith(report);
   return validation?.calibrate(file) ?? file;
 }
 
+/** Learns a model from examples of which labels, or whole outputs, may be missing. */
+export function train<T extends AnyTask>(
+  structure: Structure<T>,
+  examples: PartialExamples<NoInfer<T>>,
+  options: TrainOptions & { readonly partial: true },
+): Promise<Model<T>>;
 /** Learns a model from examples. The same examples, options and seed give the same model on every runtime. */
-export async function train<T extends AnyTask>(
+export function train<T extends AnyTask>(
   structure: Structure<T>,
   examples: Examples<NoInfer<T>>,
+  options?: TrainOptions,
+): Promise<Model<T>>;
+export async function train<T extends AnyTask>(
+  structure: Structure<T>,
+  examples: PartialExamples<T>,
   options: TrainOptions = {},
 ): Promise<Model<T>> {
   try {
-    return modelOf<T>(await learn(structure, examples, options));
+    return modelOf<T>(await learn(structure, examples as Examples<Task>, options));
   } catch (error) {
     throw withoutTrap(error);
   }

@@ -1,6 +1,6 @@
 import { InputError, locate } from '../../bindings/errors';
 import { definitions } from '../structures/table';
-import type { AnyTask, Example } from '../structures/types';
+import type { AnyTask, Example, KnownOutput } from '../structures/types';
 import { checkExample, checkIterable } from './examples';
 import { TrainedModel } from './model';
 import type { ModelBase } from './types';
@@ -8,7 +8,7 @@ import type { ModelBase } from './types';
 /** Compares a model's predictions with the true outputs. Every example counts alike, whatever its weight. */
 export function evaluate<T extends AnyTask>(
   model: ModelBase<T>,
-  examples: Iterable<Example<NoInfer<T>['input'], NoInfer<T>['output']>>,
+  examples: Iterable<Example<NoInfer<T>['input'], KnownOutput<NoInfer<T>>>>,
 ): T['evaluation'] {
   const { structure, schema } = TrainedModel.fileOf(model).header;
   const evaluator = definitions[structure.kind].createEvaluator(schema);

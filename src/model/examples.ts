@@ -3,6 +3,7 @@ import type { Example } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
 
 const MAX_WEIGHT = 1e9;
+const KEYS = ['input', 'output', 'weight', 'allowed', 'group', 'id'];
 
 export function checkIterable(items: unknown, name: string, mayBeAsync: boolean): void {
   const isObject = typeof items === 'object' && items !== null;
@@ -14,15 +15,21 @@ export function checkIterable(items: unknown, name: string, mayBeAsync: boolean)
 }
 
 /** Checks what every structure's examples share. */
-export function checkExample(example: unknown): Example {
+export function checkExample(example: unknown, needsOutput = true): Example {
   if (!isRecord(example))
     throw new InputError(`an example must be { input, output }, not ${describe(example)}`);
-  for (const key of ['input', 'output']) {
+  for (const key of needsOutput ? ['input', 'output'] : ['input']) {
     if (example[key] !== undefined) continue;
+    const hint = key === 'output' ? '; training takes unlabelled examples with the option partial: true' : '';
     throw new InputError(
-      `the example has no ${key}; its keys are ${Object.keys(example).map(describe).join(', ') || 'none'}`,
+      `the example has no ${key}; its keys are ${Object.keys(example).map(describe).join(', ') || 'none'}${hint}`,
     );
   }
+  const stranger = example.output === undefined && Object.keys(example).find((key) => !KEYS.includes(key));
+  if (stranger)
+    throw new InputError(
+      `the example has no output, but has ${describe(stranger)}; rename or remove that key`,
+    );
   const weight = example.weight ?? 1;
   if (typeof weight !== 'number' || !(weight >= 0 && weight <= MAX_WEIGHT)) {
     throw new InputError(`weight must be a number from 0 to 1e9, not ${describe(weight)}`);

@@ -1,5 +1,6 @@
 import type { Options, Schema, TableShape } from '../structures/definition';
 import { areDenseFields } from '../structures/features';
+import { MAX_HIDDEN_STATES, repeatEach } from '../structures/labels';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
 import { type CheckedStructure, checkStructure, definitions, isKind } from '../structures/table';
 import { deepFreeze, describe, isRecord } from '../structures/values';
@@ -26,7 +27,10 @@ export const temperatureOf = ({ temperature, training }: Header): number | null 
   temperature ?? (training.learner === 'crf' ? 1 : null);
 
 export const shapesOf = ({ structure, schema }: Header): TableShape[] =>
-  definitions[structure.kind].tables(structure.options, schema);
+  definitions[structure.kind].tables(structure.options, {
+    ...schema,
+    labels: repeatEach(schema.labels, schema.hiddenStates),
+  });
 
 const HEADER_KEYS = ['structure', 'schema', 'training', 'report', 'temperature', 'supportVectors'];
 const MAX_SUPPORT_VECTORS = 1 << 24;
@@ -35,6 +39,7 @@ const schemaSpecs: OptionSpecs = {
   labels: { type: 'labels', help: '' },
   columns: { type: 'integer', min: 1, max: 1 << 16, help: '' },
   extraColumns: { type: 'boolean', help: '' },
+  hiddenStates: { type: 'integer', min: 2, max: MAX_HIDDEN_STATES, help: '' },
   resolved: { type: 'record', help: '' },
   details: { type: 'record', help: '' },
 };
@@ -58,6 +63,8 @@ export function checkHeader(json: unknown, sectionCount: number): Header {
   checkOptions(resolved, definition.options);
   require(areDenseFields(dense), 'its dense vectors are ill-formed or too wide');
   const header = json as unknown as Header;
+  require(header.schema.hiddenStates === undefined ||
+    definition.latent?.includes('hiddenStates') === true, 'its structure has no hidden states');
   if (definition.checkDetails) definition.checkDetails(header.schema, header.structure.options);
   else require(header.schema.details === undefined, 'its schema has unknown details');
   require(isRecord(json.training) &&

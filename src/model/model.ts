@@ -62,6 +62,12 @@ export class TrainedModel implements ModelBase<Task> {
     throw new ModelError(`expected a model from train or load, not ${describe(model)}${hint}`);
   }
 
+  /** The entropy of a model's distribution over the outputs for an input. */
+  static entropyOf(model: TrainedModel): (input: unknown) => number {
+    const temperature = model.#requireTemperature();
+    return (input) => model.#use((session) => session.entropy(input, temperature));
+  }
+
   predict(input: unknown, constraints?: unknown, array?: unknown): unknown {
     return this.#use((session) => session.predict(input, unlessIndex(constraints, array)));
   }
@@ -101,6 +107,12 @@ export class TrainedModel implements ModelBase<Task> {
 
   score(input: unknown, output: unknown): number {
     return this.#use((session) => session.score(input, output));
+  }
+
+  subStates(input: unknown, constraints?: unknown, array?: unknown): number | number[] {
+    if (!definitions[this.#file.header.structure.kind].latent?.includes('hiddenStates'))
+      throw optionError(`${this.kind}() has no hidden states`);
+    return this.#use((session) => session.subStates(input, unlessIndex(constraints, array)));
   }
 
   attributes(input: unknown): Attribute[] {

@@ -1,21 +1,24 @@
 import { Core } from '../../bindings/core';
 import { InputError, ModelError } from '../../bindings/errors';
 import { PacketReader } from '../../bindings/packet';
-import type { Codec, MarginalCodec } from '../structures/definition';
+import type { Codec, MarginalCodec, Schema } from '../structures/definition';
 import { definitions } from '../structures/table';
 import type { Attribute, Scored } from '../structures/types';
 import { listBest, requireOutput } from './answers';
 import { type Header, shapesOf } from './header';
+import { listBestLabellings } from './hidden-states';
 import { type Kernel, setKernel } from './kernel';
 
 /** A model's structure in an instance of the core, which holds one input at a time. */
 export class Session {
   readonly core = new Core();
   readonly codec: Codec;
+  readonly #schema: Schema;
 
   /** Without `sections` there are no weights, and every attribute that an input produces is kept. */
   constructor(header: Header, sections: readonly Uint8Array[] = []) {
     const { structure, schema, training, supportVectors } = header;
+    this.#schema = schema;
     try {
       this.codec = definitions[structure.kind].createCodec(this.core, structure.options, schema);
     } catch (error) {
@@ -49,14 +52,31 @@ export class Session {
 
   /** Makes `input` the one example, scores it under the rules and constraints, and returns its node count. */
   setScores(input: unknown, constraints?: unknown): number {
-    const { core } = this;
     const nodeCount = this.setInput(input);
-    core.call.scoreExample(true);
-    if (constraints !== undefined && constraints !== null) {
-      core.packet.ints(this.codec.encodeConstraints(constraints, nodeCount));
-      core.send().constrain();
-    }
+    this.rescore(nodeCount, constraints);
     return nodeCount;
+  }
+
+  /** `setScores` for the input that is already there. */
+  rescore(nodeCount: number, constraints?: unknown): void {
+    const { core } = this;
+    core.call.scoreExample(true);
+    if (constraints === undefined || constraints === null) return;
+    core.packet.ints(this.codec.encodeConstraints(constraints, nodeCount));
+    core.send().constrain();
+  }
+
+  subStates(input: unknown, constraints?: unknown): number | number[] {
+    const isList = typeof this.predict(input, constraints) !== 'string';
+    const subStates = Array.from(this.core.ints(), (state) => state % (this.#schema.hiddenStates ?? 1));
+    return isList ? subStates : subStates[0];
+  }
+
+  entropy(input: unknown, temperature: number): number {
+    this.setScores(input);
+    const entropy = this.core.call.entropy(1 / temperature);
+    requireOutput(entropy);
+    return Math.max(0, entropy);
   }
 
   predict(input: unknown, constraints?: unknown): unknown {
@@ -67,6 +87,9 @@ export class Session {
 
   nBest(input: unknown, n: unknown, constraints?: unknown): Scored<unknown>[] {
     const nodeCount = this.setScores(input, constraints);
+    const { labels, hiddenStates: perLabel } = this.#schema;
+    if (perLabel !== undefined)
+      return listBestLabellings(this, { labelCount: labels.length, perLabel }, nodeCount, n, constraints);
     return listBest(this.core, n, nodeCount, (encoded) => this.codec.decode(encoded, constraints));
   }
 
@@ -90,10 +113,15 @@ export class Session {
   }
 
   score(input: unknown, output: unknown): number {
-    this.codec.addOutput(output, this.setInput(input));
-    this.codec.sendTargets();
-    this.core.call.scoreExample(false);
-    return this.core.call.scoreTarget();
+    const { core, codec } = this;
+    const nodeCount = this.setInput(input);
+    codec.addOutput(output, nodeCount);
+    codec.sendTargets();
+    core.call.scoreExample(false);
+    if (this.#schema.hiddenStates === undefined) return core.call.scoreTarget();
+    core.packet.ints((codec as MarginalCodec).encodeKnown(output, nodeCount)[0]);
+    core.send().constrain();
+    return core.call.decode();
   }
 
   attributes(input: unknown): Attribute[] {

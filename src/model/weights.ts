@@ -11,6 +11,9 @@ export interface WeightPlace<Label extends string = string> extends Source {
   /** The label before, for a transition. Absent for anything else. */
   previous?: Label;
   label: Label;
+  /** With `hiddenStates`: which sub-state of `label`, and of `previous`. */
+  subState?: number;
+  previousSubState?: number;
 }
 
 export interface Weight<Label extends string = string> extends WeightPlace<Label> {
@@ -76,6 +79,7 @@ export function listWeights(
   withZeros = false,
 ): Iterable<Weight> {
   const { label, top }: WeightOptions = checkOptions(options, weightOptions);
+  const { hiddenStates } = header.schema;
   const selections = selectLabels(tables, header, label);
 
   function* slots(): Generator<Slot> {
@@ -102,6 +106,9 @@ export function listWeights(
         const record: Weight = { attribute, label: labels[state % labels.length], weight };
         if (component !== undefined) record.component = component;
         if (previous) record.previous = previous[Math.floor(state / labels.length)];
+        if (hiddenStates) record.subState = state % hiddenStates;
+        if (hiddenStates && previous)
+          record.previousSubState = Math.floor(state / labels.length) % hiddenStates;
         yield record;
       }
     },

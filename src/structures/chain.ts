@@ -36,6 +36,7 @@ function createEncoder(core: Core, options: Options, schema: Schema | null): Seq
 export const chainDefinition: Definition = {
   options: { labels: labelsOption, scheme: schemeOption, bias: biasOption },
   tables: sequenceTables,
+  latent: ['partial', 'hiddenStates'],
   createCodec: (core, options, schema) =>
     new SequenceCodec(core, options, schema, createEncoder(core, options, schema)),
   createEvaluator: (schema) => sequenceEvaluator(schema.labels),

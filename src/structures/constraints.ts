@@ -64,14 +64,22 @@ function readPairs(forbidden: unknown, idOf: IdOf): number[] {
   return ids;
 }
 
-/** `pairs` is a flat list of the (previous, next) ids that are forbidden. */
-export function encodeChoices(choices: Choices, pairs: readonly number[] = []): number[] {
+/** `pairs` is a flat list of the (previous, next) ids that are forbidden. Each label has `perLabel` states. */
+export function encodeChoices(choices: Choices, pairs: readonly number[] = [], perLabel = 1): number[] {
   const words = [choices.length];
   for (const [node, ids] of choices) {
-    words.push(node, ids.length);
-    for (const id of ids) words.push(id);
+    words.push(node, ids.length * perLabel);
+    for (const id of ids) for (let sub = 0; sub < perLabel; sub++) words.push(id * perLabel + sub);
   }
-  return words.concat(pairs.length / 2, pairs);
+  words.push((pairs.length / 2) * perLabel ** 2);
+  for (let at = 0; at < pairs.length; at += 2) {
+    for (let sub = 0; sub < perLabel ** 2; sub++)
+      words.push(
+        pairs[at] * perLabel + Math.floor(sub / perLabel),
+        pairs[at + 1] * perLabel + (sub % perLabel),
+      );
+  }
+  return words;
 }
 
 /** Reads `allowed` and `forbidden`, of which either may be missing. */

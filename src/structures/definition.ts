@@ -1,4 +1,5 @@
 import type { Core } from '../../bindings/core';
+import type { Known } from './knowledge';
 import type { OptionSpecs } from './option-specs';
 import type { Evaluation, Source } from './types';
 
@@ -18,6 +19,8 @@ export interface Schema {
   readonly columns?: number;
   /** Whether a token may have further columns, which are passed over. */
   readonly extraColumns?: boolean;
+  /** The sub-states of each label, if more than one. The core then has a label for each. */
+  readonly hiddenStates?: number;
   /** The structure's options that the data decided, such as what `'auto'` came to. */
   readonly resolved: Options;
   /** Whatever else this kind of structure has to remember, which its `checkDetails` vouches for. */
@@ -57,7 +60,7 @@ export interface Findings {
 export interface Codec {
   /** Checks an input, adds its sites and returns its node count. */
   addInput(input: unknown): number;
-  /** Checks the true output of the input just added, and holds it for `sendTargets`. */
+  /** Checks the true output of the input just added, and holds it for `sendTargets`. With `partial` it may be `UNLABELLED`. */
   addOutput(output: unknown, nodeCount: number): void;
   /** Ends the training data and sets the structure up in the core. */
   close(): Schema;
@@ -65,6 +68,8 @@ export interface Codec {
   open(): void;
   /** Hands over the outputs added since the last call, with the `costs` option. */
   sendTargets(costs?: unknown): void;
+  /** With `partial` or `hiddenStates` among its options: what is known of each output, before `sendTargets`. */
+  knowledge?(): Iterable<Known>;
   /** The training options to change now that the data is known. It may refuse them. */
   plan?(training: Options): Options;
   /** What to put into the report on the certificate just worked out. */
@@ -118,6 +123,8 @@ export interface Definition {
   tables(options: Options, schema: Schema): TableShape[];
   /** For each thing that it cannot do with these options, why not and what would work. */
   lacks?(options: Options): Readonly<Partial<Record<Ability, string>>>;
+  /** Which of these training options it takes. Its codec finds them among the structure's. */
+  readonly latent?: readonly ('partial' | 'hiddenStates')[];
   /** Throws unless a model file's `schema.details` are sound. Without this there may be none. */
   checkDetails?(schema: Schema, options: Options): void;
   /** `schema` is that of a saved model, or `null` to learn one. */

@@ -12,27 +12,30 @@ export interface Touch {
   readonly neighbour?: number;
 }
 
-function bestOther(scores: Float64Array, label: number): number {
-  let best = label === 0 ? 1 : 0;
+function bestOther(scores: Float64Array, states: readonly string[], own: number): number {
+  let best = -1;
   for (let other = 0; other < scores.length; other++)
-    if (other !== label && scores[other] > scores[best]) best = other;
+    if (states[other] !== states[own] && (best < 0 || scores[other] > scores[best])) best = other;
   return best;
 }
 
-/** In order of position, and within one from the most in favour of the label to the most against it. */
+/**
+ * In order of position, and within one from the most in favour of the label to the most against it. `labels`
+ * has the label of each state.
+ */
 export function explainLabels(
   inspector: Inspector,
   labels: readonly string[],
   touchesOf: (position: number) => Touch[],
 ): Contribution[] {
-  if (labels.length === 1) return [];
+  if (labels[0] === labels.at(-1)) return [];
   return Array.from(inspector.best).flatMap((id, position) => {
     const touches = touchesOf(position);
     const scores = new Float64Array(labels.length);
     for (const { site, first, step } of touches) {
       for (const [label, score] of inspector.scores(site, first, step).entries()) scores[label] += score;
     }
-    const rival = bestOther(scores, id);
+    const rival = bestOther(scores, labels, id);
     const lead = { position, label: labels[id], runnerUp: labels[rival], margin: scores[id] - scores[rival] };
     return touches
       .flatMap(({ table, site, first, step, neighbour }) =>

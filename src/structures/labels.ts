@@ -1,10 +1,13 @@
 import type { Core } from '../../bindings/core';
 import { InputError, LimitError, optionError } from '../../bindings/errors';
-import type { Options } from './definition';
+import type { Options, Schema } from './definition';
+import { type Known, KnownLabels, NOTHING_LABELLED } from './knowledge';
 import type { OptionSpec } from './option-specs';
+import type { Choice } from './types';
 import { count, describe, isRecord } from './values';
 
 const MAX_COST = 1e6;
+export const MAX_HIDDEN_STATES = 64;
 
 export const labelsOption: OptionSpec = {
   type: 'labels',
@@ -16,23 +19,42 @@ export function checkLabel(label: unknown, position?: number): string {
   throw new InputError(`a label must be a string, not ${describe(label)}`, { position });
 }
 
-export function checkLabelSequence(output: unknown, length: number): readonly string[] {
+/** Checks that there is an item for each position. */
+export function checkOutputLength(output: unknown, length: number): readonly unknown[] {
   if (!Array.isArray(output))
     throw new InputError(`output must be an array of labels, not ${describe(output)}`);
-  if (output.length !== length) {
-    throw new InputError(
-      `the input has ${count(length, 'position')} but the output has ${count(output.length, 'label')}`,
-    );
-  }
-  for (let position = 0; position < length; position++) checkLabel(output[position], position);
-  return output;
+  if (output.length === length) return output;
+  throw new InputError(
+    `the input has ${count(length, 'position')} but the output has ${count(output.length, 'label')}`,
+  );
 }
+
+export const checkLabelSequence = (output: unknown, length: number): string[] =>
+  Array.from(checkOutputLength(output, length), checkLabel);
+
+/** Checks a true label that may be unknown, or one of several. A list of one gives that label. */
+export function checkChoice(choice: unknown, position?: number): Choice {
+  if (choice === null) return null;
+  if (!Array.isArray(choice)) return checkLabel(choice, position);
+  const labels = [...new Set(Array.from(choice, (label) => checkLabel(label, position)))];
+  if (labels.length > 0) return labels.length === 1 ? labels[0] : labels;
+  throw new InputError('an empty list allows no label at all; null allows every label', { position });
+}
+
+export const checkChoices = (output: unknown, length: number): Choice[] =>
+  Array.from(checkOutputLength(output, length), checkChoice);
+
+/** The label of each of the core's states. */
+export const repeatEach = (labels: readonly string[], times = 1): readonly string[] =>
+  times === 1 ? labels : labels.flatMap((label) => Array<string>(times).fill(label));
 
 /** Numbers labels, and collects the true label of each node. */
 export class LabelSet {
   labels: string[];
+  /** The label of each of the core's states, once closed: `perLabel` in a row for each. */
+  states: readonly string[] = [];
+  readonly truth: KnownLabels;
   #ids: Map<string, number>;
-  #truth: number[] = [];
   readonly #knownCount: number;
 
   /** Labels beyond `known` are refused if `isClosed`, and otherwise follow them in sorted order. */
@@ -40,11 +62,22 @@ export class LabelSet {
     known: readonly string[],
     public isClosed: boolean,
     private readonly limit: number,
+    readonly perLabel = 1,
+    private readonly isPartial = false,
   ) {
     this.labels = [...known];
+    this.truth = new KnownLabels(perLabel);
     this.#ids = new Map(known.map((label, id) => [label, id]));
     this.#knownCount = known.length;
     this.#checkLimit();
+  }
+
+  /** The labels of a codec with these options, which has at most `limit` states. */
+  static of(options: Options, schema: Schema | null, limit: number): LabelSet {
+    const declared = options.labels as string[] | undefined;
+    const perLabel = schema?.hiddenStates ?? (options.hiddenStates as number | undefined);
+    const known = schema?.labels ?? declared ?? [];
+    return new LabelSet(known, declared !== undefined, limit, perLabel, options.partial === true);
   }
 
   idOf(label: string, position?: number): number {
@@ -60,34 +93,73 @@ export class LabelSet {
     return this.labels.length - 1;
   }
 
-  /** Adds all of an output or, if a label is refused, none of it. */
-  addTruth(labels: readonly string[]): void {
-    const ids = labels.map((label, position) => this.idOf(label, position));
-    for (const id of ids) this.#truth.push(id);
+  /** Adds all of an output or, if a label is refused, none of it. Returns the ids, negative where one is open. */
+  addTruth(labels: readonly unknown[], hasPositions = true): number[] {
+    const ids = new Array<number>(labels.length);
+    for (let node = 0; node < labels.length; node++) {
+      const label = labels[node];
+      const position = hasPositions ? node : undefined;
+      ids[node] = typeof label === 'string' ? this.idOf(label, position) : this.#openId(label, position);
+    }
+    this.truth.add(ids);
+    return ids;
+  }
+
+  #openId(given: unknown, position?: number): number {
+    if (!this.isPartial && (given === null || Array.isArray(given))) {
+      throw new InputError(
+        `a label must be a string, not ${describe(given)}; training takes null for an unknown label, and a list for ` +
+          'one of several, with the option partial: true',
+        { position },
+      );
+    }
+    const choice = checkChoice(given, position);
+    if (typeof choice === 'string') return this.idOf(choice, position);
+    return this.truth.idOfSet(choice?.map((label) => this.idOf(label, position)));
+  }
+
+  /** What is known of each output. */
+  knowledge(hasRules: boolean): Iterable<Known> {
+    return this.truth.list(hasRules);
   }
 
   /** Puts the labels in their final order. */
   close(): void {
+    if (this.labels.length === 0 && this.truth.hasOpen) throw new InputError(NOTHING_LABELLED);
     const arrival = this.labels;
     this.labels = [...arrival.slice(0, this.#knownCount), ...arrival.slice(this.#knownCount).sort()];
     this.#ids = new Map(this.labels.map((label, id) => [label, id]));
     this.isClosed = true;
-    const renumbered = arrival.map((label) => this.idOf(label));
-    this.#truth = this.#truth.map((id) => renumbered[id]);
+    this.states = repeatEach(this.labels, this.perLabel);
+    this.truth.renumber(arrival.map((label) => this.idOf(label)));
   }
 
   /** Hands over the labels collected since the last call, with the `costs` option. */
   sendTargets(core: Core, costs: unknown): void {
-    core.packet.ints(this.#truth.splice(0));
+    if (costs !== undefined && this.truth.hasSets)
+      throw optionError('costs need one true label or none, so they cannot go with lists of labels');
+    core.packet.ints(this.truth.takePlaceholders(this.labels.length));
     core.packet.int(Number(costs !== undefined));
-    if (costs !== undefined) core.packet.floats(this.#costMatrix(costs as Options));
+    if (costs !== undefined) core.packet.floats(this.#costsOfStates(this.#costMatrix(costs as Options)));
     core.send().setTargets();
+  }
+
+  /** Another sub-state of the right label costs 1, which counts only for an unlabelled example. */
+  #costsOfStates(costs: Float32Array): Float32Array {
+    const { perLabel, labels, states } = this;
+    if (perLabel === 1) return costs;
+    return new Float32Array(states.length ** 2).map((_, cell) => {
+      const [truth, guess] = [Math.floor(cell / states.length), cell % states.length];
+      if (states[truth] === states[guess]) return Number(truth !== guess);
+      return costs[Math.floor(truth / perLabel) * labels.length + Math.floor(guess / perLabel)];
+    });
   }
 
   /** The `costs` option as a matrix with a row for each true label. */
   #costMatrix(costs: Options): Float32Array {
     const size = this.labels.length;
-    if (size > 4096) throw new LimitError(`costs are limited to 4,096 labels, and there are ${size}`);
+    if (this.states.length > 4096)
+      throw new LimitError(`costs are limited to 4,096 labels, and there are ${this.states.length}`);
     const matrix = new Float32Array(size * size).fill(1);
     const idOf = (label: string): number => {
       if (this.#ids.has(label)) return this.idOf(label);
@@ -116,7 +188,9 @@ export class LabelSet {
   }
 
   #checkLimit(): void {
-    if (this.labels.length <= this.limit) return;
+    if (this.labels.length * this.perLabel <= this.limit) return;
+    if (this.perLabel > 1)
+      throw new LimitError(`labels times hiddenStates may be at most ${this.limit} here; lower hiddenStates`);
     const last = this.labels.slice(-3).map(describe).join(', ');
     throw new LimitError(
       `there are more than ${this.limit} labels, the limit here (the last are ${last}); is the right column the label?`,

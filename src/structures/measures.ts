@@ -1,6 +1,6 @@
 import { isPinned } from './constraints';
 import type { Evaluator } from './definition';
-import { checkLabelSequence } from './labels';
+import { checkChoices } from './labels';
 import { areBareRoles, marksChunks, OUTSIDE, parseTag } from './scheme';
 import type { LabelScores, Scores, SequenceEvaluation } from './types';
 
@@ -30,6 +30,13 @@ export class Tally {
     this.of(truth).support++;
     this.of(guess).predicted++;
     if (guess === truth) this.of(truth).correct++;
+  }
+
+  /** Says if the guess is right. One of several is; otherwise the first of them counts as missed. */
+  addChoice(truth: string | readonly string[], guess: string): boolean {
+    const label = typeof truth === 'string' ? truth : truth.includes(guess) ? guess : truth[0];
+    this.addPair(label, guess);
+    return label === guess;
   }
 
   /** A span is right when its start, end and label all match. */
@@ -81,28 +88,36 @@ export function sequenceEvaluator(labels: readonly string[]): Evaluator {
   const unit = marksChunks(labels) ? 'chunk' : 'token';
   const allowsBare = areBareRoles(labels);
   const tally = new Tally();
-  let [examples, rightExamples, tokens, rightTokens] = [0, 0, 0, 0];
+  let [examples, scoredExamples, rightExamples, tokens, rightTokens] = [0, 0, 0, 0, 0];
   return {
     add(output: unknown, prediction: unknown, allowed?: unknown): void {
       const guess = prediction as string[];
-      const truth = checkLabelSequence(output, guess.length);
+      const truth = checkChoices(output, guess.length);
       const isFree = truth.map((_, position) => !(Array.isArray(allowed) && isPinned(allowed[position])));
-      const scored = [...truth.keys()].filter((position) => isFree[position]);
-      const right = scored.filter((position) => truth[position] === guess[position]).length;
-      const scoredChunks = (tags: readonly string[]): Span[] =>
-        chunksOf(tags, allowsBare).filter(({ start, end }) => isFree.slice(start, end).includes(true));
+      const scored = [...truth.keys()].filter((position) => isFree[position] && truth[position] !== null);
+      const byToken = unit === 'token' ? tally : new Tally();
+      const right = scored.filter((at) => byToken.addChoice(truth[at] as string, guess[at])).length;
       examples++;
       tokens += scored.length;
       rightTokens += right;
-      if (right === scored.length) rightExamples++;
-      if (unit === 'chunk') tally.addSpans(scoredChunks(truth), scoredChunks(guess));
-      else for (const position of scored) tally.addPair(truth[position], guess[position]);
+      if (scored.length > 0 || !truth.includes(null)) scoredExamples++;
+      if (right === scored.length && (right > 0 || !truth.includes(null))) rightExamples++;
+      if (unit === 'token') return;
+      // Where a chunk ends is known only if the labels beside it are.
+      const isScored = ({ start, end }: Span): boolean =>
+        isFree.slice(start, end).includes(true) &&
+        truth.slice(Math.max(0, start - 1), end + 1).every((label) => typeof label === 'string');
+      const filled = truth.map((label) => (typeof label === 'string' ? label : 'O'));
+      tally.addSpans(
+        chunksOf(filled, allowsBare).filter(isScored),
+        chunksOf(guess, allowsBare).filter(isScored),
+      );
     },
     result: (): SequenceEvaluation => ({
       examples,
       tokens,
       accuracy: share(rightTokens, tokens),
-      sequenceAccuracy: share(rightExamples, examples),
+      sequenceAccuracy: share(rightExamples, scoredExamples),
       unit,
       ...tally.result(),
     }),

@@ -3,7 +3,8 @@ import { checkKeys, encodeChoices, idsFrom, isPinned, readChoice } from './const
 import type { Codec, Definition, Evaluator, HeldOut, Inspector, Options, Schema } from './definition';
 import { explainLabels } from './explain-labels';
 import { biasOption, FeatureWriter } from './features';
-import { checkLabel, LabelSet, labelsOption } from './labels';
+import { type Known, UNLABELLED } from './knowledge';
+import { checkChoice, checkLabel, LabelSet, labelsOption } from './labels';
 import { labelRecords } from './marginals';
 import { share, Tally } from './measures';
 import { checkOptions } from './option-specs';
@@ -33,11 +34,14 @@ export interface Multiclass<Label extends string = string> extends Task {
   label: Label;
   input: Features;
   output: string;
+  partial: Choice;
   prediction: Label;
   constraints: { readonly allowed?: Choice };
   methods: Queries<Multiclass<Label>, Record<Label, number>, Choice> & {
     /** The named attributes that an input produces, whether or not the model has weights for them. */
     attributes(input: Features): Attribute[];
+    /** Which sub-state of the predicted label scores best, from 0. Without `hiddenStates` there is one. */
+    subStates(input: Features, constraints?: { readonly allowed?: Choice }): number;
   };
 }
 
@@ -50,8 +54,7 @@ class MulticlassCodec implements Codec {
     options: Options,
     schema: Schema | null,
   ) {
-    const declared = options.labels as string[] | undefined;
-    this.#labels = new LabelSet(schema?.labels ?? declared ?? [], declared !== undefined, MAX_LABELS);
+    this.#labels = LabelSet.of(options, schema, MAX_LABELS);
     this.#features = new FeatureWriter(core, 0, options.bias as boolean, schema?.dense ?? null);
   }
 
@@ -62,9 +65,11 @@ class MulticlassCodec implements Codec {
   }
 
   addOutput(output: unknown): void {
-    const label = checkLabel(output);
-    this.#labels.idOf(label);
-    this.#labels.addTruth([label]);
+    this.#labels.addTruth([output === UNLABELLED ? null : output], false);
+  }
+
+  knowledge(): Iterable<Known> {
+    return this.#labels.knowledge(false);
   }
 
   close(): Schema {
@@ -74,7 +79,7 @@ class MulticlassCodec implements Codec {
 
   open(): void {
     this.#labels.close();
-    this.core.call.setMulticlass(this.#labels.labels.length);
+    this.core.call.setMulticlass(this.#labels.states.length);
   }
 
   sendTargets(costs?: unknown): void {
@@ -82,15 +87,15 @@ class MulticlassCodec implements Codec {
   }
 
   decode(encoded: Int32Array): string {
-    return this.#labels.labels[encoded[0]];
+    return this.#labels.states[encoded[0]];
   }
 
   explain(inspector: Inspector): Contribution[] {
-    return explainLabels(inspector, this.#labels.labels, () => [{ table: 0, site: 0, first: 0, step: 1 }]);
+    return explainLabels(inspector, this.#labels.states, () => [{ table: 0, site: 0, first: 0, step: 1 }]);
   }
 
   decodeMarginals(marginals: Float32Array): Record<string, number> {
-    return labelRecords(marginals, 1, this.#labels.labels)[0];
+    return labelRecords(marginals, 1, this.#labels.labels, this.#labels.perLabel)[0];
   }
 
   encodeConstraints(constraints: unknown): number[] {
@@ -100,12 +105,15 @@ class MulticlassCodec implements Codec {
   encodeKnown(known: unknown): number[][] {
     // Unlike null, a missing argument is a mistake.
     if (known === undefined) checkLabel(known);
-    return [encodeChoices(readChoice(known, idsFrom(this.#labels)))];
+    return [encodeChoices(readChoice(known, idsFrom(this.#labels)), [], this.#labels.perLabel)];
   }
 
   encodeHeldOut(output: unknown): HeldOut {
-    const id = this.#labels.labels.indexOf(checkLabel(output));
-    return { words: encodeChoices(id < 0 ? [] : [[0, [id]]]), knownCount: Number(id >= 0) };
+    const id = this.#labels.labels.indexOf(checkChoice(output) as string);
+    return {
+      words: encodeChoices(id < 0 ? [] : [[0, [id]]], [], this.#labels.perLabel),
+      knownCount: Number(id >= 0),
+    };
   }
 }
 
@@ -114,12 +122,11 @@ function createEvaluator(): Evaluator {
   let [examples, scored, right] = [0, 0, 0];
   return {
     add(truth: unknown, prediction: unknown, allowed?: unknown): void {
-      const label = checkLabel(truth);
+      const choice = checkChoice(truth);
       examples++;
-      if (isPinned(allowed)) return;
-      tally.addPair(label, prediction as string);
+      if (choice === null || isPinned(allowed)) return;
       scored++;
-      if (truth === prediction) right++;
+      if (tally.addChoice(choice, prediction as string)) right++;
     },
     result: (): Evaluation => ({ examples, accuracy: share(right, scored), ...tally.result() }),
   };
@@ -128,6 +135,7 @@ function createEvaluator(): Evaluator {
 export const multiclassDefinition: Definition = {
   options: { labels: labelsOption, bias: biasOption },
   tables: (options, { labels, dense }) => [{ labels, dense, hasConstant: options.bias === true }],
+  latent: ['partial', 'hiddenStates'],
   createCodec: (core, options, schema) => new MulticlassCodec(core, options, schema),
   createEvaluator,
 };

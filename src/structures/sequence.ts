@@ -3,9 +3,11 @@ import { InputError } from '../../bindings/errors';
 import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from './constraints';
 import type { Codec, HeldOut, Inspector, Options, Schema, TableShape } from './definition';
 import { explainLabels, type Touch } from './explain-labels';
-import { checkLabelSequence, LabelSet } from './labels';
+import { type Known, UNLABELLED } from './knowledge';
+import { checkChoices, checkOutputLength, LabelSet } from './labels';
 import { labelRecords } from './marginals';
 import { checkScheme, type Scheme, SchemeDetector, schemeRules } from './scheme';
+import { findDeadEnd, type StepTest, stepTest } from './scheme-steps';
 import { spanChoices } from './span-choices';
 import type { Contribution } from './types';
 import { describe, isRecord } from './values';
@@ -42,19 +44,6 @@ export interface SequenceEncoder {
   schema(): Omit<Schema, 'labels'>;
 }
 
-/** Whether one label id may follow another. −1 stands for either end of the sequence. */
-type StepTest = (previous: number, next: number) => boolean;
-
-function stepTest(scheme: Scheme, labels: readonly string[]): StepTest {
-  const { first, last, pairs } = schemeRules(scheme, labels);
-  const cell = (previous: number, next: number): number => (previous + 1) * (labels.length + 1) + next + 1;
-  const isForbidden = new Uint8Array((labels.length + 1) ** 2);
-  for (const id of first) isForbidden[cell(-1, id)] = 1;
-  for (const id of last) isForbidden[cell(id, -1)] = 1;
-  for (let i = 0; i < pairs.length; i += 2) isForbidden[cell(pairs[i], pairs[i + 1])] = 1;
-  return (previous, next) => isForbidden[cell(previous, next)] === 0;
-}
-
 /** The codec of every structure that gives each position of a sequence a label. */
 export class SequenceCodec implements Codec {
   readonly #labels: LabelSet;
@@ -67,8 +56,7 @@ export class SequenceCodec implements Codec {
     private readonly schema: Schema | null,
     private readonly encoder: SequenceEncoder,
   ) {
-    const declared = options.labels as string[] | undefined;
-    this.#labels = new LabelSet(schema?.labels ?? declared ?? [], declared !== undefined, MAX_LABELS);
+    this.#labels = LabelSet.of(options, schema, MAX_LABELS);
   }
 
   addInput(input: unknown): number {
@@ -80,35 +68,27 @@ export class SequenceCodec implements Codec {
   }
 
   addOutput(output: unknown, nodeCount: number): void {
-    const labels = checkLabelSequence(output, nodeCount);
-    this.#labels.addTruth(labels);
-    let previous = -1;
-    for (const label of labels) {
-      const id = this.#labels.idOf(label);
-      this.#detector.add(previous, id);
-      previous = id;
+    const labels = output === UNLABELLED ? Array(nodeCount).fill(null) : checkOutputLength(output, nodeCount);
+    const ids = this.#labels.addTruth(labels);
+    for (let position = 0; position <= nodeCount; position++) {
+      const isKnown = !(ids[position - 1] < 0 || ids[position] < 0);
+      if (isKnown) this.#detector.add(ids[position - 1] ?? -1, ids[position] ?? -1);
     }
-    this.#detector.add(previous, -1);
   }
 
   close(): Schema {
-    const { scheme } = this.options;
-    const { labels } = this.#labels;
-    const resolved = {
-      scheme: scheme === 'auto' ? this.#detector.detect(labels) : checkScheme(scheme as Scheme, labels),
-    };
+    const scheme = this.#resolveScheme();
     const inputs = this.encoder.schema();
-    this.#setStructure();
-    return { labels: this.#labels.labels, ...inputs, resolved: { ...inputs.resolved, ...resolved } };
+    this.#setStructure(scheme);
+    return { labels: this.#labels.labels, ...inputs, resolved: { ...inputs.resolved, scheme } };
   }
 
   open(): void {
-    this.#setStructure();
-    const { packet } = this.core;
-    const { first, last, pairs } = schemeRules(this.schema?.resolved.scheme as Scheme, this.#labels.labels);
-    packet.ints([first.length, ...first, last.length, ...last, pairs.length / 2]);
-    packet.ints(pairs);
-    this.core.send().setRules();
+    this.#setStructure(this.schema?.resolved.scheme as Scheme);
+  }
+
+  knowledge(): Iterable<Known> {
+    return this.#labels.knowledge(true);
   }
 
   sendTargets(costs?: unknown): void {
@@ -116,33 +96,33 @@ export class SequenceCodec implements Codec {
   }
 
   decode(encoded: Int32Array): string[] {
-    const { labels } = this.#labels;
+    const { states } = this.#labels;
     const output: string[] = [];
-    for (let i = 0; i < encoded.length; i++) output.push(labels[encoded[i]]);
+    for (let i = 0; i < encoded.length; i++) output.push(states[encoded[i]]);
     return output;
   }
 
   explain(inspector: Inspector): Contribution[] {
-    const { labels } = this.#labels;
+    const { states: labels } = this.#labels;
     const siteCount = this.core.call.countSites();
     return explainLabels(inspector, labels, (at) => touchesOf(at, inspector.best, labels.length, siteCount));
   }
 
   decodeMarginals(marginals: Float32Array, nodeCount: number): Record<string, number>[] {
-    return labelRecords(marginals, nodeCount, this.#labels.labels);
+    return labelRecords(marginals, nodeCount, this.#labels.labels, this.#labels.perLabel);
   }
 
   encodeConstraints(constraints: unknown, nodeCount: number): number[] {
     const checked = checkKeys(constraints, ['allowed', 'forbidden'], 'the constraints');
     const { choices, pairs } = readChainConstraints(checked, nodeCount, idsFrom(this.#labels));
-    return encodeChoices(choices, pairs);
+    return encodeChoices(choices, pairs, this.#labels.perLabel);
   }
 
   encodeKnown(known: unknown, nodeCount: number): number[][] {
     const ways = isRecord(known)
       ? spanChoices(known, nodeCount, this.#labels.labels)
       : [readChoices(known, nodeCount, idsFrom(this.#labels), 'the known output')];
-    return ways.map((choices) => encodeChoices(choices));
+    return ways.map((choices) => encodeChoices(choices, [], this.#labels.perLabel));
   }
 
   /** Leaves open each unknown label, and both sides of each step that breaks the scheme. */
@@ -150,17 +130,35 @@ export class SequenceCodec implements Codec {
     const { labels } = this.#labels;
     this.#isPossible ??= stepTest(this.schema?.resolved.scheme as Scheme, labels);
     const isPossible = this.#isPossible;
-    const ids = checkLabelSequence(output, nodeCount).map((label) => labels.indexOf(label));
+    const ids = checkChoices(output, nodeCount).map((label) => labels.indexOf(label as string));
     const choices = ids.flatMap((id, node): [number, number[]][] => {
       const follows = ids[node - 1] === -1 || isPossible(ids[node - 1] ?? -1, id);
       const leads = ids[node + 1] === -1 || isPossible(id, ids[node + 1] ?? -1);
       return id >= 0 && follows && leads ? [[node, [id]]] : [];
     });
-    return { words: encodeChoices(choices), knownCount: choices.length };
+    return { words: encodeChoices(choices, [], this.#labels.perLabel), knownCount: choices.length };
   }
 
-  #setStructure(): void {
+  /** `'auto'` takes a scheme only if every output that is known in part can be completed under it. */
+  #resolveScheme(): Scheme {
+    const { labels, truth } = this.#labels;
+    const isAuto = this.options.scheme === 'auto';
+    const scheme = isAuto
+      ? this.#detector.detect(labels)
+      : checkScheme(this.options.scheme as Scheme, labels);
+    const place = scheme === 'none' ? undefined : findDeadEnd(truth, scheme, labels);
+    if (place === undefined) return scheme;
+    if (isAuto) return 'none';
+    throw new InputError(`no way to fill in the open labels obeys the scheme '${scheme}'`, place);
+  }
+
+  #setStructure(scheme: Scheme): void {
     this.#labels.close();
-    this.core.call.setChain(this.#labels.labels.length);
+    const { states } = this.#labels;
+    const { first, last, pairs } = schemeRules(scheme, states);
+    this.core.call.setChain(states.length);
+    this.core.packet.ints([first.length, ...first, last.length, ...last, pairs.length / 2]);
+    this.core.packet.ints(pairs);
+    this.core.send().setRules();
   }
 }

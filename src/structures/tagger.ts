@@ -32,6 +32,7 @@ export const taggerDefinition: Definition = {
     templates: templatesOption,
   },
   tables: sequenceTables,
+  latent: ['partial', 'hiddenStates'],
   createCodec: (core, options, schema) =>
     new SequenceCodec(
       core,

@@ -24,6 +24,10 @@ export type Explanation<T extends AnyTask> = T extends { explanation: infer Own 
   ? Own
   : Contribution<T['label']>;
 
+/** A true output that may be known only in part, if the task has a `partial` type for that. */
+export type KnownOutput<T extends AnyTask> =
+  T['output'] | (T extends { partial: infer Partial } ? Partial : never);
+
 /** What to predict and from what: plain data, made by `tagger()`, `chain()` and the like. */
 export interface Structure<T extends AnyTask = Task> {
   readonly kind: T['kind'];
@@ -174,6 +178,7 @@ export interface SequenceTask<Position, Label extends string> extends Task {
   label: Label;
   input: readonly Position[];
   output: readonly string[];
+  partial: readonly Choice[];
   prediction: Label[];
   constraints: Constraints;
   evaluation: SequenceEvaluation;
@@ -184,5 +189,7 @@ export interface SequenceTask<Position, Label extends string> extends Task {
   > & {
     /** The named attributes that an input produces, whether or not the model has weights for them. */
     attributes(input: readonly Position[]): Attribute[];
+    /** Which sub-state of each predicted label scores best, from 0. Without `hiddenStates` there is one. */
+    subStates(input: readonly Position[], constraints?: Constraints): number[];
   };
 }

@@ -8,6 +8,7 @@ import { print, printJson } from '../terminal';
 
 interface Flags extends DataFlags {
   readonly json?: boolean;
+  readonly partial?: boolean;
 }
 
 const EXAMPLES = `
@@ -17,7 +18,8 @@ Examples:
 
 async function run(modelPath: string, paths: string[], flags: Flags, command: Command): Promise<void> {
   const model = await readModel(modelPath);
-  const examples = await Examples.open(paths, command, purposeOf(model));
+  const partial = flags.partial ?? model.options.partial === true;
+  const examples = await Examples.open(paths, command, { ...purposeOf(model), partial });
   let evaluation: Evaluation;
   try {
     evaluation = evaluate(model, examples);
@@ -34,6 +36,7 @@ export function addEval(program: Command): void {
     .argument('<model>', 'a model file')
     .argument('<files...>', 'labelled data, plain or .gz; - is standard input')
     .option('--json', 'print the figures as one JSON object, as fractions')
+    .option('--partial', 'read ? as an unknown label and A|B as one of several (default: as in training)')
     .addHelpText('after', EXAMPLES)
     .action(run);
   addDataFlags(command);

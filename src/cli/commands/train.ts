@@ -63,12 +63,13 @@ async function trainUntilInterrupted(
   }
 }
 
-function summarize(model: Model, { stop, passes, gap }: Report, { count, layout }: Examples): string {
+function summarize(model: Model, { stop, passes, gap, convex }: Report, { count, layout }: Examples): string {
   const column = layout?.labelColumn ? ` in ${describe(layout.labelColumn)}` : '';
   const ending = stop === 'converged' ? 'converged' : 'stopped';
   return (
     `${model.kind} with ${showCount(model.labels.length, 'label')}${column} from ${showCount(count, 'example')}; ` +
-    `${ending} after ${showCount(passes, 'pass', 'passes')}${gap === null ? '' : ` at a gap of ${showGap(gap)}`}`
+    `${ending} after ${showCount(passes, 'pass', 'passes')}${gap === null ? '' : ` at a gap of ${showGap(gap)}`}` +
+    (convex === false ? ' in the last inner problem of one that is not convex' : '')
   );
 }
 
@@ -98,6 +99,8 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
         `the tolerance of ${showGap(goal.tolerance)}; ${remedyFor(examples)}`,
     );
   }
+  if (!goal.partial && model.labels.includes('?'))
+    tell('warning: ? was learned as a label; if it marks unknown labels, train with --partial');
   // With --keep-best, the model is that of an earlier pass.
   const score = history[report.passes - 1]?.validation;
   const held = score === undefined ? '' : `; F1 ${percent(score)}% on the validation data`;

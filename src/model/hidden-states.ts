@@ -1,0 +1,59 @@
+// What a model with hidden states must work out label by label: an output scores what its best sub-states do.
+
+import { LimitError } from '../../bindings/errors';
+import { encodeChoices } from '../structures/constraints';
+import type { Scored } from '../structures/types';
+import { checkOutputCount, requireOutput } from './answers';
+import type { Session } from './session';
+
+/** Each further output costs a decoding for each node. */
+const MAX_NODE_VISITS = 20_000_000;
+
+type Limits = readonly (readonly [node: number, ids: readonly number[]])[];
+
+interface Candidate {
+  readonly score: number;
+  readonly states: Int32Array;
+  /** The part of the outputs that it is the best of: they agree with it before `node`, and there avoid `banned`. */
+  readonly node: number;
+  readonly banned: readonly number[];
+}
+
+/** The best outputs that differ in their labels, by Lawler's partitioning. The session holds the input. */
+export function listBestLabellings(
+  session: Session,
+  { labelCount, perLabel }: { labelCount: number; perLabel: number },
+  nodeCount: number,
+  n: unknown,
+  constraints: unknown,
+): Scored<unknown>[] {
+  const { core, codec } = session;
+  const wanted = checkOutputCount(n, nodeCount, () => nodeCount * Math.log(labelCount));
+  if ((Math.min(wanted, labelCount ** nodeCount) - 1) * nodeCount ** 2 > MAX_NODE_VISITS) {
+    throw new LimitError(
+      `with hidden states, nBest needs (n − 1) × length² to be at most 20 million, and the length is ${nodeCount}; ask for fewer`,
+    );
+  }
+  const bestUnder = (limits: Limits): Pick<Candidate, 'score' | 'states'> => {
+    session.rescore(nodeCount, constraints);
+    core.packet.ints(encodeChoices(limits, [], perLabel));
+    core.send().constrain();
+    return { score: core.call.decode(), states: core.ints().slice() };
+  };
+  const open: Candidate[] = [{ ...bestUnder([]), node: 0, banned: [] }];
+  requireOutput(open[0].score);
+  const found: Scored<unknown>[] = [];
+  while (found.length < wanted && open.length > 0) {
+    const best = open.shift() as Candidate;
+    found.push({ output: codec.decode(best.states, constraints), score: best.score });
+    const ids = Array.from(best.states, (state) => Math.floor(state / perLabel));
+    for (let node = best.node; found.length < wanted && node < nodeCount; node++) {
+      const banned = [...(node === best.node ? best.banned : []), ids[node]];
+      const left = Array.from({ length: labelCount }, (_, id) => id).filter((id) => !banned.includes(id));
+      const next = bestUnder([...ids.slice(0, node).map((id, at) => [at, [id]] as const), [node, left]]);
+      if (next.score > -Infinity) open.push({ ...next, node, banned });
+    }
+    open.sort((a, b) => b.score - a.score).splice(wanted - found.length);
+  }
+  return found;
+}
