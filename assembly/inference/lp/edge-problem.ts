@@ -239,14 +239,13 @@ export class EdgeProblem {
   /** Finds the best weights for the active pairs, dropping those that reach 0, so that all have one slope. */
   private level(table: usize, pairs: usize, penalty: f64): void {
     const stride = this.stride;
-    const linear = this.linear.data;
     const trees = this.trees;
     const supplies = this.supplies;
     const sums = this.sums;
     const sizes = this.sizes;
     const head = Pairs.at(pairs, 0);
     const inverse = 1 / penalty;
-    while (Pairs.count(pairs) > 1) {
+    while (Pairs.count(pairs) > 2) {
       const end = Pairs.end(pairs);
       for (let pair = head; pair < end; pair += 8) trees[Pairs.parent(pair)] = -1;
       // A vertex's supply is its marginal, but for a shift that the vertices of one tree and end share.
@@ -262,8 +261,7 @@ export class EdgeProblem {
           groups += 2;
         }
         const group = trees[parent] ^ 1;
-        const score = <f64>this.score(table, leaf, parent) + Row.get(linear, leaf) + Row.get(linear, parent);
-        const supply = score * inverse - supplies[parent];
+        const supply = this.total(table, pair) * inverse - supplies[parent];
         trees[leaf] = group;
         supplies[leaf] = supply;
         sums[group] += supply;
@@ -299,7 +297,28 @@ export class EdgeProblem {
       }
       this.stepToBoundary(pairs);
     }
-    Pairs.setWeight(head, 1);
+    if (Pairs.count(pairs) == 2) this.levelTwo(table, pairs, inverse);
+    if (Pairs.count(pairs) == 1) Pairs.setWeight(head, 1);
+  }
+
+  /** The commonest case has a closed form. */
+  private levelTwo(table: usize, pairs: usize, inverse: f64): void {
+    const one = Pairs.at(pairs, 0);
+    const other = Pairs.at(pairs, 1);
+    // In peeling order, only the first pair's parent can be in the second.
+    const isJoined = Pairs.parent(one) == Pairs.leaf(other) || Pairs.parent(one) == Pairs.parent(other);
+    const shift = (this.total(table, one) - this.total(table, other)) * inverse * (isJoined ? 0.5 : 0.25);
+    Pairs.setWeight(one, <f32>(0.5 + shift));
+    Pairs.setWeight(other, <f32>(0.5 - shift));
+    if (abs(shift) >= 0.5) Pairs.remove(pairs, shift > 0 ? other : one);
+  }
+
+  /** θ + c of a pair. */
+  @inline
+  private total(table: usize, pair: usize): f64 {
+    const leaf = Pairs.leaf(pair);
+    const parent = Pairs.parent(pair);
+    return <f64>this.score(table, leaf, parent) + this.linear[leaf] + this.linear[parent];
   }
 
   /** Follows `changes` until a weight is 0, drops that pair, and returns the length of the step. */
@@ -341,7 +360,7 @@ export class EdgeProblem {
       supplies[leaf] = supplies[parent] = 0;
     }
     let weight: f64 = 0;
-    if (metEnds == 3 && (this.trees[first] ^ 1) == this.trees[second]) {
+    if (metEnds == 3 && Pairs.count(pairs) > 2 && (this.trees[first] ^ 1) == this.trees[second]) {
       // It closes a cycle. Weight goes round that, which leaves the marginals alone, until another pair has none.
       supplies[first] = supplies[second] = -1;
       for (let pair = head, index = 0; pair < end; pair += 8, index++) {

@@ -5,7 +5,8 @@ import { CountFactor } from './count-factor';
 import { Decisions, OPEN } from './decisions';
 import { Factor } from './factor';
 import { FactorRounding } from './factor-rounding';
-import { OVERSHOOT, Relaxation, ROUNDING_ERROR, SETTLED, TypicalSize } from './relaxation';
+import { Relaxation, ROUNDING_ERROR, SETTLED } from './relaxation';
+import { TypicalSize } from './typical-size';
 
 /** The first penalty, as a share of the typical score. */
 const FIRST_PENALTY: f64 = 0.5;
@@ -41,6 +42,9 @@ export class FactorLp extends Relaxation {
   /** By link: λ and x. */
   private readonly multipliers: Doubles = new Doubles();
   private readonly marginals: Doubles = new Doubles();
+  /** The anchor's p and λ. */
+  private readonly anchorConsensus: Doubles = new Doubles();
+  private readonly anchorMultipliers: Doubles = new Doubles();
   /** By factor. */
   private readonly isAwake: Ints = new Ints();
   private readonly costs: Doubles = new Doubles();
@@ -248,6 +252,11 @@ export class FactorLp extends Relaxation {
       if (this.isStale[indicator]) this.isStale[indicator] = i32(this.updateIndicator(indicator));
   }
 
+  protected anchor(): void {
+    this.anchorConsensus.copyOf(this.consensus.data, this.consensus.length);
+    this.anchorMultipliers.copyOf(this.multipliers.data, this.multipliers.length);
+  }
+
   /** Steps p and λ, and says whether they moved. */
   private updateIndicator(indicator: i32): bool {
     const graph = this.graph;
@@ -258,18 +267,25 @@ export class FactorLp extends Relaxation {
     let disagreement: f64 = 0;
     for (let i = start; i < end; i++) {
       const excess = this.marginals[places[i]] - mean;
-      this.multipliers[places[i]] -= OVERSHOOT * this.penalty * excess;
+      this.multipliers[places[i]] -= this.step * this.penalty * excess;
       disagreement += excess * excess;
     }
     const change = mean - this.consensus[indicator];
     const movement = change * change * <f64>(end - start);
     // Where all agree, an overshoot would only keep p ringing.
-    this.consensus[indicator] = disagreement == 0 ? mean : mean + (OVERSHOOT - 1) * change;
+    this.consensus[indicator] = disagreement == 0 ? mean : mean + (this.step - 1) * change;
     // In f64, rest can wait for smaller steps than in f32.
     if (disagreement + movement <= 1e-4 * SETTLED) return false;
     this.disagreement += disagreement;
     this.movement += movement;
     for (let i = start; i < end; i++) this.isAwake[graph.owners[places[i]]] = 1;
+    if (this.pullBack == 0) return true;
+    this.consensus[indicator] +=
+      this.pullBack * (this.anchorConsensus[indicator] - this.consensus[indicator]);
+    for (let i = start; i < end; i++) {
+      const link = places[i];
+      this.multipliers[link] += this.pullBack * (this.anchorMultipliers[link] - this.multipliers[link]);
+    }
     return true;
   }
 

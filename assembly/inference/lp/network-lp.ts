@@ -9,7 +9,8 @@ import { EdgeProblem, Pairs } from './edge-problem';
 import { Incidence } from './incidence';
 import { LocalPoint } from './local-point';
 import { NetworkRounding } from './network-rounding';
-import { OVERSHOOT, Relaxation, ROUNDING_ERROR, SETTLED, TypicalSize } from './relaxation';
+import { Relaxation, ROUNDING_ERROR, SETTLED } from './relaxation';
+import { TypicalSize } from './typical-size';
 
 /** The first penalty, as a share of the typical difference within a table. */
 const FIRST_PENALTY: f64 = 0.5;
@@ -47,6 +48,9 @@ export class NetworkLp extends Relaxation {
   /** By link: λ and x. */
   private readonly multipliers: Floats = new Floats();
   private readonly marginals: Floats = new Floats();
+  /** The anchor's p and λ. */
+  private readonly anchorConsensus: Floats = new Floats();
+  private readonly anchorMultipliers: Floats = new Floats();
   /** By edge. */
   private readonly pairs: Ints = new Ints();
   private readonly scratch: Floats = new Floats();
@@ -278,6 +282,11 @@ export class NetworkLp extends Relaxation {
       if (flags[node] != 0) flags[node] = this.updateNode(node, penalty) ? MOVED : 0;
   }
 
+  protected anchor(): void {
+    this.anchorConsensus.copyOf(this.consensus.data, this.consensus.length);
+    this.anchorMultipliers.copyOf(this.multipliers.data, this.multipliers.length);
+  }
+
   /** Steps p and λ, and says whether they moved. */
   private updateNode(node: i32, penalty: f32): bool {
     const stride = this.stride;
@@ -286,7 +295,7 @@ export class NetworkLp extends Relaxation {
     const end = links.starts[node + 1];
     const means = this.scratch.data;
     const consensus = this.consensus.at(node * stride);
-    const step = f32x4.splat(-OVERSHOOT * penalty);
+    const step = f32x4.splat(-this.step * penalty);
     let disagreements = f32x4.splat(0);
     let movements = f32x4.splat(0);
     this.average(node, means);
@@ -305,7 +314,7 @@ export class NetworkLp extends Relaxation {
     const disagreement = Quad.sum(disagreements);
     const movement = Quad.sum(movements) * <f32>(end - start);
     // Where all agree, an overshoot would only keep p ringing.
-    const overshoot = f32x4.splat(disagreement == 0 ? 0 : OVERSHOOT - 1);
+    const overshoot = f32x4.splat(disagreement == 0 ? 0 : this.step - 1);
     for (let at: usize = 0; at < Row.bytes(stride); at += 16) {
       const mean = v128.load(means + at);
       v128.store(
@@ -314,6 +323,13 @@ export class NetworkLp extends Relaxation {
       );
     }
     if (disagreement + movement <= SETTLED * <f32>(end - start)) return false;
+    if (this.pullBack > 0) {
+      blend(consensus, this.anchorConsensus.at(node * stride), this.pullBack, stride);
+      for (let i = start; i < end; i++) {
+        const index = links.places[i] * stride;
+        blend(this.multipliers.at(index), this.anchorMultipliers.at(index), this.pullBack, stride);
+      }
+    }
     this.disagreement += disagreement;
     this.movement += movement;
     return true;
@@ -450,6 +466,14 @@ export class NetworkLp extends Relaxation {
       }
     }
     return sum;
+  }
+}
+
+/** Moves `row` a share of the way to `other`. */
+function blend(row: usize, other: usize, share: f32, count: i32): void {
+  for (let at: usize = 0; at < Row.bytes(count); at += 16) {
+    const quad = v128.load(row + at);
+    v128.store(row + at, Quad.addProduct(quad, f32x4.splat(share), f32x4.sub(v128.load(other + at), quad)));
   }
 }
 

@@ -6,25 +6,33 @@
 //
 //   q_f = argmax θ_f·q + λ_f·x − η/2·‖x − p‖²;   p = the mean of the x_f;   λ_f −= η·(x_f − p),
 //
-// and Σ_f max (θ_f·q + λ_f·x) bounds the optimum from above at any λ. This file has what does not depend on the
-// kind of graph: when to stop, the penalty η, and branch and bound.
+// and Σ_f max (θ_f·q + λ_f·x) bounds the optimum from above at any λ. Plain ADMM spirals slowly towards the optimum of
+// an LP, so a long run takes Halpern's steps: twice as long, and then 1/(k + 2) of the way back to an anchor, the
+// iterate of k steps ago. This file has what does not depend on the kind of graph: when to stop, when to move the
+// anchor and the penalty η, and branch and bound.
 
 import { Doubles, Ints } from '../../numeric/vector';
 
-/** How far past the mean p and λ step. Anything below 2 converges. */
-export const OVERSHOOT: f32 = 1.6;
 /** A sum of squared differences between marginals that counts as none. */
 export const SETTLED: f32 = 1e-13;
 /** The relative error of a factor's best score. */
 export const ROUNDING_ERROR: f64 = 3e-7;
 
+/** The length of the first steps of p and λ, where plain ADMM has 1. Anything below 2 converges. */
+const FIRST_STEP: f32 = 1.6;
+/** Most problems are solved sooner than this, and without an anchor. */
+const FIRST_ANCHOR = 12;
 /** How far a warm start's penalty may be from what the scores suggest, and how far before it is of no use at all. */
 const PENALTY_RANGE: f64 = 8;
 const STALE_RANGE: f64 = 4096;
 /** The search saves the iterate at each open decision while that takes fewer words than this. */
 const MAX_SAVED_WORDS = 1 << 24;
-/** Iterations between looks at the penalty, at first. */
-const PENALTY_PERIOD = 4;
+/** The iterations between changes of the penalty and the anchor, at first and at most. */
+const FIRST_PERIOD = 4;
+const LONGEST_PERIOD = 400;
+/** The penalty changes when one squared residual is so many times the other. */
+const IMBALANCE: f64 = 3;
+const MAX_PENALTY_FACTOR: f64 = 4;
 /** The work between checks of the gap, in sweeps over all factors, unless a share of the work so far is more. */
 const CHECK_PERIOD: f64 = 4;
 const CHECK_SHARE: f64 = 0.125;
@@ -38,6 +46,8 @@ export abstract class Relaxation {
   relativeTolerance: f64 = 0;
   /** What the caller has taken off every score. */
   offset: f64 = 0;
+  /** A bound known beforehand. No more than a hundred thousandth of the way down from it passes for rounding error. */
+  ceiling: f64 = Infinity;
   maxIterations: i32 = 1000;
 
   /** No point of the relaxation scores more, however early solving stopped. −∞ proves that there is no labelling. */
@@ -61,6 +71,9 @@ export abstract class Relaxation {
 
   /** η */
   protected penalty: f64 = 1;
+  /** The length of a step, and the share of the way back to the anchor that follows it: 0 while there is none. */
+  protected step: f32 = 1;
+  protected pullBack: f32 = 0;
   /** The penalty that the scores suggest. */
   protected typicalPenalty: f64 = 1;
   /** The work of updating every factor. */
@@ -81,6 +94,8 @@ export abstract class Relaxation {
 
   /** One iteration. It adds to `work` and sets `disagreement` and `movement`, to 0 at a fixed point. */
   protected abstract iterate(): void;
+  /** Makes p and λ the anchor. */
+  protected abstract anchor(): void;
   protected abstract dualValue(): f64;
   /** Makes the fractional point from the iterate, and returns its score. */
   protected abstract primalValue(): f64;
@@ -113,7 +128,7 @@ export abstract class Relaxation {
     }
     this.work = this.iterations = 0;
     this.labellingScore = this.value = -Infinity;
-    this.bound = this.restart() ? this.descend(Infinity, this.maxIterations, -1) : -Infinity;
+    this.bound = this.restart() ? this.descend(this.ceiling, this.maxIterations, -1) : -Infinity;
     this.isProved = this.isBeaten(this.bound);
     if (this.isProved) this.isConverged = true;
     this.isIntegral = this.isProved && this.bound > -Infinity;
@@ -187,7 +202,8 @@ export abstract class Relaxation {
   }
 
   private allowance(bound: f64): f64 {
-    return max(this.noise, this.tolerance + this.relativeTolerance * abs(bound + this.offset));
+    const noise = min(this.noise, 1e-5 * (this.ceiling - bound));
+    return max(noise, this.tolerance + this.relativeTolerance * abs(bound + this.offset));
   }
 
   private isBeaten(bound: f64): bool {
@@ -199,13 +215,16 @@ export abstract class Relaxation {
     const isBranch = lastWork >= 0;
     const firstWork = this.work;
     let nextCheck = firstWork + CHECK_PERIOD * this.sweepWork;
-    let nextLook = PENALTY_PERIOD;
+    let nextLook = FIRST_PERIOD;
+    this.step = FIRST_STEP;
+    this.pullBack = 0;
     let disagreement: f64 = 0;
     let movement: f64 = 0;
     let lowest: f64 = NaN;
     for (let iteration = 1, checks = 0; bound > -Infinity; iteration++) {
       this.iterate();
       this.iterations++;
+      this.pullBack /= 1 + this.pullBack;
       // Even a factor that rests costs a look.
       this.work += this.sweepWork / 32;
       const isFixed = this.disagreement + this.movement == 0;
@@ -238,34 +257,23 @@ export abstract class Relaxation {
       if (iteration < nextLook) continue;
       this.balance(disagreement, movement);
       disagreement = movement = 0;
-      nextLook += PENALTY_PERIOD + (iteration >> 3);
+      nextLook += min(FIRST_PERIOD + (iteration >> 2), LONGEST_PERIOD);
+      if (iteration < FIRST_ANCHOR) continue;
+      this.anchor();
+      this.step = 2;
+      this.pullBack = 0.5;
     }
     return bound;
   }
 
   /** Both residuals are in units of probability, so keeping them level suits scores of any size. */
   private balance(disagreement: f64, movement: f64): void {
-    if (disagreement > 16 * movement) this.penalty = min(this.penalty * 2, 1e32);
-    else if (movement > 2 * disagreement) this.penalty = max(this.penalty / 2, 1e-30);
-  }
-}
-
-/** A rough geometric mean, which a few huge numbers hardly move. The bits of a float are nearly its logarithm. */
-export class TypicalSize {
-  private bits: f64 = 0;
-  private count: f64 = 0;
-
-  /** Leaves out whatever is not positive and finite. */
-  add(size: f32): void {
-    if (!(size > 0 && size < Infinity)) return;
-    this.bits += <f64>reinterpret<i32>(size);
-    this.count++;
-  }
-
-  /** Returns the mean, or 1 if there is none, and starts afresh. */
-  take(): f64 {
-    const mean = this.count > 0 ? reinterpret<f32>(<i32>(this.bits / this.count)) : <f32>1;
-    this.bits = this.count = 0;
-    return max(mean, 1e-30);
+    const imbalance = max(disagreement, movement) / min(disagreement, movement);
+    if (!(imbalance > IMBALANCE)) return;
+    const factor = min(Math.sqrt(Math.sqrt(imbalance)), MAX_PENALTY_FACTOR);
+    this.penalty = min(
+      max(disagreement > movement ? this.penalty * factor : this.penalty / factor, 1e-30),
+      1e32,
+    );
   }
 }
