@@ -12,5 +12,8 @@ export declare function negativeValue(example: i32, position: i32, value: f32): 
 /** The structure cannot do what was asked. Its codec knows what `reason` and the two figures mean. */
 export declare function refuse(reason: i32, example: i32, figure: f64): void;
 
+/** Finds the example's best output, with its loss added if asked. Sends its features, and returns its loss. */
+export declare function search(example: i32, addsLoss: bool): f64;
+
 /** Milliseconds. It decides when to hand control back, never a result. */
 export declare function now(): f64;

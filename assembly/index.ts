@@ -1,4 +1,6 @@
 export * from './api/chain';
+export * from './api/compact-qp';
+export { extendSite, scoreFeatures, setCustom } from './api/custom';
 export * from './api/input';
 export { loadSupportVectors, setKernel } from './api/kernel';
 export * from './api/latent';

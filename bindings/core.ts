@@ -1,5 +1,5 @@
 import { compile } from '#wasm';
-import { InputError, LimitError, MaxMarginError, ModelError } from './errors';
+import { InputError, isUsers, LimitError, MaxMarginError, ModelError } from './errors';
 import type { Calls } from './exports';
 import { PacketWriter } from './packet';
 
@@ -36,10 +36,11 @@ export type Refusal = (reason: number, example: number, figure: number) => void;
 
 let compiled: WebAssembly.Module | undefined;
 
-function instantiate(refuse: Refusal): Exports {
+function instantiate(refuse: Refusal, search: (example: number, addsLoss: number) => unknown): Exports {
   compiled ??= compile();
   try {
-    return new WebAssembly.Instance(compiled, { host: { ...host, refuse } }).exports as unknown as Exports;
+    return new WebAssembly.Instance(compiled, { host: { ...host, refuse, search } })
+      .exports as unknown as Exports;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new LimitError(
@@ -53,7 +54,12 @@ export class Core {
   readonly packet = new PacketWriter();
   /** Set by the codec of a structure that can refuse. */
   onRefusal: Refusal | undefined;
-  readonly #exports = instantiate((...details) => this.onRefusal?.(...details));
+  /** Answers `search` in assembly/host.ts. */
+  onSearch: ((example: number, addsLoss: boolean) => number) | undefined;
+  readonly #exports = instantiate(
+    (...details) => this.onRefusal?.(...details),
+    (example, addsLoss) => this.onSearch?.(example, addsLoss !== 0),
+  );
   readonly call: Calls = this.#exports;
   readonly #resultIndex = (this.#exports.RESULT.value as number) >>> 2;
   #words = new Int32Array(this.#exports.memory.buffer);
@@ -96,7 +102,7 @@ export class Core {
 
 /** Turns a trap into a typed error; any other error passes unchanged. */
 export function withoutTrap(error: unknown): unknown {
-  if (!(error instanceof WebAssembly.RuntimeError)) return error;
+  if (!(error instanceof WebAssembly.RuntimeError) || isUsers(error)) return error;
   // The only `unreachable` in the core is the allocator's, for when the host refuses to grow the memory.
   if (/unreachable/i.test(error.message)) {
     return new LimitError(

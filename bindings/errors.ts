@@ -62,8 +62,18 @@ export class LimitError extends MaxMarginError {
 
 export const optionError = (reason: string): InputError => new InputError(reason, {}, 'option');
 
+const usersErrors = new WeakSet<Error>();
+
+/** Notes that a user's callback threw this, so that it reaches the caller as it is, whatever its class. */
+export function markAsUsers(error: unknown): unknown {
+  if (error instanceof Error) usersErrors.add(error);
+  return error;
+}
+
+export const isUsers = (error: Error): boolean => usersErrors.has(error);
+
 /** Adds to an InputError what its thrower could not know about the place; any other error passes unchanged. */
 export function locate(error: unknown, place: Place): unknown {
-  if (!(error instanceof InputError) || error.code === 'option') return error;
+  if (!(error instanceof InputError) || error.code === 'option' || isUsers(error)) return error;
   return new InputError(error.reason, { ...place, ...error.place });
 }

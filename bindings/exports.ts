@@ -1,4 +1,6 @@
 import type { ChainCalls } from './chain-calls';
+import type { CompactQpCalls } from './compact-qp-calls';
+import type { CustomCalls } from './custom-calls';
 import type { LatentCalls } from './latent-calls';
 import type { PredictionCalls } from './prediction-calls';
 import type { WeightCalls } from './weight-calls';
@@ -24,7 +26,13 @@ export const KERNELS = ['polynomial', 'rbf', 'jensen-tsallis'] as const;
  * The functions of the core that take no pointer; assembly/api/ documents each. Those that read do so from
  * the packet last sent, and those with a result leave it for `Core.bytes` and its kin.
  */
-export interface Calls extends ChainCalls, LatentCalls, PredictionCalls, WeightCalls {
+export interface Calls
+  extends ChainCalls,
+    CompactQpCalls,
+    CustomCalls,
+    LatentCalls,
+    PredictionCalls,
+    WeightCalls {
   setDenseWidth(table: number, width: number): void;
   addSites(table: number, count: number): void;
   endExample(nodeCount: number, weight: number): void;

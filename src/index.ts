@@ -1,4 +1,5 @@
 export { InputError, LimitError, MaxMarginError, ModelError, type Place } from '../bindings/errors';
+export { compactQp } from './learners/compact-qp';
 export {
   type CrossValidateOptions,
   type CrossValidation,
@@ -20,6 +21,14 @@ export type { Model, Report } from './model/types';
 export { type Uncertain, type UncertainOptions, uncertain } from './model/uncertain';
 export type { Weight, WeightOptions } from './model/weights';
 export { type Chain, type ChainOptions, chain } from './structures/chain';
+export { custom } from './structures/custom/index';
+export type {
+  Custom,
+  CustomEvaluation,
+  CustomOptions,
+  FeatureContribution,
+  Scorer,
+} from './structures/custom/types';
 export { type Extractor, type ExtractorOptions, extractor, type TextSpan } from './structures/extractor';
 export type { Span } from './structures/measures';
 export { type Multiclass, type MulticlassOptions, multiclass } from './structures/multiclass';

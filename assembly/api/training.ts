@@ -16,6 +16,7 @@ import { diagonalGaussianPrior } from '../priors/diagonal-gaussian';
 import { elasticNetPrior } from '../priors/elastic-net';
 import { gaussianPrior } from '../priors/gaussian';
 import { LaplacePrior } from '../priors/laplace';
+import { Prior } from '../priors/prior';
 import { Average } from '../solvers/average';
 import { CuttingPlane } from '../solvers/cutting-plane';
 import { ExponentiatedGradient } from '../solvers/exponentiated-gradient';
@@ -32,6 +33,7 @@ import { Solver } from '../solvers/solver';
 import { Subgradient } from '../solvers/subgradient';
 import { Training } from '../solvers/training';
 import { VariationalLaplace } from '../solvers/variational-laplace';
+import { custom } from './custom';
 import { kernel } from './kernel';
 import { examples, packet, setResult, structure } from './state';
 
@@ -100,17 +102,22 @@ export function measureExamples(): void {
   setResult(figures.data, 8 * figures.length);
 }
 
+function newLinear(prior: Prior): LinearFeatures {
+  const chosen = custom;
+  return chosen ? chosen.newFeatures(prior) : new LinearFeatures(examples, prior);
+}
+
 /** `sparsity` is l1, or Laplace's λ. `precision` is l2, one over a Gaussian's variance, or the proximal ε. */
 export function setPrior(kind: PriorKind, sparsity: f64, precision: f64): void {
   l1 = sparsity;
   l2 = precision;
-  if (kind == PriorKind.Gaussian) linear = new LinearFeatures(examples, gaussianPrior(1 / precision));
-  else if (kind == PriorKind.Laplace) linear = new LinearFeatures(examples, new LaplacePrior(sparsity));
+  if (kind == PriorKind.Gaussian) linear = newLinear(gaussianPrior(1 / precision));
+  else if (kind == PriorKind.Laplace) linear = newLinear(new LaplacePrior(sparsity));
   else if (kind == PriorKind.VariationalLaplace) {
-    const variances = new Floats();
-    linear = new LinearFeatures(examples, diagonalGaussianPrior(variances));
+    const variances = examples.weights.newVector(<f32>(1 / sparsity));
+    linear = newLinear(diagonalGaussianPrior(variances));
     outerLoop = new VariationalLaplace(linear, variances, sparsity);
-  } else linear = new LinearFeatures(examples, elasticNetPrior(sparsity, precision));
+  } else linear = newLinear(elasticNetPrior(sparsity, precision));
   if (kind == PriorKind.ProximalL1) outerLoop = new ProximalL1(linear, sparsity, precision);
 }
 

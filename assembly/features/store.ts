@@ -94,6 +94,11 @@ export class Store {
     return this.partCounts[example];
   }
 
+  /** For an example of one site, whose features give it more states than its table has. */
+  growParts(example: i32, count: i32): void {
+    this.partCounts[example] = count;
+  }
+
   @inline
   site(index: i32): Site {
     return changetype<Site>(this.sites.at(index * SITE_WORDS));

@@ -1,4 +1,5 @@
 import { floatCount, requireTotal } from '../numeric/memory';
+import { Row } from '../numeric/simd';
 import { Floats, Ints } from '../numeric/vector';
 
 /** Rows up to this wide are dense as soon as they exist. The first slots are such a row of zeros. */
@@ -13,9 +14,12 @@ export class Weights {
   /** For a slot of a list row, the state that it holds, or −1 while it is free. */
   readonly states: Ints = new Ints();
   private readonly vectors: Floats[] = [];
+  /** What each vector holds in a new slot. */
+  private readonly initials: Floats = new Floats();
 
   constructor() {
     this.vectors.push(this.values);
+    this.initials.push(0);
     this.allocate(NARROW);
   }
 
@@ -24,11 +28,12 @@ export class Weights {
     return this.values.length;
   }
 
-  /** A vector of zeros over the slots. */
-  newVector(): Floats {
+  /** A vector over the slots, present and future, each of which starts at `initial`. */
+  newVector(initial: f32 = 0): Floats {
     const vector = new Floats();
     vector.reserve(this.values.capacity);
-    vector.zeros(this.size);
+    Row.fill(vector.resize(this.size), initial, this.size);
+    this.initials.push(initial);
     this.vectors.push(vector);
     return vector;
   }
@@ -45,10 +50,11 @@ export class Weights {
     requireTotal(4 * (max(0, slots - this.values.capacity) * this.vectors.length + slots * copies) + bytes);
   }
 
-  /** The first of `count` new slots, which hold zeros. */
+  /** The first of `count` new slots, whose weights are zero. */
   allocate(count: i32): i32 {
     const slot = this.size;
-    for (let i = 0; i < this.vectors.length; i++) this.vectors[i].padTo(slot + count);
+    for (let i = 0; i < this.vectors.length; i++)
+      Row.fill(this.vectors[i].extend(count), this.initials[i], count);
     return slot;
   }
 
@@ -56,7 +62,7 @@ export class Weights {
     for (let i = 0; i < this.vectors.length; i++) {
       const vector = this.vectors[i];
       vector[to] = vector[from];
-      vector[from] = 0;
+      vector[from] = this.initials[i];
     }
   }
 }

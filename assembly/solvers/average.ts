@@ -8,7 +8,7 @@ import { Floats } from '../numeric/vector';
  */
 export class Average {
   private readonly lag: Floats;
-  private readonly weights: Floats = new Floats();
+  private readonly weights: Floats;
   private visits: f64 = 0;
   private total: f64 = 0;
 
@@ -18,6 +18,7 @@ export class Average {
     private readonly favoursLate: bool,
   ) {
     this.lag = features.store.weights.newVector();
+    this.weights = features.store.weights.newVector();
   }
 
   /** Counts a visit that took a step of `t`, which may be 0, along the features' direction. */

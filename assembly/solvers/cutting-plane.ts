@@ -41,9 +41,9 @@ export class CuttingPlane extends Solver {
   private readonly planes: Plane[] = [new Plane()];
   private count: i32 = 1;
   /** The plane being summed; also scratch. */
-  private readonly sum: Floats = new Floats();
+  private readonly sum: Floats;
   private sumOffset: f64 = NaN;
-  private readonly best: Floats = new Floats();
+  private readonly best: Floats;
   private bestPrimal: f64 = Infinity;
   private bestLoss: f64 = NaN;
   /** The curvature of R* against that of ‖η‖²/2, as last measured. */
@@ -54,7 +54,9 @@ export class CuttingPlane extends Solver {
     private readonly features: LinearFeatures,
   ) {
     super(problem);
-    this.sum.zeros(features.flatten(2));
+    features.flatten(2);
+    this.sum = problem.store.weights.newVector();
+    this.best = problem.store.weights.newVector();
     this.planes[0].mass = 1;
   }
 

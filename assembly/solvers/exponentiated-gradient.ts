@@ -80,7 +80,7 @@ export class ExponentiatedGradient extends MarginalSolver {
   private isSettled(example: i32, scores: usize): bool {
     const problem = this.problem;
     const hinge = problem.structure.violate(example, scores, 1, problem.difference, i32.MAX_VALUE);
-    const margin = Row.dot(scores, this.residuals[example], problem.store.partCount(example));
+    const margin = Row.dot(scores, this.residualOf(example), problem.store.partCount(example));
     const gap = problem.cost(example) * max(0, hinge + margin - this.gains[example]);
     this.gapSum += gap;
     return gap <= this.settledGap;

@@ -54,7 +54,7 @@ export class FrankWolfe extends MarginalSolver {
     // The gaps of an average say little about the iterate.
     if (this.average) return loss;
     const count = problem.store.partCount(example);
-    const gap = loss - this.gains[example] + Row.dot(problem.scores.data, this.residuals[example], count);
+    const gap = loss - this.gains[example] + Row.dot(problem.scores.data, this.residualOf(example), count);
     this.noteGap(example, problem.cost(example) * gap);
     return loss;
   }

@@ -1,8 +1,8 @@
 import { Parts } from '../features/parts';
 import { Store } from '../features/store';
-import { allocate, requireTotal } from '../numeric/memory';
+import { allocate, release, requireTotal } from '../numeric/memory';
 import { Row } from '../numeric/simd';
-import { Doubles, Vector } from '../numeric/vector';
+import { Doubles, Ints, Vector } from '../numeric/vector';
 import { Problem } from './problem';
 import { Solver } from './solver';
 
@@ -26,8 +26,8 @@ export function newPartVectors(store: Store): Vector<usize> {
 
 /** A dual solver that keeps each α_i as its marginals μ_i and its term of the gain. It starts at α_i = z*_i. */
 export abstract class MarginalSolver extends Solver {
-  /** z*_i − μ_i */
-  protected readonly residuals: Vector<usize>;
+  private readonly residuals: Vector<usize>;
+  private readonly partCounts: Ints = new Ints();
   /** ℓᵀμ_i for the hinge; for the log loss, the entropy of α_i or less. */
   protected readonly gains: Doubles = new Doubles();
 
@@ -35,6 +35,8 @@ export abstract class MarginalSolver extends Solver {
     super(problem);
     this.residuals = newPartVectors(problem.store);
     this.gains.zeros(problem.store.exampleCount);
+    for (let example = 0; example < problem.store.exampleCount; example++)
+      this.partCounts.push(problem.store.partCount(example));
   }
 
   beginRebuild(): bool {
@@ -43,7 +45,7 @@ export abstract class MarginalSolver extends Solver {
   }
 
   rebuild(example: i32): void {
-    this.problem.features.aimDense(example, this.residuals[example]);
+    this.problem.features.aimDense(example, this.residualOf(example));
     this.problem.features.step(this.problem.cost(example));
   }
 
@@ -55,7 +57,7 @@ export abstract class MarginalSolver extends Solver {
   }
 
   retarget(example: i32, change: Parts, keepsLoss: bool): void {
-    if (keepsLoss) change.addTo(this.problem.store, this.residuals[example], 1);
+    if (keepsLoss) change.addTo(this.problem.store, this.residualOf(example), 1);
     else this.shrinkExample(example, 0);
   }
 
@@ -65,15 +67,29 @@ export abstract class MarginalSolver extends Solver {
   }
 
   private shrinkExample(example: i32, share: f64): void {
-    const residual = this.residuals[example];
+    const residual = this.residualOf(example);
     Row.scale(residual, residual, <f32>share, this.problem.store.partCount(example));
     this.gains[example] *= share;
+  }
+
+  /** z*_i − μ_i, which is 0 on any parts that the example has gained. */
+  protected residualOf(example: i32): usize {
+    const old = this.partCounts[example];
+    const count = this.problem.store.partCount(example);
+    if (count == old) return this.residuals[example];
+    const grown = allocate(4 * <i64>count);
+    Row.fill(grown, 0, count);
+    memory.copy(grown, this.residuals[example], Row.bytes(old));
+    release(this.residuals[example], 4 * <i64>old);
+    this.residuals[example] = grown;
+    this.partCounts[example] = count;
+    return grown;
   }
 
   /** Turns `problem.residual` into its difference from the example's own. */
   protected changeOf(example: i32): usize {
     const change = this.problem.residual.data;
-    Row.addScaled(change, this.residuals[example], -1, this.problem.store.partCount(example));
+    Row.addScaled(change, this.residualOf(example), -1, this.problem.store.partCount(example));
     return change;
   }
 
@@ -82,7 +98,7 @@ export abstract class MarginalSolver extends Solver {
     const problem = this.problem;
     problem.features.step(gamma * problem.cost(example));
     Row.addScaled(
-      this.residuals[example],
+      this.residualOf(example),
       problem.residual.data,
       <f32>gamma,
       problem.store.partCount(example),

@@ -38,9 +38,7 @@ export class Problem {
       if (store.exampleWeights[example] > 0 && store.partCount(example) > 0) this.examples.push(example);
       mostParts = max(mostParts, store.partCount(example));
     }
-    this.scores.resize(mostParts);
-    this.residual.resize(mostParts);
-    this.zeros.zeros(mostParts);
+    this.makeRoom(mostParts);
   }
 
   @inline
@@ -49,6 +47,7 @@ export class Problem {
   }
 
   score(example: i32): usize {
+    if (this.store.partCount(example) > this.scores.length) this.makeRoom(this.store.partCount(example));
     this.features.score(this.store, example, this.scores.data);
     return this.scores.data;
   }
@@ -65,7 +64,11 @@ export class Problem {
 
   /** The example's hinge loss, with the output that attains it in `difference`. */
   violate(example: i32, longestPiece: i32 = i32.MAX_VALUE): f64 {
-    return this.structure.violate(example, this.score(example), 1, this.difference, longestPiece);
+    const count = this.store.partCount(example);
+    const hinge = this.structure.violate(example, this.score(example), 1, this.difference, longestPiece);
+    // That output may have given the example new parts.
+    if (this.store.partCount(example) > count) this.score(example);
+    return hinge;
   }
 
   /** Works out `residual` and `entropy` for p(z) ∝ exp(scores·z), and returns −log p(z*). */
@@ -79,6 +82,12 @@ export class Problem {
     truth.addTo(this.store, residual, 1);
     this.entropy = max(0, loss + Row.dot(scores, residual, count));
     return loss;
+  }
+
+  private makeRoom(partCount: i32): void {
+    this.scores.resize(partCount);
+    this.residual.resize(partCount);
+    this.zeros.zeros(partCount);
   }
 
   /** L_i at the weights on show. */

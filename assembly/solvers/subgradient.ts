@@ -16,8 +16,8 @@ import { Solver } from './solver';
 const BLOCKS_PER_PASS = 8;
 
 export class Subgradient extends Solver {
-  private readonly meanEta: Floats = new Floats();
-  private readonly meanWeights: Floats = new Floats();
+  private readonly meanEta: Floats;
+  private readonly meanWeights: Floats;
   private readonly blockSize: i32;
   /** It starts a pass in, so that the first steps are no longer than an example's cost allows. */
   private visits: f64;
@@ -31,7 +31,9 @@ export class Subgradient extends Solver {
     private readonly features: LinearFeatures,
   ) {
     super(problem);
-    this.meanEta.zeros(features.flatten(2));
+    features.flatten(2);
+    this.meanEta = problem.store.weights.newVector();
+    this.meanWeights = problem.store.weights.newVector();
     this.blockSize = max(1, problem.examples.length / BLOCKS_PER_PASS);
     this.visits = problem.examples.length;
   }
@@ -53,7 +55,6 @@ export class Subgradient extends Solver {
   }
 
   beginCertificate(): bool {
-    this.meanWeights.resize(this.meanEta.length);
     this.features.prior.weightsOf(this.meanEta, this.meanWeights);
     this.features.shown = this.meanWeights;
     return true;

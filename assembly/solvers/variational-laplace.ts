@@ -12,7 +12,7 @@ export class VariationalLaplace extends OuterLoop {
   private readonly exact: LaplacePrior;
   private readonly scratch: Floats = new Floats();
 
-  /** `features` has the diagonal Gaussian prior with these `variances`. */
+  /** `features` has the diagonal Gaussian prior with these `variances`, which start at 1/λ. */
   constructor(
     private readonly features: LinearFeatures,
     private readonly variances: Floats,
@@ -23,8 +23,7 @@ export class VariationalLaplace extends OuterLoop {
   }
 
   start(): void {
-    const size = this.features.flatten();
-    Row.fill(this.variances.resize(size), <f32>(1 / this.lambda), size);
+    this.features.flatten();
   }
 
   protected primal(solver: Solver): f64 {

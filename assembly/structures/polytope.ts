@@ -4,7 +4,7 @@ import { Floats, Ints } from '../numeric/vector';
 /** The most entries that the polytopes of one problem may have together. */
 export const MAX_ENTRIES = 50_000_000;
 /** As in src/learners/set-up.ts. The reasons of structures are not negative. */
-const TOO_MANY_ENTRIES = -1;
+export const TOO_MANY_ENTRIES = -1;
 
 /**
  * One example's outputs as the integer points of {0 ≤ z ≤ 1, A·z = b}, where some rows may be ≤ instead.

@@ -8,6 +8,7 @@ import { calibration } from './calibration';
 import type { Experiment } from './experiment';
 import { features } from './features';
 import { kernels } from './kernels';
+import { missing } from './missing';
 import { sensitivity } from './sensitivity';
 import { solvers } from './solvers';
 import { subsets } from './subsets';
@@ -20,6 +21,7 @@ const EXPERIMENTS: Record<string, Experiment> = {
   solvers,
   calibration,
   adapt,
+  missing,
 };
 
 const NOTES = `
@@ -30,9 +32,9 @@ Tables go to standard output as Markdown, and plots to docs/plots/. Each fit's r
 async function runExperiments(names: string[], { fresh = false }: { fresh?: boolean }): Promise<void> {
   for (const name of names) {
     const experiment = EXPERIMENTS[name];
-    const missing = experiment.data.filter((data) => !hasData(data));
-    if (missing.length > 0) {
-      tell([`Skipping ${name}.`, ...missing.map(skipMessage)].join('\n'));
+    const absent = experiment.data.filter((data) => !hasData(data));
+    if (absent.length > 0) {
+      tell([`Skipping ${name}.`, ...absent.map(skipMessage)].join('\n'));
       continue;
     }
     printParagraph(`## ${experiment.title}`);

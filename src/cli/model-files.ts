@@ -32,8 +32,8 @@ export function purposeOf(model: Model): Purpose {
   return { kind: model.kind, layout: (model.options.layout as DataLayout | undefined) ?? implied };
 }
 
-const cannotWrite = (file: string, cause: string): InputError =>
-  new InputError(`cannot write the model: ${cause}`, { file });
+const cannotWrite = (what: string, file: string, cause: string): InputError =>
+  new InputError(`cannot write ${what}: ${cause}`, { file });
 
 function isSameFile(stats: Stats, path: string): boolean {
   try {
@@ -66,7 +66,7 @@ function findObstacle(path: string, inputs: readonly string[]): string | undefin
 }
 
 /** Finds out before a long run that its result could not be saved. */
-export function checkWritable(path: string, inputs: readonly string[]): void {
+export function checkWritable(path: string, inputs: readonly string[], what = 'the model'): void {
   if (path === '' || path === '-') throw optionError('-o needs the name of a file');
   let obstacle: string | undefined;
   try {
@@ -74,19 +74,21 @@ export function checkWritable(path: string, inputs: readonly string[]): void {
   } catch (error) {
     obstacle = causeOf(error);
   }
-  if (obstacle !== undefined) throw cannotWrite(path, obstacle);
+  if (obstacle !== undefined) throw cannotWrite(what, path, obstacle);
 }
 
 /** Replaces the file whole or not at all. */
-export async function writeModel(path: string, model: Model): Promise<void> {
+export async function writeWhole(path: string, bytes: Uint8Array, what: string): Promise<void> {
   const { default: writeFileAtomic } = await import('write-file-atomic');
-  const bytes = model.save();
   try {
     await writeFileAtomic(
       path,
       isGzipped(path) ? gzipSync(bytes) : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length),
     );
   } catch (error) {
-    throw cannotWrite(path, causeOf(error));
+    throw cannotWrite(what, path, causeOf(error));
   }
 }
+
+export const writeModel = (path: string, model: Model): Promise<void> =>
+  writeWhole(path, model.save(), 'the model');

@@ -2,12 +2,16 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError, optionError } from '../../bindings/errors';
 import { type OptionSpec, type OptionSpecs, suggest } from '../structures/option-specs';
 
-type Leaf = Exclude<OptionSpec, { type: 'group' }>;
+type Leaf = Exclude<OptionSpec, { type: 'group' | 'function' }>;
 
 /** Each option that takes a value, with its path: `['prior', 'kind']` for a member of a group. */
 function leaves(specs: OptionSpecs, parents: readonly string[] = []): [string[], Leaf][] {
   return Object.entries(specs).flatMap(([name, spec]): [string[], Leaf][] =>
-    spec.type === 'group' ? leaves(spec.members, [...parents, name]) : [[[...parents, name], spec]],
+    spec.type === 'group'
+      ? leaves(spec.members, [...parents, name])
+      : spec.type === 'function'
+        ? []
+        : [[[...parents, name], spec]],
   );
 }
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { InputError, optionError } from '../../bindings/errors';
 import type { Format } from '../formats/types';
-import type { OptionSpecs } from '../structures/option-specs';
+import { holdsCode, type OptionSpecs } from '../structures/option-specs';
 import { definitions } from '../structures/table';
 import type { Structure } from '../structures/types';
 import type { Examples } from './data-files';
@@ -13,7 +13,9 @@ export interface StructureFlags {
   readonly template?: string;
 }
 
-const specsByKind: Readonly<Record<string, { readonly options: OptionSpecs }>> = definitions;
+const specsByKind: Readonly<Record<string, { readonly options: OptionSpecs }>> = Object.fromEntries(
+  Object.entries(definitions).filter(([, { options }]) => !holdsCode(options)),
+);
 
 /** The options of all structures, one flag for a shared name. `templates` comes from a file instead. */
 export const structureOptions: OptionSpecs = Object.fromEntries(

@@ -22,6 +22,7 @@ export function adaptStructure(
     const value = given.options[name];
     if (
       ['templates', 'labels', 'scheme'].includes(name) ||
+      spec.type === 'function' ||
       value === spec.default ||
       value === old.options[name]
     )
@@ -35,6 +36,7 @@ export function adaptStructure(
     scheme === 'auto' && (old.options.scheme !== 'auto' || schema.resolved.scheme === 'none');
   const options: Options = {
     ...Object.fromEntries(Object.entries(old.options).filter(([name]) => name !== 'labels')),
+    ...Object.fromEntries(Object.entries(given.options).filter(([, value]) => typeof value === 'function')),
     ...(labels !== undefined && { labels: allLabels }),
     ...(scheme !== undefined && { scheme: keepsScheme ? schema.resolved.scheme : scheme }),
   };

@@ -1,4 +1,4 @@
-import { InputError, locate, optionError } from '../../bindings/errors';
+import { InputError, isUsers, locate, optionError } from '../../bindings/errors';
 import { evaluate } from '../model/evaluate';
 import { checkExample, checkIterable } from '../model/examples';
 import { Pacer } from '../model/pacer';
@@ -19,7 +19,8 @@ export type Grid = { readonly [Name in keyof Tunable]?: readonly Tunable[Name][]
   readonly [member: `${string}.${string}`]: readonly unknown[] | undefined;
 };
 
-type Counts = 'examples' | 'tokens';
+/** Figures that it makes no sense to maximise. */
+type Counts = 'examples' | 'tokens' | 'loss';
 type Figure<E> = { [Name in keyof E]: E[Name] extends number ? Exclude<Name, Counts> : never }[keyof E];
 
 export interface CrossValidateOptions<T extends AnyTask = Task> extends Omit<TrainOptions, 'onProgress'> {
@@ -64,7 +65,7 @@ export interface CrossValidation {
   readonly best: SettingResult;
 }
 
-const COUNTS: readonly string[] = ['examples', 'tokens'] satisfies Counts[];
+const COUNTS: readonly string[] = ['examples', 'tokens', 'loss'] satisfies Counts[];
 
 function checkMetric(metric: unknown, kind: keyof Tasks): void {
   if (metric === undefined || typeof metric === 'function') return;
@@ -106,7 +107,7 @@ async function onSubset<Result>(
   try {
     return await work(indices.map((index) => all[index]));
   } catch (error) {
-    if (!(error instanceof InputError) || error.place.example === undefined) throw error;
+    if (!(error instanceof InputError) || error.place.example === undefined || isUsers(error)) throw error;
     if (error.reason.startsWith('validation')) throw error;
     throw new InputError(error.reason, { ...error.place, example: indices[error.place.example] });
   }

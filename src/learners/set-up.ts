@@ -53,8 +53,8 @@ function limitPolytopes(core: Core): void {
   core.onRefusal = (reason, example, figure): void => {
     if (reason === TOO_MANY_ENTRIES) {
       throw new LimitError(
-        `the compact QP, which min-max solves, may have ${figure.toLocaleString('en-US')} entries in its constraints, ` +
-          'and this one has more; use the solver smo, or fewer labels or examples',
+        `the compact QP has more than the ${figure.toLocaleString('en-US')} entries that it may have here; ` +
+          'use fewer labels or examples, or train with the solver smo',
       );
     }
     onRefusal?.(reason, example, figure);

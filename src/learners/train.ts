@@ -32,7 +32,7 @@ export type PartialExamples<T extends AnyTask> =
   Iterable<PartialExample<T>> | AsyncIterable<PartialExample<T>>;
 
 /** Returns each example's weight. */
-async function addExamples(
+export async function addExamples(
   core: Core,
   codec: Codec,
   examples: Examples<Task>,

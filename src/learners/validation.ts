@@ -1,4 +1,4 @@
-import { InputError } from '../../bindings/errors';
+import { InputError, isUsers } from '../../bindings/errors';
 import { fitTemperature } from '../model/calibrate';
 import { evaluate } from '../model/evaluate';
 import { checkIterable } from '../model/examples';
@@ -14,7 +14,9 @@ function asValidation<Result>(work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    throw error instanceof InputError ? new InputError(`validation: ${error.reason}`, error.place) : error;
+    throw error instanceof InputError && !isUsers(error)
+      ? new InputError(`validation: ${error.reason}`, error.place)
+      : error;
   }
 }
 
@@ -35,7 +37,7 @@ export class Validation {
 
   /** Of equal scores the later wins, being nearer the optimum. */
   score(file: ModelFile): number {
-    const { f1 } = asValidation(() => evaluate(modelOf<Task>(file), this.examples));
+    const { accuracy, f1 = accuracy } = asValidation(() => evaluate(modelOf<Task>(file), this.examples));
     if (f1 >= this.#bestScore) [this.best, this.#bestScore] = [file, f1];
     return f1;
   }

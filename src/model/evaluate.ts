@@ -11,7 +11,7 @@ export function evaluate<T extends AnyTask>(
   examples: Iterable<Example<NoInfer<T>['input'], KnownOutput<NoInfer<T>>>>,
 ): T['evaluation'] {
   const { structure, schema } = TrainedModel.fileOf(model).header;
-  const evaluator = definitions[structure.kind].createEvaluator(schema);
+  const evaluator = definitions[structure.kind].createEvaluator(schema, structure.options);
   checkIterable(examples, 'examples', false);
   let index = 0;
   for (const example of examples) {

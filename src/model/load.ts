@@ -5,6 +5,7 @@ import { describe } from '../structures/values';
 import { readModelFile } from './file';
 import { TrainedModel } from './model';
 import type { Model } from './types';
+import { withCode } from './with-code';
 
 type Bytes = ArrayBufferLike | ArrayBufferView;
 
@@ -13,7 +14,7 @@ export function load<Kind extends keyof Tasks>(bytes: Bytes, kind: Kind): Model<
 export function load<T extends AnyTask>(bytes: Bytes, structure: Structure<T>): Model<T>;
 export function load(bytes: Bytes): Model;
 export function load(bytes: Bytes, expected?: string | Structure): Model {
-  const model = new TrainedModel(readModelFile(bytes));
+  const model = new TrainedModel(withCode(readModelFile(bytes), expected));
   if (expected === undefined) return model;
   const kind = typeof expected === 'string' ? expected : expected?.kind;
   if (kind !== model.kind)

@@ -1,6 +1,6 @@
 import type { Core } from '../../bindings/core';
 import { ModelError } from '../../bindings/errors';
-import type { Options } from '../structures/definition';
+import type { Evaluator, Options } from '../structures/definition';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
 import { definitions, requireAbility } from '../structures/table';
 import type { AnyTask, Example, Task } from '../structures/types';
@@ -128,7 +128,7 @@ export function posteriorOf({ header, use, open }: Owner): TrainedPosterior {
     nodeCount: (input) => use((session) => session.setInput(input)),
     bestTwo: (input) => use((session) => session.nBest(input, 2)),
     sample,
-    createEvaluator: () => definitions[structure.kind].createEvaluator(schema),
+    createEvaluator: () => definitions[structure.kind].createEvaluator(schema) as Evaluator,
   };
   return {
     weights,

@@ -129,7 +129,8 @@ export interface Definition {
   checkDetails?(schema: Schema, options: Options): void;
   /** `schema` is that of a saved model, or `null` to learn one. */
   createCodec(core: Core, options: Options, schema: Schema | null): Codec;
-  createEvaluator(schema: Schema): Evaluator;
+  /** Without `options` it is only asked for the result of no examples. */
+  createEvaluator(schema: Schema, options?: Options): Evaluator<{ examples: number }>;
   /** The labels that a model shows, if they are not those of its schema. */
   labelsOf?(schema: Schema): string[];
 }

@@ -37,16 +37,19 @@ export class FeatureWriter {
   readonly #packet: PacketWriter;
   readonly #vectorNames: string[] = [];
   readonly #vectors: ArrayLike<number>[] = [];
+  readonly #namesComponents: boolean;
   #count = 0;
 
   constructor(
     private readonly core: Core,
     private readonly table: number,
     private readonly bias: boolean,
-    dense: readonly DenseField[] | null,
+    /** With `'by-name'`, vectors may differ from site to site, and a component is the attribute `name[index]`. */
+    dense: readonly DenseField[] | null | 'by-name',
   ) {
     this.#packet = core.packet;
-    if (dense !== null) this.#fixDense(dense);
+    this.#namesComponents = dense === 'by-name';
+    if (dense !== null) this.#fixDense(dense === 'by-name' ? [] : dense);
   }
 
   write(features: unknown, position?: number): void {
@@ -116,7 +119,9 @@ export class FeatureWriter {
       if (typeof value !== 'number' || !(Math.abs(value) <= MAX_VALUE)) {
         throw badValue(`item ${i} of the ${vectorName(name)}`, value);
       }
+      if (this.#namesComponents && value !== 0) this.#attribute(name, `[${i}]`, value);
     }
+    if (this.#namesComponents) return;
     if (this.#vectorNames.includes(name)) throw new InputError(`the ${vectorName(name)} is given twice`);
     this.#vectorNames.push(name);
     this.#vectors.push(vector as ArrayLike<number>);

@@ -14,10 +14,15 @@ export type OptionSpec = Described &
     | { readonly type: 'number' | 'integer'; readonly min: number; readonly max: number }
     | { readonly type: 'choice'; readonly choices: readonly string[] }
     | { readonly type: 'boolean' | 'text' | 'labels' | 'record' }
+    | { readonly type: 'function' }
     | { readonly type: 'group'; readonly members: OptionSpecs }
   );
 
 export type OptionSpecs = Readonly<Record<string, OptionSpec>>;
+
+/** Whether some of these options are code, which neither a file nor a flag can hold. */
+export const holdsCode = (specs: OptionSpecs): boolean =>
+  Object.values(specs).some(({ type }) => type === 'function');
 
 export function suggest(word: string, known: readonly string[]): string {
   const nearest = known.find((name) => name.toLowerCase() === word.toLowerCase()) ?? closest(word, known);
@@ -55,6 +60,9 @@ function checkValue(name: string, value: unknown, spec: OptionSpec): unknown {
     }
     case 'record':
       expect(isRecord(value), 'an object');
+      return value;
+    case 'function':
+      expect(typeof value === 'function', 'a function');
       return value;
     case 'group':
       expect(isRecord(value), 'an object');

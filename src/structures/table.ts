@@ -1,5 +1,7 @@
 import { optionError } from '../../bindings/errors';
 import { type Chain, chainDefinition } from './chain';
+import { customDefinition } from './custom/index';
+import type { Custom } from './custom/types';
 import type { Ability, Definition, Options } from './definition';
 import { type Extractor, extractorDefinition } from './extractor';
 import { type Multiclass, multiclassDefinition } from './multiclass';
@@ -10,6 +12,7 @@ import { describe, isRecord } from './values';
 /** The types of each kind of structure. */
 export interface Tasks {
   chain: Chain;
+  custom: Custom;
   extractor: Extractor;
   multiclass: Multiclass;
   tagger: Tagger;
@@ -20,6 +23,7 @@ export const definitions: Readonly<Record<keyof Tasks, Definition>> = {
   multiclass: multiclassDefinition,
   tagger: taggerDefinition,
   extractor: extractorDefinition,
+  custom: customDefinition,
 };
 
 export const isKind = (kind: unknown): kind is keyof Tasks =>

@@ -20,7 +20,10 @@ export function optimumOf(problem: Enumeration, objective: Objective) {
 }
 
 /** Trains on a subject, with its costs if the learner takes them, and records every pass. */
-export async function fit({ structure, examples, costs }: Subject, options: TrainOptions) {
+export async function fit(
+  { structure, examples, costs }: Pick<Subject, 'structure' | 'examples' | 'costs'>,
+  options: TrainOptions,
+) {
   const passes: Progress[] = [];
   const model = await train(structure, examples, {
     ...(options.learner !== 'crf' && options.learner !== 'perceptron' && { costs }),

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { load } from '../../src/index';
 import { definitions } from '../../src/structures/table';
+import { customChain } from '../structures/custom-chain';
 
 const folder = new URL('released/', import.meta.url);
 const answers = Object.assign(
@@ -12,10 +13,13 @@ const answers = Object.assign(
     .map((name) => JSON.parse(readFileSync(new URL(name, folder), 'utf8'))),
 );
 
+/** A file holds no code. */
+const structures = { 'v1-custom.bin': customChain(['y0', 'y1', 'y2']) };
+
 test.each(Object.entries(answers))('%s opens whole', (name, { input, best, ...members }) => {
-  const model = load(readFileSync(new URL(name, folder)));
+  const model = load(readFileSync(new URL(name, folder)), structures[name]);
   const { kind, labels, options, report, temperature } = model;
-  expect({ kind, labels, options, report, temperature }).toEqual(members);
+  expect(JSON.parse(JSON.stringify({ kind, labels, options, report, temperature }))).toEqual(members);
   expect(model.predict(input)).toEqual(best[0].output);
   for (const { output, score } of best) expect(model.score(input, output)).toBeCloseTo(score, 4);
 });

@@ -1,6 +1,8 @@
+import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { type Progress, train } from '../../index';
+import { optionError } from '../../../bindings/errors';
+import { compactQp, type Progress, train } from '../../index';
 import { resolveOptions } from '../../learners/settings';
 import type { Model, Report } from '../../model/types';
 import { checkStructure } from '../../structures/table';
@@ -10,7 +12,7 @@ import type { Examples } from '../data-files';
 import { EXIT } from '../failure';
 import { percent, showCount, showGap } from '../figures';
 import { catchInterrupt } from '../interrupt';
-import { checkWritable, withLayout, writeModel } from '../model-files';
+import { checkWritable, withLayout, writeModel, writeWhole } from '../model-files';
 import { startProgressBar } from '../progress-bar';
 import { remedyFor } from '../slow-data';
 import { print, printJson, tell } from '../terminal';
@@ -20,6 +22,7 @@ import { addTrainingFlags, inputsOf, openJob, type TrainingFlags } from '../trai
 interface Flags extends TrainingFlags {
   readonly output: string;
   readonly json?: boolean;
+  readonly exportQp?: string;
 }
 
 const EXAMPLES = `
@@ -73,10 +76,24 @@ function summarize(model: Model, { stop, passes, gap, convex }: Report, { count,
   );
 }
 
+function checkQpPath(path: string, paths: string[], flags: Flags): void {
+  const inputs = [...inputsOf(paths, flags), flags.output];
+  if (path === '' || path === '-' || resolve(path) === resolve(flags.output))
+    throw optionError('--export-qp needs the name of a file of its own');
+  checkWritable(path, inputs, 'the QP');
+}
+
 async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
   for (const path of [flags.output, partialPath(flags.output)]) checkWritable(path, inputsOf(paths, flags));
+  if (flags.exportQp !== undefined) checkQpPath(flags.exportQp, paths, flags);
   const { structure, examples, options, locate } = await openJob(paths, command);
   const { settings: goal } = resolveOptions(checkStructure(structure), options);
+  if (flags.exportQp !== undefined) {
+    const text = await compactQp(structure, examples, options).catch((error: unknown) => {
+      throw locate(error);
+    });
+    await writeWhole(flags.exportQp, Buffer.from(text), 'the QP');
+  }
 
   const { model, isInterrupted, history } = await trainUntilInterrupted(
     structure,
@@ -114,6 +131,7 @@ export function addTrain(program: Command): void {
     .argument('<files...>', 'labelled data, plain or .gz; - is standard input')
     .requiredOption('-o, --output <model>', 'the model file to write')
     .option('--json', 'print the training report as one JSON object')
+    .option('--export-qp <file>', 'first write the problem as a quadratic program, in the LP format')
     .addHelpText('after', EXAMPLES)
     .action(run);
   addTrainingFlags(command);

@@ -1,0 +1,114 @@
+import type { Core } from '../../../bindings/core';
+import { InputError, locate, optionError } from '../../../bindings/errors';
+import type { Codec, Findings, Inspector, Options, Schema } from '../definition';
+import { FeatureWriter } from '../features';
+import { Callbacks } from './callbacks';
+import type { FeatureContribution } from './types';
+
+export const SCHEMA: Schema = { labels: [''], dense: [], resolved: {} };
+/** A dual above this multiple of the primal is no rounding. */
+const IMPOSSIBLE_DUAL = 1.01;
+
+const ADVICE = 'it must maximise score(features(input, output)), plus loss(truth, output) when given truth';
+
+/** An example is one site, whose attributes are the features of its true output; see assembly/structures/custom.ts. */
+export class CustomCodec implements Codec {
+  readonly #callbacks: Callbacks;
+  readonly #writer: FeatureWriter;
+  #input: unknown;
+  /** Until `sendTargets`: the examples added. After it: those that the core may ask about. */
+  #pending: { input: unknown; truth: unknown }[] = [];
+  #examples: { input: unknown; truth: unknown }[] = [];
+
+  constructor(
+    private readonly core: Core,
+    options: Options,
+  ) {
+    this.#callbacks = new Callbacks(options);
+    this.#writer = new FeatureWriter(core, 0, false, 'by-name');
+    core.onSearch = (example, addsLoss) => this.#search(example, addsLoss);
+    // The structure has one reason to refuse.
+    core.onRefusal = (_, example, shortfall) => {
+      const reason = `argmax returned an output that is worse than the true one by ${Number(shortfall.toPrecision(3))}`;
+      throw new InputError(`${reason}; ${ADVICE}`, { example });
+    };
+  }
+
+  addInput(input: unknown): number {
+    this.#input = input;
+    this.#write(null);
+    this.core.call.addSites(0, 1);
+    return 1;
+  }
+
+  addOutput(truth: unknown): void {
+    const input = this.#input;
+    const loss = this.#callbacks.loss(truth, truth);
+    if (loss !== 0) throw new InputError(`the loss of the true output against itself must be 0, not ${loss}`);
+    this.#write(this.#callbacks.features(input, truth));
+    this.core.call.extendSite();
+    this.#pending.push({ input, truth });
+  }
+
+  close(): Schema {
+    this.open();
+    return SCHEMA;
+  }
+
+  open(): void {
+    this.core.call.setCustom();
+  }
+
+  sendTargets(): void {
+    [this.#examples, this.#pending] = [this.#pending, []];
+  }
+
+  findings(): Findings {
+    this.core.call.certificate();
+    const [primal, dual] = this.core.doubles();
+    if (!(dual > IMPOSSIBLE_DUAL * primal + 1e-6)) return {};
+    throw new InputError(`argmax has missed a better output that it once returned; ${ADVICE}`);
+  }
+
+  decode(): unknown {
+    return this.#callbacks.argmax(this.#input, this.#score);
+  }
+
+  encodeConstraints(): never {
+    throw optionError('custom() takes no constraints; put them in the input, for argmax to obey');
+  }
+
+  explain({ terms }: Inspector): FeatureContribution[] {
+    const input = this.#input;
+    this.#write(this.#callbacks.features(input, this.decode()));
+    this.core.call.addSites(0, 1);
+    return terms(0, this.core.call.countSites() - 1, 0).sort(
+      (a, b) => Math.abs(b.contribution) - Math.abs(a.contribution),
+    ) as FeatureContribution[];
+  }
+
+  readonly #score = (features: unknown): number => {
+    this.#write(features);
+    return this.core.call.scoreFeatures();
+  };
+
+  /** Sends the features of the user's best output, and returns its loss. */
+  #search(example: number, addsLoss: boolean): number {
+    const { input, truth } = this.#examples[example];
+    try {
+      const guess = this.#callbacks.argmax(input, this.#score, addsLoss ? truth : undefined);
+      const loss = this.#callbacks.loss(truth, guess);
+      this.#write(this.#callbacks.features(input, guess));
+      return loss;
+    } catch (error) {
+      throw locate(error, { example });
+    }
+  }
+
+  #write(features: unknown): void {
+    // An argmax may have caught the error of a write that stopped halfway.
+    this.core.packet.length = 0;
+    this.#writer.write(features);
+    this.core.send();
+  }
+}

@@ -1,0 +1,43 @@
+import type { AnyTask, Features } from '../types';
+
+/** The sum of the weights of these features, times their values. */
+export type Scorer = (features: Features) => number;
+
+export interface CustomOptions<Input, Output> {
+  /** Is saved with a model, and checked when `load` joins the two again. */
+  readonly name: string;
+  /** The features of an input together with one output. The score of the output is theirs. */
+  readonly features: (input: Input, output: Output) => Features;
+  /** What it costs to answer `guess`: 0 or more, and 0 for the truth itself. */
+  readonly loss: (truth: Output, guess: Output) => number;
+  /** The output of the highest score or, given `truth`, of the highest score plus loss. */
+  readonly argmax: (input: Input, score: Scorer, truth?: Output) => Output;
+}
+
+export interface CustomEvaluation {
+  examples: number;
+  /** The share of predictions whose loss is 0. */
+  accuracy: number;
+  /** The mean loss. */
+  loss: number;
+}
+
+/** What one feature of the predicted output adds to its score. */
+export interface FeatureContribution {
+  attribute: string;
+  value: number;
+  /** `value` times the weight. */
+  contribution: number;
+}
+
+export interface Custom<Input = unknown, Output = unknown> extends AnyTask {
+  kind: 'custom';
+  /** A joint feature has one weight, so there are no labels to tell weights apart. */
+  label: '';
+  input: Input;
+  output: Output;
+  prediction: Output;
+  constraints: never;
+  evaluation: CustomEvaluation;
+  explanation: FeatureContribution;
+}
