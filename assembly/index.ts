@@ -4,6 +4,7 @@ export { extendSite, scoreFeatures, setCustom } from './api/custom';
 export * from './api/input';
 export { loadSupportVectors, setKernel } from './api/kernel';
 export * from './api/latent';
+export * from './api/matching';
 export * from './api/prediction';
 export { openPacket, RESULT } from './api/state';
 export * from './api/training';

@@ -6,13 +6,14 @@ import { timed } from './measure';
 import { printParagraph, showSeconds, tell } from './report';
 import type { Settings, Suite } from './suite';
 import { accuracy } from './suites/accuracy';
+import { alignment } from './suites/alignment';
 import { chunking } from './suites/chunking';
 import { importing } from './suites/importing';
 import { learners } from './suites/learners';
 import { optima } from './suites/optima';
 import { scale } from './suites/scale';
 
-const SUITES: Record<string, Suite> = { chunking, accuracy, learners, optima, importing, scale };
+const SUITES: Record<string, Suite> = { chunking, accuracy, learners, optima, importing, scale, alignment };
 
 const ENVIRONMENT = `
 Environment:

@@ -2,6 +2,7 @@ import type { ChainCalls } from './chain-calls';
 import type { CompactQpCalls } from './compact-qp-calls';
 import type { CustomCalls } from './custom-calls';
 import type { LatentCalls } from './latent-calls';
+import type { MatchingCalls } from './matching-calls';
 import type { PredictionCalls } from './prediction-calls';
 import type { WeightCalls } from './weight-calls';
 
@@ -31,6 +32,7 @@ export interface Calls
     CompactQpCalls,
     CustomCalls,
     LatentCalls,
+    MatchingCalls,
     PredictionCalls,
     WeightCalls {
   setDenseWidth(table: number, width: number): void;

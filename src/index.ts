@@ -30,6 +30,16 @@ export type {
   Scorer,
 } from './structures/custom/types';
 export { type Extractor, type ExtractorOptions, extractor, type TextSpan } from './structures/extractor';
+export {
+  type ItemId,
+  type Matching,
+  type MatchingConstraints,
+  type MatchingEvaluation,
+  type MatchingInput,
+  type MatchingOptions,
+  matching,
+  type PairScore,
+} from './structures/matching/index';
 export type { Span } from './structures/measures';
 export { type Multiclass, type MulticlassOptions, multiclass } from './structures/multiclass';
 export { spans } from './structures/spans';

@@ -11,7 +11,7 @@ const MAX_KEPT_WORDS = 1 << 22;
 
 let idle: Core | undefined;
 
-function withCore<Result>(words: number, work: (core: Core) => Result): Result {
+export function withCore<Result>(words: number, work: (core: Core) => Result): Result {
   const core = idle ?? new Core();
   // An error may stop the core halfway, so only a job that ends well hands it back.
   idle = undefined;

@@ -2,7 +2,7 @@ import { InputError, type Place } from '../../bindings/errors';
 import { count, describe } from '../structures/values';
 
 /** Sums of scores must stay within f32. */
-const MAX_SCORE = 1e30;
+export const MAX_SCORE = 1e30;
 
 const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);

@@ -18,11 +18,13 @@ export function adaptStructure(
   if (templates !== undefined && templates !== schema.resolved.templates) {
     throw optionError('adapt goes on with the templates of the old model; leave templates out');
   }
-  for (const [name, spec] of Object.entries(definitions[old.kind].options)) {
+  const specs = definitions[old.kind].options;
+  const isFree = (name: string): boolean => specs[name].type === 'function' || specs[name].isFree === true;
+  for (const [name, spec] of Object.entries(specs)) {
     const value = given.options[name];
     if (
       ['templates', 'labels', 'scheme'].includes(name) ||
-      spec.type === 'function' ||
+      isFree(name) ||
       value === spec.default ||
       value === old.options[name]
     )
@@ -36,7 +38,7 @@ export function adaptStructure(
     scheme === 'auto' && (old.options.scheme !== 'auto' || schema.resolved.scheme === 'none');
   const options: Options = {
     ...Object.fromEntries(Object.entries(old.options).filter(([name]) => name !== 'labels')),
-    ...Object.fromEntries(Object.entries(given.options).filter(([, value]) => typeof value === 'function')),
+    ...Object.fromEntries(Object.entries(given.options).filter(([name]) => isFree(name))),
     ...(labels !== undefined && { labels: allLabels }),
     ...(scheme !== undefined && { scheme: keepsScheme ? schema.resolved.scheme : scheme }),
   };

@@ -156,7 +156,7 @@ async function write(given: unknown, examples: Examples<Task>, options: unknown)
   const schema = codec.close();
   codec.sendTargets(wanted.costs);
   const asked = { ...wanted, solver: 'min-max' } as const;
-  const settings = setUpTraining(core, { ...asked, ...codec.plan?.(asked) }, undefined);
+  const settings = setUpTraining(core, { ...asked, ...codec.plan?.(asked, asked) }, undefined);
   core.call.checkProgramSize();
   const program = new Program(core, settings);
   for (let example = 0; example < exampleCount; example++) {

@@ -29,7 +29,7 @@ export interface CrossValidateOptions<T extends AnyTask = Task> extends Omit<Tra
   /** Every combination of a grid's values is tried. A list of grids is their union. */
   readonly grid?: Grid | readonly Grid[];
   /**
-   * What to maximise: a figure of `evaluate`, or a function of them. The default is `'f1'` if the labels mark
+   * What to maximise: a figure of `evaluate`, or a function of them. The default is `'f1'` for a matching or if the labels mark
    * chunks, and otherwise `'accuracy'`.
    */
   readonly metric?: Figure<T['evaluation']> | ((evaluation: T['evaluation'], model: Model<T>) => number);
@@ -78,7 +78,7 @@ function checkMetric(metric: unknown, kind: keyof Tasks): void {
 }
 
 const defaultMetric = (evaluation: Evaluation): 'f1' | 'accuracy' =>
-  'unit' in evaluation && evaluation.unit === 'chunk' ? 'f1' : 'accuracy';
+  'unit' in evaluation && evaluation.unit !== 'token' ? 'f1' : 'accuracy';
 
 async function collect(examples: Examples<Task>, name: string, signal?: AbortSignal): Promise<Example[]> {
   checkIterable(examples, name, true);

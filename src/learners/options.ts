@@ -47,7 +47,7 @@ export interface TrainOptions {
   /** For `'maxendnet'`. The default is Laplace. */
   readonly prior?: Prior;
   readonly kernel?: Kernel;
-  /** What a wrong label costs if not 1: `{ truth: cost }`, or `{ truth: { guess: cost } }`. */
+  /** What a wrong label costs if not 1: `{ truth: cost }`, or `{ truth: { guess: cost } }`. A matching has `{ missed, spurious }`. */
   readonly costs?: Readonly<Record<string, number | Readonly<Record<string, number>>>>;
   /** Drops the attributes that occur fewer times. The default is 1. */
   readonly minCount?: number;
@@ -124,7 +124,7 @@ export const trainingOptions: OptionSpecs = {
   kernel: { type: 'group', help: 'kernel on the features of nodes', members: kernelSpecs },
   costs: {
     type: 'record',
-    help: 'cost of a wrong label, by true label or by pair: {"A": 2, "B": {"C": 0.5}}',
+    help: 'cost of a wrong label, by true label or by pair: {"A": 2, "B": {"C": 0.5}}; for a matching: {"missed": 3, "spurious": 1}',
   },
   minCount: { type: 'integer', min: 0, max: 1e9, default: 1, help: 'drop attributes that occur fewer times' },
   pairs: {

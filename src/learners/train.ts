@@ -7,7 +7,7 @@ import { checkKernel } from '../model/kernel';
 import { modelOf } from '../model/model';
 import { Pacer } from '../model/pacer';
 import type { Model, Report } from '../model/types';
-import type { Codec } from '../structures/definition';
+import type { Codec, Options } from '../structures/definition';
 import { UNLABELLED } from '../structures/knowledge';
 import { checkOptions } from '../structures/option-specs';
 import { checkStructure, definitions } from '../structures/table';
@@ -102,7 +102,7 @@ async function learn(given: unknown, examples: Examples<Task>, options: unknown)
   const knowledge = partial || hiddenStates > 1 ? [...(codec.knowledge?.() ?? [])] : undefined;
   codec.sendTargets(wanted.costs);
   const census = knowledge && sendKnowledge(core, knowledge, weights);
-  const planned = { ...wanted, ...codec.plan?.({ ...wanted }) };
+  const planned = { ...wanted, ...codec.plan?.({ ...wanted }, options as Options) };
   const settings = setUpTraining(core, planned, adapt, census?.hasPartial);
   const training = { ...checkOptions(settings, trainingOptions), ...(adapt && { adapted: true }) };
   const fileWith = (report: Report): ModelFile =>

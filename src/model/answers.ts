@@ -24,7 +24,7 @@ export function checkOutputCount(n: unknown, nodeCount: number, logCount: () => 
   if (n <= limit) return n;
   if (!(Math.exp(logCount()) > 1.001 * limit)) return Math.min(n, 2 * limit);
   throw new LimitError(
-    `nBest returns at most ${count(limit, 'output')} for an input of this length, and more exist; ask for no more than that`,
+    `nBest returns at most ${count(limit, 'output')} for an input of this length, and more may exist; ask for no more than that`,
   );
 }
 
@@ -33,8 +33,9 @@ export function listBest<Output>(
   n: unknown,
   nodeCount: number,
   decode: (encoded: Int32Array) => Output,
+  logCount = (): number => core.call.marginals(0, false),
 ): Scored<Output>[] {
-  const wanted = checkOutputCount(n, nodeCount, () => core.call.marginals(0, false));
+  const wanted = checkOutputCount(n, nodeCount, logCount);
   requireOutput(core.call.nBest(wanted));
   const encoded = core.ints().slice();
   core.call.nBestScores();

@@ -90,7 +90,13 @@ export class Session {
     const { labels, hiddenStates: perLabel } = this.#schema;
     if (perLabel !== undefined)
       return listBestLabellings(this, { labelCount: labels.length, perLabel }, nodeCount, n, constraints);
-    return listBest(this.core, n, nodeCount, (encoded) => this.codec.decode(encoded, constraints));
+    return listBest(
+      this.core,
+      n,
+      nodeCount,
+      (encoded) => this.codec.decode(encoded, constraints),
+      this.codec.logOutputBound?.bind(this.codec),
+    );
   }
 
   marginals(input: unknown, temperature: number, constraints?: unknown): unknown {

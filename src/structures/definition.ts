@@ -70,12 +70,14 @@ export interface Codec {
   sendTargets(costs?: unknown): void;
   /** With `partial` or `hiddenStates` among its options: what is known of each output, before `sendTargets`. */
   knowledge?(): Iterable<Known>;
-  /** The training options to change now that the data is known. It may refuse them. */
-  plan?(training: Options): Options;
+  /** The training options to change now that the data is known. It may refuse them. `given` has no defaults. */
+  plan?(training: Options, given: Options): Options;
   /** What to put into the report on the certificate just worked out. */
   findings?(): Findings;
   /** The output for the core's encoding of it. `constraints` are the checked ones that it was asked for with. */
   decode(encoded: Int32Array, constraints?: unknown): unknown;
+  /** Without marginals to count them: at least the log of how many outputs the input just added has. */
+  logOutputBound?(): number;
   /** Checks a user's constraints on the input just added, and encodes them for the core's `constrain`. */
   encodeConstraints(constraints: unknown, nodeCount: number): number[];
   /** What `explain` answers for the input just added. */

@@ -5,6 +5,8 @@ import { describe, isRecord } from './values';
 interface Described {
   /** One line for `--help`. */
   readonly help: string;
+  /** A structure's option that no weight depends on, so that `adapt` need not keep the old model's. */
+  readonly isFree?: boolean;
   readonly default?: number | string | boolean;
 }
 

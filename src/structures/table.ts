@@ -4,6 +4,7 @@ import { customDefinition } from './custom/index';
 import type { Custom } from './custom/types';
 import type { Ability, Definition, Options } from './definition';
 import { type Extractor, extractorDefinition } from './extractor';
+import { type Matching, matchingDefinition } from './matching/index';
 import { type Multiclass, multiclassDefinition } from './multiclass';
 import { checkOptions } from './option-specs';
 import { type Tagger, taggerDefinition } from './tagger';
@@ -14,6 +15,7 @@ export interface Tasks {
   chain: Chain;
   custom: Custom;
   extractor: Extractor;
+  matching: Matching;
   multiclass: Multiclass;
   tagger: Tagger;
 }
@@ -24,6 +26,7 @@ export const definitions: Readonly<Record<keyof Tasks, Definition>> = {
   tagger: taggerDefinition,
   extractor: extractorDefinition,
   custom: customDefinition,
+  matching: matchingDefinition,
 };
 
 export const isKind = (kind: unknown): kind is keyof Tasks =>

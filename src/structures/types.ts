@@ -70,7 +70,7 @@ export interface Example<Input = unknown, Output = unknown> {
   /** Multiplies `C` for this example. The default is 1; with 0 the example teaches nothing. */
   readonly weight?: number;
   /** The constraint under which `evaluate` predicts. A node that is left one label is not scored. */
-  readonly allowed?: Choice | readonly Choice[];
+  readonly allowed?: Choice | readonly Choice[] | readonly (readonly (string | number)[])[];
   /** Examples of one group stay in one fold of `crossValidate`. */
   readonly group?: string | number;
 }

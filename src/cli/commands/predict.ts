@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { ModelError } from '../../../bindings/errors';
 import type { Predictor } from '../../formats/types';
-import type { TrainedModel } from '../../model/model';
+import { TrainedModel } from '../../model/model';
 import type { Model } from '../../model/types';
 import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
+import { requireAbility } from '../../structures/table';
 import { addDataFlags, type DataFlags, readDataFile } from '../data-files';
 import { purposeOf, readModel } from '../model-files';
 import { addOptionFlags, givenOptions } from '../option-flags';
@@ -37,6 +38,7 @@ Examples:
 
 function predictorOf(loaded: Model, path: string, { nBest, marginals }: Flags): Predictor {
   const model = loaded as TrainedModel;
+  if (marginals) requireAbility(TrainedModel.fileOf(model).header.structure, 'marginals');
   if (marginals && model.temperature === null && model.kind !== 'extractor') {
     throw new ModelError(
       `${nameOf(path)}: this model's scores are not log probabilities, so it has no marginals; ` +

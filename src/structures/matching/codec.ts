@@ -1,0 +1,135 @@
+import type { Core } from '../../../bindings/core';
+import { InputError } from '../../../bindings/errors';
+import type { Codec, Findings, Inspector, Options, Schema } from '../definition';
+import { FeatureWriter } from '../features';
+import { checkOptions, type OptionSpecs } from '../option-specs';
+import { Candidates, pairsOf } from './candidates';
+import { type Components, componentsOf } from './components';
+import { LABEL } from './evaluator';
+import { checkTruth, type ItemId, Role, roleOf } from './pairs';
+import type { PairScore } from './types';
+
+const PAIRS_AT_ONCE = 4096;
+/** A component is giant if it has this many pairs, and this share of all those in the training data. */
+const GIANT_PAIRS = 2000;
+const GIANT_SHARE = 0.1;
+
+const costSpecs: OptionSpecs = {
+  missed: { type: 'number', min: 0, max: 1e6, default: 1, help: 'cost of a true pair that is left out' },
+  spurious: { type: 'number', min: 0, max: 1e6, default: 1, help: 'cost of a wrong pair' },
+};
+
+interface Target extends Components {
+  readonly roles: Uint8Array;
+}
+
+export class MatchingCodec implements Codec {
+  readonly #features: FeatureWriter;
+  #candidates = Candidates.of([]);
+  #targets: Target[] = [];
+  #isTraining = true;
+  #replaced = 0;
+  #hasGiant = false;
+
+  constructor(
+    private readonly core: Core,
+    private readonly options: Options,
+    schema: Schema | null,
+  ) {
+    this.#features = new FeatureWriter(core, 0, options.bias as boolean, schema?.dense ?? null);
+  }
+
+  addInput(input: unknown): number {
+    const { core } = this;
+    const pairs = pairsOf(input, 'features');
+    this.#candidates = Candidates.of(pairs);
+    for (let first = 0; first < pairs.length; first += PAIRS_AT_ONCE) {
+      const end = Math.min(pairs.length, first + PAIRS_AT_ONCE);
+      for (let position = first; position < end; position++)
+        this.#features.write(pairs[position][2], position);
+      core.send().addSites(0, end - first);
+    }
+    core.packet.ints(this.#candidates.ends);
+    core.send().addPairEnds(pairs.length);
+    return pairs.length;
+  }
+
+  addOutput(output: unknown): void {
+    const candidates = this.#candidates;
+    const roles = new Uint8Array(candidates.count);
+    const required: number[] = [];
+    let hasSkipped = false;
+    for (const pair of checkTruth(output)) {
+      const index = candidates.find(pair);
+      if (index >= 0) roles[index] = Math.max(roles[index], roleOf(pair));
+      if (roleOf(pair) === Role.optional) continue;
+      if (index >= 0) required.push(index);
+      else if (this.options.missingPairs === 'skip') hasSkipped = true;
+      else {
+        const remedy = this.#isTraining ? "; add it to pairs, or set missingPairs to 'skip'" : '';
+        throw new InputError(`the true pair ${candidates.describeAbsent(pair)}${remedy}`);
+      }
+    }
+    const clash = candidates.findClash(required);
+    if (clash !== undefined && !this.#isTraining)
+      throw new InputError(`only a matching has a score, and ${clash} share an item`);
+    if (clash !== undefined || hasSkipped) this.#replaced++;
+    this.#targets.push({ roles, ...componentsOf(candidates) });
+  }
+
+  close(): Schema {
+    this.core.call.setMatching();
+    return { labels: [LABEL], dense: this.#features.dense ?? [], resolved: {} };
+  }
+
+  open(): void {
+    this.#isTraining = false;
+    this.core.call.setMatching();
+  }
+
+  sendTargets(costs: unknown = {}): void {
+    const { packet } = this.core;
+    const { missed, spurious } = checkOptions(costs, costSpecs, 'costs.') as Record<string, number>;
+    const targets = this.#targets.splice(0);
+    const pairCount = targets.reduce((sum, { roles }) => sum + roles.length, 0);
+    this.#hasGiant = targets.some(({ largest }) => largest >= Math.max(GIANT_PAIRS, GIANT_SHARE * pairCount));
+    packet.floats([missed, spurious]);
+    for (const key of ['roles', 'order', 'places'] as const)
+      for (const target of targets) packet.ints(target[key]);
+    this.core.send().setTargets();
+  }
+
+  /** `smo` takes one step for each component that it solves, where cutting planes make the most of every solution. */
+  plan({ solver, kernel }: Options, given: Options): Options {
+    const isOpen = solver === 'smo' && given.solver === undefined && kernel === undefined;
+    return isOpen && this.#hasGiant ? { solver: 'cutting-plane' } : {};
+  }
+
+  findings(): Findings {
+    return { replaced: this.#replaced };
+  }
+
+  decode(encoded: Int32Array): [ItemId, ItemId][] {
+    return this.#candidates.decode(encoded);
+  }
+
+  logOutputBound(): number {
+    return this.#candidates.logCountBound();
+  }
+
+  encodeConstraints(constraints: unknown): number[] {
+    const { pinned, forbidden } = this.#candidates.readConstraints(constraints);
+    return [pinned.length].concat(pinned, forbidden.length, forbidden);
+  }
+
+  explain(inspector: Inspector): PairScore[] {
+    const candidates = this.#candidates;
+    return Array.from({ length: candidates.count }, (_, position) => {
+      const [left, right] = candidates.idsOf(position);
+      const contributions = inspector.terms(0, position, 0).sort((a, b) => b.contribution - a.contribution);
+      const score = contributions.reduce((sum, { contribution }) => sum + contribution, 0);
+      const chosen = inspector.best[candidates.ends[2 * position]] === position;
+      return { position, left, right, score, chosen, contributions };
+    });
+  }
+}

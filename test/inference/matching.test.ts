@@ -1,0 +1,170 @@
+import loadHighs from 'highs';
+import { describe, expect, test } from 'vitest';
+import { bestMatching, nBestMatchings } from '../../src/inference/index';
+import { allMatchings, idsOf, keyOf, keysOf, randomPairs } from '../structures/matching/support';
+import { draws, failureOf, times } from '../structures/support';
+
+const total = (pairs) => pairs.reduce((sum, pair) => sum + pair[2], 0);
+
+const SCORES = {
+  real: ({ uniform }) => 3 * uniform() - 1,
+  tied: ({ below }) => below(4) - 1,
+  zero: () => 0,
+  negative: ({ uniform }) => -uniform(),
+  '±1e6': ({ pick, uniform }) => pick([-1e6, 0, 1e6, 1e6]) + uniform(),
+  forbidding: ({ uniform }) => (uniform() < 0.3 ? -Infinity : uniform()),
+};
+
+/** `found` are distinct members of `expected`, with their own scores, and no other is better. */
+function expectRanking(found, expected, n) {
+  const scores = new Map(expected.map((pairs) => [keysOf(pairs).join(), total(pairs)]));
+  const ranked = [...scores.values()].sort((a, b) => b - a).slice(0, n);
+  const keys = found.map(({ output }) => keysOf(output).join());
+  expect([found.length, new Set(keys).size]).toEqual([ranked.length, ranked.length]);
+  const isRight = ({ score }, rank) =>
+    Math.abs(score - ranked[rank]) < 1e-7 && Math.abs(score - scores.get(keys[rank])) < 1e-7;
+  expect(found.filter((each, rank) => !isRight(each, rank))).toEqual([]);
+}
+
+describe.each(Object.entries(SCORES))('against enumeration, with %s scores', (_, draw) => {
+  const random = draws(1);
+  const cases = times(120, () =>
+    randomPairs(random, 1 + random.below(5), 1 + random.below(5), 0.3 + 0.7 * random.uniform(), () =>
+      draw(random),
+    ),
+  );
+  const possible = (pairs) => allMatchings(pairs.filter((pair) => pair[2] > -Infinity));
+
+  test('the best, the best few and all', () => {
+    for (const pairs of cases) {
+      const expected = possible(pairs);
+      expectRanking([bestMatching({ pairs })], expected, 1);
+      for (const n of [0, 2, 7, Infinity]) expectRanking(nBestMatchings({ pairs }, n), expected, n);
+    }
+  });
+
+  test('under constraints', () => {
+    for (const pairs of cases) {
+      const allowed = random.pick(possible(pairs)).slice(0, 2);
+      const forbidden = pairs.filter((pair) => !allowed.includes(pair) && random.uniform() < 0.2);
+      const expected = possible(pairs).filter(
+        (matched) =>
+          allowed.every((pair) => matched.includes(pair)) &&
+          !forbidden.some((pair) => matched.includes(pair)),
+      );
+      expectRanking(
+        nBestMatchings({ pairs }, 20, { allowed: idsOf(allowed), forbidden: idsOf(forbidden) }),
+        expected,
+        20,
+      );
+    }
+  });
+});
+
+describe('against HiGHS', async () => {
+  const highs = await loadHighs();
+  function optimum(pairs) {
+    const rows = new Map();
+    for (const [index, [left, right]] of pairs.entries())
+      for (const item of [`l${left}`, `r${right}`]) rows.set(item, [...(rows.get(item) ?? []), `z${index}`]);
+    const objective = pairs.map(
+      ([, , score], index) => `${score < 0 ? '-' : '+'} ${Math.abs(score)} z${index}`,
+    );
+    const limits = [...rows.values()].map((row) => `${row.join(' + ')} <= 1`);
+    const text = ['Maximize', ...objective, 'Subject To', ...limits, 'End'].join('\n');
+    return highs.solve(text, { output_flag: false }).ObjectiveValue;
+  }
+
+  test.each([
+    ['real', 300, 300, 0.02],
+    ['tied', 200, 300, 0.02],
+    ['±1e6', 150, 100, 0.05],
+    ['real', 40, 40, 1],
+  ])('%s scores, %d by %d', (kind, rows, columns, density) => {
+    const random = draws(2);
+    const pairs = randomPairs(random, rows, columns, density, () => SCORES[kind](random));
+    const { output, score } = bestMatching({ pairs });
+    const chosen = new Set(keysOf(output));
+    for (const side of [0, 1]) expect(new Set(output.map((pair) => pair[side])).size).toBe(output.length);
+    expect(total(pairs.filter((pair) => chosen.has(keyOf(pair))))).toBeCloseTo(score, 5);
+    expect(score).toBeCloseTo(optimum(pairs), 5);
+  });
+
+  // All want the same partners, so the searches run long.
+  test.each([
+    [25, 35],
+    [35, 25],
+  ])('close competition, %d by %d', (rows, columns) => {
+    const random = draws(3);
+    const pairs = randomPairs(
+      random,
+      rows,
+      columns,
+      0.9,
+      (left, right) => left * right + random.uniform() - 20,
+    );
+    const [best, next] = nBestMatchings({ pairs }, 2);
+    expect(best.score).toBeCloseTo(optimum(pairs), 5);
+    const rivals = best.output.map((pair) => bestMatching({ pairs }, { forbidden: [pair] }).score);
+    expect(next.score).toBeCloseTo(Math.max(...rivals), 5);
+    const [pin] = pairs;
+    const rest = pairs.filter(([left, right]) => left !== pin[0] && right !== pin[1]);
+    expect(bestMatching({ pairs }, { allowed: idsOf([pin]) }).score).toBeCloseTo(pin[2] + optimum(rest), 5);
+  });
+});
+
+test('a table in either layout has its indices as ids', () => {
+  const expected = {
+    output: [
+      [0, 1],
+      [1, 0],
+    ],
+    score: 8,
+  };
+  expect(
+    bestMatching([
+      [5, 4, -1],
+      [4, 1, -Infinity],
+    ]),
+  ).toEqual(expected);
+  expect(bestMatching({ data: Float32Array.of(5, 4, -1, 4, 1, -2), columns: 3 })).toEqual(expected);
+  expect(
+    bestMatching(
+      [
+        [5, 4],
+        [4, 1],
+      ],
+      { forbidden: [[0, 1]] },
+    ).score,
+  ).toBe(6);
+});
+
+test.each([[[]], [[[], []]], [{ pairs: [] }]])('%j has only the empty matching', (scores) => {
+  expect(nBestMatchings(scores, 3)).toEqual([{ output: [], score: 0 }]);
+});
+
+test.each([
+  [
+    () => bestMatching({ pairs: [['a', 'b', Number.NaN]] }),
+    'position 0: the score of ["a", "b"] must be a number',
+  ],
+  [() => bestMatching({ pairs: [['a', 'b']] }), 'not undefined'],
+  [() => bestMatching({ edges: [] }), 'input must be { pairs: [[left, right, score], …] }'],
+  [() => bestMatching([[1, Infinity]]), 'scores[0][1] must be a number'],
+  [() => bestMatching([[1, 2], [3]]), 'scores[1] has 1 number'],
+  [() => bestMatching(null), 'scores must be an array of rows'],
+  [() => bestMatching([[-Infinity]], { allowed: [[0, 0]] }), 'a pair in allowed has a score of -Infinity'],
+  [() => bestMatching([[1]], { forbiden: [] }), "did you mean 'forbidden'?"],
+  [() => nBestMatchings([[1]], 1.5), 'n must be a whole number'],
+  [
+    () =>
+      nBestMatchings(
+        times(20, () => times(20, () => 1)),
+        Infinity,
+      ),
+    'at most 62500 outputs',
+  ],
+  [() => bestMatching({ data: new Uint8Array(4000 * 4000), columns: 4000 }), '10,000,000 candidate pairs'],
+])('refusal %#', async (work, message) => {
+  expect((await failureOf(work)).message).toContain(message);
+});
