@@ -1,0 +1,47 @@
+import type { Executor } from '../model/executor';
+import { executorOn, type Order, releasedError, type Supply, type Transport } from './coordinator';
+import { decode, encode, type Outcome } from './wire';
+import { type Link, Workbench } from './workbench';
+
+export interface InProcessOptions {
+  /** Passes over lanes, and does each job on two workers in turn, as a queue may. */
+  readonly isErratic?: boolean;
+}
+
+function connect(workers: number, isErratic: boolean, supply: Supply): Transport {
+  const benches = Array.from({ length: workers }, () => new Workbench());
+  const lastJobs: Promise<unknown>[] = [];
+  let turn = 0;
+
+  function performOn(worker: number, order: Order): Promise<Outcome> {
+    const link: Link = {
+      signal: order.signal,
+      notify: (note) => order.notify(decode(encode(note))),
+      download: async (key) => {
+        const bytes = supply(key);
+        if (bytes === undefined) throw releasedError(key);
+        return new Uint8Array(bytes);
+      },
+    };
+    const outcome = Promise.allSettled([lastJobs[worker]]).then(() => {
+      order.signal.throwIfAborted();
+      return benches[worker].perform(decode(encode(order.job())), link);
+    });
+    lastJobs[worker] = outcome;
+    return outcome;
+  }
+
+  return {
+    workers,
+    async deliver(order: Order): Promise<Outcome> {
+      if (!isErratic) return performOn((order.lane ?? turn++) % workers, order);
+      await performOn(turn++ % workers, order);
+      return performOn(turn++ % workers, order);
+    },
+    end: async (): Promise<void> => {},
+  };
+}
+
+/** For tests: workers on the caller's own thread, which see only copies of what they are sent. */
+export const inProcess = (workers: number = 2, { isErratic = false }: InProcessOptions = {}): Executor =>
+  executorOn((supply) => connect(workers, isErratic, supply));

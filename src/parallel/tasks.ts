@@ -1,0 +1,11 @@
+import type { TaskFunction } from '../model/executor';
+import { predictBatch } from '../model/predict-batch';
+
+/** All that a worker can be asked to do. A job names one of these, and never carries code. */
+export const tasks = {
+  predictBatch,
+} satisfies Record<string, TaskFunction<never, unknown>>;
+
+export type TaskName = keyof typeof tasks;
+export type TaskData<Name extends TaskName> = Parameters<(typeof tasks)[Name]>[0];
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof tasks)[Name]>>;
