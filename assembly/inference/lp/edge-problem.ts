@@ -209,7 +209,7 @@ export class EdgeProblem {
       const leafSlope = Row.get(slopes, Pairs.leaf(head));
       const parentSlope = Row.get(slopes, Pairs.parent(head));
       const active = this.score(table, Pairs.leaf(head), Pairs.parent(head)) + leafSlope + parentSlope;
-      if (top - active <= PRECISION * (2 * penalty + abs(top) + abs(leafSlope) + abs(parentSlope))) break;
+      if (!(top - active > PRECISION * (2 * penalty + abs(top) + abs(leafSlope) + abs(parentSlope)))) break;
       this.findFirst(table, slopes);
       if (!this.enter(pairs)) break;
       hasMoved = true;

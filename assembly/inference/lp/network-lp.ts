@@ -169,7 +169,7 @@ export class NetworkLp extends Relaxation {
     return scores;
   }
 
-  /** Makes a node's multipliers sum to its scores less their maximum. Returns false if it has no label left. */
+  /** Makes a node's multipliers sum to its scores less their maximum. Returns false unless that is finite. */
   private shareScores(node: i32): bool {
     const stride = this.stride;
     const links = this.links;
@@ -189,7 +189,7 @@ export class NetworkLp extends Relaxation {
         v128.store(multiplier, f32x4.add(v128.load(multiplier), share));
       }
     }
-    return top > -Infinity;
+    return isFinite(top);
   }
 
   /** Gives the edge's problem λ + pull·p, with the masks. */
@@ -228,9 +228,9 @@ export class NetworkLp extends Relaxation {
       const parent = Pairs.parent(pair);
       sum += problem.score(table, leaf, parent) + Row.get(linear, leaf) + Row.get(linear, parent);
     }
-    if (sum == -Infinity) {
+    if (!isFinite(sum)) {
       store<i32>(pairs, 0);
-      if (problem.best(table, linear) == -Infinity) return false;
+      if (!isFinite(problem.best(table, linear))) return false;
       problem.findFirst(table, linear);
       Pairs.add(pairs, problem.first, problem.second, 1);
     }

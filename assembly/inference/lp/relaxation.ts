@@ -237,7 +237,9 @@ export abstract class Relaxation {
         if (isBranch && this.isBeaten(bound)) return bound;
         this.value = this.primalValue();
         const gap = bound - this.value;
-        const isClosed = isFixed || gap <= this.allowance(bound);
+        // Where all scores tie, the ceiling allows no rounding error, but without a labelling nothing is being proved.
+        const isOnlyNoise = this.labellingScore == -Infinity && gap <= this.noise;
+        const isClosed = isFixed || isOnlyNoise || gap <= this.allowance(bound);
         const isRipe = isBranch && gap < BRANCH_GAP * (bound - this.labellingScore);
         checks++;
         if (isClosed || isRipe || isLast || (checks & (checks - 1)) == 0) this.round();
