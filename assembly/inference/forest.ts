@@ -51,7 +51,8 @@ export class Forest {
   /** Makes `labelling` the best one and returns its score, or −∞ if every labelling is forbidden. */
   maximise(network: Network, plan: usize, labelling: Ints): f64 {
     labelling.zeros(network.nodeCount);
-    if (!(this.collect(network, plan, true) > -Infinity)) return -Infinity;
+    const best = this.collect(network, plan, true);
+    if (!isFinite(best)) return best;
     const stride = network.stride;
     for (let i = 0; i < network.nodeCount; i++) {
       const arc = load<i32>(plan + Row.bytes(i));

@@ -47,10 +47,11 @@ export async function compileNetworks() {
     },
   });
   if (error) throw new Error(stderr.toString());
-  const outOfMemory = () => {
-    throw new Error('out of memory');
+  const fail = () => {
+    throw new Error('the network is too large');
   };
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { host: { outOfMemory } });
+  const host = { outOfMemory: fail, refuse: fail };
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { host });
   const call = exports as Record<string, (...values: number[]) => number>;
   const floats = () => new Float32Array((exports.memory as WebAssembly.Memory).buffer);
   const ints = () => new Int32Array((exports.memory as WebAssembly.Memory).buffer);
