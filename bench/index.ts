@@ -11,9 +11,19 @@ import { chunking } from './suites/chunking';
 import { importing } from './suites/importing';
 import { learners } from './suites/learners';
 import { optima } from './suites/optima';
+import { relaxation } from './suites/relaxation';
 import { scale } from './suites/scale';
 
-const SUITES: Record<string, Suite> = { chunking, accuracy, learners, optima, importing, scale, alignment };
+const SUITES: Record<string, Suite> = {
+  chunking,
+  accuracy,
+  learners,
+  optima,
+  relaxation,
+  importing,
+  scale,
+  alignment,
+};
 
 const ENVIRONMENT = `
 Environment:

@@ -1,6 +1,7 @@
 import type { ChainCalls } from './chain-calls';
 import type { CompactQpCalls } from './compact-qp-calls';
 import type { CustomCalls } from './custom-calls';
+import type { FactorGraphCalls } from './factor-graph-calls';
 import type { LatentCalls } from './latent-calls';
 import type { MatchingCalls } from './matching-calls';
 import type { PredictionCalls } from './prediction-calls';
@@ -29,6 +30,7 @@ export const KERNELS = ['polynomial', 'rbf', 'jensen-tsallis'] as const;
  */
 export interface Calls
   extends ChainCalls,
+    FactorGraphCalls,
     CompactQpCalls,
     CustomCalls,
     LatentCalls,

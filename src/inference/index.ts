@@ -1,4 +1,16 @@
 export type { Scored } from '../structures/types';
 export { forwardBackward, nBest, viterbi } from './chain';
+export { solveMap } from './factor-graph';
+export type {
+  Factor,
+  FactorGraph,
+  Literal,
+  LogicFactor,
+  MapOptions,
+  MapRelaxation,
+  MapSolution,
+  TableFactor,
+} from './factor-graph-types';
 export { bestMatching, nBestMatchings, type ScoredPairs } from './matching';
 export type { InferenceOptions, Marginals, Matrix, ScoreTable } from './types';
+export { readUai } from './uai';
