@@ -3,6 +3,8 @@ import { defineConfig, type Options } from 'tsup';
 
 /** `src/NAME/index.ts` is published as `maxmargin/NAME`, through the pattern in package.json's `exports`. */
 const SUBPATHS = ['formats', 'inference'];
+/** These need threads or sockets, so the edge builds leave them out. */
+const NODE_SUBPATHS = ['threads', 'bullmq'];
 
 /** The licence files of the packages whose code ends up inside dist/. */
 const BUNDLED_LICENCES = [
@@ -14,9 +16,12 @@ const BUNDLED_LICENCES = [
   'fastest-levenshtein/LICENSE.md',
 ];
 
-const library = Object.fromEntries(
-  ['index', ...SUBPATHS.map((name) => `${name}/index`)].map((entry) => [entry, `src/${entry}.ts`]),
-);
+const entriesWith = (subpaths: readonly string[]): Record<string, string> =>
+  Object.fromEntries(
+    ['index', ...subpaths.map((name) => `${name}/index`)].map((entry) => [entry, `src/${entry}.ts`]),
+  );
+
+const library = entriesWith([...SUBPATHS, ...NODE_SUBPATHS]);
 
 /** Entries share chunks, so that each error class and the compiled core exist once. */
 const shared: Options = {
@@ -37,7 +42,7 @@ function copyLicences(): void {
 const esm: Options = {
   ...shared,
   name: 'esm',
-  entry: { ...library, cli: 'src/cli/main.ts' },
+  entry: { ...library, cli: 'src/cli/main.ts', thread: 'src/threads/thread.ts' },
   format: 'esm',
   onSuccess: async (): Promise<void> => copyLicences(),
 };
@@ -52,6 +57,7 @@ function edge(condition: 'workerd' | 'edge-light'): Options {
   return {
     ...shared,
     name: condition,
+    entry: entriesWith(SUBPATHS),
     format: 'esm',
     outExtension: () => ({ js: `.${condition}.js` }),
     esbuildOptions(options): void {

@@ -1,10 +1,12 @@
 // The one seam between work that can be split and the places where it may run.
 
 import { optionError } from '../../bindings/errors';
+import { version } from '../../package.json';
 import type { TaskData, TaskName, TaskResult } from '../parallel/tasks';
 import { holdsCode } from '../structures/option-specs';
 import { type CheckedStructure, definitions } from '../structures/table';
 import { describe } from '../structures/values';
+import { adopt } from './failures';
 
 /** Somewhere else to run: `threads()` from `maxmargin/threads`, or `bullmq()` from `maxmargin/bullmq`. */
 export interface Executor {
@@ -71,8 +73,8 @@ export interface OpenRun extends Run {
 /** An aborted `signal` rejects the opening, and every task, with its reason. */
 type Opener = (signal?: AbortSignal) => Promise<OpenRun>;
 
-/** From the registry, so that the package's two module formats know each other's executors. */
-const OPEN = Symbol.for('maxmargin.executor.open');
+/** From the registry, so that the package's two module formats know each other's executors, and other releases do not. */
+const OPEN = Symbol.for(`maxmargin ${version} executor`);
 
 export const makeExecutor = (open: Opener, close: () => Promise<void>): Executor =>
   Object.freeze({ [OPEN]: open, close }) as unknown as Executor;
@@ -81,7 +83,7 @@ export const makeExecutor = (open: Opener, close: () => Promise<void>): Executor
 export function checkExecutor(executor: unknown, { kind, options }: CheckedStructure): Executor {
   if (typeof Object(executor)[OPEN] !== 'function')
     throw optionError(
-      `executor must come from threads() in maxmargin/threads or bullmq() in maxmargin/bullmq, not ${describe(executor)}`,
+      `executor must come from threads() in maxmargin/threads or bullmq() in maxmargin/bullmq, of this release, not ${describe(executor)}`,
     );
   if (holdsCode(definitions[kind].options))
     throw optionError(
@@ -97,10 +99,13 @@ export async function withRun<Result>(
   work: (run: Run) => Promise<Result>,
 ): Promise<Result> {
   signal?.throwIfAborted();
-  const run = await (executor as unknown as { [OPEN]: Opener })[OPEN](signal);
+  let run: OpenRun | undefined;
   try {
+    run = await (executor as unknown as { [OPEN]: Opener })[OPEN](signal);
     return await work(run);
+  } catch (error) {
+    throw adopt(error);
   } finally {
-    await run.end();
+    await run?.end();
   }
 }

@@ -1,4 +1,3 @@
-import { MaxMarginError } from '../../bindings/errors';
 import {
   type Executor,
   makeExecutor,
@@ -6,11 +5,13 @@ import {
   type PerformOptions,
   type Shared,
 } from '../model/executor';
+import { toError } from '../model/failures';
 import type { TaskData, TaskName, TaskResult } from './tasks';
-import { decode, encode, executorError, type Job, type Outcome, toError } from './wire';
+import { decode, encode, executorError, type Job, type Outcome, releasedError } from './wire';
 
 /** A job that waits for a worker, or for its outcome. */
 export interface Order {
+  readonly id: number;
   readonly lane: number | undefined;
   /** Aborted when the outcome is no longer wanted. */
   readonly signal: AbortSignal;
@@ -30,9 +31,6 @@ export interface Transport {
   /** Called once, after every order has been aborted. It never rejects. */
   end(): Promise<void>;
 }
-
-export const releasedError = (key: string): MaxMarginError =>
-  new MaxMarginError('internal', `a bug in maxmargin: the shared value ${key} is needed after its release`);
 
 /** Keeps every shared value, those of tasks too, so that it can send again whatever a worker or a broker loses. */
 class Coordinator implements OpenRun {
@@ -108,6 +106,7 @@ class Coordinator implements OpenRun {
     const giveUp = (reason: unknown): void => wanted.abort(reason);
     const onAbort = (): void => giveUp(signal?.reason);
     const order: Order = {
+      id,
       lane,
       signal: wanted.signal,
       job: () => {

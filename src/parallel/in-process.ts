@@ -1,6 +1,6 @@
 import type { Executor } from '../model/executor';
-import { executorOn, type Order, releasedError, type Supply, type Transport } from './coordinator';
-import { decode, encode, type Outcome } from './wire';
+import { executorOn, type Order, type Supply, type Transport } from './coordinator';
+import { decode, encode, type Outcome, releasedError } from './wire';
 import { type Link, Workbench } from './workbench';
 
 export interface InProcessOptions {

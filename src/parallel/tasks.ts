@@ -1,9 +1,11 @@
+import { fitFold } from '../learners/remote-fits';
+import { answerBatch } from '../model/batches';
 import type { TaskFunction } from '../model/executor';
-import { predictBatch } from '../model/predict-batch';
 
 /** All that a worker can be asked to do. A job names one of these, and never carries code. */
 export const tasks = {
-  predictBatch,
+  answerBatch,
+  fitFold,
 } satisfies Record<string, TaskFunction<never, unknown>>;
 
 export type TaskName = keyof typeof tasks;

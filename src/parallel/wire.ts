@@ -1,8 +1,8 @@
 // What passes between a coordinator and its workers.
 
 import { deserialize, serialize } from 'node:v8';
-import { withoutTrap } from '../../bindings/core';
-import { InputError, LimitError, MaxMarginError, ModelError, type Place } from '../../bindings/errors';
+import { InputError, MaxMarginError } from '../../bindings/errors';
+import type { Failure } from '../model/failures';
 
 export interface Job {
   /** Unique in its run, and the same if the job is delivered again. */
@@ -11,14 +11,6 @@ export interface Job {
   readonly data: Uint8Array;
   /** The keys that are shared now. A worker forgets the others. */
   readonly keys: readonly string[];
-}
-
-interface Failure {
-  readonly name: string;
-  readonly code: string;
-  readonly reason: string;
-  readonly place?: Place;
-  readonly stack?: string;
 }
 
 export type Outcome =
@@ -38,18 +30,5 @@ export const decode = <Value>(bytes: Uint8Array): Value => deserialize(bytes);
 /** The executor itself failed, and not the work that it was given. */
 export const executorError = (message: string): MaxMarginError => new MaxMarginError('executor', message);
 
-export function toFailure(thrown: unknown): Failure {
-  const error = withoutTrap(thrown);
-  if (error instanceof InputError)
-    return { name: error.name, code: error.code, reason: error.reason, place: error.place };
-  if (error instanceof MaxMarginError) return { name: error.name, code: error.code, reason: error.message };
-  const stack = error instanceof Error ? error.stack : undefined;
-  return { name: 'MaxMarginError', code: 'internal', reason: `a bug in maxmargin: ${error}`, stack };
-}
-
-export function toError({ name, code, reason, place, stack }: Failure): MaxMarginError {
-  if (name === 'InputError') return new InputError(reason, place, code as 'input' | 'option');
-  if (name === 'ModelError') return new ModelError(reason);
-  if (name === 'LimitError') return new LimitError(reason);
-  return new MaxMarginError(code, reason, stack === undefined ? undefined : { cause: stack });
-}
+export const releasedError = (key: string): MaxMarginError =>
+  new MaxMarginError('internal', `a bug in maxmargin: the shared value ${key} is needed after its release`);

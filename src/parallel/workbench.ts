@@ -1,7 +1,8 @@
 import type { Context, Shared, TaskFunction } from '../model/executor';
+import { toFailure } from '../model/failures';
 import { describe } from '../structures/values';
 import { tasks } from './tasks';
-import { decode, encode, executorError, type Job, type Outcome, toFailure } from './wire';
+import { decode, encode, executorError, type Job, type Outcome } from './wire';
 
 /** How a job reaches back to its coordinator. */
 export interface Link extends Pick<Context, 'notify' | 'signal'> {

@@ -1,0 +1,139 @@
+// Reaches Redis, and words what went wrong. No error of ioredis is passed on, for they can hold the password.
+
+import type { Redis, RedisOptions } from 'ioredis';
+import { type MaxMarginError, optionError } from '../../bindings/errors';
+import { executorError } from '../parallel/wire';
+import { isRecord } from '../structures/values';
+import type { Connection } from './types';
+
+const RETRY_MILLISECONDS = 250;
+const CONNECT_MILLISECONDS = 10_000;
+
+/** What BullMQ and our own recovery rely on, whatever the user's options say. */
+const FIXED: RedisOptions = {
+  lazyConnect: false,
+  keyPrefix: '',
+  maxRetriesPerRequest: null,
+  enableOfflineQueue: true,
+  autoResendUnfulfilledCommands: true,
+  autoResubscribe: true,
+  commandTimeout: undefined,
+  disconnectTimeout: 100,
+  retryStrategy: () => RETRY_MILLISECONDS,
+};
+
+function parseUrl(text: string): RedisOptions {
+  try {
+    const { protocol, hostname, port, username, password, pathname, search, hash } = new URL(text);
+    // A password with / ? or # in it spills into these parts.
+    if (/^rediss?:$/.test(protocol) && hostname && /^(\/\d*)?$/.test(pathname) && !search && !hash) {
+      return {
+        host: hostname.replace(/^\[|\]$/g, ''),
+        port: Number(port || 6379),
+        db: Number(pathname.slice(1)),
+        ...(username && { username: decodeURIComponent(username) }),
+        ...(password && { password: decodeURIComponent(password) }),
+        ...(protocol === 'rediss:' && { tls: {} }),
+      };
+    }
+  } catch {
+    // That error quotes the URL.
+  }
+  throw optionError(
+    'the URL of Redis must have the form redis://[[user]:password@]host[:port][/database], or rediss:// for TLS, ' +
+      'with any of / ? # % in the password percent-encoded',
+  );
+}
+
+function optionsOf(connection: unknown): RedisOptions {
+  if (typeof connection === 'string' || connection instanceof URL) return parseUrl(String(connection));
+  if (!isRecord(connection))
+    throw optionError(
+      'connection must be a URL such as redis://host:6379, options for ioredis, or a client of it',
+    );
+  if (connection.isCluster) throw optionError('connection must be to one Redis server, not to a cluster');
+  if (typeof connection.duplicate === 'function') return optionsOf(connection.options);
+  const { url, ...options } = connection;
+  return { ...options, ...(url !== undefined && parseUrl(String(url))) };
+}
+
+/** The two optional peer dependencies. */
+export async function loadPeers(): Promise<{ bullmq: typeof import('bullmq'); Redis: typeof Redis }> {
+  try {
+    const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]);
+    return { bullmq, Redis };
+  } catch (error) {
+    if (!/MODULE_NOT_FOUND/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    throw executorError('work over Redis needs two more packages; run: npm install bullmq ioredis');
+  }
+}
+
+/** Whether Redis answered with an error, as against not answering. */
+export const isRefusal = (error: unknown): boolean => (error as Error).name === 'ReplyError';
+
+export class Server {
+  /** Such as `Redis at 10.0.0.5:6379`. */
+  readonly name: string;
+  readonly database: number;
+  readonly #options: RedisOptions;
+
+  constructor(connection: Connection) {
+    this.#options = optionsOf(connection);
+    const { host = 'localhost', port = 6379, path, db = 0, name } = this.#options;
+    this.name = `Redis at ${path ?? name ?? `${host}:${port}`}`;
+    this.database = Number(db);
+  }
+
+  /** What an error of ioredis says, without the password. */
+  quote(error: unknown): string {
+    const { message, code } = error as NodeJS.ErrnoException;
+    const { password } = this.#options;
+    const text = message || code || 'no reason was given';
+    return password ? text.replaceAll(password, '***') : text;
+  }
+
+  explain(error: unknown): MaxMarginError {
+    if (/^(NOAUTH|WRONGPASS)/.test((error as Error).message))
+      return executorError(`${this.name} refused the login: the user name or password is wrong or missing`);
+    return executorError(
+      `${isRefusal(error) ? `${this.name} refused` : `cannot reach ${this.name}`}: ${this.quote(error)}`,
+    );
+  }
+
+  /** Rejects if the first attempt fails. Once it has connected, a client keeps trying to, and holds commands back. */
+  async connect(count: number, signal?: AbortSignal): Promise<Redis[]> {
+    const { Redis } = await loadPeers();
+    signal?.throwIfAborted();
+    const clients = Array.from({ length: count }, () => new Redis({ ...this.#options, ...FIXED }));
+    let timer: NodeJS.Timeout | undefined;
+    let abort = (): void => {};
+    try {
+      await new Promise((resolve, reject) => {
+        const fail = (error: unknown): void => reject(this.explain(error));
+        timer = setTimeout(() => fail(new Error('it does not answer')), CONNECT_MILLISECONDS);
+        abort = (): void => reject(signal?.reason);
+        signal?.addEventListener('abort', abort);
+        Promise.all(clients.map((client) => client.on('error', fail).ping())).then(resolve, fail);
+      });
+      return clients;
+    } catch (error) {
+      for (const client of clients) client.disconnect();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+}
+
+/** Waits for `work`, however it ends, but no longer than this: with Redis gone, a command waits for ever. */
+export function atMost(milliseconds: number, work: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, milliseconds);
+    const done = (): void => {
+      clearTimeout(timer);
+      resolve();
+    };
+    work.then(done, done);
+  });
+}

@@ -1,0 +1,83 @@
+// Formats and `evaluate` ask a model one question at a time and expect the answer at once. To use an executor, the
+// questions are gathered first, and the model is then replaced by one that hands the answers out in the same order.
+
+import { InputError } from '../../bindings/errors';
+import type { Predictor } from '../formats/types';
+import { answerOn, type Call, type Method } from '../model/batches';
+import type { Executor } from '../model/executor';
+import type { TrainedModel } from '../model/model';
+import type { Model } from '../model/types';
+import type { Example } from '../structures/types';
+
+type Ask = (...call: Call) => unknown;
+
+/** Bad input ends the answers early. `ask` then takes over, and meets the error where its file and line are known. */
+async function answersTo(
+  calls: Iterable<Call>,
+  method: Method,
+  ask: Ask,
+  model: Model,
+  executor: Executor,
+): Promise<Ask> {
+  const answers: unknown[] = [];
+  try {
+    await answerOn(executor, model as TrainedModel, {
+      method,
+      items: calls,
+      callOf: (call) => call,
+      answers,
+    });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  let next = 0;
+  return (...call) => (next < answers.length ? answers[next++] : ask(...call));
+}
+
+/** A model for `evaluate` on exactly these examples. */
+export async function evaluatingAhead(
+  model: Model,
+  examples: Iterable<Example>,
+  executor?: Executor,
+): Promise<Model> {
+  if (executor === undefined) return model;
+  function* calls(): Generator<Call> {
+    for (const { input, allowed } of examples)
+      yield allowed === undefined || allowed === null ? [input] : [input, { allowed }];
+  }
+  const predict = await answersTo(calls(), 'predict', model.predict as Ask, model, executor);
+  return Object.create(null, { save: { value: model.save }, predict: { value: predict } });
+}
+
+type Answer = (predictor: Predictor) => Iterable<string>;
+
+/** The inputs of a file. A format that is given empty n-best lists reads them all and has nothing to write. */
+function* inputsOf(answer: Answer, { labels, columns }: Predictor): Generator<unknown> {
+  const inputs: unknown[] = [];
+  const nBest = (input: unknown): [] => {
+    inputs.push(input);
+    return [];
+  };
+  for (const _ of answer({ labels, columns, nBest, predict: () => null })) yield* inputs.splice(0);
+  yield* inputs;
+}
+
+/** A predictor for exactly the file that `answer` reads. `n` is that of its `nBest`. */
+export async function predictingAhead(
+  model: Model,
+  predictor: Predictor,
+  n: number | undefined,
+  answer: Answer,
+  executor?: Executor,
+): Promise<Predictor> {
+  if (executor === undefined) return predictor;
+  const ahead: Partial<Record<Method, Ask>> = {};
+  for (const method of [predictor.nBest ? 'nBest' : 'predict', 'marginals'] as const) {
+    const ask = predictor[method] as Ask | undefined;
+    function* calls(): Generator<Call> {
+      for (const input of inputsOf(answer, predictor)) yield method === 'nBest' ? [input, n] : [input];
+    }
+    if (ask !== undefined) ahead[method] = await answersTo(calls(), method, ask, model, executor);
+  }
+  return { ...predictor, ...ahead } as Predictor;
+}

@@ -1,0 +1,54 @@
+import { locate, optionError } from '../../bindings/errors';
+import { describe, isRecord } from '../structures/values';
+import { answerOn } from './batches';
+import { checkIterable } from './examples';
+import type { Executor } from './executor';
+import type { TrainedModel } from './model';
+import { Pacer } from './pacer';
+
+export interface PredictManyOptions {
+  /** Where to run. Inputs go there in batches, so one must not change after it has been handed over. */
+  readonly executor?: Executor;
+  /** When it aborts, the promise rejects with its reason. */
+  readonly signal?: AbortSignal;
+}
+
+function checkOptions(options: unknown): PredictManyOptions {
+  if (!isRecord(options)) return {};
+  const { executor, signal, ...others } = options as PredictManyOptions;
+  if (Object.values(others).some((value) => value !== undefined))
+    throw optionError(
+      'predictMany takes only executor and signal; for constraints, call predict on each input',
+    );
+  if (signal !== undefined && typeof signal?.throwIfAborted !== 'function')
+    throw optionError(`signal must be an AbortSignal, not ${describe(signal)}`);
+  return { executor, signal };
+}
+
+export async function predictMany(
+  model: TrainedModel,
+  inputs: Iterable<unknown> | AsyncIterable<unknown>,
+  options: unknown,
+): Promise<unknown[]> {
+  checkIterable(inputs, 'inputs', true);
+  const { executor, signal } = checkOptions(options);
+  signal?.throwIfAborted();
+  const answers: unknown[] = [];
+  if (executor !== undefined) {
+    await answerOn(
+      executor,
+      model,
+      { method: 'predict', items: inputs, callOf: (input) => [input], answers },
+      signal,
+    );
+    return answers;
+  }
+  await new Pacer(signal).forEach(inputs, (input, example) => {
+    try {
+      answers.push(model.predict(input));
+    } catch (error) {
+      throw locate(error, { example });
+    }
+  });
+  return answers;
+}

@@ -1,0 +1,25 @@
+import type { Executor } from '../model/executor';
+import { executorOn } from '../parallel/coordinator';
+import { ThreadPool } from './pool';
+
+export type { Executor };
+
+/**
+ * An executor on `count` threads of this process; by default, one for each core. Threads start when there is work
+ * for them, and idle ones do not keep the process alive.
+ */
+export function threads(count?: number): Executor {
+  const pool = new ThreadPool(count);
+  let runCount = 0;
+  return executorOn(
+    (supply) => {
+      const run = String(runCount++);
+      return {
+        workers: pool.size,
+        deliver: (order) => pool.perform({ run, order, supply }),
+        end: async () => pool.forget(run),
+      };
+    },
+    () => pool.stop(),
+  );
+}

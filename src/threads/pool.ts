@@ -1,0 +1,74 @@
+import { availableParallelism } from 'node:os';
+import { optionError } from '../../bindings/errors';
+import type { Outcome } from '../parallel/wire';
+import { describe } from '../structures/values';
+import { type Errand, Seat } from './seat';
+
+const MAX_THREADS = 1024;
+/** With no run open, threads end after this long, so that an executor that nobody closes holds no memory. */
+const IDLE_MILLISECONDS = 10_000;
+
+interface Waiting extends Errand {
+  resolve(outcome: Promise<Outcome>): void;
+}
+
+/** Hands each job to its lane's thread, or without a lane to the first that is free. */
+export class ThreadPool {
+  readonly size: number;
+  readonly #seats: readonly Seat[];
+  readonly #busy = new Set<Seat>();
+  readonly #waiting = new Set<Waiting>();
+  readonly #runs = new Set<string>();
+  #idleTimer: NodeJS.Timeout | undefined;
+
+  constructor(size: unknown = availableParallelism()) {
+    if (typeof size !== 'number' || !Number.isInteger(size) || size < 1 || size > MAX_THREADS)
+      throw optionError(`threads must be a whole number from 1 to ${MAX_THREADS}, not ${describe(size)}`);
+    this.size = size;
+    this.#seats = Array.from({ length: size }, () => new Seat());
+  }
+
+  perform(errand: Errand): Promise<Outcome> {
+    clearTimeout(this.#idleTimer);
+    this.#runs.add(errand.run);
+    return new Promise((resolve, reject) => {
+      const { signal } = errand.order;
+      signal.throwIfAborted();
+      const waiting = { ...errand, resolve };
+      signal.addEventListener('abort', () => this.#waiting.delete(waiting) && reject(signal.reason));
+      this.#waiting.add(waiting);
+      this.#dispatch();
+    });
+  }
+
+  /** Frees what the threads keep for a run. */
+  forget(run: string): void {
+    for (const seat of this.#seats) seat.forget(run);
+    if (this.#runs.delete(run) && this.#runs.size === 0)
+      this.#idleTimer = setTimeout(() => this.stop(), IDLE_MILLISECONDS).unref();
+  }
+
+  /** Ends the threads. A later job starts them again. */
+  async stop(): Promise<void> {
+    clearTimeout(this.#idleTimer);
+    await Promise.all(this.#seats.map((seat) => seat.stop()));
+  }
+
+  #dispatch(): void {
+    for (const waiting of this.#waiting) {
+      if (this.#busy.size === this.size) return;
+      const { lane } = waiting.order;
+      const choices = lane === undefined ? this.#seats : [this.#seats[lane % this.size]];
+      const seat = choices.find((choice) => !this.#busy.has(choice));
+      if (seat === undefined) continue;
+      this.#waiting.delete(waiting);
+      this.#busy.add(seat);
+      waiting.resolve(
+        seat.perform(waiting).finally(() => {
+          this.#busy.delete(seat);
+          this.#dispatch();
+        }),
+      );
+    }
+  }
+}

@@ -1,0 +1,198 @@
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { inspect } from 'node:util';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { version } from '../../package.json';
+import { train } from '../../src';
+import { bullmq, startWorker } from '../../src/bullmq';
+import { type Run, withRun } from '../../src/model/executor';
+import { writeModelFile } from '../../src/model/file';
+import { keepsTheContract } from './contract';
+import { closedPort, DIST, useRedis } from './redis';
+import { examples, fitData, startEndless, structure } from './support';
+
+const PASSWORD = 'open/sesame@#%';
+const redis = useRedis({ password: PASSWORD });
+const eventually = <Value>(look: () => Value) => expect.poll(look, { timeout: 20_000 });
+const inRun = <Result>(work: (run: Run) => Promise<Result>, options = {}) =>
+  withRun(bullmq({ connection: redis.url, ...options }), undefined, work);
+
+async function expectRightFits(
+  run: Run,
+  results: Promise<{ file? }>[] = [run.perform('fitFold', fitData(run, 3))],
+) {
+  const expected = (await train(structure, examples, { solver: 'subgradient', maxPasses: 3 })).save();
+  for (const { file } of await Promise.all(results)) expect(writeModelFile(file)).toEqual(expected);
+}
+
+describe('the contract', () =>
+  keepsTheContract(async () => {
+    await redis.startWorker({ threads: 2 });
+    return bullmq({ connection: redis.url });
+  }));
+
+test('runs that finish, fail or are given up leave no key, and all keys of an open one expire', async () => {
+  await redis.startWorker();
+  await inRun(expectRightFits);
+  expect(await redis.keys()).toEqual([]);
+  const failing = inRun(async (run) => {
+    await startEndless(run);
+    run.perform('fitFold', fitData(run, 1));
+    const lives = () =>
+      redis.use(async (client) => Promise.all((await client.keys('*')).map((key) => client.pttl(key))));
+    await eventually(async () => (await redis.keys()).includes('maxmargin:jobs:wait')).toBe(true);
+    await eventually(lives).not.toContain(-1);
+    throw new Error('enough');
+  });
+  await expect(failing).rejects.toThrow('enough');
+  expect(await redis.keys()).toEqual([]);
+  // This has to wait until the worker has dropped the endless fit.
+  await inRun(expectRightFits);
+  await sleep(1200);
+  expect(await redis.keys()).toEqual([]);
+});
+
+test("a long job keeps its lock, and a killed worker's job is done by another", async () => {
+  const first = await redis.startWorker();
+  await inRun(async (run) => {
+    await startEndless(run);
+    await redis.startWorker();
+    const { sent } = run.traffic;
+    await sleep(5500);
+    expect([run.traffic.sent, await redis.activeJobs()]).toEqual([sent, 1]);
+    await first.kill();
+    await eventually(() => run.traffic.sent).toBeGreaterThan(sent);
+    const holder = (client) => client.keys('maxmargin:jobs:*:lock').then((locks: string[]) => locks.length);
+    await eventually(() => redis.use(holder)).toBe(1);
+  });
+  expect(await redis.keys()).toEqual([]);
+});
+
+test('jobs that are delivered twice, or lost with a restarted Redis, give the same results', async () => {
+  const worker = await redis.startWorker({ threads: 2 });
+  await inRun(async (run) => {
+    for (const mishap of [async () => expect(await redis.duplicateJobs()).toBe(4), redis.restart]) {
+      const data = fitData(run, 3);
+      worker.kill('SIGSTOP');
+      const results = [0, 1, 2, 3].map(() => run.perform('fitFold', data));
+      await eventually(async () =>
+        (await redis.keys()).filter((key) => /:jobs:.*-\d+$/.test(key)),
+      ).toHaveLength(4);
+      await mishap();
+      worker.kill('SIGCONT');
+      await expectRightFits(run, results);
+      await eventually(redis.activeJobs).toBe(0);
+    }
+    // The values of an earlier round are put back too.
+    const data = fitData(run, 3);
+    await run.perform('fitFold', { ...data, examples: run.share(examples) });
+    await redis.use((client) => client.flushall());
+    await expectRightFits(run, [run.perform('fitFold', data)]);
+  });
+  await eventually(redis.keys).toEqual([]);
+  expect(worker.output()).toMatch(/lost Redis at 127.0.0.1:\d+.*\n.*is back/);
+  expect(worker.output()).not.toContain('sesame');
+});
+
+test('a worker of another version refuses by name', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'maxmargin-other-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const dist = join(folder, 'dist');
+  cpSync(DIST, dist, { recursive: true });
+  symlinkSync(join(DIST, '../node_modules'), join(folder, 'node_modules'));
+  writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+  for (const name of readdirSync(dist, { recursive: true, encoding: 'utf8' }).filter((f) =>
+    f.endsWith('.js'),
+  ))
+    writeFileSync(
+      join(dist, name),
+      readFileSync(join(dist, name), 'utf8').replace(`version = "${version}"`, 'version = "0.0.1"'),
+    );
+  await redis.startWorker({ dist });
+  await expect(inRun(expectRightFits)).rejects.toThrow(
+    `runs maxmargin 0.0.1 and refuses a job from maxmargin ${version}`,
+  );
+  expect(await redis.keys()).toEqual([]);
+});
+
+describe('a message and not a hang', () => {
+  async function expectFailure(work: Promise<unknown>, message: RegExp) {
+    const error = await work.then(
+      () => undefined,
+      (thrown) => thrown,
+    );
+    expect(error).toMatchObject({ code: 'executor', message: expect.stringMatching(message) });
+    expect(inspect(error, { depth: null, showHidden: true })).not.toContain('sesame');
+  }
+
+  test('with no worker, at the start or later', async () => {
+    const noWorker = /^no worker has served Redis at 127.0.0.1:\d+ for 1 s; start one with: maxmargin worker/;
+    await expectFailure(inRun(expectRightFits, { timeout: 1000 }), noWorker);
+    const worker = await startWorker({
+      connection: { host: '127.0.0.1', port: redis.port, password: PASSWORD },
+      threads: 1,
+    });
+    onTestFinished(worker.close);
+    const deserted = async (run: Run) => {
+      const { result } = await startEndless(run);
+      await worker.close();
+      await result;
+    };
+    await expectFailure(inRun(deserted, { timeout: 1000 }), noWorker);
+    expect(await redis.keys()).toEqual([]);
+  });
+
+  test('with no Redis, at the start or later', async () => {
+    const connection = `redis://:sesame@127.0.0.1:${await closedPort()}`;
+    const unreachable = /^cannot reach Redis at 127.0.0.1:\d+: connect ECONNREFUSED/;
+    await expectFailure(inRun(expectRightFits, { connection }), unreachable);
+    await expectFailure(startWorker({ connection }), unreachable);
+    await redis.startWorker();
+    const cutOff = async (run: Run) => {
+      await redis.stop();
+      await expectRightFits(run);
+    };
+    await expectFailure(inRun(cutOff, { timeout: 1000 }), /has not answered for 1 s/);
+  });
+
+  test.each([':not-sesame@', 'nobody:sesame@', ''])('with the login "%s"', async (login) => {
+    const connection = `redis://${login}127.0.0.1:${redis.port}`;
+    await expectFailure(inRun(expectRightFits, { connection }), /refused the login/);
+    await expectFailure(startWorker({ connection }), /refused the login/);
+  });
+
+  test('with a Redis that is full', async () => {
+    await redis.startWorker();
+    const limit = (bytes: number) => redis.use((client) => client.config('SET', 'maxmemory', bytes));
+    onTestFinished(async () => void (await limit(0)));
+    await limit(1);
+    await expectFailure(inRun(expectRightFits), /refused: .*maxmemory/);
+  });
+});
+
+test("a client of ioredis lends its options, and stays the user's", async () => {
+  await redis.startWorker();
+  await redis.use(async (client) => {
+    await inRun(expectRightFits, { connection: client });
+    expect(await client.ping()).toBe('PONG');
+  });
+});
+
+test.each([
+  'redis://:ses/ame@127.0.0.1',
+  'redis://user:12/sesame@127.0.0.1',
+  'redis://:sesame%@127.0.0.1',
+  'http://:sesame@127.0.0.1',
+  'user:sesame@127.0.0.1:1',
+  '',
+])('the URL "%s" is refused without being shown', (connection) => {
+  expect(() => bullmq({ connection })).toThrow(/^the URL of Redis must have the form (?!.*ame)/);
+});
+
+test('other bad options are refused', () => {
+  expect(() => bullmq(redis.url as never)).toThrow(/^bullmq needs a connection(?!.*sesame)/);
+  expect(() => bullmq({ connection: redis.url, timeout: 5 })).toThrow('milliseconds');
+  expect(() => bullmq({ connection: redis.url, timeOut: 5 } as never)).toThrow("'timeout'");
+});
