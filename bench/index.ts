@@ -8,6 +8,7 @@ import type { Settings, Suite } from './suite';
 import { accuracy } from './suites/accuracy';
 import { alignment } from './suites/alignment';
 import { chunking } from './suites/chunking';
+import { graphs } from './suites/graphs';
 import { importing } from './suites/importing';
 import { learners } from './suites/learners';
 import { optima } from './suites/optima';
@@ -23,6 +24,7 @@ const SUITES: Record<string, Suite> = {
   importing,
   scale,
   alignment,
+  graphs,
 };
 
 const ENVIRONMENT = `

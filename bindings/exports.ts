@@ -2,6 +2,7 @@ import type { ChainCalls } from './chain-calls';
 import type { CompactQpCalls } from './compact-qp-calls';
 import type { CustomCalls } from './custom-calls';
 import type { FactorGraphCalls } from './factor-graph-calls';
+import type { GraphCalls } from './graph-calls';
 import type { LatentCalls } from './latent-calls';
 import type { MatchingCalls } from './matching-calls';
 import type { PredictionCalls } from './prediction-calls';
@@ -33,6 +34,7 @@ export interface Calls
     FactorGraphCalls,
     CompactQpCalls,
     CustomCalls,
+    GraphCalls,
     LatentCalls,
     MatchingCalls,
     PredictionCalls,

@@ -30,6 +30,10 @@ export type {
   Scorer,
 } from './structures/custom/types';
 export { type Extractor, type ExtractorOptions, extractor, type TextSpan } from './structures/extractor';
+export { type GridOptions, grid } from './structures/graph/grid';
+export { graph } from './structures/graph/index';
+export type { Edge, GraphInput } from './structures/graph/input';
+export type { Graph, GraphConstraints, GraphEvaluation, GraphOptions } from './structures/graph/types';
 export {
   type ItemId,
   type Matching,
@@ -54,6 +58,7 @@ export type {
   Example,
   Features,
   LabelScores,
+  Matrix,
   Scored,
   SequenceEvaluation,
   Structure,

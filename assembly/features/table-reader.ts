@@ -72,7 +72,8 @@ export class TableReader {
     const start = this.cursor;
     const head = this.number(i32.MAX_VALUE);
     if (head == 0) return;
-    this.require(table.handles[row] == 0);
+    // In training, a non-negative table has all its rows from the start.
+    this.require(table.handles[row] == 0 || table.isNonNegative);
     if ((head & 1) == 0) {
       this.distinctStarts.push(start);
       this.distinctRows.push(row);
@@ -94,7 +95,7 @@ export class TableReader {
     const table = this.table;
     const stateCount = this.height * this.columns;
     this.require(count <= stateCount && <usize>count <= (this.end - this.cursor) >> 2);
-    const handle = table.resizeRow(row, count);
+    const handle = table.handles[row] > 0 ? table.handles[row] : table.resizeRow(row, count);
     for (let i = 0, state = 0; i < count; i++, state++) {
       if (count < stateCount) state += this.number(stateCount - state - (count - i));
       this.require(this.cursor + 4 <= this.end && isFinite(load<f32>(this.cursor)));

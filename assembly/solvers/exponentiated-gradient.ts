@@ -94,7 +94,10 @@ export class ExponentiatedGradient extends MarginalSolver {
       const truth = problem.target(example);
       for (let i = 0; i < truth.count; i++) {
         const part = Parts.at(truth.data, i);
-        Row.set(theta, problem.store.site(part.site).offset + part.state, confidence);
+        const site = problem.store.site(part.site);
+        // Associative edges share a reward for agreeing, which other outputs may collect more often than z*.
+        if (!problem.store.tables[site.table].isNonNegative)
+          Row.set(theta, site.offset + part.state, confidence);
       }
       const gain = this.aimAt(example, theta);
       if (problem.features.maxStep() < 2 * problem.cost(example)) continue;

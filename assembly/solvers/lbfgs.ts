@@ -132,7 +132,7 @@ export class Lbfgs extends Solver {
       this.chooseDirection();
     } else {
       this.isStalled = true;
-      this.hasConverged = isNaN(this.dual);
+      this.hasConverged = true;
     }
   }
 

@@ -87,7 +87,9 @@ export class Passes {
       throw new InputError(`training overflowed; scale the feature values down, or lower ${constants}`);
     }
     if (!hasDual) {
-      const stop = hasConverged ? 'converged' : 'stopped';
+      // With approximate marginals the bound is none, but it still meets the primal where the gradient vanishes.
+      const isLevel = certificate === 'none' && primal - bound <= tolerance * primal;
+      const stop = hasConverged || isLevel ? 'converged' : 'stopped';
       return {
         stop,
         passes,

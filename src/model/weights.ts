@@ -8,7 +8,7 @@ import type { WeightTable } from './rows';
 
 /** Which of a model's weights a record is about. */
 export interface WeightPlace<Label extends string = string> extends Source {
-  /** The label before, for a transition. Absent for anything else. */
+  /** The label before, for a transition, or at an edge's first end. Absent for anything else. */
   previous?: Label;
   label: Label;
   /** With `hiddenStates`: which sub-state of `label`, and of `previous`. */
@@ -85,10 +85,15 @@ export function listWeights(
   function* slots(): Generator<Slot> {
     for (const [index, table] of tables.entries()) {
       const isWanted = selections[index];
+      const size = isWanted.length;
+      const isListed = (line: number, column: number): boolean =>
+        table.shape.pairs === 'unordered'
+          ? line <= column && (isWanted[line] || isWanted[column])
+          : isWanted[column];
       for (let row = table.firstRow; row < table.rowCount; row++) {
         const { states, values } = withZeros ? table.allEntries(row) : table.entries(row);
         for (let i = 0; i < states.length; i++) {
-          if (isWanted[states[i] % isWanted.length])
+          if (isListed(Math.floor(states[i] / size), states[i] % size))
             yield { table, row, state: states[i], weight: values[i] };
         }
       }
@@ -102,10 +107,11 @@ export function listWeights(
         const { table, row, state, weight } = slot;
         if (named?.table !== table || named.row !== row) named = { table, row, source: table.source(row) };
         const { attribute, component } = named.source;
-        const { labels, previous } = table.shape;
+        const { labels, previous, pairs } = table.shape;
         const record: Weight = { attribute, label: labels[state % labels.length], weight };
         if (component !== undefined) record.component = component;
         if (previous) record.previous = previous[Math.floor(state / labels.length)];
+        if (pairs === 'equal') record.previous = record.label;
         if (hiddenStates) record.subState = state % hiddenStates;
         if (hiddenStates && previous)
           record.previousSubState = Math.floor(state / labels.length) % hiddenStates;

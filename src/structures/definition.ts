@@ -108,6 +108,8 @@ export interface TableShape {
   readonly labels: readonly string[];
   /** The name of each line, if there are several: the label at an edge's first end. */
   readonly previous?: readonly string[];
+  /** For edges without a direction: only the states whose line is not after their column, or one line for equal labels. */
+  readonly pairs?: 'unordered' | 'equal';
   readonly dense: readonly DenseField[];
   /** Whether its sites have the attribute that is always 1. */
   readonly hasConstant: boolean;

@@ -4,6 +4,8 @@ import { customDefinition } from './custom/index';
 import type { Custom } from './custom/types';
 import type { Ability, Definition, Options } from './definition';
 import { type Extractor, extractorDefinition } from './extractor';
+import { graphDefinition } from './graph/index';
+import type { Graph } from './graph/types';
 import { type Matching, matchingDefinition } from './matching/index';
 import { type Multiclass, multiclassDefinition } from './multiclass';
 import { checkOptions } from './option-specs';
@@ -16,6 +18,7 @@ export interface Tasks {
   custom: Custom;
   extractor: Extractor;
   matching: Matching;
+  graph: Graph;
   multiclass: Multiclass;
   tagger: Tagger;
 }
@@ -27,6 +30,7 @@ export const definitions: Readonly<Record<keyof Tasks, Definition>> = {
   extractor: extractorDefinition,
   custom: customDefinition,
   matching: matchingDefinition,
+  graph: graphDefinition,
 };
 
 export const isKind = (kind: unknown): kind is keyof Tasks =>

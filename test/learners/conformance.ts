@@ -56,6 +56,7 @@ export function conforms(subject: Subject): void {
     const isStronglyConvex = 'l2' in objective.penalty && objective.penalty.l2 > 0;
     const solvers = SOLVERS[objective.loss]
       .filter((solver) => solver !== 'subgradient' || isStronglyConvex)
+      .filter((solver) => solver !== 'lbfgs' || !problem.terms.some((term) => term.isNonNegative))
       .filter((solver) => solver !== 'eg' || !lacks('marginals'))
       .filter((solver) => solver !== 'min-max' || !lacks('min-max'));
     let optimum: number | undefined;

@@ -28,7 +28,10 @@ export function solveByHighs({ terms, examples }: Enumeration, { C, penalty, mea
     'Subject To',
     ...rows,
     'Bounds',
-    ...(l1 > 0 ? [] : names.map((name) => `${name} free`)),
+    ...terms.flatMap(({ isNonNegative }, k) => {
+      if (isNonNegative) return l1 > 0 ? [`n${k} = 0`] : [`p${k} >= ${-start[k]}`];
+      return l1 > 0 ? [] : [`p${k} free`];
+    }),
     'End',
   ].join('\n');
   const { Status, Columns } = highs.solve(text, { output_flag: false, time_limit: 30 });

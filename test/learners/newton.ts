@@ -1,5 +1,5 @@
 // Minimises any objective in f64 by Newton's method. A maximum becomes T·log Σ exp(·/T) and |w| becomes
-// √(w² + T²), and the temperature T falls until that no longer matters.
+// √(w² + T²), a weight that may not be negative adds −T·log w, and the temperature T falls until that no longer matters.
 
 import { times } from '../structures/support';
 import {
@@ -23,9 +23,17 @@ function smoothPenalty(penalty: Penalty, w: number, T: number): number[] {
   return [penaltyOf(penalty, w), (penalty.lambda * w) / (s + 1), penalty.lambda / (s * (s + 1))];
 }
 
-export function smoothed({ examples }: Enumeration, objective: Objective, weights: number[], T: number) {
+export function smoothed(
+  { terms, examples }: Enumeration,
+  objective: Objective,
+  weights: number[],
+  T: number,
+) {
   const { loss, C, penalty, mean } = objective;
-  const penalties = weights.map((w, k) => smoothPenalty(penalty, w - (mean?.[k] ?? 0), T));
+  const penalties = weights.map((w, k) => {
+    const barrier = terms[k].isNonNegative ? [-T * Math.log(w), -T / w, T / w ** 2] : [0, 0, 0];
+    return smoothPenalty(penalty, w - (mean?.[k] ?? 0), T).map((item, order) => item + barrier[order]);
+  });
   const heat = loss === 'hinge' ? T : 1;
   const logits = examples.map(({ rivals }) =>
     rivals.map((rival) => (leadOf(rival, weights) + (loss === 'hinge' ? rival.loss : 0)) / heat),
@@ -93,8 +101,9 @@ function solve(matrix: Float64Array[], vector: number[]): number[] {
 }
 
 export function solveByNewton(problem: Enumeration, objective: Objective): number[] {
-  const isSmooth = objective.loss === 'log' && !(objective.penalty as { l1?: number }).l1;
-  let weights = objective.mean ?? problem.terms.map(() => 0);
+  const isBounded = problem.terms.some((term) => term.isNonNegative);
+  const isSmooth = !isBounded && objective.loss === 'log' && !(objective.penalty as { l1?: number }).l1;
+  let weights = objective.mean ?? problem.terms.map((term) => (term.isNonNegative ? 1 : 0));
   for (let T = isSmooth ? 1e-7 : 1; T > 5e-8; T /= 4) {
     for (let steps = 0; ; steps++) {
       if (steps === 200) throw new Error(`Newton's method did not converge at T = ${T}`);

@@ -16,6 +16,8 @@ export interface Term {
   attribute: string;
   labels: string[];
   value: number;
+  /** Its weight is held at 0 or more. */
+  isNonNegative?: boolean;
 }
 
 export interface Subject<Input = unknown, Output = unknown> {

@@ -1,5 +1,15 @@
 // Compiled, never run: what users write must pass, and each mistake marked below must not.
-import { chain, evaluate, InputError, load, type MaxMarginError, tagger, train } from 'maxmargin';
+import {
+  chain,
+  evaluate,
+  graph,
+  grid,
+  InputError,
+  load,
+  type MaxMarginError,
+  tagger,
+  train,
+} from 'maxmargin';
 import { readColumns } from 'maxmargin/formats';
 
 /** Compiles only if the two types are the same, so an `any` cannot pass. */
@@ -71,4 +81,20 @@ export async function mistakes(bytes: Uint8Array): Promise<void> {
   load(bytes, 'tagger').predict('2 cups');
   // @ts-expect-error models are immutable
   load(bytes, 'tagger').labels.push('NAME');
+}
+
+export async function graphs(edges: number[][]): Promise<void> {
+  const model = await train(graph({ labels: ['in', 'out'] }), [
+    { input: { nodes: featured[0].input, edges }, output: ['in'] },
+    { input: { nodes: [['a'], null], edges: [[0, 1, { near: true }]] }, output: Int32Array.of(0, 1) },
+  ]);
+  const input = { nodes: { data: new Float32Array(4), columns: 1 }, edges: grid(2, 2) };
+  const named = model.predict(input, { allowed: ['in', null, null, null] });
+  const indices = model.predict(input, { as: 'indices' });
+  const { data } = model.marginals(input, { as: 'matrix' });
+  assertType<
+    Same<[typeof named, typeof indices, typeof data], [('in' | 'out')[], Int32Array, Float32Array]>
+  >();
+  // @ts-expect-error: a prediction is no matrix
+  model.predict(input, { as: 'matrix' });
 }

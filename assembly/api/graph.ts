@@ -1,0 +1,35 @@
+// Markov networks on any graph.
+
+import { Doubles } from '../numeric/vector';
+import { Edges } from '../structures/graph/edges';
+import { Graph } from '../structures/graph/graph';
+import { examples, packet, setResult, useStructure } from './state';
+
+const edges = new Edges(examples);
+const figures = new Doubles();
+let graph!: Graph;
+
+/** Reads what `Edges.read` does, after the example's nodes were added. */
+export function addEdges(count: i32, areAlike: bool, isAssociative: bool): void {
+  edges.read(packet, count, areAlike, isAssociative);
+}
+
+export function setGraph(labels: i32, pairing: i32, method: i32): void {
+  graph = new Graph(examples, edges, labels, pairing, method);
+  useStructure(graph);
+}
+
+/** The result is what `Graph.survey` lists. */
+export function surveyGraphs(purpose: i32): void {
+  graph.survey(purpose, figures);
+  setResult(figures.data, 8 * figures.length);
+}
+
+export function countFractionalGraphs(): i32 {
+  return graph.countFractional();
+}
+
+/** The result is the site of each edge that is no self-link. */
+export function listEdgeSites(): void {
+  setResult(edges.sites.data, 4 * edges.sites.length);
+}

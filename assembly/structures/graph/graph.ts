@@ -1,0 +1,267 @@
+import { Parts } from '../../features/parts';
+import { Store } from '../../features/store';
+import { refuse } from '../../host';
+import { LocalPoint } from '../../inference/lp/local-point';
+import { Packet } from '../../numeric/packet';
+import { Row } from '../../numeric/simd';
+import { Doubles, Floats, Ints } from '../../numeric/vector';
+import { Labelling } from '../labelling';
+import { Polytope } from '../polytope';
+import { EDGE_TABLE, Edges } from './edges';
+import { Inference } from './inference';
+import { Layout, Pairing } from './layout';
+import { Method, MOST_ENTRIES, Plan, Planner, Purpose } from './planner';
+import { GraphPolytopes } from './polytopes';
+import { Ranking } from './ranking';
+import { Refusal } from './refusal';
+
+/** The most table entries that one n-best list may visit. */
+const MOST_RANKING_WORK = 2e9;
+
+/** A label for each node of a graph. Where inference is the LP, its outputs in training are the local polytope's points. */
+export class Graph extends Labelling {
+  private readonly inference: Inference;
+  private readonly planner: Planner;
+  private readonly layout: Layout;
+  private readonly polytopes: GraphPolytopes;
+  private readonly ranking: Ranking;
+  private readonly plans: Plan[] = [];
+  private readonly labelling: Ints = new Ints();
+  private readonly corner: LocalPoint = new LocalPoint();
+  private readonly losses: Floats = new Floats();
+  private readonly piece: Parts = new Parts();
+  private readonly zeros: Floats = new Floats();
+  private readonly cliques: Ints = new Ints();
+
+  constructor(
+    store: Store,
+    private readonly edges: Edges,
+    labels: i32,
+    pairing: Pairing,
+    wanted: Method,
+  ) {
+    super(store, labels);
+    const inference = new Inference();
+    const layout = new Layout(store, edges, labels, pairing);
+    this.inference = inference;
+    this.layout = layout;
+    this.planner = new Planner(wanted, inference.forest);
+    this.polytopes = new GraphPolytopes(layout);
+    this.ranking = new Ranking(inference);
+    store.table(EDGE_TABLE).setShape(pairing == Pairing.Equal ? 1 : labels, labels);
+    store.table(EDGE_TABLE).isNonNegative = pairing == Pairing.Equal;
+  }
+
+  /**
+   * Chooses every example's method before training. Lists how many examples teach something, how many of those need the
+   * LP, and the first that needs loopy belief propagation for its answers or −1, with its width.
+   */
+  survey(purpose: Purpose, figures: Doubles): void {
+    this.planner.purpose = purpose;
+    figures.zeros(4);
+    figures[2] = -1;
+    for (let example = 0; example < this.store.exampleCount; example++) {
+      if (this.store.exampleWeights[example] == 0 || this.store.nodeCount(example) == 0) continue;
+      const plan = this.open(example);
+      figures[0] += 1;
+      if (this.bestMethod(example, plan) == Method.Lp) figures[1] += 1;
+      if (purpose != Purpose.Answers || figures[2] >= 0) continue;
+      if (this.planner.forMarginals(example, this.layout.network, plan) != Method.LoopyBp) continue;
+      figures[2] = example;
+      figures[3] = plan.width;
+    }
+  }
+
+  /** How many examples had a fractional solution when they were last solved. */
+  countFractional(): i32 {
+    let count = 0;
+    for (let example = 0; example < this.plans.length; example++)
+      count += i32(!this.plans[example].isIntegral);
+    return count;
+  }
+
+  target(example: i32, parts: Parts): void {
+    const network = this.layout.open(example);
+    this.listNodes(example, parts);
+    for (let edge = 0; edge < network.edgeCount; edge++)
+      this.listTrueEdge(edge, this.truthOf(example), parts);
+  }
+
+  violate(example: i32, scores: usize, lossScale: f32, difference: Parts, _longestPiece: i32): f64 {
+    const plan = this.open(example);
+    const network = this.layout.network;
+    difference.clear();
+    if (!this.layout.setScores(scores)) return NaN;
+    this.addLoss(example, this.losses.zeros(network.nodeCount * this.stride), 1);
+    Row.addScaled(network.nodes, this.losses.data, lossScale, this.losses.length);
+    const method = this.bestMethod(example, plan);
+    if (method == Method.Lp) {
+      const bound = this.inference.relax(network, plan, network.score(this.truthOf(example)), this.gap);
+      this.listDifference(example, this.inference.lp.point, difference);
+      return max(0, bound);
+    }
+    this.inference.maximise(method, network, plan, this.labelling);
+    this.corner.setLabelling(network, this.labelling.data);
+    this.listDifference(example, this.corner, difference);
+    return max(0, lossScale * difference.loss - difference.dot(this.store, scores));
+  }
+
+  /** A place is a connected component. */
+  placeCount(example: i32): i32 {
+    const components = this.open(example).components;
+    if (components.count == 0) components.find(this.layout.network);
+    return components.count;
+  }
+
+  decode(example: i32, scores: usize, output: Ints): f64 {
+    const plan = this.open(example);
+    const network = this.layout.network;
+    const wanted = this.planner.wanted;
+    if (!this.layout.setScores(scores)) return NaN;
+    this.layout.widenIfNegative();
+    const method = wanted == Method.AlphaExpansion ? Method.Lp : this.bestMethod(example, plan);
+    if (method == Method.Lp) return this.inference.search(wanted, example, network, output);
+    return this.inference.maximise(method, network, plan, output);
+  }
+
+  marginals(example: i32, scores: usize, marginals: usize): f64 {
+    const plan = this.open(example);
+    const layout = this.layout;
+    if (!layout.setScores(scores)) return NaN;
+    // An answer must not depend on the questions before it.
+    if (!this.store.isLearning) plan.messages.length = 0;
+    const method = this.planner.forMarginals(example, layout.network, plan);
+    const logZ = this.inference.marginals(
+      method,
+      layout.network,
+      plan,
+      marginals,
+      layout.targetsIn(marginals),
+    );
+    layout.fold(marginals);
+    return logZ;
+  }
+
+  nBest(example: i32, scores: usize, n: i32, outputs: Ints, outputScores: Doubles): f64 {
+    const plan = this.open(example);
+    const network = this.layout.network;
+    if (!this.layout.setScores(scores)) return NaN;
+    const method = this.planner.exactMethod(example, network, plan);
+    if (method == Method.LoopyBp) refuse(Refusal.TooWideToRank, example, plan.width);
+    // However small its tables, a node costs as much as a few dozen entries.
+    const work = (plan.entries + 64.0 * network.nodeCount) * network.nodeCount;
+    const most = 1 + Math.floor(MOST_RANKING_WORK / work);
+    if (n > most) refuse(Refusal.TooManyToRank, example, most);
+    return this.ranking.run(method, network, plan, n, outputs, outputScores);
+  }
+
+  /** Reads what a chain does, without any forbidden pairs. */
+  constrain(_example: i32, scores: usize, packet: Packet): void {
+    this.limitNodes(scores, packet);
+    packet.take(2 * packet.int());
+  }
+
+  describe(example: i32, polytope: Polytope): void {
+    const cliques = this.cliquesOf(example);
+    if (cliques == 0) this.polytopes.describeLocal(this.layout.network, polytope);
+    else this.polytopes.describe(this.layout.network, cliques, polytope);
+  }
+
+  repair(example: i32, z: usize): void {
+    const cliques = this.cliquesOf(example);
+    if (cliques == 0) this.polytopes.repairLocal(this.layout.network, z);
+    else this.polytopes.repair(this.layout.network, cliques, z);
+  }
+
+  /** The junction tree whose polytope is the example's, or 0 if that is the local one. */
+  private cliquesOf(example: i32): usize {
+    const plan = this.open(example);
+    const method = this.bestMethod(example, plan);
+    if (method == Method.JunctionTree) return plan.steps.data;
+    if (method != Method.Forest) return 0;
+    // The local polytope would let repeated links disagree with each other.
+    const planner = this.planner.junctionTrees;
+    this.cliques.length = 0;
+    if (!planner.plan(this.layout.network, MOST_ENTRIES, this.cliques))
+      refuse(Refusal.TooWide, example, planner.width);
+    return this.cliques.data;
+  }
+
+  private bestMethod(example: i32, plan: Plan): Method {
+    const network = this.layout.network;
+    return this.planner.forBest(example, network, plan, network.isAssociative);
+  }
+
+  /** Opens the example in the layout, and returns its plan. */
+  private open(example: i32): Plan {
+    this.layout.open(example);
+    while (this.plans.length <= example) this.plans.push(new Plan());
+    const plan = this.plans[example];
+    if (plan.version != this.edges.version) {
+      plan.version = this.edges.version;
+      plan.exact = Method.Auto;
+      plan.components.count = plan.lpState.length = 0;
+    }
+    return plan;
+  }
+
+  private listEdge(edge: i32, first: i32, second: i32, amount: f32, parts: Parts): void {
+    const state = this.layout.state(first, second);
+    if (state >= 0) parts.add(this.layout.site(edge), state, amount);
+  }
+
+  private listTrueEdge(edge: i32, truth: usize, parts: Parts): void {
+    const network = this.layout.network;
+    const first = Labelling.label(truth, network.first(edge));
+    this.listEdge(edge, first, Labelling.label(truth, network.second(edge)), 1, parts);
+  }
+
+  /** Lists z* − z, with a piece for each component in which they differ. */
+  private listDifference(example: i32, point: LocalPoint, difference: Parts): void {
+    const placeCount = this.placeCount(example);
+    const components = this.plans[example].components;
+    const network = this.layout.network;
+    const truth = this.truthOf(example);
+    const firstSite = this.store.firstSite(example);
+    const piece = this.piece;
+    this.zeros.padTo(this.store.partCount(example));
+    for (let place = 0; place < placeCount; place++) {
+      let loss: f64 = 0;
+      piece.clear();
+      for (let node = components.firstNodes[place]; node >= 0; node = components.nextNodes[node]) {
+        if (Graph.isRight(point, truth, node)) continue;
+        piece.add(firstSite + node, Labelling.label(truth, node), 1);
+        for (let label = 0; label < this.labels; label++) {
+          const amount = Row.get(point.row(node), label);
+          if (amount > 0) piece.add(firstSite + node, label, -amount);
+        }
+        loss += Row.dot(point.row(node), this.losses.at(node * this.stride), this.stride);
+      }
+      if (piece.count == 0) continue;
+      for (let edge = components.firstEdges[place]; edge >= 0; edge = components.nextEdges[edge]) {
+        if (
+          Graph.isRight(point, truth, network.first(edge)) &&
+          Graph.isRight(point, truth, network.second(edge))
+        )
+          continue;
+        this.listTrueEdge(edge, truth, piece);
+        for (let entry = point.starts[edge]; entry < point.starts[edge + 1]; entry++)
+          this.listEdge(
+            edge,
+            point.firstLabels[entry],
+            point.secondLabels[entry],
+            -point.amounts[entry],
+            piece,
+          );
+      }
+      piece.merge(this.store, this.zeros.data);
+      difference.addAll(piece.data, piece.count, 1);
+      difference.endPiece(place, place, loss);
+    }
+  }
+
+  @inline
+  private static isRight(point: LocalPoint, truth: usize, node: i32): bool {
+    return point.soleLabels[node] == Labelling.label(truth, node);
+  }
+}

@@ -1,0 +1,9 @@
+/** As in src/structures/graph/refusals.ts, which says what each one's figures mean. */
+export enum Refusal {
+  NegativeFeature,
+  HasCycle,
+  TooWide,
+  TooWideToRank,
+  TooManyToRank,
+  Unproved,
+}

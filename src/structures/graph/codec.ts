@@ -1,0 +1,156 @@
+import type { Core } from '../../../bindings/core';
+import { optionError } from '../../../bindings/errors';
+import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from '../constraints';
+import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
+import { LabelSet } from '../labels';
+import { NODE_TABLE } from '../sequence';
+import type { Contribution } from '../types';
+import { GraphEncoder } from './encoder';
+import { explainGraph } from './explain';
+import { areIndices, decodeMarginals, decodeOutput, readOutput } from './outputs';
+import { refusalError, tooWide } from './refusals';
+import { defaultSolver, logSolver, purposeOf } from './solvers';
+import { INFERENCE } from './types';
+
+/** Each edge costs time in the square of this. */
+const MAX_LABELS = 1000;
+
+/** As `Pairing` in assembly/structures/graph/layout.ts. */
+const pairingOf = ({ associative, directed }: Options): number => (associative ? 2 : Number(!directed));
+
+export function checkInference({ inference, associative }: Options): void {
+  if (associative || (inference !== 'min-cut' && inference !== 'alpha-expansion')) return;
+  throw optionError(`inference: '${inference}' needs associative: true`);
+}
+
+export class GraphCodec implements Codec {
+  readonly #labels: LabelSet;
+  readonly #encoder: GraphEncoder;
+  #isTraining = false;
+  #findings = (): Findings => ({});
+
+  constructor(
+    private readonly core: Core,
+    private readonly options: Options,
+    schema: Schema | null,
+  ) {
+    checkInference(options);
+    const declared = options.labels as string[] | undefined;
+    this.#labels = new LabelSet(schema?.labels ?? declared ?? [], declared !== undefined, MAX_LABELS);
+    this.#encoder = new GraphEncoder(core, options.bias as boolean, options.associative as boolean, schema);
+    core.onRefusal = (reason, index, figure): never => {
+      const example = this.#isTraining ? index : undefined;
+      throw refusalError(reason, { edge: index, example, figure }, this.#labels.labels.length);
+    };
+  }
+
+  addInput(input: unknown): number {
+    return this.#encoder.add(input);
+  }
+
+  addOutput(output: unknown, nodeCount: number): void {
+    this.#labels.addTruth(this.#read(output, nodeCount));
+  }
+
+  close(): Schema {
+    const { nodes, edges } = this.#encoder;
+    this.#isTraining = true;
+    this.open();
+    return {
+      labels: this.#labels.labels,
+      dense: nodes.dense ?? [],
+      resolved: {},
+      details: { edgeDense: edges.dense ?? [] },
+    };
+  }
+
+  open(): void {
+    const { options } = this;
+    this.#labels.close();
+    const { length } = this.#labels.labels;
+    if (options.inference === 'min-cut' && length > 2) {
+      throw optionError(
+        `inference: 'min-cut' takes two labels, and there are ${length}; use 'auto' or 'alpha-expansion'`,
+      );
+    }
+    this.core.call.setGraph(length, pairingOf(options), INFERENCE.indexOf(options.inference as 'auto'));
+  }
+
+  sendTargets(costs?: unknown): void {
+    this.#labels.sendTargets(this.core, costs);
+  }
+
+  plan(training: Options, given: Options): Options {
+    const { core, options } = this;
+    const sizes = {
+      ...this.#encoder.totals,
+      labels: this.#labels.labels.length,
+      attributes: core.call.countRows(NODE_TABLE),
+    };
+    const solver =
+      given.solver ?? (training.solver === 'smo' ? defaultSolver(options, training, sizes) : training.solver);
+    core.call.surveyGraphs(purposeOf({ ...training, solver }));
+    const [examples, relaxed, loopy, width] = core.doubles();
+    const named = `inference is '${options.inference}'`;
+    const wide = `the graph of example ${loopy} is too wide (${tooWide(width, sizes.labels)})`;
+    const why = loopy < 0 || options.inference === 'loopy-bp' ? named : wide;
+    if (training.learner === 'crf') {
+      if (loopy >= 0) this.#findings = () => ({ certificate: 'none' });
+      return { solver: logSolver(options, training, loopy < 0 ? undefined : why) };
+    }
+    if (solver === 'eg' && (loopy >= 0 || relaxed > 0))
+      throw optionError(`the solver eg needs exact inference, but ${why}; use smo or min-max`);
+    if (relaxed > 0)
+      this.#findings = () => ({
+        certificate: 'relaxed',
+        integral: 1 - core.call.countFractionalGraphs() / examples,
+      });
+    return { solver };
+  }
+
+  findings(): Findings {
+    return this.#findings();
+  }
+
+  decode(encoded: Int32Array, constraints?: unknown): string[] | Int32Array {
+    return decodeOutput(encoded, this.#labels.labels, constraints);
+  }
+
+  explain(inspector: Inspector): Contribution[] {
+    this.core.call.listEdgeSites();
+    return explainGraph(
+      inspector,
+      this.#labels.labels,
+      this.options,
+      this.#encoder.ends,
+      this.core.ints().slice(),
+    );
+  }
+
+  decodeMarginals(marginals: Float32Array, nodeCount: number, constraints?: unknown): unknown {
+    return decodeMarginals(marginals, nodeCount, this.#labels.labels, constraints);
+  }
+
+  encodeConstraints(constraints: unknown, nodeCount: number): number[] {
+    const checked = checkKeys(constraints, ['allowed', 'as'], 'the constraints');
+    return encodeChoices(readChainConstraints(checked, nodeCount, idsFrom(this.#labels)).choices);
+  }
+
+  encodeKnown(known: unknown, nodeCount: number): number[][] {
+    const choices = areIndices(known) ? this.#read(known, nodeCount) : known;
+    return [encodeChoices(readChoices(choices, nodeCount, idsFrom(this.#labels), 'the known output'))];
+  }
+
+  /** Leaves open each label that the model does not have. */
+  encodeHeldOut(output: unknown, nodeCount: number): HeldOut {
+    const { labels } = this.#labels;
+    const choices = this.#read(output, nodeCount).flatMap((label, node): [number, number[]][] =>
+      labels.includes(label) ? [[node, [labels.indexOf(label)]]] : [],
+    );
+    return { words: encodeChoices(choices), knownCount: choices.length };
+  }
+
+  #read(output: unknown, nodeCount: number): readonly string[] {
+    return readOutput(output, nodeCount, this.#labels.isClosed ? this.#labels.labels : null);
+  }
+}

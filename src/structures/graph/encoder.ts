@@ -1,0 +1,99 @@
+import type { Core } from '../../../bindings/core';
+import { InputError } from '../../../bindings/errors';
+import type { DenseField, Schema } from '../definition';
+import { FeatureWriter } from '../features';
+import { EDGE_TABLE, NODE_TABLE } from '../sequence';
+import { describe, isRecord } from '../values';
+import { type Edges, readEdges } from './edges';
+import { type CheckedMatrix, checkMatrix } from './matrix';
+
+export const edgeDenseOf = (schema: Schema): readonly DenseField[] =>
+  schema.details?.edgeDense as DenseField[];
+
+function atEdge(error: unknown, edge: number): unknown {
+  return error instanceof InputError ? new InputError(`edge ${edge}: ${error.reason}`) : error;
+}
+
+/** Checks a graph and adds its sites, in the order that assembly/structures/graph/edges.ts states. */
+export class GraphEncoder {
+  readonly nodes: FeatureWriter;
+  readonly edges: FeatureWriter;
+  /** The ends of the edges of the last input. */
+  ends: Uint32Array = new Uint32Array(0);
+  readonly totals = { graphs: 0, edges: 0 };
+
+  constructor(
+    private readonly core: Core,
+    private readonly bias: boolean,
+    private readonly isAssociative: boolean,
+    schema: Schema | null,
+  ) {
+    this.nodes = new FeatureWriter(core, NODE_TABLE, bias, schema?.dense ?? null);
+    this.edges = new FeatureWriter(core, EDGE_TABLE, bias, schema && edgeDenseOf(schema));
+  }
+
+  /** Returns the node count. */
+  add(input: unknown): number {
+    if (!isRecord(input))
+      throw new InputError(`input must be a graph { nodes, edges }, not ${describe(input)}`);
+    const nodeCount = this.#writeNodes(input.nodes);
+    const edges = readEdges(input.edges, input.edgeFeatures, nodeCount);
+    this.core.send().addSites(NODE_TABLE, nodeCount);
+    this.core.packet.ints(edges.ends);
+    const isAlike = this.#writeEdges(edges);
+    this.core.send().addEdges(edges.count, isAlike, this.isAssociative);
+    this.ends = edges.ends;
+    this.totals.graphs++;
+    this.totals.edges += edges.count;
+    return nodeCount;
+  }
+
+  #writeNodes(nodes: unknown): number {
+    if (Array.isArray(nodes)) {
+      for (let node = 0; node < nodes.length; node++) this.nodes.write(nodes[node], node);
+      return nodes.length;
+    }
+    if (!isRecord(nodes)) {
+      throw new InputError(
+        `nodes must be a list with the features of each node, or a matrix { data, columns }, not ${describe(nodes)}`,
+      );
+    }
+    const matrix = checkMatrix(nodes, 'nodes', 'node');
+    this.#writeRows(matrix, (row) => this.nodes.write(row, 0));
+    return matrix.rows;
+  }
+
+  /** Returns whether one set of attributes was written for all edges. */
+  #writeEdges({ count, features, matrix }: Edges): boolean {
+    if (matrix !== undefined) {
+      this.#writeRows(matrix, (row) => this.#writeEdge(row, 0));
+      return false;
+    }
+    for (let edge = 0; edge < (features ? count : Math.min(1, count)); edge++)
+      this.#writeEdge(features?.[edge], edge);
+    return features === undefined;
+  }
+
+  #writeEdge(features: unknown, edge: number): void {
+    const { packet } = this.core;
+    const start = packet.length;
+    try {
+      this.edges.write(features);
+    } catch (error) {
+      throw atEdge(error, edge);
+    }
+    // A site's first word says whether it has the constant, without which this edge would mean nothing.
+    if (features === undefined) packet.patch(start, 1);
+  }
+
+  /** The first row has its width checked as any dense vector does; the rest are written alike. */
+  #writeRows({ data, columns, rows }: CheckedMatrix, writeFirst: (row: number[]) => void): void {
+    const { packet } = this.core;
+    if (rows > 0) writeFirst(Array.from({ length: columns }, (_, column) => data[column]));
+    for (let at = columns; at < data.length; ) {
+      packet.int(Number(this.bias));
+      packet.int(0);
+      for (const end = at + columns; at < end; at++) packet.float(data[at]);
+    }
+  }
+}

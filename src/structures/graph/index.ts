@@ -1,0 +1,53 @@
+import type { Definition, Options, Schema, TableShape } from '../definition';
+import { areDenseFields, biasOption } from '../features';
+import { labelsOption } from '../labels';
+import { checkOptions } from '../option-specs';
+import type { Structure } from '../types';
+import { deepFreeze } from '../values';
+import { checkInference, GraphCodec } from './codec';
+import { edgeDenseOf } from './encoder';
+import { graphEvaluator } from './outputs';
+import { type Graph, type GraphOptions, INFERENCE } from './types';
+
+function tables({ bias, directed, associative }: Options, schema: Schema): TableShape[] {
+  const { labels, dense } = schema;
+  const pairs: Partial<TableShape> = associative
+    ? { pairs: 'equal' }
+    : { previous: labels, pairs: directed ? undefined : 'unordered' };
+  return [
+    { labels, dense, hasConstant: bias === true },
+    { labels, dense: edgeDenseOf(schema), hasConstant: true, ...pairs },
+  ];
+}
+
+export const graphDefinition: Definition = {
+  options: {
+    labels: labelsOption,
+    inference: {
+      type: 'choice',
+      choices: INFERENCE,
+      default: 'auto',
+      isFree: true,
+      help: 'how a graph is labelled',
+    },
+    directed: { type: 'boolean', default: false, help: 'let [u, v] differ from [v, u]' },
+    associative: { type: 'boolean', default: false, help: 'let edges only reward equal labels' },
+    bias: biasOption,
+  },
+  tables,
+  checkDetails({ details }): void {
+    if (!areDenseFields(details?.edgeDense) || Object.keys(details).length > 1)
+      throw new Error("its edges' dense vectors are ill-formed, or its schema has unknown details");
+  },
+  createCodec: (core, options, schema) => new GraphCodec(core, options, schema),
+  createEvaluator: graphEvaluator,
+};
+
+/** A label for each node of a graph, where the labels at the two ends of an edge bear on each other. */
+export function graph<const Label extends string = string>(
+  options: GraphOptions<Label> = {},
+): Structure<Graph<Label>> {
+  const checked = checkOptions(options, graphDefinition.options);
+  checkInference(checked);
+  return deepFreeze({ kind: 'graph', options: checked });
+}

@@ -1,0 +1,94 @@
+// A graph's outputs, as labels or as indices into them.
+
+import { InputError, optionError } from '../../../bindings/errors';
+import { isPinned } from '../constraints';
+import type { Evaluator, Schema } from '../definition';
+import { checkLabelSequence } from '../labels';
+import { labelRecords, strideOf } from '../marginals';
+import { share, Tally } from '../measures';
+import type { Matrix } from '../types';
+import { count, describe } from '../values';
+import type { GraphEvaluation } from './types';
+
+export const areIndices = (output: unknown): output is ArrayLike<number> =>
+  ArrayBuffer.isView(output) && 'length' in output;
+
+/** The label of each node. `labels` is `null` while their order is not yet known. */
+export function readOutput(
+  output: unknown,
+  nodeCount: number,
+  labels: readonly string[] | null,
+): readonly string[] {
+  if (!areIndices(output)) return checkLabelSequence(output, nodeCount);
+  if (labels === null) {
+    throw new InputError(
+      "an output of indices needs declared labels, as in graph({ labels: ['ground', 'figure'] })",
+    );
+  }
+  if (output.length !== nodeCount) {
+    throw new InputError(
+      `the input has ${count(nodeCount, 'node')} but the output has ${count(output.length, 'label')}`,
+    );
+  }
+  const named = new Array<string>(nodeCount);
+  for (let position = 0; position < nodeCount; position++) {
+    named[position] = labels[output[position]];
+    if (named[position] !== undefined) continue;
+    throw new InputError(`labels are numbered from 0 to ${labels.length - 1}, not ${output[position]}`, {
+      position,
+    });
+  }
+  return named;
+}
+
+/** Whether checked constraints ask for the one flat `form` that the method has. */
+function wants(constraints: unknown, form: string): boolean {
+  const wanted = (constraints as { as?: unknown } | undefined)?.as;
+  if (wanted === undefined || wanted === form) return wanted === form;
+  throw optionError(`as can be '${form}' here, not ${describe(wanted)}`);
+}
+
+export function decodeOutput(
+  ids: Int32Array,
+  labels: readonly string[],
+  constraints: unknown,
+): string[] | Int32Array {
+  if (wants(constraints, 'indices')) return ids.slice();
+  const output = new Array<string>(ids.length);
+  for (let node = 0; node < ids.length; node++) output[node] = labels[ids[node]];
+  return output;
+}
+
+export function decodeMarginals(
+  marginals: Float32Array,
+  nodeCount: number,
+  labels: readonly string[],
+  constraints: unknown,
+): Record<string, number>[] | Matrix<Float32Array> {
+  if (!wants(constraints, 'matrix')) return labelRecords(marginals, nodeCount, labels);
+  const [columns, stride] = [labels.length, strideOf(labels.length)];
+  const data = new Float32Array(nodeCount * columns);
+  for (let node = 0; node < nodeCount; node++)
+    for (let id = 0; id < columns; id++)
+      data[node * columns + id] = Math.min(1, marginals[node * stride + id]);
+  return { data, columns };
+}
+
+export function graphEvaluator({ labels }: Schema): Evaluator {
+  const tally = new Tally();
+  let [examples, nodes, right] = [0, 0, 0];
+  return {
+    add(output: unknown, prediction: unknown, allowed?: unknown): void {
+      const guess = prediction as string[];
+      const truth = readOutput(output, guess.length, labels);
+      examples++;
+      for (let node = 0; node < guess.length; node++) {
+        if (Array.isArray(allowed) && isPinned(allowed[node])) continue;
+        tally.addPair(truth[node], guess[node]);
+        nodes++;
+        if (truth[node] === guess[node]) right++;
+      }
+    },
+    result: (): GraphEvaluation => ({ examples, nodes, accuracy: share(right, nodes), ...tally.result() }),
+  };
+}

@@ -1,0 +1,40 @@
+import { InputError, LimitError } from '../../../bindings/errors';
+import { count } from '../values';
+
+const rounded = (figure: number): number => Number(figure.toPrecision(6));
+
+/** The search for a junction tree ends as soon as it is too large, so the width is the one reached by then. */
+export const tooWide = (width: number, labelCount: number): string =>
+  `its junction tree has too many entries by width ${width}, where one table has ${labelCount}^${width + 1}`;
+
+/** The error for each `Refusal` of assembly/structures/graph/refusal.ts. `example` is undefined outside training. */
+export function refusalError(
+  reason: number,
+  { edge, example, figure }: { edge: number; example?: number; figure: number },
+  labelCount: number,
+): Error {
+  const graph = example === undefined ? 'this graph' : `the graph of example ${example}`;
+  const errors = [
+    (): Error =>
+      new InputError(
+        `edge ${edge} has a feature of ${rounded(figure)}, and an associative network needs values of 0 or more`,
+      ),
+    (): Error =>
+      new LimitError(
+        `inference: 'forest' needs width 1, and ${graph} has a cycle: it reaches width ${figure}; use inference: 'auto'`,
+      ),
+    (): Error =>
+      new LimitError(
+        `${graph} is too wide for exact inference: ${tooWide(figure, labelCount)}; use inference: 'auto' or 'lp'`,
+      ),
+    (): Error =>
+      new LimitError(`${graph} is too wide for nBest, which is exact: ${tooWide(figure, labelCount)}`),
+    (): Error => new LimitError(`nBest returns at most ${count(figure, 'output')} for a graph of this size`),
+    (): Error =>
+      new LimitError(
+        `branch and bound has spent its budget on ${graph}, and the best output may score up to ${rounded(figure)} ` +
+          "more than the one found; inference: 'auto' settles for that",
+      ),
+  ];
+  return errors[reason]();
+}

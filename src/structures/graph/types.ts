@@ -1,0 +1,55 @@
+import type { Attribute, Choice, Evaluation, Matrix, Queries, Task } from '../types';
+import type { GraphInput } from './input';
+
+/** In the order of `Method` in assembly/structures/graph/planner.ts. */
+export const INFERENCE = [
+  'auto',
+  'forest',
+  'junction-tree',
+  'min-cut',
+  'lp',
+  'branch-and-bound',
+  'alpha-expansion',
+  'loopy-bp',
+] as const;
+
+export interface GraphOptions<Label extends string = string> {
+  /** The labels, in order. The default is those of the training data, sorted. */
+  readonly labels?: readonly Label[];
+  /** The default, `'auto'`, takes an exact method for each graph that is narrow enough, and else the LP relaxation. */
+  readonly inference?: (typeof INFERENCE)[number];
+  /** Whether `[u, v]` differs from `[v, u]`. The default is false. */
+  readonly directed?: boolean;
+  /** Edges only reward equal labels, by weights of 0 or more. The default is false. */
+  readonly associative?: boolean;
+  /** Gives every node and edge a constant attribute. The default is true. An edge without features always has it. */
+  readonly bias?: boolean;
+}
+
+export interface GraphConstraints {
+  /** A choice for each node. */
+  readonly allowed?: readonly Choice[];
+}
+
+export interface GraphEvaluation extends Evaluation {
+  /** How many nodes were scored: all but those that `allowed` pins. */
+  nodes: number;
+}
+
+export interface Graph<Label extends string = string> extends Task {
+  kind: 'graph';
+  label: Label;
+  input: GraphInput;
+  output: readonly string[] | Int32Array;
+  prediction: Label[];
+  constraints: GraphConstraints & { readonly as?: undefined };
+  evaluation: GraphEvaluation;
+  methods: Queries<Graph<Label>, Record<Label, number>[], readonly Choice[] | Int32Array> & {
+    /** The index of each node's label among `labels`. */
+    predict(input: GraphInput, options: GraphConstraints & { readonly as: 'indices' }): Int32Array;
+    /** A row for each node, with a column for each of `labels`. */
+    marginals(input: GraphInput, options: GraphConstraints & { readonly as: 'matrix' }): Matrix<Float32Array>;
+    /** The named attributes of the nodes, whether or not the model has weights for them. */
+    attributes(input: GraphInput): Attribute[];
+  };
+}
