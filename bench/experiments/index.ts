@@ -7,6 +7,7 @@ import { cpuSeconds, openCache } from './cache';
 import { calibration } from './calibration';
 import type { Experiment } from './experiment';
 import { features } from './features';
+import { fewLabels } from './few-labels';
 import { kernels } from './kernels';
 import { missing } from './missing';
 import { sensitivity } from './sensitivity';
@@ -22,6 +23,7 @@ const EXPERIMENTS: Record<string, Experiment> = {
   calibration,
   adapt,
   missing,
+  'few-labels': fewLabels,
 };
 
 const NOTES = `

@@ -96,7 +96,11 @@ async function learn(given: unknown, examples: Examples<Task>, options: unknown)
   const core = new Core();
   const { partial, hiddenStates = 1 } = wanted;
   const definition = definitions[structure.kind];
-  const codec = definition.createCodec(core, { ...structure.options, partial, hiddenStates }, known);
+  const codec = definition.createCodec(
+    core,
+    { ...structure.options, partial, hiddenStates, declared: checked.options.labels },
+    known,
+  );
   const weights = await addExamples(core, codec, examples, wanted, pacer);
   const schema = { ...codec.close(), ...(hiddenStates > 1 && { hiddenStates }) };
   const knowledge = partial || hiddenStates > 1 ? [...(codec.knowledge?.() ?? [])] : undefined;

@@ -113,6 +113,7 @@ export function listWeights(
         if (previous) record.previous = previous[Math.floor(state / labels.length)];
         if (pairs === 'equal') record.previous = record.label;
         if (hiddenStates) record.subState = state % hiddenStates;
+        if (hiddenStates && pairs === 'equal') record.previousSubState = record.subState;
         if (hiddenStates && previous)
           record.previousSubState = Math.floor(state / labels.length) % hiddenStates;
         yield record;

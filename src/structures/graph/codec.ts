@@ -2,7 +2,8 @@ import type { Core } from '../../../bindings/core';
 import { optionError } from '../../../bindings/errors';
 import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from '../constraints';
 import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
-import { LabelSet } from '../labels';
+import { type Known, UNLABELLED } from '../knowledge';
+import { checkChoices, LabelSet } from '../labels';
 import { NODE_TABLE } from '../sequence';
 import type { Contribution } from '../types';
 import { GraphEncoder } from './encoder';
@@ -35,12 +36,11 @@ export class GraphCodec implements Codec {
     schema: Schema | null,
   ) {
     checkInference(options);
-    const declared = options.labels as string[] | undefined;
-    this.#labels = new LabelSet(schema?.labels ?? declared ?? [], declared !== undefined, MAX_LABELS);
+    this.#labels = LabelSet.of(options, schema, MAX_LABELS);
     this.#encoder = new GraphEncoder(core, options.bias as boolean, options.associative as boolean, schema);
     core.onRefusal = (reason, index, figure): never => {
       const example = this.#isTraining ? index : undefined;
-      throw refusalError(reason, { edge: index, example, figure }, this.#labels.labels.length);
+      throw refusalError(reason, { edge: index, example, figure }, this.#labels.states.length);
     };
   }
 
@@ -49,7 +49,13 @@ export class GraphCodec implements Codec {
   }
 
   addOutput(output: unknown, nodeCount: number): void {
-    this.#labels.addTruth(this.#read(output, nodeCount));
+    this.#labels.addTruth(
+      output === UNLABELLED ? Array(nodeCount).fill(null) : this.#read(output, nodeCount),
+    );
+  }
+
+  knowledge(): Iterable<Known> {
+    return this.#labels.knowledge(false);
   }
 
   close(): Schema {
@@ -67,7 +73,7 @@ export class GraphCodec implements Codec {
   open(): void {
     const { options } = this;
     this.#labels.close();
-    const { length } = this.#labels.labels;
+    const { length } = this.#labels.states;
     if (options.inference === 'min-cut' && length > 2) {
       throw optionError(
         `inference: 'min-cut' takes two labels, and there are ${length}; use 'auto' or 'alpha-expansion'`,
@@ -84,7 +90,7 @@ export class GraphCodec implements Codec {
     const { core, options } = this;
     const sizes = {
       ...this.#encoder.totals,
-      labels: this.#labels.labels.length,
+      labels: this.#labels.states.length,
       attributes: core.call.countRows(NODE_TABLE),
     };
     const solver =
@@ -113,14 +119,14 @@ export class GraphCodec implements Codec {
   }
 
   decode(encoded: Int32Array, constraints?: unknown): string[] | Int32Array {
-    return decodeOutput(encoded, this.#labels.labels, constraints);
+    return decodeOutput(encoded, this.#labels, constraints);
   }
 
   explain(inspector: Inspector): Contribution[] {
     this.core.call.listEdgeSites();
     return explainGraph(
       inspector,
-      this.#labels.labels,
+      this.#labels.states,
       this.options,
       this.#encoder.ends,
       this.core.ints().slice(),
@@ -128,29 +134,46 @@ export class GraphCodec implements Codec {
   }
 
   decodeMarginals(marginals: Float32Array, nodeCount: number, constraints?: unknown): unknown {
-    return decodeMarginals(marginals, nodeCount, this.#labels.labels, constraints);
+    return decodeMarginals(marginals, nodeCount, this.#labels, constraints);
   }
 
   encodeConstraints(constraints: unknown, nodeCount: number): number[] {
     const checked = checkKeys(constraints, ['allowed', 'as'], 'the constraints');
-    return encodeChoices(readChainConstraints(checked, nodeCount, idsFrom(this.#labels)).choices);
+    return encodeChoices(
+      readChainConstraints(checked, nodeCount, idsFrom(this.#labels)).choices,
+      [],
+      this.#labels.perLabel,
+    );
   }
 
   encodeKnown(known: unknown, nodeCount: number): number[][] {
     const choices = areIndices(known) ? this.#read(known, nodeCount) : known;
-    return [encodeChoices(readChoices(choices, nodeCount, idsFrom(this.#labels), 'the known output'))];
+    return [
+      encodeChoices(
+        readChoices(choices, nodeCount, idsFrom(this.#labels), 'the known output'),
+        [],
+        this.#labels.perLabel,
+      ),
+    ];
   }
 
   /** Leaves open each label that the model does not have. */
   encodeHeldOut(output: unknown, nodeCount: number): HeldOut {
     const { labels } = this.#labels;
-    const choices = this.#read(output, nodeCount).flatMap((label, node): [number, number[]][] =>
-      labels.includes(label) ? [[node, [labels.indexOf(label)]]] : [],
+    const ids = checkChoices(this.#read(output, nodeCount), nodeCount).map((label) =>
+      labels.indexOf(label as string),
     );
-    return { words: encodeChoices(choices), knownCount: choices.length };
+    const choices = ids.flatMap((id, node): [number, number[]][] => (id < 0 ? [] : [[node, [id]]]));
+    return { words: encodeChoices(choices, [], this.#labels.perLabel), knownCount: choices.length };
   }
 
-  #read(output: unknown, nodeCount: number): readonly string[] {
-    return readOutput(output, nodeCount, this.#labels.isClosed ? this.#labels.labels : null);
+  /** Indices are into the labels as this run declares them, which with `adapt` may not be the model's order. */
+  #read(output: unknown, nodeCount: number): readonly unknown[] {
+    const { isClosed, labels } = this.#labels;
+    return readOutput(
+      output,
+      nodeCount,
+      (this.options.declared as string[] | undefined) ?? (isClosed ? labels : null),
+    );
   }
 }

@@ -35,6 +35,7 @@ export const graphDefinition: Definition = {
     bias: biasOption,
   },
   tables,
+  latent: ['partial', 'hiddenStates'],
   checkDetails({ details }): void {
     if (!areDenseFields(details?.edgeDense) || Object.keys(details).length > 1)
       throw new Error("its edges' dense vectors are ill-formed, or its schema has unknown details");

@@ -3,7 +3,7 @@
 import { InputError, optionError } from '../../../bindings/errors';
 import { isPinned } from '../constraints';
 import type { Evaluator, Schema } from '../definition';
-import { checkLabelSequence } from '../labels';
+import { checkChoice, checkOutputLength, type LabelSet } from '../labels';
 import { labelRecords, strideOf } from '../marginals';
 import { share, Tally } from '../measures';
 import type { Matrix } from '../types';
@@ -13,13 +13,13 @@ import type { GraphEvaluation } from './types';
 export const areIndices = (output: unknown): output is ArrayLike<number> =>
   ArrayBuffer.isView(output) && 'length' in output;
 
-/** The label of each node. `labels` is `null` while their order is not yet known. */
+/** The unchecked label of each node; the index −1 gives `null`. `labels` is `null` while their order is not yet known. */
 export function readOutput(
   output: unknown,
   nodeCount: number,
   labels: readonly string[] | null,
-): readonly string[] {
-  if (!areIndices(output)) return checkLabelSequence(output, nodeCount);
+): readonly unknown[] {
+  if (!areIndices(output)) return checkOutputLength(output, nodeCount);
   if (labels === null) {
     throw new InputError(
       "an output of indices needs declared labels, as in graph({ labels: ['ground', 'figure'] })",
@@ -30,9 +30,9 @@ export function readOutput(
       `the input has ${count(nodeCount, 'node')} but the output has ${count(output.length, 'label')}`,
     );
   }
-  const named = new Array<string>(nodeCount);
+  const named = new Array<string | null>(nodeCount);
   for (let position = 0; position < nodeCount; position++) {
-    named[position] = labels[output[position]];
+    named[position] = output[position] === -1 ? null : labels[output[position]];
     if (named[position] !== undefined) continue;
     throw new InputError(`labels are numbered from 0 to ${labels.length - 1}, not ${output[position]}`, {
       position,
@@ -50,27 +50,30 @@ function wants(constraints: unknown, form: string): boolean {
 
 export function decodeOutput(
   ids: Int32Array,
-  labels: readonly string[],
+  { states, perLabel }: LabelSet,
   constraints: unknown,
 ): string[] | Int32Array {
-  if (wants(constraints, 'indices')) return ids.slice();
+  if (wants(constraints, 'indices')) return ids.map((state) => state / perLabel);
   const output = new Array<string>(ids.length);
-  for (let node = 0; node < ids.length; node++) output[node] = labels[ids[node]];
+  for (let node = 0; node < ids.length; node++) output[node] = states[ids[node]];
   return output;
 }
 
 export function decodeMarginals(
   marginals: Float32Array,
   nodeCount: number,
-  labels: readonly string[],
+  { labels, perLabel }: LabelSet,
   constraints: unknown,
 ): Record<string, number>[] | Matrix<Float32Array> {
-  if (!wants(constraints, 'matrix')) return labelRecords(marginals, nodeCount, labels);
-  const [columns, stride] = [labels.length, strideOf(labels.length)];
+  if (!wants(constraints, 'matrix')) return labelRecords(marginals, nodeCount, labels, perLabel);
+  const [columns, stride] = [labels.length, strideOf(labels.length * perLabel)];
   const data = new Float32Array(nodeCount * columns);
-  for (let node = 0; node < nodeCount; node++)
-    for (let id = 0; id < columns; id++)
-      data[node * columns + id] = Math.min(1, marginals[node * stride + id]);
+  for (let node = 0; node < nodeCount; node++) {
+    for (let state = 0; state < columns * perLabel; state++) {
+      const cell = node * columns + Math.floor(state / perLabel);
+      data[cell] = Math.min(1, data[cell] + marginals[node * stride + state]);
+    }
+  }
   return { data, columns };
 }
 
@@ -83,10 +86,10 @@ export function graphEvaluator({ labels }: Schema): Evaluator {
       const truth = readOutput(output, guess.length, labels);
       examples++;
       for (let node = 0; node < guess.length; node++) {
-        if (Array.isArray(allowed) && isPinned(allowed[node])) continue;
-        tally.addPair(truth[node], guess[node]);
+        const choice = checkChoice(truth[node], node);
+        if (choice === null || (Array.isArray(allowed) && isPinned(allowed[node]))) continue;
         nodes++;
-        if (truth[node] === guess[node]) right++;
+        if (tally.addChoice(choice, guess[node])) right++;
       }
     },
     result: (): GraphEvaluation => ({ examples, nodes, accuracy: share(right, nodes), ...tally.result() }),

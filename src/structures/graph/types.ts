@@ -41,6 +41,7 @@ export interface Graph<Label extends string = string> extends Task {
   label: Label;
   input: GraphInput;
   output: readonly string[] | Int32Array;
+  partial: readonly Choice[];
   prediction: Label[];
   constraints: GraphConstraints & { readonly as?: undefined };
   evaluation: GraphEvaluation;
@@ -51,5 +52,7 @@ export interface Graph<Label extends string = string> extends Task {
     marginals(input: GraphInput, options: GraphConstraints & { readonly as: 'matrix' }): Matrix<Float32Array>;
     /** The named attributes of the nodes, whether or not the model has weights for them. */
     attributes(input: GraphInput): Attribute[];
+    /** Which sub-state of each predicted label scores best, from 0. Without `hiddenStates` there is one. */
+    subStates(input: GraphInput, constraints?: GraphConstraints): number[];
   };
 }
