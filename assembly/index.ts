@@ -3,6 +3,7 @@ export * from './api/compact-qp';
 export { extendSite, scoreFeatures, setCustom } from './api/custom';
 export * from './api/factor-graph';
 export * from './api/graph';
+export * from './api/grammar';
 export * from './api/input';
 export { loadSupportVectors, setKernel } from './api/kernel';
 export * from './api/latent';

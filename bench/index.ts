@@ -9,6 +9,7 @@ import { accuracy } from './suites/accuracy';
 import { alignment } from './suites/alignment';
 import { chunking } from './suites/chunking';
 import { graphs } from './suites/graphs';
+import { grammars } from './suites/grammars';
 import { importing } from './suites/importing';
 import { learners } from './suites/learners';
 import { optima } from './suites/optima';
@@ -25,6 +26,7 @@ const SUITES: Record<string, Suite> = {
   scale,
   alignment,
   graphs,
+  grammars,
 };
 
 const ENVIRONMENT = `

@@ -2,6 +2,7 @@ import type { ChainCalls } from './chain-calls';
 import type { CompactQpCalls } from './compact-qp-calls';
 import type { CustomCalls } from './custom-calls';
 import type { FactorGraphCalls } from './factor-graph-calls';
+import type { GrammarCalls } from './grammar-calls';
 import type { GraphCalls } from './graph-calls';
 import type { LatentCalls } from './latent-calls';
 import type { MatchingCalls } from './matching-calls';
@@ -29,16 +30,7 @@ export const KERNELS = ['polynomial', 'rbf', 'jensen-tsallis'] as const;
  * The functions of the core that take no pointer; assembly/api/ documents each. Those that read do so from
  * the packet last sent, and those with a result leave it for `Core.bytes` and its kin.
  */
-export interface Calls
-  extends ChainCalls,
-    FactorGraphCalls,
-    CompactQpCalls,
-    CustomCalls,
-    GraphCalls,
-    LatentCalls,
-    MatchingCalls,
-    PredictionCalls,
-    WeightCalls {
+export interface Calls extends ChainCalls, CompactQpCalls, CustomCalls, FactorGraphCalls, GrammarCalls, GraphCalls, LatentCalls, MatchingCalls, PredictionCalls, WeightCalls {
   setDenseWidth(table: number, width: number): void;
   addSites(table: number, count: number): void;
   endExample(nodeCount: number, weight: number): void;

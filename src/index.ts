@@ -34,6 +34,17 @@ export { type GridOptions, grid } from './structures/graph/grid';
 export { graph } from './structures/graph/index';
 export type { Edge, GraphInput } from './structures/graph/input';
 export type { Graph, GraphConstraints, GraphEvaluation, GraphOptions } from './structures/graph/types';
+export { grammar } from './structures/grammar/grammar';
+export type {
+  Bracket,
+  BracketContribution,
+  BracketProbability,
+  GivenTree,
+  Grammar,
+  GrammarOptions,
+  Tree,
+  TreeEvaluation,
+} from './structures/grammar/types';
 export {
   type ItemId,
   type Matching,

@@ -24,5 +24,6 @@ export function showEvaluation(evaluation: Evaluation & Partial<SequenceEvaluati
       ? `accuracy ${percent(accuracy)}% on ${showCount(examples, 'example')}\n`
       : `token accuracy     ${percent(accuracy).padStart(6)}% of ${showCount(tokens, 'token')}\n` +
         `sequence accuracy  ${percent(sequenceAccuracy).padStart(6)}% of ${showCount(examples, 'sequence')}\n`;
-  return `${table}\n${summary}`;
+  const exact = 'exactMatch' in evaluation ? `exact match ${percent(Number(evaluation.exactMatch))}%\n` : '';
+  return `${table}\n${summary}${exact}`;
 }

@@ -35,7 +35,8 @@ export function inspect(model: Model, top: number): Inspection {
   const byLabel = new Map(schema.labels.map((label): [string, Weight[]] => [label, []]));
   let weights = 0;
   for (const weight of supportVectors === null ? model.weights() : []) {
-    const list = weight.previous === undefined ? (byLabel.get(weight.label) as Weight[]) : transitions;
+    // A grammar's rules are no labels, and are listed with the transitions.
+    const list = (weight.previous === undefined && byLabel.get(weight.label)) || transitions;
     list.push(weight);
     keepLargest(list, list === transitions ? top * byLabel.size : top);
     weights++;
@@ -48,7 +49,8 @@ export function inspect(model: Model, top: number): Inspection {
   };
 }
 
-function showSource({ attribute, component, previous }: Weight): string {
+function showSource({ attribute, component, previous, role }: Weight): string {
+  if (role !== undefined) return `${role} ${showSource({ attribute, component, label: '', weight: 0 })}`;
   if (attribute === null) return previous === undefined ? '(bias)' : '';
   return component === undefined ? showText(attribute) : `${attribute && showText(attribute)}[${component}]`;
 }
@@ -87,7 +89,9 @@ export function showInspection(inspection: Inspection): string {
     `${kind} with ${showCount(labels.length, 'label')} and ${parts}, in ${showCount(size.bytes, 'byte')}\n` +
       `${showReport(inspection)}\n`,
     align(Object.entries({ ...options, labels }).flatMap(showOption), 2),
-    ...table(['from', 'to', transitions.some(showSource) ? 'attribute' : '', 'weight'], transitions),
+    ...(kind === 'grammar'
+      ? table(['rule', 'attribute', 'weight'], transitions)
+      : table(['from', 'to', transitions.some(showSource) ? 'attribute' : '', 'weight'], transitions)),
     ...table(['label', 'attribute', 'weight'], attributes),
   ].join('\n');
 }

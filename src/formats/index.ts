@@ -6,4 +6,5 @@ export { importCrfpp } from './import/crfpp';
 export { importCrfsuite } from './import/crfsuite';
 export { readJsonl, writeJsonl } from './jsonl';
 export { readLibsvm } from './libsvm';
+export { type PennOptions, readPenn, writePenn } from './penn';
 export type { PartialOptions, ReadOptions } from './types';

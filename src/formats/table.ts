@@ -4,9 +4,10 @@ import { crfsuite } from './crfsuite';
 import { csv } from './csv';
 import { jsonl } from './jsonl';
 import { libsvm } from './libsvm';
+import { penn } from './penn';
 import type { Format } from './types';
 
-export const formats: readonly Format[] = [columns, jsonl, conllu, crfsuite, csv, libsvm];
+export const formats: readonly Format[] = [columns, jsonl, conllu, crfsuite, csv, libsvm, penn];
 
 /** The format that a file's extension names, after an optional `.gz`; otherwise `columns`. */
 export function formatOfFile(file: string): Format {

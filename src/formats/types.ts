@@ -15,7 +15,7 @@ export interface PartialOptions extends ReadOptions {
 export interface DataLayout {
   readonly format: string;
   readonly labelColumn?: string;
-  /** For a column file, that only so many input columns count and any further ones are passed over. */
+  /** For a column or penn file, that only so many input columns count and any further ones are passed over. */
   readonly usedColumns?: number;
 }
 

@@ -1,5 +1,14 @@
 export type { Scored } from '../structures/types';
 export { forwardBackward, nBest, viterbi } from './chain';
+export {
+  cky,
+  insideOutside,
+  nBestParses,
+  type Parse,
+  type ParseMarginals,
+  type ParseOptions,
+  type ParseRule,
+} from './chart';
 export { solveMap } from './factor-graph';
 export type {
   Factor,

@@ -29,8 +29,8 @@ export interface CrossValidateOptions<T extends AnyTask = Task> extends Omit<Tra
   /** Every combination of a grid's values is tried. A list of grids is their union. */
   readonly grid?: Grid | readonly Grid[];
   /**
-   * What to maximise: a figure of `evaluate`, or a function of them. The default is `'f1'` for a matching or if the labels mark
-   * chunks, and otherwise `'accuracy'`.
+   * What to maximise: a figure of `evaluate`, or a function of them. The default is `'f1'` for a matching, a
+   * grammar or labels that mark chunks, and otherwise `'accuracy'`.
    */
   readonly metric?: Figure<T['evaluation']> | ((evaluation: T['evaluation'], model: Model<T>) => number);
   /** As for `train`, with the index of the setting in `results` and of the fold. `'stop'` ends only that fit. */

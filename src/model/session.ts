@@ -93,7 +93,7 @@ export class Session {
     return listBest(
       this.core,
       n,
-      nodeCount,
+      nodeCount * (this.codec.outputSize ?? 1),
       (encoded) => this.codec.decode(encoded, constraints),
       this.codec.logOutputBound?.bind(this.codec),
     );

@@ -10,6 +10,8 @@ import type { WeightTable } from './rows';
 export interface WeightPlace<Label extends string = string> extends Source {
   /** The label before, for a transition, or at an edge's first end. Absent for anything else. */
   previous?: Label;
+  /** For a word in a grammar: `'start'`, `'end'` or `'split'`. Absent for anything else. */
+  role?: string;
   label: Label;
   /** With `hiddenStates`: which sub-state of `label`, and of `previous`. */
   subState?: number;
@@ -107,10 +109,10 @@ export function listWeights(
         const { table, row, state, weight } = slot;
         if (named?.table !== table || named.row !== row) named = { table, row, source: table.source(row) };
         const { attribute, component } = named.source;
-        const { labels, previous, pairs } = table.shape;
+        const { labels, previous, pairs, lineKey = 'previous' } = table.shape;
         const record: Weight = { attribute, label: labels[state % labels.length], weight };
         if (component !== undefined) record.component = component;
-        if (previous) record.previous = previous[Math.floor(state / labels.length)];
+        if (previous) record[lineKey] = previous[Math.floor(state / labels.length)];
         if (pairs === 'equal') record.previous = record.label;
         if (hiddenStates) record.subState = state % hiddenStates;
         if (hiddenStates && pairs === 'equal') record.previousSubState = record.subState;

@@ -58,6 +58,8 @@ export interface Findings {
 
 /** Carries one structure's inputs and outputs into one instance of the core, and its answers back. */
 export interface Codec {
+  /** How many labels' worth of memory an output takes for each node, if not 1. It limits `nBest`. */
+  readonly outputSize?: number;
   /** Checks an input, adds its sites and returns its node count. */
   addInput(input: unknown): number;
   /** Checks the true output of the input just added, and holds it for `sendTargets`. With `partial` it may be `UNLABELLED`. */
@@ -110,6 +112,8 @@ export interface TableShape {
   readonly previous?: readonly string[];
   /** For edges without a direction: only the states whose line is not after their column, or one line for equal labels. */
   readonly pairs?: 'unordered' | 'equal';
+  /** The key under which `weights` gives the line, if that is not `previous`. */
+  readonly lineKey?: 'role';
   readonly dense: readonly DenseField[];
   /** Whether its sites have the attribute that is always 1. */
   readonly hasConstant: boolean;

@@ -6,6 +6,8 @@ import type { Ability, Definition, Options } from './definition';
 import { type Extractor, extractorDefinition } from './extractor';
 import { graphDefinition } from './graph/index';
 import type { Graph } from './graph/types';
+import { grammarDefinition } from './grammar/grammar';
+import type { Grammar } from './grammar/types';
 import { type Matching, matchingDefinition } from './matching/index';
 import { type Multiclass, multiclassDefinition } from './multiclass';
 import { checkOptions } from './option-specs';
@@ -19,6 +21,7 @@ export interface Tasks {
   extractor: Extractor;
   matching: Matching;
   graph: Graph;
+  grammar: Grammar;
   multiclass: Multiclass;
   tagger: Tagger;
 }
@@ -31,6 +34,7 @@ export const definitions: Readonly<Record<keyof Tasks, Definition>> = {
   custom: customDefinition,
   matching: matchingDefinition,
   graph: graphDefinition,
+  grammar: grammarDefinition,
 };
 
 export const isKind = (kind: unknown): kind is keyof Tasks =>

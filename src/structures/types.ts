@@ -1,3 +1,5 @@
+import type { Bracket } from './grammar/types';
+
 /** The types that go with one kind of structure. It exists for the compiler only. */
 export interface AnyTask {
   kind: string;
@@ -70,7 +72,11 @@ export interface Example<Input = unknown, Output = unknown> {
   /** Multiplies `C` for this example. The default is 1; with 0 the example teaches nothing. */
   readonly weight?: number;
   /** The constraint under which `evaluate` predicts. A node that is left one label is not scored. */
-  readonly allowed?: Choice | readonly Choice[] | readonly (readonly (string | number)[])[];
+  readonly allowed?:
+    | Choice
+    | readonly Choice[]
+    | readonly (readonly (string | number)[])[]
+    | readonly Bracket[];
   /** Examples of one group stay in one fold of `crossValidate`. */
   readonly group?: string | number;
 }

@@ -34,7 +34,7 @@ export const cvOptions: OptionSpecs = {
   },
   metric: {
     type: 'text',
-    help: 'the figure of eval --json to maximise (default: f1 for chunks, otherwise accuracy)',
+    help: 'the figure of eval --json to maximise (default: f1 for chunks and brackets, otherwise accuracy)',
   },
 };
 

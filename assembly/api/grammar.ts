@@ -1,0 +1,60 @@
+// Grammars: the structure, and its algorithms on rules and scores that the host wrote, which need no model.
+
+import { Chart } from '../inference/chart/chart';
+import { Cky } from '../inference/chart/cky';
+import { InsideOutside } from '../inference/chart/inside-outside';
+import { NBestParses } from '../inference/chart/n-best';
+import { Rules } from '../inference/chart/rules';
+import { Tempering } from '../inference/tempering';
+import { Quad } from '../numeric/simd';
+import { Doubles, Floats } from '../numeric/vector';
+import { Grammar } from '../structures/grammar';
+import { GrammarSites } from '../structures/grammar-sites';
+import { examples, integers, packet, setResult, useStructure } from './state';
+
+const rules = new Rules();
+const sites = new GrammarSites();
+const chart = new Chart(rules);
+const ranking = new NBestParses(new Cky(chart));
+const sums = new InsideOutside(chart);
+const parseScores = new Doubles();
+const expected = new Floats();
+
+/** Reads the rules. */
+export function setGrammar(firstWhole: i32): void {
+  rules.read(packet);
+  useStructure(new Grammar(examples, rules, firstWhole));
+}
+
+/** Reads what `GrammarSites.add` does. */
+export function addSpanSites(length: i32): void {
+  sites.add(examples, packet, length);
+}
+
+/** Reads rules, a padded row of their scores, and one for each span. Returns how many scores that makes. */
+function readChart(length: i32, beta: f32): i32 {
+  rules.read(packet);
+  const slots = Quad.pad(rules.slotCount);
+  const count = slots + ((length * (length + 1)) >> 1) * Quad.pad(rules.labelCount);
+  const scores = packet.take(count);
+  Tempering.scale(scores, scores, beta, count);
+  chart.setScores(length, scores + 4 * slots, scores, 0);
+  return count;
+}
+
+/** Reads a chart. The result is up to `n` best derivations, at one length; how many is returned. */
+export function bestParses(length: i32, n: i32): i32 {
+  readChart(length, 1);
+  ranking.run(n, integers, parseScores);
+  setResult(integers.data, 4 * integers.length);
+  return parseScores.length;
+}
+
+/** Reads a chart. The result is the expected use of each score under p ∝ exp(β·score); log Z is returned. */
+export function sumParses(length: i32, beta: f32): f64 {
+  const counts = expected.zeros(readChart(length, beta));
+  const logZ = sums.sum();
+  if (isFinite(logZ)) sums.addMarginals(counts + 4 * Quad.pad(rules.slotCount), counts, 0);
+  setResult(counts, 4 * expected.length);
+  return logZ;
+}

@@ -1,0 +1,59 @@
+import { Packet } from '../../numeric/packet';
+import { Ints } from '../../numeric/vector';
+
+/** parent → left right. `right` is −1 in a unary rule, and `left` too in one that covers a word. */
+@unmanaged
+@final
+export class Rule {
+  parent: i32;
+  left: i32;
+  right: i32;
+  /** Which of the rule scores it takes, or `slotCount` for none. */
+  slot: i32;
+}
+
+/** A symbol of the grammar. Either label may be `labelCount`, for none. */
+@unmanaged
+@final
+export class Category {
+  firstRule: i32;
+  endRule: i32;
+  /** The label whose score it takes over its span. */
+  label: i32;
+  /** The label whose score its binary rules take at their split. */
+  splitLabel: i32;
+}
+
+/** A context-free grammar. The child of a unary rule has a lower number than its parent, and the root is last. */
+export class Rules {
+  labelCount: i32 = 0;
+  slotCount: i32 = 0;
+  symbolCount: i32 = 0;
+  private readonly symbols: Ints = new Ints();
+  private readonly rules: Ints = new Ints();
+
+  /** Reads the counts of labels, slots, symbols and rules; then the symbols; then the rules, in order of parent. */
+  read(packet: Packet): void {
+    this.labelCount = packet.int();
+    this.slotCount = packet.int();
+    this.symbolCount = packet.int();
+    const ruleCount = packet.int();
+    this.symbols.copyOf(packet.take(4 * this.symbolCount), 4 * this.symbolCount);
+    this.rules.copyOf(packet.take(4 * ruleCount), 4 * ruleCount);
+  }
+
+  @inline
+  get root(): i32 {
+    return this.symbolCount - 1;
+  }
+
+  @inline
+  symbol(index: i32): Category {
+    return changetype<Category>(this.symbols.at(4 * index));
+  }
+
+  @inline
+  rule(index: i32): Rule {
+    return changetype<Rule>(this.rules.at(4 * index));
+  }
+}

@@ -1,0 +1,98 @@
+// Trees as Penn brackets: the text alone, with no opinion on what it is for.
+
+import { InputError } from '../../bindings/errors';
+import { MAX_DEPTH } from '../structures/grammar/constituents';
+import type { Tree } from '../structures/grammar/types';
+import { describe, isRecord } from '../structures/values';
+import { Lines } from './lines';
+import type { ReadOptions } from './types';
+
+export interface Bracketed {
+  /** Without empty elements, and with its labels as they were written. The root's may be empty. */
+  readonly tree: Tree;
+  readonly line: number;
+  /** The line of each word. */
+  readonly wordLines: readonly number[];
+}
+
+const EMPTY_ELEMENT = '-NONE-';
+/** Other kinds of space occur within the words of treebanks. */
+const TOKEN = /[()]|[^() \t\f\v]+/g;
+/** `*x*` starts the notice at the top of the Penn Treebank's own files. */
+const COMMENT = /^\s*(#|;|%|\/\/|\*x\*)/;
+
+const unescaped = (word: string): string =>
+  word.includes('RB-') ? word.replaceAll('-LRB-', '(').replaceAll('-RRB-', ')') : word;
+
+export function* bracketedTrees(text: string, { file }: ReadOptions): Generator<Bracketed> {
+  const lines = new Lines(text);
+  const open: { node: Tree; hasContent: boolean }[] = [];
+  let [line, wordLines, awaitsLabel] = [0, [] as number[], false];
+  const refuse = (reason: string, at = lines.number): never => {
+    throw new InputError(reason, { file, line: at });
+  };
+  const unclosed = (where: string): never =>
+    refuse(`unbalanced brackets: the tree that starts here lacks a ")" ${where}`, line);
+  for (let source = lines.next(); source !== undefined; source = lines.next()) {
+    if (open.length === 0 && (COMMENT.test(source) || source.trim() === '')) continue;
+    for (const token of source.match(TOKEN) ?? []) {
+      const inner = open.at(-1);
+      if (token === '(') {
+        if (awaitsLabel && open.length > 1)
+          unclosed(`before line ${lines.number}, or a bracket there has no label`);
+        if (open.length === MAX_DEPTH) unclosed(`or is more than ${MAX_DEPTH} brackets deep`);
+        if (inner) inner.hasContent = true;
+        else [line, wordLines] = [lines.number, []];
+        open.push({ node: { label: '', children: [] }, hasContent: false });
+      } else if (token.trim() === '' && inner?.hasContent !== false) continue;
+      else if (inner === undefined) {
+        const earlier = line === 0 ? '' : `; does the tree from line ${line} close too early?`;
+        if (token === ')') refuse(`unbalanced brackets: a ")" closes nothing${earlier}`);
+        refuse(`${describe(token)} is outside any bracket${earlier || '; start a comment with #'}`);
+      } else if (token === ')') {
+        const { node, hasContent } = inner;
+        if (!hasContent && (open.length > 1 || node.label !== ''))
+          refuse(`the bracket (${node.label}) needs a label and then a word or further brackets`);
+        open.pop();
+        if (node.children.length > 0 && open.length > 0) open[open.length - 1].node.children.push(node);
+        else if (node.children.length > 0) yield { tree: node, line, wordLines };
+      } else if (awaitsLabel) {
+        if (/\s/.test(token))
+          refuse(`the label ${describe(token)} holds an unusual space; use plain spaces or tabs`);
+        inner.node.label = token;
+      } else {
+        inner.hasContent = true;
+        if (inner.node.label !== EMPTY_ELEMENT) {
+          inner.node.children.push(unescaped(token));
+          wordLines.push(lines.number);
+        }
+      }
+      awaitsLabel = token === '(';
+    }
+  }
+  if (open.length > 0) unclosed('by the end of the file');
+}
+
+function escaped(text: unknown, what: 'word' | 'label'): string {
+  if (typeof text !== 'string') throw new InputError(`a ${what} must be a string, not ${describe(text)}`);
+  if (text.trim() === '' || (what === 'label' ? /\s/ : /[ \t-\r]/).test(text))
+    throw new InputError(`a penn file cannot hold the ${what} ${describe(text)}; use jsonl`);
+  return text.replaceAll('(', '-LRB-').replaceAll(')', '-RRB-');
+}
+
+function showNode(node: unknown, depth: number): string {
+  if (!isRecord(node) || !Array.isArray(node.children) || node.children.length === 0)
+    throw new InputError(`a tree is { label, children } with at least one child, not ${describe(node)}`);
+  if (depth === MAX_DEPTH)
+    throw new InputError(`the tree is more than ${MAX_DEPTH} nodes deep; does it contain itself?`);
+  const parts = [escaped(node.label, 'label') + (node.fallback === true ? '-FALLBACK' : '')];
+  for (const child of node.children)
+    parts.push(typeof child === 'string' ? escaped(child, 'word') : showNode(child, depth + 1));
+  return `(${parts.join(' ')})`;
+}
+
+/** One line, inside the unlabelled outer bracket unless the root is a labelled one. */
+export function showTree(tree: unknown): string {
+  const text = showNode(tree, 0);
+  return /^\((TOP|ROOT)(-FALLBACK)? /.test(text) ? `${text}\n` : `( ${text} )\n`;
+}

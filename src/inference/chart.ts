@@ -1,0 +1,135 @@
+import type { Core } from '../../bindings/core';
+import { InputError } from '../../bindings/errors';
+import { checkOutputCount, requireOutput } from '../model/answers';
+import type { Scored } from '../structures/types';
+import { withCore } from './chain';
+import { ChartInput } from './chart-input';
+import type { Marginals, Matrix, ScoreTable } from './types';
+
+/** A label as it is passed in, which need not have a literal type. */
+type Given<Label> = Label extends string ? string : number;
+
+export interface ParseRule<Label extends string | number = number> {
+  readonly parent: Label;
+  /** One or two. Unary rules may chain, but not in a cycle. */
+  readonly children: readonly Label[];
+  /** The default is 0. */
+  readonly score?: number;
+}
+
+/** With `labels`, a label is one of those strings. Without, it is the index of its column. */
+export interface ParseOptions<Label extends string | number = number> {
+  /** The name of each column. */
+  readonly labels?: readonly Label[];
+  /** By default any label may be over any two. */
+  readonly rules?: readonly ParseRule<Given<Label>>[];
+  /** The labels that may stand directly over a word. The default is those that are the parent of no rule. */
+  readonly preterminals?: readonly Given<Label>[];
+  /** The labels that may be the root. The default is all. */
+  readonly roots?: readonly Given<Label>[];
+}
+
+/** A label over the words from `start` up to but not including `end`. Directly over a word it has no children. */
+export interface Parse<Label extends string | number = number> {
+  label: Label;
+  start: number;
+  end: number;
+  children: Parse<Label>[];
+}
+
+export interface ParseMarginals<Table> extends Marginals<Table> {
+  /** How often each rule is expected to be used. */
+  ruleCounts: number[];
+}
+
+/** `extraWords` is what the job takes beyond its chart. */
+function withChart<Result>(input: ChartInput, extraWords: number, work: (core: Core) => Result): Result {
+  return withCore(5 * input.length ** 2 * (input.width + 2) + extraWords, (core) => {
+    input.chart.write(core.packet);
+    core.packet.floats(input.floats);
+    core.send();
+    return work(core);
+  });
+}
+
+const noParse = (): InputError =>
+  new InputError('the rules derive no tree over these words, or only trees with a score of -Infinity');
+
+/** The `n` trees with the highest scores, best first, or all if there are fewer. `scores` are as for `cky`. */
+export function nBestParses<const Label extends string | number = number>(
+  scores: ScoreTable,
+  n: number,
+  options: ParseOptions<Label> = {},
+): Scored<Parse<Label>>[] {
+  const input = new ChartInput(scores, options);
+  const { chart, length, labels } = input;
+  // A tree takes about as much memory as 16 labels for each word.
+  const wanted = checkOutputCount(n, 16 * length, () =>
+    withChart(input, 0, (core) => core.call.sumParses(length, 0)),
+  );
+  const { found, steps } = withChart(input, 16 * length * wanted, (core) => ({
+    found: core.call.bestParses(length, Math.max(1, wanted)),
+    steps: core.ints(),
+  }));
+  if (found === 0) throw noParse();
+  let score = Infinity;
+  return Array.from({ length: Math.min(wanted, found) }, (_, rank) => {
+    const items = chart.unfold(steps.subarray((rank * steps.length) / found), 0, length);
+    const [output] = chart.assemble<Parse<Label>>(
+      items,
+      (id, children, { start, end }) => ({
+        label: (labels ? labels[id] : id) as Label,
+        start,
+        end,
+        children,
+      }),
+      () => [],
+    );
+    // The search rounds to f32, which must not leave the scores out of order.
+    score = Math.min(score, input.score(items));
+    return { output, score };
+  });
+}
+
+/**
+ * The tree with the highest score: the sum of its labels over their spans, and of its rules. `scores` has a column
+ * for each label and a row for each span, in order of start and then end: 0–1, 0–2, …, 0–n, 1–2 and so on.
+ */
+export function cky<const Label extends string | number = number>(
+  scores: ScoreTable,
+  options: ParseOptions<Label> = {},
+): Scored<Parse<Label>> {
+  return nBestParses(scores, 1, options)[0];
+}
+
+type AnyOptions = ParseOptions<string> | ParseOptions<number>;
+
+/** The probability of each label over each span, and the normaliser of p(tree) = exp(score − logZ). */
+export function insideOutside(scores: Matrix, options?: AnyOptions): ParseMarginals<Matrix<Float32Array>>;
+export function insideOutside(
+  scores: readonly ArrayLike<number>[],
+  options?: AnyOptions,
+): ParseMarginals<number[][]>;
+export function insideOutside(
+  scores: ScoreTable,
+  options?: AnyOptions,
+): ParseMarginals<number[][] | Matrix<Float32Array>>;
+export function insideOutside(scores: ScoreTable, options: AnyOptions = {}): ParseMarginals<ScoreTable> {
+  const input = new ChartInput(scores, options);
+  const { length, width } = input;
+  const { logZ, padded } = withChart(input, 0, (core) => ({
+    logZ: core.call.sumParses(length, 1),
+    padded: core.floats(),
+  }));
+  if (logZ === -Infinity) throw noParse();
+  requireOutput(logZ);
+  const spans = (length * (length + 1)) / 2;
+  const data = new Float32Array(spans * width);
+  for (let span = 0; span < spans; span++)
+    for (let id = 0; id < width; id++)
+      data[span * width + id] = Math.min(1, padded[input.rowStart(span) + id]);
+  const marginals = Array.isArray(scores)
+    ? Array.from({ length: spans }, (_, span) => Array.from(data.subarray(span * width, (span + 1) * width)))
+    : { data, columns: width };
+  return { marginals, logZ, ruleCounts: Array.from(padded.subarray(0, input.chart.slotCount)) };
+}

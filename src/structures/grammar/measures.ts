@@ -1,0 +1,84 @@
+// Labelled brackets, counted as evalb does with its COLLINS.prm.
+
+import type { Evaluator, Schema } from '../definition';
+import { share, Tally } from '../measures';
+import type { Token } from '../types';
+import { type Constituent, cellsOf, checkTree, constituentsOf, isWord } from './constituents';
+import { detailsOf } from './productions';
+import type { Tree, TreeEvaluation } from './types';
+
+const PUNCTUATION = new Set([',', ':', '``', "''", '.']);
+const WRAPPERS = new Set(['TOP', 'ROOT']);
+
+/** The label directly above each word. */
+function parentsOf(tree: Constituent): string[] {
+  const parents: string[] = [];
+  for (const node of constituentsOf(tree)) {
+    for (const child of node.children) parents[child.start] = node.stack[0];
+    if (isWord(node) && node.stack.length > 0) parents[node.start] = node.stack[0];
+  }
+  return parents;
+}
+
+/** `places` has, for each boundary between words, how many words before it count. */
+function bracketsOf(
+  tree: Constituent,
+  places: readonly number[],
+  hasTags: boolean,
+): [key: string, label: string][] {
+  return constituentsOf(tree).flatMap((node) => {
+    const [start, end] = [places[node.start], places[node.end]];
+    const labels = start === end ? [] : node.stack.slice(Number(hasTags && isWord(node)));
+    if (node === tree && WRAPPERS.has(labels[labels.length - 1])) labels.pop();
+    return labels
+      .map((label) => (label === 'PRT' ? 'ADVP' : label))
+      .map((label): [string, string] => [`${start} ${end} ${label}`, label]);
+  });
+}
+
+export function treeEvaluator(schema: Schema): Evaluator<TreeEvaluation> {
+  const { hasTags } = detailsOf(schema);
+  const tally = new Tally();
+  let [examples, exact, fallbacks, tokens, rightTokens] = [0, 0, 0, 0, 0];
+  return {
+    add(output: unknown, prediction: unknown, _allowed?: unknown, input?: unknown): void {
+      const words = (input as readonly Token[]).map((token) => cellsOf(token)[0]);
+      const [truth, guess] = [output, prediction].map((tree) => checkTree(tree, words));
+      const guessedParents = parentsOf(guess);
+      const places = [0];
+      for (const [position, parent] of parentsOf(truth).entries()) {
+        const counts = !(hasTags && PUNCTUATION.has(parent));
+        places.push(places[position] + Number(counts));
+        if (counts && guessedParents[position] === parent) rightTokens++;
+      }
+      const [wanted, found] = [truth, guess].map((tree) => bracketsOf(tree, places, hasTags));
+      const unmatched = new Map<string, number>();
+      for (const [key, label] of wanted) {
+        tally.of(label).support++;
+        unmatched.set(key, (unmatched.get(key) ?? 0) + 1);
+      }
+      let correct = 0;
+      for (const [key, label] of found) {
+        const left = unmatched.get(key) ?? 0;
+        tally.of(label).predicted++;
+        if (left === 0) continue;
+        unmatched.set(key, left - 1);
+        tally.of(label).correct++;
+        correct++;
+      }
+      examples++;
+      tokens += places[words.length];
+      if (correct === wanted.length && correct === found.length) exact++;
+      if ((prediction as Tree).fallback) fallbacks++;
+    },
+    result: (): TreeEvaluation => ({
+      examples,
+      tokens,
+      accuracy: share(rightTokens, tokens),
+      exactMatch: share(exact, examples),
+      fallbacks,
+      unit: 'bracket',
+      ...tally.result(),
+    }),
+  };
+}

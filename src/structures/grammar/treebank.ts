@@ -1,0 +1,54 @@
+import { LabelSet } from '../labels';
+import { checkLimit, MAX_LABELS, MAX_RULES } from './chart-rules';
+import { type Constituent, constituentsOf, isWord } from './constituents';
+import { compareProductions, type Details, type Production, usesOf } from './productions';
+import { SPAN_TEMPLATES } from './templates';
+
+/** Reads a grammar off the training trees. */
+export class Treebank {
+  readonly labels: LabelSet;
+  readonly #trees: Constituent[] = [];
+  /** The columns that have held each word's tag so far. */
+  #tagColumns: number[] | undefined;
+  #hasTags = true;
+  #hasBrackets = false;
+
+  constructor(declared: readonly string[] | undefined) {
+    this.labels = new LabelSet(declared ?? [], declared !== undefined, MAX_LABELS);
+  }
+
+  add(tree: Constituent, cells: readonly (readonly string[])[]): void {
+    this.#tagColumns ??= [...cells[0].keys()].slice(1);
+    for (const node of constituentsOf(tree)) {
+      const { stack, start } = node;
+      for (const label of stack) this.labels.idOf(label, start);
+      this.#hasBrackets ||= stack.length > Number(isWord(node));
+      if (!isWord(node)) continue;
+      this.#hasTags &&= stack.length > 0;
+      this.#tagColumns = this.#tagColumns.filter((column) => cells[start][column] === stack[0]);
+    }
+    this.#trees.push(tree);
+  }
+
+  close(): Details {
+    this.labels.close();
+    const idOf = (label: string): number => this.labels.idOf(label);
+    // If tags are all that there is to learn, they are learned.
+    const tagColumn = this.#hasBrackets ? this.#tagColumns?.[0] : undefined;
+    const productions = new Map<string, Production>();
+    const rootCounts = this.labels.labels.map(() => 0);
+    for (const tree of this.#trees) {
+      rootCounts[idOf(tree.stack[tree.stack.length - 1])]++;
+      for (const { production } of usesOf(tree, idOf, tagColumn !== undefined))
+        productions.set(production.join(), production);
+      checkLimit(productions.size, MAX_RULES, 'rules');
+    }
+    return {
+      productions: [...productions.values()].sort(compareProductions),
+      root: rootCounts.indexOf(Math.max(...rootCounts)),
+      hasTags: this.#hasTags && this.#hasBrackets,
+      ...(tagColumn !== undefined && { tagColumn }),
+      spanTemplates: [...SPAN_TEMPLATES],
+    };
+  }
+}

@@ -1,0 +1,84 @@
+import type { Attribute, Evaluation, Queries, Source, Task, Token } from '../types';
+
+/** A tree as an example gives it. The strings are the words of the input, in order. */
+export interface GivenTree {
+  readonly label: string;
+  readonly children: readonly (GivenTree | string)[];
+}
+
+export interface Tree<Label extends string = string> {
+  label: Label;
+  children: (Tree<Label> | string)[];
+  /** On the root alone, if the grammar cannot derive the sentence: its children are the pieces that it can. */
+  fallback?: true;
+}
+
+/** A constituent over the words from `start` up to but not including `end`. Without `label` it may have any. */
+export interface Bracket {
+  readonly start: number;
+  readonly end: number;
+  readonly label?: string;
+}
+
+export interface BracketProbability<Label extends string = string> {
+  start: number;
+  end: number;
+  label: Label;
+  probability: number;
+}
+
+/** What one attribute adds to the score of a constituent of the predicted tree. */
+export interface BracketContribution<Label extends string = string> extends Source {
+  start: number;
+  end: number;
+  /** `null` for a rule that puts a bare word into the constituent above it. */
+  label: Label | null;
+  /**
+   * Whose attribute it is: that of the constituent's first word, its last word, the first word of a later child,
+   * or the span as a whole. For a `'rule'`, the attribute is the rule.
+   */
+  role: 'start' | 'end' | 'split' | 'span' | 'rule';
+  /** The word that has the attribute. Absent for a span or a rule. */
+  position?: number;
+  value: number;
+  /** `value` times the weight. */
+  contribution: number;
+}
+
+/** `precision`, `recall`, `f1` and `perLabel` count labelled brackets; `accuracy`, words under the right label. */
+export interface TreeEvaluation extends Evaluation {
+  unit: 'bracket';
+  /** The words that `accuracy` counts. */
+  tokens: number;
+  /** The share of sentences with all of their brackets and no others. */
+  exactMatch: number;
+  /** How many sentences the grammar could not derive. */
+  fallbacks: number;
+}
+
+export interface GrammarOptions<Label extends string = string> {
+  /** The labels of all nodes, tags included, in order. The default is those of the training data, sorted. */
+  readonly labels?: readonly Label[];
+  /** The attributes of each word, as the `U` templates of `tagger()`. The default is a built-in set. */
+  readonly templates?: string;
+  /** Training passes over sentences of more words than this. Without it, one past the limit of 400 is an error. */
+  readonly skipLongerThan?: number;
+}
+
+export interface Grammar<Label extends string = string> extends Task {
+  kind: 'grammar';
+  label: Label;
+  input: readonly Token[];
+  output: GivenTree;
+  prediction: Tree<Label>;
+  /** `allowed` lists brackets that the tree must have. */
+  constraints: { readonly allowed?: readonly Bracket[] };
+  evaluation: TreeEvaluation;
+  explanation: BracketContribution<Label>;
+  methods: Queries<Grammar<Label>, BracketProbability<Label>[], GivenTree | Bracket | readonly Bracket[]> & {
+    /** The named attributes that the words produce, whether or not the model has weights for them. */
+    attributes(input: readonly Token[]): Attribute[];
+    /** How many columns each token must have. */
+    readonly columns: number;
+  };
+}
