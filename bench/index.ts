@@ -8,10 +8,12 @@ import type { Settings, Suite } from './suite';
 import { accuracy } from './suites/accuracy';
 import { alignment } from './suites/alignment';
 import { chunking } from './suites/chunking';
-import { graphs } from './suites/graphs';
+import { cuts } from './suites/cuts';
 import { grammars } from './suites/grammars';
+import { graphs } from './suites/graphs';
 import { importing } from './suites/importing';
 import { learners } from './suites/learners';
+import { multilabel } from './suites/multilabel';
 import { optima } from './suites/optima';
 import { relaxation } from './suites/relaxation';
 import { scale } from './suites/scale';
@@ -27,6 +29,8 @@ const SUITES: Record<string, Suite> = {
   alignment,
   graphs,
   grammars,
+  multilabel,
+  cuts,
 };
 
 const ENVIRONMENT = `

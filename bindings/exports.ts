@@ -6,6 +6,8 @@ import type { GrammarCalls } from './grammar-calls';
 import type { GraphCalls } from './graph-calls';
 import type { LatentCalls } from './latent-calls';
 import type { MatchingCalls } from './matching-calls';
+import type { MinCutCalls } from './min-cut-calls';
+import type { MultilabelCalls } from './multilabel-calls';
 import type { PredictionCalls } from './prediction-calls';
 import type { WeightCalls } from './weight-calls';
 
@@ -30,7 +32,19 @@ export const KERNELS = ['polynomial', 'rbf', 'jensen-tsallis'] as const;
  * The functions of the core that take no pointer; assembly/api/ documents each. Those that read do so from
  * the packet last sent, and those with a result leave it for `Core.bytes` and its kin.
  */
-export interface Calls extends ChainCalls, CompactQpCalls, CustomCalls, FactorGraphCalls, GrammarCalls, GraphCalls, LatentCalls, MatchingCalls, PredictionCalls, WeightCalls {
+export interface Calls
+  extends ChainCalls,
+    CompactQpCalls,
+    CustomCalls,
+    FactorGraphCalls,
+    GrammarCalls,
+    GraphCalls,
+    LatentCalls,
+    MatchingCalls,
+    MinCutCalls,
+    MultilabelCalls,
+    PredictionCalls,
+    WeightCalls {
   setDenseWidth(table: number, width: number): void;
   addSites(table: number, count: number): void;
   endExample(nodeCount: number, weight: number): void;

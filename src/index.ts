@@ -30,10 +30,6 @@ export type {
   Scorer,
 } from './structures/custom/types';
 export { type Extractor, type ExtractorOptions, extractor, type TextSpan } from './structures/extractor';
-export { type GridOptions, grid } from './structures/graph/grid';
-export { graph } from './structures/graph/index';
-export type { Edge, GraphInput } from './structures/graph/input';
-export type { Graph, GraphConstraints, GraphEvaluation, GraphOptions } from './structures/graph/types';
 export { grammar } from './structures/grammar/grammar';
 export type {
   Bracket,
@@ -45,6 +41,10 @@ export type {
   Tree,
   TreeEvaluation,
 } from './structures/grammar/types';
+export { type GridOptions, grid } from './structures/graph/grid';
+export { graph } from './structures/graph/index';
+export type { Edge, GraphInput } from './structures/graph/input';
+export type { Graph, GraphConstraints, GraphEvaluation, GraphOptions } from './structures/graph/types';
 export {
   type ItemId,
   type Matching,
@@ -57,6 +57,14 @@ export {
 } from './structures/matching/index';
 export type { Span } from './structures/measures';
 export { type Multiclass, type MulticlassOptions, multiclass } from './structures/multiclass';
+export { multilabel } from './structures/multilabel/multilabel';
+export type {
+  Multilabel,
+  MultilabelConstraints,
+  MultilabelContribution,
+  MultilabelEvaluation,
+  MultilabelOptions,
+} from './structures/multilabel/types';
 export { spans } from './structures/spans';
 export { type Tagger, type TaggerOptions, tagger } from './structures/tagger';
 export { type TextToken, type TokenizeOptions, tokenize } from './structures/tokenize';

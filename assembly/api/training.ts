@@ -158,7 +158,10 @@ function keepSeenPairs(): void {
     for (let i = 0; examples.exampleWeights[example] > 0 && i < truth.count; i++)
       linear.reserve(Parts.at(truth.data, i));
   }
-  for (let i = 0; i < examples.tables.length; i++) examples.tables[i].isFixed = true;
+  for (let i = 0; i < examples.tables.length; i++) {
+    examples.tables[i].isFixed = true;
+    if (!linear.origin) examples.tables[i].sortLists();
+  }
 }
 
 export function beginStage(stage: i32): void {

@@ -1,3 +1,4 @@
+import { Heap } from '../inference/heap';
 import { floatCount } from '../numeric/memory';
 import { Quad } from '../numeric/simd';
 import { Ints } from '../numeric/vector';
@@ -7,6 +8,8 @@ import { NARROW, Weights } from './weights';
 /** The row of the attribute that is always 1: a bias, or a table that sites share. */
 export const CONSTANT_ROW = 0;
 const LONGEST_LIST = 256;
+/** A sorted list is bisected down to this many slots, which are then scanned. */
+const SCANNED_SLOTS = 16;
 
 /** A row's handle: 0 if it is absent, its first slot if it is dense, and negative if it is a list. */
 export class List {
@@ -48,6 +51,7 @@ export class Table {
   isNonNegative: bool = false;
   /** No weight may be added, and no slot moves. */
   isFixed: bool = false;
+  private hasSortedLists: bool = false;
 
   constructor(
     readonly weights: Weights,
@@ -134,11 +138,32 @@ export class Table {
     return this.handles[row];
   }
 
+  /** Sorts the long lists of a fixed table whose weights are all still zero, so that `find` can bisect them. */
+  sortLists(): void {
+    const states = this.weights.states;
+    const heap = new Heap();
+    for (let row = 0; row < this.handles.length; row++) {
+      const handle = this.handles[row];
+      if (handle >= 0 || List.capacity(handle) <= SCANNED_SLOTS) continue;
+      const end = List.slot(handle) + List.capacity(handle);
+      for (let slot = List.slot(handle); slot < end && states[slot] >= 0; slot++)
+        heap.push(states[slot], states[slot]);
+      for (let slot = List.slot(handle); !heap.isEmpty; slot++) states[slot] = heap.pop();
+    }
+    this.hasSortedLists = true;
+  }
+
   private search(handle: i32, state: i32): i32 {
     const states = this.weights.states;
     const wanted = i32x4.splat(state);
-    const end = List.slot(handle) + List.capacity(handle);
-    for (let slot = List.slot(handle); slot < end; slot += 4) {
+    let start = List.slot(handle);
+    let size = List.capacity(handle);
+    // The −1 of an empty slot is the largest u32.
+    while (this.hasSortedLists && size > SCANNED_SLOTS) {
+      size >>= 1;
+      start += size & -i32(<u32>states[start + size] <= <u32>state);
+    }
+    for (let slot = start; slot < start + size; slot += 4) {
       const matches = i32x4.bitmask(i32x4.eq(v128.load(states.at(slot)), wanted));
       if (matches != 0) return slot + ctz(matches);
     }

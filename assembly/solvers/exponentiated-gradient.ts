@@ -92,6 +92,7 @@ export class ExponentiatedGradient extends MarginalSolver {
     this.rates[example] = 1;
     for (let confidence = FIRST_CONFIDENCE; confidence < 100; confidence *= 1.5) {
       const truth = problem.target(example);
+      problem.structure.scoreOptionalParts(example, theta, -confidence);
       for (let i = 0; i < truth.count; i++) {
         const part = Parts.at(truth.data, i);
         const site = problem.store.site(part.site);

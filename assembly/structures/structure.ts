@@ -45,6 +45,9 @@ export abstract class Structure {
     return this.marginals(example, scores, scratch);
   }
 
+  /** Gives this score to the parts that an output can gain without losing another, such as the labels of a set. */
+  scoreOptionalParts(_example: i32, _scores: usize, _score: f32): void {}
+
   /** Encodes up to `n` best outputs, all at one length, and lists their scores. Returns as `decode` does. */
   nBest(_example: i32, _scores: usize, _n: i32, _outputs: Ints, _outputScores: Doubles): f64 {
     return NaN;

@@ -84,7 +84,12 @@ const withLayout = (file: DataFile, layout: DataLayout | undefined): DataFile =>
 export async function readDataFile(path: string, command: Command, purpose: Purpose): Promise<DataFile> {
   const flags = command.opts<DataFlags>();
   const format = formatOf(path, flags, purpose);
-  const options = { ...optionsFor(format, command, path), file: nameOf(path), partial: purpose.partial };
+  const options = {
+    ...optionsFor(format, command, path),
+    file: nameOf(path),
+    partial: purpose.partial,
+    multilabel: purpose.kind === 'multilabel',
+  };
   const remedy = 'name its encoding with --encoding, such as windows-1252 or utf-16le';
   const text = await readText(path, flags.encoding ?? 'utf-8', remedy);
   return withLayout({ format, text, options }, purpose.layout);
@@ -104,6 +109,17 @@ export class Examples implements Iterable<Example> {
     const files: DataFile[] = [];
     for (const path of paths) files.push(await readDataFile(path, command, purpose));
     return new Examples(files, purpose.layout);
+  }
+
+  /** The same files as sets of labels, if their format finds that they are. */
+  asMultilabel(): Examples | undefined {
+    const [{ format, options }] = this.files;
+    const sources = this.files.map(({ text, options }) => ({ text, file: options.file }));
+    if (!format.isMultilabel?.(sources, { ...options, multilabel: undefined })) return undefined;
+    const other = this.files.find((file) => !holds(file.format, 'multilabel'));
+    if (other) throw optionError(`${options.file} holds sets of labels, and ${other.options.file} cannot`);
+    const files = this.files.map((file) => ({ ...file, options: { ...file.options, multilabel: true } }));
+    return new Examples(files, this.layout);
   }
 
   /** The same files as training data, which settles the layout for all of them together. */

@@ -4,7 +4,9 @@ import { align, showText } from './text-table';
 
 const scoreCells = ({ precision, recall, f1 }: Scores): string[] => [precision, recall, f1].map(percent);
 
-export function showEvaluation(evaluation: Evaluation & Partial<SequenceEvaluation>): string {
+export function showEvaluation(
+  evaluation: Evaluation & Partial<SequenceEvaluation> & { exactMatch?: number },
+): string {
   const { examples, tokens, accuracy, sequenceAccuracy, unit, perLabel } = evaluation;
   const total = (key: 'support' | 'predicted' | 'correct'): number =>
     perLabel.reduce((sum, row) => sum + row[key], 0);
@@ -24,6 +26,6 @@ export function showEvaluation(evaluation: Evaluation & Partial<SequenceEvaluati
       ? `accuracy ${percent(accuracy)}% on ${showCount(examples, 'example')}\n`
       : `token accuracy     ${percent(accuracy).padStart(6)}% of ${showCount(tokens, 'token')}\n` +
         `sequence accuracy  ${percent(sequenceAccuracy).padStart(6)}% of ${showCount(examples, 'sequence')}\n`;
-  const exact = 'exactMatch' in evaluation ? `exact match ${percent(Number(evaluation.exactMatch))}%\n` : '';
-  return `${table}\n${summary}${exact}`;
+  const { exactMatch } = evaluation;
+  return `${table}\n${summary}${exactMatch === undefined ? '' : `exact match ${percent(exactMatch)}%\n`}`;
 }

@@ -59,7 +59,7 @@ export function addTrainingFlags(command: Command): void {
 export const inputsOf = (paths: readonly string[], { template, validation }: TrainingFlags): string[] =>
   [...paths, template, validation].filter((path) => path !== undefined);
 
-/** Reads the files, once the options hold with each of `settings`. */
+/** Reads the files, once the options hold with each of `settings`, or before if the files decide the structure. */
 export async function openJob(
   paths: readonly string[],
   command: Command,
@@ -70,13 +70,23 @@ export async function openJob(
   const options = { ...givenOptions(command, trainingOptions), adapt };
   const base = adapt && purposeOf(adapt);
   const format = formatOf(paths[0], flags, base);
-  const kind = flags.structure ?? base?.kind ?? format.defaultStructure;
+  const { partial } = options as { partial?: boolean };
+  const named = flags.structure ?? base?.kind;
+  const mustLook = named === undefined && format.isMultilabel !== undefined;
+  const opened = mustLook
+    ? await Examples.open(paths, command, { kind: format.defaultStructure, partial })
+    : undefined;
+  const sets = opened?.asMultilabel();
+  const kind = named ?? (sets ? 'multilabel' : format.defaultStructure);
   const structure = await givenStructure(command, kind);
   const unread = flags.validation === undefined ? undefined : [];
   for (const setting of settings)
     resolveOptions(checkStructure(structure), applySetting({ ...options, validation: unread }, setting));
-  const { partial } = options as { partial?: boolean };
-  const examples = (await Examples.open(paths, command, { ...base, kind, partial })).forTraining();
+  const examples = (
+    sets ??
+    opened ??
+    (await Examples.open(paths, command, { ...base, kind, partial }))
+  ).forTraining();
   const validation =
     flags.validation === undefined
       ? undefined

@@ -1,3 +1,4 @@
+export { type ArffOptions, readArff } from './arff';
 export { readColumns, writeColumns } from './columns';
 export { type ConlluOptions, readConllu } from './conllu';
 export { readCrfsuite } from './crfsuite';
@@ -5,6 +6,6 @@ export { type CsvOptions, readCsv } from './csv';
 export { importCrfpp } from './import/crfpp';
 export { importCrfsuite } from './import/crfsuite';
 export { readJsonl, writeJsonl } from './jsonl';
-export { readLibsvm } from './libsvm';
+export { type LibsvmOptions, readLibsvm } from './libsvm';
 export { type PennOptions, readPenn, writePenn } from './penn';
 export type { PartialOptions, ReadOptions } from './types';

@@ -7,10 +7,15 @@ import { Lines } from './lines';
 import { parseDecimal } from './numbers';
 import type { Entry, Format, Predictor, ReadOptions } from './types';
 
-type Instance = Example<Record<string, number>, string>;
+export interface LibsvmOptions extends ReadOptions {
+  /** Whether a line has any number of labels, with commas between them. The default is false. */
+  readonly multilabel?: boolean;
+}
+
+type Instance = Example<Record<string, number>, string | string[]>;
 
 interface Fields {
-  readonly label?: string;
+  readonly labels: string[];
   readonly group?: string;
   readonly input: Record<string, number>;
   /** The line as written, without its label. */
@@ -18,6 +23,11 @@ interface Fields {
 }
 
 const SHAPE = 'a libsvm line is a label and then pairs such as 3:0.5, and a comment starts with #';
+
+/** Labels with commas between them, before a pair. */
+const SEVERAL_LABELS = /^[ \t\uFEFF]*[^\s:#,]+(?:[ \t]*,[ \t]*[^\s:#,]+)+[ \t]+(?:\d+|qid):/m;
+/** Files with very many labels often open with their counts of examples, features and labels. */
+const COUNTS = /^\s*\d+\s+\d+\s+\d+\s*$/;
 
 /** `+1`, `1` and `1.0` are one label. Whole numbers that a double would round stay as they are. */
 function canonical(label: string): string {
@@ -39,46 +49,80 @@ function addPair(input: Record<string, number>, pair: string): void {
   input[index] = value;
 }
 
+/** Takes the spaces from around the commas between labels. */
+function closeUpLabels(line: string): string {
+  const end = line.search(/[:#]|$/);
+  return (
+    line
+      .slice(0, end)
+      .split(',')
+      .map((part, i, all) => (i < all.length - 1 ? part.trim() : part.trimStart()))
+      .join(',') + line.slice(end)
+  );
+}
+
+function labelSet(list: string | undefined): string[] {
+  const labels = list?.split(',') ?? [];
+  if (labels.includes(''))
+    throw new InputError(`${describe(list)} has an empty label; a set is written like 2,5`);
+  return [...new Set(labels.map(canonical))];
+}
+
 /** `undefined` for an empty line or a comment. */
-function parse(line: string): Fields | undefined {
+function parse(written: string, multilabel: boolean): Fields | undefined {
+  const line = multilabel ? closeUpLabels(written) : written;
   const words = line.split('#', 1)[0].trim().split(/\s+/);
   if (words[0] === '') return undefined;
   const label = words[0].includes(':') ? undefined : (words.shift() as string);
-  if (label?.includes(',')) {
-    throw new InputError(`found ${describe(label)}, but a line has one label, without commas; ${SHAPE}`);
+  if (!multilabel && label?.includes(',')) {
+    throw new InputError(
+      `found ${describe(label)}, but a line has one label, without commas, unless it is read as multilabel; ${SHAPE}`,
+    );
   }
-  if (label !== undefined && words.length === 0 && parseDecimal(label) === undefined) {
+  const labels = labelSet(label);
+  if (words.length === 0 && labels.some((each) => parseDecimal(each) === undefined)) {
     throw new InputError(`found only ${describe(label)}; ${SHAPE}`);
   }
   const group = /^qid:./.test(words[0] ?? '') ? words.shift()?.slice('qid:'.length) : undefined;
   const input: Record<string, number> = {};
   for (const pair of words) addPair(input, pair);
-  return { label, group, input, rest: label === undefined ? ` ${line}` : line.slice(label.length) };
+  return { labels, group, input, rest: label === undefined ? ` ${line}` : line.slice(label.length) };
 }
 
-function* rows(text: string, { file }: ReadOptions): Generator<[number, string, Fields | undefined]> {
+function* rows(
+  text: string,
+  { file, multilabel = false }: LibsvmOptions,
+): Generator<[number, string, Fields | undefined]> {
   const lines = new Lines(text);
+  let mayBeCounts = multilabel;
   for (let line = lines.next(); line !== undefined; line = lines.next()) {
     try {
-      yield [lines.number, line, parse(line.trim())];
+      const isCounts = mayBeCounts && COUNTS.test(line);
+      const fields = isCounts ? undefined : parse(line.trim(), multilabel);
+      mayBeCounts &&= !isCounts && fields === undefined;
+      yield [lines.number, line, fields];
     } catch (error) {
       throw locate(error, { file, line: lines.number });
     }
   }
 }
 
-function* read(text: string, options: ReadOptions): Generator<Entry<Instance>> {
+function* read(text: string, options: LibsvmOptions): Generator<Entry<Instance>> {
   for (const [line, , fields] of rows(text, options)) {
     if (fields === undefined) continue;
-    const { label, group, input } = fields;
-    if (label === undefined)
+    const { labels, group, input } = fields;
+    if (labels.length === 0 && !options.multilabel)
       throw new InputError(`there is no label; ${SHAPE}`, { file: options.file, line });
-    const example = { input, output: canonical(label), ...(group !== undefined && { group }) };
+    const example = {
+      input,
+      output: options.multilabel ? labels : labels[0],
+      ...(group !== undefined && { group }),
+    };
     yield { example, lineOf: (): number => line };
   }
 }
 
-function* answer(text: string, model: Predictor, options: ReadOptions): Generator<string> {
+function* answer(text: string, model: Predictor, options: LibsvmOptions): Generator<string> {
   for (const [line, source, fields] of rows(text, options)) {
     if (fields === undefined) {
       yield `${source}\n`;
@@ -88,7 +132,7 @@ function* answer(text: string, model: Predictor, options: ReadOptions): Generato
     const { ranks, marginals } = ask(model, fields.input, origin, { name: 'libsvm', fitsLabel });
     for (const { labels, note } of ranks) {
       const comment = [...(note ? [note] : []), ...showMarginals(model, marginals?.[0])].join(' ');
-      yield `${labels[0]}${fields.rest}${comment && ` # ${comment}`}\n`;
+      yield `${labels.join(',')}${fields.rest}${comment && ` # ${comment}`}\n`;
     }
   }
 }
@@ -97,19 +141,30 @@ export const libsvm: Format = {
   name: 'libsvm',
   extensions: ['.libsvm', '.svm', '.svmlight'],
   defaultStructure: 'multiclass',
-  structures: ['multiclass'],
+  structures: ['multiclass', 'multilabel'],
+  isMultilabel: (sources) => sources.some(({ text }) => SEVERAL_LABELS.test(text)),
   read,
   answer,
 };
 
 /**
  * The lines of a LIBSVM or SVMlight file, as examples for `multiclass()`: `+1 3:0.5` is the input `{ 3: 0.5 }`
- * with the output `'1'`, and `qid` is the `group`. They are parsed as they are pulled, and can be iterated more
- * than once. A line that cannot be read throws an `InputError` with its number.
+ * with the output `'1'`, and `qid` is the `group`. With `multilabel` they are for `multilabel()`: `2,5 3:0.5` has
+ * the output `['2', '5']`, and a line that starts with a pair has none. They are parsed as they are pulled, and can
+ * be iterated more than once. A line that cannot be read throws an `InputError` with its number.
  */
 export function readLibsvm(
   text: string,
-  options: ReadOptions = {},
-): Iterable<Example<Record<string, number>, string>> {
+  options: LibsvmOptions & { readonly multilabel: true },
+): Iterable<Example<Record<string, number>, string[]>>;
+export function readLibsvm(
+  text: string,
+  options?: LibsvmOptions & { readonly multilabel?: false },
+): Iterable<Example<Record<string, number>, string>>;
+export function readLibsvm(
+  text: string,
+  options?: LibsvmOptions,
+): Iterable<Example<Record<string, number>, string | string[]>>;
+export function readLibsvm(text: string, options: LibsvmOptions = {}): Iterable<Instance> {
   return examplesOf(text, () => read(text, options));
 }

@@ -1,3 +1,4 @@
+import { arff } from './arff';
 import { columns } from './columns';
 import { conllu } from './conllu';
 import { crfsuite } from './crfsuite';
@@ -7,7 +8,7 @@ import { libsvm } from './libsvm';
 import { penn } from './penn';
 import type { Format } from './types';
 
-export const formats: readonly Format[] = [columns, jsonl, conllu, crfsuite, csv, libsvm, penn];
+export const formats: readonly Format[] = [columns, jsonl, conllu, crfsuite, csv, libsvm, arff, penn];
 
 /** The format that a file's extension names, after an optional `.gz`; otherwise `columns`. */
 export function formatOfFile(file: string): Format {

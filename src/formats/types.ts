@@ -23,6 +23,10 @@ export interface DataLayout {
 export interface FormatOptions extends ReadOptions {
   readonly partial?: boolean;
   readonly labelColumn?: string;
+  readonly labelColumns?: readonly string[];
+  readonly labelCount?: number;
+  /** Whether outputs are sets of labels, if the structure is known. */
+  readonly multilabel?: boolean;
   readonly textColumns?: readonly string[];
   readonly decimal?: 'point' | 'comma';
   /** That of the training files, if they were of this format. */
@@ -62,6 +66,8 @@ export interface Format {
   /** The kinds of structure whose data it can hold; absent if it holds any. */
   readonly structures?: readonly string[];
   readonly options?: OptionSpecs;
+  /** Whether these training files hold sets of labels, which makes `multilabel` their default structure. */
+  isMultilabel?(sources: readonly Source[], options: FormatOptions): boolean;
   /** The layout of a model's training files. That in `options`, if any, belongs to the model it starts from. */
   learnLayout?(sources: readonly Source[], options: FormatOptions): DataLayout;
   /** The labelled examples of a file, parsed as they are pulled. */

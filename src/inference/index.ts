@@ -21,5 +21,6 @@ export type {
   TableFactor,
 } from './factor-graph-types';
 export { bestMatching, nBestMatchings, type ScoredPairs } from './matching';
+export { type Cut, type FlowNetwork, minCut } from './min-cut';
 export type { InferenceOptions, Marginals, Matrix, ScoreTable } from './types';
 export { readUai } from './uai';

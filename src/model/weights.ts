@@ -8,7 +8,7 @@ import type { WeightTable } from './rows';
 
 /** Which of a model's weights a record is about. */
 export interface WeightPlace<Label extends string = string> extends Source {
-  /** The label before, for a transition, or at an edge's first end. Absent for anything else. */
+  /** The label before, for a transition; the other label, for an edge or a pair in a set. Absent for anything else. */
   previous?: Label;
   /** For a word in a grammar: `'start'`, `'end'` or `'split'`. Absent for anything else. */
   role?: string;
@@ -70,7 +70,9 @@ function selectLabels(
   const wanted = isOfSpan ? [`B-${label}`, `I-${label}`] : [label];
   if (!known.includes(wanted[0]))
     throw optionError(`the model has no label ${describe(label)}; ${suggest(label, known)}`);
-  return lists.map((labels) => labels.map((each) => wanted.includes(each)));
+  return tables.map(({ shape }) =>
+    shape.labels.map((each, column) => wanted.includes(each) || shape.partners?.[column] === label),
+  );
 }
 
 /** Checks the options at once. The result can be iterated any number of times. */
@@ -89,9 +91,7 @@ export function listWeights(
       const isWanted = selections[index];
       const size = isWanted.length;
       const isListed = (line: number, column: number): boolean =>
-        table.shape.pairs === 'unordered'
-          ? line <= column && (isWanted[line] || isWanted[column])
-          : isWanted[column];
+        table.shape.isUnordered ? line <= column && (isWanted[line] || isWanted[column]) : isWanted[column];
       for (let row = table.firstRow; row < table.rowCount; row++) {
         const { states, values } = withZeros ? table.allEntries(row) : table.entries(row);
         for (let i = 0; i < states.length; i++) {
@@ -109,15 +109,15 @@ export function listWeights(
         const { table, row, state, weight } = slot;
         if (named?.table !== table || named.row !== row) named = { table, row, source: table.source(row) };
         const { attribute, component } = named.source;
-        const { labels, previous, pairs, lineKey = 'previous' } = table.shape;
+        const { labels, previous, partners, lineKey = 'previous' } = table.shape;
         const record: Weight = { attribute, label: labels[state % labels.length], weight };
         if (component !== undefined) record.component = component;
         if (previous) record[lineKey] = previous[Math.floor(state / labels.length)];
-        if (pairs === 'equal') record.previous = record.label;
         if (hiddenStates) record.subState = state % hiddenStates;
-        if (hiddenStates && pairs === 'equal') record.previousSubState = record.subState;
+        if (hiddenStates && partners) record.previousSubState = record.subState;
         if (hiddenStates && previous)
           record.previousSubState = Math.floor(state / labels.length) % hiddenStates;
+        if (partners) record.previous = partners[state];
         yield record;
       }
     },

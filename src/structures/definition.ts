@@ -110,10 +110,12 @@ export interface TableShape {
   readonly labels: readonly string[];
   /** The name of each line, if there are several: the label at an edge's first end. */
   readonly previous?: readonly string[];
-  /** For edges without a direction: only the states whose line is not after their column, or one line for equal labels. */
-  readonly pairs?: 'unordered' | 'equal';
+  /** For edges without a direction: only the states whose line is not after their column are used. */
+  readonly isUnordered?: boolean;
   /** The key under which `weights` gives the line, if that is not `previous`. */
   readonly lineKey?: 'role';
+  /** For one line whose columns are pairs of labels: the other label of each. */
+  readonly partners?: readonly string[];
   readonly dense: readonly DenseField[];
   /** Whether its sites have the attribute that is always 1. */
   readonly hasConstant: boolean;

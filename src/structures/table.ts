@@ -4,12 +4,14 @@ import { customDefinition } from './custom/index';
 import type { Custom } from './custom/types';
 import type { Ability, Definition, Options } from './definition';
 import { type Extractor, extractorDefinition } from './extractor';
-import { graphDefinition } from './graph/index';
-import type { Graph } from './graph/types';
 import { grammarDefinition } from './grammar/grammar';
 import type { Grammar } from './grammar/types';
+import { graphDefinition } from './graph/index';
+import type { Graph } from './graph/types';
 import { type Matching, matchingDefinition } from './matching/index';
 import { type Multiclass, multiclassDefinition } from './multiclass';
+import { multilabelDefinition } from './multilabel/multilabel';
+import type { Multilabel } from './multilabel/types';
 import { checkOptions } from './option-specs';
 import { type Tagger, taggerDefinition } from './tagger';
 import { describe, isRecord } from './values';
@@ -23,12 +25,14 @@ export interface Tasks {
   graph: Graph;
   grammar: Grammar;
   multiclass: Multiclass;
+  multilabel: Multilabel;
   tagger: Tagger;
 }
 
 export const definitions: Readonly<Record<keyof Tasks, Definition>> = {
   chain: chainDefinition,
   multiclass: multiclassDefinition,
+  multilabel: multilabelDefinition,
   tagger: taggerDefinition,
   extractor: extractorDefinition,
   custom: customDefinition,

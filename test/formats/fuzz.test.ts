@@ -52,6 +52,7 @@ function fuzz(format, sample: string, model) {
 }
 
 const SAMPLES = {
+  arff: "@relation r\n@attribute n real\n@attribute 'c c' {a,'b b'}\n@attribute y {p,q}\n@data\n1.5,a,p\n?,'b b',q,{2} % note\n{0 2,2 q}\n",
   columns: '-DOCSTART- -X- O\n\nThe DT B-NP\ncat NN I-NP\nsat VBD O\n\nIt PRP B-NP\nran VBD O\n',
   jsonl: '{"input":["a","b"],"output":["X","Y"],"weight":2}\n{"input":["c"],"output":["X"]}\n',
   conllu:

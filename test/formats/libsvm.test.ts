@@ -40,3 +40,26 @@ test('an answer replaces or adds the label and keeps the rest', () => {
   expect(answer(libsvm, '# a\n0 1:2.0 # id\n\n1:-3', model)).toBe('# a\n1 1:2.0 # id\n\n-1 1:-3\n');
   expect(() => answer(libsvm, '\n1:1', { predict: () => 'a b' })).toThrow(/line 2: .*cannot hold the label/);
 });
+
+const SETS = '4 9 6\n2,+5 1:0.5\n 3:1 # none\n1, 2 ,1 qid:7 2:1\n0\n';
+
+test.each(savedForms(SETS))('reads sets of labels %s', (_, text) => {
+  expect([...readLibsvm(text, { multilabel: true })]).toEqual([
+    { input: { 1: 0.5 }, output: ['2', '5'] },
+    { input: { 3: 1 }, output: [] },
+    { input: { 2: 1 }, output: ['1', '2'], group: '7' },
+    { input: {}, output: ['0'] },
+  ]);
+  expect(libsvm.isMultilabel([{ text }], {})).toBe(true);
+});
+
+test('takes neither single labels nor a table for sets', () => {
+  for (const text of [CLEAN, '1,2,3\n', '# 1,2 3:4\n'])
+    expect(libsvm.isMultilabel([{ text }], {})).toBe(false);
+  expect(() => [...readLibsvm('1,,2 1:1', { multilabel: true })]).toThrow(/line 1: .*empty label/);
+});
+
+test('an answer holds sets, the empty one too', () => {
+  const model = { labels: ['1', '2'], predict: (input) => (input[1] > 0 ? ['1', '2'] : []) };
+  expect(answer(libsvm, '1:2\n1, 3 1:-3\n', model, { multilabel: true })).toBe('1,2 1:2\n 1:-3\n');
+});

@@ -13,7 +13,9 @@ import { Refusal } from './refusal';
 const GAP_SHARE = 0.3;
 /** It also falls with each solve as if the gap were this over their number, for not every solver has a gap. */
 const PATIENCE = 10.0;
+/** A solve that runs out of iterations gets this many more the next time, for short runs never settle near-ties. */
 const TRAINING_ITERATIONS = 300;
+const MOST_UNSETTLED = 30;
 const PREDICTION_TOLERANCE = 1e-6;
 /** Work is counted in updates of one edge: what a prediction may spend on the LP, and then on branch and bound. */
 const LP_WORK = 20_000_000;
@@ -45,8 +47,9 @@ export class Inference {
     // Where the hinge is 0, a share of it would ask for the last digit.
     lp.tolerance = lp.relativeTolerance * min(1, patience);
     lp.offset = base > -Infinity ? -base : 0;
-    lp.maxIterations = TRAINING_ITERATIONS;
+    lp.maxIterations = TRAINING_ITERATIONS * (1 + plan.unsettled);
     const bound = lp.solve(network, plan.lpState);
+    if (!lp.isConverged && plan.unsettled < MOST_UNSETTLED) plan.unsettled++;
     plan.isIntegral = lp.point.isIntegral;
     return bound - base;
   }

@@ -51,6 +51,8 @@ export class Plan {
   readonly messages: Floats = new Floats();
   /** How often the LP was solved, and whether its last solution was integral. */
   solves: i32 = 0;
+  /** How many of those solves ran out of iterations. */
+  unsettled: i32 = 0;
   isIntegral: bool = true;
 }
 

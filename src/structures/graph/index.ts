@@ -12,8 +12,8 @@ import { type Graph, type GraphOptions, INFERENCE } from './types';
 function tables({ bias, directed, associative }: Options, schema: Schema): TableShape[] {
   const { labels, dense } = schema;
   const pairs: Partial<TableShape> = associative
-    ? { pairs: 'equal' }
-    : { previous: labels, pairs: directed ? undefined : 'unordered' };
+    ? { partners: labels }
+    : { previous: labels, isUnordered: !directed };
   return [
     { labels, dense, hasConstant: bias === true },
     { labels, dense: edgeDenseOf(schema), hasConstant: true, ...pairs },

@@ -1,0 +1,100 @@
+import { crossValidate, type Example, evaluate, multilabel as labelSets, train } from 'maxmargin';
+import { readArff } from 'maxmargin/formats';
+import { readText } from '../data';
+import { timed } from '../measure';
+import {
+  printParagraph,
+  printTable,
+  showCount,
+  showMegabytes,
+  showPercent,
+  showSeconds,
+  tell,
+} from '../report';
+import type { Suite } from '../suite';
+
+const GRID = { C: [0.1, 0.3, 1, 3, 10] };
+const FOLDS = 3;
+
+type Rows = Example<number[], string[]>[];
+
+/** The training and test rows, each feature with mean 0 and the features together with variance 1 on the former. */
+function standardised(name: string): Rows[] {
+  const parts = ['train', 'test'].map((part) => [
+    ...readArff(readText('multilabel', `${name}-${part}.arff.gz`), { multilabel: true }),
+  ]);
+  const features = [...new Set(parts[0].flatMap(({ input }) => Object.keys(input)))];
+  const scales = features.map((feature) => {
+    const values = parts[0].map(({ input }) => Number(input[feature] ?? 0));
+    const mean = values.reduce((sum, value) => sum + value) / values.length;
+    const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length;
+    return (input: Record<string, unknown>): number =>
+      (Number(input[feature] ?? 0) - mean) / Math.sqrt(variance * features.length);
+  });
+  return parts.map((rows) =>
+    rows.map(({ input, output }) => ({ input: scales.map((scale) => scale(input)), output })),
+  );
+}
+
+async function compareEdges(): Promise<void> {
+  const rows: string[][] = [];
+  for (const name of ['emotions', 'scene', 'yeast']) {
+    const [training, test] = standardised(name);
+    for (const edges of ['none', 'tree', 'all'] as const) {
+      tell(`${name}, ${edges}`);
+      const structure = labelSets({ edges });
+      const { best } = await crossValidate(structure, training, { folds: FOLDS, grid: GRID });
+      const [model, seconds] = await timed(() => train(structure, training, best.options));
+      const { accuracy, exactMatch, f1 } = evaluate(model, test);
+      const figures = [1 - best.mean, 1 - accuracy, exactMatch, f1].map(showPercent);
+      rows.push([name, edges, String(best.options.C), ...figures, showSeconds(seconds)]);
+    }
+  }
+  printParagraph(
+    `Mulan's splits, with standardised features. C is the one of ${GRID.C.join(', ')} with the least Hamming loss in ` +
+      `${FOLDS} folds of the training rows.`,
+  );
+  printTable([
+    ['Data', 'Edges', 'C', 'Hamming loss, folds', 'Hamming loss', 'Exact match', 'Micro F1', 'Training'],
+    ...rows,
+  ]);
+}
+
+/** Documents with three labels each, three words of each label's own, and twenty words of Zipf's law. */
+function documents(count: number, labels: number, seed: number): Example<string[], string[]>[] {
+  let state = seed;
+  const uniform = (): number => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+  return Array.from({ length: count }, () => {
+    const ids = Array.from({ length: 3 }, () => Math.floor(labels * uniform()));
+    const own = ids.flatMap((id) =>
+      Array.from({ length: 3 }, () => `t${4 * id + Math.floor(4 * uniform())}`),
+    );
+    const common = Array.from({ length: 20 }, () => `w${Math.floor(50_000 ** uniform())}`);
+    return { input: [...new Set([...own, ...common])], output: ids.map((id) => `y${id}`) };
+  });
+}
+
+async function manyLabels(): Promise<void> {
+  const [count, labels] = [10_000, 10_000];
+  tell(`${labels} labels`);
+  const [model, seconds] = await timed(() =>
+    train(labelSets(), documents(count, labels, 1), { C: 1, pairs: 'seen', tolerance: 0.1 }),
+  );
+  const { passes, gap } = model.report ?? {};
+  printParagraph(
+    `${showCount(count)} generated documents with ${showCount(model.labels.length)} labels, without edges, with C: 1 and ` +
+      `pairs: 'seen': ${showSeconds(seconds)} and ${passes} passes to a gap of ${showPercent(gap ?? 1)}, with a peak of ${showMegabytes(1024 * process.resourceUsage().maxRSS)} for the process.`,
+  );
+}
+
+export const multilabel: Suite = {
+  title: 'Sets of labels, with and without edges',
+  data: ['multilabel'],
+  async run(): Promise<void> {
+    await compareEdges();
+    await manyLabels();
+  },
+};
