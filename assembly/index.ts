@@ -6,6 +6,7 @@ export * from './api/grammar';
 export * from './api/graph';
 export * from './api/input';
 export { loadSupportVectors, setKernel } from './api/kernel';
+export * from './api/laplacian';
 export * from './api/latent';
 export * from './api/matching';
 export * from './api/min-cut';

@@ -12,6 +12,7 @@ import { cuts } from './suites/cuts';
 import { grammars } from './suites/grammars';
 import { graphs } from './suites/graphs';
 import { importing } from './suites/importing';
+import { laplacianSuite } from './suites/laplacian';
 import { learners } from './suites/learners';
 import { multilabel } from './suites/multilabel';
 import { optima } from './suites/optima';
@@ -31,6 +32,7 @@ const SUITES: Record<string, Suite> = {
   grammars,
   multilabel,
   cuts,
+  laplacian: laplacianSuite,
 };
 
 const ENVIRONMENT = `

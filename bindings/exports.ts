@@ -4,6 +4,7 @@ import type { CustomCalls } from './custom-calls';
 import type { FactorGraphCalls } from './factor-graph-calls';
 import type { GrammarCalls } from './grammar-calls';
 import type { GraphCalls } from './graph-calls';
+import type { LaplacianCalls } from './laplacian-calls';
 import type { LatentCalls } from './latent-calls';
 import type { MatchingCalls } from './matching-calls';
 import type { MinCutCalls } from './min-cut-calls';
@@ -39,6 +40,7 @@ export interface Calls
     FactorGraphCalls,
     GrammarCalls,
     GraphCalls,
+    LaplacianCalls,
     LatentCalls,
     MatchingCalls,
     MinCutCalls,

@@ -8,6 +8,7 @@ export {
   type SettingResult,
 } from './learners/cross-validate';
 export type { Fold } from './learners/folds';
+export type { LaplacianTrainOptions } from './learners/laplacian/options';
 export type { Prior, Progress, TrainOptions } from './learners/options';
 export { train } from './learners/train';
 export { calibrate } from './model/calibrate';
@@ -45,6 +46,13 @@ export { type GridOptions, grid } from './structures/graph/grid';
 export { graph } from './structures/graph/index';
 export type { Edge, GraphInput } from './structures/graph/input';
 export type { Graph, GraphConstraints, GraphEvaluation, GraphOptions } from './structures/graph/types';
+export { laplacian } from './structures/laplacian/laplacian';
+export type {
+  EstimatePart,
+  Laplacian,
+  LaplacianEvaluation,
+  LaplacianOptions,
+} from './structures/laplacian/types';
 export {
   type ItemId,
   type Matching,

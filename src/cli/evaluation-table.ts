@@ -1,8 +1,17 @@
 import type { Evaluation, Scores, SequenceEvaluation } from '../structures/types';
-import { percent, showCount } from './figures';
+import { percent, showCount, showError } from './figures';
 import { align, showText } from './text-table';
 
 const scoreCells = ({ precision, recall, f1 }: Scores): string[] => [precision, recall, f1].map(percent);
+
+/** For real values: each figure under its key in the JSON. */
+export const showFigures = (evaluation: object): string =>
+  align(
+    Object.entries(evaluation).map(([name, value]: [string, number | null]) => [
+      name,
+      value === null ? 'none' : Number.isInteger(value) ? `${value}` : showError(value),
+    ]),
+  );
 
 export function showEvaluation(
   evaluation: Evaluation & Partial<SequenceEvaluation> & { exactMatch?: number },

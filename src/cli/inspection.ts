@@ -86,7 +86,7 @@ export function showInspection(inspection: Inspection): string {
     return rows.length === 0 ? [] : [align([header, ...rows], header.length - 1)];
   };
   return [
-    `${kind} with ${showCount(labels.length, 'label')} and ${parts}, in ${showCount(size.bytes, 'byte')}\n` +
+    `${kind} with ${labels.length === 0 ? '' : `${showCount(labels.length, 'label')} and `}${parts}, in ${showCount(size.bytes, 'byte')}\n` +
       `${showReport(inspection)}\n`,
     align(Object.entries({ ...options, labels }).flatMap(showOption), 2),
     ...(kind === 'grammar'

@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { version } from '../../package.json';
-import { trainingOptions } from '../learners/options';
 import { addCv, cvOptions } from './commands/cv';
 import { addEval } from './commands/eval';
 import { addImport } from './commands/import';
@@ -13,6 +12,7 @@ import { reportFailure } from './failure';
 import { nameFlag } from './option-flags';
 import { structureOptions } from './structure-flags';
 import { watchStreams } from './terminal';
+import { allTrainingOptions } from './training-flags';
 
 const EXAMPLES = `
 Examples:
@@ -41,7 +41,7 @@ program.parseAsync().catch((error: unknown) => {
   const specs = {
     ...formatOptions,
     ...structureOptions,
-    ...trainingOptions,
+    ...allTrainingOptions,
     ...predictOptions,
     ...cvOptions,
     ...inspectOptions,

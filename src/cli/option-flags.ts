@@ -15,11 +15,11 @@ function leaves(specs: OptionSpecs, parents: readonly string[] = []): [string[],
   );
 }
 
-/** `-C`, `--max-passes`, `--prior.kind`. */
+/** `-C`, `--C1`, `--max-passes`, `--prior.kind`. */
 export function flagOf(name: string): string {
   return name.length === 1
     ? `-${name}`
-    : `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    : `--${name.replace(/(?!^)[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
 function parseNumber(text: string): number {

@@ -1,5 +1,6 @@
 import type { SingleBar } from 'cli-progress';
-import { percent, showDuration, showGap } from './figures';
+import type { Tasks } from '../structures/table';
+import { showDuration, showGap, showHeadline } from './figures';
 import { type Goal, type Pass, secondsLeft } from './time-left';
 
 export interface ProgressBar {
@@ -38,7 +39,7 @@ export async function startFitCounter(total: number): Promise<FitCounter | undef
 }
 
 /** Shows how near one fit is to its goal. */
-export async function startProgressBar(goal: Goal): Promise<ProgressBar | undefined> {
+export async function startProgressBar(goal: Goal, kind: keyof Tasks): Promise<ProgressBar | undefined> {
   const bar = await startBar();
   if (bar === undefined) return undefined;
   const history: Pass[] = [];
@@ -51,7 +52,7 @@ export async function startProgressBar(goal: Goal): Promise<ProgressBar | undefi
       const status = [
         `pass ${pass.pass}`,
         ...(pass.gap === null ? [] : [`gap ${showGap(pass.gap)}`]),
-        ...(pass.validation === undefined ? [] : [`validation F1 ${percent(pass.validation)}%`]),
+        ...(pass.validation === undefined ? [] : [`validation ${showHeadline(kind, pass.validation)}`]),
         left === undefined ? 'time left unknown' : `about ${showDuration(left)} left`,
       ];
       bar.update(done, { status: status.join(', ') });

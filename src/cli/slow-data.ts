@@ -20,10 +20,19 @@ function findLargest(features: unknown, key: string | undefined, largest: Larges
   }
 }
 
+/** An input without the numbers that only name a node or an item. */
+function featuresOf(input: unknown, kind: string): unknown {
+  const { nodes, edges = [], pairs = [] } = Object(input) as Record<string, unknown[][] | undefined>;
+  if (kind === 'graph') return [nodes, edges.map((edge) => edge[2])];
+  return kind === 'matching' ? pairs.map((pair) => pair[2]) : input;
+}
+
 /** What to do about training that did not converge on these examples. */
-export function remedyFor(examples: Iterable<Example>): string {
+export function remedyFor(examples: Iterable<Example>, kind: string): string {
+  // It standardises its features.
+  if (kind === 'laplacian') return 'allow more passes, or with a decomposition try --solver interior-point';
   const largest: Largest = { value: 0 };
-  for (const { input } of examples) findLargest(input, undefined, largest);
+  for (const { input } of examples) findLargest(featuresOf(input, kind), undefined, largest);
   if (Math.abs(largest.value) >= LARGE_VALUE) {
     const name = largest.key === undefined ? 'a feature' : `the feature ${describe(largest.key)}`;
     return `${name} reaches ${largest.value}, and large values stall training: scale each feature to a size near 1`;

@@ -2,8 +2,7 @@
 import { type Command, Option } from 'commander';
 import { InputError, optionError } from '../../bindings/errors';
 import { applySetting } from '../learners/grid';
-import { trainingOptions } from '../learners/options';
-import { resolveOptions } from '../learners/settings';
+import { checkTraining } from '../learners/train';
 import type { Options } from '../structures/definition';
 import { checkStructure } from '../structures/table';
 import type { Structure } from '../structures/types';
@@ -17,6 +16,7 @@ import {
   type StructureFlags,
   suggestStructure,
 } from './structure-flags';
+import { allTrainingOptions } from './training-flags';
 
 export interface TrainingFlags extends DataFlags, StructureFlags {
   readonly validation?: string;
@@ -44,7 +44,7 @@ const NEAR_MISSES: Readonly<Record<string, string>> = {
 export function addTrainingFlags(command: Command): void {
   addDataFlags(command.optionsGroup('Data:'));
   addStructureFlags(command.optionsGroup('Structure:'));
-  addOptionFlags(command.optionsGroup('Training:'), trainingOptions);
+  addOptionFlags(command.optionsGroup('Training:'), allTrainingOptions);
   command
     .option('--validation <file>', 'held-out data, to score each pass and calibrate the model on')
     .option('--adapt <model>', 'a model to go on from, whose weights become the mean of the prior');
@@ -67,7 +67,7 @@ export async function openJob(
 ): Promise<Job> {
   const flags = command.opts<TrainingFlags>();
   const adapt = flags.adapt === undefined ? undefined : await readModel(flags.adapt);
-  const options = { ...givenOptions(command, trainingOptions), adapt };
+  const options = { ...givenOptions(command, allTrainingOptions), adapt };
   const base = adapt && purposeOf(adapt);
   const format = formatOf(paths[0], flags, base);
   const { partial } = options as { partial?: boolean };
@@ -81,7 +81,7 @@ export async function openJob(
   const structure = await givenStructure(command, kind);
   const unread = flags.validation === undefined ? undefined : [];
   for (const setting of settings)
-    resolveOptions(checkStructure(structure), applySetting({ ...options, validation: unread }, setting));
+    checkTraining(checkStructure(structure), applySetting({ ...options, validation: unread }, setting));
   const examples = (
     sets ??
     opened ??

@@ -1,28 +1,11 @@
-import { Core, withoutTrap } from '../../bindings/core';
+import type { Core } from '../../bindings/core';
 import { InputError } from '../../bindings/errors';
+import { withCore } from '../../bindings/idle-core';
 import { checkOutputCount, requireOutput } from '../model/answers';
 import { checkProbabilityCount, strideOf } from '../structures/marginals';
 import type { Scored } from '../structures/types';
 import { Trellis } from './trellis';
 import type { InferenceOptions, Marginals, Matrix, ScoreTable } from './types';
-
-/** The memory of an instance never shrinks, so one that did a larger job than this is let go. */
-const MAX_KEPT_WORDS = 1 << 22;
-
-let idle: Core | undefined;
-
-export function withCore<Result>(words: number, work: (core: Core) => Result): Result {
-  const core = idle ?? new Core();
-  // An error may stop the core halfway, so only a job that ends well hands it back.
-  idle = undefined;
-  try {
-    const result = work(core);
-    if (words <= MAX_KEPT_WORDS) idle = core;
-    return result;
-  } catch (error) {
-    throw withoutTrap(error);
-  }
-}
 
 function sumPaths(core: Core, { floats, length, width }: Trellis, beta: number): number {
   core.packet.floats(floats);

@@ -1,8 +1,8 @@
 import type { Core } from '../../bindings/core';
 import { InputError } from '../../bindings/errors';
+import { withCore } from '../../bindings/idle-core';
 import { checkOutputCount, requireOutput } from '../model/answers';
 import type { Scored } from '../structures/types';
-import { withCore } from './chain';
 import { ChartInput } from './chart-input';
 import type { Marginals, Matrix, ScoreTable } from './types';
 

@@ -22,5 +22,6 @@ export type {
 } from './factor-graph-types';
 export { bestMatching, nBestMatchings, type ScoredPairs } from './matching';
 export { type Cut, type FlowNetwork, minCut } from './min-cut';
+export { type TotalVariationOptions, totalVariation } from './total-variation';
 export type { InferenceOptions, Marginals, Matrix, ScoreTable } from './types';
 export { readUai } from './uai';

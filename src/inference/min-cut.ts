@@ -1,9 +1,9 @@
 import type { Core } from '../../bindings/core';
 import { InputError, LimitError } from '../../bindings/errors';
+import { withCore } from '../../bindings/idle-core';
 import { checkKeys } from '../structures/constraints';
 import { readEdges } from '../structures/graph/edges';
 import { count, describe } from '../structures/values';
-import { withCore } from './chain';
 
 /** Nodes numbered from 0, with a source and a sink besides. A capacity is 0 or more, and `Infinity` is never cut. */
 export interface FlowNetwork {

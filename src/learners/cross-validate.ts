@@ -3,34 +3,44 @@ import { evaluate } from '../model/evaluate';
 import { checkExample, checkIterable } from '../model/examples';
 import { Pacer } from '../model/pacer';
 import type { Model, Report } from '../model/types';
-import { checkStructure, definitions, type Tasks } from '../structures/table';
-import type { AnyTask, Evaluation, Example, Structure, Task } from '../structures/types';
+import type { Laplacian } from '../structures/laplacian/types';
+import { checkStructure, definitions, isError, type Tasks } from '../structures/table';
+import type { AnyTask, Evaluation, Example, Structure, Task, WithUsualLearners } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
 import { checkFoldsOption, type Fold, makeFolds } from './folds';
 import { applySetting, expandGrid } from './grid';
+import type { LaplacianTrainOptions } from './laplacian/options';
 import type { Progress, TrainOptions } from './options';
-import { resolveOptions } from './settings';
-import { type Examples, type PartialExamples, train } from './train';
+import { checkTraining, type Examples, type PartialExamples, train } from './train';
 
-type Tunable = Omit<TrainOptions, 'validation' | 'onProgress' | 'signal'>;
+type Tunable<Options> = Omit<Options, 'validation' | 'onProgress' | 'signal'>;
 
 /** The values to try for each option. A member of a group has a dotted key, such as `'prior.lambda'`. */
-export type Grid = { readonly [Name in keyof Tunable]?: readonly Tunable[Name][] } & {
+export type Grid<Options = TrainOptions> = {
+  readonly [Name in keyof Tunable<Options>]?: readonly Tunable<Options>[Name][];
+} & {
   readonly [member: `${string}.${string}`]: readonly unknown[] | undefined;
 };
 
 /** Figures that it makes no sense to maximise. */
-type Counts = 'examples' | 'tokens' | 'loss';
-type Figure<E> = { [Name in keyof E]: E[Name] extends number ? Exclude<Name, Counts> : never }[keyof E];
+type Counts = 'examples' | 'tokens' | 'nodes';
+type Figure<E> = {
+  [Name in keyof E]: E[Name] extends number | null ? Exclude<Name, Counts> : never;
+}[keyof E];
 
-export interface CrossValidateOptions<T extends AnyTask = Task> extends Omit<TrainOptions, 'onProgress'> {
+export interface CrossValidateOptions<T extends AnyTask = Task>
+  extends Omit<TrainOptions, 'onProgress'>,
+    Search<T, TrainOptions> {}
+
+interface Search<T extends AnyTask, Options> {
   /** How many folds to draw by `seed`, each `group` staying in one, or the folds themselves. The default is 10. */
   readonly folds?: number | readonly Fold[];
   /** Every combination of a grid's values is tried. A list of grids is their union. */
-  readonly grid?: Grid | readonly Grid[];
+  readonly grid?: Grid<Options> | readonly Grid<Options>[];
   /**
    * What to maximise: a figure of `evaluate`, or a function of them. The default is `'f1'` for a matching, a
    * grammar or labels that mark chunks, and otherwise `'accuracy'`.
+   * The errors of `laplacian()`, by default `'mae'`, and the `'loss'` of `custom()` are minimised instead.
    */
   readonly metric?: Figure<T['evaluation']> | ((evaluation: T['evaluation'], model: Model<T>) => number);
   /** As for `train`, with the index of the setting in `results` and of the fold. `'stop'` ends only that fit. */
@@ -42,11 +52,11 @@ interface PartialOptions<T extends AnyTask> extends CrossValidateOptions<T> {
 }
 
 /** How one setting of the grid did. */
-export interface SettingResult {
+export interface SettingResult<Options = TrainOptions> {
   /** The values taken from the grid, under its keys. */
   readonly setting: Readonly<Record<string, unknown>>;
   /** The setting together with the options that all share, ready for `train`. */
-  readonly options: TrainOptions;
+  readonly options: Options;
   /** The metric on each fold's test examples. */
   readonly scores: readonly number[];
   readonly mean: number;
@@ -56,22 +66,22 @@ export interface SettingResult {
   readonly reports: readonly Report[];
 }
 
-export interface CrossValidation {
+export interface CrossValidation<Options = TrainOptions> {
   /** The name of the figure in `scores`, or `null` for a function. */
   readonly metric: string | null;
   /** In the order of the grid. */
-  readonly results: readonly SettingResult[];
-  /** The first of those with the highest mean. */
-  readonly best: SettingResult;
+  readonly results: readonly SettingResult<Options>[];
+  /** The first of those with the highest mean, or for an error the lowest. */
+  readonly best: SettingResult<Options>;
 }
 
-const COUNTS: readonly string[] = ['examples', 'tokens', 'loss'] satisfies Counts[];
+const COUNTS: readonly string[] = ['examples', 'tokens', 'nodes'] satisfies Counts[];
 
 function checkMetric(metric: unknown, kind: keyof Tasks): void {
   if (metric === undefined || typeof metric === 'function') return;
   const blank = definitions[kind].createEvaluator({ labels: [], dense: [], resolved: {} }).result();
   const names = Object.entries(blank)
-    .filter(([name, value]) => typeof value === 'number' && !COUNTS.includes(name))
+    .filter(([name, value]) => (typeof value === 'number' && !COUNTS.includes(name)) || isError(kind, name))
     .map(([name]) => name);
   if (names.includes(metric as string)) return;
   throw optionError(`metric must be one of ${names.join(', ')}, not ${describe(metric)}`);
@@ -119,8 +129,14 @@ function summarize(scores: readonly number[]): { mean: number; deviation: number
   return { mean, deviation: Math.sqrt(squares / Math.max(1, scores.length - 1)) };
 }
 
+/** As for any other structure, but the best setting is the one with the least error. */
+export async function crossValidate(
+  structure: Structure<Laplacian>,
+  examples: Examples<Laplacian>,
+  options?: Omit<LaplacianTrainOptions, 'onProgress'> & Search<Laplacian, LaplacianTrainOptions>,
+): Promise<CrossValidation<LaplacianTrainOptions>>;
 /** As without `partial`, but only what is known is scored. */
-export async function crossValidate<T extends AnyTask>(
+export async function crossValidate<T extends WithUsualLearners>(
   structure: Structure<T>,
   examples: PartialExamples<NoInfer<T>>,
   options: PartialOptions<NoInfer<T>>,
@@ -129,26 +145,26 @@ export async function crossValidate<T extends AnyTask>(
  * Trains with each setting of a grid on each fold, and scores it on the examples held out. All settings see the
  * same folds, and all are checked before the first fit. To get a model, pass `best.options` to `train`.
  */
-export async function crossValidate<T extends AnyTask>(
+export async function crossValidate<T extends WithUsualLearners>(
   structure: Structure<T>,
   examples: Examples<NoInfer<T>>,
   options?: CrossValidateOptions<NoInfer<T>>,
 ): Promise<CrossValidation>;
 export async function crossValidate(
-  structure: Structure,
+  given: unknown,
   examples: PartialExamples<Task>,
-  given: object = {},
-): Promise<CrossValidation> {
-  const options: CrossValidateOptions = given;
-  const checked = checkStructure(structure);
+  givenOptions: unknown = {},
+): Promise<CrossValidation<unknown>> {
+  const checked = checkStructure(given);
+  const [structure, options] = [given as Structure, givenOptions as CrossValidateOptions];
   if (!isRecord(options as unknown)) throw optionError(`options must be an object, not ${describe(options)}`);
   const { folds: foldsOption = 10, grid = {}, metric: givenMetric, onProgress, signal, ...shared } = options;
   checkFoldsOption(foldsOption);
   checkMetric(givenMetric, checked.kind);
   const settings = expandGrid(grid);
   for (const setting of settings)
-    resolveOptions(checked, { ...applySetting(shared, setting), onProgress, signal });
-  const { seed } = resolveOptions(checked, { seed: shared.seed }).settings;
+    checkTraining(checked, { ...applySetting(shared, setting), onProgress, signal });
+  const { seed } = checkTraining(checked, { seed: shared.seed }).settings;
   signal?.throwIfAborted();
   const all = await collect(examples as Examples<Task>, 'examples', signal);
   checkExamples(all, shared.partial === true);
@@ -160,7 +176,7 @@ export async function crossValidate(
 
   // Small fits never pause by themselves, so a long run of them needs a pacer of its own.
   const pacer = new Pacer(signal);
-  let metric = givenMetric;
+  let metric = givenMetric ?? (definitions[checked.kind].figures?.headline as typeof givenMetric);
   const results: SettingResult[] = [];
   for (const [setting, trial] of trials.entries()) {
     const scores: number[] = [];
@@ -183,6 +199,9 @@ export async function crossValidate(
     }
     results.push({ ...trial, scores, ...summarize(scores), reports });
   }
-  const best = results.reduce((leader, result) => (result.mean > leader.mean ? result : leader));
+  const sign = isError(checked.kind, metric) ? -1 : 1;
+  const best = results.reduce((leader, result) =>
+    sign * result.mean > sign * leader.mean ? result : leader,
+  );
   return { metric: typeof metric === 'string' ? metric : null, results, best };
 }

@@ -14,7 +14,7 @@ export interface Progress {
   readonly gap: number | null;
   /** With unknown labels or hidden states: which inner problem the figures are of. 0 is the start-up. */
   readonly round?: number;
-  /** The `f1` of `evaluate` on any `validation` examples, or its `accuracy` if it has no `f1`. */
+  /** The `f1` of `evaluate` on any `validation` examples; for `laplacian()` the `mae`, and for `custom()` the `loss`. */
   readonly validation?: number;
 }
 

@@ -77,7 +77,12 @@ function checkNames(options: Readonly<Record<string, unknown>>): void {
   }
 }
 
-function checkHooks({ adapt, validation, onProgress, signal }: Readonly<Record<string, unknown>>): Hooks {
+export function checkHooks({
+  adapt,
+  validation,
+  onProgress,
+  signal,
+}: Readonly<Record<string, unknown>>): Hooks {
   refuseUnless(
     onProgress === undefined || typeof onProgress === 'function',
     `onProgress must be a function, not ${describe(onProgress)}`,

@@ -9,10 +9,13 @@ import { Pacer } from '../model/pacer';
 import type { Model, Report } from '../model/types';
 import type { Codec, Options } from '../structures/definition';
 import { UNLABELLED } from '../structures/knowledge';
+import type { Laplacian } from '../structures/laplacian/types';
 import { checkOptions } from '../structures/option-specs';
-import { checkStructure, definitions } from '../structures/table';
-import type { AnyTask, Example, KnownOutput, Structure, Task } from '../structures/types';
+import { type CheckedStructure, checkStructure, definitions, type Tasks } from '../structures/table';
+import type { AnyTask, Example, KnownOutput, Structure, Task, WithUsualLearners } from '../structures/types';
 import { adaptStructure } from './adapt';
+import { learnLaplacian } from './laplacian/learn';
+import { type LaplacianTrainOptions, resolveLaplacianOptions } from './laplacian/options';
 import { sendKnowledge } from './latent';
 import { type TrainOptions, trainingOptions } from './options';
 import { Passes } from './passes';
@@ -81,9 +84,12 @@ function snapshot(core: Core, header: Header, settings: Settings): ModelFile {
   return { header: { ...header, training: { ...header.training, kernel }, supportVectors }, sections };
 }
 
-async function learn(given: unknown, examples: Examples<Task>, options: unknown): Promise<ModelFile> {
+async function learn(
+  checked: CheckedStructure,
+  examples: Examples<Task>,
+  options: unknown,
+): Promise<ModelFile> {
   const start = performance.now();
-  const checked = checkStructure(given);
   const { settings: wanted, hooks } = resolveOptions(checked, options);
   const { adapt, signal } = hooks;
   const { structure, schema: known } = adapt
@@ -135,25 +141,52 @@ async function learn(given: unknown, examples: Examples<Task>, options: unknown)
   return validation?.calibrate(file) ?? file;
 }
 
+interface Trainer {
+  /** Checks the options, and gives those that every kind has. */
+  resolve(
+    structure: CheckedStructure,
+    options: unknown,
+  ): { settings: Pick<Settings, 'tolerance' | 'maxPasses' | 'seed' | 'partial'> };
+  learn(structure: CheckedStructure, examples: Examples<Task>, options: unknown): Promise<ModelFile>;
+}
+
+const OWN_TRAINERS: Partial<Record<keyof Tasks, Trainer>> = {
+  laplacian: { resolve: (_, options) => resolveLaplacianOptions(options), learn: learnLaplacian },
+};
+
+const trainerOf = ({ kind }: CheckedStructure): Trainer =>
+  OWN_TRAINERS[kind] ?? { resolve: resolveOptions, learn };
+
+/** Refuses the options that `train` would refuse before it reads an example. */
+export const checkTraining: Trainer['resolve'] = (structure, options) =>
+  trainerOf(structure).resolve(structure, options);
+
+/** Learns a model of real values. The same examples, options and seed give the same model on every runtime. */
+export function train(
+  structure: Structure<Laplacian>,
+  examples: Examples<Laplacian>,
+  options?: LaplacianTrainOptions,
+): Promise<Model<Laplacian>>;
 /** Learns a model from examples of which labels, or whole outputs, may be missing. */
-export function train<T extends AnyTask>(
+export function train<T extends WithUsualLearners>(
   structure: Structure<T>,
   examples: PartialExamples<NoInfer<T>>,
   options: TrainOptions & { readonly partial: true },
 ): Promise<Model<T>>;
 /** Learns a model from examples. The same examples, options and seed give the same model on every runtime. */
-export function train<T extends AnyTask>(
+export function train<T extends WithUsualLearners>(
   structure: Structure<T>,
   examples: Examples<NoInfer<T>>,
   options?: TrainOptions,
 ): Promise<Model<T>>;
-export async function train<T extends AnyTask>(
-  structure: Structure<T>,
-  examples: PartialExamples<T>,
-  options: TrainOptions = {},
-): Promise<Model<T>> {
+export async function train(
+  structure: unknown,
+  examples: PartialExamples<Task>,
+  options: unknown = {},
+): Promise<unknown> {
   try {
-    return modelOf<T>(await learn(structure, examples as Examples<Task>, options));
+    const checked = checkStructure(structure);
+    return modelOf(await trainerOf(checked).learn(checked, examples as Examples<Task>, options));
   } catch (error) {
     throw withoutTrap(error);
   }

@@ -6,7 +6,7 @@ import type { ModelFile } from '../model/file';
 import { temperatureOf } from '../model/header';
 import { modelOf } from '../model/model';
 import type { Pacer } from '../model/pacer';
-import { obstacleTo } from '../structures/table';
+import { headlineOf, isError, obstacleTo } from '../structures/table';
 import type { Example, Task } from '../structures/types';
 
 /** Keeps a fault in the held-out examples from passing for one in the training examples. */
@@ -23,7 +23,7 @@ function asValidation<Result>(work: () => Result): Result {
 /** Scores the model of each pass on held-out examples, and remembers the best. */
 export class Validation {
   best: ModelFile | undefined;
-  #bestScore = -1;
+  #bestScore = -Infinity;
 
   private constructor(private readonly examples: readonly Example[]) {}
 
@@ -37,9 +37,12 @@ export class Validation {
 
   /** Of equal scores the later wins, being nearer the optimum. */
   score(file: ModelFile): number {
-    const { accuracy, f1 = accuracy } = asValidation(() => evaluate(modelOf<Task>(file), this.examples));
-    if (f1 >= this.#bestScore) [this.best, this.#bestScore] = [file, f1];
-    return f1;
+    const { kind } = file.header.structure;
+    const evaluation = asValidation(() => evaluate(modelOf<Task>(file), this.examples));
+    const figure: number = Reflect.get(evaluation, headlineOf(kind));
+    const score = isError(kind, headlineOf(kind)) ? -figure : figure;
+    if (score >= this.#bestScore) [this.best, this.#bestScore] = [file, score];
+    return figure;
   }
 
   calibrate(file: ModelFile): ModelFile {

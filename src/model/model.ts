@@ -8,6 +8,7 @@ import { checkIterable } from './examples';
 import { explain } from './explain';
 import { type ModelFile, readModelFile, writeModelFile } from './file';
 import { temperatureOf } from './header';
+import { type OwnSession, ownSessionOf } from './own-sessions';
 import { Pacer } from './pacer';
 import { posteriorOf, type TrainedPosterior } from './posterior';
 import { tablesOf } from './rows';
@@ -39,10 +40,12 @@ export class TrainedModel implements ModelBase<Task> {
   readonly #file: ModelFile;
   /** Made on first use, for a runtime allows only so many instances. */
   #session: Session | undefined;
+  readonly #own: OwnSession | undefined;
 
   constructor(file: ModelFile) {
     const { structure, schema, training, report } = deepFreeze(file.header);
     this.#file = file;
+    this.#own = ownSessionOf(file.header);
     this.kind = structure.kind;
     this.labels = Object.freeze(definitions[structure.kind].labelsOf?.(schema) ?? schema.labels);
     this.options = Object.freeze({ ...structure.options, ...schema.resolved, ...training });
@@ -69,7 +72,7 @@ export class TrainedModel implements ModelBase<Task> {
   }
 
   predict(input: unknown, constraints?: unknown, array?: unknown): unknown {
-    return this.#use((session) => session.predict(input, unlessIndex(constraints, array)));
+    return this.#ask((session) => session.predict(input, unlessIndex(constraints, array)));
   }
 
   nBest(input: unknown, n: unknown, constraints?: unknown): Scored<unknown>[] {
@@ -106,7 +109,7 @@ export class TrainedModel implements ModelBase<Task> {
   }
 
   score(input: unknown, output: unknown): number {
-    return this.#use((session) => session.score(input, output));
+    return this.#ask((session) => session.score(input, output));
   }
 
   subStates(input: unknown, constraints?: unknown, array?: unknown): number | number[] {
@@ -116,16 +119,18 @@ export class TrainedModel implements ModelBase<Task> {
   }
 
   attributes(input: unknown): Attribute[] {
-    return new Session(this.#file.header).attributes(input);
+    return (this.#own ?? new Session(this.#file.header)).attributes(input);
   }
 
   explain(input: unknown, constraints?: unknown, array?: unknown): Contribution[] {
+    if (this.#own) return this.#own.explain(input, unlessIndex(constraints, array)) as Contribution[];
     return this.#use((session) =>
       explain(session, this.#file.header, input, unlessIndex(constraints, array)),
     ) as Contribution[];
   }
 
   weights(options: unknown = {}): Iterable<Weight> {
+    if (this.#own) return this.#own.weights(options);
     return this.#use(({ core }) =>
       listWeights(tablesOf(core, this.#file.header, 'weights'), this.#file.header, options),
     );
@@ -147,6 +152,10 @@ export class TrainedModel implements ModelBase<Task> {
       "this model's scores are not log probabilities; fit a temperature on held-out examples with " +
         "calibrate(model, examples) or the training option validation, or train with learner: 'crf'",
     );
+  }
+
+  #ask<Result>(work: (session: Session | OwnSession) => Result): Result {
+    return this.#own ? work(this.#own) : this.#use(work);
   }
 
   #use<Result>(work: (session: Session) => Result): Result {

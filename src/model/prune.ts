@@ -3,6 +3,7 @@ import { optionError } from '../../bindings/errors';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
 import type { AnyTask } from '../structures/types';
 import { modelOf, TrainedModel } from './model';
+import { ownSessionOf } from './own-sessions';
 import { alteredHeader, buildFile, type Row, tablesOf, type WeightTable } from './rows';
 import { Session } from './session';
 import type { Model, ModelBase } from './types';
@@ -35,9 +36,11 @@ export function prune<T extends AnyTask>(model: ModelBase<T>, options: PruneOpti
   const { threshold }: Partial<PruneOptions> = checkOptions(options ?? {}, pruneOptions);
   if (threshold === undefined) throw optionError('prune needs a threshold, as in { threshold: 0.01 }');
   try {
-    const tables = tablesOf(new Session(header, sections).core, header, 'prune');
     const earlier = header.training.pruned;
     const pruned = typeof earlier === 'number' ? Math.max(earlier, threshold) : threshold;
+    const own = ownSessionOf(header)?.prune(threshold);
+    if (own) return modelOf<T>({ header: alteredHeader(own, { pruned }), sections });
+    const tables = tablesOf(new Session(header, sections).core, header, 'prune');
     const rows = tables.map((table) => keptRows(table, threshold));
     return modelOf<T>(buildFile(alteredHeader(header, { pruned }), rows));
   } catch (error) {

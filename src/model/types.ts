@@ -13,11 +13,11 @@ export interface Report {
   readonly gap: number | null;
   readonly certificate: 'exact' | 'relaxed' | 'inner' | 'none';
   /**
-   * Only with unknown labels or hidden states: the objective is not convex, so another seed may do better. The gap
-   * certifies the last inner problem, in which the guesses at what is unknown stand still.
+   * Only with unknown labels, hidden states or `laplacian()`: the objective is not convex, so another seed may do better.
+   * The gap certifies the last inner problem, in which the guesses at what is unknown stand still.
    */
   readonly convex?: false;
-  /** Then, how many inner problems followed the start-up. */
+  /** With unknown labels or hidden states, how many inner problems followed the start-up. */
   readonly rounds?: number;
   /** Where inference is an LP relaxation: the share of examples whose solution was integral at these weights. */
   readonly integral?: number;

@@ -29,7 +29,7 @@ export interface WeightOptions<Label extends string = string> {
   readonly top?: number;
 }
 
-const weightOptions: OptionSpecs = {
+export const weightOptions: OptionSpecs = {
   label: { type: 'text', help: 'only the weights of this label' },
   top: { type: 'integer', min: 0, max: Number.MAX_SAFE_INTEGER, help: 'only the largest so many' },
 };

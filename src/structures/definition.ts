@@ -141,6 +141,8 @@ export interface Definition {
   createCodec(core: Core, options: Options, schema: Schema | null): Codec;
   /** Without `options` it is only asked for the result of no examples. */
   createEvaluator(schema: Schema, options?: Options): Evaluator<{ examples: number }>;
+  /** For a kind that has errors in place of F1: the figure that judges a model, and all the figures for which lower is better. */
+  readonly figures?: { readonly headline: string; readonly errors: readonly string[] };
   /** The labels that a model shows, if they are not those of its schema. */
   labelsOf?(schema: Schema): string[];
 }

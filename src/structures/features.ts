@@ -30,53 +30,41 @@ function badValue(what: string, value: unknown): InputError {
   return new InputError(`${what} must be a finite number${range}, not ${describe(value)}`);
 }
 
-/** Checks users' `Features` and writes them to the packet, as the attributes of one table's sites. */
-export class FeatureWriter {
-  /** `null` until the first site of the training data has fixed it. */
-  dense: readonly DenseField[] | null = null;
-  readonly #packet: PacketWriter;
+/** Checks users' `Features`, and hands their attributes and dense vectors to a subclass. */
+export abstract class FeatureReader {
   readonly #vectorNames: string[] = [];
   readonly #vectors: ArrayLike<number>[] = [];
-  readonly #namesComponents: boolean;
-  #count = 0;
+  /** Whether each component of a vector is an attribute of its own. */
+  protected namesComponents = false;
 
-  constructor(
-    private readonly core: Core,
-    private readonly table: number,
-    private readonly bias: boolean,
-    /** With `'by-name'`, vectors may differ from site to site, and a component is the attribute `name[index]`. */
-    dense: readonly DenseField[] | null | 'by-name',
-  ) {
-    this.#packet = core.packet;
-    this.#namesComponents = dense === 'by-name';
-    if (dense !== null) this.#fixDense(dense === 'by-name' ? [] : dense);
+  /** `dense` is `null` until the first site of the training data has fixed it. */
+  constructor(public dense: readonly DenseField[] | null) {}
+
+  /** Takes the attribute `head + tail`. Its value may be 0. */
+  protected abstract attribute(head: string, tail: string, value: number): void;
+  protected abstract vector(values: ArrayLike<number>): void;
+
+  protected readAttributes(features: unknown): void {
+    if (typeof features !== 'object' && features !== undefined) {
+      throw new InputError(
+        `features must be a list of names, a vector or an object, not ${describe(features)}; ` +
+          'is one level of nesting missing?',
+      );
+    }
+    if (this.#vectors.length > 0) this.#vectors.length = this.#vectorNames.length = 0;
+    this.#add('', features, 0);
   }
 
-  write(features: unknown, position?: number): void {
-    try {
-      if (typeof features !== 'object' && features !== undefined) {
-        throw new InputError(
-          `features must be a list of names, a vector or an object, not ${describe(features)}; ` +
-            'is one level of nesting missing?',
-        );
-      }
-      this.#packet.int(Number(this.bias));
-      const countIndex = this.#packet.int(0);
-      this.#count = 0;
-      if (this.#vectors.length > 0) this.#vectors.length = this.#vectorNames.length = 0;
-      this.#add('', features, 0);
-      this.#packet.patch(countIndex, this.#count);
-      this.#writeVectors();
-    } catch (error) {
-      throw locate(error, { position });
-    }
+  protected fixDense(dense: readonly DenseField[]): readonly DenseField[] {
+    this.dense = dense;
+    return dense;
   }
 
   #add(name: string, value: unknown, depth: number): void {
-    if (typeof value === 'string') this.#attribute(`${name}:`, value, 1);
+    if (typeof value === 'string') this.attribute(`${name}:`, value, 1);
     else if (typeof value === 'number' || typeof value === 'boolean') {
       if (!(Math.abs(Number(value)) <= MAX_VALUE)) throw badValue(`feature ${describe(name)}`, value);
-      if (value) this.#attribute(name, '', Number(value));
+      this.attribute(name, '', Number(value));
     } else if (Array.isArray(value)) {
       if (typeof value[0] === 'number') this.#vector(name, value);
       else this.#names(depth === 0 ? '' : `${name}:`, value);
@@ -94,16 +82,10 @@ export class FeatureWriter {
     }
   }
 
-  #attribute(head: string, tail: string, value: number): void {
-    this.#packet.float(value);
-    this.#packet.text(head, tail);
-    this.#count++;
-  }
-
   #names(prefix: string, names: readonly unknown[]): void {
     for (let i = 0; i < names.length; i++) {
       const name = names[i];
-      if (typeof name === 'string') this.#attribute(prefix, name, 1);
+      if (typeof name === 'string') this.attribute(prefix, name, 1);
       else if (name !== null && name !== undefined) {
         const where = prefix === '' ? 'the features' : describe(prefix.slice(0, -1));
         throw new InputError(
@@ -119,18 +101,19 @@ export class FeatureWriter {
       if (typeof value !== 'number' || !(Math.abs(value) <= MAX_VALUE)) {
         throw badValue(`item ${i} of the ${vectorName(name)}`, value);
       }
-      if (this.#namesComponents && value !== 0) this.#attribute(name, `[${i}]`, value);
+      if (this.namesComponents && value !== 0) this.attribute(name, `[${i}]`, value);
     }
-    if (this.#namesComponents) return;
+    if (this.namesComponents) return;
     if (this.#vectorNames.includes(name)) throw new InputError(`the ${vectorName(name)} is given twice`);
     this.#vectorNames.push(name);
     this.#vectors.push(vector as ArrayLike<number>);
   }
 
-  #writeVectors(): void {
+  /** Hands over the vectors that `readAttributes` met, in the order of `dense`. */
+  protected readVectors(): void {
     const names = this.#vectorNames;
     const dense =
-      this.dense ?? this.#fixDense(names.map((name, i) => ({ name, width: this.#vectors[i].length })));
+      this.dense ?? this.fixDense(names.map((name, i) => ({ name, width: this.#vectors[i].length })));
     for (const { name, width } of dense) {
       const vector = this.#vectors[names.indexOf(name)];
       if (vector === undefined) throw new InputError(`the ${vectorName(name)} of width ${width} is missing`);
@@ -139,7 +122,7 @@ export class FeatureWriter {
           `the ${vectorName(name)} has width ${vector.length}, not ${width} as at the start of training`,
         );
       }
-      this.#packet.floats(vector);
+      this.vector(vector);
     }
     if (names.length > dense.length) {
       const extra = names.find((name) => dense.every((field) => field.name !== name)) as string;
@@ -148,11 +131,53 @@ export class FeatureWriter {
       );
     }
   }
+}
 
-  #fixDense(dense: readonly DenseField[]): readonly DenseField[] {
+/** Writes users' `Features` to the packet, as the attributes of one table's sites. */
+export class FeatureWriter extends FeatureReader {
+  readonly #packet: PacketWriter;
+  #count = 0;
+
+  constructor(
+    private readonly core: Core,
+    private readonly table: number,
+    private readonly bias: boolean,
+    /** With `'by-name'`, vectors may differ from site to site, and a component is the attribute `name[index]`. */
+    dense: readonly DenseField[] | null | 'by-name',
+  ) {
+    super(null);
+    this.#packet = core.packet;
+    this.namesComponents = dense === 'by-name';
+    if (dense !== null) this.fixDense(dense === 'by-name' ? [] : dense);
+  }
+
+  write(features: unknown, position?: number): void {
+    try {
+      this.#packet.int(Number(this.bias));
+      const countIndex = this.#packet.int(0);
+      this.#count = 0;
+      this.readAttributes(features);
+      this.#packet.patch(countIndex, this.#count);
+      this.readVectors();
+    } catch (error) {
+      throw locate(error, { position });
+    }
+  }
+
+  protected attribute(head: string, tail: string, value: number): void {
+    if (value === 0) return;
+    this.#packet.float(value);
+    this.#packet.text(head, tail);
+    this.#count++;
+  }
+
+  protected vector(values: ArrayLike<number>): void {
+    this.#packet.floats(values);
+  }
+
+  protected override fixDense(dense: readonly DenseField[]): readonly DenseField[] {
     this.core.call.setDenseWidth(this.table, denseWidth(dense));
-    this.dense = dense;
-    return dense;
+    return super.fixDense(dense);
   }
 }
 

@@ -8,6 +8,8 @@ import { grammarDefinition } from './grammar/grammar';
 import type { Grammar } from './grammar/types';
 import { graphDefinition } from './graph/index';
 import type { Graph } from './graph/types';
+import { laplacianDefinition } from './laplacian/laplacian';
+import type { Laplacian } from './laplacian/types';
 import { type Matching, matchingDefinition } from './matching/index';
 import { type Multiclass, multiclassDefinition } from './multiclass';
 import { multilabelDefinition } from './multilabel/multilabel';
@@ -24,6 +26,7 @@ export interface Tasks {
   matching: Matching;
   graph: Graph;
   grammar: Grammar;
+  laplacian: Laplacian;
   multiclass: Multiclass;
   multilabel: Multilabel;
   tagger: Tagger;
@@ -39,6 +42,7 @@ export const definitions: Readonly<Record<keyof Tasks, Definition>> = {
   matching: matchingDefinition,
   graph: graphDefinition,
   grammar: grammarDefinition,
+  laplacian: laplacianDefinition,
 };
 
 export const isKind = (kind: unknown): kind is keyof Tasks =>
@@ -59,6 +63,13 @@ export function checkStructure(structure: unknown): CheckedStructure {
     options: checkOptions(structure.options ?? {}, definitions[structure.kind].options),
   };
 }
+
+/** The figure of `evaluate` that judges a model of this kind on validation examples. */
+export const headlineOf = (kind: keyof Tasks): string => definitions[kind].figures?.headline ?? 'f1';
+
+/** Whether lower is better for this figure of `evaluate`. */
+export const isError = (kind: keyof Tasks, figure: unknown): boolean =>
+  definitions[kind].figures?.errors.includes(figure as string) ?? false;
 
 /** Why the structure cannot do this, if it cannot. */
 export const obstacleTo = ({ kind, options }: CheckedStructure, ability: Ability): string | undefined =>

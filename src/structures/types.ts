@@ -21,6 +21,9 @@ export interface Task extends AnyTask {
   evaluation: Evaluation;
 }
 
+/** A kind that takes `TrainOptions`. */
+export type WithUsualLearners = AnyTask & { hasOwnLearners?: never };
+
 /** What `explain` lists: a `Contribution`, unless the task has an `explanation` of its own. */
 export type Explanation<T extends AnyTask> = T extends { explanation: infer Own }
   ? Own
@@ -76,7 +79,8 @@ export interface Example<Input = unknown, Output = unknown> {
     | Choice
     | readonly Choice[]
     | readonly (readonly (string | number)[])[]
-    | readonly Bracket[];
+    | readonly Bracket[]
+    | ArrayLike<number | null>;
   /** Examples of one group stay in one fold of `crossValidate`. */
   readonly group?: string | number;
 }

@@ -128,25 +128,22 @@ describe('a chain written as custom', () => {
     expect(posterior.sample().predict(input)).toHaveLength(input.length);
   });
 
-  test('validates and cross-validates by accuracy', async () => {
+  test('validates and cross-validates by loss', async () => {
     const scores = [];
     const kept = await train(structure, examples, {
       validation: held,
       keepBest: true,
       onProgress: ({ validation }) => scores.push(validation),
     });
-    expect(evaluate(kept, held).accuracy).toBe(Math.max(...scores));
+    expect(evaluate(kept, held).loss).toBe(Math.min(...scores));
     const grid = { C: [1e-6, 0.1] };
-    expect((await crossValidate(structure, examples, { folds: 2, grid })).metric).toBe('accuracy');
+    expect((await crossValidate(structure, examples, { folds: 2, grid })).metric).toBe('loss');
     const { best } = await crossValidate(structure, examples, {
       folds: 2,
       grid,
       metric: ({ loss }) => -loss,
     });
     expect(best.mean).toBeLessThan(0);
-    await expect(crossValidate(structure, examples, { metric: 'loss' as never })).rejects.toThrow(
-      /metric must be/,
-    );
   });
 
   test('opens only with a structure of its name', () => {

@@ -6,15 +6,16 @@ import {
   type SettingResult,
 } from '../../learners/cross-validate';
 import { expandGrid } from '../../learners/grid';
-import { trainingOptions } from '../../learners/options';
 import type { Options } from '../../structures/definition';
 import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
-import { percent, showCount } from '../figures';
+import { checkStructure, isError } from '../../structures/table';
+import { percent, showCount, showError } from '../figures';
 import { addOptionFlags, flagOf, givenOptions, parseAxis } from '../option-flags';
 import { startFitCounter } from '../progress-bar';
 import { remedyFor } from '../slow-data';
 import { print, printJson, tell } from '../terminal';
 import { align } from '../text-table';
+import { allTrainingOptions } from '../training-flags';
 import { addTrainingFlags, openJob, type TrainingFlags } from '../training-job';
 
 type Grid = Record<string, unknown[]>;
@@ -34,7 +35,7 @@ export const cvOptions: OptionSpecs = {
   },
   metric: {
     type: 'text',
-    help: 'the figure of eval --json to maximise (default: f1 for chunks and brackets, otherwise accuracy)',
+    help: 'the figure of eval --json to maximise (default: f1 for chunks and brackets, otherwise accuracy), or the error to minimise (default: mae)',
   },
 };
 
@@ -44,7 +45,7 @@ Examples:
   maxmargin cv train.txt --folds 5 --grid C=0.1,1 --grid min-count=1,2 --json`;
 
 function addAxis(text: string, grid: Grid = {}): Grid {
-  const [name, values] = parseAxis(text, trainingOptions);
+  const [name, values] = parseAxis(text, allTrainingOptions);
   if (name in grid) throw new InvalidArgumentError(`List all the values of ${name} in one --grid.`);
   return { ...grid, [name]: values };
 }
@@ -59,13 +60,14 @@ const showSetting = (setting: Options): string =>
     })
     .join(' ');
 
-function showResults({ metric, results, best }: CrossValidation): string {
-  const summary = `${metric} ${percent(best.mean)}% ± ${percent(best.deviation)} over ${best.scores.length} folds`;
+function showResults({ metric, results, best }: CrossValidation, areErrors: boolean): string {
+  const [show, unit] = areErrors ? [showError, ''] : [percent, '%'];
+  const summary = `${metric} ${show(best.mean)}${unit} ± ${show(best.deviation)} over ${best.scores.length} folds`;
   if (results.length === 1) return `${summary}\n`;
   const rows = results.map(({ setting, mean, deviation }) => [
     showSetting(setting),
-    percent(mean),
-    percent(deviation),
+    show(mean),
+    show(deviation),
   ]);
   const table = align([['setting', `${metric}`, 'deviation'], ...rows]);
   return `${table}\nbest: ${showSetting(best.setting)}, with ${summary}\n`;
@@ -106,8 +108,10 @@ async function run(paths: string[], { grid = {}, json }: Flags, command: Command
       throw locate(error);
     })
     .finally(() => counter?.stop());
-  warnOfEarlyStops(outcome, () => remedyFor(examples));
-  await (json ? printJson(asJson(outcome)) : print(showResults(outcome)));
+  warnOfEarlyStops(outcome, () => remedyFor(examples, structure.kind));
+  await (json
+    ? printJson(asJson(outcome))
+    : print(showResults(outcome, isError(checkStructure(structure).kind, outcome.metric))));
 }
 
 export function addCv(program: Command): void {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { evaluate } from '../../index';
 import type { Evaluation } from '../../structures/types';
 import { addDataFlags, type DataFlags, Examples } from '../data-files';
-import { showEvaluation } from '../evaluation-table';
+import { showEvaluation, showFigures } from '../evaluation-table';
 import { purposeOf, readModel } from '../model-files';
 import { print, printJson } from '../terminal';
 
@@ -26,7 +26,8 @@ async function run(modelPath: string, paths: string[], flags: Flags, command: Co
   } catch (error) {
     throw examples.locate(error);
   }
-  await (flags.json ? printJson(evaluation) : print(showEvaluation(evaluation)));
+  const show = 'mae' in evaluation ? showFigures : showEvaluation;
+  await (flags.json ? printJson(evaluation) : print(show(evaluation)));
 }
 
 export function addEval(program: Command): void {

@@ -3,14 +3,14 @@ import { setImmediate } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { optionError } from '../../../bindings/errors';
 import { compactQp, type Progress, train } from '../../index';
-import { resolveOptions } from '../../learners/settings';
+import { checkTraining } from '../../learners/train';
 import type { Model, Report } from '../../model/types';
 import { checkStructure } from '../../structures/table';
 import type { Structure } from '../../structures/types';
 import { describe } from '../../structures/values';
 import type { Examples } from '../data-files';
 import { EXIT } from '../failure';
-import { percent, showCount, showGap } from '../figures';
+import { showCount, showGap, showHeadline } from '../figures';
 import { catchInterrupt } from '../interrupt';
 import { checkWritable, withLayout, writeModel, writeWhole } from '../model-files';
 import { startProgressBar } from '../progress-bar';
@@ -43,7 +43,7 @@ async function trainUntilInterrupted(
   goal: Goal,
 ): Promise<{ model: Model; isInterrupted: boolean; history: Progress[] }> {
   const history: Progress[] = [];
-  const bar = await startProgressBar(goal);
+  const bar = await startProgressBar(goal, checkStructure(structure).kind);
   const interrupt = catchInterrupt(() => {
     bar?.stop();
     tell('Stopping after this pass. Press Ctrl-C again to quit without saving.');
@@ -68,9 +68,10 @@ async function trainUntilInterrupted(
 
 function summarize(model: Model, { stop, passes, gap, convex }: Report, { count, layout }: Examples): string {
   const column = layout?.labelColumn ? ` in ${describe(layout.labelColumn)}` : '';
+  const labels = model.labels.length === 0 ? '' : ` with ${showCount(model.labels.length, 'label')}`;
   const ending = stop === 'converged' ? 'converged' : 'stopped';
   return (
-    `${model.kind} with ${showCount(model.labels.length, 'label')}${column} from ${showCount(count, 'example')}; ` +
+    `${model.kind}${labels}${column} from ${showCount(count, 'example')}; ` +
     `${ending} after ${showCount(passes, 'pass', 'passes')}${gap === null ? '' : ` at a gap of ${showGap(gap)}`}` +
     (convex === false ? ' in the last inner problem of one that is not convex' : '')
   );
@@ -87,7 +88,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   for (const path of [flags.output, partialPath(flags.output)]) checkWritable(path, inputsOf(paths, flags));
   if (flags.exportQp !== undefined) checkQpPath(flags.exportQp, paths, flags);
   const { structure, examples, options, locate } = await openJob(paths, command);
-  const { settings: goal } = resolveOptions(checkStructure(structure), options);
+  const { settings: goal } = checkTraining(checkStructure(structure), options);
   if (flags.exportQp !== undefined) {
     const text = await compactQp(structure, examples, options).catch((error: unknown) => {
       throw locate(error);
@@ -110,17 +111,20 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   if (isInterrupted) {
     process.exitCode = EXIT.interrupted;
     tell(`Interrupted: the model so far is in ${path}, and ${flags.output} is untouched.`);
-  } else if (report.stop === 'max-passes' && report.gap !== null) {
+  } else if (report.stop === 'max-passes' && report.gap !== null && report.gap > goal.tolerance) {
     tell(
       `warning: training stopped at --max-passes ${report.passes} with a gap of ${showGap(report.gap)}, above ` +
-        `the tolerance of ${showGap(goal.tolerance)}; ${remedyFor(examples)}`,
+        `the tolerance of ${showGap(goal.tolerance)}; ${remedyFor(examples, structure.kind)}`,
     );
   }
   if (!goal.partial && model.labels.includes('?'))
     tell('warning: ? was learned as a label; if it marks unknown labels, train with --partial');
   // With --keep-best, the model is that of an earlier pass.
   const score = history[report.passes - 1]?.validation;
-  const held = score === undefined ? '' : `; F1 ${percent(score)}% on the validation data`;
+  const held =
+    score === undefined
+      ? ''
+      : `; ${showHeadline(checkStructure(structure).kind, score)} on the validation data`;
   await (flags.json ? printJson(report) : print(`${path}: ${summarize(model, report, examples)}${held}\n`));
 }
 

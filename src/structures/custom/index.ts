@@ -53,6 +53,7 @@ export const customDefinition: Definition = {
   }),
   createCodec: (core, options) => new CustomCodec(core, requireAll(options)),
   createEvaluator,
+  figures: { headline: 'loss', errors: ['loss'] },
   labelsOf: () => [],
 };
 

@@ -1,10 +1,12 @@
 // Compiled, never run: what users write must pass, and each mistake marked below must not.
 import {
   chain,
+  crossValidate,
   evaluate,
   graph,
   grid,
   InputError,
+  laplacian,
   load,
   type MaxMarginError,
   tagger,
@@ -97,4 +99,21 @@ export async function graphs(edges: number[][]): Promise<void> {
   >();
   // @ts-expect-error: a prediction is no matrix
   model.predict(input, { as: 'matrix' });
+}
+
+/** A Laplacian CRF has its own options, and only some methods. */
+export async function depth(): Promise<void> {
+  const depths = [{ input: { nodes: [[1], [2]], edges: [[0, 1]] }, output: [1.5, null], allowed: [null, 2] }];
+  const depthModel = await train(laplacian(), depths, { learner: 'mmqp', solver: 'admm', C1: 100 });
+  depthModel.predict(depths[0].input, { allowed: [1, null] }) satisfies number[];
+  evaluate(depthModel, depths).mae satisfies number;
+  const search = await crossValidate(laplacian(), depths, {
+    grid: { learner: ['direct'] },
+    metric: 'log10Error',
+  });
+  await train(laplacian(), depths, search.best.options);
+  // @ts-expect-error that learner is for labels
+  await train(laplacian(), depths, { learner: 'crf' });
+  // @ts-expect-error real values have no marginals
+  depthModel.marginals(depths[0].input);
 }

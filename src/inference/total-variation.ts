@@ -1,0 +1,46 @@
+import { InputError } from '../../bindings/errors';
+import { checkKeys } from '../structures/constraints';
+import { readEdges } from '../structures/graph/edges';
+import { checkSize, energyOf, minimise } from '../structures/laplacian/denoise';
+import { readNodeValues, readNumbers } from '../structures/laplacian/numbers';
+import type { Scored } from '../structures/types';
+
+export interface TotalVariationOptions {
+  /** For each node: a value to pin it to, or `null` to leave it free. */
+  readonly allowed?: ArrayLike<number | null>;
+}
+
+/**
+ * L1 total-variation denoising on any graph, solved exactly: the y that minimises
+ * Σ |y_u − values_u| + Σ |weights_uv|·|y_u − y_v|, and the largest such y if there are several. Each number in
+ * `output` is a copy of one in `values` or `allowed`, and `score` is minus that sum.
+ *
+ * `edges` is a list of `[u, v]`, or the two ends of each in one flat array, as `grid` makes them. `weights` has a
+ * number for each edge, or is one number for all.
+ */
+export function totalVariation(
+  values: ArrayLike<number>,
+  edges: readonly (readonly number[])[] | Uint32Array,
+  weights: ArrayLike<number> | number,
+  options: TotalVariationOptions = {},
+): Scored<number[]> {
+  const { allowed } = checkKeys(options, ['allowed'], 'the options');
+  const estimates = readNumbers(values, { name: 'values', noun: 'node' });
+  const long = Array.isArray(edges) ? edges.findIndex((edge) => edge?.length === 3) : -1;
+  if (long >= 0)
+    throw new InputError(`an edge is [u, v], but edge ${long} has 3 items; its weight goes in weights`);
+  const { count, ends } = readEdges(edges, undefined, estimates.length);
+  checkSize(estimates.length, count);
+  const each = typeof weights === 'number' ? new Float64Array(count).fill(weights) : weights;
+  const energy = {
+    values: estimates,
+    ends,
+    weights: readNumbers(each, { name: 'weights', noun: 'edge', length: count }),
+  };
+  const pins =
+    allowed === undefined || allowed === null
+      ? undefined
+      : readNodeValues(allowed, 'allowed', estimates.length);
+  const { output } = minimise(energy, pins);
+  return { output, score: 0 - energyOf(energy, output) };
+}

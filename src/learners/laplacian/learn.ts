@@ -1,0 +1,66 @@
+import type { ModelFile } from '../../model/file';
+import { Pacer } from '../../model/pacer';
+import type { Report } from '../../model/types';
+import { checkOptions } from '../../structures/option-specs';
+import type { CheckedStructure } from '../../structures/table';
+import { Validation } from '../validation';
+import { learnDirect } from './direct';
+import { learnMmqp, withCosts } from './mmqp';
+import { laplacianOptions, resolveLaplacianOptions } from './options';
+import { gapOf, type Pass } from './problem';
+import { readTrainingSet } from './training-set';
+import { Workspace } from './workspace';
+
+/** Every objective here is a sum of norms and hinges, so 0 is a bound if there is no better. */
+function boundsOf(pass: Pass): { primal: number; dual: number; gap: number } {
+  const primal = Math.max(0, pass.primal);
+  const dual = Math.max(0, pass.dual);
+  const gap = gapOf({ primal, dual });
+  return { primal, dual: gap === 0 ? primal : dual, gap };
+}
+
+/** Trains `laplacian()`. */
+export async function learnLaplacian(
+  structure: CheckedStructure,
+  examples: unknown,
+  options: unknown,
+): Promise<ModelFile> {
+  const start = performance.now();
+  const { settings, hooks } = resolveLaplacianOptions(options);
+  const { signal, onProgress } = hooks;
+  signal?.throwIfAborted();
+  const pacer = new Pacer(signal);
+  const validation =
+    hooks.validation === undefined ? undefined : await Validation.read(hooks.validation, pacer);
+  const data = await readTrainingSet(
+    examples,
+    structure.options.bias === true,
+    settings.edgeWeights !== 'fixed',
+    pacer,
+  );
+  const costs = settings.learner === 'mmqp' ? withCosts(settings, data.images) : undefined;
+  const training = checkOptions(costs ?? settings, laplacianOptions);
+  const workspace = await new Workspace(pacer).load(data.images);
+  const learner = costs ? learnMmqp(workspace, costs) : learnDirect(workspace, data, settings);
+  for (let passes = 1; ; passes++) {
+    const { value: pass, done } = await learner.next();
+    const bounds = boundsOf(pass);
+    let stop: Report['stop'] = done || passes === settings.maxPasses ? 'max-passes' : 'stopped';
+    if (done && bounds.gap <= settings.tolerance) stop = 'converged';
+    const report: Report = { stop, passes, ...bounds, certificate: 'inner', convex: false };
+    const file: ModelFile = {
+      header: { structure, schema: data.schemaAt(pass), training, report },
+      sections: [],
+    };
+    const held = validation && { validation: validation.score(file) };
+    const answer = await onProgress?.({
+      pass: passes,
+      seconds: (performance.now() - start) / 1000,
+      ...bounds,
+      ...held,
+    });
+    signal?.throwIfAborted();
+    if (stop === 'stopped' && answer !== 'stop') continue;
+    return (settings.keepBest && validation?.best) || file;
+  }
+}

@@ -1,0 +1,99 @@
+// Batra and Saxena's learner: cutting planes over the max-margin program, with a margin of 1. It starts from L1
+// regression, adds each image's MAP as a negative if that violates its margin most, and solves again.
+
+import { Decomposition } from './decomposition';
+import { runInTurn } from './image-tasks';
+import { requireGuarantee, type Settings } from './options';
+import {
+  dot,
+  type EdgeMode,
+  evenBeta,
+  gapOf,
+  type Image,
+  type Negative,
+  type Parameters,
+  type Pass,
+  parametersOf,
+  reducedForm,
+  type Term,
+} from './problem';
+import { Workspace } from './workspace';
+
+/** Every negative adds to the cost, so the rounds need not end by themselves. */
+const MAX_ROUNDS = 8;
+const SMALLEST_CHANGE = 1e-6;
+
+export type Costs = Settings & { readonly C: number; readonly C2: number };
+
+/** Fills in the defaults that depend on the data. */
+export function withCosts(settings: Settings, images: readonly Image[]): Costs {
+  const nodeCount = images.reduce((sum, { truth }) => sum + truth.length, 0);
+  const { C = (1e4 * images.length) / nodeCount, C2 = 1.1 * C } = settings;
+  requireGuarantee(C, C2, ', its default for these examples');
+  return { ...settings, C, C2 };
+}
+
+function termsOf(images: readonly Image[], negatives: readonly Negative[][], costs: Costs): Term[] {
+  const most = negatives.reduce((K, { length }) => Math.max(K, length), 1);
+  // The truth must outvote all negatives together, for each pulls the estimates toward itself.
+  const { C, C2, C1 = 10 * most * C2 } = costs;
+  return images.map(({ weight }, t) => {
+    const share = weight / images.length;
+    return { negatives: [...negatives[t]], C: share * C, C1: share * C1, C2: share * C2 };
+  });
+}
+
+/** Returns whether any image got one. */
+async function addNegatives(
+  workspace: Workspace,
+  terms: readonly Term[],
+  parameters: Parameters,
+  negatives: Negative[][],
+): Promise<boolean> {
+  let hasAdded = false;
+  for (const [t, image] of workspace.images.entries()) {
+    const { values, lead, roughness } = await workspace.predict(t, parameters);
+    if (values.every((value, u) => Math.abs(value - image.truth[u]) <= SMALLEST_CHANGE)) continue;
+    const { hinge } = reducedForm(image, terms[t], workspace.estimate(t, parameters.theta), parameters.beta);
+    if (1 + lead - dot(parameters.beta, roughness) <= hinge + SMALLEST_CHANGE * (1 + hinge)) continue;
+    negatives[t].push({ values, margin: 1, roughness });
+    hasAdded = true;
+  }
+  return hasAdded;
+}
+
+/** A pass is one joint solution, or one round of the decomposition. The last is returned, not yielded. */
+export async function* learnMmqp(workspace: Workspace, costs: Costs): AsyncGenerator<Pass, Pass> {
+  const { images, pacer } = workspace;
+  const { solver, accelerated, edgeWeights, tolerance } = costs;
+  const mode: EdgeMode = edgeWeights === 'fixed' ? 'fixed' : 'nonneg';
+  const method = solver === 'admm' ? solver : accelerated ? 'accelerated' : 'plain';
+  const parts =
+    solver === 'interior-point'
+      ? undefined
+      : new Decomposition(images, mode, method, runInTurn(new Workspace(pacer)));
+  const negatives = images.map((): Negative[] => []);
+  for (let round = 0; ; round++) {
+    const terms = termsOf(images, negatives, costs);
+    const passAt = (p: Float64Array, primal: number, dual: number): Pass => ({
+      ...parametersOf(p, images[0], mode),
+      // Regression says nothing about β.
+      ...(round === 0 && { beta: evenBeta(images[0]) }),
+      primal,
+      dual,
+    });
+    let pass: Pass;
+    if (parts === undefined) {
+      const { p, objective, bound } = await workspace.solve({ mode, terms, rho: 1 });
+      pass = passAt(p, objective, bound);
+    } else {
+      for (parts.begin(terms); ; yield pass) {
+        await parts.round();
+        pass = passAt(parts.p, parts.primal, parts.dual);
+        if (gapOf(pass) <= tolerance) break;
+      }
+    }
+    if (round === MAX_ROUNDS || !(await addNegatives(workspace, terms, pass, negatives))) return pass;
+    yield pass;
+  }
+}

@@ -1,0 +1,70 @@
+// What a model file holds of a Laplacian CRF. JSON keeps every f64 exactly.
+
+import type { Schema } from '../definition';
+import { areDenseFields } from '../features';
+import { describe, isRecord } from '../values';
+import { type Columns, columnCount, MAX_COLUMNS, type Noun } from './sites';
+
+/** Larger weights, on features of the largest size, could overflow. */
+const MAX_WEIGHT = 1e200;
+
+/** Training saw (x − centre)/scale in place of x, or 0 where the scale is 0. */
+export interface Standardisation {
+  readonly centres: readonly number[];
+  readonly scales: readonly number[];
+}
+
+export interface WeightedColumns extends Columns, Standardisation {
+  /** In the user's units: they apply to features as they are given. */
+  readonly weights: readonly number[];
+}
+
+export type Details = {
+  readonly nodes: WeightedColumns;
+  /** Only `dense` if the weights of edges are given by the input, and not learned. */
+  readonly edges: WeightedColumns | Pick<Columns, 'dense'>;
+  readonly target: { readonly centre: number; readonly scale: number };
+};
+
+export const detailsOf = (schema: Schema): Details => schema.details as Details;
+
+export const learnedEdges = ({ edges }: Details): WeightedColumns | undefined =>
+  'weights' in edges ? edges : undefined;
+
+function checkRecord(record: unknown, keys: readonly string[], name: string): Record<string, unknown> {
+  if (!isRecord(record)) throw new Error(`it lacks its ${name}`);
+  const stranger = Object.keys(record).find((key) => !keys.includes(key));
+  if (stranger !== undefined) throw new Error(`unknown key ${describe(stranger)} in its ${name}`);
+  return record;
+}
+
+const areNumbers = (list: unknown, length: number): list is number[] =>
+  Array.isArray(list) &&
+  list.length === length &&
+  list.every((item) => typeof item === 'number' && Math.abs(item) <= MAX_WEIGHT);
+
+function checkColumns(given: unknown, noun: Noun): void {
+  const keys = ['dense', 'names', 'weights', 'centres', 'scales'];
+  const record = checkRecord(given, keys, `${noun}s`);
+  const { dense, names, weights, centres, scales } = record;
+  if (!areDenseFields(dense)) throw new Error(`the dense vectors of its ${noun}s are ill-formed`);
+  if (noun === 'edge' && Object.keys(record).length === 1) return;
+  const areNames = Array.isArray(names) && names.every((name) => typeof name === 'string');
+  const count = areNames && new Set(names).size === names.length ? columnCount({ dense, names }) : Number.NaN;
+  const isSound =
+    count <= 1 + MAX_COLUMNS[noun] &&
+    areNumbers(centres, count) &&
+    areNumbers(scales, count) &&
+    areNumbers(weights, count) &&
+    (noun === 'node' || weights.every((weight) => weight >= 0));
+  if (!isSound) throw new Error(`the weights of its ${noun}s are ill-formed`);
+}
+
+export function checkDetails(schema: Schema): void {
+  const { nodes, edges, target } = checkRecord(schema.details, ['nodes', 'edges', 'target'], 'details');
+  checkColumns(nodes, 'node');
+  checkColumns(edges, 'edge');
+  const { centre, scale } = checkRecord(target, ['centre', 'scale'], 'target');
+  if (!areNumbers([centre, scale], 2)) throw new Error('the scale of its target is ill-formed');
+  if (schema.labels.join() !== 'node,edge') throw new Error('its labels are not node and edge');
+}

@@ -1,0 +1,56 @@
+import type { GraphInput } from '../graph/input';
+import type { AnyTask, Source } from '../types';
+
+export interface LaplacianOptions {
+  /** Gives every node, and every edge whose weight is learned, a constant attribute. The default is true. */
+  readonly bias?: boolean;
+}
+
+/** A number for each node, or `null` where it is not known. */
+export type NodeValues = ArrayLike<number | null>;
+
+/** Means over the nodes of all examples that have a true value and are not pinned. */
+export interface LaplacianEvaluation {
+  examples: number;
+  /** How many nodes were scored. */
+  nodes: number;
+  /** The mean absolute error. */
+  mae: number;
+  /** The root mean square error. */
+  rmse: number;
+  /** The mean of |error / truth| where the truth is not 0; `null` if it is nowhere. */
+  relativeError: number | null;
+  /**
+   * The mean of |log₁₀ prediction − log₁₀ truth| where the truth is above 0; `null` if it is nowhere. A prediction
+   * of 0 or less counts as the least such truth in its example.
+   */
+  log10Error: number | null;
+}
+
+/** What one attribute adds to a node's own estimate. */
+export interface EstimatePart extends Source {
+  position: number;
+  /** The node's own estimate: the sum of this position's contributions. */
+  estimate: number;
+  /** The node whose estimate, or pinned value, is this node's prediction. It may be `position` itself. */
+  anchor: number;
+  /** The attribute's value in the input. */
+  value: number;
+  /** `value` times the attribute's weight. */
+  contribution: number;
+}
+
+export interface Laplacian extends AnyTask {
+  kind: 'laplacian';
+  /** A model has no labels. `weights` puts here which of the two a weight is for. */
+  label: 'node' | 'edge';
+  input: GraphInput;
+  output: NodeValues;
+  prediction: number[];
+  /** `allowed` pins nodes to known values. */
+  constraints: { readonly allowed?: NodeValues };
+  evaluation: LaplacianEvaluation;
+  explanation: EstimatePart;
+  methods: unknown;
+  hasOwnLearners: true;
+}
