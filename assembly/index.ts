@@ -1,6 +1,7 @@
 export * from './api/chain';
 export * from './api/compact-qp';
 export { extendSite, scoreFeatures, setCustom } from './api/custom';
+export * from './api/dependency';
 export * from './api/factor-graph';
 export * from './api/grammar';
 export * from './api/graph';
@@ -14,4 +15,5 @@ export * from './api/multilabel';
 export * from './api/prediction';
 export { openPacket, RESULT } from './api/state';
 export * from './api/training';
+export * from './api/trees';
 export * from './api/weights';

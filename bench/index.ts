@@ -9,6 +9,7 @@ import { accuracy } from './suites/accuracy';
 import { alignment } from './suites/alignment';
 import { chunking } from './suites/chunking';
 import { cuts } from './suites/cuts';
+import { dependencies } from './suites/dependencies';
 import { grammars } from './suites/grammars';
 import { graphs } from './suites/graphs';
 import { importing } from './suites/importing';
@@ -33,6 +34,7 @@ const SUITES: Record<string, Suite> = {
   multilabel,
   cuts,
   laplacian: laplacianSuite,
+  dependencies,
 };
 
 const ENVIRONMENT = `

@@ -1,6 +1,7 @@
 import type { ChainCalls } from './chain-calls';
 import type { CompactQpCalls } from './compact-qp-calls';
 import type { CustomCalls } from './custom-calls';
+import type { DependencyCalls } from './dependency-calls';
 import type { FactorGraphCalls } from './factor-graph-calls';
 import type { GrammarCalls } from './grammar-calls';
 import type { GraphCalls } from './graph-calls';
@@ -37,6 +38,7 @@ export interface Calls
   extends ChainCalls,
     CompactQpCalls,
     CustomCalls,
+    DependencyCalls,
     FactorGraphCalls,
     GrammarCalls,
     GraphCalls,

@@ -30,6 +30,17 @@ export type {
   FeatureContribution,
   Scorer,
 } from './structures/custom/types';
+export { dependencyTree } from './structures/dependency/tree';
+export type {
+  ArcContribution,
+  Dependencies,
+  DependencyEvaluation,
+  DependencyMarginals,
+  DependencyTree,
+  DependencyTreeOptions,
+  HeadChoice,
+  TreeConstraints,
+} from './structures/dependency/types';
 export { type Extractor, type ExtractorOptions, extractor, type TextSpan } from './structures/extractor';
 export { grammar } from './structures/grammar/grammar';
 export type {

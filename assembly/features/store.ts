@@ -15,11 +15,24 @@ export class Site {
   rowCount: i32;
   /** −1 if every value is 1. */
   firstValue: i32;
-  /** −1 without a dense vector. */
+  /** −1 without a dense vector, and `UNMADE` while the site waits for its `SiteSource`. */
   firstDense: i32;
 }
 
 const SITE_WORDS = 6;
+const UNMADE = -2;
+/** In training, made sites keep their rows until these number so many. The rest are made anew at each use. */
+const MOST_KEPT_ROWS = 100 << 20;
+
+/** Makes the attributes of sites on demand, where they would be too many to store. They all have one value. */
+export abstract class SiteSource {
+  constructor(readonly value: f32) {}
+
+  /** Writes the rows of a site from what `addMadeSite` left in `firstRow` and `firstValue`, and returns their count. */
+  abstract make(site: Site, rows: usize): i32;
+  /** Leaves out from now on the attributes that occur fewer than `minCount` times. */
+  abstract dropRare(minCount: i32): void;
+}
 
 /** The examples: each a run of sites, of which the first are its nodes. */
 export class Store {
@@ -28,6 +41,8 @@ export class Store {
   /** Whether new attributes enter the vocabulary, as in training, or are ignored. */
   isLearning: bool = true;
   readonly exampleWeights: Doubles = new Doubles();
+  /** A store with a source has only sites that it makes. */
+  source: SiteSource | null = null;
 
   /** The attributes of the site last opened: `count` row numbers and as many values. */
   rows: usize = 0;
@@ -112,7 +127,7 @@ export class Store {
     this.rows = this.allRows.at(site.firstRow);
     this.values = site.firstValue < 0 ? this.ones.data : this.allValues.at(site.firstValue);
     this.count = site.rowCount;
-    if (site.firstDense >= 0) this.joinDense(this.allDense.at(site.firstDense), table.denseWidth);
+    if (site.firstDense != -1) this.complete(site, table);
     return table;
   }
 
@@ -134,6 +149,16 @@ export class Store {
     site.rowCount = 0;
     site.firstValue = site.firstDense = -1;
     return site;
+  }
+
+  /** Adds a site for `source` to make from two numbers of its own. Until it is kept, `rowCount` is only a bound. */
+  addMadeSite(table: i32, first: i32, second: i32, mostRows: i32): void {
+    const site = this.beginSite(table);
+    site.firstRow = first;
+    site.firstValue = second;
+    site.rowCount = mostRows;
+    site.firstDense = UNMADE;
+    while (this.allValues.length < mostRows) this.allValues.push(changetype<SiteSource>(this.source).value);
   }
 
   @inline
@@ -197,10 +222,14 @@ export class Store {
 
   /** The mean over examples of their weight times the sum of their attributes' squared values. */
   meanSquaredNorm(): f64 {
+    const source = this.source;
     let total: f64 = 0;
     for (let example = 0; example < this.exampleCount; example++) {
-      let sum: f64 = 0;
-      for (let site = this.firstSite(example); site < this.firstSite(example + 1); site++) {
+      // An output uses few of the sites that are made: about two for each node, with the most rows that any has.
+      let sum: f64 = source
+        ? 2.0 * this.nodeCount(example) * this.allValues.length * source.value * source.value
+        : 0;
+      for (let site = this.firstSite(example); !source && site < this.firstSite(example + 1); site++) {
         this.open(site);
         for (let i = 0; i < this.count; i++) sum += <f64>this.value(i) * this.value(i);
       }
@@ -211,6 +240,11 @@ export class Store {
 
   /** Takes from every site the named attributes of a table that occur fewer than `minCount` times. */
   dropRare(tableIndex: i32, minCount: i32): void {
+    const source = this.source;
+    if (source) {
+      source.dropRare(minCount);
+      return;
+    }
     const table = this.tables[tableIndex];
     const counts = new Ints();
     counts.zeros(table.rowCount);
@@ -253,6 +287,22 @@ export class Store {
       const value = load<f32>(vector + 4 * i);
       if (value != 0) this.add(site, 1 + i, value);
     }
+  }
+
+  private complete(site: Site, table: Table): void {
+    if (site.firstDense >= 0) {
+      this.joinDense(this.allDense.at(site.firstDense), table.denseWidth);
+      return;
+    }
+    this.rows = this.joinedRows.resize(site.rowCount);
+    this.values = this.allValues.data;
+    this.count = changetype<SiteSource>(this.source).make(site, this.rows);
+    if (!this.isLearning || this.allRows.length > MOST_KEPT_ROWS) return;
+    site.firstRow = this.allRows.length;
+    site.rowCount = this.count;
+    site.firstValue = 0;
+    site.firstDense = -1;
+    this.allRows.append(this.rows, this.count);
   }
 
   private joinDense(vector: usize, width: i32): void {

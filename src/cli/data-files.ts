@@ -89,6 +89,7 @@ export async function readDataFile(path: string, command: Command, purpose: Purp
     file: nameOf(path),
     partial: purpose.partial,
     multilabel: purpose.kind === 'multilabel',
+    structure: purpose.kind,
   };
   const remedy = 'name its encoding with --encoding, such as windows-1252 or utf-16le';
   const text = await readText(path, flags.encoding ?? 'utf-8', remedy);

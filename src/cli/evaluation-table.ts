@@ -30,6 +30,11 @@ export function showEvaluation(
     [],
     ['overall', ...scoreCells(evaluation), ...counts.map((key) => `${total(key)}`)],
   ]);
+  if ('uas' in evaluation) {
+    const scores = `UAS ${percent(Number(evaluation.uas))}%${perLabel.length > 0 ? `, LAS ${percent(accuracy)}%` : ''}`;
+    const line = `${scores} of ${showCount(tokens ?? 0, 'word')} in ${showCount(examples, 'sentence')}\n`;
+    return perLabel.length > 0 ? `${table}\n${line}` : line;
+  }
   const summary =
     tokens === undefined || sequenceAccuracy === undefined
       ? `accuracy ${percent(accuracy)}% on ${showCount(examples, 'example')}\n`

@@ -35,8 +35,9 @@ export function inspect(model: Model, top: number): Inspection {
   const byLabel = new Map(schema.labels.map((label): [string, Weight[]] => [label, []]));
   let weights = 0;
   for (const weight of supportVectors === null ? model.weights() : []) {
-    // A grammar's rules are no labels, and are listed with the transitions.
-    const list = (weight.previous === undefined && byLabel.get(weight.label)) || transitions;
+    // A tree's arcs, and a grammar's rules, have states that are no labels.
+    if (weight.previous === undefined && !byLabel.has(weight.label)) byLabel.set(weight.label, []);
+    const list = weight.previous === undefined ? (byLabel.get(weight.label) as Weight[]) : transitions;
     list.push(weight);
     keepLargest(list, list === transitions ? top * byLabel.size : top);
     weights++;

@@ -1,10 +1,13 @@
 import { InputError } from '../../bindings/errors';
 import { count, describe } from '../structures/values';
+import { showFigure } from './answers';
 import { splitCells } from './column-cells';
 import { Lines } from './lines';
-import type { ReadOptions } from './types';
+import type { Entry, ReadOptions } from './types';
 
 export const COLUMNS = ['id', 'form', 'lemma', 'upos', 'xpos', 'feats', 'head', 'deprel', 'deps', 'misc'];
+export const UNSPECIFIED = '_';
+const MISC = COLUMNS.indexOf('misc');
 
 export interface Word {
   readonly line: number;
@@ -56,4 +59,35 @@ export function* sentences(text: string, { file }: ReadOptions): Generator<Sente
     }
   }
   yield sentence;
+}
+
+export const linesOf =
+  (words: readonly Word[]): Entry['lineOf'] =>
+  (position = 0): number =>
+    (words[position] ?? words[0]).line;
+
+function withProbability(misc: string, probability: number): string {
+  const others = misc.split('|').filter((note) => !/^(_?$|Probability=)/.test(note));
+  return [...others, `Probability=${showFigure(probability)}`].join('|');
+}
+
+/** A sentence as text, under any `note`. `edit` changes the cells of each word, and may give it a probability. */
+export function rewrite(
+  { line: first, lines, words }: Sentence,
+  note: string | undefined,
+  edit: (cells: string[], position: number) => number | undefined,
+): string {
+  const written = [...lines];
+  for (const [position, word] of words.entries()) {
+    const cells = [...word.cells];
+    const probability = edit(cells, position);
+    if (probability !== undefined) cells[MISC] = withProbability(cells[MISC], probability);
+    written[word.line - first] = cells.join('\t');
+  }
+  if (note !== undefined) {
+    written.unshift(`# ${note}`);
+    // The last sentence of a file may lack the empty line that keeps its copies apart.
+    if (written[written.length - 1].trim() !== '') written.push('');
+  }
+  return `${written.join('\n')}\n`;
 }

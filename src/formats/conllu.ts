@@ -1,24 +1,31 @@
 import { InputError, optionError } from '../../bindings/errors';
-import { checkOptions } from '../structures/option-specs';
+import type { Dependencies } from '../structures/dependency/types';
+import { checkOptions, type OptionSpecs } from '../structures/option-specs';
 import type { Example } from '../structures/types';
 import { describe } from '../structures/values';
-import { ask, type Rank, showFigure } from './answers';
+import { ask } from './answers';
 import { fitsLabel } from './column-cells';
-import { COLUMNS, type Sentence, sentences, type Word } from './conllu-sentences';
+import { COLUMNS, linesOf, rewrite, sentences, UNSPECIFIED, type Word } from './conllu-sentences';
+import { answerTrees, learnTreeLayout, readTrees, type TreeExample } from './conllu-trees';
 import { examplesOf } from './examples';
 import { fileOption, labelColumnOption } from './format-options';
-import type { Entry, Format, FormatOptions, Predictor, Probabilities, ReadOptions } from './types';
+import type { Entry, Format, FormatOptions, Predictor, ReadOptions } from './types';
 
 export interface ConlluOptions extends ReadOptions {
   /** The column that holds the labels, such as `'xpos'`, `'feats'` or `'deprel'`. The default is `'upos'`. */
   readonly labelColumn?: string;
 }
 
-const FORM = COLUMNS.indexOf('form');
-const MISC = COLUMNS.indexOf('misc');
-const UNSPECIFIED = '_';
+export interface ConlluTreeOptions extends ReadOptions {
+  /** The columns of a token, in order. The default is `['form', 'upos', 'xpos']`. */
+  readonly inputColumns?: readonly string[];
+}
 
-function labelIndex({ labelColumn, layout }: FormatOptions): number {
+const FORM = COLUMNS.indexOf('form');
+
+function labelIndex({ labelColumn, inputColumns, layout }: FormatOptions): number {
+  if (inputColumns !== undefined)
+    throw optionError('inputColumns is for a dependencyTree; a tagger reads FORM');
   const name = labelColumn ?? layout?.labelColumn ?? 'upos';
   const index = COLUMNS.indexOf(name.toLowerCase());
   if (index > FORM) return index;
@@ -28,11 +35,6 @@ function labelIndex({ labelColumn, layout }: FormatOptions): number {
 }
 
 const formsOf = (words: readonly Word[]): string[] => words.map(({ cells }) => cells[FORM]);
-
-const linesOf =
-  (words: readonly Word[]): Entry['lineOf'] =>
-  (position = 0): number =>
-    (words[position] ?? words[0]).line;
 
 function refuseUnlabelled(text: string, column: number, options: ReadOptions): void {
   let line: number | undefined;
@@ -59,32 +61,6 @@ function* read(text: string, options: FormatOptions): Generator<Entry<Example<st
   }
 }
 
-function withProbability(misc: string, probability: number): string {
-  const others = misc.split('|').filter((note) => !/^(_?$|Probability=)/.test(note));
-  return [...others, `Probability=${showFigure(probability)}`].join('|');
-}
-
-function relabel(
-  { line: first, lines, words }: Sentence,
-  column: number,
-  { labels, note }: Rank,
-  marginals: readonly Probabilities[] | undefined,
-): string {
-  const written = [...lines];
-  for (const [i, word] of words.entries()) {
-    const cells = [...word.cells];
-    cells[column] = labels[i];
-    if (marginals) cells[MISC] = withProbability(cells[MISC], marginals[i][labels[i]]);
-    written[word.line - first] = cells.join('\t');
-  }
-  if (note !== undefined) {
-    written.unshift(`# ${note}`);
-    // The last sentence of a file may lack the empty line that keeps its copies apart.
-    if (written[written.length - 1].trim() !== '') written.push('');
-  }
-  return `${written.join('\n')}\n`;
-}
-
 function* answer(text: string, model: Predictor, options: FormatOptions): Generator<string> {
   const column = labelIndex(options);
   for (const sentence of sentences(text, options)) {
@@ -95,19 +71,42 @@ function* answer(text: string, model: Predictor, options: FormatOptions): Genera
     }
     const origin = { file: options.file, lineOf: linesOf(words) };
     const { ranks, marginals } = ask(model, formsOf(words), origin, { name: 'conllu', fitsLabel });
-    for (const rank of ranks) yield relabel(sentence, column, rank, marginals);
+    for (const { labels, note } of ranks) {
+      yield rewrite(sentence, note, (cells, i) => {
+        cells[column] = labels[i];
+        return marginals?.[i][labels[i]];
+      });
+    }
   }
 }
+
+const TREE = 'dependencyTree';
+
+const treeOptions: OptionSpecs = {
+  inputColumns: {
+    type: 'labels',
+    help: "the conllu columns that a dependencyTree reads (default: the model's, or else form and any upos and xpos)",
+  },
+};
 
 export const conllu: Format = {
   name: 'conllu',
   extensions: ['.conllu'],
   defaultStructure: 'tagger',
-  structures: ['tagger'],
-  options: { labelColumn: labelColumnOption },
-  learnLayout: (_, options) => ({ format: 'conllu', labelColumn: COLUMNS[labelIndex(options)] }),
-  read,
-  answer,
+  structures: ['tagger', TREE],
+  options: { labelColumn: labelColumnOption, ...treeOptions },
+  learnLayout: (sources, options) =>
+    options.structure === TREE
+      ? learnTreeLayout(sources, options)
+      : { format: 'conllu', labelColumn: COLUMNS[labelIndex(options)] },
+  read: (text, options) => (options.structure === TREE ? readTrees : read)(text, options),
+  answer: (text, model, options) => (options.structure === TREE ? answerTrees : answer)(text, model, options),
+};
+
+const readOptions: OptionSpecs = {
+  file: fileOption,
+  structure: { type: 'choice', choices: ['tagger', TREE], help: '' },
+  ...conllu.options,
 };
 
 /**
@@ -115,7 +114,36 @@ export const conllu: Format = {
  * Comments, multiword tokens and empty nodes are left out. They are parsed as they are pulled, and can be
  * iterated more than once. A line that cannot be read throws an `InputError` with its number.
  */
-export function readConllu(text: string, options: ConlluOptions = {}): Iterable<Example<string[], string[]>> {
-  const checked: ConlluOptions = checkOptions(options, { file: fileOption, ...conllu.options });
-  return examplesOf(text, () => read(text, checked));
+export function readConllu(
+  text: string,
+  options?: ConlluOptions & { readonly structure?: 'tagger' },
+): Iterable<Example<string[], string[]>>;
+/** The same as examples for `dependencyTree()`: each word's columns, and HEAD with any DEPREL. */
+export function readConllu(
+  text: string,
+  options: ConlluTreeOptions & { readonly structure: 'dependencyTree' },
+): Iterable<TreeExample>;
+export function readConllu(text: string, options: object = {}): Iterable<Example> {
+  const checked: FormatOptions = checkOptions(options, readOptions);
+  return examplesOf(text, () => conllu.read(text, checked));
+}
+
+/**
+ * A CoNLL-U text with each sentence's HEAD and DEPREL from `parse`, such as a model's `predict`. Comments,
+ * multiword tokens, empty nodes and the other columns stay as they are.
+ */
+export function fillConllu(
+  text: string,
+  parse: (tokens: string[][]) => Dependencies,
+  options: ConlluTreeOptions = {},
+): string {
+  const checked: FormatOptions = checkOptions(options, { file: fileOption, ...treeOptions });
+  if (typeof text !== 'string' || typeof parse !== 'function') {
+    throw new InputError(
+      `fillConllu takes a text and a function such as model.predict, not ${describe(text)} and ${describe(parse)}`,
+    );
+  }
+  return [
+    ...answerTrees(text, { labels: [], predict: (tokens) => parse(tokens as string[][]) }, checked),
+  ].join('');
 }

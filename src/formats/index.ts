@@ -1,6 +1,6 @@
 export { type ArffOptions, readArff } from './arff';
 export { readColumns, writeColumns } from './columns';
-export { type ConlluOptions, readConllu } from './conllu';
+export { type ConlluOptions, type ConlluTreeOptions, fillConllu, readConllu } from './conllu';
 export { readCrfsuite } from './crfsuite';
 export { type CsvOptions, readCsv } from './csv';
 export { importCrfpp } from './import/crfpp';

@@ -17,6 +17,8 @@ export interface DataLayout {
   readonly labelColumn?: string;
   /** For a column or penn file, that only so many input columns count and any further ones are passed over. */
   readonly usedColumns?: number;
+  /** For trees from CoNLL-U, the columns of a token. */
+  readonly inputColumns?: readonly string[];
 }
 
 /** The options of all formats. Each takes those that its `options` name. */
@@ -27,6 +29,9 @@ export interface FormatOptions extends ReadOptions {
   readonly labelCount?: number;
   /** Whether outputs are sets of labels, if the structure is known. */
   readonly multilabel?: boolean;
+  readonly inputColumns?: readonly string[];
+  /** The kind that the data is read for. */
+  readonly structure?: string;
   readonly textColumns?: readonly string[];
   readonly decimal?: 'point' | 'comma';
   /** That of the training files, if they were of this format. */

@@ -23,5 +23,6 @@ export type {
 export { bestMatching, nBestMatchings, type ScoredPairs } from './matching';
 export { type Cut, type FlowNetwork, minCut } from './min-cut';
 export { type TotalVariationOptions, totalVariation } from './total-variation';
+export { bestTree, nBestTrees, type TreeOptions, treeMarginals } from './trees';
 export type { InferenceOptions, Marginals, Matrix, ScoreTable } from './types';
 export { readUai } from './uai';

@@ -7,7 +7,7 @@ import { checkKernel } from '../model/kernel';
 import { modelOf } from '../model/model';
 import { Pacer } from '../model/pacer';
 import type { Model, Report } from '../model/types';
-import type { Codec, Options } from '../structures/definition';
+import type { Codec, Groundwork, Options } from '../structures/definition';
 import { UNLABELLED } from '../structures/knowledge';
 import type { Laplacian } from '../structures/laplacian/types';
 import { checkOptions } from '../structures/option-specs';
@@ -84,9 +84,26 @@ function snapshot(core: Core, header: Header, settings: Settings): ModelFile {
   return { header: { ...header, training: { ...header.training, kernel }, supportVectors }, sections };
 }
 
+/** Trains the model that a structure builds on, if it has one. The examples are then read twice, so they are kept. */
+async function layGroundwork(
+  { kind, options }: CheckedStructure,
+  source: Examples<Task>,
+  { seed, partial }: Settings,
+  signal: AbortSignal | undefined,
+): Promise<{ examples: Examples<Task>; groundwork?: Groundwork }> {
+  const first = definitions[kind].groundwork?.(options);
+  if (first === undefined) return { examples: source };
+  checkIterable(source, 'examples', true);
+  const examples: Example[] = [];
+  await new Pacer(signal).forEach(source, (example) => examples.push(example));
+  const training = { ...first.training, seed, partial, signal };
+  const { header, sections } = await learn({ kind, options: first.options }, examples, training);
+  return { examples, groundwork: { schema: header.schema, sections } };
+}
+
 async function learn(
   checked: CheckedStructure,
-  examples: Examples<Task>,
+  source: Examples<Task>,
   options: unknown,
 ): Promise<ModelFile> {
   const start = performance.now();
@@ -99,12 +116,15 @@ async function learn(
   const pacer = new Pacer(signal);
   const validation =
     hooks.validation === undefined ? undefined : await Validation.read(hooks.validation, pacer);
+  const { examples, groundwork } = adapt
+    ? { examples: source }
+    : await layGroundwork(structure, source, wanted, signal);
   const core = new Core();
   const { partial, hiddenStates = 1 } = wanted;
   const definition = definitions[structure.kind];
   const codec = definition.createCodec(
     core,
-    { ...structure.options, partial, hiddenStates, declared: checked.options.labels },
+    { ...structure.options, partial, hiddenStates, groundwork, declared: checked.options.labels },
     known,
   );
   const weights = await addExamples(core, codec, examples, wanted, pacer);

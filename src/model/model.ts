@@ -119,6 +119,7 @@ export class TrainedModel implements ModelBase<Task> {
   }
 
   attributes(input: unknown): Attribute[] {
+    requireAbility(this.#file.header.structure, 'attributes');
     return (this.#own ?? new Session(this.#file.header)).attributes(input);
   }
 

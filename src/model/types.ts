@@ -25,6 +25,10 @@ export interface Report {
   readonly replaced?: number;
 }
 
+/** What a weight can be for: a label, or one of the task's further `states`. */
+type WeightLabel<T extends AnyTask> =
+  T['label'] | (T extends { states: infer Own extends string } ? Own : never);
+
 export interface ModelBase<T extends AnyTask> {
   readonly kind: T['kind'];
   readonly labels: readonly T['label'][];
@@ -48,7 +52,7 @@ export interface ModelBase<T extends AnyTask> {
   /** What each attribute adds to the lead of each predicted label over its runner-up. */
   explain(input: T['input'], constraints?: T['constraints']): Explanation<T>[];
   /** The weights that are not zero. */
-  weights(options?: WeightOptions<T['label']>): Iterable<Weight<T['label']>>;
+  weights(options?: WeightOptions<WeightLabel<T>>): Iterable<Weight<WeightLabel<T>>>;
   /** MaxEnDNet's distribution over weights. On a model that has none, its methods throw a `ModelError`. */
   readonly posterior: Posterior<T>;
   /** The bytes of a model file, which `load` opens. */

@@ -125,7 +125,22 @@ export interface TableShape {
 
 /** What not every structure can do. Without `marginals` there is no CRF, `eg`, `probability` or `calibrate`. */
 export type Ability =
-  'marginals' | 'nBest' | 'pacBayes' | 'min-max' | 'kernel' | 'adapt' | 'costs' | 'pairs' | 'minCount';
+  | 'marginals'
+  | 'nBest'
+  | 'attributes'
+  | 'pacBayes'
+  | 'min-max'
+  | 'kernel'
+  | 'adapt'
+  | 'costs'
+  | 'pairs'
+  | 'minCount';
+
+/** A model that was trained for another to build on. */
+export interface Groundwork {
+  readonly schema: Schema;
+  readonly sections: readonly Uint8Array[];
+}
 
 /** All that the rest of the package knows of a structure. */
 export interface Definition {
@@ -135,6 +150,11 @@ export interface Definition {
   lacks?(options: Options): Readonly<Partial<Record<Ability, string>>>;
   /** Which of these training options it takes. Its codec finds them among the structure's. */
   readonly latent?: readonly ('partial' | 'hiddenStates')[];
+  /**
+   * The options, of this kind and of training, of a model to be learned first from the same examples. The codec
+   * then finds it among its options as `groundwork`, and keeps what it needs in its schema.
+   */
+  groundwork?(options: Options): { options: Options; training: Options } | undefined;
   /** Throws unless a model file's `schema.details` are sound. Without this there may be none. */
   checkDetails?(schema: Schema, options: Options): void;
   /** `schema` is that of a saved model, or `null` to learn one. */

@@ -3,6 +3,8 @@ import { type Chain, chainDefinition } from './chain';
 import { customDefinition } from './custom/index';
 import type { Custom } from './custom/types';
 import type { Ability, Definition, Options } from './definition';
+import { dependencyTreeDefinition } from './dependency/tree';
+import type { DependencyTree } from './dependency/types';
 import { type Extractor, extractorDefinition } from './extractor';
 import { grammarDefinition } from './grammar/grammar';
 import type { Grammar } from './grammar/types';
@@ -22,6 +24,7 @@ import { describe, isRecord } from './values';
 export interface Tasks {
   chain: Chain;
   custom: Custom;
+  dependencyTree: DependencyTree;
   extractor: Extractor;
   matching: Matching;
   graph: Graph;
@@ -43,6 +46,7 @@ export const definitions: Readonly<Record<keyof Tasks, Definition>> = {
   graph: graphDefinition,
   grammar: grammarDefinition,
   laplacian: laplacianDefinition,
+  dependencyTree: dependencyTreeDefinition,
 };
 
 export const isKind = (kind: unknown): kind is keyof Tasks =>

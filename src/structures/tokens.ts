@@ -26,7 +26,7 @@ interface Column {
 
 const fieldKey = ({ column, transform, size }: Field): string => `${column} ${transform} ${size}`;
 
-function cellsOf(token: unknown, position: number): readonly unknown[] {
+export function cellsOf(token: unknown, position: number): readonly unknown[] {
   if (Array.isArray(token)) return token;
   if (typeof token === 'string') return [token];
   if (isRecord(token) && typeof token.text === 'string') {

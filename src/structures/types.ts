@@ -77,8 +77,7 @@ export interface Example<Input = unknown, Output = unknown> {
   /** The constraint under which `evaluate` predicts. A node that is left one label is not scored. */
   readonly allowed?:
     | Choice
-    | readonly Choice[]
-    | readonly (readonly (string | number)[])[]
+    | readonly (Choice | number | readonly (string | number)[])[]
     | readonly Bracket[]
     | ArrayLike<number | null>;
   /** Examples of one group stay in one fold of `crossValidate`. */

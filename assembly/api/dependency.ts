@@ -1,0 +1,64 @@
+// Sets up dependency trees, and adds their sentences.
+
+import { ArcFeatures } from '../features/arc-features';
+import { ArcTemplates } from '../features/arc-templates';
+import { Parts } from '../features/parts';
+import { KeptArcs } from '../structures/dependency/kept-arcs';
+import { LabelledArcs } from '../structures/dependency/labelled-arcs';
+import { SecondOrderTree } from '../structures/dependency/second-order';
+import { DependencyTree } from '../structures/dependency/tree';
+import { examples, integers, packet, setResult, useStructure } from './state';
+
+let features!: ArcFeatures;
+let tree!: DependencyTree;
+const kept = new KeptArcs();
+const parts = new Parts();
+
+/** Reads the templates. Every attribute has `value`. */
+export function setArcTemplates(value: f32): void {
+  features = new ArcFeatures(examples, new ArcTemplates(packet), value);
+  examples.source = features;
+}
+
+/** Reads the fields of a sentence's words, and adds its sites. */
+export function addSentence(length: i32): void {
+  features.readSentence(packet, length);
+  LabelledArcs.addSites(features, length);
+}
+
+export function setDependencyTree(relations: i32, isProjective: bool): void {
+  tree = new DependencyTree(examples, features, relations, isProjective);
+  useStructure(tree);
+}
+
+/** Reads the heads that a pruner kept for the sentence just added, and adds its second-order sites. */
+export function addKeptArcs(length: i32): void {
+  kept.read(packet, examples.firstNode(examples.exampleCount), length, features);
+}
+
+export function setSecondOrderTree(relations: i32, isProjective: bool): void {
+  tree = new SecondOrderTree(examples, features, kept, relations, isProjective);
+  useStructure(tree);
+}
+
+export function shareIntegralTrees(): f64 {
+  return changetype<SecondOrderTree>(tree).integralShare();
+}
+
+export function countReplacedTrees(): i32 {
+  return tree.replaced;
+}
+
+/** The result is the table, site and state of each part that the tree last decoded has for one word's sake. */
+export function listTreeParts(word: i32): void {
+  parts.clear();
+  tree.listWord(0, tree.guess.data, word, 1, parts);
+  integers.length = 0;
+  for (let i = 0; i < parts.count; i++) {
+    const part = Parts.at(parts.data, i);
+    integers.push(examples.site(part.site).table);
+    integers.push(part.site);
+    integers.push(part.state);
+  }
+  setResult(integers.data, 4 * integers.length);
+}

@@ -1,0 +1,285 @@
+import { ARC_TABLE, ArcFeatures, RELATION_TABLE } from '../../features/arc-features';
+import { Parts } from '../../features/parts';
+import { Store } from '../../features/store';
+import { Arcs, TreeSearch, TreeSum } from '../../inference/trees/arcs';
+import { ChuLiuEdmonds } from '../../inference/trees/chu-liu-edmonds';
+import { Eisner } from '../../inference/trees/eisner';
+import { InsideOutside } from '../../inference/trees/inside-outside';
+import { MatrixTree } from '../../inference/trees/matrix-tree';
+import { TreeRanking } from '../../inference/trees/n-best';
+import { Packet } from '../../numeric/packet';
+import { Row } from '../../numeric/simd';
+import { Doubles, Floats, Ints } from '../../numeric/vector';
+import { Structure } from '../structure';
+import { ARC_STATES, DEPENDENT_SITES, LabelledArcs, WORD_SITES } from './labelled-arcs';
+
+/** The loss of a wrong relation. That of a wrong head is 1. */
+export const RELATION_LOSS: f32 = 0.5;
+
+export function newTreeSearch(isProjective: bool): TreeSearch {
+  if (isProjective) return new Eisner();
+  return new ChuLiuEdmonds();
+}
+
+export function newTreeSum(isProjective: bool): TreeSum {
+  if (isProjective) return new InsideOutside();
+  return new MatrixTree();
+}
+
+/** A head and a relation for each word. An output is encoded as its heads and then its relations. */
+export class DependencyTree extends Structure {
+  /** How many true trees were not feasible. */
+  replaced: i32 = 0;
+  /** The output last found. */
+  readonly guess: Ints = new Ints();
+  protected readonly labelled: LabelledArcs;
+  protected readonly arcs: Arcs = new Arcs();
+  protected readonly search: TreeSearch;
+  private readonly sum: TreeSum;
+  private readonly ranking: TreeRanking;
+  private readonly probabilities: Arcs = new Arcs();
+  private readonly truth: Ints = new Ints();
+  private readonly mask: Floats = new Floats();
+  /** The only relations of the root's arc, which no other may have. Empty without that rule. */
+  private readonly rootRelations: Ints = new Ints();
+
+  constructor(
+    store: Store,
+    private readonly features: ArcFeatures,
+    relations: i32,
+    isProjective: bool,
+  ) {
+    super(store);
+    const labelled = new LabelledArcs(relations);
+    const search = newTreeSearch(isProjective);
+    this.labelled = labelled;
+    this.search = search;
+    this.sum = newTreeSum(isProjective);
+    this.ranking = new TreeRanking(search, isProjective, labelled);
+    store.table(RELATION_TABLE).setShape(1, relations);
+    store.table(ARC_TABLE).setShape(1, ARC_STATES);
+  }
+
+  /** Reads each example's output. In training it makes them feasible, and learns their attributes. */
+  readTargets(packet: Packet): void {
+    const store = this.store;
+    const size = 2 * store.firstNode(store.exampleCount);
+    this.truth.copyOf(packet.take(size), size);
+    if (!store.isLearning) return;
+    const parts = new Parts();
+    for (let example = 0; example < store.exampleCount; example++) {
+      const isReplaced = this.makeFeasible(example);
+      if (store.exampleWeights[example] == 0) continue;
+      this.replaced += i32(isReplaced);
+      this.target(example, parts);
+      for (let i = 0; i < parts.count; i++) {
+        const part = Parts.at(parts.data, i);
+        if (store.site(part.site).table == RELATION_TABLE || part.state == 0) this.features.learn(part.site);
+      }
+    }
+  }
+
+  retarget(example: i32, output: Ints): void {
+    memory.copy(this.truthOf(example), output.data, Row.bytes(output.length));
+  }
+
+  target(example: i32, parts: Parts): void {
+    parts.clear();
+    for (let word = 1; word <= this.store.nodeCount(example); word++)
+      this.listWord(example, this.truthOf(example), word, 1, parts);
+  }
+
+  /** Lists the parts that an output has for one word's sake. */
+  listWord(example: i32, output: usize, word: i32, amount: f32, parts: Parts): void {
+    const length = this.store.nodeCount(example);
+    const at = output + 4 * (word - 1);
+    this.labelled.length = length;
+    this.labelled.list(
+      this.store.firstSite(example),
+      word,
+      load<i32>(at),
+      load<i32>(at + 4 * length),
+      amount,
+      parts,
+    );
+  }
+
+  addLoss(example: i32, scores: usize, scale: f32): void {
+    const labelled = this.labelled;
+    const length = this.store.nodeCount(example);
+    const truth = this.truthOf(example);
+    const mask = this.mask.resize(labelled.stride);
+    labelled.length = length;
+    for (let word = 1; word <= length; word++) {
+      const trueHead = load<i32>(truth + 4 * (word - 1));
+      for (let head = 0; head <= length; head++) {
+        if (head != word && head != trueHead) Row.bump(labelled.quad(scores, word, head), 0, scale);
+      }
+      Row.fill(mask, RELATION_LOSS * scale, labelled.stride);
+      Row.set(mask, load<i32>(truth + 4 * (length + word - 1)), 0);
+      for (let side = 0; side < DEPENDENT_SITES; side++) this.addMask(scores, word, side);
+    }
+  }
+
+  /** A difference is one piece: smo takes more passes if it is split into stretches of the sentence. */
+  placeCount(_example: i32): i32 {
+    return 1;
+  }
+
+  violate(example: i32, scores: usize, lossScale: f32, difference: Parts, _longestPiece: i32): f64 {
+    this.open(example, scores, lossScale, false);
+    difference.clear();
+    if (!isFinite(this.findGuess())) return NaN;
+    let loss: f64 = 0;
+    for (let word = 1; word <= this.store.nodeCount(example); word++)
+      loss += this.listMistake(example, word, difference);
+    if (difference.count > 0) difference.endPiece(0, 0, loss);
+    return max(0, lossScale * difference.loss - difference.dot(this.store, scores));
+  }
+
+  decode(example: i32, scores: usize, output: Ints): f64 {
+    this.open(example, scores, 0, false);
+    const score = this.findGuess();
+    output.copyOf(this.guess.data, this.guess.length);
+    return score;
+  }
+
+  marginals(example: i32, scores: usize, marginals: usize): f64 {
+    this.open(example, scores, 0, true);
+    const logZ = this.sum.run(this.arcs, this.probabilities);
+    Row.fill(marginals, 0, this.store.partCount(example));
+    this.labelled.spread(this.probabilities, marginals);
+    return logZ;
+  }
+
+  logZ(example: i32, scores: usize, _scratch: usize): f64 {
+    this.open(example, scores, 0, true);
+    return this.sum.run(this.arcs, null);
+  }
+
+  nBest(example: i32, scores: usize, n: i32, outputs: Ints, outputScores: Doubles): f64 {
+    this.open(example, scores, 0, false);
+    return this.ranking.run(this.arcs, n, outputs, outputScores);
+  }
+
+  /** Reads a counted list of (word from 0, counted list of its only heads), and then the like for relations. */
+  constrain(example: i32, scores: usize, packet: Packet): void {
+    const length = this.store.nodeCount(example);
+    this.labelled.length = length;
+    for (let left = packet.int(); left > 0; left--) {
+      const word = packet.int() + 1;
+      const count = packet.int();
+      this.setMask(length + 1, packet.take(count), count, true);
+      for (let head = 0; head <= length; head++) {
+        if (head != word) Row.bump(this.labelled.quad(scores, word, head), 0, this.mask[head]);
+      }
+    }
+    for (let left = packet.int(); left > 0; left--) {
+      const word = packet.int() + 1;
+      const count = packet.int();
+      this.setMask(this.labelled.stride, packet.take(count), count, true);
+      for (let side = 0; side < DEPENDENT_SITES; side++) this.addMask(scores, word, side);
+    }
+  }
+
+  /** Reads a counted list of the relations that belong to the root's arc. */
+  readRules(packet: Packet): void {
+    const count = packet.int();
+    this.rootRelations.copyOf(packet.take(count), count);
+  }
+
+  applyRules(example: i32, scores: usize): void {
+    const relations = this.rootRelations;
+    for (let side = 0; relations.length > 0 && side < DEPENDENT_SITES; side++) {
+      this.setMask(this.labelled.stride, relations.data, relations.length, side == DEPENDENT_SITES - 1);
+      for (let word = 1; word <= this.store.nodeCount(example); word++) this.addMask(scores, word, side);
+    }
+  }
+
+  @inline
+  protected truthOf(example: i32): usize {
+    return this.truth.at(2 * this.store.firstNode(example));
+  }
+
+  /** Fills `arcs` from the scores and the loss. */
+  protected open(example: i32, scores: usize, lossScale: f32, sums: bool): void {
+    this.labelled.open(this.store.nodeCount(example), scores, this.store.partCount(example));
+    if (lossScale != 0) this.addLoss(example, this.labelled.scores, lossScale);
+    this.labelled.collapse(this.arcs, sums);
+  }
+
+  /** Makes `guess` the best tree for `arcs`, and returns its score. */
+  protected findGuess(): f64 {
+    const score = this.search.run(this.arcs);
+    this.guess.length = 0;
+    if (isFinite(score)) this.setGuess(this.search.heads);
+    return score;
+  }
+
+  /** Makes `guess` these heads with their best relations. */
+  protected setGuess(heads: Ints): void {
+    this.guess.copyOf(heads.data, heads.length);
+    for (let word = 1; word <= heads.length; word++)
+      this.guess.push(this.labelled.best(word, heads[word - 1]));
+  }
+
+  /** Forbids in `arcs` what the structure does not offer for an example. */
+  protected limitArcs(_example: i32): void {}
+
+  /** Lists a word's parts of z* − z for `guess`, and returns its loss. */
+  private listMistake(example: i32, word: i32, difference: Parts): f64 {
+    const length = this.store.nodeCount(example);
+    const truth = this.truthOf(example);
+    const head = this.guess[word - 1];
+    const relation = this.guess[length + word - 1];
+    const trueRelation = load<i32>(truth + 4 * (length + word - 1));
+    const loss: f64 = relation == trueRelation ? 0 : RELATION_LOSS;
+    if (head != load<i32>(truth + 4 * (word - 1))) {
+      this.listWord(example, truth, word, 1, difference);
+      this.listWord(example, this.guess.data, word, -1, difference);
+      return loss + 1;
+    }
+    if (loss == 0) return 0;
+    this.labelled.listRelation(this.store.firstSite(example), word, head, trueRelation, 1, difference);
+    this.labelled.listRelation(this.store.firstSite(example), word, head, relation, -1, difference);
+    return loss;
+  }
+
+  /**
+   * Replaces the true heads by the feasible ones of least loss, and says whether any changed. Among equals, a word
+   * goes to its nearest ancestor, and a further root to the first.
+   */
+  private makeFeasible(example: i32): bool {
+    const length = this.store.nodeCount(example);
+    const truth = this.truthOf(example);
+    const arcs = this.arcs;
+    arcs.reset(length, 0);
+    for (let word = 1, firstRoot = 0; word <= length; word++) {
+      let head = load<i32>(truth + 4 * (word - 1));
+      arcs.set(word, head, length + 1);
+      if (head == 0 && firstRoot > 0) arcs.set(word, firstRoot, 1);
+      else if (head == 0) firstRoot = word;
+      for (let steps = 1.0; head > 0; steps++) {
+        head = load<i32>(truth + 4 * (head - 1));
+        arcs.set(word, head, 1 / steps);
+      }
+    }
+    this.limitArcs(example);
+    this.search.run(arcs);
+    const isReplaced = memory.compare(truth, this.search.heads.data, Row.bytes(length)) != 0;
+    memory.copy(truth, this.search.heads.data, Row.bytes(length));
+    return isReplaced;
+  }
+
+  /** Makes `mask` 0 at the listed ids and −∞ elsewhere if `allows`, and otherwise the reverse. */
+  private setMask(size: i32, ids: usize, count: i32, allows: bool): void {
+    const mask = this.mask.resize(size + 4);
+    Row.fill(mask, allows ? -Infinity : 0, size);
+    for (let i = 0; i < count; i++) Row.set(mask, load<i32>(ids + 4 * i), allows ? 0 : -Infinity);
+  }
+
+  private addMask(scores: usize, word: i32, side: i32): void {
+    const labelled = this.labelled;
+    Row.addScaled(labelled.row(scores, WORD_SITES * (word - 1) + side), this.mask.data, 1, labelled.stride);
+  }
+}

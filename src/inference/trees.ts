@@ -1,0 +1,130 @@
+import type { Core } from '../../bindings/core';
+import { InputError } from '../../bindings/errors';
+import { checkOutputCount, requireOutput } from '../model/answers';
+import { checkKeys } from '../structures/constraints';
+import { checkLength, readHeadChoices, refuseRanking } from '../structures/dependency/heads';
+import type { TreeConstraints } from '../structures/dependency/types';
+import { checkOptions, type OptionSpecs } from '../structures/option-specs';
+import type { Scored } from '../structures/types';
+import { count } from '../structures/values';
+import { withCore } from './chain';
+import { Table } from './table';
+import type { Marginals, Matrix, ScoreTable } from './types';
+
+export interface TreeOptions extends TreeConstraints {
+  /** Allows only trees whose arcs do not cross. The default is false. */
+  readonly projective?: boolean;
+}
+
+const shapeSpecs: OptionSpecs = { projective: { type: 'boolean', default: false, help: '' } };
+
+/** A user's arc scores and options, checked, and laid out as assembly/api/trees.ts reads them. */
+class ArcScores {
+  readonly length: number;
+  readonly isProjective: boolean;
+  /** What every tree scores less here, since each word's best score is taken off its row. */
+  readonly shift: number = 0;
+  readonly table: Table;
+  readonly #values: Float64Array;
+
+  constructor(scores: unknown, options: unknown) {
+    const { projective, allowed } = checkKeys(options, ['projective', 'allowed'], 'the options');
+    this.isProjective = checkOptions({ projective }, shapeSpecs).projective as boolean;
+    this.table = new Table(scores, 'scores');
+    const { rows: length, columns = 1 } = this.table;
+    checkLength(length);
+    if (columns !== length + 1) {
+      throw new InputError(
+        `scores must have a row for each word, and a column for the root and for each word, not ${count(length, 'row')} and ${count(columns, 'column')}`,
+      );
+    }
+    this.length = length;
+    this.#values = new Float64Array(columns * columns);
+    const choices = new Map(readHeadChoices(allowed, length, 'allowed'));
+    for (let position = 0; position < length; position++) {
+      const row = this.#values.subarray((position + 1) * columns, (position + 2) * columns);
+      this.table.readRow(position, row);
+      const heads = choices.has(position) && new Set(choices.get(position));
+      for (let head = 0; head < columns; head++)
+        if (head === position + 1 || (heads && !heads.has(head))) row[head] = -Infinity;
+      const top = Math.max(...row);
+      for (let head = 0; top > -Infinity && head < columns; head++) row[head] -= top;
+      this.shift += top;
+    }
+  }
+
+  /** Runs `work` on a core that has been sent the scores. `extraWords` is what else the job takes. */
+  send<Result>(extraWords: number, work: (core: Core) => Result): Result {
+    return withCore(10 * this.#values.length + extraWords, (core) => {
+      core.onRefusal = refuseRanking;
+      core.packet.bytes(new Uint8Array(this.#values.buffer));
+      core.send();
+      return work(core);
+    });
+  }
+}
+
+function requireTree(score: number): void {
+  if (score === -Infinity)
+    throw new InputError('every tree with one root has a score of -Infinity, or breaks the constraints');
+  requireOutput(score);
+}
+
+/** The heads of the `n` trees with the highest scores, best first, or of all if there are fewer. */
+export function nBestTrees(scores: ScoreTable, n: number, options: TreeOptions = {}): Scored<number[]>[] {
+  const arcs = new ArcScores(scores, options);
+  const { length, isProjective, table } = arcs;
+  const wanted = checkOutputCount(n, length, () => {
+    const flat = Array.from({ length }, (_, position) =>
+      Array.from({ length: length + 1 }, (_, head) => (table.at(position, head) > -Infinity ? 0 : -Infinity)),
+    );
+    return treeMarginals(flat, options).logZ;
+  });
+  const { best, trees } = arcs.send(8 * wanted * length, (core) => ({
+    best: core.call.bestTrees(length, isProjective, wanted),
+    trees: core.ints(),
+  }));
+  requireTree(best);
+  let score = Infinity;
+  return Array.from({ length: length === 0 ? Math.min(wanted, 1) : trees.length / length }, (_, rank) => {
+    const output = Array.from(trees.subarray(rank * length, (rank + 1) * length));
+    const sum = output.reduce((total, head, position) => total + table.at(position, head), 0);
+    // Rounding must not leave the scores out of order.
+    score = Math.min(score, sum);
+    return { output, score };
+  });
+}
+
+/**
+ * The heads of the tree with the highest score, in which exactly one word hangs from the root. `scores` has a row
+ * for each word, and a column for each head: 0 for the root, and then the words from 1.
+ */
+export function bestTree(scores: ScoreTable, options: TreeOptions = {}): Scored<number[]> {
+  return nBestTrees(scores, 1, options)[0];
+}
+
+/** The probability of each arc, and the normaliser of p(tree) = exp(score − logZ). */
+export function treeMarginals(scores: Matrix, options?: TreeOptions): Marginals<Matrix<Float32Array>>;
+export function treeMarginals(
+  scores: readonly ArrayLike<number>[],
+  options?: TreeOptions,
+): Marginals<number[][]>;
+export function treeMarginals(
+  scores: ScoreTable,
+  options?: TreeOptions,
+): Marginals<number[][] | Matrix<Float32Array>>;
+export function treeMarginals(scores: ScoreTable, options: TreeOptions = {}): Marginals<ScoreTable> {
+  const arcs = new ArcScores(scores, options);
+  const { length, isProjective } = arcs;
+  const columns = length + 1;
+  const { sum, all } = arcs.send(0, (core) => ({
+    sum: core.call.sumTrees(length, isProjective),
+    all: core.doubles(),
+  }));
+  requireTree(sum);
+  const data = all.subarray(columns).map((probability) => Math.min(1, probability));
+  const marginals = Array.isArray(scores)
+    ? Array.from({ length }, (_, row) => Array.from(data.subarray(row * columns, (row + 1) * columns)))
+    : { data: Float32Array.from(data), columns };
+  return { marginals, logZ: sum + arcs.shift };
+}

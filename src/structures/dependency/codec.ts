@@ -1,0 +1,172 @@
+import type { Core } from '../../../bindings/core';
+import { InputError } from '../../../bindings/errors';
+import { type Choices, checkKeys, idsFrom, readChoices } from '../constraints';
+import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
+import { labelRecords, strideOf } from '../marginals';
+import { cellsOf } from '../tokens';
+import { describe } from '../values';
+import { ARC_STATES, detailsOf, RELATION_TABLE, VERSION } from './details';
+import { checkLength, checkTree, readHeadChoices, refuseRanking } from './heads';
+import { Relations } from './relations';
+import type { FeatureSet } from './templates';
+import type { ArcContribution, Dependencies, DependencyMarginals } from './types';
+import { WordEncoder } from './words';
+
+/** As in assembly/structures/dependency/labelled-arcs.ts. */
+const [DEPENDENT_SITES, WORD_SITES] = [3, 5];
+
+const listChoices = (choices: Choices): number[] => [
+  choices.length,
+  ...choices.flatMap(([word, ids]) => [word, ids.length, ...ids]),
+];
+
+const encodeChoices = (heads: Choices, relations: Choices = []): number[] =>
+  listChoices(heads).concat(listChoices(relations));
+
+/** The codec of first-order trees. */
+export class DependencyCodec implements Codec {
+  readonly #words: WordEncoder;
+  readonly #relations: Relations;
+  #truth: { heads: readonly number[]; labels: readonly string[] }[] = [];
+
+  constructor(
+    protected readonly core: Core,
+    protected readonly options: Options,
+    protected readonly schema: Schema | null,
+    chooseFeatures: (columns: number) => FeatureSet,
+  ) {
+    const known = schema ? { ...detailsOf(schema), columns: schema.columns as number } : undefined;
+    this.#words = new WordEncoder(core, chooseFeatures, known);
+    this.#relations = new Relations(options.labels as string[] | undefined, schema);
+    core.onRefusal = refuseRanking;
+  }
+
+  addInput(input: unknown): number {
+    if (!Array.isArray(input))
+      throw new InputError(`input must be an array with a token for each word, not ${describe(input)}`);
+    checkLength(input.length, () =>
+      input
+        .slice(0, 8)
+        .map((token, at) => cellsOf(token, at)[0])
+        .join(' '),
+    );
+    this.#words.add(input);
+    return input.length;
+  }
+
+  addOutput(output: unknown, nodeCount: number): void {
+    const { heads, labels } = checkTree(output, nodeCount);
+    this.#truth.push({ heads, labels: this.#relations.add(heads, labels) });
+  }
+
+  close(): Schema {
+    const { set } = this.#relations;
+    set.close();
+    this.setStructure(set.labels.length);
+    const details = { version: VERSION, ...this.#relations.details(), ...this.#words.lexicon };
+    return { labels: set.labels, dense: [], columns: this.#words.columns, resolved: {}, details };
+  }
+
+  open(): void {
+    const { set } = this.#relations;
+    const { rootRelations } = detailsOf(this.schema as Schema);
+    set.close();
+    this.#words.isLearning = false;
+    this.setStructure(set.labels.length);
+    this.core.packet.ints([rootRelations.length, ...rootRelations.map((label) => set.idOf(label))]);
+    this.core.send().setRules();
+  }
+
+  sendTargets(): void {
+    const { packet } = this.core;
+    for (const { heads, labels } of this.#truth.splice(0)) {
+      packet.ints(heads);
+      packet.ints(labels.map((label) => this.#relations.set.idOf(label)));
+    }
+    this.core.send().setTargets();
+  }
+
+  findings(): Findings {
+    return { replaced: this.core.call.countReplacedTrees() };
+  }
+
+  decode(encoded: Int32Array): Dependencies {
+    const length = encoded.length / 2;
+    const heads: number[] = [];
+    const labels: string[] = [];
+    for (let i = 0; i < length; i++) {
+      heads.push(encoded[i]);
+      labels.push(this.#relations.set.labels[encoded[length + i]]);
+    }
+    return this.#relations.exist ? { heads, labels } : { heads };
+  }
+
+  encodeConstraints(constraints: unknown, nodeCount: number): number[] {
+    const { allowed } = checkKeys(constraints, ['allowed'], 'the constraints');
+    return encodeChoices(readHeadChoices(allowed, nodeCount, 'allowed'));
+  }
+
+  encodeKnown(known: unknown, nodeCount: number): number[][] {
+    const { heads, labels } = checkKeys(known, ['heads', 'labels'], 'the known output');
+    const hasLabels = labels !== undefined && labels !== null;
+    if (hasLabels && !this.#relations.exist)
+      throw new InputError('the known output has labels, but the model has no relations');
+    const relations = hasLabels ? readChoices(labels, nodeCount, idsFrom(this.#relations.set), 'labels') : [];
+    return [encodeChoices(readHeadChoices(heads, nodeCount, 'heads'), relations)];
+  }
+
+  /** Leaves open each relation that the model could not give. The core passes over a tree that it cannot. */
+  encodeHeldOut(output: unknown, nodeCount: number): HeldOut {
+    const { heads, labels = [] } = checkTree(output, nodeCount);
+    const { rootRelations, hasRelations } = detailsOf(this.schema as Schema);
+    const relations = labels.flatMap((label, word): Choices => {
+      const id = this.#relations.set.labels.indexOf(label);
+      const obeysRule = rootRelations.length === 0 || rootRelations.includes(label) === (heads[word] === 0);
+      return hasRelations && id >= 0 && obeysRule ? [[word, [id]]] : [];
+    });
+    const choices: Choices = heads.map((head, word) => [word, [head]]);
+    return { words: encodeChoices(choices, relations), knownCount: nodeCount };
+  }
+
+  decodeMarginals(marginals: Float32Array, length: number): DependencyMarginals {
+    const { labels } = this.#relations.set;
+    const stride = strideOf(labels.length);
+    const arc = (word: number, place: number): number =>
+      Math.min(1, marginals[WORD_SITES * length * stride + ARC_STATES.length * (word * length + place)]);
+    const heads = Array.from({ length }, (_, word) => [
+      arc(word, word),
+      ...Array.from({ length }, (_, place) => (place === word ? 0 : arc(word, place))),
+    ]);
+    if (!this.#relations.exist) return { heads };
+    const sums = new Float32Array(length * stride);
+    for (let word = 0; word < length; word++) {
+      for (let at = 0; at < DEPENDENT_SITES * stride; at++)
+        sums[word * stride + (at % stride)] += marginals[WORD_SITES * word * stride + at];
+    }
+    return { heads, labels: labelRecords(sums, length, labels) };
+  }
+
+  explain(inspector: Inspector): ArcContribution[] {
+    const { heads, labels } = this.decode(inspector.best);
+    return heads.flatMap((head, position) => {
+      this.core.call.listTreeParts(position + 1);
+      const parts = this.core.ints().slice();
+      // An attribute of an arc has a weight for any length and one for this length, which make one record.
+      const records = new Map<string, ArcContribution>();
+      for (let at = 0; at < parts.length; at += 3) {
+        const [table, site, state] = parts.subarray(at, at + 3);
+        const relation = table === RELATION_TABLE && labels && { label: labels[position] };
+        for (const term of inspector.terms(table, site, state)) {
+          const key = `${site} ${term.attribute}`;
+          const contribution = term.contribution + (records.get(key)?.contribution ?? 0);
+          records.set(key, { position, head, ...relation, ...term, contribution });
+        }
+      }
+      return [...records.values()].sort((a, b) => b.contribution - a.contribution);
+    });
+  }
+
+  protected setStructure(relations: number): void {
+    this.core.call.setDependencyTree(relations, this.options.projective as boolean);
+  }
+}

@@ -1,0 +1,67 @@
+// What a dependency model's schema remembers, and the tables that follow from it.
+
+import type { Options, Schema, TableShape } from '../definition';
+import { isRecord } from '../values';
+import { areStrings, isFeatureSet, keyNamer } from './templates';
+import type { Lexicon } from './words';
+
+export const RELATION_TABLE = 0;
+/** The one relation of a model that was trained without any. */
+export const NO_RELATION = 'arc';
+export const MAX_RELATIONS = 1000;
+/** The states of an arc's site: it uses the first, and the one for its length. */
+export const ARC_STATES = ['arc', 'arc 1', 'arc 2-4', 'arc 5+'];
+
+/** The meaning of templates and sites. A release that changes it counts on, and keeps the old for old models. */
+export const VERSION = 1;
+
+/** The first-order model that chooses the arcs of a second-order one. */
+export interface SavedPruner extends Lexicon {
+  /** A word keeps at most so many heads, each with more than this share of the likeliest's probability. */
+  readonly mostHeads: number;
+  readonly leastShare: number;
+  /** The sections of its weights, in base 64. */
+  readonly sections: readonly string[];
+}
+
+export interface Details extends Lexicon {
+  readonly version: number;
+  readonly hasRelations: boolean;
+  /** The relations that training saw on the root's arc, if it saw none of them on another. */
+  readonly rootRelations: readonly string[];
+  readonly pruner?: SavedPruner;
+}
+
+export const detailsOf = (schema: Schema): Details => schema.details as unknown as Details;
+
+const isPruner = ({ mostHeads, leastShare, sections }: Options): boolean =>
+  Number.isInteger(mostHeads) &&
+  typeof leastShare === 'number' &&
+  leastShare >= 0 &&
+  areStrings(sections) &&
+  sections.length === 2;
+
+export function checkDetails({ details, labels, columns = 0, dense }: Schema, options: Options): void {
+  const { version, hasRelations, rootRelations, pruner, features, values, ...rest } = details ?? {};
+  const isLexicon = (given: Options): boolean =>
+    isFeatureSet(given.features, columns) &&
+    areStrings(given.values) &&
+    new Set(given.values).size === given.values.length;
+  if (version !== VERSION) throw new Error(`its arc features have version ${version}, not ${VERSION}`);
+  const isSound =
+    Object.keys(rest).length === 0 &&
+    dense.length === 0 &&
+    labels.length <= MAX_RELATIONS &&
+    isLexicon({ features, values }) &&
+    (hasRelations === true || (hasRelations === false && labels.length === 1)) &&
+    areStrings(rootRelations) &&
+    rootRelations.every((label) => labels.includes(label)) &&
+    (options.order === 2 ? isRecord(pruner) && isLexicon(pruner) && isPruner(pruner) : pruner === undefined);
+  if (!isSound) throw new Error('its arc features are ill-formed');
+}
+
+export function dependencyTables(_options: Options, schema: Schema): TableShape[] {
+  const { features, values } = detailsOf(schema);
+  const nameOf = keyNamer(features, values);
+  return [schema.labels, ARC_STATES].map((labels) => ({ labels, dense: [], hasConstant: false, nameOf }));
+}
