@@ -7,9 +7,11 @@ import { addImport } from './commands/import';
 import { addInspect, inspectOptions } from './commands/inspect';
 import { addPredict, predictOptions } from './commands/predict';
 import { addTrain } from './commands/train';
+import { addWorker } from './commands/worker';
 import { formatOptions } from './data-files';
 import { reportFailure } from './failure';
 import { nameFlag } from './option-flags';
+import { hidePasswords } from './passwords';
 import { structureOptions } from './structure-flags';
 import { watchStreams } from './terminal';
 import { allTrainingOptions } from './training-flags';
@@ -31,10 +33,11 @@ const program = new Command('maxmargin')
   .description('Train and apply structured predictors, such as sequence taggers.')
   .version(version)
   .addHelpText('after', EXAMPLES)
+  .configureOutput({ outputError: (text, write) => write(hidePasswords(text)) })
   .showHelpAfterError('(add --help for usage)')
   .exitOverride();
 
-for (const add of [addTrain, addPredict, addEval, addInspect, addCv, addImport]) add(program);
+for (const add of [addTrain, addPredict, addEval, addInspect, addCv, addImport, addWorker]) add(program);
 
 watchStreams();
 program.parseAsync().catch((error: unknown) => {

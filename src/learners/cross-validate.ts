@@ -1,19 +1,21 @@
-import { InputError, isUsers, locate, optionError } from '../../bindings/errors';
-import { evaluate } from '../model/evaluate';
+import { InputError, locate, optionError } from '../../bindings/errors';
 import { checkExample, checkIterable } from '../model/examples';
+import { checkExecutor, type Executor, withRun } from '../model/executor';
 import { Pacer } from '../model/pacer';
 import type { Model, Report } from '../model/types';
 import type { Laplacian } from '../structures/laplacian/types';
 import { checkStructure, definitions, isError, type Tasks } from '../structures/table';
 import type { AnyTask, Evaluation, Example, Structure, Task, WithUsualLearners } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
+import { type Fit, fitInTurn, type Trial } from './fits';
 import { checkFoldsOption, type Fold, makeFolds } from './folds';
 import { applySetting, expandGrid } from './grid';
 import type { LaplacianTrainOptions } from './laplacian/options';
 import type { Progress, TrainOptions } from './options';
-import { checkTraining, type Examples, type PartialExamples, train } from './train';
+import { fitOn } from './remote-fits';
+import { checkTraining, type Examples, type PartialExamples } from './train';
 
-type Tunable<Options> = Omit<Options, 'validation' | 'onProgress' | 'signal'>;
+type Tunable<Options> = Omit<Options, 'validation' | 'onProgress' | 'signal' | 'executor'>;
 
 /** The values to try for each option. A member of a group has a dotted key, such as `'prior.lambda'`. */
 export type Grid<Options = TrainOptions> = {
@@ -43,6 +45,8 @@ interface Search<T extends AnyTask, Options> {
    * The errors of `laplacian()`, by default `'mae'`, and the `'loss'` of `custom()` are minimised instead.
    */
   readonly metric?: Figure<T['evaluation']> | ((evaluation: T['evaluation'], model: Model<T>) => number);
+  /** Where the fits run, each on one worker. The results are the same as without. */
+  readonly executor?: Executor;
   /** As for `train`, with the index of the setting in `results` and of the fold. `'stop'` ends only that fit. */
   readonly onProgress?: (progress: Progress & { readonly setting: number; readonly fold: number }) => unknown;
 }
@@ -108,21 +112,6 @@ function checkExamples(all: readonly Example[], mayBeUnlabelled: boolean): void 
   }
 }
 
-/** Runs `work` on some of the examples, so that an error about one has its index among them all. */
-async function onSubset<Result>(
-  all: readonly Example[],
-  indices: readonly number[],
-  work: (subset: Example[]) => Result | Promise<Result>,
-): Promise<Result> {
-  try {
-    return await work(indices.map((index) => all[index]));
-  } catch (error) {
-    if (!(error instanceof InputError) || error.place.example === undefined || isUsers(error)) throw error;
-    if (error.reason.startsWith('validation')) throw error;
-    throw new InputError(error.reason, { ...error.place, example: indices[error.place.example] });
-  }
-}
-
 function summarize(scores: readonly number[]): { mean: number; deviation: number } {
   const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
   const squares = scores.reduce((sum, score) => sum + (score - mean) * (score - mean), 0);
@@ -158,7 +147,16 @@ export async function crossValidate(
   const checked = checkStructure(given);
   const [structure, options] = [given as Structure, givenOptions as CrossValidateOptions];
   if (!isRecord(options as unknown)) throw optionError(`options must be an object, not ${describe(options)}`);
-  const { folds: foldsOption = 10, grid = {}, metric: givenMetric, onProgress, signal, ...shared } = options;
+  const {
+    folds: foldsOption = 10,
+    grid = {},
+    metric: givenMetric,
+    onProgress,
+    signal,
+    executor,
+    ...shared
+  } = options;
+  if (executor !== undefined) checkExecutor(executor, checked);
   checkFoldsOption(foldsOption);
   checkMetric(givenMetric, checked.kind);
   const settings = expandGrid(grid);
@@ -174,31 +172,40 @@ export async function crossValidate(
     shared.validation = await collect(shared.validation, 'validation', signal);
   const trials = settings.map((setting) => ({ setting, options: applySetting(shared, setting) }));
 
-  // Small fits never pause by themselves, so a long run of them needs a pacer of its own.
-  const pacer = new Pacer(signal);
+  function* listTrials(): Generator<Trial> {
+    for (const [setting, { options }] of trials.entries()) {
+      let count = 0;
+      for (const fold of folds) {
+        const index = count++;
+        const report = (progress: Progress): unknown => onProgress?.({ ...progress, setting, fold: index });
+        yield { options, fold, onProgress: onProgress && report };
+      }
+    }
+  }
+
   let metric = givenMetric ?? (definitions[checked.kind].figures?.headline as typeof givenMetric);
-  const results: SettingResult[] = [];
-  for (const [setting, trial] of trials.entries()) {
-    const scores: number[] = [];
-    const reports: Report[] = [];
-    for (const { train: taught, test } of folds) {
-      const fold = scores.length;
-      const report = (progress: Progress): unknown => onProgress?.({ ...progress, setting, fold });
-      const model = await onSubset(all, taught, (subset) =>
-        train(structure, subset, { ...trial.options, signal, onProgress: report }),
-      );
-      const labelled = test.filter((index) => all[index].output !== undefined);
-      const evaluation = await onSubset(all, labelled, (subset) => evaluate(model, subset));
+  const scores: number[] = [];
+  const reports: Report[] = [];
+  async function scoreAll(fits: AsyncIterable<Fit>): Promise<void> {
+    for await (const { evaluation, report, model } of fits) {
       metric ??= defaultMetric(evaluation);
-      const score = typeof metric === 'function' ? metric(evaluation, model) : evaluation[metric];
+      const score = typeof metric === 'function' ? metric(evaluation, model as Model) : evaluation[metric];
       if (!Number.isFinite(score))
         throw optionError(`metric must give a finite number, not ${describe(score)}`);
       scores.push(score);
-      reports.push(model.report as Report);
-      if (pacer.isDue()) await pacer.pause();
+      reports.push(report);
     }
-    results.push({ ...trial, scores, ...summarize(scores), reports });
   }
+  const wantsModel = typeof metric === 'function';
+  await (executor === undefined
+    ? scoreAll(fitInTurn(structure, all, listTrials(), signal))
+    : withRun(executor, signal, (run) => scoreAll(fitOn(run, checked, all, listTrials(), wantsModel))));
+
+  const foldCount = scores.length / trials.length;
+  const results = trials.map((trial, setting): SettingResult => {
+    const own = <Item>(list: Item[]): Item[] => list.slice(setting * foldCount, (setting + 1) * foldCount);
+    return { ...trial, scores: own(scores), ...summarize(own(scores)), reports: own(reports) };
+  });
   const sign = isError(checked.kind, metric) ? -1 : 1;
   const best = results.reduce((leader, result) =>
     sign * result.mean > sign * leader.mean ? result : leader,

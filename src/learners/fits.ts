@@ -2,6 +2,7 @@
 
 import { InputError, isUsers } from '../../bindings/errors';
 import { evaluate } from '../model/evaluate';
+import { Pacer } from '../model/pacer';
 import type { Model, Report } from '../model/types';
 import type { Evaluation, Example, Structure } from '../structures/types';
 import type { Fold } from './folds';
@@ -49,4 +50,18 @@ export async function fit(
   const labelled = fold.test.filter((index) => all[index].output !== undefined);
   const evaluation = await onSubset(all, labelled, (subset) => evaluate(model, subset));
   return { evaluation, report: model.report as Report, model };
+}
+
+export async function* fitInTurn(
+  structure: Structure,
+  all: readonly Example[],
+  trials: Iterable<Trial>,
+  signal?: AbortSignal,
+): AsyncGenerator<Fit> {
+  // Small fits never pause by themselves, so a long run of them needs a pacer of its own.
+  const pacer = new Pacer(signal);
+  for (const trial of trials) {
+    yield await fit(structure, all, trial, signal);
+    if (pacer.isDue()) await pacer.pause();
+  }
 }

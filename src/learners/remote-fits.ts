@@ -17,7 +17,7 @@ const FITS_PER_WORKER = 8;
 interface FitData {
   readonly structure: CheckedStructure;
   readonly examples: Shared<readonly Example[]>;
-  readonly fold: Shared<Fold>;
+  readonly fold: Fold;
   readonly options: TrainOptions;
   readonly validation?: Shared<readonly Example[]>;
   readonly adapt?: Shared<ModelFile>;
@@ -39,7 +39,7 @@ type Note = readonly [index: number, progress: Progress];
 export async function fitFold(data: FitData, context: Context): Promise<FitResult> {
   const history: Progress[] = [];
   const trial: Trial = {
-    fold: await context.fetch(data.fold),
+    fold: data.fold,
     options: {
       ...data.options,
       validation: data.validation && (await context.fetch(data.validation)),
@@ -109,7 +109,7 @@ function shareExamples(run: Run, examples: readonly Example[]): Shared<readonly 
   }
 }
 
-/** Gives the fit of each trial, in order. Examples, folds and models to adapt are each shared once. */
+/** Gives the fit of each trial, in order. Examples and models to adapt are each shared once. */
 export async function* fitOn(
   run: Run,
   structure: CheckedStructure,
@@ -127,8 +127,7 @@ export async function* fitOn(
   async function perform({ options: given, fold, onProgress }: Trial): Promise<Fit> {
     const { validation, adapt, ...options } = given;
     const data: FitData = {
-      ...{ structure, examples, options, wantsModel, wantsProgress: false },
-      fold: once(fold, () => run.share(fold)),
+      ...{ structure, examples, fold, options, wantsModel, wantsProgress: false },
       validation: validation && once(validation, (held) => shareExamples(run, [...(held as Example[])])),
       adapt: adapt && once(adapt, (model) => run.share(TrainedModel.fileOf(model))),
     };

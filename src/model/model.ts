@@ -1,16 +1,15 @@
 import { withoutTrap } from '../../bindings/core';
-import { InputError, locate, ModelError, optionError } from '../../bindings/errors';
+import { InputError, ModelError, optionError } from '../../bindings/errors';
 import type { Options } from '../structures/definition';
 import { definitions, requireAbility } from '../structures/table';
 import type { AnyTask, Attribute, Contribution, Scored, Task } from '../structures/types';
-import { deepFreeze, describe, isRecord } from '../structures/values';
-import { checkIterable } from './examples';
+import { deepFreeze, describe } from '../structures/values';
 import { explain } from './explain';
 import { type ModelFile, readModelFile, writeModelFile } from './file';
 import { temperatureOf } from './header';
 import { type OwnSession, ownSessionOf } from './own-sessions';
-import { Pacer } from './pacer';
 import { posteriorOf, type TrainedPosterior } from './posterior';
+import { predictMany } from './predict-many';
 import { tablesOf } from './rows';
 import { Session } from './session';
 import type { Model, ModelBase, Report } from './types';
@@ -90,22 +89,8 @@ export class TrainedModel implements ModelBase<Task> {
     return this.#use((session) => session.probability(input, known, temperature, constraints));
   }
 
-  async predictMany(
-    inputs: Iterable<unknown> | AsyncIterable<unknown>,
-    options?: unknown,
-  ): Promise<unknown[]> {
-    checkIterable(inputs, 'inputs', true);
-    if (isRecord(options) && Object.values(options).some((value) => value !== undefined))
-      throw optionError('predictMany takes no options; for constraints, call predict on each input');
-    const outputs: unknown[] = [];
-    await new Pacer().forEach(inputs, (input, example) => {
-      try {
-        outputs.push(this.predict(input));
-      } catch (error) {
-        throw locate(error, { example });
-      }
-    });
-    return outputs;
+  predictMany(inputs: Iterable<unknown> | AsyncIterable<unknown>, options?: unknown): Promise<unknown[]> {
+    return predictMany(this, inputs, options);
   }
 
   score(input: unknown, output: unknown): number {

@@ -1,3 +1,4 @@
+import { answerImage } from '../learners/laplacian/remote-images';
 import { fitFold } from '../learners/remote-fits';
 import { answerBatch } from '../model/batches';
 import type { TaskFunction } from '../model/executor';
@@ -5,6 +6,7 @@ import type { TaskFunction } from '../model/executor';
 /** All that a worker can be asked to do. A job names one of these, and never carries code. */
 export const tasks = {
   answerBatch,
+  answerImage,
   fitFold,
 } satisfies Record<string, TaskFunction<never, unknown>>;
 

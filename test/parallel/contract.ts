@@ -26,7 +26,7 @@ export function keepsTheContract(make: () => Executor | Promise<Executor>) {
       for (const { file } of results) expect(writeModelFile(file)).toEqual(expected);
       expect(run.traffic.sent).toBeGreaterThan(600_000);
       expect(run.traffic.sent).toBeLessThan(2.1 * 600_000);
-      expect(await run.fetch(data.examples)).toEqual(padded);
+      expect(await run.fetch(run.share(examples))).toEqual(examples);
       run.release(data.examples);
       await expect(run.fetch(data.examples)).rejects.toThrow('after its release');
     });

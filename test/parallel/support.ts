@@ -23,7 +23,7 @@ export function fitData(run: Run, maxPasses: number) {
   return {
     structure,
     examples: run.share(examples),
-    fold: run.share({ train: indices, test: indices }),
+    fold: { train: indices, test: indices },
     options: { solver: 'subgradient', maxPasses } as const,
     wantsModel: true,
     wantsProgress: true,
@@ -40,7 +40,7 @@ export async function startEndless(run: Run, options = {}) {
   const data = {
     ...fitData(run, 1e9),
     examples: run.share(many),
-    fold: run.share({ train: [...many.keys()], test: [0] }),
+    fold: { train: [...many.keys()], test: [0] },
   };
   const result = run.perform('fitFold', data, { ...options, onNote });
   await Promise.race([started, result]);

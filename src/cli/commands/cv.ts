@@ -9,6 +9,7 @@ import { expandGrid } from '../../learners/grid';
 import type { Options } from '../../structures/definition';
 import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
 import { checkStructure, isError } from '../../structures/table';
+import { addExecutorFlags, givenExecutor } from '../executor-flags';
 import { percent, showCount, showError } from '../figures';
 import { addOptionFlags, flagOf, givenOptions, parseAxis } from '../option-flags';
 import { startFitCounter } from '../progress-bar';
@@ -97,11 +98,12 @@ async function run(paths: string[], { grid = {}, json }: Flags, command: Command
     metric?: CrossValidateOptions['metric'];
   };
   const settings = expandGrid(grid);
+  const executor = await givenExecutor(command);
   const { structure, examples, options, locate } = await openJob(paths, command, settings);
   const counter = await startFitCounter(settings.length * folds);
   const outcome = await crossValidate(structure, examples, {
     ...options,
-    ...{ folds, grid, metric },
+    ...{ folds, grid, metric, executor },
     onProgress: ({ setting, fold, pass }) => counter?.update(setting * folds + fold, pass),
   })
     .catch((error: unknown) => {
@@ -125,4 +127,5 @@ export function addCv(program: Command): void {
     .action(run);
   addOptionFlags(command, cvOptions);
   addTrainingFlags(command);
+  addExecutorFlags(command, 'the fits');
 }

@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import { evaluate } from '../../index';
 import type { Evaluation } from '../../structures/types';
+import { evaluatingAhead } from '../answer-ahead';
 import { addDataFlags, type DataFlags, Examples } from '../data-files';
 import { showEvaluation, showFigures } from '../evaluation-table';
+import { addExecutorFlags, givenExecutor } from '../executor-flags';
 import { purposeOf, readModel } from '../model-files';
 import { print, printJson } from '../terminal';
 
@@ -17,12 +19,13 @@ Examples:
   maxmargin eval chunker.bin test.jsonl --json | jq .f1`;
 
 async function run(modelPath: string, paths: string[], flags: Flags, command: Command): Promise<void> {
+  const executor = await givenExecutor(command);
   const model = await readModel(modelPath);
   const partial = flags.partial ?? model.options.partial === true;
   const examples = await Examples.open(paths, command, { ...purposeOf(model), partial });
   let evaluation: Evaluation;
   try {
-    evaluation = evaluate(model, examples);
+    evaluation = evaluate(await evaluatingAhead(model, examples, executor), examples);
   } catch (error) {
     throw examples.locate(error);
   }
@@ -41,4 +44,5 @@ export function addEval(program: Command): void {
     .addHelpText('after', EXAMPLES)
     .action(run);
   addDataFlags(command);
+  addExecutorFlags(command, 'the predictions');
 }

@@ -5,7 +5,9 @@ import { TrainedModel } from '../../model/model';
 import type { Model } from '../../model/types';
 import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
 import { requireAbility } from '../../structures/table';
+import { predictingAhead } from '../answer-ahead';
 import { addDataFlags, type DataFlags, readDataFile } from '../data-files';
+import { addExecutorFlags, givenExecutor } from '../executor-flags';
 import { purposeOf, readModel } from '../model-files';
 import { addOptionFlags, givenOptions } from '../option-flags';
 import { nameOf, STANDARD_INPUT } from '../read-files';
@@ -61,10 +63,12 @@ async function run(
   command: Command,
 ): Promise<void> {
   checkOptions(givenOptions(command, predictOptions), predictOptions);
+  const executor = await givenExecutor(command);
   const model = await readModel(modelPath);
   const predictor = predictorOf(model, modelPath, flags);
   const { format, text, options } = await readDataFile(path ?? STANDARD_INPUT, command, purposeOf(model));
-  await printAll(format.answer(text, predictor, options));
+  const answer = (given: Predictor): Iterable<string> => format.answer(text, given, options);
+  await printAll(answer(await predictingAhead(model, predictor, flags.nBest, answer, executor)));
 }
 
 export function addPredict(program: Command): void {
@@ -77,4 +81,5 @@ export function addPredict(program: Command): void {
     .action(run);
   addOptionFlags(command, predictOptions);
   addDataFlags(command);
+  addExecutorFlags(command, 'the predictions');
 }

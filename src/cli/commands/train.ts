@@ -9,6 +9,7 @@ import { checkStructure } from '../../structures/table';
 import type { Structure } from '../../structures/types';
 import { describe } from '../../structures/values';
 import type { Examples } from '../data-files';
+import { addExecutorFlags, givenExecutor } from '../executor-flags';
 import { EXIT } from '../failure';
 import { showCount, showGap, showHeadline } from '../figures';
 import { catchInterrupt } from '../interrupt';
@@ -87,6 +88,7 @@ function checkQpPath(path: string, paths: string[], flags: Flags): void {
 async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
   for (const path of [flags.output, partialPath(flags.output)]) checkWritable(path, inputsOf(paths, flags));
   if (flags.exportQp !== undefined) checkQpPath(flags.exportQp, paths, flags);
+  const executor = await givenExecutor(command);
   const { structure, examples, options, locate } = await openJob(paths, command);
   const { settings: goal } = checkTraining(checkStructure(structure), options);
   if (flags.exportQp !== undefined) {
@@ -99,7 +101,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   const { model, isInterrupted, history } = await trainUntilInterrupted(
     structure,
     examples,
-    options,
+    { ...options, executor },
     goal,
   ).catch((error: unknown) => {
     throw locate(error);
@@ -139,4 +141,5 @@ export function addTrain(program: Command): void {
     .addHelpText('after', EXAMPLES)
     .action(run);
   addTrainingFlags(command);
+  addExecutorFlags(command, 'training');
 }
