@@ -1,5 +1,6 @@
 import type { Core } from '../../bindings/core';
 import { InputError } from '../../bindings/errors';
+import { withCore } from '../../bindings/idle-core';
 import { checkOutputCount, requireOutput } from '../model/answers';
 import { checkKeys } from '../structures/constraints';
 import { checkLength, readHeadChoices, refuseRanking } from '../structures/dependency/heads';
@@ -7,7 +8,6 @@ import type { TreeConstraints } from '../structures/dependency/types';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
 import type { Scored } from '../structures/types';
 import { count } from '../structures/values';
-import { withCore } from './chain';
 import { Table } from './table';
 import type { Marginals, Matrix, ScoreTable } from './types';
 
