@@ -79,9 +79,14 @@ beforeAll(() => {
   inNode = JSON.parse(run(project, process.execPath, ['import.mjs']));
 });
 
-test.each(cases)('Node learns the right output: $name', ({ name, expected }) => {
-  expect(inNode[name]).toMatchObject({ prediction: expected, afterLoading: expected });
-});
+test.each(cases)(
+  'Node learns the right output: $name',
+  ({ name, expected, summary = (output) => output }) => {
+    const { prediction, afterLoading } = inNode[name];
+    expect(afterLoading).toEqual(prediction);
+    expect(summary(prediction)).toEqual(expected);
+  },
+);
 
 test.each(Object.entries(otherRuntimes))('%s predicts and saves the same as Node', async (_, results) => {
   expect(JSON.parse(await results())).toEqual(inNode);

@@ -1,5 +1,7 @@
 // What every runtime trains. To cover another structure or learner, add a case.
 
+import { structuredCases } from './structured-cases.mjs';
+
 /** Integer arithmetic alone, so that every runtime draws the same data. */
 function seededDraw(seed) {
   let state = seed;
@@ -52,6 +54,7 @@ const recipe = {
 };
 
 export const cases = [
+  ...structuredCases(seededDraw),
   { name: 'tagger with built-in features', structure: ({ tagger }) => tagger(), ...recipe },
   {
     name: 'tagger with templates',

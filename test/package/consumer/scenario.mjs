@@ -9,7 +9,7 @@ async function sha256(bytes) {
 export async function runCases(library) {
   const results = {};
   for (const { name, structure, examples, options, input } of cases) {
-    const model = await library.train(structure(library), examples(), options);
+    const model = await library.train(structure(library), examples(library), options);
     const bytes = model.save();
     results[name] = {
       prediction: model.predict(input),
