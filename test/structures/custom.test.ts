@@ -259,3 +259,24 @@ describe('mistakes', () => {
     expect(() => altered({ loss: 1 })).toThrow(/loss must be a function/);
   });
 });
+
+test.each([
+  ['ignores the truth', () => undefined],
+  ['returns the truth', (truth) => truth],
+])('an argmax that %s is reported, and gets no certificate', async (_, shortcut) => {
+  const features = (input, output) => [`${input}:${output}`];
+  const careless = custom({
+    name: 'careless',
+    features,
+    loss: (truth, guess) => Number(truth !== guess),
+    argmax(input, score, truth) {
+      const scores = [0, 1, 2].map((output) => score(features(input, output)));
+      return shortcut(truth) ?? scores.indexOf(Math.max(...scores));
+    },
+  });
+  const examples = times(3, (output) => ({ input: `x${output}`, output }));
+  await expect(train(careless, examples, { C: 10 })).rejects.toThrow(
+    /example 1: argmax does not seem to add the loss/,
+  );
+  expect((await train(careless, examples, { learner: 'perceptron' })).predict('x2')).toBe(2);
+});

@@ -8,6 +8,9 @@ import type { FeatureContribution } from './types';
 export const SCHEMA: Schema = { labels: [''], dense: [], resolved: {} };
 /** A dual above this multiple of the primal is no rounding. */
 const IMPOSSIBLE_DUAL = 1.01;
+/** So many examples are tried with an argmax that may ignore the truth, and scores count for so little there. */
+const PROBED_EXAMPLES = 8;
+const FAINT = 1e-6;
 
 const ADVICE = 'it must maximise score(features(input, output)), plus loss(truth, output) when given truth';
 
@@ -16,6 +19,8 @@ export class CustomCodec implements Codec {
   readonly #callbacks: Callbacks;
   readonly #writer: FeatureWriter;
   #input: unknown;
+  #hasAskedForLoss = false;
+  #isProbed = false;
   /** Until `sendTargets`: the examples added. After it: those that the core may ask about. */
   #pending: { input: unknown; truth: unknown }[] = [];
   #examples: { input: unknown; truth: unknown }[] = [];
@@ -64,6 +69,10 @@ export class CustomCodec implements Codec {
   }
 
   findings(): Findings {
+    if (this.#hasAskedForLoss && !this.#isProbed) {
+      this.#isProbed = true;
+      for (const example of this.#examples.slice(0, PROBED_EXAMPLES).keys()) this.#requireLossAdded(example);
+    }
     this.core.call.certificate();
     const [primal, dual] = this.core.doubles();
     if (!(dual > IMPOSSIBLE_DUAL * primal + 1e-6)) return {};
@@ -95,11 +104,36 @@ export class CustomCodec implements Codec {
   /** Sends the features of the user's best output, and returns its loss. */
   #search(example: number, addsLoss: boolean): number {
     const { input, truth } = this.#examples[example];
+    this.#hasAskedForLoss ||= addsLoss;
     try {
       const guess = this.#callbacks.argmax(input, this.#score, addsLoss ? truth : undefined);
       const loss = this.#callbacks.loss(truth, guess);
       this.#write(this.#callbacks.features(input, guess));
       return loss;
+    } catch (error) {
+      throw locate(error, { example });
+    }
+  }
+
+  /**
+   * An argmax that ignores the truth would close the gap of another problem. Under faint scores the loss decides,
+   * so its answer must cost more than a prediction, or else as much as any output that can be found without the truth.
+   */
+  #requireLossAdded(example: number): void {
+    const { input, truth } = this.#examples[example];
+    const callbacks = this.#callbacks;
+    const search = (scale: number, given?: unknown): { loss: number; total: number } => {
+      const guess = callbacks.argmax(input, (features) => scale * this.#score(features), given);
+      const loss = callbacks.loss(truth, guess);
+      return { loss, total: loss + FAINT * this.#score(callbacks.features(input, guess)) };
+    };
+    try {
+      const [answer, best] = [search(FAINT, truth), search(1)];
+      if (answer.loss > best.loss) return;
+      const isBetter = ({ loss, total }: typeof answer): boolean =>
+        loss > answer.loss && total > answer.total + FAINT * (1 + answer.loss);
+      if (![best, search(-1)].some(isBetter)) return;
+      throw new InputError(`argmax does not seem to add the loss; ${ADVICE}`);
     } catch (error) {
       throw locate(error, { example });
     }
