@@ -18,8 +18,8 @@ export interface Bracketed {
 const EMPTY_ELEMENT = '-NONE-';
 /** Other kinds of space occur within the words of treebanks. */
 const TOKEN = /[()]|[^() \t\f\v]+/g;
-/** `*x*` starts the notice at the top of the Penn Treebank's own files. */
-const COMMENT = /^\s*(#|;|%|\/\/|\*x\*)/;
+/** `*x*` starts the notice at the top of the Penn Treebank's own files, and the Chinese one has lines of SGML. */
+const COMMENT = /^\s*(#|;|%|\/\/|\*x\*|<[^()]*>\s*$)/;
 
 const unescaped = (word: string): string =>
   word.includes('RB-') ? word.replaceAll('-LRB-', '(').replaceAll('-RRB-', ')') : word;

@@ -75,3 +75,9 @@ test.skipIf(!hasData('craft-trees'))(
     );
   },
 );
+
+test('lines of SGML between trees are passed over, but not a tree inside one', () => {
+  const tree = '( (IP (NN a) (SYM <b>)) )\n';
+  expect(writePenn(readPenn(`<DOCID>X-1</DOCID>\n<S ID=1>\n${tree}</S>\n`))).toBe(tree);
+  expect(() => [...readPenn('<S> (IP (NN a)) </S>')]).toThrow(/line 1: "<S>" is outside/);
+});
