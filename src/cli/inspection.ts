@@ -56,6 +56,9 @@ function showSource({ attribute, component, previous, role }: Weight): string {
   return component === undefined ? showText(attribute) : `${attribute && showText(attribute)}[${component}]`;
 }
 
+const showState = (label: string, subState?: number): string =>
+  showText(label) + (subState === undefined ? '' : ` #${subState}`);
+
 function showOption([name, value]: [string, unknown]): string[][] {
   const lines = typeof value === 'string' ? value.trim().split(/\r?\n/) : [JSON.stringify(value)];
   return lines.map((line, index) => [index === 0 ? name : '', line && showText(line)]);
@@ -67,6 +70,7 @@ function showReport({ report }: Inspection): string {
     ...(report.primal === null ? [] : [`primal ${Number(report.primal.toPrecision(6))}`]),
     ...(report.dual === null ? [] : [`dual ${Number(report.dual.toPrecision(6))}`]),
     ...(report.gap === null ? [] : [`gap ${showGap(report.gap)}`]),
+    ...(report.certificate === 'inner' ? ['in the last inner problem of one that is not convex'] : []),
   ];
   return [`${report.stop} after ${showCount(report.passes, 'pass', 'passes')}`, ...figures].join(', ');
 }
@@ -79,8 +83,8 @@ export function showInspection(inspection: Inspection): string {
       : showCount(size.weights, 'non-zero weight');
   const table = (header: string[], weights: readonly Weight[]): string[] => {
     const rows = weights.map((weight) => [
-      ...(weight.previous === undefined ? [] : [showText(weight.previous)]),
-      showText(weight.label),
+      ...(weight.previous === undefined ? [] : [showState(weight.previous, weight.previousSubState)]),
+      showState(weight.label, weight.subState),
       showSource(weight),
       weight.weight.toFixed(4),
     ]);
