@@ -1,7 +1,7 @@
 import type { Core } from '../../bindings/core';
 import { InputError, LimitError, optionError } from '../../bindings/errors';
 import type { Options, Schema } from './definition';
-import { type Known, KnownLabels, NOTHING_LABELLED } from './knowledge';
+import { type Known, KnownLabels, NOTHING_LABELLED, UNLABELLED } from './knowledge';
 import type { OptionSpec } from './option-specs';
 import type { Choice } from './types';
 import { count, describe, isRecord } from './values';
@@ -105,7 +105,16 @@ export class LabelSet {
     return ids;
   }
 
+  /** Whether an example with this output has none. JSON has only `null` to say so. */
+  isMissing(output: unknown): boolean {
+    return output === UNLABELLED || (output === null && this.isPartial);
+  }
+
   #openId(given: unknown, position?: number): number {
+    if (this.isPartial && given === undefined)
+      throw new InputError('a label must be a string, not undefined; write null for an unknown one', {
+        position,
+      });
     if (!this.isPartial && (given === null || Array.isArray(given))) {
       throw new InputError(
         `a label must be a string, not ${describe(given)}; training takes null for an unknown label, and a list for ` +

@@ -3,7 +3,7 @@ import { InputError } from '../../bindings/errors';
 import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from './constraints';
 import type { Codec, HeldOut, Inspector, Options, Schema, TableShape } from './definition';
 import { explainLabels, type Touch } from './explain-labels';
-import { type Known, UNLABELLED } from './knowledge';
+import type { Known } from './knowledge';
 import { checkChoices, checkOutputLength, LabelSet } from './labels';
 import { labelRecords } from './marginals';
 import { checkScheme, type Scheme, SchemeDetector, schemeRules } from './scheme';
@@ -68,7 +68,9 @@ export class SequenceCodec implements Codec {
   }
 
   addOutput(output: unknown, nodeCount: number): void {
-    const labels = output === UNLABELLED ? Array(nodeCount).fill(null) : checkOutputLength(output, nodeCount);
+    const labels = this.#labels.isMissing(output)
+      ? Array(nodeCount).fill(null)
+      : checkOutputLength(output, nodeCount);
     const ids = this.#labels.addTruth(labels);
     for (let position = 0; position <= nodeCount; position++) {
       const isKnown = !(ids[position - 1] < 0 || ids[position] < 0);

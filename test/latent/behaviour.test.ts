@@ -209,3 +209,9 @@ test('uncertain ranks by the margin and the entropy of enumeration', async () =>
   expect((await failureOf(() => uncertain(hinge, inputs, { by: 'entropy' }))).message).toMatch(/calibrate/);
   expect((await failureOf(() => uncertain(hinge, [inputs[0], 3]))).message).toMatch(/example 1/);
 });
+
+test('an output of null is no output, and undefined is no label', async () => {
+  const withOutput = (output) => train(tagger(), [...recipes, { input: ['1', 'egg'], output }], partial);
+  expect((await withOutput(null)).save()).toEqual((await withOutput(undefined)).save());
+  await expect(withOutput(['QTY', undefined])).rejects.toThrow(/position 1: .*write null/);
+});
