@@ -1,7 +1,7 @@
 // What a model with hidden states must work out label by label: an output scores what its best sub-states do.
 
 import { LimitError } from '../../bindings/errors';
-import { encodeChoices } from '../structures/constraints';
+import { type Choices, encodeChoices } from '../structures/constraints';
 import type { Scored } from '../structures/types';
 import { checkOutputCount, requireOutput } from './answers';
 import type { Session } from './session';
@@ -9,14 +9,23 @@ import type { Session } from './session';
 /** Each further output costs a decoding for each node. */
 const MAX_NODE_VISITS = 20_000_000;
 
-type Limits = readonly (readonly [node: number, ids: readonly number[]])[];
-
 interface Candidate {
   readonly score: number;
   readonly states: Int32Array;
   /** The part of the outputs that it is the best of: they agree with it before `node`, and there avoid `banned`. */
   readonly node: number;
   readonly banned: readonly number[];
+}
+
+/** How many of these candidates, which are in rising order, score less. */
+function placeOf(score: number, candidates: readonly Candidate[]): number {
+  let [low, high] = [0, candidates.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (candidates[middle].score < score) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** The best outputs that differ in their labels, by Lawler's partitioning. The session holds the input. */
@@ -29,31 +38,36 @@ export function listBestLabellings(
 ): Scored<unknown>[] {
   const { core, codec } = session;
   const wanted = checkOutputCount(n, nodeCount, () => nodeCount * Math.log(labelCount));
-  if ((Math.min(wanted, labelCount ** nodeCount) - 1) * nodeCount ** 2 > MAX_NODE_VISITS) {
+  const listed = Math.min(wanted, labelCount ** nodeCount);
+  if ((listed - 1) * nodeCount ** 2 > MAX_NODE_VISITS) {
     throw new LimitError(
       `with hidden states, nBest needs (n − 1) × length² to be at most 20 million, and the length is ${nodeCount}; ask for fewer`,
     );
   }
-  const bestUnder = (limits: Limits): Pick<Candidate, 'score' | 'states'> => {
+  // A structure that cannot rank so many of its own outputs refuses here.
+  requireOutput(core.call.nBest(listed));
+  const bestUnder = (limits: Choices): Pick<Candidate, 'score' | 'states'> => {
     session.rescore(nodeCount, constraints);
     core.packet.ints(encodeChoices(limits, [], perLabel));
     core.send().constrain();
-    return { score: core.call.decode(), states: core.ints().slice() };
+    // Unlike `decode`, it is exact on any graph that it takes.
+    return { score: core.call.nBest(1), states: core.ints().slice() };
   };
+  // In rising order of score.
   const open: Candidate[] = [{ ...bestUnder([]), node: 0, banned: [] }];
-  requireOutput(open[0].score);
   const found: Scored<unknown>[] = [];
   while (found.length < wanted && open.length > 0) {
-    const best = open.shift() as Candidate;
+    const best = open.pop() as Candidate;
     found.push({ output: codec.decode(best.states, constraints), score: best.score });
     const ids = Array.from(best.states, (state) => Math.floor(state / perLabel));
     for (let node = best.node; found.length < wanted && node < nodeCount; node++) {
       const banned = [...(node === best.node ? best.banned : []), ids[node]];
-      const left = Array.from({ length: labelCount }, (_, id) => id).filter((id) => !banned.includes(id));
+      const isBanned = new Set(banned);
+      const left = Array.from({ length: labelCount }, (_, id) => id).filter((id) => !isBanned.has(id));
       const next = bestUnder([...ids.slice(0, node).map((id, at) => [at, [id]] as const), [node, left]]);
-      if (next.score > -Infinity) open.push({ ...next, node, banned });
+      if (next.score > -Infinity) open.splice(placeOf(next.score, open), 0, { ...next, node, banned });
     }
-    open.sort((a, b) => b.score - a.score).splice(wanted - found.length);
+    open.splice(0, open.length - (wanted - found.length));
   }
   return found;
 }

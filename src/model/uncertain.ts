@@ -1,8 +1,8 @@
-import { locate, optionError } from '../../bindings/errors';
+import { InputError, LimitError, locate, optionError } from '../../bindings/errors';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
-import { requireAbility } from '../structures/table';
 import type { AnyTask } from '../structures/types';
 import { checkIterable } from './examples';
+import { isFallback, type Measure, margin, oneNodeMargin } from './margins';
 import { TrainedModel } from './model';
 import type { ModelBase } from './types';
 
@@ -26,13 +26,38 @@ const uncertainOptions: OptionSpecs = {
   top: { type: 'integer', min: 0, max: Number.MAX_SAFE_INTEGER, help: 'only so many' },
 };
 
-function marginMeasure(model: TrainedModel): (input: unknown) => number {
-  const { structure } = TrainedModel.fileOf(model).header;
-  requireAbility(structure, 'nBest', 'uncertain by margin');
+function entropy(model: TrainedModel): Measure {
+  if ((model.options.hiddenStates ?? 1) !== 1)
+    throw optionError("with hidden states the entropy would count sub-states too; use by: 'margin'");
+  const measure = TrainedModel.entropyOf(model);
   return (input) => {
-    const [best, second] = model.nBest(input, 2);
-    return second === undefined ? Infinity : Math.max(0, best.score - second.score);
+    try {
+      return measure(input);
+    } catch (error) {
+      if (error instanceof InputError && isFallback(model.predict(input))) return Infinity;
+      throw error;
+    }
   };
+}
+
+function measureAll(inputs: readonly unknown[], measure: Measure): number[] {
+  return inputs.map((input, example) => {
+    try {
+      return measure(input);
+    } catch (error) {
+      throw locate(error, { example });
+    }
+  });
+}
+
+/** If one graph is too large to rank, all are measured node by node, so that their values can be compared. */
+function marginsOf(model: TrainedModel, inputs: readonly unknown[]): number[] {
+  try {
+    return measureAll(inputs, margin(model));
+  } catch (error) {
+    if (!(error instanceof LimitError) || model.kind !== 'graph' || model.options.kernel) throw error;
+    return measureAll(inputs, oneNodeMargin(model));
+  }
 }
 
 /** The inputs that are most worth labelling next: those with the smallest margin, or the largest entropy, first. */
@@ -43,17 +68,10 @@ export function uncertain<T extends AnyTask, Input extends T['input']>(
 ): Uncertain<Input>[] {
   const { by, top }: UncertainOptions = checkOptions(options, uncertainOptions);
   const own = model instanceof TrainedModel ? model : new TrainedModel(TrainedModel.fileOf(model));
-  if (by === 'entropy' && own.options.hiddenStates !== undefined && own.options.hiddenStates !== 1)
-    throw optionError("with hidden states the entropy would count sub-states too; use by: 'margin'");
-  const measure = by === 'margin' ? marginMeasure(own) : TrainedModel.entropyOf(own);
   checkIterable(inputs, 'inputs', false);
-  const ranked = Array.from(inputs, (input, index) => {
-    try {
-      return { index, input, value: measure(input) };
-    } catch (error) {
-      throw locate(error, { example: index });
-    }
-  });
+  const all = Array.from(inputs);
+  const values = by === 'margin' ? marginsOf(own, all) : measureAll(all, entropy(own));
+  const ranked = all.map((input, index) => ({ index, input, value: values[index] }));
   const sign = by === 'margin' ? 1 : -1;
   return ranked.sort((a, b) => (a.value === b.value ? 0 : sign * (a.value - b.value))).slice(0, top);
 }

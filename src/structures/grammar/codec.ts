@@ -151,6 +151,13 @@ export class GrammarCodec implements Codec {
     return { label: labels.labels[details.root], children, fallback: true };
   }
 
+  /** A sentence that has no derivations to count has its fallback. */
+  logOutputBound(): number {
+    const { core } = this;
+    core.call.decode();
+    return core.ints()[0] === FALLBACK ? 0 : core.call.marginals(0, false);
+  }
+
   explain(inspector: Inspector): BracketContribution[] {
     const { labels, symbols } = this.#learned;
     return this.#piecesOf(inspector.best).flatMap((piece) =>
