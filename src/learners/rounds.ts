@@ -105,8 +105,9 @@ export class Rounds {
     core.call.beginRound(holdsGuesses, isConvex, startsAnew);
     do await passes.stage('rebuild');
     while (core.call.returnToDomain());
-    // It tells the solver where the changes have opened a gap.
-    if (!startsAnew) await passes.stage('certify');
+    // It tells a solver that visits examples by their gaps where the changes have opened one.
+    const { solver } = this.settings;
+    if (!startsAnew && (solver === 'smo' || solver === 'frank-wolfe')) await passes.stage('certify');
     return passes.run({ round, tolerance, offset });
   }
 }
