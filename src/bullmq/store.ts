@@ -101,7 +101,7 @@ const SCRIPTS = {
     if call('EXISTS', run) == 0 then return end
     for i = 2, #ARGV, 2 do call('HSET', run, ARGV[i], ARGV[i + 1]) end
     call('RPUSH', inbox, ARGV[1])
-    call('PEXPIRE', inbox, life)`,
+    call('PEXPIRE', inbox, call('PTTL', run))`,
 };
 
 type Argument = string | Buffer;

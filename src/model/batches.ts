@@ -8,9 +8,9 @@ import { Pacer } from './pacer';
 import { type Packed, pack, unpack } from './packing';
 
 /** A batch should take about this long: far more than its journey, and little for the last one to be waited for. */
-const BATCH_MILLISECONDS = 20;
-const MAX_BATCH = 4096;
-const BATCHES_PER_WORKER = 4;
+const BATCH_MILLISECONDS = 100;
+const MAX_BATCH = 8192;
+const BATCHES_PER_WORKER = 3;
 
 /** A method of the model. A call is the list of its arguments. */
 export type Method = 'predict' | 'nBest' | 'marginals';
@@ -33,7 +33,7 @@ interface Answers {
 async function answerEach(
   model: TrainedModel,
   method: Method,
-  calls: readonly Call[],
+  calls: Iterable<Call>,
   first: number,
   signal?: AbortSignal,
 ): Promise<unknown[]> {
@@ -57,7 +57,7 @@ export async function answerBatch(
   if (!context.cache.has(key)) context.cache.set(key, new TrainedModel(await context.fetch(key)));
   const model = context.cache.get(key) as TrainedModel;
   const start = performance.now();
-  const answers = await answerEach(model, method, unpack(calls) as Call[], first, context.signal);
+  const answers = await answerEach(model, method, unpack(calls) as Iterable<Call>, first, context.signal);
   return { answers: pack(answers), milliseconds: performance.now() - start };
 }
 
@@ -71,7 +71,7 @@ export interface Questions<Item> {
 
 class Batcher {
   readonly #key: Shared<ModelFile>;
-  readonly #underway: Promise<readonly unknown[]>[] = [];
+  readonly #underway: Promise<Iterable<unknown>>[] = [];
   #calls: Call[] = [];
   #sent = 0;
   #size = 1;
@@ -109,7 +109,7 @@ class Batcher {
     this.#calls = [];
   }
 
-  async #answer(calls: readonly Call[], first: number): Promise<readonly unknown[]> {
+  async #answer(calls: readonly Call[], first: number): Promise<Iterable<unknown>> {
     const { model, method } = this;
     try {
       const batch = { model: this.#key, method, first, calls: pack(calls) };

@@ -10,9 +10,18 @@ export type Packed =
 /** Packs nested lists of strings, and leaves anything else as it is. */
 export function pack(items: readonly unknown[]): Packed {
   const indices = new Map<string, number>();
-  const words: number[] = [];
+  let words = new Int32Array(1024);
+  let length = 0;
+  function push(word: number): void {
+    if (length === words.length) {
+      const full = words;
+      words = new Int32Array(2 * length);
+      words.set(full);
+    }
+    words[length++] = word;
+  }
   function add(list: readonly unknown[], depth: number): boolean {
-    words.push(~list.length);
+    push(~list.length);
     for (let i = 0; i < list.length; i++) {
       const item = list[i];
       if (typeof item === 'string') {
@@ -21,24 +30,27 @@ export function pack(items: readonly unknown[]): Packed {
           index = indices.size;
           indices.set(item, index);
         }
-        words.push(index);
+        push(index);
       } else if (!Array.isArray(item) || depth === MAX_DEPTH || !add(item, depth + 1)) {
         return false;
       }
     }
     return true;
   }
-  return add(items, 0) ? { strings: [...indices.keys()], words: new Int32Array(words) } : { items };
+  return add(items, 0) ? { strings: [...indices.keys()], words: words.subarray(0, length) } : { items };
 }
 
-export function unpack(packed: Packed): readonly unknown[] {
-  if ('items' in packed) return packed.items;
+/** Item by item, so that each can be collected while it is young. */
+export function* unpack(packed: Packed): Generator<unknown> {
+  if ('items' in packed) return yield* packed.items;
   const { strings, words } = packed;
-  let at = 0;
-  function read(): unknown[] {
-    const list = new Array<unknown>(~words[at++]);
-    for (let i = 0; i < list.length; i++) list[i] = words[at] < 0 ? read() : strings[words[at++]];
+  let at = 1;
+  function read(): unknown {
+    const word = words[at++];
+    if (word >= 0) return strings[word];
+    const list = new Array<unknown>(~word);
+    for (let i = 0; i < list.length; i++) list[i] = read();
     return list;
   }
-  return read();
+  while (at < words.length) yield read();
 }

@@ -2,6 +2,7 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, wr
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { version } from '../../package.json';
@@ -11,7 +12,7 @@ import { type Run, withRun } from '../../src/model/executor';
 import { writeModelFile } from '../../src/model/file';
 import { keepsTheContract } from './contract';
 import { closedPort, DIST, useRedis } from './redis';
-import { examples, fitData, startEndless, structure } from './support';
+import { examples, fitData, sentences, startEndless, structure } from './support';
 
 const PASSWORD = 'open/sesame@#%';
 const redis = useRedis({ password: PASSWORD });
@@ -195,4 +196,27 @@ test('other bad options are refused', () => {
   expect(() => bullmq(redis.url as never)).toThrow(/^bullmq needs a connection(?!.*sesame)/);
   expect(() => bullmq({ connection: redis.url, timeout: 5 })).toThrow('milliseconds');
   expect(() => bullmq({ connection: redis.url, timeOut: 5 } as never)).toThrow("'timeout'");
+});
+
+test('all keys of a killed caller expire, and its worker then serves others', async () => {
+  await redis.startWorker();
+  const script = `
+    import { crossValidate, tagger } from '${pathToFileURL(join(DIST, 'index.js'))}';
+    import { bullmq } from '${pathToFileURL(join(DIST, 'bullmq/index.js'))}';
+    await crossValidate(tagger(), ${JSON.stringify(sentences(500))}, {
+      ...{ solver: 'subgradient', maxPasses: 1e9, executor: bullmq({ connection: '${redis.url}' }) },
+      onProgress: ({ pass }) => pass === 2 && console.log('under way'),
+    });`;
+  const caller = await redis.startNode(['--input-type=module', '--eval', script], 'under way');
+  await caller.kill();
+  // Time passes a hundred times as fast for the keys. One that does not expire stays.
+  const hurry = `for _, key in ipairs(redis.call('KEYS', '*')) do
+    local life = redis.call('PTTL', key)
+    if life > 0 then redis.call('PEXPIRE', key, math.ceil(life / 100)) end
+  end`;
+  expect((await redis.keys()).length).toBeGreaterThan(10);
+  await redis.use((client) => client.eval(hurry, 0));
+  await eventually(redis.keys).toEqual([]);
+  await inRun(expectRightFits);
+  expect(await redis.keys()).toEqual([]);
 });

@@ -100,7 +100,7 @@ test('packing loses nothing', () => {
   const items = fc.oneof(list, fc.array(fc.jsonValue()));
   fc.assert(
     fc.property(items, (given: unknown[]) => {
-      expect(unpack(pack(given))).toEqual(given);
+      expect([...unpack(pack(given))]).toEqual(given);
     }),
     { seed: 1 },
   );
