@@ -2,10 +2,17 @@ import { Quad, Row } from '../numeric/simd';
 import { Floats, Ints } from '../numeric/vector';
 import { List, Table } from './table';
 
+/** Longer rows come from memory faster a few at a time, from end to end. */
+const LONG_ROW = 128;
+
 /** Turns a site's attributes into its row of scores: Σ value · row of weights. */
 export class Accumulator {
   private readonly denseRows: Ints = new Ints();
   private readonly denseValues: Floats = new Floats();
+  private readonly lists: Ints = new Ints();
+  private readonly listValues: Floats = new Floats();
+  /** Written only so that the loads which fetch lists ahead of their use are not compiled away. */
+  fetched: i32 = 0;
 
   /** Writes `table.width` scores. `weights` is any vector over the table's slots. */
   run(table: Table, weights: usize, rows: usize, values: usize, count: i32, scores: usize): void {
@@ -17,15 +24,63 @@ export class Accumulator {
     const handles = table.handles;
     const denseRows = this.denseRows.resize(count);
     const denseValues = this.denseValues.resize(count);
+    const lists = this.lists.resize(count);
+    const listValues = this.listValues.resize(count);
     let denseCount = 0;
+    let listCount = 0;
     for (let i = 0; i < count; i++) {
       const row = load<i32>(rows + Row.bytes(i));
+      const handle = handles[row];
       store<i32>(denseRows + Row.bytes(denseCount), row);
       Row.set(denseValues, denseCount, Row.get(values, i));
-      denseCount += i32(handles[row] > 0);
+      denseCount += i32(handle > 0);
+      store<i32>(lists + Row.bytes(listCount), handle);
+      Row.set(listValues, listCount, Row.get(values, i));
+      listCount += i32(handle < 0);
     }
-    Accumulator.sumDense(table, weights, denseRows, denseValues, denseCount, scores);
-    if (table.hasLists) Accumulator.addLists(table, weights, rows, values, count, scores);
+    // Here the cache misses overlap. In `addLists`, each would wait behind a mispredicted branch.
+    const states = table.weights.states.data;
+    let fetched = 0;
+    for (let i = 0; i < listCount; i++) {
+      const at = Row.bytes(List.slot(load<i32>(lists + Row.bytes(i))));
+      fetched ^= load<i32>(states + at) ^ load<i32>(weights + at);
+    }
+    this.fetched = fetched;
+    if (table.width > LONG_ROW)
+      Accumulator.sumLong(table, weights, denseRows, denseValues, denseCount, scores);
+    else Accumulator.sumDense(table, weights, denseRows, denseValues, denseCount, scores);
+    Accumulator.addLists(states, weights, lists, listValues, listCount, scores);
+  }
+
+  /** Adds in the order of `sumDense`, so the sums are the same to the bit. */
+  private static sumLong(
+    table: Table,
+    weights: usize,
+    rows: usize,
+    values: usize,
+    count: i32,
+    scores: usize,
+  ): void {
+    const end = Row.bytes(table.width);
+    let i = count & 3;
+    Accumulator.sumDense(table, weights, rows, values, i, scores);
+    for (; i < count; i += 4) {
+      const four = rows + Row.bytes(i);
+      const a = weights + Row.bytes(table.handles[load<i32>(four)]);
+      const b = weights + Row.bytes(table.handles[load<i32>(four, 4)]);
+      const c = weights + Row.bytes(table.handles[load<i32>(four, 8)]);
+      const d = weights + Row.bytes(table.handles[load<i32>(four, 12)]);
+      const valueA = v128.load32_splat(values + Row.bytes(i));
+      const valueB = v128.load32_splat(values + Row.bytes(i), 4);
+      const valueC = v128.load32_splat(values + Row.bytes(i), 8);
+      const valueD = v128.load32_splat(values + Row.bytes(i), 12);
+      for (let at: usize = 0; at < end; at += 16) {
+        let sum = Quad.addProduct(v128.load(scores + at), valueA, v128.load(a + at));
+        sum = Quad.addProduct(sum, valueB, v128.load(b + at));
+        sum = Quad.addProduct(sum, valueC, v128.load(c + at));
+        v128.store(scores + at, Quad.addProduct(sum, valueD, v128.load(d + at)));
+      }
+    }
   }
 
   private static sumDense(
@@ -89,22 +144,26 @@ export class Accumulator {
   }
 
   private static addLists(
-    table: Table,
+    states: usize,
     weights: usize,
-    rows: usize,
+    lists: usize,
     values: usize,
     count: i32,
     scores: usize,
   ): void {
-    const states = table.weights.states;
     for (let i = 0; i < count; i++) {
-      const handle = table.handles[load<i32>(rows + Row.bytes(i))];
-      if (handle >= 0) continue;
+      const handle = load<i32>(lists + Row.bytes(i));
       const value = Row.get(values, i);
-      const end = List.slot(handle) + List.capacity(handle);
-      for (let slot = List.slot(handle); slot < end && states[slot] >= 0; slot++) {
-        Row.bump(scores, states[slot], value * Row.get(weights, slot));
+      let at = Row.bytes(List.slot(handle));
+      const end = at + Row.bytes(List.capacity(handle));
+      for (; at < end && load<i32>(states + at, 12) >= 0; at += 16) {
+        Row.bump(scores, load<i32>(states + at), value * load<f32>(weights + at));
+        Row.bump(scores, load<i32>(states + at, 4), value * load<f32>(weights + at, 4));
+        Row.bump(scores, load<i32>(states + at, 8), value * load<f32>(weights + at, 8));
+        Row.bump(scores, load<i32>(states + at, 12), value * load<f32>(weights + at, 12));
       }
+      for (; at < end && load<i32>(states + at) >= 0; at += 4)
+        Row.bump(scores, load<i32>(states + at), value * load<f32>(weights + at));
     }
   }
 }

@@ -1,6 +1,6 @@
 import { Matrix } from '../numeric/matrix';
 import { floatCount } from '../numeric/memory';
-import { Row } from '../numeric/simd';
+import { Quad, Row } from '../numeric/simd';
 import { Floats, Ints } from '../numeric/vector';
 import { Trellis } from './trellis';
 
@@ -15,9 +15,8 @@ export class Viterbi {
   readonly path: Ints = new Ints();
   /** Per position and label, the best score of a path that ends there, less the row's maximum. */
   private readonly best: Floats = new Floats();
-  /** For each previous label, bounds on its row of the shared table. */
+  /** For each previous label, its best step in the shared table. Empty unless labels are being skipped. */
   private readonly highest: Floats = new Floats();
-  private readonly lowest: Floats = new Floats();
   private readonly candidates: Ints = new Ints();
 
   /** Fills `path` and returns its score, which is not finite if there is no path or the scores overflow. */
@@ -29,7 +28,8 @@ export class Viterbi {
     let row = this.best.resize(floatCount(<i64>length * stride));
     this.path.zeros(length);
     const prunes = labels > FEW_LABELS && length > 2 && trellis.transitionStep == 0;
-    if (prunes) this.findRanges(trellis);
+    this.highest.length = 0;
+    if (prunes) this.findHighest(trellis);
     let score: f64 = 0;
     for (let position = 0; position < length; position++, row += rowBytes) {
       if (position == 0) Row.fill(row, 0, stride);
@@ -65,6 +65,10 @@ export class Viterbi {
       // The leading label usually wins, so starting from it keeps the branch below predictable.
       label = Row.indexOf(row, 0);
       let top = load<f32>(column + rowBytes * <usize>label);
+      if (this.highest.length > 0) {
+        label = this.choosePruned(row, column, stride, label);
+        continue;
+      }
       for (let previous = 0, cell = column; previous < labels; previous++, cell += rowBytes) {
         const score = Row.get(row, previous) + load<f32>(cell);
         if (score > top) {
@@ -76,40 +80,86 @@ export class Viterbi {
     store<i32>(path, label);
   }
 
-  private findRanges(trellis: Trellis): void {
+  private findHighest(trellis: Trellis): void {
     const stride = trellis.stride;
     this.highest.zeros(stride);
-    this.lowest.resize(stride);
-    this.candidates.resize(stride);
-    for (let label = 0; label < trellis.labels; label++) {
-      const row = trellis.transitions + Row.bytes(label * stride);
-      this.highest[label] = Row.max(row, stride);
-      this.lowest[label] = Row.min(row, stride);
+    this.candidates.resize(stride + 4);
+    for (let first = 0; first < trellis.labels; first += 4) {
+      for (let i = 0; i < 4; i++) this.candidates[i] = min(first + i, trellis.labels - 1);
+      const a = this.rowOf(trellis, 0);
+      const b = this.rowOf(trellis, 1);
+      const c = this.rowOf(trellis, 2);
+      const d = this.rowOf(trellis, 3);
+      let topA = f32x4.splat(-Infinity);
+      let topB = topA;
+      let topC = topA;
+      let topD = topA;
+      for (let at: usize = 0; at < Row.bytes(stride); at += 16) {
+        topA = f32x4.pmax(topA, v128.load(a + at));
+        topB = f32x4.pmax(topB, v128.load(b + at));
+        topC = f32x4.pmax(topC, v128.load(c + at));
+        topD = f32x4.pmax(topD, v128.load(d + at));
+      }
+      v128.store(
+        this.highest.at(first),
+        f32x4(Quad.max(topA), Quad.max(topB), Quad.max(topC), Quad.max(topD)),
+      );
     }
+  }
+
+  /** The steps from one of `candidates`. */
+  @inline
+  private rowOf(trellis: Trellis, index: i32): usize {
+    return trellis.transitions + Row.bytes(this.candidates[index] * trellis.stride);
+  }
+
+  /** Lists as `candidates` the labels that their best step would bring to `floor` or above, and counts them. */
+  private findCandidates(scores: usize, stride: i32, floor: f32): i32 {
+    let count = 0;
+    for (let first = 0; first < stride; first += 4) {
+      const reach = f32x4.add(v128.load(scores + Row.bytes(first)), v128.load(this.highest.at(first)));
+      const isHigh = v128.and(f32x4.ge(reach, f32x4.splat(floor)), f32x4.gt(reach, f32x4.splat(-Infinity)));
+      for (let lanes = i32x4.bitmask(isHigh); lanes != 0; lanes &= lanes - 1)
+        this.candidates[count++] = first + ctz(lanes);
+    }
+    return count;
+  }
+
+  /** The best label to come from, for one column of the table. Each of its cells is a cache miss, so few are read. */
+  private choosePruned(scores: usize, column: usize, stride: i32, leader: i32): i32 {
+    let label = leader;
+    let top = Row.get(column, leader * stride);
+    for (let i = 0, count = this.findCandidates(scores, stride, top); i < count; i++) {
+      const score = Row.get(scores, this.candidates[i]) + Row.get(column, this.candidates[i] * stride);
+      if (!(score > top)) continue;
+      top = score;
+      label = this.candidates[i];
+    }
+    return label;
   }
 
   /** `Matrix.maxPlus`, without the labels whose best step scores less than the leading label's worst. */
   private relaxPruned(trellis: Trellis, previous: usize, next: usize): void {
     const stride = trellis.stride;
-    const rowBytes = Row.bytes(stride);
     const candidates = this.candidates;
-    const floor = f32x4.splat(this.lowest[Row.indexOf(previous, 0)]);
-    let count = 0;
-    for (let first = 0; first < stride; first += 4) {
-      const reach = f32x4.add(v128.load(previous + Row.bytes(first)), v128.load(this.highest.at(first)));
-      for (let lanes = i32x4.bitmask(f32x4.ge(reach, floor)); lanes != 0; lanes &= lanes - 1)
-        candidates[count++] = first + ctz(lanes);
-    }
-    if (2 * count > trellis.labels) {
-      Matrix.maxPlus(previous, trellis.transitions, trellis.labels, rowBytes, next);
-      return;
-    }
+    const leader = Row.indexOf(previous, 0);
+    const floor = Row.min(trellis.transitions + Row.bytes(leader * stride), stride);
+    let count = this.findCandidates(previous, stride, floor);
+    while (count & 3) candidates[count++] = leader;
     Row.fill(next, -Infinity, stride);
-    for (let i = 0; i < count; i++) {
-      const score = v128.load32_splat(previous + Row.bytes(candidates[i]));
-      const row = trellis.transitions + rowBytes * <usize>candidates[i];
-      for (let at: usize = 0; at < rowBytes; at += 16) {
-        v128.store(next + at, f32x4.pmax(v128.load(next + at), f32x4.add(score, v128.load(row + at))));
+    for (let i = 0; i < count; i += 4) {
+      const a = this.rowOf(trellis, i);
+      const b = this.rowOf(trellis, i + 1);
+      const c = this.rowOf(trellis, i + 2);
+      const d = this.rowOf(trellis, i + 3);
+      const fromA = v128.load32_splat(previous + Row.bytes(candidates[i]));
+      const fromB = v128.load32_splat(previous + Row.bytes(candidates[i + 1]));
+      const fromC = v128.load32_splat(previous + Row.bytes(candidates[i + 2]));
+      const fromD = v128.load32_splat(previous + Row.bytes(candidates[i + 3]));
+      for (let at: usize = 0; at < Row.bytes(stride); at += 16) {
+        const ab = f32x4.pmax(f32x4.add(fromA, v128.load(a + at)), f32x4.add(fromB, v128.load(b + at)));
+        const cd = f32x4.pmax(f32x4.add(fromC, v128.load(c + at)), f32x4.add(fromD, v128.load(d + at)));
+        v128.store(next + at, f32x4.pmax(v128.load(next + at), f32x4.pmax(ab, cd)));
       }
     }
   }
