@@ -206,6 +206,13 @@ export class LinearFeatures extends Features {
     this.mostQuads = (this.denseSlots() + this.weights.length) >> 2;
   }
 
+  /** For a solver that may fill much of a wide table, and walks its lists rather than searching them. */
+  expectLongLists(table: Table): void {
+    table.allowLongLists(table.usedRows);
+    // The lists that a row has outgrown take at most half as much again.
+    this.store.weights.ceiling = this.weights.length + (3 * this.denseSlots()) / 2;
+  }
+
   /**
    * Gives every weight its slot for good, and returns the length of a flat vector. It first checks that there is
    * also room for the solver's own `copies` of that vector and further `bytes`.

@@ -36,6 +36,7 @@ export class TableReader {
     const names = table.names;
     const isFirst = names.size == 0;
     if (table.isNarrow) table.weights.expect(<i64>(table.firstNamedRow + nameCount) * table.width);
+    if (this.mayShare && table.height == 1) table.allowLongLists(nameCount);
     for (let row = 0; row < table.firstNamedRow; row++) this.readRow(row);
     for (let i = 0; i < nameCount; i++) {
       this.readName(i == 0);

@@ -5,24 +5,42 @@ import { Floats, Ints, Vector } from '../numeric/vector';
 import { StringTable } from './strings';
 import { List, Table } from './table';
 
+/** A dense copy of a long list. */
+const spread = new Floats();
+
 /** Lists the non-zero weights of a row as (state, bits of the value), states unpadded and ascending. */
 export function listRow(table: Table, weights: Floats, row: i32, entries: Ints): void {
   const handle = table.handles[row];
   entries.length = 0;
-  if (handle > 0) {
-    for (let line = 0; line < table.height; line++) {
-      const first = handle + line * table.stride;
-      let at = entries.extend(2 * table.columns);
-      for (let column = 0; column < table.columns; column++) {
-        const value = weights[first + column];
-        store<i32>(at, line * table.columns + column);
-        store<f32>(at, value, 4);
-        at += value != 0 ? 8 : 0;
-      }
-      entries.length = <i32>((at - entries.data) >> 2);
-    }
+  if (handle > 0) listDense(table, weights.at(handle), entries);
+  if (handle >= 0) return;
+  const capacity = List.capacity(handle);
+  if (<i64>capacity * capacity <= 16 * <i64>table.width) {
+    listByInsertion(table, weights, handle, entries);
+    return;
   }
-  for (let i = 0; handle < 0 && i < List.capacity(handle); i++) {
+  const states = table.weights.states;
+  spread.zeros(table.width);
+  for (let slot = List.slot(handle); slot < List.slot(handle) + capacity && states[slot] >= 0; slot++)
+    spread[states[slot]] = weights[slot];
+  listDense(table, spread.data, entries);
+}
+
+function listDense(table: Table, row: usize, entries: Ints): void {
+  for (let line = 0; line < table.height; line++) {
+    let at = entries.extend(2 * table.columns);
+    for (let column = 0; column < table.columns; column++) {
+      const value = Row.get(row, line * table.stride + column);
+      store<i32>(at, line * table.columns + column);
+      store<f32>(at, value, 4);
+      at += value != 0 ? 8 : 0;
+    }
+    entries.length = <i32>((at - entries.data) >> 2);
+  }
+}
+
+function listByInsertion(table: Table, weights: Floats, handle: i32, entries: Ints): void {
+  for (let i = 0; i < List.capacity(handle); i++) {
     const slot = List.slot(handle) + i;
     if (weights[slot] == 0) continue;
     const padded = table.weights.states[slot];
@@ -48,14 +66,17 @@ export class TableWriter {
   private readonly entries: Ints = new Ints();
   private readonly ids: Ints = new Ints();
   private readonly keys: Vector<u64> = new Vector<u64>();
-  /** Attributes that only ever occur together have equal rows, which are written once. */
+  /** Attributes that only ever occur together have equal rows, which are written once. These are their fingerprints. */
   private readonly distinctRows: StringTable = new StringTable();
+  /** Where each of them starts in `bytes`. */
+  private readonly distinctStarts: Ints = new Ints();
+  private readonly fingerprint: Vector<u64> = new Vector<u64>();
 
   /** `keepsEmpty` also writes the attributes whose weights are all zero. */
   write(table: Table, weights: Floats, keepsEmpty: bool): void {
     const names = table.names;
     const ids = this.ids;
-    this.bytes.length = ids.length = 0;
+    this.bytes.length = ids.length = this.distinctStarts.length = 0;
     this.distinctRows.clear();
     for (let id = 0; id < names.size; id++) {
       if (keepsEmpty || hasWeights(table, weights, table.firstNamedRow + id)) ids.push(id);
@@ -80,15 +101,36 @@ export class TableWriter {
     const entries = this.entries;
     listRow(table, weights, row, entries);
     const count = entries.length >> 1;
-    const known = this.distinctRows.size;
-    const index = count == 0 ? known : this.distinctRows.idOf(entries.data, 4 * count, true);
-    this.number(index < known ? 2 * index + 1 : 2 * count);
-    if (index < known) return;
+    const start = this.bytes.length;
+    this.number(2 * count);
+    if (count == 0) return;
     const isDense = count == table.height * table.columns;
     for (let i = 0, previous = -1; i < count; previous = entries[2 * i++]) {
       if (!isDense) this.number(entries[2 * i] - previous - 1);
       store<i32>(this.bytes.extend(4), entries[2 * i + 1]);
     }
+    const index = this.findEqualRow(start);
+    if (index < 0) return;
+    this.bytes.length = start;
+    this.number(2 * index + 1);
+  }
+
+  /** The number of an earlier row with the bytes of the one just written from `start`, or −1 if that is new. */
+  private findEqualRow(start: i32): i32 {
+    const bytes = this.bytes;
+    let hash: u64 = 0;
+    for (let i = 0; i < this.entries.length; i += 2)
+      hash = rotl<u64>((hash ^ load<u64>(this.entries.at(i))) * 0x9e3779b97f4a7c15, 29);
+    // A row whose fingerprint another has taken tries the next.
+    for (const fingerprint = this.fingerprint.resize(1); ; hash++) {
+      store<u64>(fingerprint, hash);
+      const index = this.distinctRows.idOf(fingerprint, 4, true);
+      if (index == this.distinctStarts.length) break;
+      if (memory.compare(bytes.at(this.distinctStarts[index]), bytes.at(start), bytes.length - start) == 0)
+        return index;
+    }
+    this.distinctStarts.push(start);
+    return -1;
   }
 
   /** Unsigned LEB128. */

@@ -7,7 +7,10 @@ import { NARROW, Weights } from './weights';
 
 /** The row of the attribute that is always 1: a bias, or a table that sites share. */
 export const CONSTANT_ROW = 0;
-const LONGEST_LIST = 256;
+/** A longer list takes too long to search. */
+const LONGEST_SEARCHED_LIST = 256;
+/** Up to so many weights, a table may as well have dense rows, which are quicker than long lists. */
+const FEW_WEIGHTS = 1 << 26;
 /** A sorted list is bisected down to this many slots, which are then scanned. */
 const SCANNED_SLOTS = 16;
 
@@ -51,7 +54,8 @@ export class Table {
   isNonNegative: bool = false;
   /** No weight may be added, and no slot moves. */
   isFixed: bool = false;
-  private hasSortedLists: bool = false;
+  hasSortedLists: bool = false;
+  private longestList: i32 = LONGEST_SEARCHED_LIST;
 
   constructor(
     readonly weights: Weights,
@@ -63,6 +67,11 @@ export class Table {
     this.handles.free();
     this.weights.values.free();
     this.weights.states.free();
+  }
+
+  /** For a table of so many rows whose lists will be walked, and seldom searched. */
+  allowLongLists(rowCount: i32): void {
+    if (<i64>rowCount * this.width > FEW_WEIGHTS) this.longestList = this.width;
   }
 
   @inline
@@ -119,14 +128,10 @@ export class Table {
     const old = this.handles[row];
     const capacity = max(4, 1 << (32 - clz(count - 1)));
     const isDenseComponent = row != CONSTANT_ROW && row < this.firstNamedRow;
-    const isShort = !this.isNarrow && capacity <= min(LONGEST_LIST, this.width >> 2);
+    const isShort = !this.isNarrow && capacity <= min(this.longestList, this.width >> 2);
     const isList = !isDenseComponent && (isShort || this.keepsLists);
-    const slot = weights.allocate(isList ? capacity : this.width);
-    if (isList) {
-      this.hasLists = true;
-      weights.states.resize(weights.size);
-      memory.fill(weights.states.at(slot), 0xff, (<usize>capacity) << 2);
-    }
+    const slot = isList ? weights.allocateList(capacity) : weights.allocate(this.width);
+    if (isList) this.hasLists = true;
     for (let i = 0; old < 0 && i < List.capacity(old); i++) {
       const from = List.slot(old) + i;
       const state = weights.states[from];
@@ -134,6 +139,7 @@ export class Table {
       weights.move(from, slot + (isList ? i : state));
       if (isList) weights.states[slot + i] = state;
     }
+    if (old < 0) weights.releaseList(List.slot(old), List.capacity(old));
     this.handles[row] = isList ? List.handle(slot, capacity) : slot;
     return this.handles[row];
   }

@@ -4,6 +4,10 @@ import { Floats, Ints } from '../numeric/vector';
 
 /** Rows up to this wide are dense as soon as they exist. The first slots are such a row of zeros. */
 export const NARROW = 32;
+/** Vectors that outgrow so many slots go straight to `ceiling`, for the blocks that they leave behind stay resident. */
+const MANY_SLOTS = 1 << 24;
+/** The most that they then take together, in slots. */
+const MOST_SLOTS_AHEAD = 480 << 20;
 
 /**
  * The slots that rows of weights occupy. `values` holds w. Anything else that is kept per weight (η, an
@@ -13,13 +17,18 @@ export class Weights {
   readonly values: Floats = new Floats();
   /** For a slot of a list row, the state that it holds, or −1 while it is free. */
   readonly states: Ints = new Ints();
+  /** The most slots that may come to be needed, if that is known. */
+  ceiling: i64 = 0;
   private readonly vectors: Floats[] = [];
+  /** By the logarithm of its capacity: a list that no row uses, whose first state is the next such list. 0 ends them. */
+  private readonly spareLists: Ints = new Ints();
   /** What each vector holds in a new slot. */
   private readonly initials: Floats = new Floats();
 
   constructor() {
     this.vectors.push(this.values);
     this.initials.push(0);
+    this.spareLists.zeros(32);
     this.allocate(NARROW);
   }
 
@@ -53,9 +62,31 @@ export class Weights {
   /** The first of `count` new slots, whose weights are zero. */
   allocate(count: i32): i32 {
     const slot = this.size;
-    for (let i = 0; i < this.vectors.length; i++)
-      Row.fill(this.vectors[i].extend(count), this.initials[i], count);
+    if (slot > MANY_SLOTS && slot + count > this.values.capacity) this.growToCeiling();
+    for (let i = 0; i < this.vectors.length; i++) this.vectors[i].extend(count);
+    this.initialise(slot, count);
     return slot;
+  }
+
+  /** The first slot of an empty list. `capacity` is a power of two. */
+  allocateList(capacity: i32): i32 {
+    let slot = this.spareLists[ctz(capacity)];
+    if (slot == 0) {
+      slot = this.allocate(capacity);
+      if (this.ceiling > 0) this.states.reserve(this.values.capacity);
+      this.states.resize(this.size);
+    } else {
+      this.spareLists[ctz(capacity)] = this.states[slot];
+      this.initialise(slot, capacity);
+    }
+    memory.fill(this.states.at(slot), 0xff, Row.bytes(capacity));
+    return slot;
+  }
+
+  /** Takes back a list whose weights have all been moved out. */
+  releaseList(slot: i32, capacity: i32): void {
+    this.states[slot] = this.spareLists[ctz(capacity)];
+    this.spareLists[ctz(capacity)] = slot;
   }
 
   move(from: i32, to: i32): void {
@@ -64,5 +95,14 @@ export class Weights {
       vector[to] = vector[from];
       vector[from] = this.initials[i];
     }
+  }
+
+  private initialise(slot: i32, count: i32): void {
+    for (let i = 0; i < this.vectors.length; i++) Row.fill(this.vectors[i].at(slot), this.initials[i], count);
+  }
+
+  private growToCeiling(): void {
+    const capacity = <i32>min<i64>(this.ceiling, MOST_SLOTS_AHEAD / (this.vectors.length + 1));
+    for (let i = 0; i < this.vectors.length; i++) this.vectors[i].reserve(capacity);
   }
 }
