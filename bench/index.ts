@@ -17,6 +17,7 @@ import { laplacianSuite } from './suites/laplacian';
 import { learners } from './suites/learners';
 import { multilabel } from './suites/multilabel';
 import { optima } from './suites/optima';
+import { parallel } from './suites/parallel';
 import { relaxation } from './suites/relaxation';
 import { scale } from './suites/scale';
 
@@ -28,6 +29,7 @@ const SUITES: Record<string, Suite> = {
   relaxation,
   importing,
   scale,
+  parallel,
   alignment,
   graphs,
   grammars,

@@ -1,6 +1,6 @@
 // What a Laplacian CRF is compared with: regression alone, and smoothing whose strength is found by search.
-import { laplacian, train } from '../../src/index';
-import { totalVariation } from '../../src/inference';
+import { laplacian, train } from 'maxmargin';
+import { totalVariation } from 'maxmargin/inference';
 import { COLOUR_SCALES, type DepthExample } from './stereo';
 
 export type Predictor = (example: DepthExample) => ArrayLike<number>;

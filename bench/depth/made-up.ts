@@ -1,5 +1,5 @@
 // Data that needs no download: rendered stereo pairs, and large images with many features.
-import { grid } from '../../src/structures/graph/grid';
+import { grid } from 'maxmargin';
 import type { Scene } from './scenes';
 import { type DepthExample, likenesses } from './stereo';
 

@@ -1,6 +1,7 @@
 // Features of a stereo pair for `laplacian()`. A node is every fourth pixel of every fourth row of the left view.
-import { grid } from '../../src/structures/graph/grid';
-import type { Matrix } from '../../src/structures/types';
+
+import type { Matrix } from 'maxmargin';
+import { grid } from 'maxmargin';
 import type { Scene } from './scenes';
 
 export const STEP = 4;

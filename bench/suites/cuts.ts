@@ -1,5 +1,5 @@
+import { grid } from 'maxmargin';
 import { minCut } from 'maxmargin/inference';
-import { grid } from '../../src/structures/graph/grid';
 import * as maxflow from '../peers/maxflow';
 import { printParagraph, printTable, showRatio, tell } from '../report';
 import type { Suite } from '../suite';

@@ -1,7 +1,7 @@
 // Laplacian CRFs: the error of each learner on Middlebury's stereo pairs, and the speed of MAP and of training.
 import loadHighs from 'highs';
-import { type LaplacianTrainOptions, laplacian, type Progress, train } from '../../src/index';
-import { totalVariation } from '../../src/inference';
+import { type LaplacianTrainOptions, laplacian, type Progress, train } from 'maxmargin';
+import { totalVariation } from 'maxmargin/inference';
 import {
   l1Regression,
   meanError,

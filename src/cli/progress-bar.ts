@@ -31,9 +31,13 @@ async function startBar(): Promise<SingleBar | undefined> {
 export async function startFitCounter(total: number): Promise<FitCounter | undefined> {
   const bar = await startBar();
   if (bar === undefined) return undefined;
+  let latest = 0;
   return {
-    update: (fit, pass): void =>
-      bar.update(fit / total, { status: `fit ${fit + 1} of ${total}, pass ${pass}` }),
+    update(fit: number, pass: number): void {
+      // With an executor, several are running.
+      latest = Math.max(latest, fit);
+      if (fit === latest) bar.update(fit / total, { status: `fit ${fit + 1} of ${total}, pass ${pass}` });
+    },
     stop: (): void => bar.stop(),
   };
 }

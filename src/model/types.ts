@@ -1,5 +1,6 @@
 import type { AnyTask, Explanation, Task } from '../structures/types';
 import type { Posterior } from './posterior';
+import type { PredictManyOptions } from './predict-many';
 import type { Weight, WeightOptions } from './weights';
 
 /** How training ended. The optimum lies between `dual` and `primal`. */
@@ -46,7 +47,10 @@ export interface ModelBase<T extends AnyTask> {
   /** The output with the highest score, among those that obey the constraints. */
   predict(input: T['input'], constraints?: T['constraints']): T['prediction'];
   /** `predict` for each input, in order, yielding to the event loop as it goes. */
-  predictMany(inputs: Iterable<T['input']> | AsyncIterable<T['input']>): Promise<T['prediction'][]>;
+  predictMany(
+    inputs: Iterable<T['input']> | AsyncIterable<T['input']>,
+    options?: PredictManyOptions,
+  ): Promise<T['prediction'][]>;
   /** The sum of the weights that this output uses. */
   score(input: T['input'], output: T['output']): number;
   /** What each attribute adds to the lead of each predicted label over its runner-up. */

@@ -1,3 +1,4 @@
+import { withRun } from '../../model/executor';
 import type { ModelFile } from '../../model/file';
 import { Pacer } from '../../model/pacer';
 import type { Report } from '../../model/types';
@@ -5,9 +6,11 @@ import { checkOptions } from '../../structures/option-specs';
 import type { CheckedStructure } from '../../structures/table';
 import { Validation } from '../validation';
 import { learnDirect } from './direct';
+import type { RoundRunner } from './image-tasks';
 import { learnMmqp, withCosts } from './mmqp';
 import { laplacianOptions, resolveLaplacianOptions } from './options';
 import { gapOf, type Pass } from './problem';
+import { runOn } from './remote-images';
 import { readTrainingSet } from './training-set';
 import { Workspace } from './workspace';
 
@@ -19,14 +22,13 @@ function boundsOf(pass: Pass): { primal: number; dual: number; gap: number } {
   return { primal, dual: gap === 0 ? primal : dual, gap };
 }
 
-/** Trains `laplacian()`. */
-export async function learnLaplacian(
+async function learn(
   structure: CheckedStructure,
   examples: unknown,
-  options: unknown,
+  { settings, hooks }: ReturnType<typeof resolveLaplacianOptions>,
+  runRound?: RoundRunner,
 ): Promise<ModelFile> {
   const start = performance.now();
-  const { settings, hooks } = resolveLaplacianOptions(options);
   const { signal, onProgress } = hooks;
   signal?.throwIfAborted();
   const pacer = new Pacer(signal);
@@ -41,7 +43,7 @@ export async function learnLaplacian(
   const costs = settings.learner === 'mmqp' ? withCosts(settings, data.images) : undefined;
   const training = checkOptions(costs ?? settings, laplacianOptions);
   const workspace = await new Workspace(pacer).load(data.images);
-  const learner = costs ? learnMmqp(workspace, costs) : learnDirect(workspace, data, settings);
+  const learner = costs ? learnMmqp(workspace, costs, runRound) : learnDirect(workspace, data, settings);
   for (let passes = 1; ; passes++) {
     const { value: pass, done } = await learner.next();
     const bounds = boundsOf(pass);
@@ -63,4 +65,17 @@ export async function learnLaplacian(
     if (stop === 'stopped' && answer !== 'stop') continue;
     return (settings.keepBest && validation?.best) || file;
   }
+}
+
+/** Trains `laplacian()`. */
+export function learnLaplacian(
+  structure: CheckedStructure,
+  examples: unknown,
+  options: unknown,
+): Promise<ModelFile> {
+  const resolved = resolveLaplacianOptions(options);
+  if (resolved.executor === undefined) return learn(structure, examples, resolved);
+  return withRun(resolved.executor, resolved.hooks.signal, (run) =>
+    learn(structure, examples, resolved, runOn(run)),
+  );
 }

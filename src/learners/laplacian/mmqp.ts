@@ -2,7 +2,7 @@
 // regression, adds each image's MAP as a negative if that violates its margin most, and solves again.
 
 import { Decomposition } from './decomposition';
-import { runInTurn } from './image-tasks';
+import { type RoundRunner, runInTurn } from './image-tasks';
 import { requireGuarantee, type Settings } from './options';
 import {
   dot,
@@ -63,7 +63,11 @@ async function addNegatives(
 }
 
 /** A pass is one joint solution, or one round of the decomposition. The last is returned, not yielded. */
-export async function* learnMmqp(workspace: Workspace, costs: Costs): AsyncGenerator<Pass, Pass> {
+export async function* learnMmqp(
+  workspace: Workspace,
+  costs: Costs,
+  runRound?: RoundRunner,
+): AsyncGenerator<Pass, Pass> {
   const { images, pacer } = workspace;
   const { solver, accelerated, edgeWeights, tolerance } = costs;
   const mode: EdgeMode = edgeWeights === 'fixed' ? 'fixed' : 'nonneg';
@@ -71,7 +75,7 @@ export async function* learnMmqp(workspace: Workspace, costs: Costs): AsyncGener
   const parts =
     solver === 'interior-point'
       ? undefined
-      : new Decomposition(images, mode, method, runInTurn(new Workspace(pacer)));
+      : new Decomposition(images, mode, method, runRound ?? runInTurn(new Workspace(pacer)));
   const negatives = images.map((): Negative[] => []);
   for (let round = 0; ; round++) {
     const terms = termsOf(images, negatives, costs);

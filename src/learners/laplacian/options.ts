@@ -1,4 +1,5 @@
 import { optionError } from '../../../bindings/errors';
+import { checkExecutor, type Executor } from '../../model/executor';
 import type { Options } from '../../structures/definition';
 import type { Laplacian } from '../../structures/laplacian/types';
 import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
@@ -39,6 +40,8 @@ export interface LaplacianTrainOptions extends Pick<TrainOptions, 'keepBest' | '
   readonly seed?: number;
   /** Held-out examples, whose mean absolute error is measured after each pass. */
   readonly validation?: Iterable<HeldOut> | AsyncIterable<HeldOut>;
+  /** For `'dual-ascent'` and `'admm'`: where each image's problem is solved. The model is the same as without. */
+  readonly executor?: Executor;
 }
 
 const constant = (help: string): OptionSpecs[string] => ({ type: 'number', min: 1e-12, max: 1e12, help });
@@ -61,7 +64,7 @@ export const laplacianOptions: OptionSpecs = {
   keepBest: trainingOptions.keepBest,
 };
 
-export interface Settings extends Omit<LaplacianTrainOptions, keyof Hooks> {
+export interface Settings extends Omit<LaplacianTrainOptions, keyof Hooks | 'executor'> {
   readonly learner: (typeof LEARNERS)[number];
   readonly tolerance: number;
   readonly maxPasses: number;
@@ -89,9 +92,13 @@ function checkCombination(settings: Settings, { validation }: Hooks): void {
     throw optionError('keepBest needs validation examples to judge by');
 }
 
-export function resolveLaplacianOptions(options: unknown): { settings: Settings; hooks: Hooks } {
+export function resolveLaplacianOptions(options: unknown): {
+  settings: Settings;
+  hooks: Hooks;
+  executor?: Executor;
+} {
   if (!isRecord(options)) throw optionError(`options must be an object, not ${describe(options)}`);
-  const { validation, onProgress, signal, ...data }: Options = options;
+  const { validation, onProgress, signal, executor, ...data }: Options = options;
   for (const name of [...Object.keys(trainingOptions), 'adapt']) {
     if (data[name] === undefined || Object.hasOwn(laplacianOptions, name)) continue;
     throw optionError(
@@ -105,5 +112,11 @@ export function resolveLaplacianOptions(options: unknown): { settings: Settings;
   checkCombination(given, hooks);
   const defaults =
     given.learner === 'mmqp' && ({ edgeWeights: 'learned', solver: 'interior-point' } as const);
-  return { settings: { ...defaults, ...given }, hooks };
+  const settings = { ...defaults, ...given };
+  if (executor === undefined) return { settings, hooks };
+  if (given.solver !== 'dual-ascent' && given.solver !== 'admm')
+    throw optionError(
+      'laplacian() can spread its training only with the learner mmqp and the solver dual-ascent or admm',
+    );
+  return { settings, hooks, executor: checkExecutor(executor, { kind: 'laplacian', options: {} }) };
 }

@@ -12,7 +12,9 @@ import {
   tagger,
   train,
 } from 'maxmargin';
+import { bullmq } from 'maxmargin/bullmq';
 import { readColumns } from 'maxmargin/formats';
+import { threads } from 'maxmargin/threads';
 
 /** Compiles only if the two types are the same, so an `any` cannot pass. */
 type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
@@ -116,4 +118,12 @@ export async function depth(): Promise<void> {
   await train(laplacian(), depths, { learner: 'crf' });
   // @ts-expect-error real values have no marginals
   depthModel.marginals(depths[0].input);
+}
+
+export async function executors(bytes: Uint8Array): Promise<string[][]> {
+  const model = load(bytes, 'tagger');
+  await model.predictMany([['2']], { executor: bullmq({ connection: { host: 'queue', family: 6 } }) });
+  // @ts-expect-error only this package makes executors
+  await model.predictMany([['2']], { executor: { close: async () => {} } });
+  return model.predictMany([['2']], { executor: threads(2) });
 }

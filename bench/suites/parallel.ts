@@ -1,0 +1,77 @@
+// What threads gain on each kind of work that an executor takes.
+import { availableParallelism } from 'node:os';
+import { isDeepStrictEqual } from 'node:util';
+import { crossValidate, type Executor, laplacian, tagger, train } from 'maxmargin';
+import { threads } from 'maxmargin/threads';
+import { CHUNKING_TEMPLATES } from '../chunking-templates';
+import { conll2000, countTokens } from '../data';
+import { madeUpImage } from '../depth/made-up';
+import { timed } from '../measure';
+import { printParagraph, printTable, showCount, showRatio, showSeconds, tell } from '../report';
+import type { Settings, Suite } from '../suite';
+
+interface Work {
+  title: string;
+  run(executor?: Executor): Promise<unknown>;
+}
+
+const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1];
+
+/** The two ways take turns, so that a machine that speeds up or slows down favours neither. */
+async function compare({ title, run }: Work, count: number, repeats: number): Promise<string[]> {
+  tell(title);
+  const [alone, spread]: number[][] = [[], []];
+  while (alone.length < repeats) {
+    const [expected, seconds] = await timed(() => run());
+    const executor = threads(count);
+    const [found, threadSeconds] = await timed(() => run(executor));
+    await executor.close();
+    if (!isDeepStrictEqual(found, expected)) throw new Error(`${title}: the results on threads differ`);
+    alone.push(seconds);
+    spread.push(threadSeconds);
+  }
+  const times = [median(alone), median(spread)];
+  return [title, ...times.map(showSeconds), showRatio(times[0] / times[1])];
+}
+
+async function listWork(): Promise<Work[]> {
+  const sentences = conll2000('train');
+  const structure = tagger({ templates: CHUNKING_TEMPLATES });
+  const model = await train(structure, sentences);
+  const tagging = (copies: number): Work => {
+    const inputs = Array.from({ length: copies }, () => sentences.map(({ input }) => input)).flat();
+    return {
+      title: `predictMany: chunking ${showCount(copies * countTokens(sentences))} tokens`,
+      run: (executor) => model.predictMany(inputs, { executor }),
+    };
+  };
+  const images = Array.from({ length: 8 }, (_, seed) => madeUpImage(100, 55, 30, seed));
+  const rounds = { learner: 'mmqp', solver: 'admm', maxPasses: 20 } as const;
+  return [
+    {
+      title: 'crossValidate: 4 folds of CoNLL-2000',
+      run: (executor) => crossValidate(structure, sentences, { folds: 4, executor }),
+    },
+    tagging(1),
+    tagging(10),
+    {
+      title: 'laplacian: 20 rounds of ADMM on 8 made-up images of 5,500 nodes with 30 features',
+      run: async (executor) => (await train(laplacian(), images, { ...rounds, executor })).save(),
+    },
+  ];
+}
+
+export const parallel: Suite = {
+  title: 'Threads',
+  data: ['conll2000'],
+  async run({ repeats }: Settings): Promise<void> {
+    const count = availableParallelism();
+    const rows = [['Work', 'No executor', `threads(${count})`, 'Speed-up']];
+    for (const work of await listWork()) rows.push(await compare(work, count, repeats));
+    printParagraph(
+      `Wall time, as the median of ${repeats}. Each run on threads starts its own, and its time includes that and all ` +
+        'copying. Its results are checked to be the same.',
+    );
+    printTable(rows);
+  },
+};
