@@ -161,20 +161,26 @@ export const arff: Format = {
  * by attribute, with numbers other than 0, categories, and `''` for `?`. Unless an option or `-C` in the relation's name
  * says otherwise, the label is the last attribute, or the labels are the {0,1} attributes at the end of a file that has
  * no other nominal ones. The examples can be iterated more than once. What cannot be read throws an `InputError` with
- * its line. Without `multilabel`, the outputs have a type that suits either structure: `train` and `evaluate` check them.
+ * its line. Where the options leave it to the file whether outputs are sets, their type suits either structure, and
+ * `train` and `evaluate` check them; `readArff<string | string[]>(text)` is for code that looks for itself.
  */
 export function readArff(
   text: string,
-  options: ArffOptions & { readonly multilabel: true },
+  options: ArffOptions &
+    (
+      | { readonly multilabel: true }
+      | { readonly multilabel?: undefined; readonly labelColumns: readonly string[] }
+    ),
 ): Iterable<Example<Record<string, number | string>, string[]>>;
 export function readArff(
   text: string,
-  options: ArffOptions & { readonly multilabel: false },
+  options: ArffOptions &
+    ({ readonly multilabel: false } | { readonly multilabel?: undefined; readonly labelColumn: string }),
 ): Iterable<Example<Record<string, number | string>, string>>;
-export function readArff(
+export function readArff<Output extends string | readonly string[] = string & string[]>(
   text: string,
   options?: ArffOptions,
-): Iterable<Example<Record<string, number | string>, string & string[]>>;
+): Iterable<Example<Record<string, number | string>, NoInfer<Output>>>;
 export function readArff(text: string, options: ArffOptions = {}): Iterable<Example> {
   const specs: OptionSpecs = { file: fileOption, ...arffOptions, multilabel: { type: 'boolean', help: '' } };
   const checked: ArffOptions = checkOptions(options, specs);
