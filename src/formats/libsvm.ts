@@ -112,7 +112,10 @@ function* read(text: string, options: LibsvmOptions): Generator<Entry<Instance>>
     if (fields === undefined) continue;
     const { labels, group, input } = fields;
     if (labels.length === 0 && !options.multilabel)
-      throw new InputError(`there is no label; ${SHAPE}`, { file: options.file, line });
+      throw new InputError(
+        `there is no label, and a line needs one unless it is read as multilabel; ${SHAPE}`,
+        { file: options.file, line },
+      );
     const example = {
       input,
       output: options.multilabel ? labels : labels[0],
@@ -142,7 +145,8 @@ export const libsvm: Format = {
   extensions: ['.libsvm', '.svm', '.svmlight'],
   defaultStructure: 'multiclass',
   structures: ['multiclass', 'multilabel'],
-  isMultilabel: (sources) => sources.some(({ text }) => SEVERAL_LABELS.test(text)),
+  isMultilabel: (sources) =>
+    sources.some(({ text }) => SEVERAL_LABELS.test(text) || COUNTS.test(new Lines(text).next() ?? '')),
   read,
   answer,
 };

@@ -17,6 +17,11 @@ test('an arff file remembers which attributes were its labels', () => {
   expect(JSON.parse(succeed('cv a.arff --label-columns x,y --folds 2 -C 10 --json')).best.mean).toBe(1);
 });
 
+test('a first line of counts makes a libsvm file multilabel', () => {
+  succeed('train - --format libsvm -o counted.bin', '3 3 2\n0 0:1\n1 1:1\n 2:1\n');
+  expect(load(read('counted.bin')).kind).toBe('multilabel');
+});
+
 test('commas between labels make a libsvm file multilabel', () => {
   succeed('train - --format libsvm -C 10 -o sets.bin', '1,2 1:1 2:1\n1 1:1\n2 2:1\n 3:1\n'.repeat(5));
   expect(succeed('predict sets.bin --format libsvm', '1:1 2:1\n2 3:1\n')).toBe('1,2 1:1 2:1\n 3:1\n');

@@ -27,7 +27,7 @@ test.each([
   ['1 1:1e999', /finite number/],
   ['1 1:1 01:2', /index 1 is given twice/],
   ['1,2 1:1', /one label/],
-  ['1:0.5 2:1', /no label/],
+  ['1:0.5 2:1', /no label.*multilabel/],
   ['My data', /found "data"/],
   ['Iris', /found only "Iris"/],
 ])('refuses the line %s', (line, message) => {
