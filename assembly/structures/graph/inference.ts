@@ -5,6 +5,7 @@ import { JunctionTree } from '../../inference/junction-tree';
 import { LoopyBp } from '../../inference/loopy-bp';
 import { NetworkLp } from '../../inference/lp/network-lp';
 import { Network } from '../../inference/network';
+import { Row } from '../../numeric/simd';
 import { Ints } from '../../numeric/vector';
 import { Method, Plan } from './planner';
 import { Refusal } from './refusal';
@@ -62,7 +63,9 @@ export class Inference {
     if (mayCut && (wanted == Method.AlphaExpansion || network.edgeCount > MOST_LP_EDGES))
       return this.cut.maximise(network, labelling);
     lp.relativeTolerance = PREDICTION_TOLERANCE;
-    lp.tolerance = lp.offset = 0;
+    lp.tolerance = 0;
+    // A node that a huge feature has settled must not loosen the tolerance for the rest.
+    lp.offset = -bestOfNodes(network);
     lp.maxIterations = max(100, min(2000, LP_WORK / max(1, network.edgeCount)));
     lp.solve(network);
     if (isFree) lp.search(SHORT_SEARCH);
@@ -81,4 +84,15 @@ export class Inference {
     plan.messages.padTo(LoopyBp.messageCount(network));
     return this.loopy.run(network, plan.messages.data, nodes, edges);
   }
+}
+
+/** The sum of each node's highest score. */
+function bestOfNodes(network: Network): f64 {
+  let sum: f64 = 0;
+  for (let node = 0; node < network.nodeCount; node++) {
+    let top: f32 = -Infinity;
+    for (let label = 0; label < network.labels; label++) top = max(top, Row.get(network.row(node), label));
+    sum += top;
+  }
+  return isFinite(sum) ? sum : 0;
 }
