@@ -10,7 +10,7 @@ import { GraphEncoder } from './encoder';
 import { explainGraph } from './explain';
 import { areIndices, decodeMarginals, decodeOutput, readOutput } from './outputs';
 import { refusalError, tooWide } from './refusals';
-import { defaultSolver, logSolver, purposeOf } from './solvers';
+import { defaultSolver, logSolver, notExact, purposeOf } from './solvers';
 import { INFERENCE } from './types';
 
 /** Each edge costs time in the square of this. */
@@ -97,15 +97,16 @@ export class GraphCodec implements Codec {
       given.solver ?? (training.solver === 'smo' ? defaultSolver(options, training, sizes) : training.solver);
     core.call.surveyGraphs(purposeOf({ ...training, solver }));
     const [examples, relaxed, loopy, width] = core.doubles();
-    const named = `inference is '${options.inference}'`;
-    const wide = `the graph of example ${loopy} is too wide (${tooWide(width, sizes.labels)})`;
-    const why = loopy < 0 || options.inference === 'loopy-bp' ? named : wide;
+    const cause =
+      loopy < 0 || options.inference === 'loopy-bp'
+        ? { why: `inference is '${options.inference}'` }
+        : { why: `the graph is too wide (${tooWide(width, sizes.labels)})`, example: loopy };
     if (training.learner === 'crf') {
       if (loopy >= 0) this.#findings = () => ({ certificate: 'none' });
-      return { solver: logSolver(options, training, loopy < 0 ? undefined : why) };
+      return { solver: logSolver(options, training, loopy < 0 ? undefined : cause) };
     }
     if (solver === 'eg' && (loopy >= 0 || relaxed > 0))
-      throw optionError(`the solver eg needs exact inference, but ${why}; use smo or min-max`);
+      throw notExact(cause, 'but the solver eg needs exact inference; use smo or min-max');
     if (relaxed > 0)
       this.#findings = () => ({
         certificate: 'relaxed',

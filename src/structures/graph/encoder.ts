@@ -14,6 +14,13 @@ function atEdge(error: unknown, edge: number): unknown {
   return error instanceof InputError ? new InputError(`edge ${edge}: ${error.reason}`) : error;
 }
 
+/** Other keys are the user's own, but one that is `edgeFeatures` misspelt would silently lose them. */
+function checkSpelling(input: Readonly<Record<string, unknown>>): void {
+  const misspelt = Object.keys(input).find((key) => /^edges?[-_ ]?features?$/i.test(key));
+  if (misspelt !== undefined && !('edgeFeatures' in input))
+    throw new InputError(`unknown key ${describe(misspelt)} in a graph; did you mean 'edgeFeatures'?`);
+}
+
 /** Checks a graph and adds its sites, in the order that assembly/structures/graph/edges.ts states. */
 export class GraphEncoder {
   readonly nodes: FeatureWriter;
@@ -36,6 +43,7 @@ export class GraphEncoder {
   add(input: unknown): number {
     if (!isRecord(input))
       throw new InputError(`input must be a graph { nodes, edges }, not ${describe(input)}`);
+    checkSpelling(input);
     const nodeCount = this.#writeNodes(input.nodes);
     const edges = readEdges(input.edges, input.edgeFeatures, nodeCount);
     this.core.send().addSites(NODE_TABLE, nodeCount);

@@ -7,32 +7,37 @@ const rounded = (figure: number): number => Number(figure.toPrecision(6));
 export const tooWide = (width: number, labelCount: number): string =>
   `its junction tree has too many entries by width ${width}, where one table has ${labelCount}^${width + 1}`;
 
-/** The error for each `Refusal` of assembly/structures/graph/refusal.ts. `example` is undefined outside training. */
+/**
+ * The error for each `Refusal` of assembly/structures/graph/refusal.ts. `example` is undefined outside training. A graph
+ * that does not suit the method asked for is bad input, so that callers add its place among the user's examples.
+ */
 export function refusalError(
   reason: number,
   { edge, example, figure }: { edge: number; example?: number; figure: number },
   labelCount: number,
 ): Error {
-  const graph = example === undefined ? 'this graph' : `the graph of example ${example}`;
+  const place = example === undefined ? {} : { example };
   const errors = [
     (): Error =>
       new InputError(
         `edge ${edge} has a feature of ${rounded(figure)}, and an associative network needs values of 0 or more`,
       ),
     (): Error =>
-      new LimitError(
-        `inference: 'forest' needs width 1, and ${graph} has a cycle: it reaches width ${figure}; use inference: 'auto'`,
+      new InputError(
+        `inference: 'forest' needs width 1, and the graph has a cycle: it reaches width ${figure}; use inference: 'auto'`,
+        place,
       ),
     (): Error =>
-      new LimitError(
-        `${graph} is too wide for exact inference: ${tooWide(figure, labelCount)}; use inference: 'auto' or 'lp'`,
+      new InputError(
+        `the graph is too wide for exact inference: ${tooWide(figure, labelCount)}; use inference: 'auto' or 'lp'`,
+        place,
       ),
     (): Error =>
-      new LimitError(`${graph} is too wide for nBest, which is exact: ${tooWide(figure, labelCount)}`),
+      new LimitError(`the graph is too wide for nBest, which is exact: ${tooWide(figure, labelCount)}`),
     (): Error => new LimitError(`nBest returns at most ${count(figure, 'output')} for a graph of this size`),
     (): Error =>
       new LimitError(
-        `branch and bound has spent its budget on ${graph}, and the best output may score up to ${rounded(figure)} ` +
+        `branch and bound has spent its budget, and the best output may score up to ${rounded(figure)} ` +
           "more than the one found; inference: 'auto' settles for that",
       ),
   ];

@@ -1,6 +1,6 @@
 // Which solvers suit the graphs that training was given.
 
-import { optionError } from '../../../bindings/errors';
+import { InputError, optionError } from '../../../bindings/errors';
 import type { Options } from '../definition';
 
 /** Graphs are large from so many edges each, and few while each has so many edges for every graph there is. */
@@ -40,9 +40,22 @@ export function purposeOf({ learner, solver }: Options): number {
   return solver === 'min-max' ? 2 : 1;
 }
 
-/** The solver of a CRF, unless any will do. `whyLoopy` says why some graph has only approximate marginals, if one has. */
-export function logSolver({ associative }: Options, { solver, kernel }: Options, whyLoopy?: string): unknown {
-  if (whyLoopy === undefined) {
+/** Why inference is not exact, and the example that is to blame, if one is. */
+export interface Inexactness {
+  readonly why: string;
+  readonly example?: number;
+}
+
+export const notExact = ({ why, example }: Inexactness, consequence: string): InputError =>
+  new InputError(`${why}, ${consequence}`, { example }, 'option');
+
+/** The solver of a CRF, unless any will do. `loopy` is given if some graph has only approximate marginals. */
+export function logSolver(
+  { associative }: Options,
+  { solver, kernel }: Options,
+  loopy?: Inexactness,
+): unknown {
+  if (loopy === undefined) {
     if (associative && solver === 'lbfgs') {
       throw optionError(
         'the solver lbfgs cannot hold the weights of an associative network at 0 or more; use frank-wolfe or eg, with a penalty',
@@ -50,12 +63,13 @@ export function logSolver({ associative }: Options, { solver, kernel }: Options,
     }
     return solver ?? (associative ? 'frank-wolfe' : undefined);
   }
-  const needs = `${whyLoopy}, so a CRF needs loopy belief propagation and the solver lbfgs`;
+  const needs = 'so a CRF needs loopy belief propagation and the solver lbfgs';
   if (associative)
-    throw optionError(
+    throw notExact(
+      loopy,
       `${needs}, which cannot hold an associative network's weights at 0 or more; use the learner m3n`,
     );
-  if (kernel !== undefined) throw optionError(`${needs}, which cannot use a kernel; use the learner m3n`);
-  if (solver !== undefined && solver !== 'lbfgs') throw optionError(`${needs}, not ${solver}`);
+  if (kernel !== undefined) throw notExact(loopy, `${needs}, which cannot use a kernel; use the learner m3n`);
+  if (solver !== undefined && solver !== 'lbfgs') throw notExact(loopy, `${needs}, not ${solver}`);
   return 'lbfgs';
 }

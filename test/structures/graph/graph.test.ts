@@ -246,6 +246,7 @@ describe('bad input', () => {
       () => attempt({}, { edges: [[0, 1, { x: Number.NaN }]] }),
       'edge 0: feature "x" must be a finite number',
     ],
+    [() => attempt({}, { edge_features: { data: [1], columns: 1 } }), "did you mean 'edgeFeatures'"],
     [() => attempt({}, { nodes: 2 }), 'nodes must be a list'],
     [() => attempt({}, { nodes: { data: [1, Number.NaN], columns: 1 } }), 'column 0 of node 1 in nodes'],
     [() => attempt({}, {}, Int32Array.of(0, 1)), 'needs declared labels'],
@@ -265,7 +266,7 @@ describe('bad input', () => {
     ],
     [
       () => attempt({ inference: 'lp' }, {}, output, { solver: 'eg' }),
-      "eg needs exact inference, but inference is 'lp'",
+      "inference is 'lp', but the solver eg needs exact inference",
     ],
     [() => model.predict(nodes), 'input must be a graph'],
     [

@@ -2,7 +2,7 @@
 
 import loadHighs from 'highs';
 import { describe, expect, test } from 'vitest';
-import { evaluate, graph, grid, train } from '../../../src/index';
+import { crossValidate, evaluate, graph, grid, train } from '../../../src/index';
 import { expectCompactOptimum } from '../../learners/compact-qp';
 import { settings } from '../../learners/conformance';
 import { enumerate, keyOf } from '../../learners/objective';
@@ -257,14 +257,32 @@ describe('wide graphs', () => {
   });
 
   test.each([
-    [{ inference: 'junction-tree' }, {}, /graph of example 1 is too wide for exact inference.*width \d+/],
-    [{ inference: 'forest' }, {}, /graph of example 1 has a cycle.*width \d+/],
-    [{}, { solver: 'eg' }, /eg needs exact inference, but the graph of example 1 is too wide.*width \d+/],
+    [{ inference: 'junction-tree' }, {}, /^example 1: the graph is too wide for exact inference.*width \d+/],
+    [{ inference: 'forest' }, {}, /^example 1: .*has a cycle.*width \d+/],
+    [{}, { solver: 'eg' }, /^example 1: the graph is too wide.*width \d+.*eg needs exact inference/],
     [{}, { learner: 'crf', solver: 'eg' }, /solver lbfgs, not eg/],
     [{}, { learner: 'crf', kernel: { kind: 'rbf' } }, /cannot use a kernel/],
     [{ associative: true }, { learner: 'crf' }, /cannot hold an associative/],
   ])('refuse %j with %j', async (kind, options, message) => {
     const failure = await failureOf(() => train(graph({ labels, ...kind }), [stripes(1, 1), large], options));
     expect(failure.message).toMatch(message);
+  });
+
+  test.each([
+    [{ inference: 'junction-tree' }, {}],
+    [{ inference: 'forest' }, {}],
+    [{ associative: true }, { learner: 'crf' }],
+  ])('are named by their place among all examples when %j is cross-validated', async (kind, options) => {
+    const examples = [stripes(1, 1), stripes(1, 2), large];
+    const folds = [{ train: [1, 2], test: [0] }];
+    const failure = await failureOf(() =>
+      crossValidate(graph({ labels, ...kind }), examples, { ...options, folds }),
+    );
+    expect(failure.place).toEqual({ example: 2 });
+  });
+
+  test('are named by evaluate', async () => {
+    const model = await train(graph({ labels, inference: 'junction-tree' }), [stripes(2, 1)]);
+    expect(() => evaluate(model, [stripes(2, 2), large])).toThrow(/^example 1: the graph is too wide/);
   });
 });
