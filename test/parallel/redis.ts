@@ -1,7 +1,7 @@
 // A real Redis and real worker processes, each started here on the loopback and stopped by its pid.
 // Workers run dist/, so build it first.
 
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
@@ -9,7 +9,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Redis } from 'ioredis';
-import { afterAll, afterEach, beforeAll } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach } from 'vitest';
 
 const HOST = '127.0.0.1';
 export const DIST = fileURLToPath(new URL('../../dist', import.meta.url));
@@ -116,6 +116,10 @@ export function useRedis({ password }: { password?: string } = {}) {
     startNode: (args: string[], ready: string) => launch(process.execPath, args, ready, workers),
   };
 
+  if (spawnSync('redis-server', ['--version']).error) {
+    beforeEach(({ skip }) => skip('install redis-server to run this'));
+    return redis;
+  }
   beforeAll(async () => {
     folder = mkdtempSync(join(tmpdir(), 'maxmargin-redis-'));
     redis.port = await closedPort();
