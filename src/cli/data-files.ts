@@ -112,6 +112,11 @@ export class Examples implements Iterable<Example> {
     return new Examples(files, purpose.layout);
   }
 
+  /** That of the first file. */
+  get format(): Format {
+    return this.files[0].format;
+  }
+
   /** The same files as sets of labels, if their format finds that they are. */
   asMultilabel(): Examples | undefined {
     const [{ format, options }] = this.files;

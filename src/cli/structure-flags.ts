@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { InputError, optionError } from '../../bindings/errors';
 import type { Format } from '../formats/types';
 import { holdsCode, type OptionSpecs } from '../structures/option-specs';
-import { definitions } from '../structures/table';
+import { definitions, isKind } from '../structures/table';
 import type { Structure } from '../structures/types';
 import type { Examples } from './data-files';
 import { addOptionFlags, flagOf, givenOptions } from './option-flags';
@@ -24,13 +24,23 @@ export const structureOptions: OptionSpecs = Object.fromEntries(
     .filter(([name]) => name !== 'templates'),
 );
 
+/** The option's own check of a kind, after a refusal of those that exist only in programs. */
+const refusingCode =
+  ({ parseArg }: Option) =>
+  (kind: string): unknown => {
+    if (!isKind(kind) || kind in specsByKind) return parseArg?.(kind, undefined);
+    throw optionError(
+      `--structure ${kind} needs functions of your own, which the command line cannot take; call train(${kind}({ … }), examples) in a program`,
+    );
+  };
+
 export function addStructureFlags(command: Command): void {
   const structure = new Option(
     '--structure <kind>',
     "what to predict (default: the format's; tagger for columns and jsonl)",
   );
   command
-    .addOption(structure.choices(Object.keys(specsByKind)))
+    .addOption(structure.choices(Object.keys(specsByKind)).argParser(refusingCode(structure)))
     .option('--template <file>', 'feature templates in CRF++ syntax, in place of the built-in features');
   addOptionFlags(command, structureOptions);
 }

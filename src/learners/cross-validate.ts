@@ -166,7 +166,7 @@ export async function crossValidate(
   signal?.throwIfAborted();
   const all = await collect(examples as Examples<Task>, 'examples', signal);
   checkExamples(all, shared.partial === true);
-  const folds = makeFolds(all, foldsOption, seed);
+  const folds = makeFolds(all, foldsOption, seed, shared.partial === true);
   // Every fit reads these again, which a generator would not survive.
   if (shared.validation !== undefined)
     shared.validation = await collect(shared.validation, 'validation', signal);

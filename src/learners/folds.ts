@@ -1,4 +1,5 @@
 import { InputError, optionError } from '../../bindings/errors';
+import { saysNothing } from '../structures/knowledge';
 import type { Example } from '../structures/types';
 import { count, describe, isRecord } from '../structures/values';
 
@@ -92,18 +93,20 @@ export function makeFolds(
   examples: readonly Example[],
   folds: number | readonly Fold[],
   seed: number,
+  isPartial = false,
 ): Iterable<Fold> {
   if (typeof folds !== 'number') {
     return Array.from(folds, (fold, i) => checkFold(fold, `folds[${i}]`, examples.length));
   }
   // An unlabelled example is always trained on, unless its group is held out.
-  const labelled = examples.filter(({ output }) => output !== undefined);
+  const isUnlabelled = examples.map(({ output }) => isPartial && saysNothing(output));
+  const labelled = examples.filter((_, index) => !isUnlabelled[index]);
   const dealt = deal(labelled, folds, seed);
   const foldOfGroup = new Map(labelled.map(({ group }, index) => [group ?? null, dealt[index]]));
   foldOfGroup.delete(null);
   let next = 0;
-  const foldOf = examples.map(({ output, group }) =>
-    output === undefined ? foldOfGroup.get(group ?? null) : dealt[next++],
+  const foldOf = examples.map(({ group }, index) =>
+    isUnlabelled[index] ? foldOfGroup.get(group ?? null) : dealt[next++],
   );
   const indices = [...examples.keys()];
   return {

@@ -29,7 +29,7 @@ export type Examples<T extends AnyTask> =
 
 /** Examples whose outputs may be missing or known only in part. */
 export type PartialExample<T extends AnyTask> = Omit<Example<T['input']>, 'output'> & {
-  readonly output?: KnownOutput<T>;
+  readonly output?: KnownOutput<T> | null;
 };
 export type PartialExamples<T extends AnyTask> =
   Iterable<PartialExample<T>> | AsyncIterable<PartialExample<T>>;
@@ -191,7 +191,7 @@ export function train(
 export function train<T extends WithUsualLearners>(
   structure: Structure<T>,
   examples: PartialExamples<NoInfer<T>>,
-  options: TrainOptions & { readonly partial: true },
+  options: TrainOptions & { readonly partial: boolean },
 ): Promise<Model<T>>;
 /** Learns a model from examples. The same examples, options and seed give the same model on every runtime. */
 export function train<T extends WithUsualLearners>(

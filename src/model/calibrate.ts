@@ -2,7 +2,7 @@ import { withoutTrap } from '../../bindings/core';
 import { InputError, locate } from '../../bindings/errors';
 import type { MarginalCodec } from '../structures/definition';
 import { requireAbility } from '../structures/table';
-import type { AnyTask, Example } from '../structures/types';
+import type { AnyTask, Example, KnownOutput } from '../structures/types';
 import { requireOutput } from './answers';
 import { checkExample, checkIterable } from './examples';
 import type { ModelFile } from './file';
@@ -95,7 +95,7 @@ export function fitTemperature(file: ModelFile, examples: Iterable<unknown>): nu
  */
 export function calibrate<T extends AnyTask>(
   model: ModelBase<T>,
-  examples: Iterable<Example<NoInfer<T>['input'], NoInfer<T>['output']>>,
+  examples: Iterable<Example<NoInfer<T>['input'], KnownOutput<NoInfer<T>>>>,
 ): Model<T> {
   const file = TrainedModel.fileOf(model);
   requireAbility(file.header.structure, 'marginals', 'calibrate');

@@ -20,9 +20,15 @@ export function checkExample(example: unknown, needsOutput = true): Example {
     throw new InputError(`an example must be { input, output }, not ${describe(example)}`);
   for (const key of needsOutput ? ['input', 'output'] : ['input']) {
     if (example[key] !== undefined) continue;
-    const hint = key === 'output' ? '; training takes unlabelled examples with the option partial: true' : '';
+    const hint =
+      key === 'output' ? '; only training takes unlabelled examples, with the option partial: true' : '';
     throw new InputError(
-      `the example has no ${key}; its keys are ${Object.keys(example).map(describe).join(', ') || 'none'}${hint}`,
+      `the example has no ${key}; its keys are ${
+        Object.keys(example)
+          .filter((other) => other !== key)
+          .map(describe)
+          .join(', ') || 'none'
+      }${hint}`,
     );
   }
   const stranger = example.output === undefined && Object.keys(example).find((key) => !KEYS.includes(key));

@@ -24,6 +24,8 @@ export interface Report {
   readonly integral?: number;
   /** Where a true output can be infeasible: how many were trained on as the nearest feasible one. */
   readonly replaced?: number;
+  /** With `skipLongerThan`: how many examples training passed over. */
+  readonly skipped?: number;
 }
 
 /** What a weight can be for: a label, or one of the task's further `states`. */

@@ -54,6 +54,7 @@ export interface Findings {
   readonly certificate?: 'relaxed' | 'none';
   readonly integral?: number;
   readonly replaced?: number;
+  readonly skipped?: number;
 }
 
 /** Carries one structure's inputs and outputs into one instance of the core, and its answers back. */

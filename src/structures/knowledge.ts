@@ -11,6 +11,13 @@ export const UNLABELLED = Symbol('unlabelled');
 export const NOTHING_LABELLED =
   'nothing in the training examples is labelled; at least one label must be known';
 
+/** Whether a user's output, under `partial`, is missing or leaves every label unknown. */
+export function saysNothing(output: unknown): boolean {
+  if (output instanceof Int32Array) return output.length > 0 && output.every((id) => id === UNKNOWN);
+  if (Array.isArray(output)) return output.length > 0 && output.every((label) => label === null);
+  return output === undefined || output === null;
+}
+
 export interface Known {
   readonly kind: (typeof KNOWLEDGE)[number];
   /** The constraints, for the core's `constrain`. */

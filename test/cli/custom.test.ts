@@ -12,6 +12,10 @@ test('a custom structure is refused by name', () => {
   });
   expect(run('train a.jsonl -o new.bin --structure custom')).toMatchObject({
     status: 2,
-    stderr: expect.stringMatching(/'custom' is invalid/),
+    stderr: expect.stringMatching(/--structure custom needs functions of your own/),
+  });
+  expect(run('train a.jsonl -o new.bin --structure costume')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/'costume' is invalid/),
   });
 });

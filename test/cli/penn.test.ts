@@ -36,3 +36,11 @@ test('unbalanced brackets name the file and line', () => {
     stderr: expect.stringMatching(/b\.mrg, line 5: unbalanced/),
   });
 });
+
+test('sentences that are passed over are counted', () => {
+  const skipped = TAGGED.filter(({ input }) => input.length > 4).length;
+  expect(skipped).toBeGreaterThan(0);
+  const command = 'train a.mrg --skip-longer-than 4 -o short.bin';
+  expect(succeed(command)).toContain(`, ${skipped} of them skipped;`);
+  expect(JSON.parse(succeed(`${command} --json`))).toMatchObject({ skipped });
+});

@@ -215,3 +215,10 @@ test('an output of null is no output, and undefined is no label', async () => {
   expect((await withOutput(null)).save()).toEqual((await withOutput(undefined)).save());
   await expect(withOutput(['QTY', undefined])).rejects.toThrow(/position 1: .*write null/);
 });
+
+test('crossValidate holds out no example of which nothing is known', async () => {
+  const known = times(4, (i) => tagged(i % 2 ? 'a/A' : 'b/B'));
+  const blank = times(20, (i) => ({ input: [i % 2 ? 'a' : 'b'], output: i % 4 < 2 ? [null] : null }));
+  const { best } = await crossValidate(tagger(), [...known, ...blank], { ...partial, folds: 4, C: 10 });
+  expect(best.scores).toEqual([1, 1, 1, 1]);
+});

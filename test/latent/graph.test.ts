@@ -60,3 +60,9 @@ test('with adapt, indices are into the labels as declared', async () => {
   const model = await train(swapped, [{ input, output: Int32Array.of(1, 0) }], { adapt: old, C: 10 });
   expect(model.predict(input)).toEqual(['a', 'b']);
 });
+
+test('an output of null is no output', async () => {
+  const paths = chains.map((example) => ({ ...example, input: asPath(example.input) }));
+  const withOutput = (output) => train(graph(), [...paths, { ...paths[2], output }], { partial: true });
+  expect((await withOutput(null)).save()).toEqual((await withOutput(undefined)).save());
+});

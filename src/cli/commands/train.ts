@@ -14,6 +14,7 @@ import { EXIT } from '../failure';
 import { showCount, showGap, showHeadline } from '../figures';
 import { catchInterrupt } from '../interrupt';
 import { checkWritable, withLayout, writeModel, writeWhole } from '../model-files';
+import { warnOfOpenLabels } from '../open-label-warning';
 import { startProgressBar } from '../progress-bar';
 import { remedyFor } from '../slow-data';
 import { print, printJson, tell } from '../terminal';
@@ -67,12 +68,14 @@ async function trainUntilInterrupted(
   }
 }
 
-function summarize(model: Model, { stop, passes, gap, convex }: Report, { count, layout }: Examples): string {
+function summarize(model: Model, report: Report, { count, layout }: Examples): string {
+  const { stop, passes, gap, convex, skipped } = report;
+  const passedOver = skipped ? `, ${skipped.toLocaleString('en-US')} of them skipped` : '';
   const column = layout?.labelColumn ? ` in ${describe(layout.labelColumn)}` : '';
   const labels = model.labels.length === 0 ? '' : ` with ${showCount(model.labels.length, 'label')}`;
   const ending = stop === 'converged' ? 'converged' : 'stopped';
   return (
-    `${model.kind}${labels}${column} from ${showCount(count, 'example')}; ` +
+    `${model.kind}${labels}${column} from ${showCount(count, 'example')}${passedOver}; ` +
     `${ending} after ${showCount(passes, 'pass', 'passes')}${gap === null ? '' : ` at a gap of ${showGap(gap)}`}` +
     (convex === false ? ' in the last inner problem of one that is not convex' : '')
   );
@@ -119,8 +122,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
         `the tolerance of ${showGap(goal.tolerance)}; ${remedyFor(examples, structure.kind)}`,
     );
   }
-  if (!goal.partial && model.labels.includes('?'))
-    tell('warning: ? was learned as a label; if it marks unknown labels, train with --partial');
+  warnOfOpenLabels(model.labels, examples.format, goal.partial);
   // With --keep-best, the model is that of an earlier pass.
   const score = history[report.passes - 1]?.validation;
   const held =

@@ -1,7 +1,7 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError } from '../../../bindings/errors';
 import { checkKeys } from '../constraints';
-import type { Codec, HeldOut, Inspector, Options, Schema } from '../definition';
+import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
 import { checkLabel, LabelSet } from '../labels';
 import { strideOf } from '../marginals';
 import { TokenEncoder } from '../tokens';
@@ -62,6 +62,7 @@ export class GrammarCodec implements Codec {
   /** The columns of each word of the input just added. */
   #cells: (readonly string[])[] = [];
   #isSkipped = false;
+  #skipped = 0;
   /** The outputs that wait for `sendTargets`, with `null` for a sentence that was skipped. */
   readonly #targets: (Constituent | null)[] = [];
 
@@ -107,6 +108,7 @@ export class GrammarCodec implements Codec {
       if (obstacle instanceof InputError) throw obstacle;
     }
     this.#targets.push(tree);
+    if (this.#isSkipped) this.#skipped++;
   }
 
   close(): Schema {
@@ -128,6 +130,10 @@ export class GrammarCodec implements Codec {
       this.core.packet.ints(steps);
     }
     this.core.send().setTargets();
+  }
+
+  findings(): Findings {
+    return this.options.skipLongerThan === undefined ? {} : { skipped: this.#skipped };
   }
 
   decode(encoded: Int32Array): Tree {

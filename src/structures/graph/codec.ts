@@ -2,7 +2,7 @@ import type { Core } from '../../../bindings/core';
 import { optionError } from '../../../bindings/errors';
 import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from '../constraints';
 import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
-import { type Known, UNLABELLED } from '../knowledge';
+import type { Known } from '../knowledge';
 import { checkChoices, LabelSet } from '../labels';
 import { NODE_TABLE } from '../sequence';
 import type { Contribution } from '../types';
@@ -50,7 +50,7 @@ export class GraphCodec implements Codec {
 
   addOutput(output: unknown, nodeCount: number): void {
     this.#labels.addTruth(
-      output === UNLABELLED ? Array(nodeCount).fill(null) : this.#read(output, nodeCount),
+      this.#labels.isMissing(output) ? Array(nodeCount).fill(null) : this.#read(output, nodeCount),
     );
   }
 
