@@ -4,9 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { mapAsLp } from '../../bench/depth/highs-map';
 import { madeUpImage } from '../../bench/depth/made-up';
 import { totalVariation } from '../../src/inference';
-import { exactNegative, fastNegative } from '../../src/learners/laplacian/negatives';
 import { distance, energyOf, findAnchors } from '../../src/structures/laplacian/denoise';
 import { f64, reference } from '../learners/laplacian/support';
+import { exactNegative, fastNegative } from './margin-negatives';
 
 const quarters = (min, max) => fc.integer({ min: 4 * min, max: 4 * max }).map((n) => n / 4);
 const listOf = (item, n) => fc.array(item, { minLength: n, maxLength: n });
@@ -121,6 +121,22 @@ describe('the MAP', () => {
     const allowed = [-5, null, 9];
     expect(totalVariation([0, 0, 0], path, [1e12, 9e11], { allowed }).output).toEqual([-5, -5, 9]);
     expect(totalVariation([0, 0, 0], path, [9e11, 1e12], { allowed }).output).toEqual([-5, 9, 9]);
+  });
+
+  test('orders values that differ only in their last bits', () => {
+    // Runs of every length share their high bits, on both sides of 0.
+    const a = [3, 40, 500].flatMap((count) =>
+      Array.from(
+        { length: count },
+        (_, i) => (count % 3 === 1 ? -1 : 1) * (count + ((i * 7) % count) * 1e-12),
+      ),
+    );
+    for (const count of [3, 43, 60, a.length]) {
+      const part = a.slice(0, count);
+      const path = part.slice(1).map((_, u) => [u, u + 1]);
+      const median = part.toSorted((x, y) => x - y)[count >> 1];
+      expect(totalVariation(part, path, 1e6).output).toEqual(part.map(() => median));
+    }
   });
 
   test('takes an empty graph', () => {
