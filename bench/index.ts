@@ -14,6 +14,7 @@ import { grammars } from './suites/grammars';
 import { graphs } from './suites/graphs';
 import { importing } from './suites/importing';
 import { laplacianSuite } from './suites/laplacian';
+import { laplacianSpeed } from './suites/laplacian-speed';
 import { learners } from './suites/learners';
 import { multilabel } from './suites/multilabel';
 import { optima } from './suites/optima';
@@ -36,6 +37,7 @@ const SUITES: Record<string, Suite> = {
   multilabel,
   cuts,
   laplacian: laplacianSuite,
+  'laplacian-speed': laplacianSpeed,
   dependencies,
 };
 
