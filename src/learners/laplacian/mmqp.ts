@@ -5,6 +5,7 @@ import { Decomposition } from './decomposition';
 import { type RoundRunner, runInTurn } from './image-tasks';
 import { requireGuarantee, type Settings } from './options';
 import {
+  ACCURACY,
   dot,
   type EdgeMode,
   evenBeta,
@@ -37,8 +38,10 @@ function termsOf(images: readonly Image[], negatives: readonly Negative[][], cos
   const most = negatives.reduce((K, { length }) => Math.max(K, length), 1);
   // The truth must outvote all negatives together, for each pulls the estimates toward itself.
   const { C, C2, C1 = 10 * most * C2 } = costs;
+  // A lighter image would change nothing that the solver resolves, and its slacks would swamp the Newton system.
+  const lightest = ACCURACY * images.reduce((most, { weight }) => Math.max(most, weight), 0);
   return images.map(({ weight }, t) => {
-    const share = weight / images.length;
+    const share = Math.max(weight, lightest) / images.length;
     return { negatives: [...negatives[t]], C: share * C, C1: share * C1, C2: share * C2 };
   });
 }

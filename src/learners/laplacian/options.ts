@@ -36,7 +36,7 @@ export interface LaplacianTrainOptions extends Pick<TrainOptions, 'keepBest' | '
   readonly tolerance?: number;
   /** The default is 1,000. */
   readonly maxPasses?: number;
-  /** Decides which images `'direct'` holds out. The default is 0. */
+  /** Draws the folds on which `'direct'` tries its descent. The default is 0. */
   readonly seed?: number;
   /** Held-out examples, whose mean absolute error is measured after each pass. */
   readonly validation?: Iterable<HeldOut> | AsyncIterable<HeldOut>;

@@ -1,3 +1,4 @@
+import { InputError } from '../../../bindings/errors';
 import type { Evaluator } from '../definition';
 import { readNodeValues } from './numbers';
 import type { LaplacianEvaluation, NodeValues } from './types';
@@ -27,13 +28,18 @@ export function createEvaluator(): Evaluator<LaplacianEvaluation> {
         logs += Math.abs(Math.log10((guesses[u] > 0 ? guesses[u] : floor) / truth));
       }
     },
-    result: (): LaplacianEvaluation => ({
-      examples,
-      nodes,
-      mae: absolute / Math.max(1, nodes),
-      rmse: Math.sqrt(squares / Math.max(1, nodes)),
-      relativeError: nonZero > 0 ? relative / nonZero : null,
-      log10Error: positive > 0 ? logs / positive : null,
-    }),
+    result(): LaplacianEvaluation {
+      // An error of 0 would pass for a perfect model.
+      if (examples > 0 && nodes === 0)
+        throw new InputError('there is no node to score: each is pinned or has no true value');
+      return {
+        examples,
+        nodes,
+        mae: absolute / Math.max(1, nodes),
+        rmse: Math.sqrt(squares / Math.max(1, nodes)),
+        relativeError: nonZero > 0 ? relative / nonZero : null,
+        log10Error: positive > 0 ? logs / positive : null,
+      };
+    },
   };
 }

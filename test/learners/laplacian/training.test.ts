@@ -58,6 +58,14 @@ describe.each(bothLearners)('$learner', (options) => {
     expect((await fit([...idle, ...grown], options)).save()).toEqual((await fit(examples, options)).save());
   });
 
+  test.each([1e-12, 1e-30])('converges beside an example of weight %d', async (weight) => {
+    const model = await fit([{ ...heldOut[1], weight }, ...examples], options);
+    expect(model.report.stop).toBe('converged');
+    expect(evaluate(model, heldOut).mae).toBeLessThan(
+      1.5 * evaluate(await fit(examples, options), heldOut).mae,
+    );
+  });
+
   test('follows the heavier of two examples that disagree', async () => {
     const saying = (value, weight) => ({
       input: { nodes: [null, null], edges: [[0, 1]] },
@@ -133,6 +141,17 @@ describe('direct', () => {
     expect(await moves(opposed)).toBe(false);
   });
 
+  test('learns to smooth although one true value is wild', async () => {
+    const [first, ...rest] = examples;
+    const model = await fit([{ ...first, output: first.output.with(5, 65535) }, ...rest]);
+    expect(evaluate(model, heldOut).mae).toBeLessThan(1.5 * evaluate(await fit(), heldOut).mae);
+  });
+
+  test('descends on all images, so the seed decides only whether to', async () => {
+    const [one, ...others] = await Promise.all([0, 1, 2].map((seed) => fit(noisy, { seed })));
+    for (const model of others) expect(theta(model)).toEqual(theta(one));
+  });
+
   test('lets timers run, and rejects when aborted', async () => {
     const controller = new AbortController();
     const onProgress = ({ pass }) => pass === 1 && setTimeout(() => controller.abort(new Error('enough')));
@@ -173,6 +192,13 @@ describe('mmqp', () => {
     expect(farthest(weights, [2, 0, 1, 1.5])).toBeLessThan(1e-5);
     expect([...model.weights({ label: 'edge' })]).toEqual([]);
   });
+});
+
+test('a set with nothing to score is refused, not called perfect', async () => {
+  const blank = [{ input, output: input.nodes.map(() => null) }];
+  const model = await fit(examples, { maxPasses: 1 });
+  expect(() => evaluate(model, [{ ...heldOut[0], allowed: heldOut[0].output }])).toThrow('no node to score');
+  await expect(fit(examples, { validation: blank })).rejects.toThrow('validation: there is no node to score');
 });
 
 test('crossValidate picks the least error, and the greatest value of a function', async () => {
