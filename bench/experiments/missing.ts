@@ -19,6 +19,7 @@ interface DataSet {
   name: string;
   load(): Promise<{ training: Sequence<Features>[]; test: Sequence<Features>[] }>;
   figure: 'accuracy' | 'f1';
+  learners: readonly string[];
 }
 
 /** Attributes are worked out on whole sentences, so that a run cut out of one keeps its context. */
@@ -37,12 +38,14 @@ const DATA_SETS: DataSet[] = [
   {
     name: 'OCR, letter accuracy',
     figure: 'accuracy',
+    learners: ['m3n', 'crf'],
     async load(): ReturnType<DataSet['load']> {
       const words = ocrWords();
       return { training: words.filter(({ fold }) => fold === 0), test: words.filter(({ fold }) => fold > 2) };
     },
   },
-  { name: 'CoNLL-2000, chunk F1', figure: 'f1', load: chunkingAttributes },
+  // Here a CRF takes minutes for each fit.
+  { name: 'CoNLL-2000, chunk F1', figure: 'f1', learners: ['m3n'], load: chunkingAttributes },
 ];
 
 const blur = (sequences: readonly Sequence<Features>[], removed: number): Blurred[] =>
@@ -79,9 +82,10 @@ export const missing: Experiment = {
   data: ['ocr', 'conll2000'],
   async run(cache): Promise<void> {
     const values: { data: string; method: string; removed: number; score: number }[] = [];
-    for (const { name, load, figure } of DATA_SETS) {
+    for (const { name, load, figure, learners } of DATA_SETS) {
       const { training, test } = await load();
-      const rows = await inTurn(Object.entries(METHODS), async ([method, fit]) => {
+      const methods = Object.entries(METHODS).filter(([method]) => learners.includes(method.split(', ')[1]));
+      const rows = await inTurn(methods, async ([method, fit]) => {
         const cells = await inTurn(REMOVED, async (removed) => {
           const score = await cache(
             [name, method, removed],
