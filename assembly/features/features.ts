@@ -2,6 +2,8 @@ import { Parts } from './parts';
 import { Store } from './store';
 
 const MAX_NEWTON_STEPS = 12;
+/** A descent so many times as steep as the first ascent means that a step has come close to a pole of R*. */
+const NEAR_POLE = 64.0;
 
 /**
  * The seam between solvers and weights. The state is the dual vector η, and the weights are w = ∇R*(η).
@@ -74,6 +76,8 @@ export abstract class Features {
         hasOvershot = true;
       }
       t = min(high, t + residual / this.curvature);
+      // There Newton's steps only double the distance from it, and would run out before any point ascends.
+      if (residual < -NEAR_POLE * ascent) t = min(t, (low + high) / 2);
       if (t <= low || (hasOvershot && t == high)) t = (low + high) / 2;
     }
     return low;

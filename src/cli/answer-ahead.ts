@@ -51,11 +51,11 @@ export async function evaluatingAhead(
 
 type Answer = (predictor: Predictor) => Iterable<string>;
 
-/** The inputs of a file. A format that is given empty n-best lists reads them all and has nothing to write. */
-function* inputsOf(answer: Answer, { labels, columns }: Predictor): Generator<unknown> {
-  const inputs: unknown[] = [];
-  const nBest = (input: unknown): [] => {
-    inputs.push(input);
+/** The inputs of a file, with their constraints. A format that is given empty n-best lists reads them all and has nothing to write. */
+function* inputsOf(answer: Answer, { labels, columns }: Predictor): Generator<unknown[]> {
+  const inputs: unknown[][] = [];
+  const nBest = (input: unknown, constraints?: unknown): [] => {
+    inputs.push(constraints === undefined ? [input] : [input, constraints]);
     return [];
   };
   for (const _ of answer({ labels, columns, nBest, predict: () => null })) yield* inputs.splice(0);
@@ -75,7 +75,8 @@ export async function predictingAhead(
   for (const method of [predictor.nBest ? 'nBest' : 'predict', 'marginals'] as const) {
     const ask = predictor[method] as Ask | undefined;
     function* calls(): Generator<Call> {
-      for (const input of inputsOf(answer, predictor)) yield method === 'nBest' ? [input, n] : [input];
+      for (const [input, ...rest] of inputsOf(answer, predictor))
+        yield method === 'nBest' ? [input, n, ...rest] : [input, ...rest];
     }
     if (ask !== undefined) ahead[method] = await answersTo(calls(), method, ask, model, executor);
   }

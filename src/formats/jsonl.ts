@@ -49,12 +49,13 @@ function* read(text: string, options: FormatOptions): Generator<Entry> {
 
 function* answer(text: string, model: Predictor, options: ReadOptions): Generator<string> {
   for (const { line, source, record } of rows(text, ['input'], options)) {
-    const { input } = record;
+    const { input, allowed } = record;
+    const constraints = allowed === undefined || allowed === null ? undefined : { allowed };
     const answers: Record<string, unknown> = {};
     try {
-      answers.output = model.predict(input);
-      if (model.nBest) answers.nBest = model.nBest(input);
-      if (model.marginals) answers.marginals = model.marginals(input);
+      answers.output = model.predict(input, constraints);
+      if (model.nBest) answers.nBest = model.nBest(input, constraints);
+      if (model.marginals) answers.marginals = model.marginals(input, constraints);
     } catch (error) {
       throw locate(error, { file: options.file, line });
     }

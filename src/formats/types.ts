@@ -58,9 +58,12 @@ export interface Predictor {
   readonly labels: readonly string[];
   /** For a model of tokens, the number of input columns that each has. */
   readonly columns?: number;
-  predict(input: unknown): unknown;
-  nBest?(input: unknown): readonly { readonly output: unknown; readonly score: number }[];
-  marginals?(input: unknown): Probabilities | readonly Probabilities[];
+  predict(input: unknown, constraints?: unknown): unknown;
+  nBest?(
+    input: unknown,
+    constraints?: unknown,
+  ): readonly { readonly output: unknown; readonly score: number }[];
+  marginals?(input: unknown, constraints?: unknown): Probabilities | readonly Probabilities[];
 }
 
 export interface Format {

@@ -50,8 +50,8 @@ function predictorOf(loaded: Model, path: string, { nBest, marginals }: Flags): 
   return {
     labels: model.labels,
     columns: model.columns,
-    predict: (input) => model.predict(input),
-    nBest: nBest === undefined ? undefined : (input) => model.nBest(input, nBest),
+    predict: (input, constraints) => model.predict(input, constraints),
+    nBest: nBest === undefined ? undefined : (input, constraints) => model.nBest(input, nBest, constraints),
     marginals: marginals ? (model.marginals as Predictor['marginals']) : undefined,
   };
 }

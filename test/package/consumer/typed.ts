@@ -9,11 +9,13 @@ import {
   laplacian,
   load,
   type MaxMarginError,
+  multiclass,
+  multilabel,
   tagger,
   train,
 } from 'maxmargin';
 import { bullmq } from 'maxmargin/bullmq';
-import { readColumns } from 'maxmargin/formats';
+import { readArff, readColumns } from 'maxmargin/formats';
 import { threads } from 'maxmargin/threads';
 
 /** Compiles only if the two types are the same, so an `any` cannot pass. */
@@ -126,4 +128,17 @@ export async function executors(bytes: Uint8Array): Promise<string[][]> {
   // @ts-expect-error only this package makes executors
   await model.predictMany([['2']], { executor: { close: async () => {} } });
   return model.predictMany([['2']], { executor: threads(2) });
+}
+
+export async function arff(text: string): Promise<void> {
+  const either = readArff(text);
+  await train(multilabel(), either);
+  await crossValidate(multilabel(), readArff(text));
+  await train(multiclass(), [...readArff(text)]);
+  const [set] = readArff(text, { labelColumns: ['a'] });
+  const [one] = readArff(text, { labelColumn: 'a' });
+  const [open] = readArff<string | string[]>(text);
+  assertType<
+    Same<[typeof set.output, typeof one.output, typeof open.output], [string[], string, string | string[]]>
+  >();
 }
