@@ -23,6 +23,7 @@ const MOST_BETWEEN = 16;
 export class ArcFeatures extends SiteSource {
   private readonly relationIndex: ArcIndex;
   private readonly arcIndex: ArcIndex;
+  private readonly arcSlots: ArcIndex;
   private readonly fields: Ints = new Ints();
   /** For each token, the last one before it in its sentence with the same field 0, or 0. */
   private readonly repeats: Ints = new Ints();
@@ -30,6 +31,8 @@ export class ArcFeatures extends SiteSource {
   private readonly slotTokens: Ints = new Ints();
   private readonly terms: Vector<u64> = new Vector<u64>();
   private readonly hashes: Vector<u64> = new Vector<u64>();
+  /** The first token with each value of field 0 between the ends of an arc. */
+  private readonly between: Ints = new Ints();
   private readonly key: Ints = new Ints();
   /** Of the sentence last read. */
   private root: i32 = 0;
@@ -42,6 +45,8 @@ export class ArcFeatures extends SiteSource {
     super(value);
     this.relationIndex = new ArcIndex(store.table(RELATION_TABLE));
     this.arcIndex = new ArcIndex(store.table(ARC_TABLE));
+    this.arcSlots = new ArcIndex(store.table(ARC_TABLE), true);
+    this.between.zeros(MOST_BETWEEN);
   }
 
   /** Reads the fields of each word of the next example. */
@@ -84,6 +89,15 @@ export class ArcFeatures extends SiteSource {
     return (site.table == ARC_TABLE ? this.arcIndex : this.relationIndex).find(this.hashes, rows);
   }
 
+  /** For a saved model. */
+  score(site: Site, weights: usize, scores: usize): bool {
+    if (site.table != ARC_TABLE) return false;
+    this.hashes.length = 0;
+    this.expandSite(site, false);
+    v128.store(scores, this.arcSlots.sum(this.hashes, weights, this.value));
+    return true;
+  }
+
   dropRare(minCount: i32): void {
     this.relationIndex.minCount = this.arcIndex.minCount = minCount;
   }
@@ -121,10 +135,35 @@ export class ArcFeatures extends SiteSource {
     this.expand(group, head, word, third, geometry, learns);
     if (group != Group.Arc) return;
     const left = min(head, word);
-    for (let token = left + 1, room = MOST_BETWEEN; token < left + distance && room > 0; token++) {
-      if (this.repeats[token] > left) continue;
-      this.expand(Group.Between, head, word, token, geometry, learns);
-      room--;
+    const repeats = this.repeats.data;
+    const between = this.between.data;
+    let count = 0;
+    for (let token = left + 1; token < left + distance && count < MOST_BETWEEN; token++) {
+      store<i32>(between + 4 * count, token);
+      count += i32(load<i32>(repeats + 4 * token) <= left);
+    }
+    if (!learns) this.listBetween(head, word, count, geometry);
+    for (let i = 0; learns && i < count; i++)
+      this.expand(Group.Between, head, word, this.between[i], geometry, true);
+  }
+
+  /** As `expand` for each of the first tokens of `between`, with the terms that they share added once. */
+  private listBetween(head: i32, word: i32, tokenCount: i32, geometry: i32): void {
+    const templates = this.templates;
+    const first = templates.first(Group.Between);
+    const count = templates.size(Group.Between);
+    const hashes = this.hashes.extend(tokenCount * count);
+    for (let i = 0; i < count; i++) {
+      const at = 8 * (first + i);
+      const shared =
+        load<u64>(this.termsOf(head, 0) + at) +
+        load<u64>(this.termsOf(word, 1) + at) +
+        ArcIndex.geometryTerm(geometry & templates.geometryMasks[first + i]);
+      for (let token = 0; token < tokenCount; token++)
+        store<u64>(
+          hashes + 8 * (token * count + i),
+          shared + load<u64>(this.termsOf(this.between[token], 2) + at),
+        );
     }
   }
 
