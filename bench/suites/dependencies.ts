@@ -17,22 +17,20 @@ import type { Settings, Suite } from '../suite';
 interface Setting {
   name: string;
   structure?: DependencyTreeOptions;
-  tolerance?: number;
   inputColumns?: string[];
 }
 
+const FIRST_ORDER: Setting = { name: 'first order' };
+
 const SETTINGS: Setting[] = [
-  { name: 'first order' },
+  FIRST_ORDER,
   { name: 'first order, projective', structure: { projective: true } },
   { name: 'first order, UPOS only', inputColumns: ['form', 'upos'] },
   { name: 'first order, words only', inputColumns: ['form'] },
-  { name: 'second order, tolerance 0.05', structure: { order: 2 }, tolerance: 0.05 },
+  { name: 'second order', structure: { order: 2 } },
 ];
 
-async function measure(
-  { name, structure, tolerance, inputColumns }: Setting,
-  repeats: number,
-): Promise<string[]> {
+async function measure({ name, structure, inputColumns }: Setting, repeats: number): Promise<string[]> {
   tell(`Training: ${name}`);
   const [learning, testing] = (['dev', 'test'] as const).map((part) => [
     ...readConllu(readText('ud-english-ewt', `en_ewt-ud-${part}.conllu.gz`), {
@@ -40,9 +38,9 @@ async function measure(
       inputColumns,
     }),
   ]);
-  const [model, seconds] = await timed(() => train(dependencyTree(structure), learning, { tolerance }));
+  const [model, seconds] = await timed(() => train(dependencyTree(structure), learning));
   const { uas, las, tokens } = evaluate(model, testing);
-  const parsing = await repeated(repeats, async () => ({
+  const run = await repeated(repeats, async () => ({
     seconds: (await timed(() => testing.map(({ input }) => model.predict(input))))[1],
   }));
   const { passes = 0, replaced = 0, integral } = model.report ?? {};
@@ -50,24 +48,27 @@ async function measure(
     name,
     ...[uas, las].map(showPoints),
     showSeconds(seconds),
-    ...[passes, tokens / parsing.seconds, replaced].map(showCount),
+    ...[passes, tokens / run.seconds, replaced].map(showCount),
     integral === undefined ? '' : showPercent(integral),
     showMegabytes(model.save().length),
   ];
 }
 
-export const dependencies: Suite = {
-  title: 'Dependency trees',
+const suiteOf = (title: string, settings: readonly Setting[]): Suite => ({
+  title,
   data: ['ud-english-ewt'],
   async run({ repeats }: Settings): Promise<void> {
     const rows = [
       ['Model', 'UAS', 'LAS', 'Training', 'Passes', 'Words a second', 'Replaced', 'Integral', 'File'],
     ];
-    for (const setting of SETTINGS) rows.push(await measure(setting, repeats));
+    for (const setting of settings) rows.push(await measure(setting, repeats));
     printParagraph(
       'UD English EWT, trained once on dev and tested on test, with default options and gold UPOS and XPOS unless ' +
         'the row says otherwise. Punctuation and the subtypes of relations count.',
     );
     printTable(rows);
   },
-};
+});
+
+export const dependencies = suiteOf('Dependency trees', SETTINGS);
+export const parsing = suiteOf('Dependency trees at first order', [FIRST_ORDER]);
