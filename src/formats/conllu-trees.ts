@@ -1,7 +1,7 @@
 // CoNLL-U as the data of dependency trees: some columns are a token, and HEAD and DEPREL the output.
 
 import { InputError, optionError } from '../../bindings/errors';
-import { checkTree } from '../structures/dependency/heads';
+import { checkKnownTree, checkTree, type KnownTree } from '../structures/dependency/heads';
 import type { Dependencies, DependencyMarginals } from '../structures/dependency/types';
 import type { Example } from '../structures/types';
 import { describe } from '../structures/values';
@@ -19,6 +19,10 @@ import {
 import type { DataLayout, Entry, FormatOptions, Predictor, Source } from './types';
 
 export type TreeExample = Example<string[][], Dependencies>;
+export type PartialTreeExample = Example<
+  string[][],
+  { heads: (number | null)[]; labels?: (string | null)[] }
+>;
 
 const [HEAD, DEPREL] = [COLUMNS.indexOf('head'), COLUMNS.indexOf('deprel')];
 const INPUTS = ['form', 'lemma', 'upos', 'xpos', 'feats', 'misc'];
@@ -71,27 +75,34 @@ function atLines<Result>(words: readonly Word[], file: string | undefined, work:
   }
 }
 
-function treeOf(words: readonly Word[], hasRelations: boolean): Dependencies {
-  const heads = words.map(({ cells }, position) => {
-    if (/^\d+$/.test(cells[HEAD])) return Number(cells[HEAD]);
-    throw new InputError(`the HEAD must be 0 or the ID of a word, not ${describe(cells[HEAD])}`, {
+const TAKEN_WITH_PARTIAL = '; to read _ as unknown, use the option partial (--partial)';
+
+function treeOf(words: readonly Word[], hasRelations: boolean, partial = false): KnownTree {
+  const heads = words.map(({ cells: { [HEAD]: head } }, position) => {
+    if (/^\d+$/.test(head)) return Number(head);
+    if (partial && head === UNSPECIFIED) return null;
+    const hint = head === UNSPECIFIED ? TAKEN_WITH_PARTIAL : '';
+    throw new InputError(`the HEAD must be 0 or the ID of a word, not ${describe(head)}${hint}`, {
       position,
     });
   });
-  if (!hasRelations) return checkTree({ heads }, words.length);
-  const labels = words.map(({ cells }, position) => {
-    if (cells[DEPREL] !== UNSPECIFIED && cells[DEPREL].trim() !== '') return cells[DEPREL];
-    throw new InputError('the DEPREL is missing, and other words have one', { position });
+  if (!hasRelations) return checkKnownTree({ heads }, words.length);
+  const labels = words.map(({ cells: { [DEPREL]: label } }, position) => {
+    if (label !== UNSPECIFIED && label.trim() !== '') return label;
+    if (partial && label === UNSPECIFIED) return null;
+    throw new InputError(`the DEPREL is missing, and other words have one${TAKEN_WITH_PARTIAL}`, {
+      position,
+    });
   });
-  return checkTree({ heads, labels }, words.length);
+  return checkKnownTree({ heads, labels }, words.length);
 }
 
-export function* readTrees(text: string, options: FormatOptions): Generator<Entry<TreeExample>> {
+export function* readTrees(text: string, options: FormatOptions): Generator<Entry> {
   const indices = checkedInputs(text, options);
   const hasRelations = isFilled(text, DEPREL, options);
   for (const { words } of sentences(text, options)) {
     if (words.length === 0) continue;
-    const output = atLines(words, options.file, () => treeOf(words, hasRelations));
+    const output = atLines(words, options.file, () => treeOf(words, hasRelations, options.partial));
     yield { example: { input: tokensOf(words, indices), output }, lineOf: linesOf(words) };
   }
 }

@@ -6,7 +6,13 @@ import { describe } from '../structures/values';
 import { ask } from './answers';
 import { fitsLabel } from './column-cells';
 import { COLUMNS, linesOf, rewrite, sentences, UNSPECIFIED, type Word } from './conllu-sentences';
-import { answerTrees, learnTreeLayout, readTrees, type TreeExample } from './conllu-trees';
+import {
+  answerTrees,
+  learnTreeLayout,
+  type PartialTreeExample,
+  readTrees,
+  type TreeExample,
+} from './conllu-trees';
 import { examplesOf } from './examples';
 import { fileOption, labelColumnOption } from './format-options';
 import type { Entry, Format, FormatOptions, Predictor, ReadOptions } from './types';
@@ -106,6 +112,7 @@ export const conllu: Format = {
 const readOptions: OptionSpecs = {
   file: fileOption,
   structure: { type: 'choice', choices: ['tagger', TREE], help: '' },
+  partial: { type: 'boolean', help: '' },
   ...conllu.options,
 };
 
@@ -123,8 +130,15 @@ export function readConllu(
   text: string,
   options: ConlluTreeOptions & { readonly structure: 'dependencyTree' },
 ): Iterable<TreeExample>;
+/** As without `partial`, but `_` in HEAD or DEPREL is `null`. */
+export function readConllu(
+  text: string,
+  options: ConlluTreeOptions & { readonly structure: 'dependencyTree'; readonly partial: true },
+): Iterable<PartialTreeExample>;
 export function readConllu(text: string, options: object = {}): Iterable<Example> {
   const checked: FormatOptions = checkOptions(options, readOptions);
+  if (checked.partial && checked.structure !== TREE)
+    throw optionError("partial is for structure: 'dependencyTree'; in a tagger's column, _ is a label");
   return examplesOf(text, () => conllu.read(text, checked));
 }
 

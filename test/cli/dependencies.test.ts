@@ -34,6 +34,14 @@ test('trains, parses, measures and inspects a treebank', () => {
   expect(JSON.parse(succeed('predict parser.bin --format jsonl', line)).output).toEqual(treebank[0].output);
 });
 
+test('learns from a treebank with gaps, and scores what is known', () => {
+  write('gaps.conllu', TEXT.replace('3\tnsubj', '_\t_'));
+  const command = 'train gaps.conllu --structure dependencyTree -C 10 -o gaps.bin';
+  expect(run(command).stderr).toMatch(/gaps.conllu, line 3: .*--partial/);
+  expect(run(`${command} --partial`).status).toBe(0);
+  expect(succeed('eval gaps.bin gaps.conllu')).toMatch(/UAS 100.00%, LAS 100.00% of 15 words/);
+});
+
 test('names the line of a cycle', () => {
   write('cycle.conllu', TEXT.replace('3\tnsubj', '1\tnsubj'));
   const { status, stderr } = run('train cycle.conllu --structure dependencyTree -o none.bin');

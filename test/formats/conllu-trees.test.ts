@@ -32,6 +32,15 @@ test('reads the basic tree of each sentence', () => {
   expect(read(TEXT.replace(/\t(aux|advmod|root)\t/g, '\t_\t'))[0].output).toEqual({ heads: [3, 3, 0] });
 });
 
+test('with partial, _ is an unknown head or relation', () => {
+  const open = TEXT.replace('3\taux', '_\taux').replace('\tadvmod\t', '\t_\t');
+  expect(read(open, { partial: true })[0].output).toEqual({
+    heads: [null, 3, 0],
+    labels: ['aux', null, 'root'],
+  });
+  expect(read(TEXT, { partial: true })).toEqual(read(TEXT));
+});
+
 test('writes HEAD and DEPREL, and nothing else', () => {
   const trees = read(TEXT).map(({ output }) => output);
   const blank = TEXT.replace(/\t\d\t(aux|advmod|root)\t/g, '\t_\t_\t');
@@ -69,7 +78,9 @@ test.each([
     () => read(TEXT.replace('3\tadvmod', '2.1\tadvmod')),
     /line 4: the HEAD must be 0 or the ID of a word, not "2.1"/,
   ],
-  [() => read(TEXT.replace('\tadvmod\t', '\t_\t')), /line 4: the DEPREL is missing/],
+  [() => read(TEXT.replace('\tadvmod\t', '\t_\t')), /line 4: the DEPREL is missing.*--partial/],
+  [() => read(TEXT.replace('3\taux', '_\taux')), /line 3: the HEAD must be .*--partial/],
+  [() => [...readConllu(TEXT, { partial: true })], /partial is for structure: 'dependencyTree'/],
   [() => read(TEXT, { inputColumns: ['form', 'head'] }), /inputColumns must be among .* not "head"/],
   [() => read(TEXT, { labelColumn: 'upos' }), /labelColumn is for a tagger/],
   [() => [...readConllu(TEXT, { inputColumns: ['form'] })], /inputColumns is for a dependencyTree/],

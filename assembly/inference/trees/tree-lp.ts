@@ -91,6 +91,7 @@ export class TreeLp extends FactorLp {
   readonly point: Doubles = new Doubles();
   /** The best tree found. */
   readonly bestHeads: Ints = new Ints();
+  hasBonuses: bool = false;
   private pointScore: f64 = 0;
   private readonly tree: TreeFactor;
   private readonly pairs: PairFactor[] = [];
@@ -109,6 +110,7 @@ export class TreeLp extends FactorLp {
     this.tree.table.reset(length, -Infinity);
     this.tree.words.length = this.tree.heads.length = this.pairCount = 0;
     this.bestHeads.zeros(length);
+    this.hasBonuses = false;
   }
 
   @inline
@@ -135,6 +137,7 @@ export class TreeLp extends FactorLp {
     pair.first = first;
     pair.second = second;
     pair.bonus = bonus;
+    if (bonus != 0) this.hasBonuses = true;
     this.link(first);
     this.link(second);
     this.addFactor(pair);
@@ -142,14 +145,22 @@ export class TreeLp extends FactorLp {
 
   /** As `solve`. */
   run(state: Ints | null): f64 {
-    for (let arc = 0; arc < this.scores.length; arc++) this.link(arc);
-    this.addFactor(this.tree);
-    this.pointScore = -Infinity;
-    this.point.zeros(this.scores.length);
+    this.addTree();
     const bound = this.solve(state);
     for (let arc = 0; this.isIntegral && arc < this.scores.length; arc++)
       this.point[arc] = this.labelling[arc];
     return bound;
+  }
+
+  /** Where no pair has a bonus, finds the best tree exactly, and returns its score. */
+  runWithoutBonuses(): f64 {
+    this.addTree();
+    this.labelling.zeros(this.scores.length);
+    this.labellingScore = -Infinity;
+    this.mixture.copyOf(this.scores.data, this.scores.length);
+    this.round();
+    this.isIntegral = true;
+    return this.labellingScore;
   }
 
   pairAmount(pair: i32): f64 {
@@ -182,6 +193,13 @@ export class TreeLp extends FactorLp {
     for (let arc = 0; arc < this.scores.length; arc++) this.labelling[arc] = <i32>this.corner[arc];
     for (let i = 0; i < onArcs.length; i++)
       this.bestHeads[this.wordOf(onArcs[i]) - 1] = this.headOf(onArcs[i]);
+  }
+
+  private addTree(): void {
+    for (let arc = 0; arc < this.scores.length; arc++) this.link(arc);
+    this.addFactor(this.tree);
+    this.pointScore = -Infinity;
+    this.point.zeros(this.scores.length);
   }
 
   /** Scores a feasible point, and keeps it if it is the best. */

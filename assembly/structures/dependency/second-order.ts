@@ -15,6 +15,9 @@ const GAP_SHARE: f64 = 0.25;
 const LEAST_ITERATIONS: f64 = 12;
 const ITERATIONS_BY_GAP: f64 = 1;
 const MOST_ITERATIONS = 300;
+/** An iteration's time grows with the cube of the length at worst, so a longer sentence than this gets fewer. */
+const LONG_SENTENCE: f64 = 200;
+const FEWEST_ITERATIONS: f64 = 3;
 const DECODING_TOLERANCE: f64 = 1e-3;
 /** Outweighs any score, so that as few pruned arcs as possible stand in for forbidden ones. */
 const PRUNED_PRICE: f64 = 1e9;
@@ -83,8 +86,13 @@ export class SecondOrderTree extends DependencyTree {
     while (this.states.length <= example) this.states.push(new Ints());
     lp.offset = isFinite(trueScore) ? -trueScore : 0;
     lp.tolerance = lp.relativeTolerance = GAP_SHARE * this.gap;
-    lp.maxIterations = <i32>min(LEAST_ITERATIONS + ITERATIONS_BY_GAP / this.gap, MOST_ITERATIONS);
-    const bound = lp.run(this.isAsKept() ? this.states[example] : null);
+    lp.maxIterations = <i32>(
+      min(LEAST_ITERATIONS + ITERATIONS_BY_GAP / this.gap, SecondOrderTree.mostIterations(length))
+    );
+    // A new guess at unknown heads finds the old one by scores without bonuses, and must find it exactly.
+    const bound = lp.hasBonuses
+      ? lp.run(this.isAsKept() ? this.states[example] : null)
+      : lp.runWithoutBonuses();
     this.isIntegral.padTo(example + 1);
     this.isIntegral[example] = i32(lp.isIntegral);
     let loss: f64 = 0;
@@ -116,7 +124,7 @@ export class SecondOrderTree extends DependencyTree {
     if (!this.pose(example, scores, 0)) return -Infinity;
     lp.offset = lp.relativeTolerance = 0;
     lp.tolerance = DECODING_TOLERANCE;
-    lp.maxIterations = MOST_ITERATIONS;
+    lp.maxIterations = <i32>SecondOrderTree.mostIterations(this.store.nodeCount(example));
     lp.run(null);
     this.setGuess(lp.bestHeads);
     output.copyOf(this.guess.data, this.guess.length);
@@ -126,6 +134,11 @@ export class SecondOrderTree extends DependencyTree {
   protected limitArcs(example: i32): void {
     this.offerKept(example);
     this.arcs.copy(this.offered);
+  }
+
+  private static mostIterations(length: i32): f64 {
+    const share = min(1, LONG_SENTENCE / <f64>length);
+    return max(FEWEST_ITERATIONS, share * share * share * MOST_ITERATIONS);
   }
 
   @inline

@@ -11,6 +11,7 @@ import { Packet } from '../../numeric/packet';
 import { Row } from '../../numeric/simd';
 import { Doubles, Floats, Ints } from '../../numeric/vector';
 import { Structure } from '../structure';
+import { KnownHeads } from './known-heads';
 import { ARC_STATES, DEPENDENT_SITES, LabelledArcs, WORD_SITES } from './labelled-arcs';
 
 /** The loss of a wrong relation. That of a wrong head is 1. */
@@ -39,6 +40,9 @@ export class DependencyTree extends Structure {
   private readonly ranking: TreeRanking;
   private readonly probabilities: Arcs = new Arcs();
   private readonly truth: Ints = new Ints();
+  private readonly knownHeads: KnownHeads = new KnownHeads();
+  /** By node of the store: whether its known heads are passed over, since no feasible tree keeps them with the rest. */
+  private readonly isWaived: Ints = new Ints();
   private readonly mask: Floats = new Floats();
   /** The only relations of the root's arc, which no other may have. Empty without that rule. */
   private readonly rootRelations: Ints = new Ints();
@@ -60,7 +64,10 @@ export class DependencyTree extends Structure {
     store.table(ARC_TABLE).setShape(1, ARC_STATES);
   }
 
-  /** Reads each example's output. In training it makes them feasible, and learns their attributes. */
+  /**
+   * Reads each example's output. In training it makes them feasible and learns their attributes, and for that reads of
+   * each example whether it is known only in part, and if so what `KnownHeads` does. Its heads are then placeholders.
+   */
   readTargets(packet: Packet): void {
     const store = this.store;
     const size = 2 * store.firstNode(store.exampleCount);
@@ -68,10 +75,11 @@ export class DependencyTree extends Structure {
     if (!store.isLearning) return;
     const parts = new Parts();
     for (let example = 0; example < store.exampleCount; example++) {
-      const isReplaced = this.makeFeasible(example);
+      const isReplaced = packet.int()
+        ? this.fillIn(example, packet, parts)
+        : this.makeFeasible(example, parts);
       if (store.exampleWeights[example] == 0) continue;
       this.replaced += i32(isReplaced);
-      this.target(example, parts);
       for (let i = 0; i < parts.count; i++) {
         const part = Parts.at(parts.data, i);
         if (store.site(part.site).table == RELATION_TABLE || part.state == 0) this.features.learn(part.site);
@@ -170,6 +178,7 @@ export class DependencyTree extends Structure {
       const word = packet.int() + 1;
       const count = packet.int();
       this.setMask(length + 1, packet.take(count), count, true);
+      if (this.store.isLearning && this.isWaived[this.store.firstNode(example) + word - 1]) continue;
       for (let head = 0; head <= length; head++) {
         if (head != word) Row.bump(this.labelled.quad(scores, word, head), 0, this.mask[head]);
       }
@@ -247,9 +256,9 @@ export class DependencyTree extends Structure {
 
   /**
    * Replaces the true heads by the feasible ones of least loss, and says whether any changed. Among equals, a word
-   * goes to its nearest ancestor, and a further root to the first.
+   * goes to its nearest ancestor, and a further root to the first. Lists the parts of the result.
    */
-  private makeFeasible(example: i32): bool {
+  private makeFeasible(example: i32, parts: Parts): bool {
     const length = this.store.nodeCount(example);
     const truth = this.truthOf(example);
     const arcs = this.arcs;
@@ -268,7 +277,45 @@ export class DependencyTree extends Structure {
     this.search.run(arcs);
     const isReplaced = memory.compare(truth, this.search.heads.data, Row.bytes(length)) != 0;
     memory.copy(truth, this.search.heads.data, Row.bytes(length));
+    this.target(example, parts);
     return isReplaced;
+  }
+
+  /**
+   * Makes the true heads a feasible tree that agrees with the most known heads, waives the others, and says whether
+   * there are any. Lists the parts that the known heads vouch for. If no tree at all agrees, nothing is waived, so
+   * that the first guess fails and names the example.
+   */
+  private fillIn(example: i32, packet: Packet, parts: Parts): bool {
+    const store = this.store;
+    const known = this.knownHeads;
+    const length = store.nodeCount(example);
+    const heads = this.search.heads;
+    known.read(packet, length);
+    known.prefer(this.arcs);
+    this.limitArcs(example);
+    this.search.run(this.arcs);
+    memory.copy(this.truthOf(example), heads.data, Row.bytes(length));
+    this.isWaived.padTo(store.firstNode(store.exampleCount));
+    parts.clear();
+    if (!known.holdsTree()) return false;
+    let waives = false;
+    const sure = this.guess;
+    sure.zeros(2 * length);
+    for (let word = 1; word <= length; word++) {
+      const agrees = known.allows(word, heads[word - 1]);
+      this.isWaived[store.firstNode(example) + word - 1] = i32(!agrees);
+      sure[word - 1] = agrees && known.counts[word - 1] == 1 ? heads[word - 1] : -1;
+      if (!agrees) waives = true;
+    }
+    this.labelled.length = length;
+    for (let word = 1; word <= length; word++) {
+      if (sure[word - 1] >= 0) this.listWord(example, sure.data, word, 1, parts);
+      for (let head = 0; known.counts[word - 1] > 1 && head <= length; head++) {
+        if (known.allows(word, head)) this.labelled.list(store.firstSite(example), word, head, 0, 1, parts);
+      }
+    }
+    return waives;
   }
 
   /** Makes `mask` 0 at the listed ids and −∞ elsewhere if `allows`, and otherwise the reverse. */

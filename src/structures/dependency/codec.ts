@@ -2,11 +2,21 @@ import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
 import { type Choices, checkKeys, idsFrom, readChoices } from '../constraints';
 import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
+import { type Known, UNLABELLED } from '../knowledge';
 import { labelRecords, strideOf } from '../marginals';
 import { cellsOf } from '../tokens';
 import { describe } from '../values';
 import { ARC_STATES, detailsOf, RELATION_TABLE, VERSION } from './details';
-import { checkLength, checkTree, readHeadChoices, refuseRanking } from './heads';
+import {
+  admits,
+  checkKnownTree,
+  checkLength,
+  checkTree,
+  type KnownTree,
+  readHeadChoices,
+  refuseRanking,
+  refuseSecondRoot,
+} from './heads';
 import { Relations } from './relations';
 import type { FeatureSet } from './templates';
 import type { ArcContribution, Dependencies, DependencyMarginals } from './types';
@@ -27,7 +37,7 @@ const encodeChoices = (heads: Choices, relations: Choices = []): number[] =>
 export class DependencyCodec implements Codec {
   readonly #words: WordEncoder;
   readonly #relations: Relations;
-  #truth: { heads: readonly number[]; labels: readonly string[] }[] = [];
+  readonly #truth: KnownTree[] = [];
 
   constructor(
     protected readonly core: Core,
@@ -37,7 +47,7 @@ export class DependencyCodec implements Codec {
   ) {
     const known = schema ? { ...detailsOf(schema), columns: schema.columns as number } : undefined;
     this.#words = new WordEncoder(core, chooseFeatures, known);
-    this.#relations = new Relations(options.labels as string[] | undefined, schema);
+    this.#relations = new Relations(options.labels as string[] | undefined, schema, options.partial === true);
     core.onRefusal = refuseRanking;
   }
 
@@ -55,34 +65,60 @@ export class DependencyCodec implements Codec {
   }
 
   addOutput(output: unknown, nodeCount: number): void {
-    const { heads, labels } = checkTree(output, nodeCount);
-    this.#truth.push({ heads, labels: this.#relations.add(heads, labels) });
+    const tree = this.checkOutput(output, nodeCount);
+    this.#truth.push({ heads: tree.heads, labels: this.#relations.add(tree) });
   }
 
   close(): Schema {
-    const { set } = this.#relations;
-    set.close();
-    this.setStructure(set.labels.length);
+    if (this.schema === null && this.#truth.every(({ heads }) => heads.every((head) => head === null)))
+      throw new InputError(
+        'nothing in the training examples is labelled with a head; at least one must be known',
+      );
+    this.#relations.close();
     const details = { version: VERSION, ...this.#relations.details(), ...this.#words.lexicon };
-    return { labels: set.labels, dense: [], columns: this.#words.columns, resolved: {}, details };
+    this.#setUp(details.rootRelations);
+    return {
+      labels: this.#relations.set.labels,
+      dense: [],
+      columns: this.#words.columns,
+      resolved: {},
+      details,
+    };
   }
 
   open(): void {
-    const { set } = this.#relations;
-    const { rootRelations } = detailsOf(this.schema as Schema);
-    set.close();
+    this.#relations.set.close();
     this.#words.isLearning = false;
-    this.setStructure(set.labels.length);
-    this.core.packet.ints([rootRelations.length, ...rootRelations.map((label) => set.idOf(label))]);
-    this.core.send().setRules();
+    this.#setUp(detailsOf(this.schema as Schema).rootRelations);
   }
 
+  *knowledge(): Generator<Known> {
+    for (const tree of this.#truth) {
+      const [heads, relations] = this.#choicesOf(tree);
+      const knownCount = new Set([...heads, ...relations].map(([word]) => word)).size;
+      const counts = { knownCount, unknownCount: tree.heads.length - knownCount };
+      if (this.#isComplete(tree)) yield { kind: 'complete', words: [], ...counts };
+      else if (knownCount === 0) yield { kind: 'none', words: [], ...counts };
+      else yield { kind: 'constrained', words: encodeChoices(heads, relations), ...counts };
+    }
+  }
+
+  /** Any head or relation holds the place of one that is open. */
   sendTargets(): void {
     const { packet } = this.core;
-    for (const { heads, labels } of this.#truth.splice(0)) {
-      packet.ints(heads);
-      packet.ints(labels.map((label) => this.#relations.set.idOf(label)));
+    const { set } = this.#relations;
+    const trees = this.#truth.splice(0);
+    for (const { heads, labels } of trees) {
+      packet.ints(heads.map((head) => (typeof head === 'number' ? head : 0)));
+      packet.ints(
+        heads.map((_, word) => {
+          const label = labels?.[word];
+          return typeof label === 'string' ? set.idOf(label) : word % set.labels.length;
+        }),
+      );
     }
+    for (const tree of trees)
+      packet.ints(this.#isComplete(tree) ? [0] : [1, ...listChoices(this.#choicesOf(tree)[0])]);
     this.core.send().setTargets();
   }
 
@@ -117,15 +153,20 @@ export class DependencyCodec implements Codec {
 
   /** Leaves open each relation that the model could not give. The core passes over a tree that it cannot. */
   encodeHeldOut(output: unknown, nodeCount: number): HeldOut {
-    const { heads, labels = [] } = checkTree(output, nodeCount);
+    const { heads, labels = [] } = checkKnownTree(output, nodeCount);
     const { rootRelations, hasRelations } = detailsOf(this.schema as Schema);
-    const relations = labels.flatMap((label, word): Choices => {
-      const id = this.#relations.set.labels.indexOf(label);
-      const obeysRule = rootRelations.length === 0 || rootRelations.includes(label) === (heads[word] === 0);
-      return hasRelations && id >= 0 && obeysRule ? [[word, [id]]] : [];
+    const obeysRule = (label: string, word: number): boolean =>
+      rootRelations.length === 0 ||
+      (rootRelations.includes(label) ? admits(heads[word], 0) : heads[word] !== 0);
+    const relations = labels.flatMap((choice, word): Choices => {
+      const ids = [choice ?? []]
+        .flat()
+        .map((label) => (obeysRule(label, word) ? this.#relations.set.labels.indexOf(label) : -1))
+        .filter((id) => id >= 0);
+      return hasRelations && ids.length > 0 ? [[word, ids]] : [];
     });
-    const choices: Choices = heads.map((head, word) => [word, [head]]);
-    return { words: encodeChoices(choices, relations), knownCount: nodeCount };
+    const choices = readHeadChoices(heads, nodeCount, 'heads');
+    return { words: encodeChoices(choices, relations), knownCount: choices.length };
   }
 
   decodeMarginals(marginals: Float32Array, length: number): DependencyMarginals {
@@ -168,5 +209,35 @@ export class DependencyCodec implements Codec {
 
   protected setStructure(relations: number): void {
     this.core.call.setDependencyTree(relations, this.options.projective as boolean);
+  }
+
+  protected checkOutput(output: unknown, nodeCount: number): KnownTree {
+    if (!this.options.partial) return checkTree(output, nodeCount);
+    if (output === UNLABELLED) return { heads: Array(nodeCount).fill(null) };
+    const tree = checkKnownTree(output, nodeCount);
+    refuseSecondRoot(tree.heads);
+    return tree;
+  }
+
+  #setUp(rootRelations: readonly string[]): void {
+    const { set } = this.#relations;
+    this.setStructure(set.labels.length);
+    this.core.packet.ints([rootRelations.length, ...rootRelations.map((label) => set.idOf(label))]);
+    this.core.send().setRules();
+  }
+
+  #isComplete({ heads, labels }: KnownTree): boolean {
+    return heads.every(
+      (head, word) =>
+        typeof head === 'number' && (!this.#relations.exist || typeof labels?.[word] === 'string'),
+    );
+  }
+
+  #choicesOf({ heads, labels }: KnownTree): [heads: Choices, relations: Choices] {
+    const idOf = idsFrom(this.#relations.set);
+    return [
+      readHeadChoices(heads, heads.length, 'heads'),
+      labels ? readChoices(labels, heads.length, idOf, 'labels') : [],
+    ];
   }
 }

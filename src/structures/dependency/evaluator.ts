@@ -1,7 +1,7 @@
 import { InputError } from '../../../bindings/errors';
 import type { Evaluator } from '../definition';
 import { share, Tally } from '../measures';
-import { checkTree } from './heads';
+import { admits, checkKnownTree } from './heads';
 import type { Dependencies, DependencyEvaluation } from './types';
 
 const isPinned = (choice: unknown): boolean =>
@@ -9,34 +9,44 @@ const isPinned = (choice: unknown): boolean =>
 
 export function dependencyEvaluator(): Evaluator {
   const tally = new Tally();
-  let [examples, rightExamples, tokens, attached, right] = [0, 0, 0, 0, 0];
+  let [examples, scoredExamples, rightExamples, tokens, attached, labelled, right] = [0, 0, 0, 0, 0, 0, 0];
+  let lacksLabels = false;
   return {
     add(output: unknown, prediction: unknown, allowed?: unknown): void {
       const guess = prediction as Dependencies;
-      const truth = checkTree(output, guess.heads.length);
-      if (guess.labels?.length && !truth.labels)
-        throw new InputError('the output has no labels, and the model predicts relations');
-      const mistakes = tokens - right;
+      const truth = checkKnownTree(output, guess.heads.length);
+      lacksLabels ||= Boolean(guess.labels?.length) && !truth.labels;
+      let isFaultless = true;
       for (const [position, head] of truth.heads.entries()) {
-        if (Array.isArray(allowed) && isPinned(allowed[position])) continue;
-        const isAttached = head === guess.heads[position];
-        const isRight = isAttached && (!guess.labels || guess.labels[position] === truth.labels?.[position]);
+        if (head === null || (Array.isArray(allowed) && isPinned(allowed[position]))) continue;
+        const isAttached = admits(head, guess.heads[position]);
+        const [choice, label] = [truth.labels?.[position] ?? null, guess.labels?.[position]];
+        const isNamed = label === undefined || admits(choice, label);
+        isFaultless &&= isAttached && isNamed;
         tokens++;
         attached += Number(isAttached);
-        right += Number(isRight);
-        if (!guess.labels || !truth.labels) continue;
-        tally.of(truth.labels[position]).support++;
-        tally.of(guess.labels[position]).predicted++;
-        tally.of(guess.labels[position]).correct += Number(isRight);
+        if (label !== undefined && choice === null) continue;
+        labelled++;
+        right += Number(isAttached && isNamed);
+        if (label === undefined) continue;
+        tally.of(isNamed ? label : ([choice].flat()[0] as string)).support++;
+        tally.of(label).predicted++;
+        tally.of(label).correct += Number(isAttached && isNamed);
       }
       examples++;
-      rightExamples += Number(tokens - right === mistakes);
+      if (truth.heads.length > 0 && truth.heads.every((head) => head === null)) return;
+      scoredExamples++;
+      rightExamples += Number(isFaultless);
     },
     result(): DependencyEvaluation {
-      const las = share(right, tokens);
+      if (lacksLabels && labelled === 0)
+        throw new InputError(
+          'the outputs have no labels, and the model predicts relations; give null for each',
+        );
+      const las = share(right, labelled);
       return {
         ...{ examples, tokens, uas: share(attached, tokens), las, accuracy: las },
-        sequenceAccuracy: share(rightExamples, examples),
+        sequenceAccuracy: share(rightExamples, scoredExamples),
         ...{ precision: las, recall: las, f1: las, perLabel: tally.result().perLabel },
       };
     },

@@ -2,8 +2,10 @@
 
 import { InputError, LimitError } from '../../../bindings/errors';
 import type { Choices } from '../constraints';
-import { checkLabel } from '../labels';
+import { checkChoice, checkLabel } from '../labels';
+import type { Choice } from '../types';
 import { count, describe, isRecord } from '../values';
+import type { HeadChoice } from './types';
 
 /** Memory grows with the square of this, and some inference with the cube. */
 export const MAX_WORDS = 1000;
@@ -39,7 +41,9 @@ function checkList(list: unknown, name: string, length: number): readonly unknow
   );
 }
 
-function refuseCycles(heads: readonly number[]): void {
+/** A way up the tree ends at a head that is open. */
+function refuseCycles(choices: readonly HeadChoice[]): void {
+  const heads = choices.map((choice) => (typeof choice === 'number' ? choice : 0));
   // The word from which each was first reached.
   const reachedFrom = new Int32Array(heads.length + 1);
   for (let start = 1; start <= heads.length; start++) {
@@ -54,28 +58,81 @@ function refuseCycles(heads: readonly number[]): void {
   }
 }
 
-/** Checks a true output. It may have several roots. */
-export function checkTree(output: unknown, length: number): { heads: number[]; labels?: string[] } {
+/** A list of one head gives that head. */
+function checkHeadChoice(choice: unknown, position: number, length: number): HeadChoice {
+  if (choice === null) return null;
+  if (!Array.isArray(choice)) return checkHead(choice, position, length);
+  const heads = [...new Set(Array.from(choice, (head) => checkHead(head, position, length)))];
+  if (heads.length > 0) return heads.length === 1 ? heads[0] : heads;
+  throw new InputError('an empty list allows no head at all; null allows every head', { position });
+}
+
+function refuseOpen(item: unknown, position: number, what: 'head' | 'label'): unknown {
+  if (item !== null && !Array.isArray(item)) return item;
+  throw new InputError(
+    `a ${what} must be a ${what === 'head' ? 'number' : 'string'}, not ${describe(item)}; training takes null for an ` +
+      `unknown ${what}, and a list for one of several, with the option partial: true`,
+    { position },
+  );
+}
+
+function readTree<Head extends HeadChoice, Label>(
+  output: unknown,
+  length: number,
+  readHead: (head: unknown, position: number, length: number) => Head,
+  readLabel: (label: unknown, position: number) => Label,
+): { heads: Head[]; labels?: Label[] } {
   if (!isRecord(output)) throw new InputError(`output must be { heads, labels? }, not ${describe(output)}`);
   const stranger = Object.keys(output).find((key) => key !== 'heads' && key !== 'labels');
   if (stranger !== undefined)
     throw new InputError(`output must be { heads, labels? }, but it has the key ${describe(stranger)}`);
   const heads = Array.from(checkList(output.heads, 'heads', length), (head, at) =>
-    checkHead(head, at, length),
+    readHead(head, at, length),
   );
   refuseCycles(heads);
   if (output.labels === undefined || output.labels === null) return { heads };
-  return { heads, labels: Array.from(checkList(output.labels, 'labels', length), checkLabel) };
+  return { heads, labels: Array.from(checkList(output.labels, 'labels', length), readLabel) };
 }
+
+/** Checks a true output. It may have several roots. */
+export function checkTree(output: unknown, length: number): { heads: number[]; labels?: string[] } {
+  return readTree(
+    output,
+    length,
+    (head, at) => checkHead(refuseOpen(head, at, 'head'), at, length),
+    (label, at) => checkLabel(refuseOpen(label, at, 'label'), at),
+  );
+}
+
+export interface KnownTree {
+  heads: HeadChoice[];
+  labels?: readonly Choice[];
+}
+
+/** Checks a true output of which any head or relation may be unknown, or one of several. */
+export const checkKnownTree = (output: unknown, length: number): KnownTree =>
+  readTree(output, length, checkHeadChoice, checkChoice);
+
+/** Several roots are mended only in a whole tree, where it is plain what hangs from each. */
+export function refuseSecondRoot(heads: readonly HeadChoice[]): void {
+  const first = heads.indexOf(0);
+  const position = heads.indexOf(0, first + 1);
+  if (position < 0 || heads.every((head) => typeof head === 'number')) return;
+  throw new InputError(
+    `no valid tree agrees with the known heads: words ${first + 1} and ${position + 1} both hang from the root`,
+    { position },
+  );
+}
+
+/** Whether a choice leaves this possible. */
+export const admits = <Item>(choice: Item | readonly Item[] | null, item: Item): boolean =>
+  choice === null || choice === item || (Array.isArray(choice) && choice.includes(item));
 
 /** Reads a head, several heads or `null` for each word. Without the list, every head is allowed. */
 export function readHeadChoices(choices: unknown, length: number, name: string): Choices {
   if (choices === undefined || choices === null) return [];
   return checkList(choices, name, length).flatMap((choice, position): Choices => {
     if (choice === null || choice === undefined) return [];
-    const heads: unknown[] = Array.isArray(choice) ? choice : [choice];
-    if (heads.length === 0)
-      throw new InputError('an empty list allows no head at all; null allows every head', { position });
-    return [[position, Array.from(heads, (head) => checkHead(head, position, length))]];
+    return [[position, [checkHeadChoice(choice, position, length) as number | number[]].flat()]];
   });
 }

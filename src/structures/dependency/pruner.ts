@@ -4,20 +4,31 @@ import type { Groundwork, Options, Schema } from '../definition';
 import { prunerFeatures } from './built-in-features';
 import { DependencyCodec } from './codec';
 import { detailsOf, NO_RELATION, type SavedPruner, VERSION } from './details';
-import { checkTree } from './heads';
+import type { KnownTree } from './heads';
 
 /** Pruning needs probabilities, but only rough ones. */
 export const PRUNER_TRAINING: Options = { learner: 'crf', tolerance: 0.1, maxPasses: 10 };
+/** The marginal likelihood is for L-BFGS, whose passes do less. */
+const PASSES_IF_PARTIAL = 30;
 const KEPT = { mostHeads: 6, leastShare: 0.02 };
 
 /** Learns a pruner: a small first-order model that passes over relations. */
 export class PrunerCodec extends DependencyCodec {
+  #hasPartialTrees = false;
+
   constructor(core: Core, options: Options, schema: Schema | null) {
     super(core, { ...options, labels: undefined }, schema, prunerFeatures);
   }
 
-  override addOutput(output: unknown, nodeCount: number): void {
-    super.addOutput({ heads: checkTree(output, nodeCount).heads }, nodeCount);
+  plan(): Options {
+    return this.#hasPartialTrees ? { maxPasses: PASSES_IF_PARTIAL } : {};
+  }
+
+  protected override checkOutput(output: unknown, nodeCount: number): KnownTree {
+    const { heads } = super.checkOutput(output, nodeCount);
+    this.#hasPartialTrees ||=
+      heads.some((head) => typeof head !== 'number') && heads.some((head) => head !== null);
+    return { heads };
   }
 }
 

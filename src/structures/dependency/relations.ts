@@ -1,17 +1,23 @@
 import { InputError } from '../../../bindings/errors';
 import type { Schema } from '../definition';
 import { LabelSet } from '../labels';
+import type { Choice } from '../types';
 import { type Details, detailsOf, MAX_RELATIONS, NO_RELATION } from './details';
+import { admits, type KnownTree } from './heads';
 
 /** The relations of a model, and what training sees of them. */
 export class Relations {
   readonly set: LabelSet;
-  /** `undefined` until the first sentence has shown it. */
+  /** `undefined` until the first sentence has shown it or, with `partial`, the first relation. */
   exist: boolean | undefined;
   readonly #ofRoots = new Set<string>();
   readonly #ofOthers = new Set<string>();
 
-  constructor(declared: readonly string[] | undefined, schema: Schema | null) {
+  constructor(
+    declared: readonly string[] | undefined,
+    schema: Schema | null,
+    private readonly isPartial: boolean,
+  ) {
     this.set = new LabelSet(schema?.labels ?? declared ?? [], declared !== undefined, MAX_RELATIONS);
     this.exist = schema ? detailsOf(schema).hasRelations : declared && true;
     if (schema === null) return;
@@ -23,23 +29,30 @@ export class Relations {
     }
   }
 
-  /** Checks the relations of a true tree, and returns one for each word. */
-  add(heads: readonly number[], labels: readonly string[] | undefined): readonly string[] {
-    if (heads.length === 0) return [];
+  /** Checks the relations of a true tree, and returns one for each word unless it says nothing of them. */
+  add({ heads, labels: given }: KnownTree): readonly Choice[] | undefined {
+    const labels = given?.some((label) => label !== null) ? given : undefined;
+    if (heads.length === 0 || (this.isPartial && labels === undefined)) return undefined;
     this.exist ??= labels !== undefined;
     if (this.exist !== (labels !== undefined)) {
       throw new InputError(
         this.exist
-          ? 'the output has no labels, but the model has relations'
-          : 'the output has labels, but training began without; give them for every sentence or for none',
+          ? 'the output has no labels, but the model has relations; only training with partial: true takes that'
+          : 'the output has labels, but training began without; give them for every sentence or for none, or use the option partial: true',
       );
     }
-    const relations = labels ?? heads.map(() => NO_RELATION);
-    for (const [position, label] of relations.entries()) {
-      this.set.idOf(label, position);
-      (heads[position] === 0 ? this.#ofRoots : this.#ofOthers).add(label);
+    for (const [position, label] of labels?.entries() ?? []) {
+      const members = [label ?? []].flat();
+      for (const member of members) this.set.idOf(member, position);
+      if (heads[position] === 0 && members.length === 1) this.#ofRoots.add(members[0]);
+      if (!admits(heads[position], 0) && members.length === 1) this.#ofOthers.add(members[0]);
     }
-    return relations;
+    return labels;
+  }
+
+  close(): void {
+    if (!this.exist) this.set.idOf(NO_RELATION);
+    this.set.close();
   }
 
   details(): Pick<Details, 'hasRelations' | 'rootRelations'> {

@@ -5,6 +5,9 @@ import { DependencyCodec } from './codec';
 import { detailsOf, type SavedPruner } from './details';
 import { Pruner, savePruner } from './pruner';
 
+/** Below this gap a pass takes ever more iterations of the LP, and gains ever less. */
+const DEFAULT_TOLERANCE = 0.05;
+
 /** The codec of trees with siblings and grandparents, which exist over the arcs that its pruner keeps. */
 export class SecondOrderCodec extends DependencyCodec {
   readonly #pruner: Pruner;
@@ -28,6 +31,10 @@ export class SecondOrderCodec extends DependencyCodec {
   override close(): Schema {
     const schema = super.close();
     return { ...schema, details: { ...schema.details, pruner: this.#pruner.saved } };
+  }
+
+  plan({ learner }: Options, given: Options): Options {
+    return given.tolerance === undefined && learner !== 'perceptron' ? { tolerance: DEFAULT_TOLERANCE } : {};
   }
 
   override findings(): Findings {

@@ -38,6 +38,7 @@ export const dependencyTreeDefinition: Definition = {
     options.order === 2
       ? { options: { ...options, order: 1, isPruner: true }, training: PRUNER_TRAINING }
       : undefined,
+  latent: ['partial'],
   checkDetails,
   createCodec(core: Core, options: Options, schema: Schema | null): Codec {
     if (options.isPruner) return new PrunerCodec(core, options, schema);

@@ -34,10 +34,11 @@ export interface DependencyMarginals<Label extends string = string> {
 
 /** `accuracy`, `precision`, `recall` and `f1` all equal `las`. `perLabel` counts relations on the right head. */
 export interface DependencyEvaluation extends Evaluation {
+  /** The words whose head is known. */
   tokens: number;
   /** The share of words with the right head, punctuation included. */
   uas: number;
-  /** The share with the right head and relation. For a model without relations it equals `uas`. */
+  /** The share with the right head and relation, of those with both known. Without relations it equals `uas`. */
   las: number;
   /** The share of sentences without a mistake. */
   sequenceAccuracy: number;
@@ -66,6 +67,7 @@ export interface DependencyTree<Label extends string = string, Order extends 1 |
   states: 'arc' | 'arc 1' | 'arc 2-4' | 'arc 5+';
   input: readonly Token[];
   output: { readonly heads: readonly number[]; readonly labels?: readonly string[] };
+  partial: { readonly heads: readonly HeadChoice[]; readonly labels?: readonly Choice[] };
   prediction: Dependencies<Label>;
   constraints: TreeConstraints;
   evaluation: DependencyEvaluation;

@@ -75,3 +75,17 @@ test.each([[['?', '']], [['', '']], [undefined]])(
     expect((await failureOf(() => load(bytes).predict(input))).code).toBe('model');
   },
 );
+
+test('stops at a gap of 0.05 unless told otherwise', async () => {
+  const tolerances = [undefined, 0.01].map(
+    async (tolerance) =>
+      (await train(dependencyTree({ order: 2 }), treebank, { tolerance })).options.tolerance,
+  );
+  expect(await Promise.all(tolerances)).toEqual([0.05, 0.01]);
+});
+
+test('parses a long sentence whose arcs all tie', async () => {
+  const parser = await train(dependencyTree({ order: 2 }), treebank);
+  const { heads } = parser.predict(Array(500).fill(['dog', 'NOUN']));
+  expect(heads.filter((head) => head === 0)).toHaveLength(1);
+});
