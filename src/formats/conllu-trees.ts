@@ -99,7 +99,7 @@ function treeOf(words: readonly Word[], hasRelations: boolean, partial = false):
 
 export function* readTrees(text: string, options: FormatOptions): Generator<Entry> {
   const indices = checkedInputs(text, options);
-  const hasRelations = isFilled(text, DEPREL, options);
+  const hasRelations = options.partial || isFilled(text, DEPREL, options);
   for (const { words } of sentences(text, options)) {
     if (words.length === 0) continue;
     const output = atLines(words, options.file, () => treeOf(words, hasRelations, options.partial));

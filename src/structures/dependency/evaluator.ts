@@ -41,7 +41,7 @@ export function dependencyEvaluator(): Evaluator {
     result(): DependencyEvaluation {
       if (lacksLabels && labelled === 0)
         throw new InputError(
-          'the outputs have no labels, and the model predicts relations; give null for each',
+          'the outputs have no labels, and the model predicts relations; for uas alone, give null for each or use --partial',
         );
       const las = share(right, labelled);
       return {

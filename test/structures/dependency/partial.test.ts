@@ -129,7 +129,7 @@ test.each([
 
 test.each([
   [1, 'crf'],
-  [2, 'm3n'],
+  [2, 'maxendnet'],
 ])('at order %i only known and listed arcs give attributes', async (order, learner) => {
   const examples = [sentence('abcd', [2, null, null, [1, 3]]), sentence('ef', [null, null])];
   const model = await fit(examples, { order }, { learner, C: 10 });

@@ -221,7 +221,7 @@ describe('bad input', () => {
         ),
       /at most 38 trees/,
     ],
-    [() => evaluate(model, withoutLabels([first])), /example 0: the output has no labels/],
+    [() => evaluate(model, withoutLabels([first])), /the outputs have no labels/],
   ])('is refused %#', async (work, message) => {
     expect((await failureOf(work)).message).toMatch(message);
     expect(model.predict(unseen.input)).toEqual(unseen.output);
