@@ -63,7 +63,10 @@ export class Accumulator {
   ): void {
     const end = Row.bytes(table.width);
     let i = count & 3;
-    Accumulator.sumDense(table, weights, rows, values, i, scores);
+    // A shared table is one row of value 1, and may be far larger than all the rest of its example.
+    if (i == 1 && Row.get(values, 0) == 1)
+      memory.copy(scores, weights + Row.bytes(table.handles[load<i32>(rows)]), end);
+    else Accumulator.sumDense(table, weights, rows, values, i, scores);
     for (; i < count; i += 4) {
       const four = rows + Row.bytes(i);
       const a = weights + Row.bytes(table.handles[load<i32>(four)]);

@@ -15,8 +15,10 @@ export class Viterbi {
   readonly path: Ints = new Ints();
   /** Per position and label, the best score of a path that ends there, less the row's maximum. */
   private readonly best: Floats = new Floats();
-  /** For each previous label, its best step in the shared table. Empty unless labels are being skipped. */
+  /** For each previous label, bounds on its row of the shared table. Empty unless labels are being skipped. */
   private readonly highest: Floats = new Floats();
+  private readonly lowest: Floats = new Floats();
+  private readonly assured: Floats = new Floats();
   private readonly candidates: Ints = new Ints();
 
   /** Fills `path` and returns its score, which is not finite if there is no path or the scores overflow. */
@@ -29,7 +31,7 @@ export class Viterbi {
     this.path.zeros(length);
     const prunes = labels > FEW_LABELS && length > 2 && trellis.transitionStep == 0;
     this.highest.length = 0;
-    if (prunes) this.findHighest(trellis);
+    if (prunes) this.findRanges(trellis);
     let score: f64 = 0;
     for (let position = 0; position < length; position++, row += rowBytes) {
       if (position == 0) Row.fill(row, 0, stride);
@@ -80,30 +82,24 @@ export class Viterbi {
     store<i32>(path, label);
   }
 
-  private findHighest(trellis: Trellis): void {
+  private findRanges(trellis: Trellis): void {
     const stride = trellis.stride;
+    const rowBytes = Row.bytes(stride);
     this.highest.zeros(stride);
+    this.lowest.zeros(stride);
     this.candidates.resize(stride + 4);
-    for (let first = 0; first < trellis.labels; first += 4) {
-      for (let i = 0; i < 4; i++) this.candidates[i] = min(first + i, trellis.labels - 1);
-      const a = this.rowOf(trellis, 0);
-      const b = this.rowOf(trellis, 1);
-      const c = this.rowOf(trellis, 2);
-      const d = this.rowOf(trellis, 3);
-      let topA = f32x4.splat(-Infinity);
-      let topB = topA;
-      let topC = topA;
-      let topD = topA;
-      for (let at: usize = 0; at < Row.bytes(stride); at += 16) {
-        topA = f32x4.pmax(topA, v128.load(a + at));
-        topB = f32x4.pmax(topB, v128.load(b + at));
-        topC = f32x4.pmax(topC, v128.load(c + at));
-        topD = f32x4.pmax(topD, v128.load(d + at));
+    for (let label = 0; label < trellis.labels; label++) {
+      const row = trellis.transitions + rowBytes * <usize>label;
+      let high = v128.load(row + rowBytes - 16);
+      let low = high;
+      for (let at: usize = 0; at + 16 < rowBytes; at += 32) {
+        const a = v128.load(row + at);
+        const b = v128.load(row + at, 16);
+        high = f32x4.pmax(high, f32x4.pmax(a, b));
+        low = f32x4.pmin(low, f32x4.pmin(a, b));
       }
-      v128.store(
-        this.highest.at(first),
-        f32x4(Quad.max(topA), Quad.max(topB), Quad.max(topC), Quad.max(topD)),
-      );
+      this.highest[label] = Quad.max(high);
+      this.lowest[label] = -Quad.max(f32x4.neg(low));
     }
   }
 
@@ -113,12 +109,12 @@ export class Viterbi {
     return trellis.transitions + Row.bytes(this.candidates[index] * trellis.stride);
   }
 
-  /** Lists as `candidates` the labels that their best step would bring to `floor` or above, and counts them. */
+  /** Lists as `candidates` the labels that their best step would bring above `floor`, and counts them. */
   private findCandidates(scores: usize, stride: i32, floor: f32): i32 {
     let count = 0;
     for (let first = 0; first < stride; first += 4) {
       const reach = f32x4.add(v128.load(scores + Row.bytes(first)), v128.load(this.highest.at(first)));
-      const isHigh = v128.and(f32x4.ge(reach, f32x4.splat(floor)), f32x4.gt(reach, f32x4.splat(-Infinity)));
+      const isHigh = f32x4.gt(reach, f32x4.splat(floor));
       for (let lanes = i32x4.bitmask(isHigh); lanes != 0; lanes &= lanes - 1)
         this.candidates[count++] = first + ctz(lanes);
     }
@@ -138,14 +134,18 @@ export class Viterbi {
     return label;
   }
 
-  /** `Matrix.maxPlus`, without the labels whose best step scores less than the leading label's worst. */
+  /** `Matrix.maxPlus`, without the labels whose best step scores no more than the worst step of some other, the anchor. */
   private relaxPruned(trellis: Trellis, previous: usize, next: usize): void {
     const stride = trellis.stride;
     const candidates = this.candidates;
-    const leader = Row.indexOf(previous, 0);
-    const floor = Row.min(trellis.transitions + Row.bytes(leader * stride), stride);
-    let count = this.findCandidates(previous, stride, floor);
-    while (count & 3) candidates[count++] = leader;
+    const assured = this.assured.copyOf(previous, stride);
+    Row.addScaled(assured, this.lowest.data, 1, stride);
+    const floor = Row.max(assured, stride);
+    // If the floor is not finite, its sum may have overflowed, and any label will do.
+    const anchor = isFinite(floor) ? Row.indexOf(assured, floor) : Row.indexOf(previous, 0);
+    let count = this.findCandidates(previous, stride, isFinite(floor) ? floor : -Infinity);
+    do candidates[count++] = anchor;
+    while (count & 3);
     Row.fill(next, -Infinity, stride);
     for (let i = 0; i < count; i += 4) {
       const a = this.rowOf(trellis, i);
