@@ -78,6 +78,8 @@ export class TableWriter {
     const ids = this.ids;
     this.bytes.length = ids.length = this.distinctStarts.length = 0;
     this.distinctRows.clear();
+    // Pages cost nothing until they are used, whereas each block that the bytes outgrow stays resident.
+    if (table.weights.ceiling > 0) this.bytes.reserve(2 * weights.length);
     for (let id = 0; id < names.size; id++) {
       if (keepsEmpty || hasWeights(table, weights, table.firstNamedRow + id)) ids.push(id);
     }

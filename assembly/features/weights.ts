@@ -5,7 +5,7 @@ import { Floats, Ints } from '../numeric/vector';
 /** Rows up to this wide are dense as soon as they exist. The first slots are such a row of zeros. */
 export const NARROW = 32;
 /** Vectors that outgrow so many slots go straight to `ceiling`, for the blocks that they leave behind stay resident. */
-const MANY_SLOTS = 1 << 24;
+const MANY_SLOTS = 1 << 22;
 /** The most that they then take together, in slots. */
 const MOST_SLOTS_AHEAD = 480 << 20;
 

@@ -19,9 +19,9 @@ import { Solver } from './solver';
 const SWEEPS_PER_PASS = 4;
 /** So many states may join an example's rivals in a visit, and one more for every `RIVALS_PER_NEWCOMER` that it has. */
 const NEWCOMERS = 16;
-const RIVALS_PER_NEWCOMER = 2;
+const RIVALS_PER_NEWCOMER = 3;
 /** A newcomer must be violated by this share of the most that any is. */
-const NEWCOMER_SHARE: f32 = 0.25;
+const NEWCOMER_SHARE: f32 = 0.5;
 /** Stands for h_k where a state has no weights. */
 const LEAST_CURVATURE = 1e-9;
 /** Rivals with more than this have all of the cost, but for rounding. */
