@@ -9,7 +9,7 @@ import { accuracy } from './suites/accuracy';
 import { alignment } from './suites/alignment';
 import { chunking } from './suites/chunking';
 import { cuts } from './suites/cuts';
-import { dependencies } from './suites/dependencies';
+import { dependencies, parsing } from './suites/dependencies';
 import { grammars } from './suites/grammars';
 import { graphs } from './suites/graphs';
 import { importing } from './suites/importing';
@@ -39,6 +39,7 @@ const SUITES: Record<string, Suite> = {
   laplacian: laplacianSuite,
   'laplacian-speed': laplacianSpeed,
   dependencies,
+  parsing,
 };
 
 const ENVIRONMENT = `

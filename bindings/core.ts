@@ -26,7 +26,7 @@ const host = {
     throw new LimitError(
       `this job needs ${megabytes(bytes)} on top of ${megabytes(bytesInUse)}, and WebAssembly allows ` +
         '1,000 MB in a block and 3,000 MB in all; drop rare attributes with minCount, set pairs to seen, or use fewer labels, ' +
-        'fewer B templates or shorter inputs',
+        'fewer features on edges and transitions, or smaller inputs',
     );
   },
 };

@@ -57,8 +57,10 @@ export class LinearFeatures extends Features {
 
   scoreSite(site: i32, scores: usize): void {
     const store = this.store;
-    const table = store.open(site);
     const row = scores + Row.bytes(store.site(site).offset);
+    const source = store.source;
+    if (source && !store.isLearning && source.score(store.site(site), this.shown.data, row)) return;
+    const table = store.open(site);
     this.accumulator.run(table, this.shown.data, store.rows, store.values, store.count, row);
   }
 

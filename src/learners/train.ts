@@ -41,6 +41,7 @@ export async function addExamples(
   examples: Examples<Task>,
   { partial, learner }: Settings,
   pacer: Pacer,
+  isGroundwork = false,
 ): Promise<number[]> {
   checkIterable(examples, 'examples', true);
   const weights: number[] = [];
@@ -48,7 +49,7 @@ export async function addExamples(
   await pacer.forEach(examples, (example, index) => {
     try {
       const { input, output = UNLABELLED, weight } = checkExample(example, !partial);
-      if (output === UNLABELLED && learner === 'crf')
+      if (output === UNLABELLED && learner === 'crf' && !isGroundwork)
         throw new InputError("a CRF learns nothing from an example without an output; use learner: 'm3n'");
       const nodeCount = codec.addInput(input);
       codec.addOutput(output, nodeCount);
@@ -97,7 +98,7 @@ async function layGroundwork(
   const examples: Example[] = [];
   await new Pacer(signal).forEach(source, (example) => examples.push(example));
   const training = { ...first.training, seed, partial, signal };
-  const { header, sections } = await learn({ kind, options: first.options }, examples, training);
+  const { header, sections } = await learn({ kind, options: first.options }, examples, training, true);
   return { examples, groundwork: { schema: header.schema, sections } };
 }
 
@@ -105,6 +106,7 @@ async function learn(
   checked: CheckedStructure,
   source: Examples<Task>,
   options: unknown,
+  isGroundwork = false,
 ): Promise<ModelFile> {
   const start = performance.now();
   const { settings: wanted, hooks } = resolveOptions(checked, options);
@@ -127,7 +129,7 @@ async function learn(
     { ...structure.options, partial, hiddenStates, groundwork, declared: checked.options.labels },
     known,
   );
-  const weights = await addExamples(core, codec, examples, wanted, pacer);
+  const weights = await addExamples(core, codec, examples, wanted, pacer, isGroundwork);
   const schema = { ...codec.close(), ...(hiddenStates > 1 && { hiddenStates }) };
   const knowledge = partial || hiddenStates > 1 ? [...(codec.knowledge?.() ?? [])] : undefined;
   codec.sendTargets(wanted.costs);

@@ -213,3 +213,8 @@ test('open outputs need the option, and some head', async () => {
     await expect(train(dependencyTree(), [example])).rejects.toThrow(/example 0.*partial: true/);
   await expect(fit([sentence('ab', [null, null], ['x', 'y'])])).rejects.toThrow(/nothing .* is labelled/);
 });
+
+test('the pruner passes over an example without an output', async () => {
+  const model = await fit([{ input: ['a', 'b'] }, sentence('ab', [2, 0])], { order: 2 }, { C: 10 });
+  expect(model.predict(['a', 'b'])).toEqual({ heads: [2, 0] });
+});
