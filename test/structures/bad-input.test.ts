@@ -110,7 +110,7 @@ describe('limits', () => {
       train(structure, [{ input: times(100, String), output: times(100, String) }]),
     );
     expect(error).toBeInstanceOf(LimitError);
-    expect(error.message).toMatch(/needs 1,52\d MB.*minCount.*fewer B templates/);
+    expect(error.message).toMatch(/needs 1,52\d MB.*minCount.*fewer labels/);
   });
 
   test('a model outlives an input that is too large for it', async () => {
