@@ -12,6 +12,7 @@ import { cuts } from './suites/cuts';
 import { dependencies, parsing } from './suites/dependencies';
 import { grammars } from './suites/grammars';
 import { graphs } from './suites/graphs';
+import { growthSuites } from './suites/growth';
 import { importing } from './suites/importing';
 import { laplacianSuite } from './suites/laplacian';
 import { laplacianSpeed } from './suites/laplacian-speed';
@@ -31,6 +32,7 @@ const SUITES: Record<string, Suite> = {
   importing,
   scale,
   parallel,
+  ...growthSuites,
   alignment,
   graphs,
   grammars,

@@ -24,6 +24,7 @@ import { FrankWolfe } from '../solvers/frank-wolfe';
 import { Lbfgs } from '../solvers/lbfgs';
 import { partVectorBytes } from '../solvers/marginal-solver';
 import { MinMax } from '../solvers/min-max';
+import { OneSite } from '../solvers/one-site';
 import { OuterLoop } from '../solvers/outer-loop';
 import { Perceptron } from '../solvers/perceptron';
 import { Problem } from '../solvers/problem';
@@ -33,6 +34,8 @@ import { Solver } from '../solvers/solver';
 import { Subgradient } from '../solvers/subgradient';
 import { Training } from '../solvers/training';
 import { VariationalLaplace } from '../solvers/variational-laplace';
+import { Multiclass } from '../structures/multiclass';
+import { IndependentLabels } from '../structures/multilabel/independent';
 import { custom } from './custom';
 import { kernel } from './kernel';
 import { examples, packet, setResult, structure } from './state';
@@ -57,9 +60,17 @@ let tolerance: f64 = 0;
 const writer = new TableWriter();
 const figures = new Doubles();
 
+/** Examples of one site need no pieces, and under a Gaussian prior each has a closed form. */
+function newSmo(problem: Problem): Solver {
+  const isExclusive = structure instanceof Multiclass;
+  const isGaussian = linear.prior.isQuadratic && !outerLoop && problem.features == linear;
+  if (!isGaussian || !(isExclusive || structure instanceof IndependentLabels)) return new Smo(problem);
+  return new OneSite(problem, linear, <f32>(1 / l2), isExclusive);
+}
+
 /** In the order of `SOLVERS` in bindings/exports.ts. */
 const SOLVERS: ((problem: Problem) => Solver)[] = [
-  (problem: Problem): Solver => new Smo(problem),
+  newSmo,
   (problem: Problem): Solver => {
     linear.flatten(problem.isLog ? WRITING_COPIES : 2, partVectorBytes(examples));
     return new FrankWolfe(problem, problem.isLog || kernel ? null : new Average(linear, true));

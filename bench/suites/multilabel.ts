@@ -2,15 +2,7 @@ import { crossValidate, type Example, evaluate, multilabel as labelSets, train }
 import { readArff } from 'maxmargin/formats';
 import { readText } from '../data';
 import { timed } from '../measure';
-import {
-  printParagraph,
-  printTable,
-  showCount,
-  showMegabytes,
-  showPercent,
-  showSeconds,
-  tell,
-} from '../report';
+import { printParagraph, printTable, showPercent, showSeconds, tell } from '../report';
 import type { Suite } from '../suite';
 
 const GRID = { C: [0.1, 0.3, 1, 3, 10] };
@@ -60,41 +52,8 @@ async function compareEdges(): Promise<void> {
   ]);
 }
 
-/** Documents with three labels each, three words of each label's own, and twenty words of Zipf's law. */
-function documents(count: number, labels: number, seed: number): Example<string[], string[]>[] {
-  let state = seed;
-  const uniform = (): number => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return state / 2 ** 32;
-  };
-  return Array.from({ length: count }, () => {
-    const ids = Array.from({ length: 3 }, () => Math.floor(labels * uniform()));
-    const own = ids.flatMap((id) =>
-      Array.from({ length: 3 }, () => `t${4 * id + Math.floor(4 * uniform())}`),
-    );
-    const common = Array.from({ length: 20 }, () => `w${Math.floor(50_000 ** uniform())}`);
-    return { input: [...new Set([...own, ...common])], output: ids.map((id) => `y${id}`) };
-  });
-}
-
-async function manyLabels(): Promise<void> {
-  const [count, labels] = [10_000, 10_000];
-  tell(`${labels} labels`);
-  const [model, seconds] = await timed(() =>
-    train(labelSets(), documents(count, labels, 1), { C: 1, pairs: 'seen', tolerance: 0.1 }),
-  );
-  const { passes, gap } = model.report ?? {};
-  printParagraph(
-    `${showCount(count)} generated documents with ${showCount(model.labels.length)} labels, without edges, with C: 1 and ` +
-      `pairs: 'seen': ${showSeconds(seconds)} and ${passes} passes to a gap of ${showPercent(gap ?? 1)}, with a peak of ${showMegabytes(1024 * process.resourceUsage().maxRSS)} for the process.`,
-  );
-}
-
 export const multilabel: Suite = {
   title: 'Sets of labels, with and without edges',
   data: ['multilabel'],
-  async run(): Promise<void> {
-    await compareEdges();
-    await manyLabels();
-  },
+  run: compareEdges,
 };

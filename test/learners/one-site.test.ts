@@ -1,0 +1,90 @@
+import { describe, expect, test } from 'vitest';
+import { load, multiclass, multilabel, type TrainOptions, train } from '../../src/index';
+
+/** Words of every frequency, some given twice, so that rows are lists of many lengths as well as dense. */
+function documents(count: number, labels: number) {
+  let state = 1;
+  const uniform = () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+  return Array.from({ length: count }, (_, index) => ({
+    input: [`t${index % labels}`, ...Array.from({ length: 5 }, () => `w${Math.floor(300 ** uniform())}`)],
+    output: [...new Set([`y${index % labels}`, `y${Math.floor(labels * uniform())}`])],
+    weight: [1, 0.5, 2][index % 3],
+  }));
+}
+
+type Documents = ReturnType<typeof documents>;
+
+/** The objective, worked out from the weights that the saved model lists. */
+function objectiveOf(
+  bytes: Uint8Array,
+  examples: Documents,
+  isSet: boolean,
+  { C = 0.1, l2 = 1 }: TrainOptions,
+) {
+  const model = load(bytes);
+  const rows = new Map<string | null, [string, number][]>();
+  let total = 0;
+  for (const { attribute, label, weight } of model.weights()) {
+    rows.set(attribute, [...(rows.get(attribute) ?? []), [label as string, weight]]);
+    total += (l2 * weight ** 2) / 2;
+  }
+  for (const { input, output, weight } of examples) {
+    const scores = new Map((model.labels as string[]).map((label) => [label, 0]));
+    for (const [label, value] of [null, ...input].flatMap((attribute) => rows.get(attribute) ?? []))
+      scores.set(label, (scores.get(label) as number) + value);
+    const terms = [...scores].map(([label, score]) =>
+      isSet
+        ? Math.max(0, output.includes(label) ? 1 - score : 1 + score)
+        : Number(label !== output[0]) + score - (scores.get(output[0]) as number),
+    );
+    total += C * weight * (isSet ? terms.reduce((sum, term) => sum + term) : Math.max(...terms));
+  }
+  return total;
+}
+
+describe.each([
+  ['multiclass', false],
+  ['multilabel', true],
+])('%s with many labels', (_, isSet) => {
+  const examples = documents(120, 100);
+  const fit = (options: TrainOptions) =>
+    isSet
+      ? train(multilabel(), examples, options)
+      : train(
+          multiclass(),
+          examples.map((example) => ({ ...example, output: example.output[0] })),
+          options,
+        );
+
+  test.each<TrainOptions>([{}, { C: 1, l2: 4 }, { pairs: 'seen' }])(
+    'closes a true gap with %o',
+    async (options) => {
+      const model = await fit({ ...options, tolerance: 1e-4 });
+      const { stop, primal, dual } = model.report ?? {};
+      expect(stop).toBe('converged');
+      expect(objectiveOf(model.save(), examples, isSet, options) / (primal as number)).toBeCloseTo(1, 4);
+      // A vanishing L1 term takes the solver that keeps pieces.
+      const { report } = await fit({ ...options, l1: 1e-9, tolerance: 0.01 });
+      expect(dual).toBeLessThanOrEqual(report?.primal as number);
+      expect(report?.dual).toBeLessThanOrEqual(primal as number);
+    },
+  );
+});
+
+test('a model whose rows would not fit if dense trains, saves and loads with long lists', async () => {
+  const labels = Array.from({ length: 20_000 }, (_, index) => `y${index}`);
+  const examples = Array.from({ length: 20 }, (_, index) => ({
+    input: Array.from({ length: 800 }, (_, word) => `${index} ${word}`),
+    output: labels[1000 * index],
+  }));
+  const model = await train(multiclass({ labels }), examples, { maxPasses: 2, tolerance: 1e-6 });
+  const loaded = load(model.save(), 'multiclass');
+  const scores = ({ input }: (typeof examples)[number]) =>
+    loaded.nBest(input, 20_000).map(({ score }) => score);
+  // The bias alone has weights for the rivals of other examples, and they are far smaller.
+  expect(scores(examples[3]).filter((score) => score < -1e-4).length).toBeGreaterThan(256);
+  expect(examples.map(({ input }) => loaded.predict(input))).toEqual(examples.map(({ output }) => output));
+});
