@@ -14,6 +14,8 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     // `npm run test:package` runs these.
     exclude: [...configDefaults.exclude, 'test/package/**'],
+    // By default one core is left idle, which on two doubles the time.
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 300_000,
   },

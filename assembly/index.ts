@@ -1,4 +1,5 @@
 export * from './api/chain';
+export { digestPacket, endDigest, loadState, saveState } from './api/checkpoint';
 export * from './api/compact-qp';
 export { extendSite, scoreFeatures, setCustom } from './api/custom';
 export * from './api/dependency';
@@ -13,6 +14,7 @@ export * from './api/matching';
 export * from './api/min-cut';
 export * from './api/multilabel';
 export * from './api/prediction';
+export * from './api/shards';
 export { openPacket, RESULT } from './api/state';
 export * from './api/training';
 export * from './api/trees';

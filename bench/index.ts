@@ -22,6 +22,7 @@ import { optima } from './suites/optima';
 import { parallel } from './suites/parallel';
 import { relaxation } from './suites/relaxation';
 import { scale } from './suites/scale';
+import { shards } from './suites/shards';
 
 const SUITES: Record<string, Suite> = {
   chunking,
@@ -42,6 +43,7 @@ const SUITES: Record<string, Suite> = {
   'laplacian-speed': laplacianSpeed,
   dependencies,
   parsing,
+  shards,
 };
 
 const ENVIRONMENT = `

@@ -11,6 +11,7 @@ import type { MatchingCalls } from './matching-calls';
 import type { MinCutCalls } from './min-cut-calls';
 import type { MultilabelCalls } from './multilabel-calls';
 import type { PredictionCalls } from './prediction-calls';
+import type { StateCalls } from './state-calls';
 import type { WeightCalls } from './weight-calls';
 
 /** In the order of `Stage` in assembly/solvers/training.ts. */
@@ -48,6 +49,7 @@ export interface Calls
     MinCutCalls,
     MultilabelCalls,
     PredictionCalls,
+    StateCalls,
     WeightCalls {
   setDenseWidth(table: number, width: number): void;
   addSites(table: number, count: number): void;

@@ -9,7 +9,7 @@ export {
 } from './learners/cross-validate';
 export type { Fold } from './learners/folds';
 export type { LaplacianTrainOptions } from './learners/laplacian/options';
-export type { Prior, Progress, TrainOptions } from './learners/options';
+export type { Checkpoint, Prior, Progress, TrainOptions } from './learners/options';
 export { train } from './learners/train';
 export { calibrate } from './model/calibrate';
 export { evaluate } from './model/evaluate';

@@ -5,6 +5,7 @@ import { KernelFeatures } from '../features/kernel/kernel-features';
 import { Kernel } from '../features/kernel/kernels';
 import { LinearFeatures } from '../features/linear';
 import { Parts } from '../features/parts';
+import { ShardFeatures } from '../features/shard-features';
 import { Table } from '../features/table';
 import { TableReader } from '../features/table-reader';
 import { TableWriter, WRITING_COPIES } from '../features/table-writer';
@@ -57,14 +58,18 @@ let supportTables: Table[] = [];
 let l1: f64 = 0;
 let l2: f64 = 1;
 let tolerance: f64 = 0;
+let shardCount = 0;
+let inferencePeriod = 2;
 const writer = new TableWriter();
 const figures = new Doubles();
 
 /** Examples of one site need no pieces, and under a Gaussian prior each has a closed form. */
 function newSmo(problem: Problem): Solver {
   const isExclusive = structure instanceof Multiclass;
+  // That form steps past the seam to features, which a kernel and a shard need.
   const isGaussian = linear.prior.isQuadratic && !outerLoop && problem.features == linear;
-  if (!isGaussian || !(isExclusive || structure instanceof IndependentLabels)) return new Smo(problem);
+  if (!isGaussian || !(isExclusive || structure instanceof IndependentLabels))
+    return new Smo(problem, inferencePeriod);
   return new OneSite(problem, linear, <f32>(1 / l2), isExclusive);
 }
 
@@ -73,7 +78,8 @@ const SOLVERS: ((problem: Problem) => Solver)[] = [
   newSmo,
   (problem: Problem): Solver => {
     linear.flatten(problem.isLog ? WRITING_COPIES : 2, partVectorBytes(examples));
-    return new FrankWolfe(problem, problem.isLog || kernel ? null : new Average(linear, true));
+    const isAveraged = !problem.isLog && problem.features == linear;
+    return new FrankWolfe(problem, isAveraged ? new Average(linear, true) : null);
   },
   (problem: Problem): Solver => new CuttingPlane(problem, linear),
   (problem: Problem): Solver => new Subgradient(problem, linear),
@@ -141,10 +147,17 @@ export function loadMean(index: i32, height: i32, columns: i32, byteCount: i32):
   linear.reset();
 }
 
+/** The examples here are one of so many shards. In `smo`, one sweep in `period` has inference. */
+export function becomeShard(count: i32, period: i32): void {
+  inferencePeriod = period;
+  shardCount = count;
+}
+
 export function startTraining(solver: i32, isLog: bool, C: f64, seed: f64, relativeGap: f64): void {
   tolerance = relativeGap;
-  if (examples.tables[0].keepsLists) keepSeenPairs();
   let features: Features = linear;
+  if (shardCount > 0) features = new ShardFeatures(linear, shardCount);
+  else if (examples.tables[0].keepsLists) keepSeenPairs();
   const chosenKernel = kernel;
   if (chosenKernel) {
     kernelFeatures = new KernelFeatures(linear, chosenKernel, 1 / l2);
@@ -162,7 +175,7 @@ export function startTraining(solver: i32, isLog: bool, C: f64, seed: f64, relat
 }
 
 /** Gives slots to the weights that true outputs use, and to no others. */
-function keepSeenPairs(): void {
+export function keepSeenPairs(): void {
   const truth = new Parts();
   for (let example = 0; example < examples.exampleCount; example++) {
     structure.target(example, truth);

@@ -19,9 +19,9 @@ export class Weights {
   readonly states: Ints = new Ints();
   /** The most slots that may come to be needed, if that is known. */
   ceiling: i64 = 0;
-  private readonly vectors: Floats[] = [];
+  readonly vectors: Floats[] = [];
   /** By the logarithm of its capacity: a list that no row uses, whose first state is the next such list. 0 ends them. */
-  private readonly spareLists: Ints = new Ints();
+  readonly spareLists: Ints = new Ints();
   /** What each vector holds in a new slot. */
   private readonly initials: Floats = new Floats();
 

@@ -2,7 +2,7 @@ import { Ints } from './vector';
 
 /** SplitMix64: integer arithmetic only, so every runtime draws the same numbers. */
 export class Random {
-  constructor(private state: u64) {}
+  constructor(public state: u64) {}
 
   /** Uniform on 0 .. bound − 1. */
   below(bound: i32): i32 {

@@ -1,4 +1,5 @@
 import { LinearFeatures } from '../features/linear';
+import { Archive } from '../numeric/archive';
 import { Row } from '../numeric/simd';
 import { Floats } from '../numeric/vector';
 
@@ -30,6 +31,13 @@ export class Average {
   clear(): void {
     this.lag.zeros(this.lag.length);
     this.visits = this.total = 0;
+  }
+
+  /** After a certificate, so the average is on show. */
+  transfer(archive: Archive): void {
+    this.features.shown = this.weights;
+    this.visits = archive.double(this.visits);
+    this.total = archive.double(this.total);
   }
 
   show(): void {

@@ -9,6 +9,7 @@
 import { Direction } from '../features/direction';
 import { LinearFeatures } from '../features/linear';
 import { Parts } from '../features/parts';
+import { Archive } from '../numeric/archive';
 import { Doubles, Floats } from '../numeric/vector';
 import { Problem } from './problem';
 import { Solver } from './solver';
@@ -135,6 +136,33 @@ export class CuttingPlane extends Solver {
     first.products[0] = first.offset = 0;
     first.mass = 1;
     this.sumOffset = NaN;
+  }
+
+  transfer(archive: Archive): void {
+    super.transfer(archive);
+    this.count = archive.int(this.count);
+    this.sumOffset = archive.double(this.sumOffset);
+    this.bestPrimal = archive.double(this.bestPrimal);
+    this.bestLoss = archive.double(this.bestLoss);
+    this.stiffness = archive.double(this.stiffness);
+    this.features.shown = this.best;
+  }
+
+  itemCount(): i32 {
+    return this.count;
+  }
+
+  transferItem(index: i32, archive: Archive): void {
+    if (index == this.planes.length) this.planes.push(new Plane());
+    const plane = this.planes[index];
+    const gradient = plane.gradient;
+    gradient.count = archive.int(gradient.count);
+    archive.vector<i32>(gradient.offsets);
+    archive.vector<f32>(gradient.deltas);
+    archive.vector<f64>(plane.products);
+    plane.offset = archive.double(plane.offset);
+    plane.mass = archive.double(plane.mass);
+    plane.idlePasses = archive.int(plane.idlePasses);
   }
 
   private addPlane(): void {

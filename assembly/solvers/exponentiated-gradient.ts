@@ -7,6 +7,7 @@
 // θ has no fixed point, and what it sinks past saturation it must climb back, so a settled example is left alone.
 
 import { Parts } from '../features/parts';
+import { Archive } from '../numeric/archive';
 import { Row } from '../numeric/simd';
 import { Floats, Vector } from '../numeric/vector';
 import { MarginalSolver, newPartVectors } from './marginal-solver';
@@ -74,6 +75,17 @@ export class ExponentiatedGradient extends MarginalSolver {
       this.rates[example] = min((rise < 0 ? EASING : GROWTH) * rate, problem.isLog ? 1 : LARGEST_HINGE_RATE);
       return;
     }
+  }
+
+  transfer(archive: Archive): void {
+    super.transfer(archive);
+    this.gapSum = archive.double(this.gapSum);
+    archive.vector<f32>(this.rates);
+  }
+
+  transferItem(example: i32, archive: Archive): void {
+    super.transferItem(example, archive);
+    archive.block(this.thetas[example], this.problem.store.partCount(example));
   }
 
   /** Also adds the example's share of the gap to the pass's sum. */

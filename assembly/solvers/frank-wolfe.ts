@@ -7,6 +7,7 @@
 // coordinate ascent: z is the model's marginals, and the gain mixes entropies, which by concavity stays below
 // the entropy of the mixture, so D remains a lower bound.
 
+import { Archive } from '../numeric/archive';
 import { Row } from '../numeric/simd';
 import { Average } from './average';
 import { MarginalSolver } from './marginal-solver';
@@ -62,6 +63,12 @@ export class FrankWolfe extends MarginalSolver {
   forgetWeights(): void {
     const average = this.average;
     if (average) average.clear();
+  }
+
+  transfer(archive: Archive): void {
+    super.transfer(archive);
+    const average = this.average;
+    if (average) average.transfer(archive);
   }
 
   /** Leaves z* − z in `problem.residual`, and returns the gain of z. */

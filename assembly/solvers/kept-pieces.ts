@@ -1,4 +1,5 @@
 import { PART_BYTES, Parts, Piece } from '../features/parts';
+import { Archive } from '../numeric/archive';
 import { Ints, Vector } from '../numeric/vector';
 
 /** A piece of a difference z* − z, with its dual variable. Its `count` parts follow it in memory. */
@@ -85,6 +86,10 @@ export class KeptPieces {
     for (let i = 0; i < difference.pieceCount; i++)
       if (difference.piece(i).last - difference.piece(i).first <= longest)
         this.add(difference.piece(i), difference.data);
+  }
+
+  transfer(example: i32, archive: Archive): void {
+    archive.vector<i32>(this.blocks[example]);
   }
 
   dropEmpty(): void {

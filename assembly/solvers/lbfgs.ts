@@ -4,6 +4,7 @@
 
 import { LinearFeatures } from '../features/linear';
 import { WRITING_COPIES } from '../features/table-writer';
+import { Archive } from '../numeric/archive';
 import { Quad, Row } from '../numeric/simd';
 import { Floats } from '../numeric/vector';
 import { Problem } from './problem';
@@ -97,6 +98,35 @@ export class Lbfgs extends Solver {
     this.primal = this.dual = this.firstSlopeNorm = NaN;
     this.stepLength = this.pairCount = 0;
     this.isStalled = this.hasConverged = false;
+  }
+
+  transfer(archive: Archive): void {
+    super.transfer(archive);
+    this.primal = archive.double(this.primal);
+    this.dual = archive.double(this.dual);
+    this.pairCount = archive.int(this.pairCount);
+    this.stepLength = archive.double(this.stepLength);
+    this.backtracks = archive.int(this.backtracks);
+    this.firstSlopeNorm = archive.double(this.firstSlopeNorm);
+    this.isStalled = archive.flag(this.isStalled);
+    this.hasConverged = archive.flag(this.hasConverged);
+    this.features.shown = this.point;
+  }
+
+  itemCount(): i32 {
+    return 2 + this.pairCount;
+  }
+
+  transferItem(item: i32, archive: Archive): void {
+    if (item < 2) {
+      archive.vector<f32>(item == 0 ? this.point : this.slope);
+      archive.vector<f32>(item == 0 ? this.gradient : this.direction);
+      return;
+    }
+    const pair = this.pairs[item - 2];
+    archive.vector<f32>(pair.step);
+    archive.vector<f32>(pair.change);
+    pair.product = archive.double(pair.product);
   }
 
   /** weights = point + stepLength·direction; under L1, a weight that would cross zero stops there. */

@@ -1,5 +1,6 @@
 import { Parts } from '../features/parts';
 import { Store } from '../features/store';
+import { Archive } from '../numeric/archive';
 import { allocate, release, requireTotal } from '../numeric/memory';
 import { Row } from '../numeric/simd';
 import { Doubles, Ints, Vector } from '../numeric/vector';
@@ -64,6 +65,14 @@ export abstract class MarginalSolver extends Solver {
   shrink(share: f64): void {
     for (let example = 0; example < this.gains.length; example++) this.shrinkExample(example, share);
     this.forgetGaps();
+  }
+
+  transferItem(example: i32, archive: Archive): void {
+    const count = this.problem.store.partCount(example);
+    this.gains[example] = archive.double(this.gains[example]);
+    // The marginals of a log loss are nowhere zero.
+    if (this.problem.isLog) archive.block(this.residualOf(example), count);
+    else archive.sparse(this.residualOf(example), count);
   }
 
   private shrinkExample(example: i32, share: f64): void {

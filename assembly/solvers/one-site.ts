@@ -10,6 +10,7 @@
 import { LinearFeatures } from '../features/linear';
 import { Parts } from '../features/parts';
 import { SiteUpdate } from '../features/site-update';
+import { Archive } from '../numeric/archive';
 import { keepLargest } from '../numeric/largest';
 import { Quad, Row } from '../numeric/simd';
 import { Doubles, Floats, Ints } from '../numeric/vector';
@@ -124,6 +125,10 @@ export class OneSite extends Solver {
       gain += problem.cost(example) * this.weigh(this.toViolations(example, problem.scores.data));
     }
     return gain;
+  }
+
+  transferItem(example: i32, archive: Archive): void {
+    archive.vector<i32>(this.blocks[example]);
   }
 
   private open(example: i32): void {

@@ -1,3 +1,4 @@
+import { Archive } from '../numeric/archive';
 import { Solver } from './solver';
 
 /** The inner problem is solved well enough to move on once its gap is this share of the outer gap. */
@@ -31,6 +32,11 @@ export abstract class OuterLoop {
   forgetBound(): void {
     this.bestDual = 0;
     this.isDue = false;
+  }
+
+  transfer(archive: Archive): void {
+    this.isDue = archive.flag(this.isDue);
+    this.bestDual = archive.double(this.bestDual);
   }
 
   beforePass(solver: Solver): void {

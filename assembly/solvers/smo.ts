@@ -12,14 +12,14 @@
 // Sweeps with inference alternate with cheap ones over the kept pieces alone.
 
 import { Parts } from '../features/parts';
+import { Archive } from '../numeric/archive';
 import { Doubles, Ints, Vector } from '../numeric/vector';
 import { Kept, KeptPieces } from './kept-pieces';
 import { Problem } from './problem';
 import { Solver } from './solver';
 
-const SWEEPS_PER_PASS = 4;
-/** One sweep in so many has inference, besides that of the certificate. */
-const INFERENCE_PERIOD = 2;
+/** The sweeps of a pass that have inference, besides that of the certificate. */
+const INFERENCES_PER_PASS = 2;
 /** A step that could gain less than this share of a piece's mean gap is skipped. */
 const NEGLIGIBLE_SHARE = 0.3;
 /** A long example is scored and improved a window at a time, in random order, so that scores stay fresh. */
@@ -52,14 +52,18 @@ export class Smo extends Solver {
   private readonly scoredAt: Vector<i64> = new Vector<i64>();
   private windowCount: i64 = 0;
 
-  constructor(problem: Problem) {
+  /** One sweep in `inferencePeriod` has inference. */
+  constructor(
+    problem: Problem,
+    private readonly inferencePeriod: i32,
+  ) {
     super(problem);
     this.pieces = new KeptPieces(problem.store.exampleCount);
   }
 
   beginSweep(index: i32): bool {
-    if (index == SWEEPS_PER_PASS) return false;
-    this.usesInference = (index == 0 && this.longestPiece == 0) || (index + 1) % INFERENCE_PERIOD == 0;
+    if (index == INFERENCES_PER_PASS * this.inferencePeriod) return false;
+    this.usesInference = (index == 0 && this.longestPiece == 0) || (index + 1) % this.inferencePeriod == 0;
     if (index == 0) this.beginPass();
     this.queueByGap();
     return true;
@@ -172,6 +176,18 @@ export class Smo extends Solver {
     if (share > 0) return;
     this.forgetGaps();
     this.totalGap = this.longestPiece = 0;
+  }
+
+  transfer(archive: Archive): void {
+    super.transfer(archive);
+    this.hasMoved = archive.flag(this.hasMoved);
+    this.longestPiece = archive.int(this.longestPiece);
+    this.totalGap = archive.double(this.totalGap);
+    this.pieceCount = archive.double(this.pieceCount);
+  }
+
+  transferItem(example: i32, archive: Archive): void {
+    this.pieces.transfer(example, archive);
   }
 
   private aim(): void {

@@ -1,4 +1,5 @@
 import { Parts } from '../features/parts';
+import { Archive } from '../numeric/archive';
 import { Doubles, Ints } from '../numeric/vector';
 import { Problem } from './problem';
 
@@ -69,6 +70,24 @@ export abstract class Solver {
 
   /** Mixes every α_i with z*_i, keeping this share of it. At 0 the solver starts anew. η is rebuilt after. */
   shrink(_share: f64): void {}
+
+  /**
+   * Carries what the solver keeps between passes, apart from its items and from vectors made by `Weights`. The host
+   * lists the solvers that have these three methods.
+   */
+  transfer(archive: Archive): void {
+    const problem = this.problem;
+    problem.random.state = archive.long(problem.random.state);
+    problem.structure.gap = archive.double(problem.structure.gap);
+    archive.vector<f64>(this.urgencies);
+  }
+
+  /** An item is an example's dual variables, unless the solver has none. */
+  itemCount(): i32 {
+    return this.problem.store.exampleCount;
+  }
+
+  transferItem(_item: i32, _archive: Archive): void {}
 
   protected forgetGaps(): void {
     this.urgencies.length = 0;

@@ -1,4 +1,5 @@
 import { now } from '../host';
+import { Archive } from '../numeric/archive';
 import { OuterLoop } from './outer-loop';
 import { Solver } from './solver';
 
@@ -29,6 +30,13 @@ export class Training {
     const outerLoop = this.outerLoop;
     if (outerLoop) outerLoop.forgetBound();
     this.solver.forgetWeights();
+  }
+
+  /** Between stages. */
+  transfer(archive: Archive): void {
+    const outerLoop = this.outerLoop;
+    if (outerLoop) outerLoop.transfer(archive);
+    this.solver.transfer(archive);
   }
 
   begin(stage: Stage): void {

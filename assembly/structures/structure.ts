@@ -1,5 +1,6 @@
 import { Parts } from '../features/parts';
 import { Store } from '../features/store';
+import { Archive } from '../numeric/archive';
 import { Packet } from '../numeric/packet';
 import { Doubles, Ints } from '../numeric/vector';
 import { Polytope } from './polytope';
@@ -69,6 +70,9 @@ export abstract class Structure {
 
   /** Makes z* the output that `decode` encoded so. */
   retarget(_example: i32, _output: Ints): void {}
+
+  /** Carries what inference keeps of an example from one visit to the next, such as a warm start. */
+  transfer(_example: i32, _archive: Archive): void {}
 
   /** Fills an empty polytope with the points that `violate` maximises over. */
   describe(_example: i32, _polytope: Polytope): void {}

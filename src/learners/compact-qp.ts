@@ -8,13 +8,14 @@ import { Core, withoutTrap } from '../../bindings/core';
 import { optionError } from '../../bindings/errors';
 import { Pacer } from '../model/pacer';
 import { tablesOf, type WeightTable } from '../model/rows';
-import { checkStructure, definitions, requireAbility } from '../structures/table';
+import { checkStructure, requireAbility } from '../structures/table';
 import type { AnyTask, Structure, Task } from '../structures/types';
+import type { Examples } from './examples';
 import { addTerm, LpText, type Sum } from './lp-text';
 import type { TrainOptions } from './options';
+import { poseProblem } from './problem';
 import { setUpTraining } from './set-up';
 import { type Hooks, resolveOptions, type Settings } from './settings';
-import { addExamples, type Examples } from './train';
 
 type Place = readonly [table: number, row: number, state: number];
 
@@ -151,12 +152,10 @@ async function write(given: unknown, examples: Examples<Task>, options: unknown)
   hooks.signal?.throwIfAborted();
   const pacer = new Pacer(hooks.signal);
   const core = new Core();
-  const codec = definitions[structure.kind].createCodec(core, structure.options, null);
-  const { length: exampleCount } = await addExamples(core, codec, examples, wanted, pacer);
-  const schema = codec.close();
-  codec.sendTargets(wanted.costs);
   const asked = { ...wanted, solver: 'min-max' } as const;
-  const settings = setUpTraining(core, { ...asked, ...codec.plan?.(asked, asked) }, undefined);
+  const problem = await poseProblem(core, { structure, examples, settings: asked, given: asked }, pacer);
+  const { schema, exampleCount } = problem;
+  const settings = setUpTraining(core, problem.settings, undefined);
   core.call.checkProgramSize();
   const program = new Program(core, settings);
   for (let example = 0; example < exampleCount; example++) {

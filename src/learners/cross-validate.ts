@@ -7,15 +7,19 @@ import type { Laplacian } from '../structures/laplacian/types';
 import { checkStructure, definitions, isError, type Tasks } from '../structures/table';
 import type { AnyTask, Evaluation, Example, Structure, Task, WithUsualLearners } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
+import type { Examples, PartialExamples } from './examples';
 import { type Fit, fitInTurn, type Trial } from './fits';
 import { checkFoldsOption, type Fold, makeFolds } from './folds';
 import { applySetting, expandGrid } from './grid';
 import type { LaplacianTrainOptions } from './laplacian/options';
 import type { Progress, TrainOptions } from './options';
 import { fitOn } from './remote-fits';
-import { checkTraining, type Examples, type PartialExamples } from './train';
+import { checkTraining } from './train';
 
-type Tunable<Options> = Omit<Options, 'validation' | 'onProgress' | 'signal' | 'executor'>;
+type Tunable<Options> = Omit<
+  Options,
+  'validation' | 'onProgress' | 'signal' | 'executor' | 'checkpoint' | 'shards'
+>;
 
 /** The values to try for each option. A member of a group has a dotted key, such as `'prior.lambda'`. */
 export type Grid<Options = TrainOptions> = {
@@ -31,7 +35,7 @@ type Figure<E> = {
 }[keyof E];
 
 export interface CrossValidateOptions<T extends AnyTask = Task>
-  extends Omit<TrainOptions, 'onProgress'>,
+  extends Omit<TrainOptions, 'onProgress' | 'checkpoint' | 'shards'>,
     Search<T, TrainOptions> {}
 
 interface Search<T extends AnyTask, Options> {
@@ -157,6 +161,8 @@ export async function crossValidate(
     ...shared
   } = options;
   if (executor !== undefined) checkExecutor(executor, checked);
+  if ((shared as TrainOptions).checkpoint !== undefined)
+    throw optionError('a checkpoint holds one run, and cross-validation has many; leave out checkpoint');
   checkFoldsOption(foldsOption);
   checkMetric(givenMetric, checked.kind);
   const settings = expandGrid(grid);

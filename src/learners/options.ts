@@ -1,3 +1,4 @@
+import type { Executor } from '../model/executor';
 import { type Kernel, kernelSpecs } from '../model/kernel';
 import type { ModelBase } from '../model/types';
 import { MAX_HIDDEN_STATES } from '../structures/labels';
@@ -25,6 +26,17 @@ export type Prior =
   /** The density is (√λ/2)·exp(−√λ·|w|). The default `lambda` is 2, and the default `method` is exact. */
   | { readonly kind: 'laplace'; readonly lambda?: number; readonly method?: 'exact' | 'variational' };
 
+/** Where a run keeps its state, so that the same call can take it up again after it was killed. */
+export interface Checkpoint {
+  /** Called once, at the start: the bytes last written, or nothing if there are none. */
+  read(): CheckpointBytes | Promise<CheckpointBytes>;
+  /** Called between passes, and awaited. It should replace the old bytes whole or not at all. */
+  write(bytes: Uint8Array<ArrayBuffer>): unknown;
+}
+
+type CheckpointBytes = ArrayBuffer | ArrayBufferView | null | undefined;
+
+const MAX_SHARDS = 1024;
 const LEARNERS = ['m3n', 'crf', 'maxendnet', 'perceptron'] as const;
 export const HINGE_SOLVERS = ['smo', 'frank-wolfe', 'cutting-plane', 'subgradient', 'eg', 'min-max'] as const;
 export const LOG_SOLVERS = ['frank-wolfe', 'eg', 'lbfgs'] as const;
@@ -71,6 +83,11 @@ export interface TrainOptions {
   readonly validation?: Iterable<Example> | AsyncIterable<Example>;
   /** Keeps the pass that did best on `validation`, rather than the last. */
   readonly keepBest?: boolean;
+  /** Where the `shards` run. Without `shards`, training stays on this thread. */
+  readonly executor?: Executor;
+  /** Divides the examples into so many parts, which train side by side on the `executor`. */
+  readonly shards?: number;
+  readonly checkpoint?: Checkpoint;
   /** Called after each pass. If it returns `'stop'`, training resolves with the model so far. */
   readonly onProgress?: (progress: Progress) => unknown;
   /** When it aborts, training rejects with its reason. */
@@ -162,6 +179,12 @@ export const trainingOptions: OptionSpecs = {
     max: Number.MAX_SAFE_INTEGER,
     default: 0,
     help: 'seed of the order of examples',
+  },
+  shards: {
+    type: 'integer',
+    min: 1,
+    max: MAX_SHARDS,
+    help: 'divide the examples into so many parts, which train side by side on --threads or --redis',
   },
   keepBest: { type: 'boolean', help: 'keep the pass that did best on the validation examples' },
 };

@@ -1,15 +1,10 @@
-import type { Core } from '../../bindings/core';
 import { InputError } from '../../bindings/errors';
-import { STAGES } from '../../bindings/exports';
-import type { Pacer } from '../model/pacer';
 import type { Report } from '../model/types';
-import type { Codec } from '../structures/definition';
+import type { Engine, Stage } from './engine';
 import type { Settings } from './settings';
 
 /** Weights are f32, so a dual this little above the primal is rounding. */
 const ROUNDING = 1e-5;
-/** How many turns of the pacer a stage counts for, however short it was. */
-const STAGE_TURNS = 64;
 
 /** One convex problem to solve. */
 export interface Goal {
@@ -20,18 +15,29 @@ export interface Goal {
   readonly offset?: number;
 }
 
-/** Drives the core's solver. The count of passes runs on from one goal to the next. */
+/** How far a run has come. */
+export interface Bookmark {
+  readonly passes: number;
+  /** Of the last two passes. */
+  readonly gaps: readonly (number | null)[];
+}
+
+/** Is told of each pass that has not converged, while the engine stands between it and the next. */
+export interface Keeper {
+  keep(bookmark: Bookmark, isEnding: boolean): Promise<void>;
+}
+
+/** Drives an engine. The count of passes runs on from one goal to the next. */
 export class Passes {
   #count = 0;
   #wantsStop = false;
 
   /** `afterPass` may ask to stop. */
   constructor(
-    private readonly core: Core,
-    private readonly codec: Codec,
+    private readonly engine: Engine,
     private readonly settings: Settings,
-    private readonly pacer: Pacer,
     private readonly afterPass: (report: Report) => unknown,
+    private readonly keeper?: Keeper,
   ) {}
 
   /** Why no further goal may be begun, if none may. */
@@ -40,26 +46,30 @@ export class Passes {
     return this.#count === this.settings.maxPasses ? 'max-passes' : undefined;
   }
 
-  async stage(stage: (typeof STAGES)[number]): Promise<void> {
-    const { core, pacer } = this;
-    core.call.beginStage(STAGES.indexOf(stage));
-    while (!core.call.resumeStage(pacer.deadline)) await pacer.pause();
-    if (pacer.isDue(STAGE_TURNS)) await pacer.pause();
+  stage(stage: Stage): Promise<void> {
+    return this.engine.stage(stage);
   }
 
   /** Runs passes until the gap closes, the passes run out, or `afterPass` asks to stop. */
-  async run(goal: Goal): Promise<Report> {
-    let gaps = [Number.NaN, Number.NaN];
+  async run(goal: Goal, from?: Bookmark): Promise<Report> {
+    let gaps = from?.gaps ?? [null, null];
+    this.#count += from?.passes ?? 0;
+    if (this.#count >= this.settings.maxPasses) {
+      const report = await this.#certify(goal, true);
+      return report.stop === 'converged' ? report : { ...report, stop: 'max-passes' };
+    }
     for (;;) {
       await this.stage('pass');
       const isLast = ++this.#count === this.settings.maxPasses;
+      const [before, last] = gaps.map((gap) => gap ?? Number.NaN);
       // If the gap falls as it last did, this certificate is the final one; rebuilding first then saves another.
-      const isFinal = isLast || gaps[1] * Math.min(1, gaps[1] / gaps[0]) <= goal.tolerance;
+      const isFinal = isLast || last * Math.min(1, last / before) <= goal.tolerance;
       let report = await this.#certify(goal, isFinal);
       if (!isFinal && report.stop === 'converged') report = await this.#certify(goal, true);
-      gaps = [gaps[1], report.gap ?? Number.NaN];
+      gaps = [gaps[1], report.gap];
       this.#wantsStop = (await this.afterPass(report)) === 'stop';
       if (report.stop === 'converged') return report;
+      await this.keeper?.keep({ passes: this.#count, gaps }, this.#wantsStop || isLast);
       if (this.#wantsStop)
         return isFinal ? report : { ...(await this.#certify(goal, true)), stop: 'stopped' };
       if (isLast) return { ...report, stop: 'max-passes' };
@@ -71,14 +81,13 @@ export class Passes {
     if (isFinal) await this.stage('rebuild');
     await this.stage('certify');
     const { learner, solver, l1, l2, kernel, prior } = this.settings;
-    const { certificate = 'exact', ...findings } = this.codec.findings?.() ?? {};
+    const figures = this.engine.certificate();
+    const { certificate = 'exact', ...findings } = figures.findings;
     const extras = { ...findings, ...(round !== undefined && { convex: false as const, rounds: round }) };
     const passes = this.#count;
-    this.core.call.certificate();
-    const figures = this.core.doubles();
     // The variational method certifies the problem at twice C.
     const shift = prior?.kind === 'laplace' && prior.method === 'variational' ? 2 * offset : offset;
-    const [primal, bound, hasConverged] = [figures[0] + shift, figures[1] + shift, figures[2]];
+    const [primal, bound] = [figures.primal + shift, figures.dual + shift];
     const hasPrimal = learner !== 'perceptron';
     const hasDual =
       hasPrimal && certificate !== 'none' && solver !== 'subgradient' && !(l1 === 0 && l2 === 0);
@@ -89,7 +98,7 @@ export class Passes {
     if (!hasDual) {
       // With approximate marginals the bound is none, but it still meets the primal where the gradient vanishes.
       const isLevel = certificate === 'none' && primal - bound <= tolerance * primal;
-      const stop = hasConverged || isLevel ? 'converged' : 'stopped';
+      const stop = figures.hasConverged || isLevel ? 'converged' : 'stopped';
       return {
         stop,
         passes,

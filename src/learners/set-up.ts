@@ -61,6 +61,24 @@ function limitPolytopes(core: Core): void {
   };
 }
 
+/** Call once the examples are closed. The weights of `base` become the mean. */
+export function setUpPrior(core: Core, settings: Settings, base: ModelFile | undefined): void {
+  const [kind, sparsity, precision] = priorOf(settings);
+  core.call.setPrior(PRIORS.indexOf(kind), sparsity, precision);
+  for (const [table, { labels, previous }] of base ? shapesOf(base.header).entries() : []) {
+    const section = (base as ModelFile).sections[table];
+    core.packet.bytes(section);
+    core.send().loadMean(table, previous?.length ?? 1, labels.length, section.length);
+  }
+}
+
+export function startSolver(core: Core, settings: Settings): void {
+  const { learner, solver = 'perceptron', C = 1, kernel, seed, tolerance } = settings;
+  if (kernel !== undefined) setKernel(core, kernel);
+  if (solver === 'min-max') limitPolytopes(core);
+  core.call.startTraining(SOLVERS.indexOf(solver), learner === 'crf', C, seed, tolerance);
+}
+
 /** Call once the examples and their targets are in the core. Returns the settings with the solver decided. */
 export function setUpTraining(
   core: Core,
@@ -69,20 +87,11 @@ export function setUpTraining(
   isLatent = false,
 ): Settings {
   core.call.closeExamples(given.minCount, given.pairs === 'seen');
-  const isLog = given.learner === 'crf';
-  const settings: Settings = isLog
-    ? { ...given, solver: given.solver ?? chooseLogSolver(core, given, isLatent) }
-    : given;
-  const [kind, sparsity, precision] = priorOf(settings);
-  core.call.setPrior(PRIORS.indexOf(kind), sparsity, precision);
-  for (const [table, { labels, previous }] of base ? shapesOf(base.header).entries() : []) {
-    const section = (base as ModelFile).sections[table];
-    core.packet.bytes(section);
-    core.send().loadMean(table, previous?.length ?? 1, labels.length, section.length);
-  }
-  if (settings.kernel !== undefined) setKernel(core, settings.kernel);
-  if (settings.solver === 'min-max') limitPolytopes(core);
-  const { solver = 'perceptron', C = 1, seed, tolerance } = settings;
-  core.call.startTraining(SOLVERS.indexOf(solver), isLog, C, seed, tolerance);
+  const settings: Settings =
+    given.learner === 'crf'
+      ? { ...given, solver: given.solver ?? chooseLogSolver(core, given, isLatent) }
+      : given;
+  setUpPrior(core, settings, base);
+  startSolver(core, settings);
   return settings;
 }

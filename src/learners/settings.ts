@@ -1,12 +1,14 @@
 // Checks training options against each other, and fills in the defaults that depend on the learner.
 
 import { optionError } from '../../bindings/errors';
+import { checkExecutor } from '../model/executor';
 import type { ModelFile } from '../model/file';
 import { checkKernel, resolveKind } from '../model/kernel';
 import { TrainedModel } from '../model/model';
 import { checkOptions, suggest } from '../structures/option-specs';
 import { type CheckedStructure, requireAbility } from '../structures/table';
 import { describe, isRecord } from '../structures/values';
+import { checkCheckpoint } from './checkpoint';
 import { checkLatent } from './latent';
 import {
   HINGE_SOLVERS,
@@ -16,8 +18,9 @@ import {
   type TrainOptions,
   trainingOptions,
 } from './options';
+import { checkShards } from './shards/obstacles';
 
-const HOOKS = ['adapt', 'validation', 'onProgress', 'signal'] as const;
+const HOOKS = ['adapt', 'validation', 'executor', 'checkpoint', 'onProgress', 'signal'] as const;
 const SMALLEST_PENALTY = 1e-9;
 
 type Given = Omit<TrainOptions, (typeof HOOKS)[number]>;
@@ -32,7 +35,8 @@ export interface Settings extends Given {
   readonly seed: number;
 }
 
-export interface Hooks extends Pick<TrainOptions, 'validation' | 'onProgress' | 'signal'> {
+export interface Hooks
+  extends Pick<TrainOptions, 'validation' | 'executor' | 'checkpoint' | 'onProgress' | 'signal'> {
   readonly adapt?: ModelFile;
 }
 
@@ -115,7 +119,12 @@ function withDefaults(given: Given, learner: Learner, isAdapting: boolean): Sett
   const solver = given.hiddenTemperature ? 'frank-wolfe' : 'smo';
   const byLearner: Record<Learner, object> = {
     m3n: { solver, C: 0.1, ...penalties },
-    crf: { ...(isUnregularised && { solver: 'lbfgs' }), C: 1, ...penalties },
+    crf: {
+      ...(given.shards && { solver: 'frank-wolfe' }),
+      ...(isUnregularised && { solver: 'lbfgs' }),
+      C: 1,
+      ...penalties,
+    },
     maxendnet: { solver, C: 0.1 },
     perceptron: { maxPasses: 20 },
   };
@@ -213,5 +222,9 @@ export function resolveOptions(
   checkCombination(settings, hooks);
   checkAbilities(structure, settings, hooks);
   checkLatent(structure, settings, hooks.adapt);
-  return { settings, hooks };
+  const executor = options.executor === undefined ? undefined : checkExecutor(options.executor, structure);
+  checkShards(settings, executor !== undefined);
+  const checkpoint =
+    options.checkpoint === undefined ? undefined : checkCheckpoint(options.checkpoint, structure, settings);
+  return { settings, hooks: { ...hooks, executor, checkpoint } };
 }

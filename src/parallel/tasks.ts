@@ -1,5 +1,6 @@
 import { answerImage } from '../learners/laplacian/remote-images';
 import { fitFold } from '../learners/remote-fits';
+import { runRound } from '../learners/shards/replica';
 import { answerBatch } from '../model/batches';
 import type { TaskFunction } from '../model/executor';
 
@@ -8,6 +9,7 @@ export const tasks = {
   answerBatch,
   answerImage,
   fitFold,
+  runRound,
 } satisfies Record<string, TaskFunction<never, unknown>>;
 
 export type TaskName = keyof typeof tasks;

@@ -60,6 +60,7 @@ const SAMPLES = {
     '2\tb\tb\tY\ty\t_\t1\tdep\t_\t_\n\n1\tc\tc\tX\tx\t_\t0\troot\t_\t_\n\n',
   crfsuite: '@weight:2\nB\tw=a\\:b\tn:0.5\nI\tw=c\tt=1:2\n\nO\tw=\\\\\tn:-1e2\n',
   csv: 'size;"the colour";kind\n1,5;red;a\n;"dark\n""blue""";b\n1.200,25;red;a\n',
+  penn: '( (S (NP-SBJ (DT The) (NN cat))\n  (VP (VBD sat) (NP (-NONE- *)))) )\n(S (NP (PRP It)) (VP (VBD ran)))\n',
   libsvm: '# data\n+1 qid:1 1:0.5 3:2\n-1 2:1e-3 # note\n1 4:1\n',
 };
 

@@ -3,6 +3,7 @@ import { Parts } from '../../features/parts';
 import { Store } from '../../features/store';
 import { Arcs } from '../../inference/trees/arcs';
 import { TreeLp } from '../../inference/trees/tree-lp';
+import { Archive } from '../../numeric/archive';
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
 import { KeptArcs } from './kept-arcs';
@@ -129,6 +130,11 @@ export class SecondOrderTree extends DependencyTree {
     this.setGuess(lp.bestHeads);
     output.copyOf(this.guess.data, this.guess.length);
     return lp.labellingScore;
+  }
+
+  transfer(example: i32, archive: Archive): void {
+    while (this.states.length <= example) this.states.push(new Ints());
+    archive.vector<i32>(this.states[example]);
   }
 
   protected limitArcs(example: i32): void {

@@ -2,6 +2,7 @@ import { Parts } from '../../features/parts';
 import { Store } from '../../features/store';
 import { refuse } from '../../host';
 import { LocalPoint } from '../../inference/lp/local-point';
+import { Archive } from '../../numeric/archive';
 import { Packet } from '../../numeric/packet';
 import { Row } from '../../numeric/simd';
 import { Doubles, Floats, Ints } from '../../numeric/vector';
@@ -159,6 +160,15 @@ export class Graph extends Labelling {
   constrain(_example: i32, scores: usize, packet: Packet): void {
     this.limitNodes(scores, packet);
     packet.take(2 * packet.int());
+  }
+
+  transfer(example: i32, archive: Archive): void {
+    const plan = this.open(example);
+    archive.vector<i32>(plan.lpState);
+    archive.vector<f32>(plan.messages);
+    plan.solves = archive.int(plan.solves);
+    plan.unsettled = archive.int(plan.unsettled);
+    plan.isIntegral = archive.flag(plan.isIntegral);
   }
 
   describe(example: i32, polytope: Polytope): void {

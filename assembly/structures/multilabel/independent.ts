@@ -1,5 +1,6 @@
 import { Parts } from '../../features/parts';
 import { SubsetSums } from '../../inference/subset-sums';
+import { Archive } from '../../numeric/archive';
 import { Exp } from '../../numeric/exp';
 import { Log } from '../../numeric/log';
 import { floatCount } from '../../numeric/memory';
@@ -26,6 +27,11 @@ export class IndependentLabels extends LabelSets {
   placeCount(example: i32): i32 {
     const shortlists = this.shortlists;
     return shortlists ? shortlists.placeCount(example) : this.labels;
+  }
+
+  transfer(example: i32, archive: Archive): void {
+    const shortlists = this.shortlists;
+    if (shortlists) archive.vector<i32>(shortlists.lists[example]);
   }
 
   violate(example: i32, scores: usize, lossScale: f32, difference: Parts, _longestPiece: i32): f64 {

@@ -5,6 +5,7 @@ import { JunctionTree } from '../../inference/junction-tree';
 import { JunctionTreePlanner } from '../../inference/junction-tree-plan';
 import { LoopyBp } from '../../inference/loopy-bp';
 import { NetworkLp } from '../../inference/lp/network-lp';
+import { Archive } from '../../numeric/archive';
 import { Quad, Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
 import { Polytope } from '../polytope';
@@ -77,6 +78,12 @@ export class LinkedLabels extends LabelSets {
       fractional += this.isFractional[example];
     }
     return 1 - <f64>fractional / max(1, count);
+  }
+
+  transfer(example: i32, archive: Archive): void {
+    if (!archive.flag(example < this.warmStarts.length)) return;
+    while (this.warmStarts.length <= example) this.warmStarts.push(new Ints());
+    archive.vector<i32>(this.warmStarts[example]);
   }
 
   placeCount(_example: i32): i32 {

@@ -7,7 +7,7 @@ import { Floats, Ints } from '../../numeric/vector';
  */
 export class Shortlists {
   /** For each example, the label at each place. */
-  private readonly lists: Ints[] = [];
+  readonly lists: Ints[] = [];
   /** For each label, a place that is its own in the open example's list if that agrees. */
   private readonly places: Ints = new Ints();
 

@@ -8,6 +8,7 @@ import type { Model, Report } from '../../model/types';
 import { checkStructure } from '../../structures/table';
 import type { Structure } from '../../structures/types';
 import { describe } from '../../structures/values';
+import { checkpointAt } from '../checkpoint-file';
 import type { Examples } from '../data-files';
 import { addExecutorFlags, givenExecutor } from '../executor-flags';
 import { EXIT } from '../failure';
@@ -25,6 +26,7 @@ interface Flags extends TrainingFlags {
   readonly output: string;
   readonly json?: boolean;
   readonly exportQp?: string;
+  readonly checkpoint?: string;
 }
 
 const EXAMPLES = `
@@ -91,20 +93,27 @@ function checkQpPath(path: string, paths: string[], flags: Flags): void {
 async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
   for (const path of [flags.output, partialPath(flags.output)]) checkWritable(path, inputsOf(paths, flags));
   if (flags.exportQp !== undefined) checkQpPath(flags.exportQp, paths, flags);
+  const outputs = [flags.output, partialPath(flags.output), flags.exportQp ?? flags.output];
+  const checkpoint =
+    flags.checkpoint === undefined
+      ? undefined
+      : checkpointAt(flags.checkpoint, inputsOf(paths, flags), outputs);
   const executor = await givenExecutor(command);
-  const { structure, examples, options, locate } = await openJob(paths, command);
-  const { settings: goal } = checkTraining(checkStructure(structure), options);
+  const { structure, examples, options, locate } = await openJob(paths, command, [{ executor, checkpoint }]);
+  const { settings: goal } = checkTraining(checkStructure(structure), { ...options, executor });
   if (flags.exportQp !== undefined) {
-    const text = await compactQp(structure, examples, options).catch((error: unknown) => {
-      throw locate(error);
-    });
+    const text = await compactQp(structure, examples, { ...options, shards: undefined }).catch(
+      (error: unknown) => {
+        throw locate(error);
+      },
+    );
     await writeWhole(flags.exportQp, Buffer.from(text), 'the QP');
   }
 
   const { model, isInterrupted, history } = await trainUntilInterrupted(
     structure,
     examples,
-    { ...options, executor },
+    { ...options, executor, checkpoint },
     goal,
   ).catch((error: unknown) => {
     throw locate(error);
@@ -124,7 +133,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   }
   warnOfOpenLabels(model.labels, examples.format, goal.partial);
   // With --keep-best, the model is that of an earlier pass.
-  const score = history[report.passes - 1]?.validation;
+  const score = history.find(({ pass }) => pass === report.passes)?.validation;
   const held =
     score === undefined
       ? ''
@@ -140,6 +149,7 @@ export function addTrain(program: Command): void {
     .requiredOption('-o, --output <model>', 'the model file to write')
     .option('--json', 'print the training report as one JSON object')
     .option('--export-qp <file>', 'first write the problem as a quadratic program, in the LP format')
+    .option('--checkpoint <file>', 'keep the state of training here, and go on from it if it is there')
     .addHelpText('after', EXAMPLES)
     .action(run);
   addTrainingFlags(command);

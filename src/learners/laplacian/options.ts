@@ -99,7 +99,7 @@ export function resolveLaplacianOptions(options: unknown): {
 } {
   if (!isRecord(options)) throw optionError(`options must be an object, not ${describe(options)}`);
   const { validation, onProgress, signal, executor, ...data }: Options = options;
-  for (const name of [...Object.keys(trainingOptions), 'adapt']) {
+  for (const name of [...Object.keys(trainingOptions), 'adapt', 'checkpoint']) {
     if (data[name] === undefined || Object.hasOwn(laplacianOptions, name)) continue;
     throw optionError(
       `laplacian() has no option ${name}; it takes ${Object.keys(laplacianOptions).join(', ')}`,

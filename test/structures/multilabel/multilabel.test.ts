@@ -167,7 +167,9 @@ test('smo on shortlists of labels reaches the optimum that it reaches on all', a
   }));
   // Examples of weight 0 shorten the lists and change nothing else.
   const padding = times(33_000, () => ({ input: [], output: [], weight: 0 }));
-  const [whole, short] = [await train(multilabel(), data), await train(multilabel(), [...data, ...padding])];
+  // Under a Gaussian prior, another solver would take smo's place.
+  const fit = (examples) => train(multilabel(), examples, { l1: 0.001 });
+  const [whole, short] = [await fit(data), await fit([...data, ...padding])];
   expect(short.report.stop).toBe('converged');
   expect(short.report.dual).not.toBe(whole.report.dual);
   expect(Math.max(short.report.dual, whole.report.dual)).toBeLessThanOrEqual(

@@ -1,0 +1,91 @@
+// Saves a run between passes, and takes it up again.
+
+import { optionError } from '../../bindings/errors';
+import { readModelFile, writeModelFile } from '../model/file';
+import { holdsCode } from '../structures/option-specs';
+import { type CheckedStructure, definitions } from '../structures/table';
+import { describe } from '../structures/values';
+import { type CheckpointFile, readCheckpointFile, writeCheckpointFile } from './checkpoint-file';
+import { type Fingerprint, requireSameRun } from './checkpoint-fingerprint';
+import type { Engine } from './engine';
+import type { Checkpoint } from './options';
+import type { Bookmark, Keeper } from './passes';
+import type { Settings } from './settings';
+import type { Validation } from './validation';
+
+/** Training goes on for so many times as long as the last write took, before the next. */
+const WORK_PER_WRITE = 50;
+/** The solvers whose `transfer` in assembly/solvers/ carries all their state. */
+const SOLVERS: readonly unknown[] = ['smo', 'frank-wolfe', 'eg', 'cutting-plane', 'lbfgs'];
+
+interface Head {
+  readonly fingerprint: Fingerprint;
+  readonly bookmark: Bookmark;
+  readonly notes: unknown;
+  /** Whether the last block is the best model so far. */
+  readonly hasBest: boolean;
+}
+
+export type SavedRun = CheckpointFile<Head>;
+
+/** Checks the option `checkpoint`, and that this run can be saved as far as `settings` tell. */
+export function checkCheckpoint(
+  checkpoint: unknown,
+  { kind }: CheckedStructure,
+  settings: Settings,
+): Checkpoint {
+  const { read, write } = Object(checkpoint);
+  if (typeof read !== 'function' || typeof write !== 'function')
+    throw optionError(`checkpoint must have the functions read and write, not be ${describe(checkpoint)}`);
+  const { learner, solver, partial, hiddenStates = 1 } = settings;
+  const obstacles: [boolean, string][] = [
+    [
+      holdsCode(definitions[kind].options),
+      `${kind}(), whose features turn up as it trains; leave out checkpoint`,
+    ],
+    [learner === 'perceptron', 'the learner perceptron; use m3n'],
+    [partial === true || hiddenStates > 1, 'the guesses of partial or hiddenStates; leave out checkpoint'],
+    [
+      solver !== undefined && !SOLVERS.includes(solver),
+      `the solver ${solver}; name one of smo, frank-wolfe, cutting-plane and eg`,
+    ],
+  ];
+  const found = obstacles.find(([applies]) => applies);
+  if (found) throw optionError(`a checkpoint cannot hold ${found[1]}`);
+  return checkpoint as Checkpoint;
+}
+
+export const readCheckpoint = async (checkpoint: Checkpoint): Promise<SavedRun | undefined> =>
+  readCheckpointFile<Head>(await checkpoint.read());
+
+export class Checkpointer implements Keeper {
+  #dueAt = 0;
+
+  /** `validation` is given if its best model is to be kept. */
+  constructor(
+    private readonly checkpoint: Checkpoint,
+    private readonly fingerprint: Fingerprint,
+    private readonly engine: Engine,
+    private readonly validation: Validation | undefined,
+  ) {}
+
+  async resume({ head, blocks }: SavedRun): Promise<Bookmark> {
+    requireSameRun(head.fingerprint, this.fingerprint);
+    if (head.hasBest) this.validation?.score(readModelFile(blocks.at(-1)));
+    await this.engine.restore({ notes: head.notes, blocks: head.hasBest ? blocks.slice(0, -1) : blocks });
+    return head.bookmark;
+  }
+
+  async keep(bookmark: Bookmark, isEnding: boolean): Promise<void> {
+    const start = performance.now();
+    if (!isEnding && start < this.#dueAt) return;
+    const { notes, blocks } = await this.engine.save();
+    const best = this.validation?.best;
+    const head = { fingerprint: this.fingerprint, bookmark, notes, hasBest: best !== undefined };
+    await this.checkpoint.write(
+      writeCheckpointFile<Head>({ head, blocks: best ? [...blocks, writeModelFile(best)] : blocks }),
+    );
+    const end = performance.now();
+    this.#dueAt = end + WORK_PER_WRITE * (end - start);
+  }
+}

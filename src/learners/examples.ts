@@ -1,0 +1,69 @@
+// Puts training examples into the core.
+
+import type { Core } from '../../bindings/core';
+import { InputError, locate } from '../../bindings/errors';
+import { checkExample, checkIterable } from '../model/examples';
+import type { Pacer } from '../model/pacer';
+import type { Codec } from '../structures/definition';
+import { UNLABELLED } from '../structures/knowledge';
+import type { AnyTask, Example, KnownOutput, Task } from '../structures/types';
+import type { Settings } from './settings';
+
+export type Examples<T extends AnyTask> =
+  Iterable<Example<T['input'], T['output']>> | AsyncIterable<Example<T['input'], T['output']>>;
+
+/** Examples whose outputs may be missing or known only in part. */
+export type PartialExample<T extends AnyTask> = Omit<Example<T['input']>, 'output'> & {
+  readonly output?: KnownOutput<T> | null;
+};
+export type PartialExamples<T extends AnyTask> =
+  Iterable<PartialExample<T>> | AsyncIterable<PartialExample<T>>;
+
+/** An example that can teach something: it has nodes and a weight. */
+export interface Lesson {
+  readonly input: unknown;
+  readonly output: unknown;
+  readonly weight: number;
+  readonly nodeCount: number;
+}
+
+export interface Reading {
+  /** The model is one for another to build on, which passes over examples without an output. */
+  readonly isGroundwork?: boolean;
+  readonly onLesson?: (lesson: Lesson) => void;
+}
+
+/** Returns each example's weight. */
+export async function addExamples(
+  core: Core,
+  codec: Codec,
+  examples: Examples<Task>,
+  { partial, learner }: Settings,
+  pacer: Pacer,
+  { isGroundwork, onLesson }: Reading = {},
+): Promise<number[]> {
+  checkIterable(examples, 'examples', true);
+  const weights: number[] = [];
+  let lessonCount = 0;
+  await pacer.forEach(examples, (example, index) => {
+    try {
+      const { input, output = UNLABELLED, weight: given } = checkExample(example, !partial);
+      const weight = given ?? 1;
+      if (output === UNLABELLED && learner === 'crf' && !isGroundwork)
+        throw new InputError("a CRF learns nothing from an example without an output; use learner: 'm3n'");
+      const nodeCount = codec.addInput(input);
+      codec.addOutput(output, nodeCount);
+      core.call.endExample(nodeCount, weight);
+      weights.push(weight);
+      if (nodeCount === 0 || weight === 0) return;
+      lessonCount++;
+      onLesson?.({ input, output, weight, nodeCount });
+    } catch (error) {
+      throw locate(error, { example: index });
+    }
+  });
+  if (lessonCount > 0) return weights;
+  throw new InputError(
+    weights.length === 0 ? 'the training set is empty' : 'every training example is empty or has weight 0',
+  );
+}

@@ -1,0 +1,142 @@
+// One run of a discrete learner, from options and examples to a model file.
+
+import { Core } from '../../bindings/core';
+import { checkIterable } from '../model/examples';
+import { withRun } from '../model/executor';
+import type { ModelFile } from '../model/file';
+import { Pacer } from '../model/pacer';
+import type { Report } from '../model/types';
+import type { Groundwork } from '../structures/definition';
+import { checkOptions } from '../structures/option-specs';
+import { type CheckedStructure, definitions } from '../structures/table';
+import type { Example, Task } from '../structures/types';
+import { adaptStructure } from './adapt';
+import { Checkpointer, checkCheckpoint, readCheckpoint, type SavedRun } from './checkpoint';
+import { DigestingCore } from './checkpoint-fingerprint';
+import { type Engine, LocalEngine } from './engine';
+import type { Examples, Lesson } from './examples';
+import { trainingOptions } from './options';
+import { Passes } from './passes';
+import { type Problem, poseProblem } from './problem';
+import { Rounds } from './rounds';
+import { setUpTraining } from './set-up';
+import { type Hooks, resolveOptions, type Settings } from './settings';
+import { shareOut } from './shards/share-out';
+import { snapshot } from './snapshot';
+import { Validation } from './validation';
+
+/** What a run has before it sees a training example. */
+interface Occasion {
+  readonly structure: CheckedStructure;
+  readonly hooks: Hooks;
+  readonly pacer: Pacer;
+  readonly validation: Validation | undefined;
+  readonly saved: SavedRun | undefined;
+  /** By `performance.now()`. */
+  readonly start: number;
+}
+
+/** Trains the model that a structure builds on, if it has one. The examples are then read twice, so they are kept. */
+async function layGroundwork(
+  { kind, options }: CheckedStructure,
+  source: Examples<Task>,
+  { seed, partial }: Settings,
+  signal: AbortSignal | undefined,
+): Promise<{ examples: Examples<Task>; groundwork?: Groundwork }> {
+  const first = definitions[kind].groundwork?.(options);
+  if (first === undefined) return { examples: source };
+  checkIterable(source, 'examples', true);
+  const examples: Example[] = [];
+  await new Pacer(signal).forEach(source, (example) => examples.push(example));
+  const training = { ...first.training, seed, partial, signal };
+  const { header, sections } = await learn({ kind, options: first.options }, examples, training, true);
+  return { examples, groundwork: { schema: header.schema, sections } };
+}
+
+/** Drives an engine that is set up, with its weights in the problem's core, to the end. */
+async function solve(occasion: Occasion, problem: Problem, engine: Engine): Promise<ModelFile> {
+  const { structure, hooks, pacer, validation, saved, start } = occasion;
+  const { core, schema, settings, census } = problem;
+  const { adapt, checkpoint, onProgress, signal } = hooks;
+  const training = { ...checkOptions(settings, trainingOptions), ...(adapt && { adapted: true }) };
+  const fileWith = (report: Report): ModelFile =>
+    snapshot(core, { structure, schema, training, report }, settings);
+  function afterPass(soFar: Report): unknown {
+    const { passes: pass, primal, dual, gap, rounds: round } = soFar;
+    const held = validation && { validation: validation.score(fileWith(soFar)) };
+    const seconds = (performance.now() - start) / 1000;
+    return onProgress?.({ pass, seconds, primal, dual, gap, ...(round !== undefined && { round }), ...held });
+  }
+  const judge = settings.keepBest ? validation : undefined;
+  // The data may have decided the solver, so the check is made again.
+  const keeper =
+    checkpoint &&
+    new Checkpointer(
+      checkCheckpoint(checkpoint, structure, settings),
+      (core as DigestingCore).fingerprint(structure, schema, settings),
+      engine,
+      judge,
+    );
+  const passes = new Passes(engine, settings, afterPass, keeper);
+  const perLabel = definitions[structure.kind].latent?.includes('hiddenStates')
+    ? (settings.hiddenStates ?? 1)
+    : 0;
+  const report = await (census === undefined
+    ? passes.run(settings, saved && (await keeper?.resume(saved)))
+    : new Rounds(core, settings, passes, pacer).run(census, perLabel, adapt !== undefined));
+  signal?.throwIfAborted();
+  const best = judge?.best;
+  const file = best && best.header.report?.passes !== report.passes ? best : fileWith(report);
+  return validation?.calibrate(file) ?? file;
+}
+
+export async function learn(
+  checked: CheckedStructure,
+  source: Examples<Task>,
+  options: unknown,
+  isGroundwork = false,
+): Promise<ModelFile> {
+  const start = performance.now();
+  const { settings: wanted, hooks } = resolveOptions(checked, options);
+  const { adapt, checkpoint, executor, signal } = hooks;
+  const { structure, schema: known } = adapt
+    ? adaptStructure(checked, adapt)
+    : { structure: checked, schema: null };
+  signal?.throwIfAborted();
+  const pacer = new Pacer(signal);
+  const saved = checkpoint && (await readCheckpoint(checkpoint));
+  const validation =
+    hooks.validation === undefined ? undefined : await Validation.read(hooks.validation, pacer);
+  const occasion = { structure, hooks, pacer, validation, saved, start };
+  const { examples, groundwork } = adapt
+    ? { examples: source }
+    : await layGroundwork(structure, source, wanted, signal);
+  const core = checkpoint ? new DigestingCore() : new Core();
+  const declared = checked.options.labels;
+  const question = {
+    ...{ structure, examples, known, isGroundwork, settings: wanted },
+    ...{ given: options as object, extras: { groundwork, declared } },
+  };
+
+  if (executor === undefined || wanted.shards === undefined) {
+    const problem = await poseProblem(core, question, pacer);
+    const settings = setUpTraining(core, problem.settings, adapt, problem.census?.hasPartial);
+    const engine = new LocalEngine(core, problem.codec, pacer, settings.kernel !== undefined);
+    return solve(occasion, { ...problem, settings }, engine);
+  }
+  return withRun(executor, signal, async (run) => {
+    const lessons: Lesson[] = [];
+    // The structure must not swap the solver for one that cannot be sharded.
+    const given = { ...question.given, solver: wanted.solver };
+    const problem = await poseProblem(
+      core,
+      { ...question, given, onLesson: (lesson) => lessons.push(lesson) },
+      pacer,
+    );
+    return solve(
+      occasion,
+      problem,
+      shareOut(run, problem, { structure, declared, adapt }, lessons.splice(0)),
+    );
+  });
+}

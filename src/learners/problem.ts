@@ -1,0 +1,47 @@
+// From examples and options to a problem in the core that lacks only its prior and its solver.
+
+import type { Core } from '../../bindings/core';
+import type { Pacer } from '../model/pacer';
+import type { Codec, Options, Schema } from '../structures/definition';
+import { type CheckedStructure, definitions } from '../structures/table';
+import type { Task } from '../structures/types';
+import { addExamples, type Examples, type Reading } from './examples';
+import { type Census, sendKnowledge } from './latent';
+import type { Settings } from './settings';
+
+export interface Question extends Reading {
+  readonly structure: CheckedStructure;
+  readonly examples: Examples<Task>;
+  readonly settings: Settings;
+  /** The options as the user gave them, without defaults. */
+  readonly given: object;
+  /** The schema to go on from. */
+  readonly known?: Schema | null;
+  /** What the codec finds among the structure's options. */
+  readonly extras?: Options;
+}
+
+export interface Problem {
+  readonly core: Core;
+  readonly codec: Codec;
+  readonly schema: Schema;
+  /** With what the structure chose for these data. */
+  readonly settings: Settings;
+  readonly exampleCount: number;
+  /** Present if there is anything to guess. */
+  readonly census: Census | undefined;
+}
+
+export async function poseProblem(core: Core, question: Question, pacer: Pacer): Promise<Problem> {
+  const { structure, examples, settings, given, known = null, extras } = question;
+  const { partial, hiddenStates = 1 } = settings;
+  const options = { ...structure.options, partial, hiddenStates, ...extras };
+  const codec = definitions[structure.kind].createCodec(core, options, known);
+  const weights = await addExamples(core, codec, examples, settings, pacer, question);
+  const schema = { ...codec.close(), ...(hiddenStates > 1 && { hiddenStates }) };
+  const knowledge = partial || hiddenStates > 1 ? [...(codec.knowledge?.() ?? [])] : undefined;
+  codec.sendTargets(settings.costs);
+  const census = knowledge && sendKnowledge(core, knowledge, weights);
+  const planned = { ...settings, ...codec.plan?.({ ...settings }, { ...given }) };
+  return { core, codec, schema, settings: planned, exampleCount: weights.length, census };
+}
