@@ -1,26 +1,14 @@
 import { floatCount } from '../numeric/memory';
 import { Row } from '../numeric/simd';
 import { Doubles, Ints } from '../numeric/vector';
+import { DETOUR_WORDS, Detour } from './detour';
 import { Heap } from './heap';
 import { Trellis } from './trellis';
 import { Viterbi } from './viterbi';
 
-/** A path that follows `parent` after `position`, has another `label` there, and is the best one before it. */
-@unmanaged
-@final
-class Detour {
-  /** How much less than its parent it scores. */
-  loss: f64;
-  parent: i32;
-  position: i32;
-  label: i32;
-}
-
-const DETOUR_WORDS = 6;
-
 /**
  * The n best paths through a trellis. Each path but the best is a detour of exactly one other, at a position
- * before that one's own detour. A path that is taken queues only its best detour and its parent's next, so
+ * before that one's own detour: it follows its parent after there, and is the best one before. A path that is taken queues only its best detour and its parent's next, so
  * after one Viterbi pass each costs length × labels in time and its length in memory.
  */
 export class NBest {
@@ -52,13 +40,13 @@ export class NBest {
       paths.resize(floatCount(<i64>(taken + 1) * length));
       const path = paths.at(taken * length);
       memory.copy(path, paths.at(parent * length), Row.bytes(length));
-      this.viterbi.traceBack(trellis, path, detour.position, detour.label);
+      this.viterbi.traceBack(trellis, path, detour.position, detour.choice);
       // Rounding in the search must not leave the scores out of order.
       scores.push(min(scores[taken - 1], trellis.score(path)));
       this.losses.push(this.losses[parent] + detour.loss);
       this.positions.push(detour.position);
       if (taken + 1 == n) break;
-      this.queueDetour(trellis, paths, parent, detour.loss, detour.position, detour.label);
+      this.queueDetour(trellis, paths, parent, detour.loss, detour.position, detour.choice);
       this.queueDetour(trellis, paths, taken, -1, 0, 0);
     }
     return best;
@@ -97,6 +85,6 @@ export class NBest {
     detour.loss = least;
     detour.parent = parent;
     detour.position = bestPosition;
-    detour.label = bestLabel;
+    detour.choice = bestLabel;
   }
 }

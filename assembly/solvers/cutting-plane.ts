@@ -11,6 +11,7 @@ import { LinearFeatures } from '../features/linear';
 import { Parts } from '../features/parts';
 import { Archive } from '../numeric/archive';
 import { Doubles, Floats } from '../numeric/vector';
+import { BestWeights } from './best-weights';
 import { Problem } from './problem';
 import { Solver } from './solver';
 
@@ -44,9 +45,7 @@ export class CuttingPlane extends Solver {
   /** The plane being summed; also scratch. */
   private readonly sum: Floats;
   private sumOffset: f64 = NaN;
-  private readonly best: Floats;
-  private bestPrimal: f64 = Infinity;
-  private bestLoss: f64 = NaN;
+  private readonly best: BestWeights;
   /** The curvature of R* against that of ‖η‖²/2, as last measured. */
   private stiffness: f64 = 1;
 
@@ -57,7 +56,7 @@ export class CuttingPlane extends Solver {
     super(problem);
     features.flatten(2);
     this.sum = problem.store.weights.newVector();
-    this.best = problem.store.weights.newVector();
+    this.best = new BestWeights(features);
     this.planes[0].mass = 1;
   }
 
@@ -104,14 +103,7 @@ export class CuttingPlane extends Solver {
 
   endCertificate(loss: f64): void {
     super.endCertificate(loss);
-    if (!(this.primal >= this.bestPrimal)) {
-      this.best.copyOf(this.features.weights.data, this.sum.length);
-      this.bestPrimal = this.primal;
-      this.bestLoss = loss;
-    }
-    this.features.shown = this.best;
-    this.primal = this.bestPrimal;
-    this.loss = this.bestLoss;
+    this.best.show(this);
   }
 
   gain(): f64 {
@@ -121,7 +113,7 @@ export class CuttingPlane extends Solver {
   }
 
   forgetWeights(): void {
-    this.bestPrimal = Infinity;
+    this.best.primal = Infinity;
   }
 
   /** A plane sums all examples, so none outlives a change to one. */
@@ -142,10 +134,8 @@ export class CuttingPlane extends Solver {
     super.transfer(archive);
     this.count = archive.int(this.count);
     this.sumOffset = archive.double(this.sumOffset);
-    this.bestPrimal = archive.double(this.bestPrimal);
-    this.bestLoss = archive.double(this.bestLoss);
     this.stiffness = archive.double(this.stiffness);
-    this.features.shown = this.best;
+    this.best.transfer(archive);
   }
 
   itemCount(): i32 {

@@ -15,6 +15,7 @@ import { Parts } from '../features/parts';
 import { scatter } from '../features/scatter';
 import { Quad, Row } from '../numeric/simd';
 import { Floats } from '../numeric/vector';
+import { BestWeights } from './best-weights';
 import { Polytopes, TINY } from './min-max-polytopes';
 import { Problem } from './problem';
 import { Solver } from './solver';
@@ -51,9 +52,7 @@ export class MinMax extends Solver {
   private readonly sum: Floats = new Floats();
   private sumGain: f64 = 0;
   private dualGain: f64 = 0;
-  private readonly best: Floats = new Floats();
-  private bestPrimal: f64 = Infinity;
-  private bestLoss: f64 = NaN;
+  private readonly best: BestWeights;
 
   private sweep: Sweep = Sweep.Read;
   private wantsRestart: bool = true;
@@ -71,6 +70,7 @@ export class MinMax extends Solver {
     super(problem);
     this.polytopes = new Polytopes(problem);
     const size = features.flatten(9);
+    this.best = new BestWeights(features);
     this.sizes.zeros(size);
     this.rates.resize(size);
     this.stepped.copyOf(features.weights.data, size);
@@ -122,21 +122,14 @@ export class MinMax extends Solver {
 
   beginCertificate(): bool {
     // If the dual cannot leave its start, the optimum may be 0, which only the start's own weights reach exactly.
-    const triesStart = this.dualGain == 0 && this.bestPrimal == Infinity;
+    const triesStart = this.dualGain == 0 && this.best.primal == Infinity;
     this.features.shown = triesStart ? this.features.weights : this.stepped;
     return true;
   }
 
   endCertificate(loss: f64): void {
     super.endCertificate(loss);
-    if (!(this.primal >= this.bestPrimal)) {
-      this.best.copyOf(this.features.shown.data, this.stepped.length);
-      this.bestPrimal = this.primal;
-      this.bestLoss = loss;
-    }
-    this.features.shown = this.best;
-    this.primal = this.bestPrimal;
-    this.loss = this.bestLoss;
+    this.best.show(this);
   }
 
   gain(): f64 {
@@ -144,7 +137,7 @@ export class MinMax extends Solver {
   }
 
   forgetWeights(): void {
-    this.bestPrimal = Infinity;
+    this.best.primal = Infinity;
     this.wantsRestart = true;
   }
 

@@ -1,25 +1,13 @@
 import { floatCount } from '../../numeric/memory';
 import { Row } from '../../numeric/simd';
 import { Doubles, Ints } from '../../numeric/vector';
+import { DETOUR_WORDS, Detour } from '../detour';
 import { Heap } from '../heap';
 import { Cky } from './cky';
 
-/** A derivation that follows `parent` before `position`, takes another `step` there, and the best ones after it. */
-@unmanaged
-@final
-class Detour {
-  /** How much less than its parent it scores. */
-  loss: f64;
-  parent: i32;
-  position: i32;
-  step: i32;
-}
-
-const DETOUR_WORDS = 6;
-
 /**
  * The n best derivations. Each but the best is a detour of exactly one other, at a step after that one's own
- * detour. A derivation that is taken queues only its best detour and its parent's next.
+ * detour: it follows its parent before there, and takes the best steps after. A derivation that is taken queues only its best detour and its parent's next.
  */
 export class NBestParses {
   private readonly detours: Ints = new Ints();
@@ -54,7 +42,7 @@ export class NBestParses {
       const parent = detour.parent;
       cky.walk.begin(chart.rules.root, 0, chart.length);
       for (let position = 0; position <= detour.position; position++) {
-        const step = position < detour.position ? steps[this.starts[parent] + position] : detour.step;
+        const step = position < detour.position ? steps[this.starts[parent] + position] : detour.choice;
         cky.walk.next();
         cky.walk.take(step);
         steps.push(step);
@@ -64,7 +52,7 @@ export class NBestParses {
       this.positions.push(detour.position);
       scores.push(scores[parent] - detour.loss);
       if (taken + 1 == n) break;
-      this.queueDetour(scores, parent, detour.loss, detour.position, detour.step);
+      this.queueDetour(scores, parent, detour.loss, detour.position, detour.choice);
       this.queueDetour(scores, taken, -1, 0, 0);
     }
     this.writePadded(scores.length, derivations);
@@ -91,7 +79,7 @@ export class NBestParses {
         if (loss == lastLoss && isEarlier) continue;
         detour.loss = loss;
         detour.position = position;
-        detour.step = cky.steps[i];
+        detour.choice = cky.steps[i];
       }
     }
     if (detour.loss < Infinity) this.queue.push(detour.loss - scores[parent], index);
