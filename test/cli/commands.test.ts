@@ -171,9 +171,11 @@ describe.skipIf(process.platform === 'win32')('Ctrl-C', () => {
     );
     write('noise.txt', noise.join(''));
     write('kept.bin', 'old');
-    const child = start('train noise.txt -o kept.bin -C 100 --tolerance 1e-6 --max-passes 100000');
-    // A signal that comes before training starts ends the process in the usual way, so wait until it is busy.
-    await new Promise((resolve) => setTimeout(resolve, 3000));
+    const child = start(
+      'train noise.txt -o kept.bin -C 100 --tolerance 1e-6 --max-passes 100000 --checkpoint busy.bin',
+    );
+    // A signal that comes before training starts ends the process in the usual way, so wait for the first checkpoint.
+    await expect.poll(() => readdirSync(folder), { timeout: 60_000 }).toContain('busy.bin');
     child.kill('SIGINT');
     const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
     expect(status).toBe(130);
