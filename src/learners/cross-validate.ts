@@ -1,5 +1,5 @@
 import { InputError, locate, optionError } from '../../bindings/errors';
-import { checkExample, checkIterable } from '../model/examples';
+import { checkExample, collect } from '../model/examples';
 import { checkExecutor, type Executor, withRun } from '../model/executor';
 import { Pacer } from '../model/pacer';
 import type { Model, Report } from '../model/types';
@@ -98,13 +98,6 @@ function checkMetric(metric: unknown, kind: keyof Tasks): void {
 const defaultMetric = (evaluation: Evaluation): 'f1' | 'accuracy' =>
   'unit' in evaluation && evaluation.unit !== 'token' ? 'f1' : 'accuracy';
 
-async function collect(examples: Examples<Task>, name: string, signal?: AbortSignal): Promise<Example[]> {
-  checkIterable(examples, name, true);
-  const all: Example[] = [];
-  await new Pacer(signal).forEach(examples, (example) => all.push(example));
-  return all;
-}
-
 function checkExamples(all: readonly Example[], mayBeUnlabelled: boolean): void {
   if (all.length === 0) throw new InputError('there are no examples to cross-validate');
   for (const [index, example] of all.entries()) {
@@ -170,12 +163,12 @@ export async function crossValidate(
     checkTraining(checked, { ...applySetting(shared, setting), onProgress, signal });
   const { seed } = checkTraining(checked, { seed: shared.seed }).settings;
   signal?.throwIfAborted();
-  const all = await collect(examples as Examples<Task>, 'examples', signal);
+  const all = await collect(examples as Examples<Task>, 'examples', new Pacer(signal));
   checkExamples(all, shared.partial === true);
   const folds = makeFolds(all, foldsOption, seed, shared.partial === true);
   // Every fit reads these again, which a generator would not survive.
   if (shared.validation !== undefined)
-    shared.validation = await collect(shared.validation, 'validation', signal);
+    shared.validation = await collect(shared.validation, 'validation', new Pacer(signal));
   const trials = settings.map((setting) => ({ setting, options: applySetting(shared, setting) }));
 
   function* listTrials(): Generator<Trial> {

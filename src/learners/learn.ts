@@ -1,7 +1,7 @@
 // One run of a discrete learner, from options and examples to a model file.
 
 import { Core } from '../../bindings/core';
-import { checkIterable } from '../model/examples';
+import { collect } from '../model/examples';
 import { withRun } from '../model/executor';
 import type { ModelFile } from '../model/file';
 import { Pacer } from '../model/pacer';
@@ -9,7 +9,7 @@ import type { Report } from '../model/types';
 import type { Groundwork } from '../structures/definition';
 import { checkOptions } from '../structures/option-specs';
 import { type CheckedStructure, definitions } from '../structures/table';
-import type { Example, Task } from '../structures/types';
+import type { Task } from '../structures/types';
 import { adaptStructure } from './adapt';
 import { Checkpointer, checkCheckpoint, readCheckpoint, type SavedRun } from './checkpoint';
 import { DigestingCore } from './checkpoint-fingerprint';
@@ -45,9 +45,7 @@ async function layGroundwork(
 ): Promise<{ examples: Examples<Task>; groundwork?: Groundwork }> {
   const first = definitions[kind].groundwork?.(options);
   if (first === undefined) return { examples: source };
-  checkIterable(source, 'examples', true);
-  const examples: Example[] = [];
-  await new Pacer(signal).forEach(source, (example) => examples.push(example));
+  const examples = await collect(source, 'examples', new Pacer(signal));
   const training = { ...first.training, seed, partial, signal };
   const { header, sections } = await learn({ kind, options: first.options }, examples, training, true);
   return { examples, groundwork: { schema: header.schema, sections } };

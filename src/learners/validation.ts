@@ -1,7 +1,7 @@
 import { InputError, isUsers } from '../../bindings/errors';
 import { fitTemperature } from '../model/calibrate';
 import { evaluate } from '../model/evaluate';
-import { checkIterable } from '../model/examples';
+import { collect } from '../model/examples';
 import type { ModelFile } from '../model/file';
 import { temperatureOf } from '../model/header';
 import { modelOf } from '../model/model';
@@ -28,9 +28,7 @@ export class Validation {
   private constructor(private readonly examples: readonly Example[]) {}
 
   static async read(source: Iterable<Example> | AsyncIterable<Example>, pacer: Pacer): Promise<Validation> {
-    checkIterable(source, 'validation', true);
-    const examples: Example[] = [];
-    await pacer.forEach(source, (example) => examples.push(example));
+    const examples = await collect(source, 'validation', pacer);
     if (examples.length === 0) throw new InputError('validation: there are no examples');
     return new Validation(examples);
   }

@@ -1,6 +1,7 @@
 import { InputError } from '../../bindings/errors';
 import type { Example } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
+import type { Pacer } from './pacer';
 
 const MAX_WEIGHT = 1e9;
 const KEYS = ['input', 'output', 'weight', 'allowed', 'group', 'id'];
@@ -41,4 +42,16 @@ export function checkExample(example: unknown, needsOutput = true): Example {
     throw new InputError(`weight must be a number from 0 to 1e9, not ${describe(weight)}`);
   }
   return example as unknown as Example;
+}
+
+/** Reads a source that must be gone through more than once. `name` is what an error calls it. */
+export async function collect<Item>(
+  source: Iterable<Item> | AsyncIterable<Item>,
+  name: string,
+  pacer: Pacer,
+): Promise<Item[]> {
+  checkIterable(source, name, true);
+  const items: Item[] = [];
+  await pacer.forEach(source, (item) => items.push(item));
+  return items;
 }
