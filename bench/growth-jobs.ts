@@ -1,9 +1,11 @@
 // The jobs of the growth suite. Each runs in a process of its own, so that its memory is its own:
 // the arguments are a job's name and its arguments as JSON, and the answer is one line of JSON.
+
 import { type Model, multiclass, multilabel, type TrainOptions, tagger, train } from 'maxmargin';
 import { CHUNKING_TEMPLATES } from './chunking-templates';
 import { conll2000, type Sequence } from './data';
 import { documents, enlarged, wholeBrown } from './growth-data';
+import { cpuSeconds } from './measure';
 
 export interface Run {
   /** CPU time, as are all times here. */
@@ -21,11 +23,6 @@ export interface Run {
 export interface TextRun extends Run {
   tokens: number;
   words: number;
-}
-
-function cpuSeconds(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1e6;
 }
 
 type Trained = Pick<Model, 'labels' | 'report' | 'save'>;

@@ -22,6 +22,22 @@ export async function timed<Value>(work: () => Value | Promise<Value>): Promise<
   return [value, (performance.now() - start) / 1000];
 }
 
+/** Unlike the clock, this does not count the time that other programs take. */
+export function cpuSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+/** As `timed`, in processor time. */
+export async function cpuTimed<Value>(work: () => Value | Promise<Value>): Promise<[Value, seconds: number]> {
+  const start = cpuSeconds();
+  const value = await work();
+  return [value, cpuSeconds() - start];
+}
+
+export const median = (values: readonly number[]): number =>
+  values.toSorted((a, b) => a - b)[values.length >> 1];
+
 /** Of `repeats` runs, the one with the median time, counting any that were `done` already. */
 export async function repeated<Run extends { seconds: number }>(
   repeats: number,

@@ -2,16 +2,11 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { cpuSeconds } from '../measure';
 import { tell } from '../report';
 
 /** Returns the stored result for `key`, or else does the work. Both are JSON, and the key names every input. */
 export type Cache = <Result>(key: unknown, work: () => Promise<Result>) => Promise<Result>;
-
-/** Unlike the clock, this does not count the time that other programs take. */
-export function cpuSeconds(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1e6;
-}
 
 export function openCache(folder: string, isFresh: boolean): Cache {
   if (isFresh) rmSync(folder, { recursive: true, force: true });

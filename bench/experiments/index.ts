@@ -1,9 +1,10 @@
 import { Argument, Command } from 'commander';
 import { hasData, skipMessage } from '../data';
+import { cpuSeconds } from '../measure';
 import { fromRoot } from '../paths';
 import { printParagraph, showSeconds, tell } from '../report';
 import { adapt } from './adapt';
-import { cpuSeconds, openCache } from './cache';
+import { openCache } from './cache';
 import { calibration } from './calibration';
 import type { Experiment } from './experiment';
 import { features } from './features';

@@ -1,5 +1,6 @@
 import { grid } from 'maxmargin';
 import { minCut } from 'maxmargin/inference';
+import { cpuSeconds, median } from '../measure';
 import * as maxflow from '../peers/maxflow';
 import { printParagraph, printTable, showRatio, tell } from '../report';
 import type { Suite } from '../suite';
@@ -62,14 +63,11 @@ function graphOf({ pixel, capacity, seed, neighbours }: Image): maxflow.Graph {
   };
 }
 
-function cpuSeconds(work: () => void): number {
-  const start = process.cpuUsage();
+function cpuTimeOf(work: () => void): number {
+  const start = cpuSeconds();
   work();
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1e6;
+  return cpuSeconds() - start;
 }
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export const cuts: Suite = {
   title: 'Minimum cuts beside libmaxflow',
@@ -85,7 +83,7 @@ export const cuts: Suite = {
       if (!(Math.abs(value - theirs.flow) <= 1e-9 * value))
         throw new Error(`The flows differ: ${value}, ${theirs.flow}.`);
       const seconds = [
-        Array.from({ length: runs }, () => cpuSeconds(() => minCut(graph))),
+        Array.from({ length: runs }, () => cpuTimeOf(() => minCut(graph))),
         theirs.seconds,
       ].map(median);
       return [

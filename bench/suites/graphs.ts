@@ -1,4 +1,5 @@
 // Markov networks beside the same features without edges. Where C is chosen, it is on the training data.
+
 import { dirname } from 'node:path';
 import {
   type Example,
@@ -14,7 +15,9 @@ import {
 } from 'maxmargin';
 import { edgeFeatures, pixelFeatures, readHorse } from '../../examples/horse-features';
 import { dataPath } from '../data';
+import { mean } from '../experiments/statistics';
 import { cora, type LinkedDocuments, SITES, snakes, subgraph, webkb } from '../graph-data';
+import { cpuTimed } from '../measure';
 import { printParagraph, printTable, showPercent, showSeconds, tell } from '../report';
 import type { Suite } from '../suite';
 
@@ -41,18 +44,13 @@ const RMN: Contender = {
   choices: [0.03, 0.1, 0.3, 1],
 };
 
-const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
-
 /** Also gives the processor time. */
-async function fit(
+function fit(
   structure: GraphOptions,
   examples: Labelled[],
   options: TrainOptions,
 ): Promise<[Model<Graph>, seconds: number]> {
-  const start = process.cpuUsage();
-  const model = await train(graph(structure), examples, options);
-  const { user, system } = process.cpuUsage(start);
-  return [model, (user + system) / 1e6];
+  return cpuTimed(() => train(graph(structure), examples, options));
 }
 
 function describeRun({ options, report }: Model<Graph>): string {

@@ -1,24 +1,18 @@
 // Laplacian CRFs: the speed of MAP and of training, on made-up images.
+
 import loadHighs from 'highs';
 import { laplacian, train } from 'maxmargin';
 import { totalVariation } from 'maxmargin/inference';
 import { mapAsLp } from '../depth/highs-map';
 import { madeUpImage } from '../depth/made-up';
+import { cpuTimed, median } from '../measure';
 import { printParagraph, printTable, showMegabytes, showRatio, showSeconds } from '../report';
 import type { Suite } from '../suite';
-
-/** With the seconds of processor time that it took. */
-async function cpuTimed<Result>(work: () => Result | Promise<Result>): Promise<[Result, number]> {
-  const start = process.cpuUsage();
-  const result = await work();
-  const { user, system } = process.cpuUsage(start);
-  return [result, (user + system) / 1e6];
-}
 
 async function medianSeconds(work: () => unknown, repeats: number): Promise<number> {
   const times: number[] = [];
   while (times.length < repeats) times.push((await cpuTimed(work))[1]);
-  return times.sort((a, b) => a - b)[repeats >> 1];
+  return median(times);
 }
 
 const showMilliseconds = (seconds: number): string => `${(1000 * seconds).toFixed(0)} ms`;

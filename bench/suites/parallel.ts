@@ -6,7 +6,7 @@ import { threads } from 'maxmargin/threads';
 import { CHUNKING_TEMPLATES } from '../chunking-templates';
 import { conll2000, countTokens } from '../data';
 import { madeUpImage } from '../depth/made-up';
-import { timed } from '../measure';
+import { median, timed } from '../measure';
 import { printParagraph, printTable, showCount, showRatio, showSeconds, tell } from '../report';
 import type { Settings, Suite } from '../suite';
 
@@ -14,8 +14,6 @@ interface Work {
   title: string;
   run(executor?: Executor): Promise<unknown>;
 }
-
-const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1];
 
 /** The two ways take turns, so that a machine that speeds up or slows down favours neither. */
 async function compare({ title, run }: Work, count: number, repeats: number): Promise<string[]> {

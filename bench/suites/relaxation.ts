@@ -1,7 +1,7 @@
 import loadHighs from 'highs';
 import { type MapRelaxation, solveMap } from 'maxmargin/inference';
 import { randomNumbers, range } from '../experiments/sampling';
-import { repeated } from '../measure';
+import { cpuSeconds, repeated } from '../measure';
 import { linearProgram, type ScoredGraph } from '../peers/linear-program';
 import { printParagraph, printTable, showCount, showRatio, showSeconds, tell } from '../report';
 import type { Suite } from '../suite';
@@ -47,11 +47,6 @@ function noisyPotts(): ScoredGraph {
     scores[(Math.floor((cell % SIDE) / PATCH) + 3 * Math.floor(cell / SIDE / PATCH)) % LABELS] += SIGNAL;
   const scores = range(LABELS * LABELS).map((pair) => Number(pair % (LABELS + 1) === 0));
   return { variables, factors: EDGES.map((ends) => ({ variables: ends, scores })) };
-}
-
-function cpuSeconds(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1e6;
 }
 
 function relax(graph: ScoredGraph): MapRelaxation & { seconds: number } {

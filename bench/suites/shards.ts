@@ -17,7 +17,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { CHUNKING_TEMPLATES } from '../chunking-templates';
 import { conll2000, readText } from '../data';
 import { snakes } from '../graph-data';
-import { timed } from '../measure';
+import { cpuSeconds, timed } from '../measure';
 import {
   printParagraph,
   printTable,
@@ -77,11 +77,11 @@ function listWork(): Work[] {
 }
 
 async function costOf(work: Work, options: TrainOptions): Promise<Cost> {
-  const before = process.cpuUsage();
+  const before = cpuSeconds();
   const [{ report }, seconds] = await timed(() => work.run(options));
-  const { user, system } = process.cpuUsage(before);
+  const processorSeconds = cpuSeconds() - before;
   if (report?.stop !== 'converged') throw new Error(`${work.title} did not converge`);
-  return { passes: report.passes, seconds, processorSeconds: (user + system) / 1e6 };
+  return { passes: report.passes, seconds, processorSeconds };
 }
 
 /** A run on one thread, less the time that its checkpoints took, and a row on those. */
