@@ -12,7 +12,9 @@ export class MaxMarginError extends Error {
 
 /** Where bad input was found. Indices count from 0 and lines from 1. */
 export interface Place {
+  /** The name that the reader was given as `file`. */
   readonly file?: string;
+  /** The line of a data file, or of templates. */
   readonly line?: number;
   /** The index of the example among those given. */
   readonly example?: number;
@@ -32,6 +34,7 @@ export class InputError extends MaxMarginError {
   override readonly name: string = 'InputError';
   /** The message without the place. */
   readonly reason: string;
+  /** Where the fault is, as far as that is known. */
   readonly place: Place;
 
   constructor(reason: string, place: Place = {}, code: 'input' | 'option' = 'input') {

@@ -18,7 +18,9 @@ import {
 } from './conllu-sentences';
 import type { DataLayout, Entry, FormatOptions, Predictor, Source } from './types';
 
+/** An example for `dependencyTree()`, in which each token is an array of its columns. */
 export type TreeExample = Example<string[][], Dependencies>;
+/** The same with `null` for a head or relation that is unknown. */
 export type PartialTreeExample = Example<
   string[][],
   { heads: (number | null)[]; labels?: (string | null)[] }

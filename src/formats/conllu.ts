@@ -17,11 +17,13 @@ import { examplesOf } from './examples';
 import { fileOption, labelColumnOption } from './format-options';
 import type { Entry, Format, FormatOptions, Predictor, ReadOptions } from './types';
 
+/** How `readConllu` reads examples for `tagger()`. */
 export interface ConlluOptions extends ReadOptions {
   /** The column that holds the labels, such as `'xpos'`, `'feats'` or `'deprel'`. The default is `'upos'`. */
   readonly labelColumn?: string;
 }
 
+/** How `readConllu` and `fillConllu` read tokens for `dependencyTree()`. */
 export interface ConlluTreeOptions extends ReadOptions {
   /** The columns of a token, in order. The default is `['form', 'upos', 'xpos']`. */
   readonly inputColumns?: readonly string[];

@@ -19,6 +19,7 @@ import { examplesOf } from './examples';
 import { fileOption, labelColumnOption } from './format-options';
 import type { Entry, Format, FormatOptions, Predictor, ReadOptions, Source } from './types';
 
+/** The options of `readCsv`. */
 export interface CsvOptions extends ReadOptions {
   /** The name of the column that holds the labels. The default is the last. */
   readonly labelColumn?: string;

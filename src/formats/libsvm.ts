@@ -7,6 +7,7 @@ import { Lines } from './lines';
 import { parseDecimal } from './numbers';
 import type { Entry, Format, Predictor, ReadOptions } from './types';
 
+/** The options of `readLibsvm`. */
 export interface LibsvmOptions extends ReadOptions {
   /** Whether a line has any number of labels, with commas between them. The default is false. */
   readonly multilabel?: boolean;

@@ -10,11 +10,13 @@ import { Lines } from './lines';
 import { type Bracketed, bracketedTrees, showTree } from './penn-brackets';
 import type { Entry, Format, FormatOptions, Predictor, ReadOptions } from './types';
 
+/** The options of `readPenn`. */
 export interface PennOptions extends ReadOptions {
   /** Gives inputs of words without their tags, so that a model learns to predict those too. */
   readonly wordsOnly?: boolean;
 }
 
+/** The words of a tree, alone or with their tags. */
 type Sentence = string[] | [word: string, tag: string][];
 type Options = FormatOptions & PennOptions;
 

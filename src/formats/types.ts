@@ -1,11 +1,13 @@
 import type { OptionSpecs } from '../structures/option-specs';
 import type { Example } from '../structures/types';
 
+/** What every reader takes. */
 export interface ReadOptions {
   /** The name that error messages give the text. */
   readonly file?: string;
 }
 
+/** How to read a file for training with `partial: true`. */
 export interface PartialOptions extends ReadOptions {
   /** Reads outputs that are known only in part: `?` as `null` and `A|B` as a list. */
   readonly partial: true;

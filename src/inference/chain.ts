@@ -58,10 +58,12 @@ type AnyOptions = InferenceOptions<string> | InferenceOptions<number>;
 
 /** The marginals and the normaliser of p(output) = exp(score − logZ). */
 export function forwardBackward(scores: Matrix, options?: AnyOptions): Marginals<Matrix<Float32Array>>;
+/** For an array of rows, the marginals are an array of rows too. */
 export function forwardBackward(
   scores: readonly ArrayLike<number>[],
   options?: AnyOptions,
 ): Marginals<number[][]>;
+/** For scores in either layout. */
 export function forwardBackward(
   scores: ScoreTable,
   options?: AnyOptions,

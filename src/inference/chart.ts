@@ -9,7 +9,9 @@ import type { Marginals, Matrix, ScoreTable } from './types';
 /** A label as it is passed in, which need not have a literal type. */
 type Given<Label> = Label extends string ? string : number;
 
+/** A rule of a context-free grammar, with what each use of it adds to the score. */
 export interface ParseRule<Label extends string | number = number> {
+  /** The label above. */
   readonly parent: Label;
   /** One or two. Unary rules may chain, but not in a cycle. */
   readonly children: readonly Label[];
@@ -31,12 +33,17 @@ export interface ParseOptions<Label extends string | number = number> {
 
 /** A label over the words from `start` up to but not including `end`. Directly over a word it has no children. */
 export interface Parse<Label extends string | number = number> {
+  /** The label of this node. */
   label: Label;
+  /** The first word, from 0. */
   start: number;
+  /** One past the last word. */
   end: number;
+  /** The one or two nodes below, from left to right. */
   children: Parse<Label>[];
 }
 
+/** What `insideOutside` returns. `marginals` has a row for each span. */
 export interface ParseMarginals<Table> extends Marginals<Table> {
   /** How often each rule is expected to be used. */
   ruleCounts: number[];
@@ -106,10 +113,12 @@ type AnyOptions = ParseOptions<string> | ParseOptions<number>;
 
 /** The probability of each label over each span, and the normaliser of p(tree) = exp(score − logZ). */
 export function insideOutside(scores: Matrix, options?: AnyOptions): ParseMarginals<Matrix<Float32Array>>;
+/** For an array of rows, the marginals are an array of rows too. */
 export function insideOutside(
   scores: readonly ArrayLike<number>[],
   options?: AnyOptions,
 ): ParseMarginals<number[][]>;
+/** For scores in either layout. */
 export function insideOutside(
   scores: ScoreTable,
   options?: AnyOptions,

@@ -1,12 +1,16 @@
 /** The statement that a variable has a state or, if `negated`, that it has another. Both count from 0. */
 export interface Literal {
+  /** The index among the graph's `variables`. */
   readonly variable: number;
+  /** One of that variable's states. */
   readonly state: number;
+  /** The default is false. */
   readonly negated?: boolean;
 }
 
 /** A score for each combination of the states of distinct variables. */
 export interface TableFactor {
+  /** Indices among the graph's `variables`, at most 64. */
   readonly variables: ArrayLike<number>;
   /** Flat, with the last variable changing fastest. `-Infinity` forbids a combination. Factors may share one list. */
   readonly scores: ArrayLike<number>;
@@ -23,15 +27,18 @@ export type LogicFactor =
   /** If all of `if` hold, so does `implies`. */
   | { readonly if: readonly Literal[]; readonly implies: Literal };
 
+/** Scores on some variables, or a rule that they must obey. */
 export type Factor = TableFactor | LogicFactor;
 
 /** An assignment gives each variable a state, and scores the sum of what the variables and factors give it. */
 export interface FactorGraph {
   /** For each variable, its number of states, or a score for each state. */
   readonly variables: ArrayLike<number | ArrayLike<number>>;
+  /** The tables and rules, in any order. */
   readonly factors: readonly Factor[];
 }
 
+/** The options of `solveMap`. */
 export interface MapOptions {
   /** `'branch-and-bound'` (default) searches for the exact answer. `'relaxation'` solves the LP and rounds it. */
   readonly method?: 'branch-and-bound' | 'relaxation';
@@ -60,9 +67,11 @@ export interface MapRelaxation {
   integral: boolean;
   /** The solver reached the tolerance, and not just `maxIterations`. */
   converged: boolean;
+  /** How many iterations the solver took. */
   iterations: number;
 }
 
+/** What `solveMap` returns. */
 export interface MapSolution {
   /** The best found: a state for each variable. */
   assignment: number[];
@@ -72,5 +81,6 @@ export interface MapSolution {
   bound: number;
   /** It is proved that no assignment beats this one by more than the tolerance. */
   optimal: boolean;
+  /** The LP that the search started from. */
   relaxation: MapRelaxation;
 }

@@ -11,6 +11,7 @@ import type { ScoreTable } from './types';
 
 /** The pairs that may be matched, each once, as `[left, right, score]`. `-Infinity` forbids. */
 export interface ScoredPairs {
+  /** A left id, a right id and a score for each. An id is a string or a number. */
   readonly pairs: readonly (readonly ItemId[])[];
 }
 

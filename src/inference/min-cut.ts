@@ -19,6 +19,7 @@ export interface FlowNetwork {
   readonly directed?: boolean;
 }
 
+/** What `minCut` returns. */
 export interface Cut {
   /** The summed capacity of the edges that are cut, which is also the maximum flow. */
   value: number;

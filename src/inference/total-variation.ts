@@ -5,6 +5,7 @@ import { checkSize, energyOf, minimise } from '../structures/laplacian/denoise';
 import { readNodeValues, readNumbers } from '../structures/laplacian/numbers';
 import type { Scored } from '../structures/types';
 
+/** The options of `totalVariation`. */
 export interface TotalVariationOptions {
   /** For each node: a value to pin it to, or `null` to leave it free. */
   readonly allowed?: ArrayLike<number | null>;

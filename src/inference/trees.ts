@@ -11,6 +11,7 @@ import { count } from '../structures/values';
 import { Table } from './table';
 import type { Marginals, Matrix, ScoreTable } from './types';
 
+/** Which trees `bestTree`, `nBestTrees` and `treeMarginals` consider. */
 export interface TreeOptions extends TreeConstraints {
   /** Allows only trees whose arcs do not cross. The default is false. */
   readonly projective?: boolean;
@@ -105,10 +106,12 @@ export function bestTree(scores: ScoreTable, options: TreeOptions = {}): Scored<
 
 /** The probability of each arc, and the normaliser of p(tree) = exp(score − logZ). */
 export function treeMarginals(scores: Matrix, options?: TreeOptions): Marginals<Matrix<Float32Array>>;
+/** For an array of rows, the marginals are an array of rows too. */
 export function treeMarginals(
   scores: readonly ArrayLike<number>[],
   options?: TreeOptions,
 ): Marginals<number[][]>;
+/** For scores in either layout. */
 export function treeMarginals(
   scores: ScoreTable,
   options?: TreeOptions,

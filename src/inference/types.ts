@@ -22,6 +22,7 @@ export interface InferenceOptions<Label extends string | number = number> {
 /** A label as it is passed in, which need not have a literal type. */
 type Given<Label> = Label extends string ? string : number;
 
+/** A distribution over outputs, summed up. */
 export interface Marginals<Table> {
   /** The probability of each label at each position, laid out as the scores were. */
   marginals: Table;

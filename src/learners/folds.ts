@@ -3,9 +3,11 @@ import { saysNothing } from '../structures/knowledge';
 import type { Example } from '../structures/types';
 import { count, describe, isRecord } from '../structures/values';
 
-/** Indices into the examples. */
+/** One split of cross-validation, as indices into the examples. */
 export interface Fold {
+  /** The examples to train on. */
   readonly train: readonly number[];
+  /** The examples to score on. None may also be in `train`. */
   readonly test: readonly number[];
 }
 

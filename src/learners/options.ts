@@ -7,11 +7,15 @@ import type { Example, Task } from '../structures/types';
 
 /** The state of training after a pass. The optimum lies between `dual` and `primal`. */
 export interface Progress {
+  /** How many passes over the examples are done. */
   readonly pass: number;
   /** Since `train` was called. */
   readonly seconds: number;
+  /** The objective at the present weights. It is `null` for the perceptron. */
   readonly primal: number | null;
+  /** A lower bound on the objective, or `null` if the solver has none. */
   readonly dual: number | null;
+  /** `(primal − dual) / primal`, which training brings down to `tolerance`; `null` without a `dual`. */
   readonly gap: number | null;
   /** With unknown labels or hidden states: which inner problem the figures are of. 0 is the start-up. */
   readonly round?: number;
@@ -34,6 +38,7 @@ export interface Checkpoint {
   write(bytes: Uint8Array<ArrayBuffer>): unknown;
 }
 
+/** The bytes of a checkpoint, or nothing. */
 type CheckpointBytes = ArrayBuffer | ArrayBufferView | null | undefined;
 
 const MAX_SHARDS = 1024;
@@ -41,25 +46,31 @@ const LEARNERS = ['m3n', 'crf', 'maxendnet', 'perceptron'] as const;
 export const HINGE_SOLVERS = ['smo', 'frank-wolfe', 'cutting-plane', 'subgradient', 'eg', 'min-max'] as const;
 export const LOG_SOLVERS = ['frank-wolfe', 'eg', 'lbfgs'] as const;
 
+/** A max-margin Markov network, a conditional random field, MaxEnDNet, or the averaged perceptron. */
 export type Learner = (typeof LEARNERS)[number];
+/** A CRF takes `'frank-wolfe'`, `'eg'` or `'lbfgs'`; `'m3n'` and `'maxendnet'` take any but `'lbfgs'`. */
 export type Solver = (typeof HINGE_SOLVERS)[number] | (typeof LOG_SOLVERS)[number];
 
 /** Training minimises l1·‖w‖₁ + l2·‖w‖²/2 + C·Σ loss. */
 export interface TrainOptions {
-  /** The default is `'m3n'`, or with `adapt` that model's learner. */
+  /** What to learn. The default is `'m3n'`, or with `adapt` that model's learner. */
   readonly learner?: Learner;
-  /** The default is the fastest whose state fits in memory. */
+  /** How to optimise. The default is the fastest whose state fits in memory. */
   readonly solver?: Solver;
   /** The weight of the summed loss. The default is 0.1, and 1 for a CRF. */
   readonly C?: number;
-  /** The default is 0. Above 0, many weights are exactly zero. */
+  /** The weight of the L1 penalty. The default is 0. Above 0, many weights are exactly zero. */
   readonly l1?: number;
-  /** The default is 1. */
+  /** The weight of the L2 penalty. The default is 1. */
   readonly l2?: number;
-  /** For `'maxendnet'`. The default is Laplace. */
+  /** The prior of `'maxendnet'`. The default is Laplace, or Gaussian with `kernel` or `adapt`. */
   readonly prior?: Prior;
+  /** Compares the features of nodes by a kernel. By default the model is linear. */
   readonly kernel?: Kernel;
-  /** What a wrong label costs if not 1: `{ truth: cost }`, or `{ truth: { guess: cost } }`. A matching has `{ missed, spurious }`. */
+  /**
+   * What a wrong label costs if not 1: `{ truth: cost }`, or `{ truth: { guess: cost } }`. `matching()` and
+   * `multilabel()` take `{ missed, spurious }`.
+   */
   readonly costs?: Readonly<Record<string, number | Readonly<Record<string, number>>>>;
   /** Drops the attributes that occur fewer times. The default is 1. */
   readonly minCount?: number;
@@ -71,9 +82,12 @@ export interface TrainOptions {
   readonly hiddenStates?: number;
   /** For the hinge: how far guesses at what is unknown spread beyond the best one. The default is 0. */
   readonly hiddenTemperature?: number;
-  /** Stops at this relative duality gap. The default is 0.01. */
+  /** Stops at this relative duality gap. The default is 0.01, and 0.05 for a tree of order 2. */
   readonly tolerance?: number;
-  /** The default is 1,000; 100 for `'subgradient'` and 20 for the perceptron, which have no gap to stop on. */
+  /**
+   * Stops after so many passes over the examples. The default is 1,000; 100 for `'subgradient'` and 20 for the
+   * perceptron, which have no gap to stop on.
+   */
   readonly maxPasses?: number;
   /** Decides the order in which examples are visited. The default is 0. */
   readonly seed?: number;
@@ -87,6 +101,7 @@ export interface TrainOptions {
   readonly executor?: Executor;
   /** Divides the examples into so many parts, which train side by side on the `executor`. */
   readonly shards?: number;
+  /** Saves the run between passes, and resumes from what was saved. */
   readonly checkpoint?: Checkpoint;
   /** Called after each pass. If it returns `'stop'`, training resolves with the model so far. */
   readonly onProgress?: (progress: Progress) => unknown;

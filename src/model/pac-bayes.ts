@@ -5,6 +5,7 @@ import type { Example } from '../structures/types';
 import { checkExample, checkIterable } from './examples';
 import { Pacer } from './pacer';
 
+/** The options of `model.posterior.pacBayes`. */
 export interface PacBayesOptions {
   /** The margin at or below which an example counts towards `marginShare`. The default is 1. */
   readonly gamma?: number;
@@ -16,6 +17,7 @@ export interface PacBayesOptions {
   readonly seed?: number;
 }
 
+/** What the training examples say of the loss on new ones. */
 export interface PacBayes {
   /** N, the number of examples that are not empty. */
   examples: number;

@@ -14,8 +14,11 @@ import type { Model } from './types';
 import { type WeightDistribution, weightDistribution } from './weight-distributions';
 import { listWeights, type WeightOptions, type WeightPlace } from './weights';
 
+/** The distribution of one weight. */
 export interface PosteriorWeight<Label extends string = string> extends WeightPlace<Label> {
+  /** The weight that the model predicts with. */
   mean: number;
+  /** The variance around that mean. */
   variance: number;
 }
 

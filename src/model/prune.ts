@@ -8,6 +8,7 @@ import { alteredHeader, buildFile, type Row, tablesOf, type WeightTable } from '
 import { Session } from './session';
 import type { Model, ModelBase } from './types';
 
+/** The options of `prune`. */
 export interface PruneOptions {
   /** Weights of a smaller absolute value are dropped. */
   readonly threshold: number;

@@ -5,13 +5,20 @@ import type { Weight, WeightOptions } from './weights';
 
 /** How training ended. The optimum lies between `dual` and `primal`. */
 export interface Report {
+  /** Why it ended: the `tolerance` was met, the passes ran out, or `onProgress` answered `'stop'`. */
   readonly stop: 'converged' | 'max-passes' | 'stopped';
+  /** How many passes over the examples led to this model. */
   readonly passes: number;
   /** The objective at this model's weights. */
   readonly primal: number | null;
+  /** A lower bound on the objective, or `null` if the solver has none. */
   readonly dual: number | null;
   /** `(primal − dual) / primal`. */
   readonly gap: number | null;
+  /**
+   * What the gap proves: the distance from the optimum of the stated problem (`'exact'`), of its LP relaxation
+   * (`'relaxed'`) or of the last convex problem of an alternation (`'inner'`), or nothing (`'none'`).
+   */
   readonly certificate: 'exact' | 'relaxed' | 'inner' | 'none';
   /**
    * Only with unknown labels, hidden states or `laplacian()`: the objective is not convex, so another seed may do better.
@@ -32,8 +39,11 @@ export interface Report {
 type WeightLabel<T extends AnyTask> =
   T['label'] | (T extends { states: infer Own extends string } ? Own : never);
 
+/** What every model has. A method may be passed on by itself, as in `inputs.map(model.predict)`. */
 export interface ModelBase<T extends AnyTask> {
+  /** The name of its structure, such as `'tagger'`. */
   readonly kind: T['kind'];
+  /** The labels that it can predict, in order. It is empty for a kind without labels. */
   readonly labels: readonly T['label'][];
   /** The options of the structure and of training, with defaults resolved. */
   readonly options: Readonly<Record<string, unknown>> & {

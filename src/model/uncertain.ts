@@ -6,16 +6,19 @@ import { isFallback, type Measure, margin, oneNodeMargin } from './margins';
 import { TrainedModel } from './model';
 import type { ModelBase } from './types';
 
+/** The options of `uncertain`. */
 export interface UncertainOptions {
-  /** The default is `'margin'`. `'entropy'` needs a model with a `temperature`. */
+  /** The measure of doubt. The default is `'margin'`. `'entropy'` needs a model with a `temperature`. */
   readonly by?: 'margin' | 'entropy';
-  /** Only so many. */
+  /** Returns only so many. The default is all. */
   readonly top?: number;
 }
 
+/** An input, and how unsure the model is of it. */
 export interface Uncertain<Input = unknown> {
   /** Its place among the inputs. */
   index: number;
+  /** The input as it was given. */
   input: Input;
   /** The best output's lead over the second, which is `Infinity` if there is none; or the entropy, in nats. */
   value: number;

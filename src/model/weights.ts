@@ -12,16 +12,21 @@ export interface WeightPlace<Label extends string = string> extends Source {
   previous?: Label;
   /** For a word in a grammar: `'start'`, `'end'` or `'split'`. Absent for anything else. */
   role?: string;
+  /** The label that the weight speaks for or against. */
   label: Label;
-  /** With `hiddenStates`: which sub-state of `label`, and of `previous`. */
+  /** With `hiddenStates`: which sub-state of `label`. */
   subState?: number;
+  /** With `hiddenStates`: which sub-state of `previous`. */
   previousSubState?: number;
 }
 
+/** One weight of a model. */
 export interface Weight<Label extends string = string> extends WeightPlace<Label> {
+  /** What it adds to the score, for each unit of the attribute's value. */
   weight: number;
 }
 
+/** Which weights to list. The default is all. */
 export interface WeightOptions<Label extends string = string> {
   /** Only the weights of this label, and of transitions into it. */
   readonly label?: Label;

@@ -9,6 +9,7 @@ import { splitText, type TokenizeOptions, type Tokenizer, tokenizerOption } from
 import type { Attribute, Queries, SequenceEvaluation, Structure, Task } from './types';
 import { deepFreeze } from './values';
 
+/** The options of `extractor`. */
 export interface ExtractorOptions extends TokenizeOptions {
   /**
    * Templates as for `tagger`. Column 0 is the token, and column 1 the white space before it: `none`, `space`,
@@ -17,14 +18,16 @@ export interface ExtractorOptions extends TokenizeOptions {
   readonly templates?: string;
 }
 
-/** A predicted span. `text` is the input's `slice(start, end)`. */
+/** A predicted span, in UTF-16 offsets. */
 export interface TextSpan extends Span {
+  /** The input's `slice(start, end)`. */
   text: string;
 }
 
 /** A span as a user gives it. If it has `text`, its offsets are checked against that. */
 type GivenSpan = Readonly<Span> & { readonly text?: string };
 
+/** The types of `extractor()`, as in `Model<Extractor>`. */
 export interface Extractor extends Task {
   kind: 'extractor';
   label: string;

@@ -63,10 +63,13 @@ export class Tally {
   }
 }
 
-/** From `start` up to but not including `end`. */
+/** A labelled stretch of tokens, or of a text. */
 export interface Span {
+  /** The first token or offset, from 0. */
   start: number;
+  /** One past the last. */
   end: number;
+  /** Its label, without a prefix such as `B-`. */
   label: string;
 }
 

@@ -4,6 +4,7 @@ import { chunksOf, type Span } from './measures';
 import { isBareRole, OUTSIDE, parseTag } from './scheme';
 import { describe, isRecord } from './values';
 
+/** Where a token lies in its text. */
 interface Offsets {
   readonly start: number;
   readonly end: number;

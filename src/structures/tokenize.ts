@@ -4,8 +4,10 @@ import { InputError } from '../../bindings/errors';
 import { checkOptions, type OptionSpec } from './option-specs';
 import { describe } from './values';
 
+/** The ways to split a text. */
 export type Tokenizer = 'words' | 'whitespace';
 
+/** The options of `tokenize`. */
 export interface TokenizeOptions {
   /**
    * `'words'`, the default, gives runs of letters, runs of digits, and every other character alone, as it does
@@ -14,10 +16,13 @@ export interface TokenizeOptions {
   readonly tokenizer?: Tokenizer;
 }
 
-/** `text` is the source's `slice(start, end)`. */
+/** A token, with its place in the text in UTF-16 offsets. */
 export interface TextToken {
+  /** The text's `slice(start, end)`. */
   text: string;
+  /** The offset of its first character. */
   start: number;
+  /** The offset after its last. */
   end: number;
 }
 

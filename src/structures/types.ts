@@ -2,8 +2,11 @@ import type { Bracket } from './grammar/types';
 
 /** The types that go with one kind of structure. It exists for the compiler only. */
 export interface AnyTask {
+  /** The name of the structure. */
   kind: string;
+  /** What a label can be. */
   label: string;
+  /** What a model predicts from. */
   input: unknown;
   /** An output as an example gives it. */
   output: unknown;
@@ -11,6 +14,7 @@ export interface AnyTask {
   prediction: unknown;
   /** What a prediction can be made to obey. */
   constraints: unknown;
+  /** What `evaluate` returns. */
   evaluation: { examples: number };
   /** The methods that a model of this kind has beyond those of every model. */
   methods: unknown;
@@ -35,7 +39,9 @@ export type KnownOutput<T extends AnyTask> =
 
 /** What to predict and from what: plain data, made by `tagger()`, `chain()` and the like. */
 export interface Structure<T extends AnyTask = Task> {
+  /** The name of the function that made it. */
   readonly kind: T['kind'];
+  /** Its options, checked and with defaults filled in. */
   readonly options: Readonly<Record<string, unknown>>;
   /** Never present at run time. */
   readonly '~task'?: T;
@@ -52,8 +58,11 @@ export interface Constraints {
   readonly forbidden?: readonly (readonly string[])[];
 }
 
+/** An output with its score. */
 export interface Scored<Output> {
+  /** The output, in the form in which the best one is returned. */
   output: Output;
+  /** The sum of the scores of its parts. Higher is better. */
   score: number;
 }
 
@@ -69,8 +78,11 @@ export interface Queries<T extends AnyTask, Marginals, Known> {
   probability(input: T['input'], known: Known, constraints?: T['constraints']): number;
 }
 
+/** An input with its true output, for training or evaluation. */
 export interface Example<Input = unknown, Output = unknown> {
+  /** What a model predicts from. Its form depends on the structure. */
   readonly input: Input;
+  /** What it should predict. */
   readonly output: Output;
   /** Multiplies `C` for this example. The default is 1; with 0 the example teaches nothing. */
   readonly weight?: number;
@@ -84,6 +96,7 @@ export interface Example<Input = unknown, Output = unknown> {
   readonly group?: string | number;
 }
 
+/** Numbers that have the same meaning, place by place, in every input. */
 export type DenseVector =
   | readonly number[]
   | Float32Array
@@ -98,7 +111,9 @@ export type DenseVector =
 
 /** Rows of `columns` numbers each, end to end. */
 export interface Matrix<Data extends ArrayLike<number> = ArrayLike<number>> {
+  /** The first row, then the second, and so on. */
   readonly data: Data;
+  /** The length of a row. */
   readonly columns: number;
 }
 
@@ -117,27 +132,39 @@ export type Token =
 
 /** Fractions from 0 to 1. A zero denominator gives 0. */
 export interface Scores {
+  /** The share of what was predicted that is true. */
   precision: number;
+  /** The share of what is true that was predicted. */
   recall: number;
+  /** The harmonic mean of the two. */
   f1: number;
 }
 
+/** How one label did. */
 export interface LabelScores extends Scores {
+  /** The label; for chunks, without a prefix such as `B-`. */
   label: string;
-  /** How often the label is in the true outputs, in the predictions, and in both at once. */
+  /** How often it is in the true outputs. */
   support: number;
+  /** How often it is in the predictions. */
   predicted: number;
+  /** How often it is in both at once. */
   correct: number;
 }
 
+/** What `evaluate` returns. `precision`, `recall` and `f1` are micro-averaged over the labels. */
 export interface Evaluation extends Scores {
+  /** How many examples were given. */
   examples: number;
   /** The share of tokens or nodes with the right label. */
   accuracy: number;
+  /** The scores of each label that is in a true output or a prediction, sorted by label. */
   perLabel: LabelScores[];
 }
 
+/** What `evaluate` returns for `tagger()`, `chain()` and `extractor()`. */
 export interface SequenceEvaluation extends Evaluation {
+  /** How many tokens `accuracy` counts. */
   tokens: number;
   /** The share of sequences without a wrong label. */
   sequenceAccuracy: number;
@@ -145,6 +172,7 @@ export interface SequenceEvaluation extends Evaluation {
   unit: 'chunk' | 'token';
 }
 
+/** The options that `tagger` and `chain` share. */
 export interface SequenceOptions<Label extends string> {
   /** The labels, in order. The default is those of the training data, sorted. */
   readonly labels?: readonly Label[];
@@ -154,8 +182,11 @@ export interface SequenceOptions<Label extends string> {
 
 /** A named attribute that an input gives one of its positions. */
 export interface Attribute {
+  /** The index of the token, node or candidate pair. */
   position: number;
+  /** Its name, as `weights` shows it. */
   attribute: string;
+  /** Its value there. */
   value: number;
 }
 
@@ -169,7 +200,9 @@ export interface Source {
 
 /** What one attribute adds to the lead of a predicted label over the runner-up. */
 export interface Contribution<Label extends string = string> extends Source {
+  /** The index of the token or node. */
   position: number;
+  /** The label predicted there. */
   label: Label;
   /** The other label that scores best here, while all other positions keep theirs. */
   runnerUp: Label;
@@ -183,10 +216,12 @@ export interface Contribution<Label extends string = string> extends Source {
   contribution: number;
 }
 
+/** The types that `tagger()` and `chain()` share. */
 export interface SequenceTask<Position, Label extends string> extends Task {
   label: Label;
   input: readonly Position[];
   output: readonly string[];
+  /** An output that is known only in part. */
   partial: readonly Choice[];
   prediction: Label[];
   constraints: Constraints;

@@ -3,6 +3,7 @@ import type { AnyTask, Features } from '../types';
 /** The sum of the weights of these features, times their values. */
 export type Scorer = (features: Features) => number;
 
+/** The code of a structure of your own. The three functions must be synchronous. */
 export interface CustomOptions<Input, Output> {
   /** Is saved with a model, and checked when `load` joins the two again. */
   readonly name: string;
@@ -14,7 +15,9 @@ export interface CustomOptions<Input, Output> {
   readonly argmax: (input: Input, score: Scorer, truth?: Output) => Output;
 }
 
+/** What `evaluate` returns for `custom()`. */
 export interface CustomEvaluation {
+  /** How many examples were scored. */
   examples: number;
   /** The share of predictions whose loss is 0. */
   accuracy: number;
@@ -24,12 +27,15 @@ export interface CustomEvaluation {
 
 /** What one feature of the predicted output adds to its score. */
 export interface FeatureContribution {
+  /** The name of the feature. */
   attribute: string;
+  /** Its value for the input with the predicted output. */
   value: number;
   /** `value` times the weight. */
   contribution: number;
 }
 
+/** The types of `custom()`, as in `Model<Custom<Input, Output>>`. */
 export interface Custom<Input = unknown, Output = unknown> extends AnyTask {
   kind: 'custom';
   /** A joint feature has one weight, so there are no labels to tell weights apart. */
@@ -39,5 +45,6 @@ export interface Custom<Input = unknown, Output = unknown> extends AnyTask {
   prediction: Output;
   constraints: never;
   evaluation: CustomEvaluation;
+  /** What `explain` lists. */
   explanation: FeatureContribution;
 }

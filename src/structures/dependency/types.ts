@@ -1,5 +1,6 @@
 import type { Choice, Evaluation, Queries, Source, Task, Token } from '../types';
 
+/** The options of `dependencyTree`. */
 export interface DependencyTreeOptions<Label extends string = string, Order extends 1 | 2 = 1 | 2> {
   /** Allows only trees whose arcs do not cross. The default is false. */
   readonly projective?: boolean;
@@ -20,11 +21,13 @@ export interface Dependencies<Label extends string = string> {
 /** A head, one of several heads, or `null` for any. */
 export type HeadChoice = number | readonly number[] | null;
 
+/** What a dependency tree must obey. */
 export interface TreeConstraints {
   /** A choice of head for each word. */
   readonly allowed?: readonly HeadChoice[];
 }
 
+/** What `marginals` returns for a dependency tree. */
 export interface DependencyMarginals<Label extends string = string> {
   /** For each word, the probability of each head from 0 on. */
   heads: number[][];
@@ -48,18 +51,25 @@ export interface DependencyEvaluation extends Evaluation {
 export interface ArcContribution<Label extends string = string> extends Source {
   /** The index of the dependent, from 0. */
   position: number;
+  /** Its head: 0 for the root, or a word from 1. */
   head: number;
   /** The arc's relation, if the attribute is weighed for that. Absent if it is weighed for the arc as such. */
   label?: Label;
+  /** The attribute's value in the input. */
   value: number;
+  /** `value` times the weight. */
   contribution: number;
 }
 
+/** The part of a tree whose probability is asked for. */
 interface Known {
+  /** A choice of head for each word. */
   readonly heads?: readonly HeadChoice[];
+  /** A choice of relation for each word. */
   readonly labels?: readonly Choice[];
 }
 
+/** The types of `dependencyTree()`, as in `Model<DependencyTree>`. */
 export interface DependencyTree<Label extends string = string, Order extends 1 | 2 = 1> extends Task {
   kind: 'dependencyTree';
   label: Label;
@@ -67,10 +77,12 @@ export interface DependencyTree<Label extends string = string, Order extends 1 |
   states: 'arc' | 'arc 1' | 'arc 2-4' | 'arc 5+';
   input: readonly Token[];
   output: { readonly heads: readonly number[]; readonly labels?: readonly string[] };
+  /** An output that is known only in part. */
   partial: { readonly heads: readonly HeadChoice[]; readonly labels?: readonly Choice[] };
   prediction: Dependencies<Label>;
   constraints: TreeConstraints;
   evaluation: DependencyEvaluation;
+  /** What `explain` lists. */
   explanation: ArcContribution<Label>;
   methods: ([Order] extends [1]
     ? Queries<DependencyTree<Label>, DependencyMarginals<Label>, Known>

@@ -2,34 +2,49 @@ import type { Attribute, Evaluation, Queries, Source, Task, Token } from '../typ
 
 /** A tree as an example gives it. The strings are the words of the input, in order. */
 export interface GivenTree {
+  /** The label of this node. */
   readonly label: string;
+  /** The nodes and words below it, from left to right. There is at least one. */
   readonly children: readonly (GivenTree | string)[];
 }
 
+/** A tree as a model predicts it. */
 export interface Tree<Label extends string = string> {
+  /** The label of this node. */
   label: Label;
+  /** The nodes and words below it, from left to right. */
   children: (Tree<Label> | string)[];
   /** On the root alone, if the grammar cannot derive the sentence: its children are the pieces that it can. */
   fallback?: true;
 }
 
-/** A constituent over the words from `start` up to but not including `end`. Without `label` it may have any. */
+/** A constituent that a tree is asked to have. */
 export interface Bracket {
+  /** The first word, from 0. */
   readonly start: number;
+  /** One past the last word. */
   readonly end: number;
+  /** Without it, any label will do. */
   readonly label?: string;
 }
 
+/** One record of a grammar's `marginals`. */
 export interface BracketProbability<Label extends string = string> {
+  /** The first word, from 0. */
   start: number;
+  /** One past the last word. */
   end: number;
+  /** The label over those words. */
   label: Label;
+  /** The probability that the tree has this constituent. */
   probability: number;
 }
 
 /** What one attribute adds to the score of a constituent of the predicted tree. */
 export interface BracketContribution<Label extends string = string> extends Source {
+  /** The constituent's first word, from 0. */
   start: number;
+  /** One past its last word. */
   end: number;
   /** `null` for a rule that puts a bare word into the constituent above it. */
   label: Label | null;
@@ -40,6 +55,7 @@ export interface BracketContribution<Label extends string = string> extends Sour
   role: 'start' | 'end' | 'split' | 'span' | 'rule';
   /** The word that has the attribute. Absent for a span or a rule. */
   position?: number;
+  /** The attribute's value in the input. */
   value: number;
   /** `value` times the weight. */
   contribution: number;
@@ -47,6 +63,7 @@ export interface BracketContribution<Label extends string = string> extends Sour
 
 /** `precision`, `recall`, `f1` and `perLabel` count labelled brackets; `accuracy`, words under the right label. */
 export interface TreeEvaluation extends Evaluation {
+  /** What `precision`, `recall`, `f1` and `perLabel` count. */
   unit: 'bracket';
   /** The words that `accuracy` counts. */
   tokens: number;
@@ -56,6 +73,7 @@ export interface TreeEvaluation extends Evaluation {
   fallbacks: number;
 }
 
+/** The options of `grammar`. */
 export interface GrammarOptions<Label extends string = string> {
   /** The labels of all nodes, tags included, in order. The default is those of the training data, sorted. */
   readonly labels?: readonly Label[];
@@ -65,6 +83,7 @@ export interface GrammarOptions<Label extends string = string> {
   readonly skipLongerThan?: number;
 }
 
+/** The types of `grammar()`, as in `Model<Grammar>`. */
 export interface Grammar<Label extends string = string> extends Task {
   kind: 'grammar';
   label: Label;
@@ -74,6 +93,7 @@ export interface Grammar<Label extends string = string> extends Task {
   /** `allowed` lists brackets that the tree must have. */
   constraints: { readonly allowed?: readonly Bracket[] };
   evaluation: TreeEvaluation;
+  /** What `explain` lists. */
   explanation: BracketContribution<Label>;
   methods: Queries<Grammar<Label>, BracketProbability<Label>[], GivenTree | Bracket | readonly Bracket[]> & {
     /** The named attributes that the words produce, whether or not the model has weights for them. */

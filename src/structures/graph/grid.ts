@@ -4,6 +4,7 @@ import { describe } from '../values';
 
 const MAX_CELLS = 1 << 26;
 
+/** The options of `grid`. */
 export interface GridOptions {
   /** 4, the default, joins cells that share a side; 8 also joins those that share a corner. */
   readonly neighbours?: 4 | 8;

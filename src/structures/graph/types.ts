@@ -13,6 +13,7 @@ export const INFERENCE = [
   'loopy-bp',
 ] as const;
 
+/** The options of `graph`. */
 export interface GraphOptions<Label extends string = string> {
   /** The labels, in order. The default is those of the training data, sorted. */
   readonly labels?: readonly Label[];
@@ -26,21 +27,25 @@ export interface GraphOptions<Label extends string = string> {
   readonly bias?: boolean;
 }
 
+/** What the labels of a graph must obey. */
 export interface GraphConstraints {
   /** A choice for each node. */
   readonly allowed?: readonly Choice[];
 }
 
+/** What `evaluate` returns for `graph()`. The figures count nodes. */
 export interface GraphEvaluation extends Evaluation {
   /** How many nodes were scored: all but those that `allowed` pins. */
   nodes: number;
 }
 
+/** The types of `graph()`, as in `Model<Graph>`. */
 export interface Graph<Label extends string = string> extends Task {
   kind: 'graph';
   label: Label;
   input: GraphInput;
   output: readonly string[] | Int32Array;
+  /** An output that is known only in part. */
   partial: readonly Choice[];
   prediction: Label[];
   constraints: GraphConstraints & { readonly as?: undefined };

@@ -1,6 +1,7 @@
 import type { GraphInput } from '../graph/input';
 import type { AnyTask, Source } from '../types';
 
+/** The options of `laplacian`. */
 export interface LaplacianOptions {
   /** Gives every node, and every edge whose weight is learned, a constant attribute. The default is true. */
   readonly bias?: boolean;
@@ -11,6 +12,7 @@ export type NodeValues = ArrayLike<number | null>;
 
 /** Means over the nodes of all examples that have a true value and are not pinned. */
 export interface LaplacianEvaluation {
+  /** How many examples were given. */
   examples: number;
   /** How many nodes were scored. */
   nodes: number;
@@ -29,6 +31,7 @@ export interface LaplacianEvaluation {
 
 /** What one attribute adds to a node's own estimate. */
 export interface EstimatePart extends Source {
+  /** The index of the node. */
   position: number;
   /** The node's own estimate: the sum of this position's contributions. */
   estimate: number;
@@ -40,6 +43,7 @@ export interface EstimatePart extends Source {
   contribution: number;
 }
 
+/** The types of `laplacian()`, as in `Model<Laplacian>`. */
 export interface Laplacian extends AnyTask {
   kind: 'laplacian';
   /** A model has no labels. `weights` puts here which of the two a weight is for. */
@@ -50,7 +54,9 @@ export interface Laplacian extends AnyTask {
   /** `allowed` pins nodes to known values. */
   constraints: { readonly allowed?: NodeValues };
   evaluation: LaplacianEvaluation;
+  /** What `explain` lists. */
   explanation: EstimatePart;
   methods: unknown;
+  /** It is trained with `LaplacianTrainOptions`. */
   hasOwnLearners: true;
 }

@@ -1,6 +1,7 @@
 import type { Attribute, Evaluation, Features, Scored, Source, Task } from '../types';
 import type { ItemId } from './pairs';
 
+/** The options of `matching`. */
 export interface MatchingOptions {
   /** What training does with a true pair that is not a candidate. The default is `'error'`. */
   readonly missingPairs?: 'error' | 'skip';
@@ -8,11 +9,13 @@ export interface MatchingOptions {
   readonly bias?: boolean;
 }
 
+/** The pairs that a matching chooses from. */
 export interface MatchingInput {
   /** The candidates, each once, as `[left, right, features]`. */
   readonly pairs: readonly (readonly (ItemId | Features)[])[];
 }
 
+/** What a matching must obey. */
 export interface MatchingConstraints {
   /** `[left, right]` for each candidate that must be matched. All other items stay free. */
   readonly allowed?: readonly (readonly ItemId[])[];
@@ -24,10 +27,13 @@ export interface MatchingConstraints {
 export interface PairScore<Left extends ItemId = ItemId, Right extends ItemId = Left> {
   /** The index of the candidate in `pairs`. */
   position: number;
+  /** The id of its left item. */
   left: Left;
+  /** The id of its right item. */
   right: Right;
   /** What the pair adds to a matching. Above 0, it is chosen unless rivals for its items are worth more. */
   score: number;
+  /** Whether the predicted matching has it. */
   chosen: boolean;
   /** What each attribute adds to the score, largest first. */
   contributions: (Source & { value: number; contribution: number })[];
@@ -38,11 +44,13 @@ export interface PairScore<Left extends ItemId = ItemId, Right extends ItemId = 
  * alignment error rate, and `accuracy` the share of the other pairs that were rightly taken or left.
  */
 export interface MatchingEvaluation extends Evaluation {
+  /** What `precision`, `recall`, `f1` and `perLabel` count. */
   unit: 'pair';
   /** How many of the true pairs that were missed were not candidates. */
   missingPairs: number;
 }
 
+/** The types of `matching()`, as in `Model<Matching>`. */
 export interface Matching<Left extends ItemId = ItemId, Right extends ItemId = Left> extends Task {
   kind: 'matching';
   label: 'match';
@@ -52,6 +60,7 @@ export interface Matching<Left extends ItemId = ItemId, Right extends ItemId = L
   prediction: [left: Left, right: Right][];
   constraints: MatchingConstraints;
   evaluation: MatchingEvaluation;
+  /** What `explain` lists. */
   explanation: PairScore<Left, Right>;
   methods: {
     /** The `n` matchings with the highest scores, best first, or all if there are fewer. */
