@@ -3,9 +3,9 @@
 import { Parts } from '../features/parts';
 import { refuse } from '../host';
 import { Row } from '../numeric/simd';
-import { Doubles, Floats, Ints } from '../numeric/vector';
+import { Floats, Ints } from '../numeric/vector';
 import { Polytope, TOO_MANY_ENTRIES } from '../structures/polytope';
-import { examples, setResult, structure } from './state';
+import { answer, examples, figures, structure } from './state';
 
 /** A term takes some twenty characters, and the whole text must fit in one string. */
 const MAX_TERMS = 10_000_000;
@@ -14,7 +14,6 @@ const polytope = new Polytope();
 const truth = new Parts();
 const losses = new Floats();
 const siteOfQuad = new Ints();
-const figures = new Doubles();
 
 export function isNonNegative(table: i32): bool {
   return examples.tables[table].isNonNegative;
@@ -46,7 +45,7 @@ export function describeExample(example: i32): void {
     listRows();
     listScores(example);
   }
-  setResult(figures.data, 8 * figures.length);
+  answer<f64>(figures);
 }
 
 /** Lists the example's polytope and the site of each quad of its parts, unless it teaches nothing. */

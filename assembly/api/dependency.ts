@@ -7,7 +7,7 @@ import { KeptArcs } from '../structures/dependency/kept-arcs';
 import { LabelledArcs } from '../structures/dependency/labelled-arcs';
 import { SecondOrderTree } from '../structures/dependency/second-order';
 import { DependencyTree } from '../structures/dependency/tree';
-import { examples, integers, packet, setResult, useStructure } from './state';
+import { answer, examples, integers, packet, useStructure } from './state';
 
 let features!: ArcFeatures;
 let tree!: DependencyTree;
@@ -60,5 +60,5 @@ export function listTreeParts(word: i32): void {
     integers.push(part.site);
     integers.push(part.state);
   }
-  setResult(integers.data, 4 * integers.length);
+  answer<i32>(integers);
 }

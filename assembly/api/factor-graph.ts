@@ -1,16 +1,16 @@
 // MAP on a factor graph that the host wrote, which needs no model. An instance solves one graph.
 
+import { BranchAndBound } from '../inference/lp/branch-and-bound';
 import { CountFactor } from '../inference/lp/count-factor';
 import { FactorLp } from '../inference/lp/factor-lp';
 import { NetworkLp } from '../inference/lp/network-lp';
-import { Relaxation } from '../inference/lp/relaxation';
 import { TableFactor } from '../inference/lp/table-factor';
 import { Network } from '../inference/network';
 import { Row } from '../numeric/simd';
 import { Doubles, Ints } from '../numeric/vector';
-import { packet, setResult } from './state';
+import { answer, packet } from './state';
 
-let relaxation: Relaxation | null = null;
+let relaxation: BranchAndBound | null = null;
 
 /** Reads tables, each a number of words and those words, and lists their addresses. */
 function readTables(): Ints {
@@ -20,7 +20,7 @@ function readTables(): Ints {
 }
 
 /** No score that the host writes is above 0. `base` is the part of their sum that `lp` does not see. */
-function configure(lp: Relaxation, tolerance: f64, offset: f64, base: f64, maxIterations: i32): void {
+function configure(lp: BranchAndBound, tolerance: f64, offset: f64, base: f64, maxIterations: i32): void {
   lp.relativeTolerance = tolerance;
   lp.offset = offset + base;
   lp.ceiling = -base;
@@ -29,7 +29,7 @@ function configure(lp: Relaxation, tolerance: f64, offset: f64, base: f64, maxIt
 }
 
 /** Begins a result of f64: the bound, whether the labelling is proved and permitted, and the labelling. */
-function reportLabelling(lp: Relaxation): Doubles {
+function reportLabelling(lp: BranchAndBound): Doubles {
   const result = new Doubles();
   result.push(lp.bound);
   result.push(f64(lp.isProved));
@@ -39,7 +39,7 @@ function reportLabelling(lp: Relaxation): Doubles {
 }
 
 /** Goes on with the fractional point's score, whether it converged and the iterations. Its marginals are to follow. */
-function reportRelaxation(lp: Relaxation, value: f64): Doubles {
+function reportRelaxation(lp: BranchAndBound, value: f64): Doubles {
   const result = reportLabelling(lp);
   result.push(value);
   result.push(f64(lp.isConverged));
@@ -78,7 +78,7 @@ export function relaxNetwork(
     const states = load<i32>(stateCounts + Row.bytes(node));
     for (let state = 0; state < states; state++) result.push(Row.get(lp.point.row(node), state));
   }
-  setResult(result.data, 8 * result.length);
+  answer<f64>(result);
 }
 
 /** Reads the number of states, and an f64 for each. Returns what the indicators' scores leave out. */
@@ -151,14 +151,14 @@ export function relaxFactorGraph(
   for (let variable = 0; variable < variableCount; variable++)
     for (let state = 0; state < graph.stateCounts[variable]; state++)
       result.push(graph.marginal(lp.means, variable, state));
-  setResult(result.data, 8 * result.length);
+  answer<f64>(result);
   return base;
 }
 
 /** Branch and bound on the graph last relaxed. The result is as `reportLabelling` says. */
 export function searchFactorGraph(budget: f64): void {
-  const lp = changetype<Relaxation>(relaxation);
+  const lp = changetype<BranchAndBound>(relaxation);
   lp.search(budget);
   const result = reportLabelling(lp);
-  setResult(result.data, 8 * result.length);
+  answer<f64>(result);
 }

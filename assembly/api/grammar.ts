@@ -10,7 +10,7 @@ import { Quad } from '../numeric/simd';
 import { Doubles, Floats } from '../numeric/vector';
 import { Grammar } from '../structures/grammar';
 import { GrammarSites } from '../structures/grammar-sites';
-import { examples, integers, packet, setResult, useStructure } from './state';
+import { answer, examples, integers, packet, useStructure } from './state';
 
 const rules = new Rules();
 const sites = new GrammarSites();
@@ -46,7 +46,7 @@ function readChart(length: i32, beta: f32): i32 {
 export function bestParses(length: i32, n: i32): i32 {
   readChart(length, 1);
   ranking.run(n, integers, parseScores);
-  setResult(integers.data, 4 * integers.length);
+  answer<i32>(integers);
   return parseScores.length;
 }
 
@@ -55,6 +55,6 @@ export function sumParses(length: i32, beta: f32): f64 {
   const counts = expected.zeros(readChart(length, beta));
   const logZ = sums.sum();
   if (isFinite(logZ)) sums.addMarginals(counts + 4 * Quad.pad(rules.slotCount), counts, 0);
-  setResult(counts, 4 * expected.length);
+  answer<f32>(expected);
   return logZ;
 }

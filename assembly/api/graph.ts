@@ -1,12 +1,10 @@
 // Markov networks on any graph.
 
-import { Doubles } from '../numeric/vector';
 import { Edges } from '../structures/graph/edges';
 import { Graph } from '../structures/graph/graph';
-import { examples, packet, setResult, useStructure } from './state';
+import { answer, examples, figures, packet, useStructure } from './state';
 
 const edges = new Edges(examples);
-const figures = new Doubles();
 let graph!: Graph;
 
 /** Reads what `Edges.read` does, after the example's nodes were added. */
@@ -22,7 +20,7 @@ export function setGraph(labels: i32, pairing: i32, method: i32): void {
 /** The result is what `Graph.survey` lists. */
 export function surveyGraphs(purpose: i32): void {
   graph.survey(purpose, figures);
-  setResult(figures.data, 8 * figures.length);
+  answer<f64>(figures);
 }
 
 export function countFractionalGraphs(): i32 {
@@ -31,5 +29,5 @@ export function countFractionalGraphs(): i32 {
 
 /** The result is the site of each edge that is no self-link. */
 export function listEdgeSites(): void {
-  setResult(edges.sites.data, 4 * edges.sites.length);
+  answer<i32>(edges.sites);
 }

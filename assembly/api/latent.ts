@@ -6,7 +6,7 @@ import { LabelShares } from '../latent/label-shares';
 import { Knowledge, PartlyKnown } from '../latent/partly-known';
 import { SubStates } from '../latent/sub-states';
 import { Doubles, Ints } from '../numeric/vector';
-import { examples, packet, setResult, structure, useStructure } from './state';
+import { answer, examples, figures, packet, structure, useStructure } from './state';
 import { linear, training } from './training';
 
 /** As `GUESSING` in bindings/latent-calls.ts. Each is a sweep over examples. */
@@ -28,7 +28,6 @@ let position = 0;
 let impossible = -1;
 const queue = new Ints();
 const fullWeights = new Doubles();
-const figures = new Doubles();
 
 /** Reads what is known of each output. It comes after `setTargets`, whose outputs are placeholders. */
 export function setKnowledge(): void {
@@ -84,7 +83,7 @@ export function guessingFigures(): void {
   figures.push(impossible);
   figures.push(guesser.changes);
   figures.push(guesser.offset);
-  setResult(figures.data, 8 * figures.length);
+  answer<f64>(figures);
 }
 
 /** After `CountGuesses`: moves the labels' multipliers, and says if any had to move. */

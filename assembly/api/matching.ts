@@ -4,7 +4,7 @@ import { Matcher } from '../inference/matching';
 import { MatchingRanking } from '../inference/matching-n-best';
 import { Doubles, Ints } from '../numeric/vector';
 import { Matching } from '../structures/matching';
-import { examples, integers, packet, setResult, useStructure } from './state';
+import { answer, examples, integers, packet, useStructure } from './state';
 
 const ends = new Ints();
 const matcher = new Matcher();
@@ -30,11 +30,11 @@ export function bestMatchings(pairCount: i32, pinnedCount: i32, n: i32): f64 {
   matcher.scores.copyOf(packet.take(2 * pairCount), pairCount);
   matcher.pinned.copyOf(packet.take(pinnedCount), pinnedCount);
   const best = ranking.run(matcher, n, integers, matchingScores);
-  setResult(integers.data, 4 * integers.length);
+  answer<i32>(integers);
   return best;
 }
 
 /** The result is the score of each matching of the last `bestMatchings`. */
 export function bestMatchingScores(): void {
-  setResult(matchingScores.data, 8 * matchingScores.length);
+  answer<f64>(matchingScores);
 }

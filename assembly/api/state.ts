@@ -2,13 +2,14 @@
 
 import { Store } from '../features/store';
 import { Packet } from '../numeric/packet';
-import { Ints } from '../numeric/vector';
+import { Doubles, Ints, Vector } from '../numeric/vector';
 import { Structure } from '../structures/structure';
 
 export const packet = new Packet();
 export const examples = new Store();
-/** Where a function leaves a list of integers for the host. */
+/** Where a function leaves a list of numbers for the host. */
 export const integers = new Ints();
+export const figures = new Doubles();
 export let structure!: Structure;
 
 /** The address and byte length of the last result. */
@@ -17,6 +18,11 @@ export const RESULT: usize = memory.data(8);
 export function setResult(data: usize, bytes: i32): void {
   store<usize>(RESULT, data);
   store<i32>(RESULT, bytes, 4);
+}
+
+/** Makes a whole vector the result. */
+export function answer<T>(vector: Vector<T>): void {
+  setResult(vector.data, vector.length << alignof<T>());
 }
 
 export function openPacket(wordCount: i32): usize {

@@ -1,10 +1,10 @@
 // The algorithms for trees on scores that the host wrote, which need no model.
 
+import { newTreeSearch, newTreeSum } from '../inference/trees/algorithms';
 import { Arcs, TreeSum } from '../inference/trees/arcs';
 import { Relations, TreeRanking } from '../inference/trees/n-best';
 import { Doubles } from '../numeric/vector';
-import { newTreeSearch, newTreeSum } from '../structures/dependency/tree';
-import { integers, packet, setResult } from './state';
+import { answer, integers, packet } from './state';
 
 const scores = new Arcs();
 const marginals = new Arcs();
@@ -28,7 +28,7 @@ function readArcs(length: i32): void {
 export function bestTrees(length: i32, isProjective: bool, n: i32): f64 {
   readArcs(length);
   const best = rankings[i32(isProjective)].run(scores, n, integers, treeScores);
-  setResult(integers.data, 4 * integers.length);
+  answer<i32>(integers);
   return best;
 }
 
@@ -36,6 +36,6 @@ export function bestTrees(length: i32, isProjective: bool, n: i32): f64 {
 export function sumTrees(length: i32, isProjective: bool): f64 {
   readArcs(length);
   const logZ = sums[i32(isProjective)].run(scores, marginals);
-  setResult(marginals.values.data, 8 * marginals.values.length);
+  answer<f64>(marginals.values);
   return logZ;
 }

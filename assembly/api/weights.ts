@@ -3,11 +3,10 @@
 import { Table } from '../features/table';
 import { listRow, TableWriter } from '../features/table-writer';
 import { Random } from '../numeric/random';
-import { Doubles, Ints } from '../numeric/vector';
-import { examples, integers, packet, setResult } from './state';
+import { Ints } from '../numeric/vector';
+import { answer, examples, figures, integers, packet } from './state';
 
 const entries = new Ints();
-const figures = new Doubles();
 const writer = new TableWriter();
 let noise!: Random;
 
@@ -18,10 +17,6 @@ function padded(table: Table, state: i32): i32 {
 function weightOf(table: Table, row: i32, paddedState: i32): f64 {
   const slot = table.find(row, paddedState);
   return slot < 0 ? 0 : table.weights.values[slot];
-}
-
-function returnFigures(): void {
-  setResult(figures.data, 8 * figures.length);
 }
 
 export function countRows(table: i32): i32 {
@@ -41,7 +36,7 @@ export function readRow(table: i32, row: i32): void {
     integers[i] = entries[2 * i];
     integers[count + i] = entries[2 * i + 1];
   }
-  setResult(integers.data, 4 * integers.length);
+  answer<i32>(integers);
 }
 
 /** The result is the length of a named row's name, and the name. */
@@ -51,7 +46,7 @@ export function readRowName(index: i32, row: i32): void {
   integers.length = 0;
   integers.push(table.names.lengthOf(id));
   integers.append(table.names.textOf(id), (table.names.lengthOf(id) + 1) >> 1);
-  setResult(integers.data, 4 * integers.length);
+  answer<i32>(integers);
 }
 
 /** Reads a name if `row` is −1, then `count` states and as many weights, and adds those to the row. */
@@ -71,7 +66,7 @@ export function addToRow(index: i32, row: i32, count: i32): void {
 /** The result is the section of a model file that holds the rows added to a table. */
 export function writeRows(table: i32): void {
   writer.write(examples.table(table), examples.weights.values, false);
-  setResult(writer.bytes.data, writer.bytes.length);
+  answer<u8>(writer.bytes);
 }
 
 /** The result is a site's score for the states `first + label · step`, one for each label. */
@@ -85,7 +80,7 @@ export function scoreStates(site: i32, first: i32, step: i32): void {
       score += examples.value(i) * weightOf(table, examples.row(i), state);
     figures[label] = score;
   }
-  returnFigures();
+  answer<f64>(figures);
 }
 
 /** The result is, for each attribute of a site: its row, its value, and its weight for `state` less any `rival`'s. */
@@ -99,7 +94,7 @@ export function compareStates(site: i32, state: i32, rival: i32): void {
     const against = rival < 0 ? 0 : weightOf(table, row, padded(table, rival));
     figures.push(weightOf(table, row, padded(table, state)) - against);
   }
-  returnFigures();
+  answer<f64>(figures);
 }
 
 // Noise is drawn here because JavaScript engines round their logarithms differently.
@@ -116,7 +111,7 @@ function uniform(): f64 {
 export function drawExponentials(count: i32): void {
   figures.resize(count);
   for (let i = 0; i < count; i++) figures[i] = -Math.log(uniform());
-  returnFigures();
+  answer<f64>(figures);
 }
 
 /** The result is `count` draws from the standard normal distribution, by Marsaglia's polar method. */
@@ -131,5 +126,5 @@ export function drawNormals(count: i32): void {
     figures.push(x * scale);
     if (figures.length < count) figures.push(y * scale);
   }
-  returnFigures();
+  answer<f64>(figures);
 }

@@ -22,7 +22,7 @@ export const DIRECTION_BITS = 2;
 /** One field of the word at `offset` from the one in `role`. */
 @unmanaged
 @final
-export class Atom {
+class Atom {
   role: i32;
   offset: i32;
   field: i32;

@@ -1,9 +1,10 @@
 import { Matrix } from '../numeric/matrix';
 import { Row } from '../numeric/simd';
 import { Floats, Ints } from '../numeric/vector';
-import { LinkTables, softmax } from './link-tables';
+import { LinkTables } from './link-tables';
 import { Links } from './links';
 import { Network } from './network';
+import { softmax } from './rows';
 
 /**
  * Max-product and sum-product on a network without cycles. Edges that join the same two nodes count as one.
@@ -35,14 +36,14 @@ export class Forest {
       for (plans.push(~root); next < plans.length; next++) {
         const node = Forest.nodeOf(network, plans[next]);
         for (let i = links.starts[node]; i < links.starts[node + 1]; i++) {
-          const back = links.arcs[i] ^ 1;
-          if (isReached[Links.node(network, back)]) continue;
-          isReached[Links.node(network, back)] = 1;
+          const back = links.places[i] ^ 1;
+          if (isReached[network.end(back)]) continue;
+          isReached[network.end(back)] = 1;
           plans.push(back);
         }
       }
     }
-    const isForest = links.arcs.length == 2 * (network.nodeCount - trees);
+    const isForest = links.places.length == 2 * (network.nodeCount - trees);
     if (isForest) plans.append(links.repeats.data, network.edgeCount);
     else plans.length = start;
     return isForest;
@@ -59,7 +60,7 @@ export class Forest {
       const node = Forest.nodeOf(network, arc);
       const row = this.subtrees.at(node * stride);
       if (arc >= 0) {
-        const parentLabel = labelling[Links.node(network, arc ^ 1)];
+        const parentLabel = labelling[network.end(arc ^ 1)];
         const column = this.tables.table(arc) + Row.bytes(parentLabel);
         for (let label = 0; label < network.labels; label++)
           Row.bump(row, label, Row.get(column, label * stride));
@@ -93,7 +94,7 @@ export class Forest {
       // p(child, parent) = p(child | parent)·p(parent), which subtracts no message and so is safe with −∞.
       this.tables.sumOut(arc, this.subtrees.data + offset, this.message.data);
       Row.fill(own, 0, stride);
-      const joint = this.tables.condition(nodes + Row.bytes(Links.node(network, arc ^ 1) * stride), own);
+      const joint = this.tables.condition(nodes + Row.bytes(network.end(arc ^ 1) * stride), own);
       Row.scale(own, own, 1 / Row.sum(own, stride), stride);
       if (edges != 0) this.tables.spread(arc, joint, edges);
     }
@@ -102,7 +103,7 @@ export class Forest {
 
   @inline
   private static nodeOf(network: Network, arc: i32): i32 {
-    return arc < 0 ? ~arc : Links.node(network, arc);
+    return arc < 0 ? ~arc : network.end(arc);
   }
 
   /** Sends messages from the leaves to the roots, and returns the best score or log Z. */
@@ -126,7 +127,7 @@ export class Forest {
       }
       if (isMax) Matrix.maxPlus(row, this.tables.table(arc), labels, Row.bytes(stride), message);
       else this.tables.sumOut(arc, row, message);
-      const parent = subtrees.at(Links.node(network, arc ^ 1) * stride);
+      const parent = subtrees.at(network.end(arc ^ 1) * stride);
       total += Row.subtractMax(message, labels);
       Row.addScaled(parent, message, 1, stride);
       total += Row.subtractMax(parent, labels);

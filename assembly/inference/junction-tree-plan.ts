@@ -1,5 +1,6 @@
 import { Row } from '../numeric/simd';
 import { Ints } from '../numeric/vector';
+import { CLIQUE_WORDS, Clique, Cliques } from './cliques';
 import { Links } from './links';
 import { MinFill } from './min-fill';
 import { Network } from './network';
@@ -8,59 +9,6 @@ import { Network } from './network';
 const PATCH_NODES = 4096;
 /** Keeps the tables within one block of memory, and a clique's axes within the bits of an i32. */
 const MOST_ENTRIES: f64 = <f64>(1 << 27);
-
-/**
- * A node with the neighbours that it had left when it was eliminated, which are its separator. Its table has an axis for
- * each, the node's own first and slowest, and the others in the order of their elimination.
- */
-@unmanaged
-@final
-export class Clique {
-  node: i32;
-  /** How many nodes the separator has. */
-  width: i32;
-  /** Where the plan lists them: each as the node, and the arc to it from `node` or −1 if no edge joins them. */
-  members: i32;
-  /** Where its table begins among all the entries. */
-  offset: i32;
-  /** How many entries it has for each label of its node: labels^width. */
-  slab: i32;
-  /** The later clique that holds the separator, or −1 if that is empty. */
-  parent: i32;
-  /** A bit for each axis of the parent, set if the separator has it. */
-  axes: i32;
-}
-
-const CLIQUE_WORDS = 7;
-
-/** A plan, in place: these three words, a clique for each node, `Links.repeats`, and the cliques' members. */
-@unmanaged
-@final
-export class Cliques {
-  count: i32;
-  entries: i32;
-  largestSlab: i32;
-
-  @inline
-  at(index: i32): Clique {
-    return changetype<Clique>(changetype<usize>(this) + Row.bytes(3 + index * CLIQUE_WORDS));
-  }
-
-  @inline
-  get repeats(): usize {
-    return changetype<usize>(this.at(this.count));
-  }
-
-  @inline
-  member(clique: Clique, index: i32): i32 {
-    return load<i32>(changetype<usize>(this) + Row.bytes(clique.members + 2 * index));
-  }
-
-  @inline
-  arc(clique: Clique, index: i32): i32 {
-    return load<i32>(changetype<usize>(this) + Row.bytes(clique.members + 2 * index), 4);
-  }
-}
 
 /** Finds a junction tree by min-fill. A plan depends on the edges and the number of labels alone. */
 export class JunctionTreePlanner {
@@ -115,7 +63,7 @@ export class JunctionTreePlanner {
         i < links.starts[order[next] + 1] && order.length < PATCH_NODES;
         i++
       ) {
-        const neighbour = Links.node(network, links.arcs[i] ^ 1);
+        const neighbour = network.end(links.places[i] ^ 1);
         if (this.places[neighbour] >= 0) continue;
         this.places[neighbour] = order.length;
         order.push(neighbour);
@@ -127,12 +75,12 @@ export class JunctionTreePlanner {
   private copyGraph(network: Network, maxWidth: i32): bool {
     const links = this.links;
     const count = this.order.length;
-    this.width = links.arcs.length / max(1, 2 * network.nodeCount);
+    this.width = links.places.length / max(1, 2 * network.nodeCount);
     if (this.width > maxWidth) return false;
     this.minFill.reset(count, maxWidth);
     for (let place = 0; place < count; place++) {
       for (let i = links.starts[this.order[place]]; i < links.starts[this.order[place] + 1]; i++) {
-        const other = this.places[Links.node(network, links.arcs[i] ^ 1)];
+        const other = this.places[network.end(links.places[i] ^ 1)];
         if (other > place) this.minFill.join(place, other);
       }
     }
@@ -192,7 +140,7 @@ export class JunctionTreePlanner {
   private arrangeMembers(network: Network, clique: Clique, members: usize): void {
     const links = this.links;
     for (let i = links.starts[clique.node]; i < links.starts[clique.node + 1]; i++)
-      this.arcsTo[Links.node(network, links.arcs[i] ^ 1)] = links.arcs[i];
+      this.arcsTo[network.end(links.places[i] ^ 1)] = links.places[i];
     for (let i = 0; i < clique.width; i++) {
       let hole = members + 8 * i;
       const node = load<i32>(hole);
@@ -200,7 +148,7 @@ export class JunctionTreePlanner {
       for (; hole > members && this.places[load<i32>(hole - 8)] > this.places[node]; hole -= 8)
         store<u64>(hole, load<u64>(hole - 8));
       store<i32>(hole, node);
-      store<i32>(hole, arc >= 0 && Links.node(network, arc) == clique.node ? arc : -1, 4);
+      store<i32>(hole, arc >= 0 && network.end(arc) == clique.node ? arc : -1, 4);
     }
   }
 }

@@ -1,10 +1,11 @@
 import { floatCount } from '../numeric/memory';
 import { Quad, Row } from '../numeric/simd';
 import { Floats, Ints } from '../numeric/vector';
-import { CliqueTables, Run } from './clique-tables';
-import { Clique, Cliques } from './junction-tree-plan';
+import { CliqueTables } from './clique-tables';
+import { Clique, Cliques } from './cliques';
 import { LinkTables } from './link-tables';
 import { Network } from './network';
+import { Run } from './run';
 
 /** Exact inference on a network of low treewidth, along a plan from `JunctionTreePlanner`. Its methods are `Forest`'s. */
 export class JunctionTree {

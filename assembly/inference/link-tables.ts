@@ -1,17 +1,16 @@
 import { Exp } from '../numeric/exp';
 import { Log } from '../numeric/log';
 import { floatCount } from '../numeric/memory';
-import { Quad, Row } from '../numeric/simd';
+import { Row } from '../numeric/simd';
 import { Floats } from '../numeric/vector';
-import { Links } from './links';
 import { Network } from './network';
 
 /** Treats the edges of a link, of either kind and direction, as one table with a row for each label of an arc's node. */
 export class LinkTables {
   /** What `sumOut` leaves: for each label of the far end, Σ exp over its column of `terms`. */
-  readonly sums: Floats = new Floats();
+  private readonly sums: Floats = new Floats();
   /** What `sumOut` leaves: exp(row + table), each column scaled so that its largest entry is 1. */
-  readonly terms: Floats = new Floats();
+  private readonly terms: Floats = new Floats();
   private readonly joined: Floats = new Floats();
   private network: Network = new Network();
   private repeats: usize = 0;
@@ -41,7 +40,7 @@ export class LinkTables {
     for (let edge = arc >> 1; edge >= 0; edge = this.next(edge)) {
       const table = network.table(edge);
       if (network.isAssociative) addStrided(joined, network.stride + 1, table, 1, network.labels);
-      else this.addTable(joined, table, network.first(edge) != Links.node(network, arc));
+      else this.addTable(joined, table, network.first(edge) != network.end(arc));
     }
     return joined;
   }
@@ -52,7 +51,7 @@ export class LinkTables {
     for (let edge = arc >> 1; edge >= 0; edge = this.next(edge)) {
       const target = load<usize>(targets + Row.bytes(edge));
       if (network.isAssociative) addStrided(target, 1, marginals, network.stride + 1, network.labels);
-      else this.addTable(target, marginals, network.first(edge) != Links.node(network, arc));
+      else this.addTable(target, marginals, network.first(edge) != network.end(arc));
     }
   }
 
@@ -109,16 +108,4 @@ export class LinkTables {
 
 function addStrided(target: usize, targetStep: i32, source: usize, sourceStep: i32, count: i32): void {
   for (let i = 0; i < count; i++) Row.bump(target, i * targetStep, Row.get(source, i * sourceStep));
-}
-
-/** Writes the probabilities that a row of `labels` scores stands for, with zeros as padding, and returns its log Z. */
-export function softmax(scores: usize, labels: i32, probabilities: usize): f64 {
-  const stride = Quad.pad(labels);
-  Row.forbidPadding(scores, labels);
-  const top = Row.max(scores, stride);
-  for (let at: usize = 0; at < Row.bytes(stride); at += 16)
-    v128.store(probabilities + at, Exp.quad(f32x4.sub(v128.load(scores + at), f32x4.splat(top))));
-  const sum = max<f32>(1, Row.sum(probabilities, stride));
-  Row.scale(probabilities, probabilities, 1 / sum, stride);
-  return <f64>top + Math.log(sum);
 }

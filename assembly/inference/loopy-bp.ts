@@ -1,25 +1,26 @@
 import { floatCount } from '../numeric/memory';
 import { Quad, Row } from '../numeric/simd';
 import { Floats } from '../numeric/vector';
-import { LinkTables, softmax } from './link-tables';
+import { LinkTables } from './link-tables';
 import { Links } from './links';
 import { Network } from './network';
+import { softmax } from './rows';
 
 /** Hard constraints around a cycle can double a message with each sweep. It stops here, well short of −∞. */
 const LOWEST_MESSAGE: f32 = -1e12;
 /** Most networks settle sooner without damping, so it starts after this many sweeps. */
 const UNDAMPED_SWEEPS = 10;
+/** The share of its old value that a message then keeps. */
+const DAMPING: f32 = 0.3;
+/** It stops when no message m moves by more than this times 1 + |m|. The error of log Z is of second order in that. */
+const TOLERANCE: f32 = 1e-4;
+const MAX_SWEEPS = 100;
 
 /**
  * Loopy belief propagation in log space, a node at a time, in sweeps that go forwards and backwards by turns.
  * Edges that join the same two nodes count as one, so it is exact on whatever `Forest` takes. It needs no plan.
  */
 export class LoopyBp {
-  /** It stops when no message m moves by more than tolerance·(1 + |m|). The error of log Z is of second order in that. */
-  tolerance: f32 = 1e-4;
-  maxSweeps: i32 = 100;
-  /** The share of its old value that a message keeps. */
-  damping: f32 = 0.3;
   /** Of the last run. */
   sweeps: i32 = 0;
   hasConverged: bool = false;
@@ -54,15 +55,15 @@ export class LoopyBp {
     for (let at = messages, end = at + Row.bytes(LoopyBp.messageCount(network)); at < end; at += 16)
       v128.store(at, v128.and(v128.load(at), f32x4.gt(v128.load(at), f32x4.splat(LOWEST_MESSAGE))));
     this.hasConverged = false;
-    for (this.sweeps = 0; this.sweeps < this.maxSweeps && !this.hasConverged; this.sweeps++) {
+    for (this.sweeps = 0; this.sweeps < MAX_SWEEPS && !this.hasConverged; this.sweeps++) {
       let change: f32 = 0;
       for (let i = 0; i < network.nodeCount; i++) {
         const node = this.sweeps & 1 ? network.nodeCount - 1 - i : i;
         if (!(this.believe(network, node) > -Infinity)) return -Infinity;
         for (let k = this.links.starts[node]; k < this.links.starts[node + 1]; k++)
-          change = max(change, this.send(network, this.links.arcs[k]));
+          change = max(change, this.send(network, this.links.places[k]));
       }
-      this.hasConverged = change <= this.tolerance;
+      this.hasConverged = change <= TOLERANCE;
     }
     return this.finish(network, nodes, edges);
   }
@@ -73,7 +74,7 @@ export class LoopyBp {
     Row.scale(belief, network.row(node), 1, network.stride);
     const top: f64 = Row.subtractMax(belief, network.labels);
     for (let k = this.links.starts[node]; k < this.links.starts[node + 1]; k++)
-      Row.addScaled(belief, this.message(network, this.links.arcs[k]), 1, network.stride);
+      Row.addScaled(belief, this.message(network, this.links.places[k]), 1, network.stride);
     return top + Row.subtractMax(belief, network.labels);
   }
 
@@ -96,7 +97,7 @@ export class LoopyBp {
   private send(network: Network, arc: i32): f32 {
     const fresh = this.fresh.data;
     const message = this.message(network, arc ^ 1);
-    const kept = f32x4.splat(this.sweeps < UNDAMPED_SWEEPS ? 0 : this.damping);
+    const kept = f32x4.splat(this.sweeps < UNDAMPED_SWEEPS ? 0 : DAMPING);
     const forbidden = f32x4.splat(-Infinity);
     this.tables.sumOut(arc, this.leaveOut(network, arc), fresh);
     Row.subtractMax(fresh, network.labels);
@@ -127,14 +128,14 @@ export class LoopyBp {
       logZ += rest * (1 - (links.starts[node + 1] - links.starts[node]));
       for (let k = links.starts[node]; k < links.starts[node + 1]; k++)
         Row.scale(
-          this.cavityOf(network, links.arcs[k]),
-          this.leaveOut(network, links.arcs[k]),
+          this.cavityOf(network, links.places[k]),
+          this.leaveOut(network, links.places[k]),
           1,
           network.stride,
         );
     }
-    for (let k = 0; k < links.arcs.length && logZ > -Infinity; k++) {
-      const arc = links.arcs[k];
+    for (let k = 0; k < links.places.length && logZ > -Infinity; k++) {
+      const arc = links.places[k];
       if (arc & 1) continue;
       this.tables.sumOut(arc, this.cavityOf(network, arc), fresh);
       Row.addScaled(fresh, this.cavityOf(network, arc ^ 1), 1, network.stride);

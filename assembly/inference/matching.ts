@@ -7,6 +7,7 @@
 
 import { Doubles, Ints } from '../numeric/vector';
 import { Heap } from './heap';
+import { Incidence } from './incidence';
 
 /** In place of a pair or an item. */
 export const NONE = -1;
@@ -24,9 +25,8 @@ export class Matcher {
   leftCount: i32 = 0;
   /** A left item that may not stay unmatched, or NONE. */
   required: i32 = NONE;
-  /** An item has the entries of `incident` from `starts[item]` up to `starts[item + 1]`. */
-  readonly starts: Ints = new Ints();
-  readonly incident: Ints = new Ints();
+  /** Each item's places in `ends`, which are 2·pair or 2·pair + 1. */
+  readonly incidence: Incidence = new Incidence();
   /** The item at the other end of each of those pairs. */
   private readonly neighbours: Ints = new Ints();
   private ends: usize = 0;
@@ -51,7 +51,6 @@ export class Matcher {
 
   /** `ends` holds the left and the right item of each pair, and must stay in place. The scores are still to fill. */
   setPairs(ends: usize, pairCount: i32): void {
-    const starts = this.starts;
     let itemCount = 0;
     this.ends = ends;
     this.leftCount = 0;
@@ -59,29 +58,21 @@ export class Matcher {
       this.leftCount = max(this.leftCount, this.end(2 * pair) + 1);
       itemCount = max(itemCount, this.end(2 * pair + 1) + 1);
     }
-    starts.zeros(itemCount + 1);
-    for (let i = 0; i < 2 * pairCount; i++) starts[this.end(i)] += 1;
-    for (let item = 0; item < itemCount; item++) starts[item + 1] += starts[item];
-    this.incident.resize(2 * pairCount);
+    this.incidence.index(ends, 2 * pairCount, itemCount);
     this.neighbours.resize(2 * pairCount);
-    for (let i = 2 * pairCount - 1; i >= 0; i--) {
-      const at = starts[this.end(i)] - 1;
-      starts[this.end(i)] = at;
-      this.incident[at] = i >> 1;
-      this.neighbours[at] = this.end(i ^ 1);
-    }
+    for (let i = 0; i < 2 * pairCount; i++) this.neighbours[i] = this.end(this.incidence.places[i] ^ 1);
     this.scores.resize(pairCount);
     this.pinned.length = 0;
   }
 
   @inline
   get itemCount(): i32 {
-    return this.starts.length - 1;
+    return this.incidence.starts.length - 1;
   }
 
   /** The left item of pair p at 2p, and the right one at 2p + 1. */
   @inline
-  end(index: i32): i32 {
+  private end(index: i32): i32 {
     return load<i32>(this.ends + ((<usize>index) << 2));
   }
 
@@ -218,8 +209,9 @@ export class Matcher {
       this.leaver = item;
       this.taker = NONE;
     }
-    for (let i = this.starts[item], end = this.starts[item + 1]; i < end; i++) {
-      const pair = this.incident[i];
+    const incidence = this.incidence;
+    for (let i = incidence.starts[item], end = incidence.starts[item + 1]; i < end; i++) {
+      const pair = incidence.places[i] >> 1;
       const other = this.neighbours[i];
       const distance = base + (this.duals[other] - this.scores[pair]);
       if (!(distance < this.shortest && distance < distances[other])) continue;

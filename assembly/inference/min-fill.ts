@@ -9,7 +9,7 @@ export class MinFill {
   /** Those that the node last eliminated had left. */
   readonly neighbours: Ints = new Ints();
   /** How many different edges there have been. */
-  edgeCount: i32 = 0;
+  private edgeCount: i32 = 0;
 
   private maxDegree: i32 = 0;
   /** −1 once eliminated. */

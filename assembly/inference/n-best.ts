@@ -8,8 +8,9 @@ import { Viterbi } from './viterbi';
 
 /**
  * The n best paths through a trellis. Each path but the best is a detour of exactly one other, at a position
- * before that one's own detour: it follows its parent after there, and is the best one before. A path that is taken queues only its best detour and its parent's next, so
- * after one Viterbi pass each costs length × labels in time and its length in memory.
+ * before that one's own detour: it follows its parent after there, and is the best one before. A path that is
+ * taken queues only its best detour and its parent's next, so after one Viterbi pass each costs length × labels
+ * in time and its length in memory.
  */
 export class NBest {
   private readonly viterbi: Viterbi = new Viterbi();

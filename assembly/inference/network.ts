@@ -27,6 +27,12 @@ export class Network {
     return this.nodes + Row.bytes(node * this.stride);
   }
 
+  /** The first node of edge e at 2e, and the second at 2e + 1. */
+  @inline
+  end(index: i32): i32 {
+    return load<i32>(this.ends + Row.bytes(index));
+  }
+
   @inline
   first(edge: i32): i32 {
     return load<i32>(this.ends + Row.bytes(2 * edge));
@@ -58,5 +64,25 @@ export class Network {
       sum += this.edgeScore(edge, first, load<i32>(labelling + Row.bytes(this.second(edge))));
     }
     return sum;
+  }
+
+  /** A score that every permitted labelling reaches. */
+  lowestScore(): f64 {
+    let sum: f64 = 0;
+    for (let node = 0; node < this.nodeCount; node++) sum += this.lowestFinite(this.row(node), 1);
+    for (let edge = 0; !this.isAssociative && edge < this.edgeCount; edge++)
+      sum += this.lowestFinite(this.table(edge), this.labels);
+    return sum;
+  }
+
+  private lowestFinite(table: usize, rows: i32): f32 {
+    let lowest: f32 = Infinity;
+    for (let row = 0; row < rows; row++) {
+      for (let label = 0; label < this.labels; label++) {
+        const score = Row.get(table, row * this.stride + label);
+        if (score > -Infinity) lowest = min(lowest, score);
+      }
+    }
+    return lowest;
   }
 }

@@ -1,5 +1,5 @@
 import { CliqueTables } from '../inference/clique-tables';
-import { Clique, Cliques } from '../inference/junction-tree-plan';
+import { Clique, Cliques } from '../inference/cliques';
 import { Network } from '../inference/network';
 import { Quad, Row } from '../numeric/simd';
 import { Floats, Ints } from '../numeric/vector';

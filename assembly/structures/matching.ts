@@ -144,9 +144,10 @@ export class Matching extends Structure {
       polytope.addPart(STRIDE * pair);
       polytope.endVariable();
     }
+    const incidence = matcher.incidence;
     for (let item = 0; item < matcher.itemCount; item++) {
-      for (let i = matcher.starts[item]; i < matcher.starts[item + 1]; i++)
-        polytope.addTerm(matcher.incident[i], 1);
+      for (let i = incidence.starts[item]; i < incidence.starts[item + 1]; i++)
+        polytope.addTerm(incidence.places[i] >> 1, 1);
       polytope.endRow(1, true);
     }
   }

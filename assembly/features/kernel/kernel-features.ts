@@ -10,6 +10,9 @@ import { Point, pointTableOf } from './points';
 import { RowCache } from './row-cache';
 import { newCoefficientTable } from './support-vectors';
 
+/** An amount that f32 would lose beside any other is not worth a pass over a kernel row. */
+const NEGLIGIBLE = 1e-9;
+
 /**
  * Node scores q_j(k) = σ²·Σ_s β_s(k)·K(x_s, x_j) over the training nodes s, where β is the nodes' share of η. The
  * bias and all other tables stay linear. Every node's scores are kept up to date, so scoring costs nothing and
@@ -193,6 +196,3 @@ export class KernelFeatures extends Features {
     return this.amounts.at((this.places[node] - 1) * this.nodes.width);
   }
 }
-
-/** An amount that f32 would lose beside any other is not worth a pass over a kernel row. */
-const NEGLIGIBLE = 1e-9;

@@ -10,6 +10,8 @@ import { addSquares, Point, rowMean } from './points';
 const LARGEST_GAMMA = 1e30;
 /** An attribute is far from zero if its mean square is this many times its variance. */
 const FAR = 64;
+/** Room for one quad, whose lanes are then read in turn. */
+const LANES: usize = memory.data(16);
 
 /** Compares one point with all the points of a table. */
 export abstract class Kernel {
@@ -208,5 +210,3 @@ export class JensenTsallis extends Kernel {
     );
   }
 }
-
-const LANES: usize = memory.data(16);

@@ -5,7 +5,7 @@ import { Cky } from './cky';
 /** A step from one item. Its children are indices of items, or 0 where it has none. */
 @unmanaged
 @final
-export class Edge {
+class Edge {
   item: i32;
   start: i32;
   width: i32;

@@ -7,7 +7,8 @@ import { Cky } from './cky';
 
 /**
  * The n best derivations. Each but the best is a detour of exactly one other, at a step after that one's own
- * detour: it follows its parent before there, and takes the best steps after. A derivation that is taken queues only its best detour and its parent's next.
+ * detour: it follows its parent before there, and takes the best steps after. A derivation that is taken queues
+ * only its best detour and its parent's next.
  */
 export class NBestParses {
   private readonly detours: Ints = new Ints();

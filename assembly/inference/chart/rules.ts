@@ -15,7 +15,7 @@ export class Rule {
 /** A symbol of the grammar. Either label may be `labelCount`, for none. */
 @unmanaged
 @final
-export class Category {
+class Category {
   firstRule: i32;
   endRule: i32;
   /** The label whose score it takes over its span. */

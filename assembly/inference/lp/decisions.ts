@@ -1,6 +1,6 @@
 import { Doubles, Ints } from '../../numeric/vector';
+import { Incidence } from '../incidence';
 import { Factor } from './factor';
-import { Incidence } from './incidence';
 
 /** An indicator that is neither 0 nor 1 yet. */
 export const OPEN = -1;

@@ -1,11 +1,12 @@
 // The relaxation of relaxation.ts for any factor graph. Factors agree on indicators, each of one state of a variable.
 
 import { Doubles, Ints } from '../../numeric/vector';
+import { BranchAndBound } from './branch-and-bound';
 import { CountFactor } from './count-factor';
 import { Decisions, OPEN } from './decisions';
 import { Factor } from './factor';
 import { FactorRounding } from './factor-rounding';
-import { Relaxation, ROUNDING_ERROR, SETTLED } from './relaxation';
+import { ROUNDING_ERROR, SETTLED } from './relaxation';
 import { TypicalSize } from './typical-size';
 
 /** The first penalty, as a share of the typical score. */
@@ -30,7 +31,7 @@ const COLD_SHARE: f64 = 1e-3;
  * own way. The built-in rounding needs `Factor.score`. `search` works with either, given that `round` finds the
  * labelling of an integral point.
  */
-export class FactorLp extends Relaxation {
+export class FactorLp extends BranchAndBound {
   readonly graph: Decisions = new Decisions();
   /** By indicator: θ, and the mean of its factors' marginals as of the last `primalValue`. */
   readonly scores: Doubles = new Doubles();

@@ -14,8 +14,6 @@ function quantise(amount: f32): f32 {
  * of its ends. An associative edge lists its disagreeing pairs too.
  */
 export class LocalPoint {
-  /** A padded row for each node, with 0 as padding. */
-  readonly nodes: Floats = new Floats();
   /** For each node, the label that has all of its mass, or −1. */
   readonly soleLabels: Ints = new Ints();
   /** Edge e has the entries from `starts[e]` up to `starts[e + 1]`: two labels and an amount each. */
@@ -29,47 +27,14 @@ export class LocalPoint {
   value: f64 = 0;
 
   private network: Network = new Network();
+  private readonly nodes: Floats = new Floats();
   /** What the entries of the open edge have yet to cover: a row for each end. */
   private readonly left: Floats = new Floats();
 
+  /** A padded row, with 0 as padding. */
   @inline
   row(node: i32): usize {
     return this.nodes.at(node * this.network.stride);
-  }
-
-  /**
-   * Moves approximate marginals, in place, to a nearby point of the local polytope. `nodes` has a padded row for each
-   * node, and `edges` a table for each edge, laid out like its scores (one row if the network is associative). Padding
-   * becomes 0. Only the network's shape is read, never its scores, and this point is void afterwards.
-   */
-  repair(network: Network, nodes: usize, edges: usize): void {
-    const labels = network.labels;
-    const stride = network.stride;
-    const size = network.isAssociative ? stride : labels * stride;
-    this.begin(network);
-    for (let node = 0; node < network.nodeCount; node++) this.snap(node, nodes + Row.bytes(node * stride), 0);
-    memory.copy(nodes, this.nodes.data, Row.bytes(this.nodes.length));
-    const left = this.left;
-    for (let edge = 0; edge < network.edgeCount; edge++) {
-      const table = edges + Row.bytes(edge * size);
-      this.openEdge(edge);
-      for (let first = 0; first < labels; first++) {
-        const isRow = network.isAssociative;
-        for (let second = isRow ? first : 0, end = isRow ? first + 1 : labels; second < end; second++) {
-          const cell = isRow ? first : first * stride + second;
-          const amount = Row.get(table, cell);
-          Row.set(table, cell, amount > 0 ? this.take(first, second, quantise(amount)) : 0);
-        }
-      }
-      for (let row = table; row < table + Row.bytes(size); row += Row.bytes(stride))
-        for (let label = labels; label < stride; label++) Row.set(row, label, 0);
-      if (network.isAssociative) continue;
-      for (let first = 0, second = 0; first < labels && second < labels; ) {
-        Row.bump(table, first * stride + second, this.take(first, second, 1));
-        if (left[first] == 0) first++;
-        else second++;
-      }
-    }
   }
 
   /** Becomes the point of a labelling, an i32 for each node. */

@@ -4,12 +4,16 @@
 import { floatCount } from '../../numeric/memory';
 import { Quad, Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
+import { Incidence } from '../incidence';
 import { Network } from '../network';
-import { EdgeProblem, Pairs } from './edge-problem';
-import { Incidence } from './incidence';
+import { blend } from '../rows';
+import { BranchAndBound } from './branch-and-bound';
+import { EdgeProblem } from './edge-problem';
 import { LocalPoint } from './local-point';
+import { NetworkBranching } from './network-branching';
 import { NetworkRounding } from './network-rounding';
-import { Relaxation, ROUNDING_ERROR, SETTLED } from './relaxation';
+import { Pairs } from './pairs';
+import { ROUNDING_ERROR, SETTLED } from './relaxation';
 import { TypicalSize } from './typical-size';
 
 /** The first penalty, as a share of the typical difference within a table. */
@@ -27,7 +31,7 @@ const STALE = 2;
  * read `bound`, `point`, `value`, `labelling`, `labellingScore` and `isIntegral`, which `Relaxation` describes. Then
  * `search(budget)` goes on to the exact answer. At most 32,764 labels.
  */
-export class NetworkLp extends Relaxation {
+export class NetworkLp extends BranchAndBound {
   /**
    * An exactly feasible point, whose score is `value`: the repaired iterate, or `labelling` if that is as good. Only if
    * `value` is −∞ is it void: then there is no labelling (`bound` is −∞), or forbidden pairs hid every one.
@@ -39,11 +43,12 @@ export class NetworkLp extends Relaxation {
   private pairWords: i32 = 0;
   private readonly links: Incidence = new Incidence();
   private readonly problem: EdgeProblem = new EdgeProblem();
+  private readonly branching: NetworkBranching = new NetworkBranching();
   private readonly rounding: NetworkRounding = new NetworkRounding();
   private readonly sizes: TypicalSize = new TypicalSize();
-  /** By node: p; 0 for each permitted label and −∞ for the rest; and MOVED or STALE. */
+  /** By node: p; in a search, the mean of its x; and MOVED or STALE. */
   private readonly consensus: Floats = new Floats();
-  private readonly masks: Floats = new Floats();
+  private readonly means: Floats = new Floats();
   private readonly flags: Ints = new Ints();
   /** By link: λ and x. */
   private readonly multipliers: Floats = new Floats();
@@ -84,7 +89,6 @@ export class NetworkLp extends Relaxation {
     this.labelling.zeros(network.nodeCount);
     this.flags.resize(network.nodeCount);
     this.consensus.resize(network.nodeCount * stride);
-    this.masks.resize(network.nodeCount * stride);
     this.pairs.resize(floatCount(<i64>network.edgeCount * this.pairWords));
     this.multipliers.zeros(floatCount(<i64>network.edgeCount * 2 * stride));
     this.marginals.resize(this.multipliers.length);
@@ -115,13 +119,15 @@ export class NetworkLp extends Relaxation {
   protected save(target: usize): void {
     memory.copy(target, this.multipliers.data, Row.bytes(this.multipliers.length));
     target += Row.bytes(this.multipliers.length);
-    for (let edge = 0; edge < this.network.edgeCount; edge++) target += copyPairs(target, this.pairsOf(edge));
+    for (let edge = 0; edge < this.network.edgeCount; edge++)
+      target += Pairs.copy(target, this.pairsOf(edge));
   }
 
   protected load(source: usize): void {
     this.multipliers.copyOf(source, this.multipliers.length);
     source += Row.bytes(this.multipliers.length);
-    for (let edge = 0; edge < this.network.edgeCount; edge++) source += copyPairs(this.pairsOf(edge), source);
+    for (let edge = 0; edge < this.network.edgeCount; edge++)
+      source += Pairs.copy(this.pairsOf(edge), source);
   }
 
   @inline
@@ -130,18 +136,11 @@ export class NetworkLp extends Relaxation {
   }
 
   protected reopen(): void {
-    const network = this.network;
-    const none = f32x4.splat(-Infinity);
-    for (let at: usize = 0; at < Row.bytes(this.masks.length); at += 16)
-      v128.store(this.masks.data + at, v128.and(none, f32x4.eq(v128.load(network.nodes + at), none)));
-    for (let node = 0; node < network.nodeCount; node++)
-      Row.forbidPadding(this.masks.at(node * this.stride), network.labels);
+    this.branching.reopen(this.network);
   }
 
-  /** A choice is a label of a node, as an index into the nodes' rows. */
   protected decide(choice: i32, isTaken: bool): void {
-    if (isTaken) Row.fill(this.masks.at(choice - (choice % this.stride)), -Infinity, this.stride);
-    this.masks[choice] = isTaken ? 0 : -Infinity;
+    this.branching.decide(choice, isTaken);
   }
 
   protected restart(): bool {
@@ -156,24 +155,11 @@ export class NetworkLp extends Relaxation {
     return true;
   }
 
-  /** Leaves a node's permitted scores in `scratch`, with −∞ for the rest. */
-  @inline
-  private maskScores(node: i32): usize {
-    const scores = this.scratch.data;
-    const masks = this.masks.at(node * this.stride);
-    const row = this.network.row(node);
-    for (let at: usize = 0; at < Row.bytes(this.stride); at += 16) {
-      const mask = v128.load(masks + at);
-      v128.store(scores + at, v128.bitselect(v128.load(row + at), mask, f32x4.eq(mask, f32x4.splat(0))));
-    }
-    return scores;
-  }
-
   /** Makes a node's multipliers sum to its scores less their maximum. Returns false unless that is finite. */
   private shareScores(node: i32): bool {
     const stride = this.stride;
     const links = this.links;
-    const scores = this.maskScores(node);
+    const scores = this.branching.permitted(node, this.scratch.data);
     const top = Row.max(scores, stride);
     const start = links.starts[node];
     const end = links.starts[node + 1];
@@ -201,7 +187,7 @@ export class NetworkLp extends Relaxation {
     const multipliers = this.multipliers.at(2 * edge * stride);
     const first = Row.bytes(this.network.first(edge) * stride);
     const second = Row.bytes(this.network.second(edge) * stride);
-    const masks = this.masks.data;
+    const masks = this.branching.masks.data;
     const consensus = this.consensus.data;
     for (let at: usize = 0; at < bytes; at += 16) {
       let one = f32x4.add(v128.load(multipliers + at), v128.load(masks + first + at));
@@ -245,7 +231,7 @@ export class NetworkLp extends Relaxation {
     const start = links.starts[node];
     const end = links.starts[node + 1];
     if (start == end) {
-      const scores = this.maskScores(node);
+      const scores = this.branching.permitted(node, this.scratch.data);
       const best = Row.indexOf(scores, Row.max(scores, stride));
       Row.fill(mean, 0, stride);
       Row.set(mean, best, 1);
@@ -345,7 +331,7 @@ export class NetworkLp extends Relaxation {
     for (let node = 0; node < network.nodeCount; node++) {
       // Rounding errors pile up over a long run.
       if (this.iterations > 64) this.shareScores(node);
-      const scores = this.maskScores(node);
+      const scores = this.branching.permitted(node, this.scratch.data);
       let tops = f64x2.splat(-Infinity);
       for (let label = 0; label < stride; label += 4) {
         let low = Quad.low(v128.load(scores + Row.bytes(label)));
@@ -387,10 +373,8 @@ export class NetworkLp extends Relaxation {
       else {
         // In peeling order, the marginals of the ends decide each pair's weight.
         const pairs = this.pairsOf(edge);
-        for (let pair = Pairs.at(pairs, 0); pair < Pairs.end(pairs); pair += 8) {
-          const leaf = Pairs.leaf(pair);
-          point.offer(min(leaf, Pairs.parent(pair)), max(leaf, Pairs.parent(pair)) - this.stride);
-        }
+        for (let pair = Pairs.at(pairs, 0); pair < Pairs.end(pairs); pair += 8)
+          point.offer(Pairs.first(pair), Pairs.second(pair) - this.stride);
       }
       point.closeEdge(edge);
     }
@@ -412,86 +396,13 @@ export class NetworkLp extends Relaxation {
   }
 
   protected lowestScore(): f64 {
-    const network = this.network;
-    const labels = network.labels;
-    let sum: f64 = 0;
-    for (let node = 0; node < network.nodeCount; node++) sum += lowestFinite(network.row(node), 1, labels);
-    if (network.isAssociative) return sum;
-    for (let edge = 0; edge < network.edgeCount; edge++)
-      sum += lowestFinite(network.table(edge), labels, labels);
-    return sum;
+    return this.network.lowestScore();
   }
 
-  /** The likeliest label of the node that is least sure, weighted by what its edges gain from being fractional. */
   protected openChoice(): i32 {
-    const network = this.network;
-    const stride = this.stride;
-    const links = this.links;
-    const means = this.scratch.data;
-    let choice = -1;
-    let highest: f64 = -1;
-    for (let node = 0; node < network.nodeCount; node++) {
-      let open = 0;
-      for (let label = 0; label < network.labels; label++)
-        open += i32(this.masks[node * stride + label] == 0);
-      if (open < 2 || links.degree(node) == 0) continue;
-      this.average(node, means);
-      const top = Row.max(means, stride);
-      let stake = 1e-3 * this.penalty;
-      for (let i = links.starts[node]; i < links.starts[node + 1]; i++)
-        stake += this.stake(links.places[i] >> 1);
-      const urgency = stake * max<f64>(0, 1 - top);
-      if (urgency <= highest) continue;
-      highest = urgency;
-      choice = node * stride + Row.indexOf(means, top);
-    }
-    return choice;
+    const means = this.means.resize(this.consensus.length);
+    for (let node = 0; node < this.network.nodeCount; node++)
+      this.average(node, means + Row.bytes(node * this.stride));
+    return this.branching.choose(this.links, this.problem, this.pairs.data, means, this.penalty);
   }
-
-  /** What an edge would lose if two of its pairs swapped partners, summed over its pairs by weight. */
-  private stake(edge: i32): f64 {
-    const problem = this.problem;
-    const table = this.network.table(edge);
-    const pairs = this.pairsOf(edge);
-    let sum: f64 = 0;
-    for (let one = Pairs.at(pairs, 1); one < Pairs.end(pairs); one += 8) {
-      const first = min(Pairs.leaf(one), Pairs.parent(one));
-      const second = max(Pairs.leaf(one), Pairs.parent(one));
-      for (let other = Pairs.at(pairs, 0); other < one; other += 8) {
-        const otherFirst = min(Pairs.leaf(other), Pairs.parent(other));
-        const otherSecond = max(Pairs.leaf(other), Pairs.parent(other));
-        const kept = problem.score(table, first, second) + problem.score(table, otherFirst, otherSecond);
-        const swapped = problem.score(table, first, otherSecond) + problem.score(table, otherFirst, second);
-        sum += min<f64>(abs(kept - swapped), 100 * this.penalty) * Pairs.weight(one) * Pairs.weight(other);
-      }
-    }
-    return sum;
-  }
-}
-
-/** Moves `row` a share of the way to `other`. */
-function blend(row: usize, other: usize, share: f32, count: i32): void {
-  for (let at: usize = 0; at < Row.bytes(count); at += 16) {
-    const quad = v128.load(row + at);
-    v128.store(row + at, Quad.addProduct(quad, f32x4.splat(share), f32x4.sub(v128.load(other + at), quad)));
-  }
-}
-
-/** Returns the bytes copied. */
-function copyPairs(target: usize, source: usize): usize {
-  const bytes = Pairs.end(source) - source;
-  store<i32>(target, Pairs.count(source));
-  for (let at: usize = 4; at < bytes; at += 8) store<u64>(target + at, load<u64>(source + at));
-  return bytes;
-}
-
-function lowestFinite(table: usize, rows: i32, labels: i32): f32 {
-  let lowest: f32 = Infinity;
-  for (let row = 0; row < rows; row++) {
-    for (let label = 0; label < labels; label++) {
-      const score = Row.get(table, row * Quad.pad(labels) + label);
-      if (score > -Infinity) lowest = min(lowest, score);
-    }
-  }
-  return lowest;
 }

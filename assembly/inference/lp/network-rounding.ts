@@ -1,7 +1,7 @@
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
+import { Incidence } from '../incidence';
 import { Network } from '../network';
-import { Incidence } from './incidence';
 import { LocalPoint } from './local-point';
 
 const MAX_SWEEPS = 20;
@@ -66,15 +66,10 @@ export class NetworkRounding {
     }
   }
 
-  @inline
-  private neighbour(link: i32): i32 {
-    return load<i32>(this.network.ends + Row.bytes(link ^ 1));
-  }
-
   private enqueueNeighbours(node: i32, onlyUnlabelled: bool): void {
     const links = this.links;
     for (let i = links.starts[node]; i < links.starts[node + 1]; i++) {
-      const other = this.neighbour(links.places[i]);
+      const other = this.network.end(links.places[i] ^ 1);
       if (this.isWaiting[other] || (onlyUnlabelled && this.labelling[other] >= 0)) continue;
       this.isWaiting[other] = 1;
       this.queue.push(other);
@@ -89,7 +84,7 @@ export class NetworkRounding {
     const scores = this.scores.data;
     for (let i = links.starts[node]; i < links.starts[node + 1]; i++) {
       const link = links.places[i];
-      const other = this.labelling[this.neighbour(link)];
+      const other = this.labelling[network.end(link ^ 1)];
       if (other < 0) continue;
       const table = network.table(link >> 1);
       if (network.isAssociative) Row.bump(scores, other, Row.get(table, other));

@@ -8,10 +8,10 @@
 //
 // and Σ_f max (θ_f·q + λ_f·x) bounds the optimum from above at any λ. Plain ADMM spirals slowly towards the optimum of
 // an LP, so a long run takes Halpern's steps: twice as long, and then 1/(k + 2) of the way back to an anchor, the
-// iterate of k steps ago. This file has what does not depend on the kind of graph: when to stop, when to move the
-// anchor and the penalty η, and branch and bound.
+// iterate of k steps ago. This file has what does not depend on the kind of graph: when to stop, and when to move
+// the anchor and the penalty η.
 
-import { Doubles, Ints } from '../../numeric/vector';
+import { Ints } from '../../numeric/vector';
 
 /** A sum of squared differences between marginals that counts as none. */
 export const SETTLED: f32 = 1e-13;
@@ -25,8 +25,6 @@ const FIRST_ANCHOR = 12;
 /** How far a warm start's penalty may be from what the scores suggest, and how far before it is of no use at all. */
 const PENALTY_RANGE: f64 = 8;
 const STALE_RANGE: f64 = 4096;
-/** The search saves the iterate at each open decision while that takes fewer words than this. */
-const MAX_SAVED_WORDS = 1 << 24;
 /** The iterations between changes of the penalty and the anchor, at first and at most. */
 const FIRST_PERIOD = 4;
 const LONGEST_PERIOD = 400;
@@ -38,7 +36,6 @@ const CHECK_PERIOD: f64 = 4;
 const CHECK_SHARE: f64 = 0.125;
 /** A subproblem is split once its gap is this share of the way from its bound down to the best labelling. */
 const BRANCH_GAP: f64 = 0.3;
-const BRANCH_ITERATIONS = 300;
 
 export abstract class Relaxation {
   /** Solving stops once `bound − value ≤ tolerance + relativeTolerance·|bound + offset|`, or within rounding error. */
@@ -62,7 +59,7 @@ export abstract class Relaxation {
   isConverged: bool = false;
   /** The labelling is within the tolerance of the relaxation's bound, so it solves the relaxation too. */
   isIntegral: bool = false;
-  /** The same, or `search` has ruled out anything better. */
+  /** The same, or `BranchAndBound.search` has ruled out anything better. */
   isProved: bool = false;
   /** Since solving began, a search included. */
   iterations: i32 = 0;
@@ -84,14 +81,6 @@ export abstract class Relaxation {
   /** The gap that rounding errors may leave, as of the last `dualValue`. */
   protected noise: f64 = 0;
 
-  /** For each open decision of the search: its choice, whether its second branch has begun, and its bound. */
-  private readonly choices: Ints = new Ints();
-  private readonly isSecond: Ints = new Ints();
-  private readonly bounds: Doubles = new Doubles();
-  /** Likewise, where in `saved` the iterate starts that its second branch is to begin with. */
-  private readonly savedStarts: Ints = new Ints();
-  private readonly saved: Ints = new Ints();
-
   /** One iteration. It adds to `work` and sets `disagreement` and `movement`, to 0 at a fixed point. */
   protected abstract iterate(): void;
   /** Makes p and λ the anchor. */
@@ -103,11 +92,6 @@ export abstract class Relaxation {
   protected abstract round(): void;
   /** A score that every permitted labelling reaches. */
   protected abstract lowestScore(): f64;
-  /** A choice, such as a state of a variable, that is still open and best decided next; −1 if there is none. */
-  protected abstract openChoice(): i32;
-  /** Undoes every `decide`. */
-  protected abstract reopen(): void;
-  protected abstract decide(choice: i32, isTaken: bool): void;
   /** Fits the iterate to the decisions. Returns false if they plainly leave no labelling. */
   protected abstract restart(): bool;
   /** The iterate as a warm start. */
@@ -144,61 +128,10 @@ export abstract class Relaxation {
     this.append(state);
   }
 
-  private append(state: Ints): void {
+  /** Adds the penalty and the iterate to `state`. */
+  protected append(state: Ints): void {
     state.push(reinterpret<i32>(<f32>this.penalty));
     this.save(state.extend(this.savedWords()));
-  }
-
-  /**
-   * After solving, looks for the best labelling by depth-first branch and bound, with about `budget` more work at most.
-   * It improves `labelling`, lowers `bound` to one on labellings alone, and returns `isProved`: that none beats
-   * `labelling` by more than the tolerance. The fractional point and `value` are void afterwards.
-   */
-  search(budget: f64): bool {
-    if (this.isProved) return true;
-    const choices = this.choices;
-    const isSecond = this.isSecond;
-    const bounds = this.bounds;
-    const savedStarts = this.savedStarts;
-    const saved = this.saved;
-    choices.length = isSecond.length = bounds.length = savedStarts.length = saved.length = 0;
-    const lastWork = this.work + budget;
-    let closedBound: f64 = -Infinity;
-    let bound = this.bound;
-    while (this.work < lastWork) {
-      const choice = this.isBeaten(bound) ? -1 : this.openChoice();
-      if (choice >= 0) {
-        choices.push(choice);
-        isSecond.push(0);
-        bounds.push(bound);
-        const hasRoom = saved.length < MAX_SAVED_WORDS;
-        savedStarts.push(hasRoom ? saved.length : savedStarts[savedStarts.length - 1]);
-        if (hasRoom) this.append(saved);
-      } else {
-        // With nothing left to choose, rounding has seen the only labelling.
-        if (this.isBeaten(bound)) closedBound = max(closedBound, bound);
-        let depth = choices.length;
-        while (depth > 0 && isSecond[depth - 1]) depth--;
-        if (depth > 0 && depth < choices.length && savedStarts[depth] > savedStarts[depth - 1])
-          saved.length = savedStarts[depth];
-        choices.length = isSecond.length = bounds.length = savedStarts.length = depth;
-        bound = -Infinity;
-        if (depth == 0) break;
-        isSecond[depth - 1] = 1;
-        bound = bounds[depth - 1];
-        if (this.isBeaten(bound)) continue;
-        this.penalty = reinterpret<f32>(saved[savedStarts[depth - 1]]);
-        this.load(saved.at(savedStarts[depth - 1] + 1));
-      }
-      this.reopen();
-      for (let i = 0; i < choices.length; i++) this.decide(choices[i], !isSecond[i]);
-      this.work += this.sweepWork;
-      bound = this.restart() ? this.descend(bound, BRANCH_ITERATIONS, lastWork) : -Infinity;
-    }
-    for (let i = 0; i < choices.length; i++) if (!isSecond[i]) bound = max(bound, bounds[i]);
-    this.isProved = this.isBeaten(bound);
-    this.bound = max(max(bound, closedBound), this.labellingScore);
-    return this.isProved;
   }
 
   private allowance(bound: f64): f64 {
@@ -206,12 +139,12 @@ export abstract class Relaxation {
     return max(noise, this.tolerance + this.relativeTolerance * abs(bound + this.offset));
   }
 
-  private isBeaten(bound: f64): bool {
+  protected isBeaten(bound: f64): bool {
     return bound == -Infinity || bound - this.labellingScore <= this.allowance(bound);
   }
 
   /** Iterates until the gap is closed, and returns the lowest bound met. `lastWork` is −1 outside a search. */
-  private descend(bound: f64, maxIterations: i32, lastWork: f64): f64 {
+  protected descend(bound: f64, maxIterations: i32, lastWork: f64): f64 {
     const isBranch = lastWork >= 0;
     const firstWork = this.work;
     let nextCheck = firstWork + CHECK_PERIOD * this.sweepWork;

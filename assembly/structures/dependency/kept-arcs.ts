@@ -9,7 +9,7 @@ const MOST_SIBLINGS = 12;
 
 @unmanaged
 @final
-export class Arc {
+class Arc {
   word: i32;
   head: i32;
 }
@@ -17,7 +17,7 @@ export class Arc {
 /** Two kept arcs: one to a word, and one to its head or to a later sibling. */
 @unmanaged
 @final
-export class Pair {
+class Pair {
   first: i32;
   second: i32;
   /** The state of its site that it uses besides 0. */

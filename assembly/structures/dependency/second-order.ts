@@ -1,6 +1,7 @@
 import { ArcFeatures } from '../../features/arc-features';
 import { Parts } from '../../features/parts';
 import { Store } from '../../features/store';
+import { newTreeSearch } from '../../inference/trees/algorithms';
 import { Arcs } from '../../inference/trees/arcs';
 import { TreeLp } from '../../inference/trees/tree-lp';
 import { Archive } from '../../numeric/archive';
@@ -8,7 +9,7 @@ import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
 import { KeptArcs } from './kept-arcs';
 import { WORD_SITES } from './labelled-arcs';
-import { DependencyTree, newTreeSearch, RELATION_LOSS } from './tree';
+import { DependencyTree, RELATION_LOSS } from './tree';
 
 /** The LP's own gap may be this share of the training's, relative to the hinge plus one. */
 const GAP_SHARE: f64 = 0.25;

@@ -1,11 +1,8 @@
 import { ARC_TABLE, ArcFeatures, RELATION_TABLE } from '../../features/arc-features';
 import { Parts } from '../../features/parts';
 import { Store } from '../../features/store';
+import { newTreeSearch, newTreeSum } from '../../inference/trees/algorithms';
 import { Arcs, TreeSearch, TreeSum } from '../../inference/trees/arcs';
-import { ChuLiuEdmonds } from '../../inference/trees/chu-liu-edmonds';
-import { Eisner } from '../../inference/trees/eisner';
-import { InsideOutside } from '../../inference/trees/inside-outside';
-import { MatrixTree } from '../../inference/trees/matrix-tree';
 import { TreeRanking } from '../../inference/trees/n-best';
 import { Packet } from '../../numeric/packet';
 import { Row } from '../../numeric/simd';
@@ -16,16 +13,6 @@ import { ARC_STATES, DEPENDENT_SITES, LabelledArcs, WORD_SITES } from './labelle
 
 /** The loss of a wrong relation. That of a wrong head is 1. */
 export const RELATION_LOSS: f32 = 0.5;
-
-export function newTreeSearch(isProjective: bool): TreeSearch {
-  if (isProjective) return new Eisner();
-  return new ChuLiuEdmonds();
-}
-
-export function newTreeSum(isProjective: bool): TreeSum {
-  if (isProjective) return new InsideOutside();
-  return new MatrixTree();
-}
 
 /** A head and a relation for each word. An output is encoded as its heads and then its relations. */
 export class DependencyTree extends Structure {
@@ -218,7 +205,7 @@ export class DependencyTree extends Structure {
   }
 
   /** Makes `guess` the best tree for `arcs`, and returns its score. */
-  protected findGuess(): f64 {
+  private findGuess(): f64 {
     const score = this.search.run(this.arcs);
     this.guess.length = 0;
     if (isFinite(score)) this.setGuess(this.search.heads);

@@ -198,8 +198,7 @@ export class Graph extends Labelling {
   }
 
   private bestMethod(example: i32, plan: Plan): Method {
-    const network = this.layout.network;
-    return this.planner.forBest(example, network, plan, network.isAssociative);
+    return this.planner.forBest(example, this.layout.network, plan);
   }
 
   /** Opens the example in the layout, and returns its plan. */

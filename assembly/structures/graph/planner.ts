@@ -66,12 +66,12 @@ export class Planner {
     private readonly forest: Forest,
   ) {}
 
-  /** Forest, JunctionTree, MinCut or Lp. `mayCut` says that the edges only reward agreement. */
-  forBest(example: i32, network: Network, plan: Plan, mayCut: bool): Method {
+  /** Forest, JunctionTree, MinCut or Lp. */
+  forBest(example: i32, network: Network, plan: Plan): Method {
     const wanted = this.wanted;
     if (wanted == Method.Lp || wanted == Method.BranchAndBound) return Method.Lp;
     const isOpen = wanted != Method.Forest && wanted != Method.JunctionTree;
-    if (isOpen && mayCut && network.labels <= 2) return Method.MinCut;
+    if (isOpen && network.isAssociative && network.labels <= 2) return Method.MinCut;
     const exact = this.exactMethod(example, network, plan);
     return exact == Method.LoopyBp ? Method.Lp : exact;
   }

@@ -1,4 +1,4 @@
-import { Ints } from '../../numeric/vector';
+import { Ints } from '../numeric/vector';
 
 /** For each key, the places in a list that hold it: `places` from `starts[key]` up to `starts[key + 1]`. */
 export class Incidence {
@@ -17,6 +17,7 @@ export class Incidence {
       this.places[starts[next]] = place;
       starts[next] += 1;
     }
+    starts.length--;
   }
 
   @inline
