@@ -1,5 +1,9 @@
-import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { defineConfig, type Options } from 'tsup';
+import { toText } from './bindings/wasm/byte-text';
+
+type Plugin = NonNullable<Options['esbuildPlugins']>[number];
 
 /** `src/NAME/index.ts` is published as `maxmargin/NAME`, through the pattern in package.json's `exports`. */
 const SUBPATHS = ['formats', 'inference'];
@@ -23,13 +27,54 @@ const entriesWith = (subpaths: readonly string[]): Record<string, string> =>
 
 const library = entriesWith([...SUBPATHS, ...NODE_SUBPATHS]);
 
+const embeddedCore: Plugin = {
+  name: 'embedded-core',
+  setup(build): void {
+    build.onResolve({ filter: /^#wasm$/ }, () => ({ path: resolve('bindings/wasm/compact.ts') }));
+    build.onLoad({ filter: /core\.wasm$/ }, ({ path }) => ({
+      contents: JSON.stringify(toText(readFileSync(path))),
+      loader: 'json',
+    }));
+  },
+};
+
+/** Users see the names of errors and models when they log one, so these outlast minifying. */
+const keptClassNames: Plugin = {
+  name: 'kept-class-names',
+  setup(build): void {
+    build.onLoad({ filter: /(bindings.errors|src.model.model)\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(
+        /^export class (\w+) .*\{$/gm,
+        (head, name) => `${head} static name = '${name}';`,
+      ),
+      loader: 'ts',
+    }));
+  },
+};
+
+/**
+ * esbuild makes a chunk for each set of entries that share code, and every chunk costs time to import. Once
+ * the entries that need most of the main one import all of it, it is one chunk beside the core's.
+ */
+const fewChunks: Plugin = {
+  name: 'few-chunks',
+  setup(build): void {
+    build.onResolve({ filter: /^main-entry$/ }, () => ({ path: resolve('src/index.ts'), sideEffects: true }));
+    build.onLoad(
+      { filter: /src.((formats|threads|bullmq).index|cli.main|threads.thread)\.ts$/ },
+      ({ path }) => ({ contents: `${readFileSync(path, 'utf8')}import 'main-entry';`, loader: 'ts' }),
+    );
+  },
+};
+
 /** Entries share chunks, so that each error class and the compiled core exist once. */
 const shared: Options = {
   entry: library,
   target: 'es2022',
   splitting: true,
   removeNodeProtocol: false,
-  loader: { '.wasm': 'base64' },
+  minify: true,
+  esbuildPlugins: [embeddedCore, keptClassNames, fewChunks],
 };
 
 function copyLicences(): void {
@@ -44,6 +89,7 @@ const esm: Options = {
   name: 'esm',
   entry: { ...library, cli: 'src/cli/main.ts', thread: 'src/threads/thread.ts' },
   format: 'esm',
+  sourcemap: true,
   onSuccess: async (): Promise<void> => copyLicences(),
 };
 
@@ -64,6 +110,7 @@ function edge(condition: 'workerd' | 'edge-light'): Options {
       options.conditions = [`maxmargin-${condition}`, 'module'];
     },
     esbuildPlugins: [
+      keptClassNames,
       {
         name: 'external-wasm',
         setup(build): void {

@@ -1,5 +1,5 @@
 declare module '*.wasm' {
-  /** Base64 text in the default build, a compiled module in the workerd build. */
+  /** Base64 text when the source is run, a compiled module in the workerd build. */
   const content: string | WebAssembly.Module;
   export default content;
 }
@@ -7,4 +7,9 @@ declare module '*.wasm' {
 declare module '*.wasm?module' {
   const compiled: WebAssembly.Module;
   export default compiled;
+}
+
+declare module '*.wasm?text' {
+  const content: import('./byte-text').ByteText;
+  export default content;
 }

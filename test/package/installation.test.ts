@@ -27,10 +27,9 @@ test('the tarball and its dependencies have no install script and no native code
 
 test('every package bundled into the tarball has its licence there', () => {
   const dist = join(project, 'node_modules/maxmargin/dist');
-  const scripts = readdirSync(dist, { recursive: true, encoding: 'utf8' }).filter((f) => f.endsWith('.js'));
-  const code = scripts.map((file) => readFileSync(join(dist, file), 'utf8')).join('\n');
-  // esbuild names each source file in a comment.
-  const bundled = Array.from(code.matchAll(/^\/\/ .*node_modules\/([^/]+)\//gm), ([, name]) => name);
+  const maps = readdirSync(dist, { recursive: true, encoding: 'utf8' }).filter((f) => f.endsWith('.map'));
+  const sources = maps.flatMap((file) => JSON.parse(readFileSync(join(dist, file), 'utf8')).sources);
+  const bundled = sources.flatMap((source) => /.*node_modules\/([^/]+)\//.exec(source)?.[1] ?? []);
   const licensed = readdirSync(join(dist, 'licences')).map((file) => file.replace(/-(LICENSE|NOTICE).*/, ''));
   expect(new Set(licensed)).toEqual(new Set(['assemblyscript', ...bundled]));
 });
