@@ -24,6 +24,8 @@ export interface CsvLayout extends DataLayout {
 /** A table with the index of each named column. */
 export interface NamedTable extends Table {
   readonly indices: ReadonlyMap<string, number>;
+/** For each column that has been looked at, the marks under which all of its numbers can be read. */
+readonly marks: (readonly DecimalMark[] | undefined)[];
 }
 
 interface Cell {
@@ -50,7 +52,7 @@ export function nameColumns(table: Table): NamedTable {
       throw atHeader(table, `column ${index + 1} has no name; the first row must be a header of names`);
     }
   }
-  return { ...table, indices };
+  return { ...table, indices, marks: [] };
 }
 
 export function indexOf(table: NamedTable, name: string, role: string): number {
@@ -62,12 +64,7 @@ export function indexOf(table: NamedTable, name: string, role: string): number {
   );
 }
 
-function* cellsOf(tables: readonly NamedTable[], name: string): Generator<Cell> {
-  for (const table of tables) {
-    const index = indexOf(table, name, 'as in the other training data');
-    for (const { line, cells } of table.rows) yield { text: cells[index], file: table.file, line };
-  }
-}
+
 
 /** Refuses a first row that has a number wherever the next has one, and a label or a fraction of its own. */
 function refuseHeaderless(table: NamedTable, label: number): void {
@@ -85,14 +82,14 @@ function classify(tables: readonly NamedTable[], name: string, known?: Column): 
   let number: Cell | undefined;
   let text: Cell | undefined;
   let [numbers, texts, quantities, hasGaps] = [0, 0, 0, known?.hasGaps ?? false];
-  for (const cell of cellsOf(tables, name)) {
-    if (isMissing(cell.text)) hasGaps = true;
-    else if (isNumber(cell.text)) [number, numbers] = [number ?? cell, numbers + 1];
-    else {
-      [text, texts] = [text ?? cell, texts + 1];
-      if (isQuantity(cell.text)) quantities++;
-    }
-  }
+  for (const table of tables) {
+const index = indexOf(table, name, 'as in the other training data');
+for (const { line, cells } of table.rows) {
+const cell = cells[index];
+if (isNumber(cell)) { number ??= { text: cell, file: table.file, line }; numbers++; }
+else if (isMissing(cell)) hasGaps = true;
+else { text ??= { text: cell, file: table.file, line }; texts++; if (isQuantity(cell)) quantities++; }
+} }
   if (known || (number && !text)) return { name, type: 'number', hasGaps };
   const remedy = 'or, if its values are categories, list it in --text-columns (textColumns)';
   if (number && text) {

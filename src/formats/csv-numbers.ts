@@ -33,7 +33,9 @@ export function readNumber(cell: string, mark: DecimalMark): number | undefined 
   return digits.includes('.') ? undefined : parseDecimal(digits.replace(',', '.'));
 }
 
-export const isNumber = (cell: string): boolean => MARKS.some((mark) => readNumber(cell, mark) !== undefined);
+export const fitsMark = (cell: string, mark: DecimalMark): boolean => PLAIN[mark].test(cell) || readNumber(cell, mark) !== undefined;
+
+export const isNumber = (cell: string): boolean => fitsMark(cell, 'point') || fitsMark(cell, 'comma');
 
 /** Whether a cell is a number but for a currency, a percent sign or an accountant's brackets. */
 export const isQuantity = (cell: string): boolean =>

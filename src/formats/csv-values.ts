@@ -2,14 +2,13 @@
 import { InputError, locate } from '../../bindings/errors';
 import { describe } from '../structures/values';
 import type { Column, CsvLayout, NamedTable } from './csv-columns';
-import { type DecimalMark, isMissing, isNumber, MARKS, readNumber } from './csv-numbers';
+import { type DecimalMark, fitsMark, isMissing, isNumber, MARKS, readNumber } from './csv-numbers';
 import type { Row } from './csv-table';
 
-/** The marks under which every number in a column can be read. */
-const possibleMarks = ({ rows }: NamedTable, index: number): DecimalMark[] =>
-  MARKS.filter((mark) =>
-    rows.every(({ cells }) => readNumber(cells[index], mark) !== undefined || !isNumber(cells[index])),
-  );
+function possibleMarks({ rows, marks }: NamedTable, index: number): readonly DecimalMark[] {
+marks[index] ??= MARKS.filter((mark) => rows.every(({ cells }) => fitsMark(cells[index], mark) || !isNumber(cells[index])));
+return marks[index];
+}
 
 /** The decimal mark that some column of numbers needs, unless another needs the other. */
 export function provenMark(table: NamedTable, columns: readonly Column[]): DecimalMark | undefined {
@@ -34,9 +33,9 @@ function chooseMark(
   const { file, header, rows, delimiter } = table;
   const name = describe(header.cells[index]);
   if (marks.length === 0) {
-    const [withPoint, withComma] = ['comma', 'point'].map((other) =>
+    const [withPoint, withComma] = (['comma', 'point'] as const).map((other) =>
       rows.find(
-        ({ cells }) => isNumber(cells[index]) && readNumber(cells[index], other as DecimalMark) === undefined,
+        ({ cells }) => isNumber(cells[index]) && !fitsMark(cells[index], other),
       ),
     ) as [Row, Row];
     throw new InputError(
@@ -48,7 +47,7 @@ function chooseMark(
   // Between commas, a quoted "1,5" says little about the other columns.
   if (proven === 'point' || (proven === 'comma' && delimiter !== ',')) return proven;
   const notDecimal = { point: /,/, comma: /\./, unknown: /[.,]/ }[usual ?? 'unknown'];
-  const row = rows.find(({ cells }) => isNumber(cells[index]) && notDecimal.test(cells[index]));
+  const row = rows.find(({ cells }) => notDecimal.test(cells[index]) && isNumber(cells[index]));
   if (row === undefined) return usual ?? 'point';
   const cell = row.cells[index];
   throw new InputError(
@@ -81,15 +80,17 @@ export function rowReader(
   const marks = columns.map(({ type }, i) =>
     type === 'text' ? undefined : (declared ?? chooseMark(table, indices[i], proven, usual)),
   );
-  return ({ line, cells }) => {
-    try {
-      return Object.fromEntries(
-        columns.map((column, i) => {
-          const [cell, mark] = [cells[indices[i]], marks[i]];
-          return [column.name, mark === undefined ? cell : readValue(cell, column, mark)];
-        }),
-      );
-    } catch (error) {
+  // A copy has every name as its own key, so that assigning to `__proto__` is like any other assignment.
+const blank: Record<string, number | string> = Object.fromEntries(columns.map(({ name }) => [name, '']));
+return ({ line, cells }) => { try {
+const input = { ...blank };
+for (let i = 0; i < columns.length; i++) {
+const cell = cells[indices[i]];
+const mark = marks[i];
+input[columns[i].name] = mark === undefined ? cell : readValue(cell, columns[i], mark);
+}
+return input;
+} catch (error) {
       throw locate(error, { file: table.file, line });
     }
   };

@@ -51,10 +51,23 @@ function openTable(source: Source): NamedTable | undefined {
   return table && nameColumns(table);
 }
 
+/** The tables that a layout was learned from, by their text. Each waits for `read`, which need not parse it again. */
+const unread = new WeakMap<object, Map<string, NamedTable | undefined>>();
+
 function learnLayout(sources: readonly Source[], options: FormatOptions): CsvLayout {
-  const tables = sources.flatMap((source) => openTable(source) ?? []);
-  if (tables.length > 0) return learnColumns(tables, options);
-  throw new InputError('there are no examples', { file: sources[0].file });
+const opened = sources.map(openTable);
+const tables = opened.filter((table) => table !== undefined);
+if (tables.length === 0) throw new InputError('there are no examples', { file: sources[0].file });
+const layout = learnColumns(tables, options);
+unread.set(layout, new Map(sources.map(({ text }, index) => [text, opened[index]])));
+return layout;
+}
+
+function takeTable(text: string, { file, layout }: FormatOptions): NamedTable | undefined {
+const tables = layout && unread.get(layout);
+const table = tables?.get(text);
+tables?.delete(text);
+return table ? { ...table, file } : openTable({ file, text });
 }
 
 function inputsOf(
@@ -68,9 +81,7 @@ function inputsOf(
 
 function* read(text: string, options: FormatOptions): Generator<Entry<Instance>> {
   const { file } = options;
-  const table = openTable({ file, text });
-  if (table === undefined) return;
-  const layout = (options.layout as CsvLayout | undefined) ?? learnColumns([table], options);
+  const table = takeTable(text, options); if (table === undefined) return; const layout = (options.layout as CsvLayout | undefined) ?? learnColumns([table], options);
   const labelColumn = options.labelColumn ?? layout.labelColumn;
   const label = indexOf(table, labelColumn, 'for the labels');
   const inputOf = inputsOf(table, layout, options);
