@@ -11,7 +11,7 @@ export interface Rank {
   readonly note?: string;
 }
 
-export interface Answer {
+interface Answer {
   readonly ranks: readonly Rank[];
   readonly marginals?: readonly Probabilities[];
 }
@@ -34,25 +34,38 @@ export const showMarginals = ({ labels }: Predictor, node: Probabilities | undef
 
 const perNode = <T>(value: unknown): readonly T[] => (Array.isArray(value) ? value : [value]) as T[];
 
-/** All that was asked of the model about one input, with errors that name the line. */
-export function ask(model: Predictor, input: unknown, { file, lineOf }: Origin, medium?: Medium): Answer {
+export const rankNote = (index: number, score: number): string =>
+  `rank ${index + 1} score ${showFigure(score)}`;
+
+/** Gives an error about a position its line. */
+export function atLines<Result>({ file, lineOf }: Origin, work: () => Result): Result {
   try {
-    const ranks: Rank[] = model.nBest?.(input).map(({ output, score }, index) => ({
-      labels: perNode(output),
-      score,
-      note: `rank ${index + 1} score ${showFigure(score)}`,
-    })) ?? [{ labels: perNode(model.predict(input)) }];
-    const marginals = model.marginals && perNode<Probabilities>(model.marginals(input));
-    const check = (label: string, position?: number): void => {
-      if (medium === undefined || medium.fitsLabel(label)) return;
-      const reason = `a ${medium.name} file cannot hold the label ${describe(label)}; use jsonl`;
-      throw new InputError(reason, { position });
-    };
-    for (const { labels } of ranks) labels.forEach(check);
-    if (marginals) for (const label of model.labels) check(label);
-    return { ranks, marginals };
+    return work();
   } catch (error) {
     if (!(error instanceof InputError) || error.code === 'option') throw error;
     throw new InputError(error.reason, { file, line: lineOf(error.place.position) });
   }
+}
+
+export function checkFit(medium: Medium, label: string, position?: number): void {
+  if (medium.fitsLabel(label)) return;
+  const reason = `a ${medium.name} file cannot hold the label ${describe(label)}; use jsonl`;
+  throw new InputError(reason, { position });
+}
+
+/** All that was asked of the model about one input, with errors that name the line. */
+export function ask(model: Predictor, input: unknown, origin: Origin, medium?: Medium): Answer {
+  return atLines(origin, () => {
+    const ranks: Rank[] = model.nBest?.(input).map(({ output, score }, index) => ({
+      labels: perNode(output),
+      score,
+      note: rankNote(index, score),
+    })) ?? [{ labels: perNode(model.predict(input)) }];
+    const marginals = model.marginals && perNode<Probabilities>(model.marginals(input));
+    if (medium === undefined) return { ranks, marginals };
+    for (const { labels } of ranks)
+      for (const [position, label] of labels.entries()) checkFit(medium, label, position);
+    if (marginals) for (const label of model.labels) checkFit(medium, label);
+    return { ranks, marginals };
+  });
 }

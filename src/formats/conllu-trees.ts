@@ -5,17 +5,9 @@ import { checkKnownTree, checkTree, type KnownTree } from '../structures/depende
 import type { Dependencies, DependencyMarginals } from '../structures/dependency/types';
 import type { Example } from '../structures/types';
 import { describe } from '../structures/values';
-import { showFigure } from './answers';
+import { atLines, checkFit, rankNote } from './answers';
 import { fitsLabel } from './column-cells';
-import {
-  COLUMNS,
-  linesOf,
-  rewrite,
-  type Sentence,
-  sentences,
-  UNSPECIFIED,
-  type Word,
-} from './conllu-sentences';
+import { ConlluText, linesOf, type Sentence, UNSPECIFIED, unchanged, type Word } from './conllu-text';
 import type { DataLayout, Entry, FormatOptions, Predictor, Source } from './types';
 
 /** An example for `dependencyTree()`, in which each token is an array of its columns. */
@@ -26,61 +18,54 @@ export type PartialTreeExample = Example<
   { heads: (number | null)[]; labels?: (string | null)[] }
 >;
 
-const [HEAD, DEPREL] = [COLUMNS.indexOf('head'), COLUMNS.indexOf('deprel')];
 const INPUTS = ['form', 'lemma', 'upos', 'xpos', 'feats', 'misc'];
+const NO_INPUTS = ['id', 'head', 'deprel', 'deps'];
 const USUAL_INPUTS = ['form', 'upos', 'xpos'];
 
-function inputIndices({ inputColumns, labelColumn, layout }: FormatOptions): number[] {
+function inputNames({ columns }: ConlluText, { inputColumns, labelColumn, layout }: FormatOptions): string[] {
   if (labelColumn !== undefined)
     throw optionError('labelColumn is for a tagger; the output of a tree is always HEAD and DEPREL');
+  const known = [...new Set([...INPUTS, ...columns])].filter((name) => !NO_INPUTS.includes(name));
   return (inputColumns ?? layout?.inputColumns ?? USUAL_INPUTS).map((name) => {
-    if (INPUTS.includes(name.toLowerCase())) return COLUMNS.indexOf(name.toLowerCase());
-    throw optionError(`inputColumns must be among ${INPUTS.join(', ')}, not ${describe(name)}`);
+    if (known.includes(name.toLowerCase())) return name.toLowerCase();
+    throw optionError(`inputColumns must be among ${known.join(', ')}, not ${describe(name)}`);
   });
-}
-
-function isFilled(text: string, column: number, options: FormatOptions): boolean {
-  for (const { words } of sentences(text, options))
-    if (words.some(({ cells }) => cells[column] !== UNSPECIFIED)) return true;
-  return false;
 }
 
 /** Unless columns are named, the usual ones that the files fill. */
 export function learnTreeLayout(sources: readonly Source[], options: FormatOptions): DataLayout {
   const isNamed = (options.inputColumns ?? options.layout?.inputColumns) !== undefined;
-  const indices = inputIndices(options).filter(
-    (column, i) => isNamed || i === 0 || sources.some(({ text, file }) => isFilled(text, column, { file })),
+  const texts = sources.map((source) => new ConlluText(source));
+  const inputColumns = inputNames(texts[0], options).filter(
+    (name, i) => isNamed || i === 0 || texts.some((conllu) => conllu.isFilled(name)),
   );
-  return { format: 'conllu', inputColumns: indices.map((column) => COLUMNS[column]) };
+  return { format: 'conllu', inputColumns };
 }
 
-/** The columns of a token. A model that relies on tags would parse a file without any badly, and say nothing. */
-function checkedInputs(text: string, options: FormatOptions): number[] {
-  const indices = inputIndices(options);
+/** Makes the tokens of a sentence. A model that relies on tags would parse a file without any badly, and say nothing. */
+function tokenReader(conllu: ConlluText, options: FormatOptions): (words: readonly Word[]) => string[][] {
+  const names = inputNames(conllu, options);
   const tag = options.inputColumns ? undefined : options.layout?.inputColumns?.[1];
-  if (!tag?.endsWith('pos') || isFilled(text, indices[1], options) || !isFilled(text, 0, options))
-    return indices;
-  const reason = `the column ${tag} is _ on every line, and the model reads it; tag the words first, or train with --input-columns form`;
-  throw new InputError(reason, { file: options.file });
-}
-
-const tokensOf = (words: readonly Word[], indices: readonly number[]): string[][] =>
-  words.map(({ cells }) => indices.map((column) => cells[column]));
-
-/** Gives an error about one of the words its line. */
-function atLines<Result>(words: readonly Word[], file: string | undefined, work: () => Result): Result {
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof InputError) || error.code === 'option') throw error;
-    throw new InputError(error.reason, { file, line: linesOf(words)(error.place.position) });
+  if (tag?.endsWith('pos') && !conllu.isFilled(tag) && conllu.isFilled('form')) {
+    const reason = `the column ${tag} is _ on every line, and the model reads it; tag the words first, or train with --input-columns form`;
+    throw new InputError(reason, { file: options.file });
   }
+  const indices = names.map((name) =>
+    options.inputColumns ? conllu.indexOf(name) : conllu.columns.indexOf(name),
+  );
+  return (words) => words.map(({ cells }) => indices.map((column) => cells[column] ?? UNSPECIFIED));
 }
 
 const TAKEN_WITH_PARTIAL = '; to read _ as unknown, use the option partial (--partial)';
 
-function treeOf(words: readonly Word[], hasRelations: boolean, partial = false): KnownTree {
-  const heads = words.map(({ cells: { [HEAD]: head } }, position) => {
+/** `relationColumn` is −1 for trees without relations. */
+function treeOf(
+  words: readonly Word[],
+  headColumn: number,
+  relationColumn: number,
+  partial = false,
+): KnownTree {
+  const heads = words.map(({ cells: { [headColumn]: head } }, position) => {
     if (/^\d+$/.test(head)) return Number(head);
     if (partial && head === UNSPECIFIED) return null;
     const hint = head === UNSPECIFIED ? TAKEN_WITH_PARTIAL : '';
@@ -88,8 +73,8 @@ function treeOf(words: readonly Word[], hasRelations: boolean, partial = false):
       position,
     });
   });
-  if (!hasRelations) return checkKnownTree({ heads }, words.length);
-  const labels = words.map(({ cells: { [DEPREL]: label } }, position) => {
+  if (relationColumn < 0) return checkKnownTree({ heads }, words.length);
+  const labels = words.map(({ cells: { [relationColumn]: label } }, position) => {
     if (label !== UNSPECIFIED && label.trim() !== '') return label;
     if (partial && label === UNSPECIFIED) return null;
     throw new InputError(`the DEPREL is missing, and other words have one${TAKEN_WITH_PARTIAL}`, {
@@ -100,46 +85,56 @@ function treeOf(words: readonly Word[], hasRelations: boolean, partial = false):
 }
 
 export function* readTrees(text: string, options: FormatOptions): Generator<Entry> {
-  const indices = checkedInputs(text, options);
-  const hasRelations = options.partial || isFilled(text, DEPREL, options);
-  for (const { words } of sentences(text, options)) {
+  const { file, partial } = options;
+  const conllu = new ConlluText({ file, text });
+  const tokensOf = tokenReader(conllu, options);
+  const head = conllu.indexOf('head');
+  const relation = partial || conllu.isFilled('deprel') ? conllu.columns.indexOf('deprel') : -1;
+  for (const { words } of conllu.sentences()) {
     if (words.length === 0) continue;
-    const output = atLines(words, options.file, () => treeOf(words, hasRelations, options.partial));
-    yield { example: { input: tokensOf(words, indices), output }, lineOf: linesOf(words) };
+    const lineOf = linesOf(words);
+    const output = atLines({ file, lineOf }, () => treeOf(words, head, relation, partial));
+    yield { example: { input: tokensOf(words), output }, lineOf };
   }
 }
 
-function withTree(sentence: Sentence, tree: unknown, note?: string, marginals?: DependencyMarginals): string {
+function withTree(
+  conllu: ConlluText,
+  sentence: Sentence,
+  tree: unknown,
+  marginals?: DependencyMarginals,
+  note?: string,
+): string {
   const { heads, labels } = checkTree(tree, sentence.words.length);
-  const position = labels?.findIndex((label) => !fitsLabel(label)) ?? -1;
-  if (position >= 0) {
-    const reason = `a conllu file cannot hold the label ${describe(labels?.[position])}; use jsonl`;
-    throw new InputError(reason, { position });
-  }
-  return rewrite(sentence, note, (cells, i) => {
-    cells[HEAD] = String(heads[i]);
-    cells[DEPREL] = labels?.[i] ?? UNSPECIFIED;
+  for (const [position, label] of labels?.entries() ?? [])
+    checkFit({ name: 'conllu', fitsLabel }, label, position);
+  const [head, relation] = [conllu.indexOf('head'), conllu.columns.indexOf('deprel')];
+  return conllu.rewrite(sentence, note, (cells, i) => {
+    cells[head] = String(heads[i]);
+    if (relation >= 0) cells[relation] = labels?.[i] ?? UNSPECIFIED;
     return marginals?.heads[i][heads[i]];
   });
 }
 
 export function* answerTrees(text: string, model: Predictor, options: FormatOptions): Generator<string> {
-  const indices = checkedInputs(text, options);
-  for (const sentence of sentences(text, options)) {
-    const { lines, words } = sentence;
+  const { file } = options;
+  const conllu = new ConlluText({ file, text });
+  const tokensOf = tokenReader(conllu, options);
+  for (const sentence of conllu.sentences()) {
+    const { words } = sentence;
     if (words.length === 0) {
-      yield lines.map((line) => `${line}\n`).join('');
+      yield unchanged(sentence);
       continue;
     }
-    const input = tokensOf(words, indices);
-    yield* atLines(words, options.file, () => {
+    const input = tokensOf(words);
+    yield* atLines({ file, lineOf: linesOf(words) }, () => {
       const marginals = model.marginals?.(input) as DependencyMarginals | undefined;
       const ranks = model
         .nBest?.(input)
         .map(({ output, score }, index) =>
-          withTree(sentence, output, `rank ${index + 1} score ${showFigure(score)}`, marginals),
+          withTree(conllu, sentence, output, marginals, rankNote(index, score)),
         );
-      return ranks ?? [withTree(sentence, model.predict(input), undefined, marginals)];
+      return ranks ?? [withTree(conllu, sentence, model.predict(input), marginals)];
     });
   }
 }

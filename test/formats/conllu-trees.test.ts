@@ -80,7 +80,6 @@ test.each([
   ],
   [() => read(TEXT.replace('\tadvmod\t', '\t_\t')), /line 4: the DEPREL is missing.*--partial/],
   [() => read(TEXT.replace('3\taux', '_\taux')), /line 3: the HEAD must be .*--partial/],
-  [() => [...readConllu(TEXT, { partial: true })], /partial is for structure: 'dependencyTree'/],
   [() => read(TEXT, { inputColumns: ['form', 'head'] }), /inputColumns must be among .* not "head"/],
   [() => read(TEXT, { labelColumn: 'upos' }), /labelColumn is for a tagger/],
   [() => [...readConllu(TEXT, { inputColumns: ['form'] })], /inputColumns is for a dependencyTree/],

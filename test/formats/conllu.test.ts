@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { conllu } from '../../src/formats/conllu';
-import { readConllu } from '../../src/formats/index';
+import { fillConllu, readConllu } from '../../src/formats/index';
 import { answer, savedForms } from './predictor';
 
 const CLEAN = `# text = Don't go
@@ -36,7 +36,6 @@ test.each([
   [CLEAN.replace('\n\n', '\n'), /line 7: .*an empty line must come between/],
   [CLEAN.replace('1-2', '2-Jan'), /line 2: the ID is "2-Jan"/],
   [CLEAN.replace('PART', ''), /line 4: the column upos is empty/],
-  [`# global.columns = ID LEMMA FORM\n${CLEAN}`, /CoNLL-U Plus/],
 ])('refuses a broken file, %#', (text, message) => expect(() => read(text)).toThrow(message));
 
 test('an answer changes only the label column of words', () => {
@@ -53,4 +52,61 @@ test.skipIf(!existsSync(treebank))('answering a treebank with its own tags gives
   const outputs = read(text).map(({ output }) => output);
   expect(outputs.length).toBe(text.match(/^# sent_id/gm).length);
   expect(answer(conllu, text, { predict: () => outputs.shift() }) === text).toBe(true);
+});
+
+const word = (id, form, upos = 'X') => `${id}\t${form}\t_\t${upos}\t_\t_\t_\t_\t_\t_\n`;
+
+test('reads every form and ID that the specification allows', () => {
+  const forms = ['100 000', '_', '#', 'a\u00a0b', 'a\u2028b'];
+  const words = forms.map((form, i) => word(i + 1, form)).join('');
+  const text = `#\n${word('0.1', '_', '_')}${words}${word('5.9', 'e')}${word('5.10', 'e')}\n`;
+  expect(read(text)).toEqual([{ input: forms, output: forms.map(() => 'X') }]);
+});
+
+test('with partial, _ is an unknown tag but an empty list of features', () => {
+  const text = `${word(1, 'a')}${word(2, 'b', '_')}`.replace('X\t_\t_', 'X\t_\tCase=Nom');
+  expect(read(text)[0].output).toEqual(['X', '_']);
+  expect(read(text, { partial: true })[0].output).toEqual(['X', null]);
+  expect(read(text, { partial: true, labelColumn: 'xpos' })[0].output).toEqual([null, null]);
+  expect(read(text, { partial: true, labelColumn: 'feats' })[0].output).toEqual(['Case=Nom', '_']);
+});
+
+describe('CoNLL-U Plus', () => {
+  const HEAD = '# global.columns = ID FORM HEAD UPOS OWN:NE\n';
+  const BODY = '# sent_id = 1\n1-2\tAda’s\t_\t_\t_\n1\tAda\t0\tPROPN\tB-PER\n2\t’s\t1\tPART\t*\n\n';
+  const PLUS = HEAD + BODY;
+
+  test.each(savedForms(PLUS))('is read %s', (_, text) => {
+    expect(read(text, { labelColumn: 'OWN:NE' })).toEqual([{ input: ['Ada', '’s'], output: ['B-PER', '*'] }]);
+    expect(read(text)[0].output).toEqual(['PROPN', 'PART']);
+  });
+
+  test('gives trees, with _ for a usual column that it lacks', () => {
+    const [{ input, output }] = read(PLUS, { structure: 'dependencyTree' });
+    expect([input[0], output]).toEqual([['Ada', 'PROPN', '_'], { heads: [0, 1] }]);
+    const inputColumns = ['form', 'own:ne'];
+    expect(read(PLUS, { structure: 'dependencyTree', inputColumns })[0].input[0]).toEqual(['Ada', 'B-PER']);
+    expect(fillConllu(PLUS, () => ({ heads: [2, 0] }))).toBe(
+      PLUS.replace('Ada\t0', 'Ada\t2').replace('’s\t1', '’s\t0'),
+    );
+  });
+
+  test('needs no ID, and may be several files end to end', () => {
+    const text = '# global.columns = FORM UPOS\n# note\n#\tSYM\n1\tNUM\n\n';
+    expect(read(text + text)).toEqual(Array(2).fill({ input: ['#', '1'], output: ['SYM', 'NUM'] }));
+  });
+
+  test('keeps the names of its columns first, and once, above an n-best list', () => {
+    const ranks = ['A', 'B'].map((label) => ({ output: [label, label], score: 1 }));
+    const ranked = (label, rank) => `# rank ${rank} score 1\n${BODY.replace(/PROPN|PART/g, label)}`;
+    expect(answer(conllu, PLUS, { nBest: () => ranks })).toBe(HEAD + ranked('A', 1) + ranked('B', 2));
+  });
+
+  test.each([
+    [PLUS, { labelColumn: 'xpos' }, /must be one of head, upos, own:ne, not "xpos"/],
+    [PLUS, { structure: 'dependencyTree', inputColumns: ['lemma'] }, /a.conllu: global.columns lacks LEMMA/],
+    [PLUS.replace('FORM', 'LEMMA'), {}, /lacks FORM/],
+    [PLUS.replace('\t*', ''), {}, /line 5: .*has 4 columns, but a CoNLL-U line has 5/],
+    [CLEAN + PLUS, {}, /line 10: global.columns must come first/],
+  ])('is refused, %#', (text, options, message) => expect(() => read(text, options)).toThrow(message));
 });
