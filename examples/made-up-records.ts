@@ -1,4 +1,5 @@
 // Two lists of made-up people, the second a careless copy of most of the first, and candidates for linking them.
+import { uniformFrom } from './seeded';
 
 export interface Person {
   id: number;
@@ -17,15 +18,6 @@ export interface Linkage {
 
 const SYLLABLES = 'ka lo mi ra ten vo shi bel nu dar fe gis'.split(' ');
 const CANDIDATES = 10;
-
-/** Seeded whole numbers below n. */
-function drawFrom(seed: number): (n: number) => number {
-  let state = seed;
-  return (n) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * n);
-  };
-}
 
 /** The share of places at which two names have the same letter. */
 function likeness(a: string, b: string): number {
@@ -48,7 +40,8 @@ const compare = (a: Person, b: Person): object => ({
  * the people of the same block of ten; under `'scattered'` they come from anywhere, which ties all into one component.
  */
 export function madeUpLinkage(size: number, layout: 'blocks' | 'scattered', seed: number): Linkage {
-  const below = drawFrom(seed);
+  const uniform = uniformFrom(seed);
+  const below = (n: number): number => Math.floor(uniform() * n);
   const name = (length: number): string =>
     Array.from({ length }, () => SYLLABLES[below(SYLLABLES.length)]).join('');
   const person = (id: number): Person => ({

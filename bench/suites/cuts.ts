@@ -1,5 +1,6 @@
 import { grid } from 'maxmargin';
 import { minCut } from 'maxmargin/inference';
+import { uniformFrom } from '../../examples/seeded';
 import { cpuSeconds, median } from '../measure';
 import * as maxflow from '../peers/maxflow';
 import { printParagraph, printTable, showRatio, tell } from '../report';
@@ -44,13 +45,11 @@ const IMAGES: Record<string, Image> = {
 };
 
 function graphOf({ pixel, capacity, seed, neighbours }: Image): maxflow.Graph {
-  let state = 1;
-  const noise = (): number => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return state / 2 ** 31 - 1;
-  };
+  const uniform = uniformFrom(1);
   const at = (node: number): [number, number] => [node % SIZE, Math.floor(node / SIZE)];
-  const pixels = Float64Array.from({ length: SIZE * SIZE }, (_, node) => pixel(...at(node), noise()));
+  const pixels = Float64Array.from({ length: SIZE * SIZE }, (_, node) =>
+    pixel(...at(node), 2 * uniform() - 1),
+  );
   const pulls = seed ? pixels.map((_, node) => 1e6 * seed(...at(node))) : pixels;
   const edges = grid(SIZE, SIZE, { neighbours });
   return {
