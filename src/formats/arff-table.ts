@@ -125,7 +125,7 @@ function readRow(line: string, width: number): Row | undefined {
   return { cells, isSparse, weight: weights[0], comment: scanner.rest };
 }
 
-export interface ArffTable {
+interface ArffTable {
   readonly header: Header;
   /** What `work` makes of each further line, whose errors then name it. It can be called once. */
   mapLines<Result>(work: (row: Row | undefined, line: number, written: string) => Result): Iterable<Result>;

@@ -1,5 +1,5 @@
 import { InputError } from '../../bindings/errors';
-import { checkOptions, type OptionSpecs } from '../structures/option-specs';
+import type { OptionSpecs } from '../structures/option-specs';
 import type { Example } from '../structures/types';
 import { describe } from '../structures/values';
 import { ask, showFigure } from './answers';
@@ -8,10 +8,10 @@ import { type ArffLayout, layoutOf, truthOf } from './arff-layout';
 import { type Attribute, type Header, openArff, type Row, writeRow } from './arff-table';
 import { type ArffInput, inputReader, numberIn, omitted, outputReader } from './arff-values';
 import { examplesOf } from './examples';
-import { fileOption, labelColumnOption } from './format-options';
+import { checkTableOptions, labelColumnOption } from './format-options';
 import type { Entry, Format, FormatOptions, Predictor, ReadOptions, Source } from './types';
 
-/** At most one of the first three. Without any, the file says which attributes are labels. */
+/** The options of `readArff`. At most one says which attributes are labels; without any, the file does. */
 export interface ArffOptions extends ReadOptions {
   /** The attribute whose value is the one label of a row. */
   readonly labelColumn?: string;
@@ -19,7 +19,9 @@ export interface ArffOptions extends ReadOptions {
   readonly labelColumns?: readonly string[];
   /** How many of the first attributes are labels or, if negative, of the last: MEKA's `-C`. */
   readonly labelCount?: number;
-  /** Whether outputs are sets or single labels. By default they are sets if several attributes are labels. */
+  /** What the examples are for, which gives their type. The default is `'multilabel'` if several attributes are labels. */
+  readonly structure?: 'multiclass' | 'multilabel';
+  /** Another way to say the `structure`. */
   readonly multilabel?: boolean;
 }
 
@@ -161,28 +163,40 @@ export const arff: Format = {
  * by attribute, with numbers other than 0, categories, and `''` for `?`. Unless an option or `-C` in the relation's name
  * says otherwise, the label is the last attribute, or the labels are the {0,1} attributes at the end of a file that has
  * no other nominal ones. The examples can be iterated more than once. What cannot be read throws an `InputError` with
- * its line. Where the options leave it to the file whether outputs are sets, their type suits either structure, and
- * `train` and `evaluate` check them; `readArff<string | string[]>(text)` is for code that looks for itself.
+ * its line.
  */
 export function readArff(
   text: string,
   options: ArffOptions &
     (
+      | { readonly structure: 'multilabel' }
       | { readonly multilabel: true }
-      | { readonly multilabel?: undefined; readonly labelColumns: readonly string[] }
+      | {
+          readonly structure?: undefined;
+          readonly multilabel?: undefined;
+          readonly labelColumns: readonly string[];
+        }
     ),
 ): Iterable<Example<Record<string, number | string>, string[]>>;
+/** With one label for each row. */
 export function readArff(
   text: string,
   options: ArffOptions &
-    ({ readonly multilabel: false } | { readonly multilabel?: undefined; readonly labelColumn: string }),
+    (
+      | { readonly structure: 'multiclass' }
+      | { readonly multilabel: false }
+      | { readonly structure?: undefined; readonly multilabel?: undefined; readonly labelColumn: string }
+    ),
 ): Iterable<Example<Record<string, number | string>, string>>;
+/**
+ * Where the file decides whether outputs are sets, their type suits either structure, and `train` and `evaluate` check
+ * them. Code that looks at the outputs should name the `structure`, or call `readArff<string | string[]>(text)`.
+ */
 export function readArff<Output extends string | readonly string[] = string & string[]>(
   text: string,
   options?: ArffOptions,
 ): Iterable<Example<Record<string, number | string>, NoInfer<Output>>>;
 export function readArff(text: string, options: ArffOptions = {}): Iterable<Example> {
-  const specs: OptionSpecs = { file: fileOption, ...arffOptions, multilabel: { type: 'boolean', help: '' } };
-  const checked: ArffOptions = checkOptions(options, specs);
+  const checked = checkTableOptions(options, arffOptions);
   return examplesOf(text, () => read(text, checked));
 }

@@ -24,8 +24,8 @@ export interface CsvLayout extends DataLayout {
 /** A table with the index of each named column. */
 export interface NamedTable extends Table {
   readonly indices: ReadonlyMap<string, number>;
-/** For each column that has been looked at, the marks under which all of its numbers can be read. */
-readonly marks: (readonly DecimalMark[] | undefined)[];
+  /** For each column that has been looked at, the marks under which all of its numbers can be read. */
+  readonly marks: (readonly DecimalMark[] | undefined)[];
 }
 
 interface Cell {
@@ -64,8 +64,6 @@ export function indexOf(table: NamedTable, name: string, role: string): number {
   );
 }
 
-
-
 /** Refuses a first row that has a number wherever the next has one, and a label or a fraction of its own. */
 function refuseHeaderless(table: NamedTable, label: number): void {
   const { header, rows } = table;
@@ -83,13 +81,20 @@ function classify(tables: readonly NamedTable[], name: string, known?: Column): 
   let text: Cell | undefined;
   let [numbers, texts, quantities, hasGaps] = [0, 0, 0, known?.hasGaps ?? false];
   for (const table of tables) {
-const index = indexOf(table, name, 'as in the other training data');
-for (const { line, cells } of table.rows) {
-const cell = cells[index];
-if (isNumber(cell)) { number ??= { text: cell, file: table.file, line }; numbers++; }
-else if (isMissing(cell)) hasGaps = true;
-else { text ??= { text: cell, file: table.file, line }; texts++; if (isQuantity(cell)) quantities++; }
-} }
+    const index = indexOf(table, name, 'as in the other training data');
+    for (const { line, cells } of table.rows) {
+      const cell = cells[index];
+      if (isNumber(cell)) {
+        number ??= { text: cell, file: table.file, line };
+        numbers++;
+      } else if (isMissing(cell)) hasGaps = true;
+      else {
+        text ??= { text: cell, file: table.file, line };
+        texts++;
+        if (isQuantity(cell)) quantities++;
+      }
+    }
+  }
   if (known || (number && !text)) return { name, type: 'number', hasGaps };
   const remedy = 'or, if its values are categories, list it in --text-columns (textColumns)';
   if (number && text) {

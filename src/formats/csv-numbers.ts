@@ -33,7 +33,8 @@ export function readNumber(cell: string, mark: DecimalMark): number | undefined 
   return digits.includes('.') ? undefined : parseDecimal(digits.replace(',', '.'));
 }
 
-export const fitsMark = (cell: string, mark: DecimalMark): boolean => PLAIN[mark].test(cell) || readNumber(cell, mark) !== undefined;
+export const fitsMark = (cell: string, mark: DecimalMark): boolean =>
+  PLAIN[mark].test(cell) || readNumber(cell, mark) !== undefined;
 
 export const isNumber = (cell: string): boolean => fitsMark(cell, 'point') || fitsMark(cell, 'comma');
 

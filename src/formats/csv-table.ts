@@ -49,8 +49,8 @@ function split(
     // With `trim`, `relax_quotes` allows 5" inside a cell but still nothing after a closing quote.
     const leniency = { trim: true, relax_quotes: true, relax_column_count: true };
     // Its own encoder of strings is far slower than the platform's.
-const bytes = new TextEncoder().encode(text.slice(start));
-parse(bytes, { delimiter, record_delimiter: '\n', to: limit, on_record: keep, ...leniency });
+    const bytes = new TextEncoder().encode(text.slice(start));
+    parse(bytes, { delimiter, record_delimiter: '\n', to: limit, on_record: keep, ...leniency });
     return { rows };
   } catch (error) {
     if (!String((error as { code?: unknown }).code).includes('QUOTE')) throw error;

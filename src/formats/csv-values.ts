@@ -6,8 +6,10 @@ import { type DecimalMark, fitsMark, isMissing, isNumber, MARKS, readNumber } fr
 import type { Row } from './csv-table';
 
 function possibleMarks({ rows, marks }: NamedTable, index: number): readonly DecimalMark[] {
-marks[index] ??= MARKS.filter((mark) => rows.every(({ cells }) => fitsMark(cells[index], mark) || !isNumber(cells[index])));
-return marks[index];
+  marks[index] ??= MARKS.filter((mark) =>
+    rows.every(({ cells }) => fitsMark(cells[index], mark) || !isNumber(cells[index])),
+  );
+  return marks[index];
 }
 
 /** The decimal mark that some column of numbers needs, unless another needs the other. */
@@ -34,9 +36,7 @@ function chooseMark(
   const name = describe(header.cells[index]);
   if (marks.length === 0) {
     const [withPoint, withComma] = (['comma', 'point'] as const).map((other) =>
-      rows.find(
-        ({ cells }) => isNumber(cells[index]) && !fitsMark(cells[index], other),
-      ),
+      rows.find(({ cells }) => isNumber(cells[index]) && !fitsMark(cells[index], other)),
     ) as [Row, Row];
     throw new InputError(
       `the column ${name} has a decimal comma in ${describe(withComma.cells[index])}, but a decimal point in ` +
@@ -81,16 +81,17 @@ export function rowReader(
     type === 'text' ? undefined : (declared ?? chooseMark(table, indices[i], proven, usual)),
   );
   // A copy has every name as its own key, so that assigning to `__proto__` is like any other assignment.
-const blank: Record<string, number | string> = Object.fromEntries(columns.map(({ name }) => [name, '']));
-return ({ line, cells }) => { try {
-const input = { ...blank };
-for (let i = 0; i < columns.length; i++) {
-const cell = cells[indices[i]];
-const mark = marks[i];
-input[columns[i].name] = mark === undefined ? cell : readValue(cell, columns[i], mark);
-}
-return input;
-} catch (error) {
+  const blank: Record<string, number | string> = Object.fromEntries(columns.map(({ name }) => [name, '']));
+  return ({ line, cells }) => {
+    try {
+      const input = { ...blank };
+      for (let i = 0; i < columns.length; i++) {
+        const cell = cells[indices[i]];
+        const mark = marks[i];
+        input[columns[i].name] = mark === undefined ? cell : readValue(cell, columns[i], mark);
+      }
+      return input;
+    } catch (error) {
       throw locate(error, { file: table.file, line });
     }
   };

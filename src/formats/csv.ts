@@ -55,19 +55,19 @@ function openTable(source: Source): NamedTable | undefined {
 const unread = new WeakMap<object, Map<string, NamedTable | undefined>>();
 
 function learnLayout(sources: readonly Source[], options: FormatOptions): CsvLayout {
-const opened = sources.map(openTable);
-const tables = opened.filter((table) => table !== undefined);
-if (tables.length === 0) throw new InputError('there are no examples', { file: sources[0].file });
-const layout = learnColumns(tables, options);
-unread.set(layout, new Map(sources.map(({ text }, index) => [text, opened[index]])));
-return layout;
+  const opened = sources.map(openTable);
+  const tables = opened.filter((table) => table !== undefined);
+  if (tables.length === 0) throw new InputError('there are no examples', { file: sources[0].file });
+  const layout = learnColumns(tables, options);
+  unread.set(layout, new Map(sources.map(({ text }, index) => [text, opened[index]])));
+  return layout;
 }
 
 function takeTable(text: string, { file, layout }: FormatOptions): NamedTable | undefined {
-const tables = layout && unread.get(layout);
-const table = tables?.get(text);
-tables?.delete(text);
-return table ? { ...table, file } : openTable({ file, text });
+  const tables = layout && unread.get(layout);
+  const table = tables?.get(text);
+  tables?.delete(text);
+  return table ? { ...table, file } : openTable({ file, text });
 }
 
 function inputsOf(
@@ -81,7 +81,9 @@ function inputsOf(
 
 function* read(text: string, options: FormatOptions): Generator<Entry<Instance>> {
   const { file } = options;
-  const table = takeTable(text, options); if (table === undefined) return; const layout = (options.layout as CsvLayout | undefined) ?? learnColumns([table], options);
+  const table = takeTable(text, options);
+  if (table === undefined) return;
+  const layout = (options.layout as CsvLayout | undefined) ?? learnColumns([table], options);
   const labelColumn = options.labelColumn ?? layout.labelColumn;
   const label = indexOf(table, labelColumn, 'for the labels');
   const inputOf = inputsOf(table, layout, options);

@@ -1,7 +1,10 @@
 import { InputError, locate } from '../../bindings/errors';
+import { checkIterable } from '../model/examples';
+import { checkOptions } from '../structures/option-specs';
 import type { Example } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
 import { examplesOf } from './examples';
+import { fileOption, partialOption } from './format-options';
 import { Lines } from './lines';
 import type { Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
 
@@ -84,7 +87,8 @@ export function readJsonl<Input = unknown, Output = unknown>(
   text: string,
   options: ReadOptions | PartialOptions = {},
 ): Iterable<Example<Input, Output>> {
-  return examplesOf(text, () => read(text, options)) as Iterable<Example<Input, Output>>;
+  const checked: FormatOptions = checkOptions(options, { file: fileOption, partial: partialOption });
+  return examplesOf(text, () => read(text, checked)) as Iterable<Example<Input, Output>>;
 }
 
 /** JSON would write a typed array as an object, NaN as null and a Map as `{}`, which all mean something else. */
@@ -100,6 +104,7 @@ function keepMeaning(_key: string, value: unknown): unknown {
 
 /** Examples as JSON Lines. Typed arrays become lists; NaN and infinite values throw an `InputError`. */
 export function writeJsonl(examples: Iterable<Example>): string {
+  checkIterable(examples, 'examples', false);
   return Array.from(examples, (record, example) => {
     try {
       return `${JSON.stringify(record, keepMeaning)}\n`;

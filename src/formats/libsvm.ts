@@ -3,13 +3,16 @@ import type { Example } from '../structures/types';
 import { describe } from '../structures/values';
 import { ask, showMarginals } from './answers';
 import { examplesOf } from './examples';
+import { checkTableOptions } from './format-options';
 import { Lines } from './lines';
 import { parseDecimal } from './numbers';
-import type { Entry, Format, Predictor, ReadOptions } from './types';
+import type { Entry, Format, FormatOptions, Predictor, ReadOptions } from './types';
 
 /** The options of `readLibsvm`. */
 export interface LibsvmOptions extends ReadOptions {
-  /** Whether a line has any number of labels, with commas between them. The default is false. */
+  /** With `'multilabel'`, a line has any number of labels, with commas between them. The default is `'multiclass'`. */
+  readonly structure?: 'multiclass' | 'multilabel';
+  /** Another way to say the `structure`. */
   readonly multilabel?: boolean;
 }
 
@@ -92,7 +95,7 @@ function parse(written: string, multilabel: boolean): Fields | undefined {
 
 function* rows(
   text: string,
-  { file, multilabel = false }: LibsvmOptions,
+  { file, multilabel = false }: FormatOptions,
 ): Generator<[number, string, Fields | undefined]> {
   const lines = new Lines(text);
   let mayBeCounts = multilabel;
@@ -108,7 +111,7 @@ function* rows(
   }
 }
 
-function* read(text: string, options: LibsvmOptions): Generator<Entry<Instance>> {
+function* read(text: string, options: FormatOptions): Generator<Entry<Instance>> {
   for (const [line, , fields] of rows(text, options)) {
     if (fields === undefined) continue;
     const { labels, group, input } = fields;
@@ -126,7 +129,7 @@ function* read(text: string, options: LibsvmOptions): Generator<Entry<Instance>>
   }
 }
 
-function* answer(text: string, model: Predictor, options: LibsvmOptions): Generator<string> {
+function* answer(text: string, model: Predictor, options: FormatOptions): Generator<string> {
   for (const [line, source, fields] of rows(text, options)) {
     if (fields === undefined) {
       yield `${source}\n`;
@@ -154,22 +157,25 @@ export const libsvm: Format = {
 
 /**
  * The lines of a LIBSVM or SVMlight file, as examples for `multiclass()`: `+1 3:0.5` is the input `{ 3: 0.5 }`
- * with the output `'1'`, and `qid` is the `group`. With `multilabel` they are for `multilabel()`: `2,5 3:0.5` has
+ * with the output `'1'`, and `qid` is the `group`. For `multilabel()`, `2,5 3:0.5` has
  * the output `['2', '5']`, and a line that starts with a pair has none. They are parsed as they are pulled, and can
  * be iterated more than once. A line that cannot be read throws an `InputError` with its number.
  */
 export function readLibsvm(
   text: string,
-  options: LibsvmOptions & { readonly multilabel: true },
+  options: LibsvmOptions & ({ readonly structure: 'multilabel' } | { readonly multilabel: true }),
 ): Iterable<Example<Record<string, number>, string[]>>;
+/** With one label for each line. */
 export function readLibsvm(
   text: string,
-  options?: LibsvmOptions & { readonly multilabel?: false },
+  options?: LibsvmOptions & { readonly structure?: 'multiclass'; readonly multilabel?: false },
 ): Iterable<Example<Record<string, number>, string>>;
+/** For options that are known only at run time. */
 export function readLibsvm(
   text: string,
   options?: LibsvmOptions,
 ): Iterable<Example<Record<string, number>, string | string[]>>;
 export function readLibsvm(text: string, options: LibsvmOptions = {}): Iterable<Instance> {
-  return examplesOf(text, () => read(text, options));
+  const checked = checkTableOptions(options);
+  return examplesOf(text, () => read(text, checked));
 }

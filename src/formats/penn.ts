@@ -3,7 +3,7 @@ import type { GivenTree, Tree } from '../structures/grammar/types';
 import { checkOptions } from '../structures/option-specs';
 import type { Example } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
-import { showFigure } from './answers';
+import { rankNote } from './answers';
 import { examplesOf } from './examples';
 import { fileOption } from './format-options';
 import { Lines } from './lines';
@@ -18,7 +18,6 @@ export interface PennOptions extends ReadOptions {
 
 /** The words of a tree, alone or with their tags. */
 type Sentence = string[] | [word: string, tag: string][];
-type Options = FormatOptions & PennOptions;
 
 interface Leaf {
   readonly word: string;
@@ -73,7 +72,7 @@ const linesOf =
 
 const MODEL_READS_TAGS = 'and the model reads words with their tags';
 
-function* read(text: string, options: Options): Generator<Entry<Example<Sentence, Tree>>> {
+function* read(text: string, options: FormatOptions): Generator<Entry<Example<Sentence, Tree>>> {
   const hasTags = startsTagged(text, options);
   const columns = options.layout?.usedColumns;
   const withTags = !options.wordsOnly && (columns === undefined ? hasTags : columns > 1);
@@ -115,15 +114,13 @@ function* sentences(
   }
 }
 
-function* answer(text: string, model: Predictor, options: Options): Generator<string> {
+function* answer(text: string, model: Predictor, options: FormatOptions): Generator<string> {
   if (model.marginals) throw optionError('a penn file has no place for marginals; use --format jsonl');
   for (const [input, lineOf] of sentences(text, (model.columns ?? 1) > 1, options)) {
     try {
       const ranks = model
         .nBest?.(input)
-        .map(
-          ({ output, score }, index) => `# rank ${index + 1} score ${showFigure(score)}\n${showTree(output)}`,
-        );
+        .map(({ output, score }, index) => `# ${rankNote(index, score)}\n${showTree(output)}`);
       yield ranks?.join('') ?? showTree(model.predict(input));
     } catch (error) {
       throw locate(error, { file: options.file, line: lineOf() });
@@ -139,7 +136,7 @@ export const penn: Format = {
   options: {
     wordsOnly: { type: 'boolean', help: 'read the words of trees without their tags, and predict those too' },
   },
-  learnLayout(sources, { wordsOnly }: Options) {
+  learnLayout(sources, { wordsOnly }) {
     const withTags = !wordsOnly && sources.some(({ text, file }) => startsTagged(text, { file }));
     return { format: 'penn', usedColumns: withTags ? 2 : 1 };
   },

@@ -36,6 +36,7 @@ export interface FormatOptions extends ReadOptions {
   readonly structure?: string;
   readonly textColumns?: readonly string[];
   readonly decimal?: 'point' | 'comma';
+  readonly wordsOnly?: boolean;
   /** That of the training files, if they were of this format. */
   readonly layout?: DataLayout;
 }

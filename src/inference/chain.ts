@@ -4,6 +4,7 @@ import { withCore } from '../../bindings/idle-core';
 import { checkOutputCount, requireOutput } from '../model/answers';
 import { checkProbabilityCount, strideOf } from '../structures/marginals';
 import type { Scored } from '../structures/types';
+import { laidOutLike } from './table';
 import { Trellis } from './trellis';
 import type { InferenceOptions, Marginals, Matrix, ScoreTable } from './types';
 
@@ -71,19 +72,13 @@ export function forwardBackward(
 export function forwardBackward(scores: ScoreTable, options: AnyOptions = {}): Marginals<ScoreTable> {
   const trellis = new Trellis(scores, options);
   const { length, width } = trellis;
-  const isNested = Array.isArray(scores);
-  if (isNested) checkProbabilityCount(length, width);
+  if (Array.isArray(scores)) checkProbabilityCount(length, width);
   const { sum, padded } = withCore(trellis.floats.length, (core) => ({
     sum: sumPaths(core, trellis, 1),
     padded: core.floats(),
   }));
   requirePath(sum);
   const stride = strideOf(width);
-  const data = new Float32Array(length * width);
-  for (let row = 0; row < length; row++)
-    for (let id = 0; id < width; id++) data[row * width + id] = Math.min(1, padded[row * stride + id]);
-  const marginals = isNested
-    ? Array.from({ length }, (_, row) => Array.from(data.subarray(row * width, (row + 1) * width)))
-    : { data, columns: width };
+  const marginals = laidOutLike(scores, length, width, (row, id) => padded[row * stride + id]);
   return { marginals, logZ: sum + trellis.shift };
 }

@@ -15,9 +15,8 @@ import { labelsOption } from '../structures/labels';
 import { strideOf } from '../structures/marginals';
 import { checkOptions } from '../structures/option-specs';
 import { count, describe } from '../structures/values';
-import { Table } from './table';
+import { MAX_SCORE, Table } from './table';
 
-const MAX_SCORE = 1e30;
 /** Spans times labels. */
 const MAX_SCORES = 25_000_000;
 

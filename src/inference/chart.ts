@@ -4,10 +4,8 @@ import { withCore } from '../../bindings/idle-core';
 import { checkOutputCount, requireOutput } from '../model/answers';
 import type { Scored } from '../structures/types';
 import { ChartInput } from './chart-input';
-import type { Marginals, Matrix, ScoreTable } from './types';
-
-/** A label as it is passed in, which need not have a literal type. */
-type Given<Label> = Label extends string ? string : number;
+import { laidOutLike } from './table';
+import type { Given, Marginals, Matrix, ScoreTable } from './types';
 
 /** A rule of a context-free grammar, with what each use of it adds to the score. */
 export interface ParseRule<Label extends string | number = number> {
@@ -133,12 +131,6 @@ export function insideOutside(scores: ScoreTable, options: AnyOptions = {}): Par
   if (logZ === -Infinity) throw noParse();
   requireOutput(logZ);
   const spans = (length * (length + 1)) / 2;
-  const data = new Float32Array(spans * width);
-  for (let span = 0; span < spans; span++)
-    for (let id = 0; id < width; id++)
-      data[span * width + id] = Math.min(1, padded[input.rowStart(span) + id]);
-  const marginals = Array.isArray(scores)
-    ? Array.from({ length: spans }, (_, span) => Array.from(data.subarray(span * width, (span + 1) * width)))
-    : { data, columns: width };
+  const marginals = laidOutLike(scores, spans, width, (span, id) => padded[input.rowStart(span) + id]);
   return { marginals, logZ, ruleCounts: Array.from(padded.subarray(0, input.chart.slotCount)) };
 }

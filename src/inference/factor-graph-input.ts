@@ -1,9 +1,8 @@
 import { InputError, LimitError } from '../../bindings/errors';
 import { suggest } from '../structures/option-specs';
-import { count, describe, isRecord } from '../structures/values';
+import { count, describe, isList, isRecord } from '../structures/values';
+import { MAX_SCORE } from './table';
 
-/** Sums of scores must stay within f32. */
-const MAX_SCORE = 1e30;
 /** Of variables, and of factors. */
 export const MAX_ITEMS = 1_000_000;
 /** Of states, table entries, literals and the states of each table factor's variables, all told. */
@@ -20,21 +19,18 @@ export interface Scores {
   readonly forbids: boolean;
 }
 
-export interface Table {
+interface Table {
   readonly variables: readonly number[];
   readonly scores: Scores;
 }
 
 /** From `least` to `most` of some literals hold. */
-export interface Rule {
+interface Rule {
   readonly least: number;
   readonly most: number;
   /** A variable, a state and 1 for a negation, for each. */
   readonly literals: readonly number[];
 }
-
-const isList = (value: unknown): value is ArrayLike<unknown> =>
-  Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 
 const isIndex = (value: unknown, end: number): value is number =>
   Number.isInteger(value) && (value as number) >= 0 && (value as number) < end;

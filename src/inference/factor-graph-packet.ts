@@ -11,7 +11,7 @@ const MAX_PADDING = 8;
 const MAX_FLOATS = 60_000_000;
 const MAX_LABELS = 4000;
 
-export interface Limits {
+interface Limits {
   tolerance: number;
   maxIterations: number;
   /** Finite scores are raised to no more than this below the highest of their list. */

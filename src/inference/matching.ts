@@ -66,7 +66,10 @@ export function nBestMatchings<Scores extends ScoredPairs | ScoreTable>(
     core.call.bestMatchingScores();
     return { best, encoded, totals: core.doubles() };
   });
-  if (best === -Infinity) throw new InputError('a pair in allowed has a score of -Infinity');
+  if (best === -Infinity)
+    throw new InputError(
+      `a pair in ${constraints.required ? 'required' : 'allowed'} has a score of -Infinity`,
+    );
   return Array.from(totals, (score, rank) => ({
     output: candidates.decode(encoded.subarray(rank * leftCount, (rank + 1) * leftCount)) as IdOf<Scores>[],
     score,

@@ -2,8 +2,8 @@ import type { Core } from '../../bindings/core';
 import { InputError, LimitError } from '../../bindings/errors';
 import { withCore } from '../../bindings/idle-core';
 import { checkKeys } from '../structures/constraints';
-import { readEdges } from '../structures/graph/edges';
-import { count, describe } from '../structures/values';
+import { readEnds } from '../structures/graph/edges';
+import { count, describe, isList } from '../structures/values';
 
 /** Nodes numbered from 0, with a source and a sink besides. A capacity is 0 or more, and `Infinity` is never cut. */
 export interface FlowNetwork {
@@ -35,8 +35,7 @@ const MAX_CAPACITY = 1e290;
 const EDGES_AT_ONCE = 4096;
 
 function checkList(list: unknown, name: string): ArrayLike<unknown> {
-  if (Array.isArray(list) || (ArrayBuffer.isView(list) && 'length' in list))
-    return list as ArrayLike<unknown>;
+  if (isList(list)) return list;
   throw new InputError(`${name} must be an array or a typed array of capacities, not ${describe(list)}`);
 }
 
@@ -74,17 +73,6 @@ function readTerminals(source: ArrayLike<unknown>, sink: ArrayLike<unknown>): [F
   return [terminals, through];
 }
 
-function readEnds(edges: unknown, nodeCount: number): Uint32Array {
-  const long = Array.isArray(edges)
-    ? edges.findIndex((edge) => Array.isArray(edge) && edge.length !== 2)
-    : -1;
-  if (long >= 0)
-    throw new InputError(
-      `an edge is [u, v], with its capacity in capacities, but edge ${long} is not a pair`,
-    );
-  return readEdges(edges, undefined, nodeCount).ends;
-}
-
 function sendEdges(core: Core, ends: Uint32Array, capacities: unknown, isDirected: boolean): void {
   const edgeCount = ends.length / 2;
   const batch = new Float64Array(Math.min(edgeCount, EDGES_AT_ONCE));
@@ -118,7 +106,7 @@ export function minCut(network: FlowNetwork): Cut {
     );
   if (typeof directed !== 'boolean')
     throw new InputError(`directed must be true or false, not ${describe(directed)}`);
-  const ends = readEnds(edges, source.length);
+  const ends = readEnds(edges, source.length, 'capacity in capacities');
   const edgeCount = ends.length / 2;
   if (Math.max(source.length, edgeCount) > MAX_COUNT)
     throw new LimitError('minCut is limited to 30 million nodes and as many edges');

@@ -1,11 +1,9 @@
 import { InputError, type Place } from '../../bindings/errors';
-import { count, describe } from '../structures/values';
+import type { Matrix } from '../structures/types';
+import { count, describe, isList } from '../structures/values';
 
 /** Sums of scores must stay within f32. */
 export const MAX_SCORE = 1e30;
-
-const isList = (value: unknown): value is ArrayLike<unknown> =>
-  Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 
 /** A user's table of scores, in either layout, read in place. */
 export class Table {
@@ -81,4 +79,22 @@ export class Table {
   #place(row: number): Place {
     return this.name === 'scores' ? { position: row } : {};
   }
+}
+
+/** Rows of probabilities in the layout of a user's `scores`. `at` reads one as the core has it. */
+export function laidOutLike(
+  scores: unknown,
+  rows: number,
+  columns: number,
+  at: (row: number, column: number) => number,
+): number[][] | Matrix<Float32Array> {
+  const isNested = Array.isArray(scores);
+  const data = new (isNested ? Float64Array : Float32Array)(rows * columns);
+  for (let row = 0; row < rows; row++)
+    for (let column = 0; column < columns; column++)
+      data[row * columns + column] = Math.min(1, at(row, column));
+  if (!isNested) return { data: data as Float32Array, columns };
+  return Array.from({ length: rows }, (_, row) =>
+    Array.from(data.subarray(row * columns, (row + 1) * columns)),
+  );
 }

@@ -1,6 +1,5 @@
-import { InputError } from '../../bindings/errors';
 import { checkKeys } from '../structures/constraints';
-import { readEdges } from '../structures/graph/edges';
+import { readEnds } from '../structures/graph/edges';
 import { checkSize, energyOf, minimise } from '../structures/laplacian/denoise';
 import { readNodeValues, readNumbers } from '../structures/laplacian/numbers';
 import type { Scored } from '../structures/types';
@@ -21,16 +20,14 @@ export interface TotalVariationOptions {
  */
 export function totalVariation(
   values: ArrayLike<number>,
-  edges: readonly (readonly number[])[] | Uint32Array,
+  edges: readonly (readonly number[])[] | Uint32Array | Int32Array,
   weights: ArrayLike<number> | number,
   options: TotalVariationOptions = {},
 ): Scored<number[]> {
   const { allowed } = checkKeys(options, ['allowed'], 'the options');
   const estimates = readNumbers(values, { name: 'values', noun: 'node' });
-  const long = Array.isArray(edges) ? edges.findIndex((edge) => edge?.length === 3) : -1;
-  if (long >= 0)
-    throw new InputError(`an edge is [u, v], but edge ${long} has 3 items; its weight goes in weights`);
-  const { count, ends } = readEdges(edges, undefined, estimates.length);
+  const ends = readEnds(edges, estimates.length, 'weight in weights');
+  const count = ends.length / 2;
   checkSize(estimates.length, count);
   const each = typeof weights === 'number' ? new Float64Array(count).fill(weights) : weights;
   const energy = {

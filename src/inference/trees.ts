@@ -8,7 +8,7 @@ import type { TreeConstraints } from '../structures/dependency/types';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
 import type { Scored } from '../structures/types';
 import { count } from '../structures/values';
-import { Table } from './table';
+import { laidOutLike, Table } from './table';
 import type { Marginals, Matrix, ScoreTable } from './types';
 
 /** Which trees `bestTree`, `nBestTrees` and `treeMarginals` consider. */
@@ -125,9 +125,6 @@ export function treeMarginals(scores: ScoreTable, options: TreeOptions = {}): Ma
     all: core.doubles(),
   }));
   requireTree(sum);
-  const data = all.subarray(columns).map((probability) => Math.min(1, probability));
-  const marginals = Array.isArray(scores)
-    ? Array.from({ length }, (_, row) => Array.from(data.subarray(row * columns, (row + 1) * columns)))
-    : { data: Float32Array.from(data), columns };
+  const marginals = laidOutLike(scores, length, columns, (row, head) => all[(row + 1) * columns + head]);
   return { marginals, logZ: sum + arcs.shift };
 }

@@ -20,7 +20,7 @@ export interface InferenceOptions<Label extends string | number = number> {
 }
 
 /** A label as it is passed in, which need not have a literal type. */
-type Given<Label> = Label extends string ? string : number;
+export type Given<Label> = Label extends string ? string : number;
 
 /** A distribution over outputs, summed up. */
 export interface Marginals<Table> {

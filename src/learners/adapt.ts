@@ -18,7 +18,7 @@ export function adaptStructure(
   if (templates !== undefined && templates !== schema.resolved.templates) {
     throw optionError('adapt goes on with the templates of the old model; leave templates out');
   }
-  const specs = definitions[old.kind].options;
+  const { options: specs, labelsOf, schemaLabelsOf } = definitions[old.kind];
   const isFree = (name: string): boolean => specs[name].type === 'function' || specs[name].isFree === true;
   for (const [name, spec] of Object.entries(specs)) {
     const value = given.options[name];
@@ -32,14 +32,17 @@ export function adaptStructure(
     throw optionError(`adapt goes on with the ${name} of the old model; leave ${name} out`);
   }
   const declared = (labels ?? []) as readonly string[];
-  const allLabels = [...new Set([...schema.labels, ...declared])];
+  const shown = [...new Set([...((schemaLabelsOf && labelsOf?.(schema)) ?? schema.labels), ...declared])];
+  const allLabels = [
+    ...new Set([...schema.labels, ...(labels === undefined ? [] : (schemaLabelsOf?.(shown) ?? declared))]),
+  ];
   // 'auto' must not apply a scheme that the old data broke.
   const keepsScheme =
     scheme === 'auto' && (old.options.scheme !== 'auto' || schema.resolved.scheme === 'none');
   const options: Options = {
     ...Object.fromEntries(Object.entries(old.options).filter(([name]) => name !== 'labels')),
     ...Object.fromEntries(Object.entries(given.options).filter(([name]) => isFree(name))),
-    ...(labels !== undefined && { labels: allLabels }),
+    ...(labels !== undefined && { labels: shown }),
     ...(scheme !== undefined && { scheme: keepsScheme ? schema.resolved.scheme : scheme }),
   };
   return { structure: { kind: old.kind, options }, schema: { ...schema, labels: allLabels } };

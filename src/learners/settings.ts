@@ -3,9 +3,9 @@
 import { optionError } from '../../bindings/errors';
 import { checkExecutor } from '../model/executor';
 import type { ModelFile } from '../model/file';
-import { checkKernel, resolveKind } from '../model/kernel';
+import { checkKernel } from '../model/kernel';
 import { TrainedModel } from '../model/model';
-import { checkOptions, suggest } from '../structures/option-specs';
+import { checkOptions, resolveKind, suggest } from '../structures/option-specs';
 import { type CheckedStructure, requireAbility } from '../structures/table';
 import { describe, isRecord } from '../structures/values';
 import { checkCheckpoint } from './checkpoint';

@@ -1,5 +1,5 @@
 import type { Core } from '../../bindings/core';
-import type { Term } from '../structures/definition';
+import type { Inspector, Term } from '../structures/definition';
 import type { Source } from '../structures/types';
 import { requireOutput } from './answers';
 import type { Header } from './header';
@@ -36,18 +36,23 @@ function termsOf(
   return [...rows.values()].filter(({ contribution }) => contribution !== 0);
 }
 
+/** Looks into the scores of the input that the core has just decoded. */
+export const inspectorOf = (core: Core, terms: Inspector['terms']): Inspector => ({
+  best: core.ints().slice(),
+  scores(site: number, first: number, step: number): Float64Array {
+    core.call.scoreStates(site, first, step);
+    return core.doubles();
+  },
+  terms,
+});
+
 /** Predicts, and lets the structure say why. */
 export function explain(session: Session, header: Header, input: unknown, constraints: unknown): unknown[] {
   const { core } = session;
   const sources = tablesOf(core, header, 'explain').map(sourcesOf);
   session.setScores(input, constraints);
   requireOutput(core.call.decode());
-  return session.codec.explain({
-    best: core.ints().slice(),
-    scores(site: number, first: number, step: number): Float64Array {
-      core.call.scoreStates(site, first, step);
-      return core.doubles();
-    },
-    terms: (table, ...states) => termsOf(core, sources[table], ...states),
-  });
+  return session.codec.explain(
+    inspectorOf(core, (table, ...states) => termsOf(core, sources[table], ...states)),
+  );
 }

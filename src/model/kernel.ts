@@ -1,7 +1,7 @@
 import type { Core } from '../../bindings/core';
 import { optionError } from '../../bindings/errors';
 import { KERNELS } from '../../bindings/exports';
-import { checkOptions, type OptionSpecs } from '../structures/option-specs';
+import { checkOptions, type OptionSpecs, resolveKind } from '../structures/option-specs';
 
 /** Compares the features of two nodes. The bias and the transitions stay linear. */
 export type Kernel =
@@ -36,22 +36,6 @@ const PARAMETERS: Readonly<Record<Kernel['kind'], Readonly<Record<string, number
   rbf: { gamma: undefined },
   'jensen-tsallis': { q: 1 },
 };
-
-/** Checks that the members of a group of options belong to its `kind`, and fills in their defaults. */
-export function resolveKind(
-  group: string,
-  { kind, ...given }: Readonly<Record<string, unknown>>,
-  parameters: Readonly<Record<string, Readonly<Record<string, unknown>>>>,
-): Record<string, unknown> {
-  if (typeof kind !== 'string')
-    throw optionError(`${group}.kind must be given, as one of ${Object.keys(parameters).join(', ')}`);
-  const known = Object.keys(parameters[kind]);
-  const stranger = Object.keys(given).find((name) => !known.includes(name));
-  if (stranger !== undefined)
-    throw optionError(`the ${kind} ${group} takes ${known.join(', ')}, and not ${stranger}`);
-  const entries = Object.entries({ kind, ...parameters[kind], ...given });
-  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
-}
 
 export function checkKernel(given: unknown): Kernel {
   const kernel = resolveKind('kernel', checkOptions(given, kernelSpecs, 'kernel.'), PARAMETERS);

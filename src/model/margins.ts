@@ -6,6 +6,7 @@ import { NODE_TABLE } from '../structures/sequence';
 import { obstacleTo, requireAbility } from '../structures/table';
 import type { Contribution } from '../structures/types';
 import { requireOutput } from './answers';
+import { inspectorOf } from './explain';
 import { TrainedModel } from './model';
 import { Session } from './session';
 
@@ -57,15 +58,11 @@ export function margin(model: TrainedModel): Measure {
 /** For a graph with linear weights: the least that another label for one node costs, which is at least the margin. */
 export function oneNodeMargin(model: TrainedModel): Measure {
   return afterDecoding(model, ({ core, codec }) => {
-    const records = codec.explain({
-      best: core.ints().slice(),
-      scores(...states): Float64Array {
-        core.call.scoreStates(...states);
-        return core.doubles();
-      },
-      // Each record has its node's margin, so one for each node will do.
-      terms: (table) => (table === NODE_TABLE ? [{ attribute: null, value: 0, contribution: 0 }] : []),
-    }) as Contribution[];
+    // Each record has its node's margin, so one for each node will do.
+    const inspector = inspectorOf(core, (table) =>
+      table === NODE_TABLE ? [{ attribute: null, value: 0, contribution: 0 }] : [],
+    );
+    const records = codec.explain(inspector) as Contribution[];
     return records.reduce((least, record) => Math.min(least, record.margin), Infinity);
   });
 }

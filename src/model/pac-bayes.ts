@@ -64,9 +64,9 @@ function largestRate(p: number, budget: number): number {
   return high;
 }
 
-function loss(subject: Subject, truth: unknown, prediction: unknown): number {
+function loss(subject: Subject, { input, output }: Example, prediction: unknown): number {
   const evaluator = subject.createEvaluator();
-  evaluator.add(truth, prediction);
+  evaluator.add(output, prediction, undefined, input);
   return 1 - evaluator.result().accuracy;
 }
 
@@ -84,7 +84,7 @@ export async function pacBayes(
     try {
       const { input, output } = checkExample(item);
       const [best, second] = subject.bestTwo(input);
-      const isWrong = loss(subject, output, best.output) > 0;
+      const isWrong = loss(subject, { input, output }, best.output) > 0;
       const nodeCount = subject.nodeCount(input);
       if (nodeCount === 0) return;
       if (isWrong || (second !== undefined && best.score - second.score <= gamma)) narrow++;
@@ -100,8 +100,8 @@ export async function pacBayes(
   let totalLoss = 0;
   for (let index = 0; index < samples; index++) {
     const model = subject.sample(seed + index);
-    await pacer.forEach(examples, ({ input, output }) => {
-      totalLoss += loss(subject, output, model.predict(input));
+    await pacer.forEach(examples, (example) => {
+      totalLoss += loss(subject, example, model.predict(example.input));
     });
   }
   const sampledLoss = totalLoss / (N * samples);

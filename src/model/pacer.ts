@@ -44,14 +44,15 @@ export class Pacer {
         if (this.isDue()) await this.pause();
       }
     };
-    // A source may wait for ever, and an abort must not wait with it.
-    const { signal } = this;
-    await new Promise<void>((resolve, reject) => {
-      const abort = (): void => reject(signal?.reason);
-      signal?.addEventListener('abort', abort);
-      drain()
-        .then(resolve, reject)
-        .finally(() => signal?.removeEventListener('abort', abort));
-    });
+    await unlessAborted(drain(), this.signal);
   }
+}
+
+/** Rejects as soon as `signal` aborts, for the source that `work` reads may wait for ever. */
+export function unlessAborted(work: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal?.reason);
+    signal?.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
+  });
 }

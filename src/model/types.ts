@@ -1,4 +1,4 @@
-import type { AnyTask, Explanation, Task } from '../structures/types';
+import type { AnyTask, Constrained, Explanation, Task } from '../structures/types';
 import type { Posterior } from './posterior';
 import type { PredictManyOptions } from './predict-many';
 import type { Weight, WeightOptions } from './weights';
@@ -56,8 +56,9 @@ export interface ModelBase<T extends AnyTask> {
   readonly report: Report | null;
   /** Never present at run time. */
   readonly '~task'?: T;
+
   /** The output with the highest score, among those that obey the constraints. */
-  predict(input: T['input'], constraints?: T['constraints']): T['prediction'];
+  predict(input: T['input'], ...constraints: Constrained<T['constraints']>): T['prediction'];
   /** `predict` for each input, in order, yielding to the event loop as it goes. */
   predictMany(
     inputs: Iterable<T['input']> | AsyncIterable<T['input']>,
@@ -65,8 +66,9 @@ export interface ModelBase<T extends AnyTask> {
   ): Promise<T['prediction'][]>;
   /** The sum of the weights that this output uses. */
   score(input: T['input'], output: T['output']): number;
+
   /** What each attribute adds to the lead of each predicted label over its runner-up. */
-  explain(input: T['input'], constraints?: T['constraints']): Explanation<T>[];
+  explain(input: T['input'], ...constraints: Constrained<T['constraints']>): Explanation<T>[];
   /** The weights that are not zero. */
   weights(options?: WeightOptions<WeightLabel<T>>): Iterable<Weight<WeightLabel<T>>>;
   /** MaxEnDNet's distribution over weights. On a model that has none, its methods throw a `ModelError`. */

@@ -30,16 +30,19 @@ Ux2+1:%suffix[1,0,2]`;
 /** The windows over each further column, such as a part of speech. */
 const WINDOWS = [[-2], [-1], [0], [1], [2], [-2, -1], [-1, 0], [0, 1], [1, 2], [-1, 0, 1]];
 
-/** The templates of a tagger that is given none. A model saves their text, so they may change. */
-export function builtInTemplates(columns: number): string {
-  const lines = [TEXT.trim()];
+/** Templates over every column but the first. */
+export function columnTemplates(columns: number): string[] {
+  const lines: string[] = [];
   for (let column = 1; column < columns; column++) {
-    for (const window of WINDOWS) {
+    for (const window of WINDOWS)
       lines.push(`Uc${column}[${window}]:${window.map((offset) => `%x[${offset},${column}]`).join('/')}`);
-    }
   }
-  return [...lines, 'B'].join('\n');
+  return lines;
 }
+
+/** The templates of a tagger that is given none. A model saves their text, so they may change. */
+export const builtInTemplates = (columns: number): string =>
+  [TEXT.trim(), ...columnTemplates(columns), 'B'].join('\n');
 
 /** The templates of an extractor that is given none. Its tokens are short, and column 1 is the gap before each. */
 export const extractorTemplates = `${TEXT.trim()}

@@ -95,4 +95,6 @@ export function readChainConstraints(
 
 /** Whether a node's checked choice leaves it one label. */
 export const isPinned = (choice: unknown): boolean =>
-  typeof choice === 'string' || (Array.isArray(choice) && new Set(choice).size === 1);
+  typeof choice === 'string' ||
+  typeof choice === 'number' ||
+  (Array.isArray(choice) && new Set(choice).size === 1);

@@ -166,4 +166,6 @@ export interface Definition {
   readonly figures?: { readonly headline: string; readonly errors: readonly string[] };
   /** The labels that a model shows, if they are not those of its schema. */
   labelsOf?(schema: Schema): string[];
+  /** The way back: the labels of a schema that shows these. */
+  schemaLabelsOf?(labels: readonly string[]): string[];
 }

@@ -15,6 +15,11 @@ const COLUMNS = 2;
 export const spanLabelsOf = ({ labels }: Schema): string[] =>
   labels.filter((tag) => tag.startsWith('B-')).map((tag) => tag.slice(2));
 
+export const tagsOfLabels = (labels: readonly string[]): string[] => [
+  ...labels.flatMap((label) => [`B-${label}`, `I-${label}`]),
+  'O',
+];
+
 function nameOfGap(gap: string): string {
   if (gap === '') return 'none';
   if (/[\n\r\f\x85\u2028\u2029]/.test(gap)) return 'line';
@@ -32,8 +37,8 @@ const columnsOf = (text: string, tokens: readonly TextToken[]): string[][] =>
 export class ExtractorCodec implements Codec {
   readonly #tagger: SequenceCodec;
   readonly #tokenizer: Tokenizer;
-  /** `null` in training, which takes new labels even if it goes on from a model. */
-  #closedTags: Set<string> | null = null;
+  /** `null` in training without declared labels, which takes new ones even if it goes on from a model. */
+  #closedTags: Set<string> | null;
   /** The input last added. */
   #text = '';
   #tokens: readonly TextToken[] = [];
@@ -46,7 +51,14 @@ export class ExtractorCodec implements Codec {
     const scheme = { scheme: 'bio' };
     const inner = schema && { ...schema, columns: COLUMNS, resolved: { ...schema.resolved, ...scheme } };
     const templates = (options.templates as string | undefined) ?? extractorTemplates;
-    this.#tagger = new SequenceCodec(core, scheme, inner, new TokenEncoder(core, templates, inner));
+    const labels = options.labels && tagsOfLabels(options.labels as string[]);
+    this.#closedTags = labels ? new Set(labels as string[]) : null;
+    this.#tagger = new SequenceCodec(
+      core,
+      { ...scheme, labels },
+      inner,
+      new TokenEncoder(core, templates, inner),
+    );
     this.#tokenizer = options.tokenizer as Tokenizer;
   }
 
@@ -78,8 +90,7 @@ export class ExtractorCodec implements Codec {
     this.#closedTags = new Set(this.schema?.labels);
   }
 
-  sendTargets(costs?: unknown): void {
-    if (costs !== undefined) throw optionError('an extractor takes no costs; a tagger over tokenize does');
+  sendTargets(): void {
     this.#tagger.sendTargets();
   }
 
@@ -122,7 +133,7 @@ export class ExtractorCodec implements Codec {
     return tags.every((tag) => this.#closedTags?.has(tag) ?? true);
   }
 
-  /** Once trained, it also refuses a label that it does not know. */
+  /** Once its labels are closed, it also refuses a label that it does not know. */
   #checkSpans(output: unknown): Span[] {
     const spans = checkSpans(this.#text, output);
     const stranger = spans.find(({ label }) => !this.#hasTags([`B-${label}`]));

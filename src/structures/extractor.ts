@@ -1,16 +1,19 @@
 import type { Definition, Evaluator, Schema } from './definition';
-import { ExtractorCodec, spanLabelsOf } from './extractor-codec';
+import { ExtractorCodec, spanLabelsOf, tagsOfLabels } from './extractor-codec';
+import { labelsOption } from './labels';
 import { type Span, share, Tally } from './measures';
 import { checkOptions } from './option-specs';
 import { sequenceTables } from './sequence';
 import { parseTemplates, templatesOption } from './templates';
 import { checkSpans, tagsOfText } from './text-spans';
 import { splitText, type TokenizeOptions, type Tokenizer, tokenizerOption } from './tokenize';
-import type { Attribute, Queries, SequenceEvaluation, Structure, Task } from './types';
+import type { Attribute, Contribution, Queries, SequenceEvaluation, Structure, Task } from './types';
 import { deepFreeze } from './values';
 
 /** The options of `extractor`. */
-export interface ExtractorOptions extends TokenizeOptions {
+export interface ExtractorOptions<Label extends string = string> extends TokenizeOptions {
+  /** The labels of spans, in order. The default is those of the training data, sorted. */
+  readonly labels?: readonly Label[];
   /**
    * Templates as for `tagger`. Column 0 is the token, and column 1 the white space before it: `none`, `space`,
    * `tab` or `line`. The default is a built-in set that knows no language.
@@ -19,7 +22,8 @@ export interface ExtractorOptions extends TokenizeOptions {
 }
 
 /** A predicted span, in UTF-16 offsets. */
-export interface TextSpan extends Span {
+export interface TextSpan<Label extends string = string> extends Span {
+  label: Label;
   /** The input's `slice(start, end)`. */
   text: string;
 }
@@ -28,15 +32,19 @@ export interface TextSpan extends Span {
 type GivenSpan = Readonly<Span> & { readonly text?: string };
 
 /** The types of `extractor()`, as in `Model<Extractor>`. */
-export interface Extractor extends Task {
+export interface Extractor<Label extends string = string> extends Task {
   kind: 'extractor';
-  label: string;
+  label: Label;
+  /** `weights` and `explain` speak of the tags of tokens, such as `B-PER`. */
+  states: string;
+  /** What `explain` lists. */
+  explanation: Contribution;
   input: string;
   output: readonly GivenSpan[];
-  prediction: TextSpan[];
+  prediction: TextSpan<Label>[];
   constraints: undefined;
   evaluation: SequenceEvaluation;
-  methods: Pick<Queries<Extractor, never, never>, 'temperature' | 'nBest'> & {
+  methods: Pick<Queries<Extractor<Label>, never, never>, 'temperature' | 'nBest'> & {
     /**
      * The probability that the output has this span or, for a list, these spans and no others. The model needs
      * a `temperature`.
@@ -68,6 +76,7 @@ function createEvaluator({ resolved }: Schema): Evaluator {
       tokens: tokenCount,
       accuracy: share(rightTokens, tokenCount),
       sequenceAccuracy: share(rightExamples, examples),
+
       unit: 'chunk',
       ...tally.result(),
     }),
@@ -75,15 +84,19 @@ function createEvaluator({ resolved }: Schema): Evaluator {
 }
 
 export const extractorDefinition: Definition = {
-  options: { tokenizer: tokenizerOption, templates: templatesOption },
+  options: { labels: labelsOption, tokenizer: tokenizerOption, templates: templatesOption },
   tables: sequenceTables,
   createCodec: (core, options, schema) => new ExtractorCodec(core, options, schema),
   createEvaluator,
   labelsOf: spanLabelsOf,
+  schemaLabelsOf: tagsOfLabels,
+  lacks: () => ({ costs: 'its labels are those of spans; a tagger over tokenize takes costs' }),
 };
 
 /** Labelled spans of a string, in UTF-16 offsets: a tagger that does its own tokenizing. */
-export function extractor(options: ExtractorOptions = {}): Structure<Extractor> {
+export function extractor<const Label extends string = string>(
+  options: ExtractorOptions<Label> = {},
+): Structure<Extractor<Label>> {
   const checked = checkOptions(options, extractorDefinition.options);
   if (options.templates !== undefined) parseTemplates(options.templates);
   return deepFreeze({ kind: 'extractor', options: checked });

@@ -28,7 +28,7 @@ export interface Known {
 }
 
 /** The choice of a node that may have any label. Those below it stand for sets. */
-export const UNKNOWN = -1;
+const UNKNOWN = -1;
 
 /** A choice for each node of each output: a label's id, or a negative number if it is open. */
 export class KnownLabels {

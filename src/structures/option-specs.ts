@@ -87,3 +87,19 @@ export function checkOptions(given: unknown, specs: OptionSpecs, prefix = ''): R
   }
   return checked;
 }
+
+/** Checks that the members of a group of options belong to its `kind`, and fills in their defaults. */
+export function resolveKind(
+  group: string,
+  { kind, ...given }: Readonly<Record<string, unknown>>,
+  parameters: Readonly<Record<string, Readonly<Record<string, unknown>>>>,
+): Record<string, unknown> {
+  if (typeof kind !== 'string')
+    throw optionError(`${group}.kind must be given, as one of ${Object.keys(parameters).join(', ')}`);
+  const known = Object.keys(parameters[kind]);
+  const stranger = Object.keys(given).find((name) => !known.includes(name));
+  if (stranger !== undefined)
+    throw optionError(`the ${kind} ${group} takes ${known.join(', ')}, and not ${stranger}`);
+  const entries = Object.entries({ kind, ...parameters[kind], ...given });
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}

@@ -6,7 +6,7 @@ import { isSpaceAt, type TextToken, type Tokenizer } from './tokenize';
 import { describe, isRecord } from './values';
 
 /** Where a span lies among the tokens: from `start` up to but not including `end`. */
-export interface PlacedSpan extends Span {
+interface PlacedSpan extends Span {
   /** A token that lies only partly within the span. */
   readonly cut?: TextToken;
 }

@@ -5,6 +5,23 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && classOf(value) === 'Object';
 }
 
+/** An array or a typed array. */
+export const isList = (value: unknown): value is ArrayLike<unknown> =>
+  Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
+
+/** The bytes of a buffer of any realm, or of a view of one, in place. */
+export function viewOf(source: unknown): Uint8Array | undefined {
+  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+  return classOf(source).endsWith('ArrayBuffer') ? new Uint8Array(source as ArrayBuffer) : undefined;
+}
+
+/** The largest size of a feature's value, since squares must add up within f32. */
+export const MAX_VALUE = 1e12;
+
+/** The end of a message about a value that is no number, or is past `MAX_VALUE`. */
+export const mustBeFinite = (value: unknown, alternative = ''): string =>
+  `must be a finite number${Number.isFinite(value) ? ' of size at most 1e12' : ''}${alternative}, not ${describe(value)}`;
+
 /** A user's value as an error message shows it. */
 export function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);
@@ -22,3 +39,7 @@ export function deepFreeze<T>(value: T): T {
   if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
   return value;
 }
+
+/** `items.map(work)` passes an index and the array where the options of `work` would be. */
+export const unlessIndex = (options: unknown, array: unknown): unknown =>
+  typeof options === 'number' && Array.isArray(array) ? undefined : options;

@@ -146,7 +146,7 @@ describe('the MAP', () => {
   test.each([
     [[[0, Number.NaN], [], 1], /position 1: item 1 of values must be a finite number, not NaN/],
     [[[0, 1], [[0, 2]], 1], /edge 0 has the end 2/],
-    [[[0, 1], [[0, 1, 0.5]], 1], /its weight goes in weights/],
+    [[[0, 1], [[0, 1, 0.5]], 1], /with its weight in weights/],
     [[[0, 1], [[0, 1]], [Infinity]], /item 0 of weights must be a finite number/],
     [[[0, 1], [[0, 1]], [1, 2]], /1 edge but weights has 2 items/],
     [[[0, 1], [[0, 1]]], /weights must be an array with a number for each edge/],

@@ -6,11 +6,12 @@ import type { Model } from '../../model/types';
 import { type Tagger, tagger } from '../../structures/tagger';
 import { parseTemplates } from '../../structures/templates';
 import { count, describe } from '../../structures/values';
+import { parseDecimal } from '../numbers';
 import { importedModel, isUsableWeight } from './imported-model';
 
 const VERSION = 100;
 const BLOCKS = ['settings', 'labels', 'templates', 'features', 'weights'];
-const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+
 /** What CRF++ keeps in a template, whereas no token of its data can hold it. */
 const BLANKS = /[ \t\r]/g;
 
@@ -30,7 +31,7 @@ const fault = (line: number, reason: string): ModelError =>
 const showBlanks = (text: string): string =>
   text.replace(BLANKS, (blank) => String.fromCharCode(0x2400 + blank.charCodeAt(0)));
 
-const toNumber = (text: string): number => (DECIMAL.test(text.trim()) ? Number(text) : Number.NaN);
+const toNumber = (text: string): number => parseDecimal(text.trim()) ?? Number.NaN;
 
 function splitBlocks(text: string): Block[] {
   if (!/^\s*version:/.test(text)) {

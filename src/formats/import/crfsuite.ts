@@ -5,7 +5,7 @@ import { ModelError } from '../../../bindings/errors';
 import { CONSTANT_ROW, type Row } from '../../model/rows';
 import type { Model } from '../../model/types';
 import { type Chain, chain } from '../../structures/chain';
-import { describe } from '../../structures/values';
+import { describe, viewOf } from '../../structures/values';
 import { importedModel, isUsableWeight } from './imported-model';
 
 const VERSION = 100;
@@ -58,15 +58,6 @@ class Chunk {
     if (this.tag(at) !== tag) throw damaged(`its ${name} are not at byte ${at}`);
     return new Chunk(this.slice(at, this.integer(at + 4)), name);
   }
-}
-
-function viewOf(source: unknown): Uint8Array {
-  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
-  if (/ArrayBuffer\]$/.test(Object.prototype.toString.call(source)))
-    return new Uint8Array(source as ArrayBuffer);
-  throw new ModelError(
-    `importCrfsuite takes the bytes of a model file, as an ArrayBuffer or a view of one, not ${describe(source)}`,
-  );
 }
 
 function openFile(bytes: Uint8Array): Chunk {
@@ -140,7 +131,12 @@ function readFeatures(chunk: Chunk, labelCount: number, attributes: readonly str
  * Give it the features that the model was trained on: the same lists or dictionaries as in Python.
  */
 export function importCrfsuite(bytes: ArrayBufferLike | ArrayBufferView): Model<Chain> {
-  const file = openFile(viewOf(bytes));
+  const view = viewOf(bytes);
+  if (view === undefined)
+    throw new ModelError(
+      `importCrfsuite takes the bytes of a model file, as an ArrayBuffer or a view of one, not ${describe(bytes)}`,
+    );
+  const file = openFile(view);
   const labels = readDictionary(file.follow(HEADER.labels, 'CQDB', 'labels'));
   if (labels.length === 0)
     throw new ModelError('the CRFsuite model has no labels: it was trained on no data');

@@ -1,11 +1,9 @@
 import { InputError } from '../../../bindings/errors';
+import { isPinned } from '../constraints';
 import type { Evaluator } from '../definition';
 import { share, Tally } from '../measures';
 import { admits, checkKnownTree } from './heads';
 import type { Dependencies, DependencyEvaluation } from './types';
-
-const isPinned = (choice: unknown): boolean =>
-  typeof choice === 'number' || (Array.isArray(choice) && new Set(choice).size === 1);
 
 export function dependencyEvaluator(): Evaluator {
   const tally = new Tally();
@@ -47,6 +45,7 @@ export function dependencyEvaluator(): Evaluator {
       return {
         ...{ examples, tokens, uas: share(attached, tokens), las, accuracy: las },
         sequenceAccuracy: share(rightExamples, scoredExamples),
+
         ...{ precision: las, recall: las, f1: las, perLabel: tally.result().perLabel },
       };
     },

@@ -8,7 +8,7 @@ import { count, describe, isRecord } from '../values';
 import type { HeadChoice } from './types';
 
 /** Memory grows with the square of this, and some inference with the cube. */
-export const MAX_WORDS = 1000;
+const MAX_WORDS = 1000;
 
 /** `opening` gives the first words, by which a user can find the sentence. */
 export function checkLength(length: number, opening?: () => string): void {

@@ -4,11 +4,11 @@ import { checkKeys } from '../constraints';
 import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
 import { checkLabel, LabelSet } from '../labels';
 import { strideOf } from '../marginals';
-import { TokenEncoder } from '../tokens';
-import type { Token } from '../types';
+import { cellsOf, TokenEncoder } from '../tokens';
+
 import { describe, isRecord } from '../values';
 import { type Item, MAX_LABELS, MAX_WORDS } from './chart-rules';
-import { type Constituent, cellsOf, checkTree, constituentsOf, isWord } from './constituents';
+import { type Constituent, checkTree, columnsOf, constituentsOf, isWord } from './constituents';
 import { explainItems } from './explain';
 import { type Details, detailsOf, showProduction, type Use, usesOf, WORD } from './productions';
 import {
@@ -37,14 +37,6 @@ function refuse(reason: number, example: number, figure: number): never {
       'has more; use the solver smo, or shorter sentences (skipLongerThan)',
   );
 }
-
-/** The columns of the first token, which may yet prove to be none. */
-const widthOf = (token: unknown): number =>
-  Array.isArray(token)
-    ? token.length
-    : isRecord(token) && Array.isArray(token.columns)
-      ? 1 + token.columns.length
-      : 1;
 
 /** What is known once the grammar is. */
 interface Learned {
@@ -90,11 +82,11 @@ export class GrammarCodec implements Codec {
     if (length > MAX_WORDS) throw this.#tooLong(input);
     this.#encoder ??= new TokenEncoder(
       core,
-      (options.templates as string | undefined) ?? wordTemplates(Math.min(256, widthOf(input[0]))),
+      (options.templates as string | undefined) ?? wordTemplates(Math.min(256, cellsOf(input[0], 0).length)),
       null,
     );
     this.#encoder.add(input);
-    this.#cells = (input as Token[]).map(cellsOf);
+    this.#cells = columnsOf(input);
     writeSpanFields(core.packet, schema ? detailsOf(schema).spanTemplates : SPAN_TEMPLATES, this.#cells);
     core.send().addSpanSites(length);
     return length;
@@ -191,8 +183,10 @@ export class GrammarCodec implements Codec {
   }
 
   encodeConstraints(constraints: unknown): number[] {
-    const { allowed } = checkKeys(constraints, ['allowed'], 'the constraints');
-    return encodeRequirements(this.#requireBrackets(allowed ?? []));
+    const { allowed, required } = checkKeys(constraints, ['allowed', 'required'], 'the constraints');
+    return encodeRequirements(
+      [allowed, required].flatMap((brackets) => this.#requireBrackets(brackets ?? [])),
+    );
   }
 
   encodeKnown(known: unknown): number[][] {
@@ -211,10 +205,8 @@ export class GrammarCodec implements Codec {
   }
 
   #tooLong(input: readonly unknown[]): LimitError {
-    const opening = input
-      .slice(0, 6)
-      .map((token) => (isRecord(token) ? token.text : Array.isArray(token) ? token[0] : token));
-    const which = `the sentence that begins ${describe(opening.filter((word) => typeof word === 'string').join(' '))}`;
+    const opening = columnsOf(input.slice(0, 6)).map(([text]) => text);
+    const which = `the sentence that begins ${describe(opening.join(' '))}`;
     const found = `has ${input.length} words and the limit is ${MAX_WORDS}`;
     if (this.schema) return new LimitError(`${which} ${found}; split it`);
     return new LimitError(

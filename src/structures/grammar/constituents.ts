@@ -2,7 +2,7 @@
 
 import { InputError } from '../../../bindings/errors';
 import { checkLabel } from '../labels';
-import type { Token } from '../types';
+import { cellsOf } from '../tokens';
 import { count, describe, isRecord } from '../values';
 
 export const MAX_DEPTH = 1000;
@@ -17,11 +17,9 @@ export interface Constituent {
   readonly children: readonly Constituent[];
 }
 
-/** The columns of a checked token, of which the first is its text. */
-export function cellsOf(token: Token): readonly string[] {
-  if (typeof token === 'string') return [token];
-  return 'text' in token ? [token.text, ...(token.columns ?? [])] : token;
-}
+/** The columns of each of some checked tokens, of which the first is the text. */
+export const columnsOf = (tokens: readonly unknown[]): (readonly string[])[] =>
+  tokens.map(cellsOf) as string[][];
 
 export function checkTree(tree: unknown, words: readonly string[]): Constituent {
   let position = 0;

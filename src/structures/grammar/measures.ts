@@ -2,8 +2,8 @@
 
 import type { Evaluator, Schema } from '../definition';
 import { share, Tally } from '../measures';
-import type { Token } from '../types';
-import { type Constituent, cellsOf, checkTree, constituentsOf, isWord } from './constituents';
+
+import { type Constituent, checkTree, columnsOf, constituentsOf, isWord } from './constituents';
 import { detailsOf } from './productions';
 import type { Tree, TreeEvaluation } from './types';
 
@@ -42,7 +42,7 @@ export function treeEvaluator(schema: Schema): Evaluator<TreeEvaluation> {
   let [examples, exact, fallbacks, tokens, rightTokens] = [0, 0, 0, 0, 0];
   return {
     add(output: unknown, prediction: unknown, _allowed?: unknown, input?: unknown): void {
-      const words = (input as readonly Token[]).map((token) => cellsOf(token)[0]);
+      const words = columnsOf(input as unknown[]).map(([text]) => text);
       const [truth, guess] = [output, prediction].map((tree) => checkTree(tree, words));
       const guessedParents = parentsOf(guess);
       const places = [0];

@@ -66,7 +66,7 @@ export function requireBrackets(
 ): Requirement[] {
   if (!Array.isArray(brackets))
     throw new InputError(
-      `allowed must be a list of brackets, { start, end, label? }, not ${describe(brackets)}`,
+      `allowed and required must each be a list of brackets, { start, end, label? }, not ${describe(brackets)}`,
     );
   const limit = endOfKind(productions, Kind.partial);
   const stacks = productions.filter(isStack);

@@ -2,7 +2,7 @@ import { type ChartRule, ChartRules, type ChartSymbol, NONE, stepOf } from './ch
 import { isStack, Kind, PARTIAL, type Production, type Use, WORD } from './productions';
 
 /** What the chart scores a span with. A label that a stack repeats has a column for each time, so that the loss counts each. */
-export interface Column {
+interface Column {
   readonly label: number;
   readonly repeat: number;
 }

@@ -2,6 +2,7 @@
 
 import { InputError } from '../../../bindings/errors';
 import type { PacketWriter } from '../../../bindings/packet';
+import { columnTemplates } from '../built-in-templates';
 import { applyField, parseTemplates } from '../templates';
 import { describe } from '../values';
 
@@ -25,16 +26,8 @@ Ux3:%suffix[0,0,3]
 Ux2-1:%suffix[-1,0,2]
 Ux2+1:%suffix[1,0,2]`;
 
-const WINDOWS = [[-2], [-1], [0], [1], [2], [-2, -1], [-1, 0], [0, 1], [1, 2], [-1, 0, 1]];
-
-export function wordTemplates(columns: number): string {
-  const lines = [TEXT.trim(), ...(columns === 1 ? [SPELLING.trim()] : [])];
-  for (let column = 1; column < columns; column++) {
-    for (const window of WINDOWS)
-      lines.push(`Uc${column}[${window}]:${window.map((offset) => `%x[${offset},${column}]`).join('/')}`);
-  }
-  return lines.join('\n');
-}
+export const wordTemplates = (columns: number): string =>
+  [TEXT.trim(), ...(columns === 1 ? [SPELLING.trim()] : columnTemplates(columns))].join('\n');
 
 export function checkWordTemplates(source: string): void {
   const pair = parseTemplates(source).find(({ kind }) => kind === 'B');

@@ -90,8 +90,8 @@ export interface Grammar<Label extends string = string> extends Task {
   input: readonly Token[];
   output: GivenTree;
   prediction: Tree<Label>;
-  /** `allowed` lists brackets that the tree must have. */
-  constraints: { readonly allowed?: readonly Bracket[] };
+  /** `required` lists brackets that the tree must have. `allowed` is the same under the name that an example has. */
+  constraints: { readonly required?: readonly Bracket[]; readonly allowed?: readonly Bracket[] };
   evaluation: TreeEvaluation;
   /** What `explain` lists. */
   explanation: BracketContribution<Label>;

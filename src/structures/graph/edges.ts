@@ -82,3 +82,16 @@ export function readEdges(edges: unknown, edgeFeatures: unknown, nodeCount: numb
   }
   return { ...read, matrix };
 }
+
+/** The ends of edges that have no features. `figure` names what a user may have put third, and where it belongs. */
+export function readEnds(edges: unknown, nodeCount: number, figure: string): Uint32Array {
+  const long = Array.isArray(edges)
+    ? edges.findIndex((edge) => Array.isArray(edge) && edge.length !== 2)
+    : -1;
+  if (long >= 0)
+    throw new InputError(`an edge is [u, v], with its ${figure}, but edge ${long} is not a pair`);
+  return readEdges(edges, undefined, nodeCount).ends;
+}
+
+export const atEdge = (error: unknown, edge: number): unknown =>
+  error instanceof InputError ? new InputError(`edge ${edge}: ${error.reason}`) : error;

@@ -1,25 +1,15 @@
 import type { Core } from '../../../bindings/core';
-import { InputError } from '../../../bindings/errors';
+
 import type { DenseField, Schema } from '../definition';
 import { FeatureWriter } from '../features';
 import { EDGE_TABLE, NODE_TABLE } from '../sequence';
-import { describe, isRecord } from '../values';
-import { type Edges, readEdges } from './edges';
-import { type CheckedMatrix, checkMatrix } from './matrix';
+
+import { atEdge, type Edges, readEdges } from './edges';
+import { checkGraph } from './input';
+import type { CheckedMatrix } from './matrix';
 
 export const edgeDenseOf = (schema: Schema): readonly DenseField[] =>
   schema.details?.edgeDense as DenseField[];
-
-function atEdge(error: unknown, edge: number): unknown {
-  return error instanceof InputError ? new InputError(`edge ${edge}: ${error.reason}`) : error;
-}
-
-/** Other keys are the user's own, but one that is `edgeFeatures` misspelt would silently lose them. */
-function checkSpelling(input: Readonly<Record<string, unknown>>): void {
-  const misspelt = Object.keys(input).find((key) => /^edges?[-_ ]?features?$/i.test(key));
-  if (misspelt !== undefined && !('edgeFeatures' in input))
-    throw new InputError(`unknown key ${describe(misspelt)} in a graph; did you mean 'edgeFeatures'?`);
-}
 
 /** Checks a graph and adds its sites, in the order that assembly/structures/graph/edges.ts states. */
 export class GraphEncoder {
@@ -41,11 +31,9 @@ export class GraphEncoder {
 
   /** Returns the node count. */
   add(input: unknown): number {
-    if (!isRecord(input))
-      throw new InputError(`input must be a graph { nodes, edges }, not ${describe(input)}`);
-    checkSpelling(input);
-    const nodeCount = this.#writeNodes(input.nodes);
-    const edges = readEdges(input.edges, input.edgeFeatures, nodeCount);
+    const { nodes, edges: given, edgeFeatures } = checkGraph(input);
+    const nodeCount = this.#writeNodes(nodes);
+    const edges = readEdges(given, edgeFeatures, nodeCount);
     this.core.send().addSites(NODE_TABLE, nodeCount);
     this.core.packet.ints(edges.ends);
     const isAlike = this.#writeEdges(edges);
@@ -56,19 +44,13 @@ export class GraphEncoder {
     return nodeCount;
   }
 
-  #writeNodes(nodes: unknown): number {
+  #writeNodes(nodes: unknown[] | CheckedMatrix): number {
     if (Array.isArray(nodes)) {
       for (let node = 0; node < nodes.length; node++) this.nodes.write(nodes[node], node);
       return nodes.length;
     }
-    if (!isRecord(nodes)) {
-      throw new InputError(
-        `nodes must be a list with the features of each node, or a matrix { data, columns }, not ${describe(nodes)}`,
-      );
-    }
-    const matrix = checkMatrix(nodes, 'nodes', 'node');
-    this.#writeRows(matrix, (row) => this.nodes.write(row, 0));
-    return matrix.rows;
+    this.#writeRows(nodes, (row) => this.nodes.write(row, 0));
+    return nodes.rows;
   }
 
   /** Returns whether one set of attributes was written for all edges. */

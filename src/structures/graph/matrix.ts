@@ -1,9 +1,6 @@
 import { InputError } from '../../../bindings/errors';
 import type { Matrix } from '../types';
-import { count, describe, isRecord } from '../values';
-
-/** As for every other feature: squares of values must add up within f32. */
-const MAX_VALUE = 1e12;
+import { count, describe, isList, isRecord, MAX_VALUE, mustBeFinite } from '../values';
 
 export interface CheckedMatrix extends Matrix {
   readonly rows: number;
@@ -15,7 +12,7 @@ export function checkMatrix(matrix: unknown, name: string, noun: string): Checke
     throw new InputError(`${name} must be a matrix { data, columns }, not ${describe(matrix)}`);
   }
   const { columns } = matrix;
-  if (!Array.isArray(matrix.data) && !(ArrayBuffer.isView(matrix.data) && 'length' in matrix.data)) {
+  if (!isList(matrix.data)) {
     throw new InputError(`${name}.data must be an array of numbers, not ${describe(matrix.data)}`);
   }
   if (typeof columns !== 'number' || !Number.isInteger(columns) || columns < 1) {
@@ -30,10 +27,8 @@ export function checkMatrix(matrix: unknown, name: string, noun: string): Checke
   for (let i = 0; i < data.length; i++) {
     const value = data[i];
     if (typeof value === 'number' && Math.abs(value) <= MAX_VALUE) continue;
-    const range = Number.isFinite(value) ? ' of size at most 1e12' : '';
     throw new InputError(
-      `column ${i % columns} of ${noun} ${Math.floor(i / columns)} in ${name} must be a finite number${range}, ` +
-        `not ${describe(value)}`,
+      `column ${i % columns} of ${noun} ${Math.floor(i / columns)} in ${name} ${mustBeFinite(value)}`,
     );
   }
   return { data, columns, rows: data.length / columns };

@@ -10,7 +10,7 @@ const EDGES_PER_GRAPH = 20;
 const VARIABLES_PER_WEIGHT = 50;
 const MAX_VARIABLES = 5_000_000;
 
-export interface Sizes {
+interface Sizes {
   readonly graphs: number;
   readonly edges: number;
   readonly labels: number;
@@ -41,7 +41,7 @@ export function purposeOf({ learner, solver }: Options): number {
 }
 
 /** Why inference is not exact, and the example that is to blame, if one is. */
-export interface Inexactness {
+interface Inexactness {
   readonly why: string;
   readonly example?: number;
 }

@@ -1,7 +1,6 @@
-import { InputError } from '../../../bindings/errors';
 import { readEdges } from '../graph/edges';
-import { checkMatrix } from '../graph/matrix';
-import { describe, isRecord } from '../values';
+import { checkGraph } from '../graph/input';
+import type { CheckedMatrix } from '../graph/matrix';
 import { checkSize } from './denoise';
 import { type Columns, SiteReader, type Sites } from './sites';
 
@@ -26,9 +25,9 @@ export class GraphReader {
   }
 
   read(input: unknown): Graph {
-    if (!isRecord(input)) throw new InputError(`an input must be { nodes, edges }, not ${describe(input)}`);
-    const nodes = this.#readNodes(input.nodes);
-    const { count, ends, features, matrix } = readEdges(input.edges, input.edgeFeatures, nodes.count);
+    const given = checkGraph(input);
+    const nodes = this.#readNodes(given.nodes);
+    const { count, ends, features, matrix } = readEdges(given.edges, given.edgeFeatures, nodes.count);
     checkSize(nodes.count, count);
     return {
       nodes,
@@ -37,12 +36,8 @@ export class GraphReader {
     };
   }
 
-  #readNodes(nodes: unknown): Sites {
-    if (isRecord(nodes)) return this.nodes.readMatrix(checkMatrix(nodes, 'nodes', 'node'));
-    if (!Array.isArray(nodes))
-      throw new InputError(
-        `nodes must be a list of features or a matrix { data, columns }, not ${describe(nodes)}`,
-      );
+  #readNodes(nodes: unknown[] | CheckedMatrix): Sites {
+    if (!Array.isArray(nodes)) return this.nodes.readMatrix(nodes);
     checkSize(nodes.length, 0);
     return this.nodes.readList(nodes.length, nodes);
   }

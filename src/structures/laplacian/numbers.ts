@@ -1,8 +1,5 @@
 import { InputError } from '../../../bindings/errors';
-import { count, describe } from '../values';
-
-/** As for features. */
-const MAX_VALUE = 1e12;
+import { count, describe, isList, MAX_VALUE, mustBeFinite } from '../values';
 
 interface Expected {
   /** What the user calls the list. */
@@ -15,14 +12,14 @@ interface Expected {
 }
 
 /** A checked copy of a user's list of numbers, with NaN for `null`. */
-export function readNumbers(list: unknown, { name, noun, length, mayBeNull }: Expected): Float64Array {
+export function readNumbers(items: unknown, { name, noun, length, mayBeNull }: Expected): Float64Array {
   const orNull = mayBeNull ? ' or null' : '';
-  if (!Array.isArray(list) && !(ArrayBuffer.isView(list) && 'length' in list)) {
+  if (!isList(items)) {
     throw new InputError(
-      `${name} must be an array with a number${orNull} for each ${noun}, not ${describe(list)}`,
+      `${name} must be an array with a number${orNull} for each ${noun}, not ${describe(items)}`,
     );
   }
-  const items = list as ArrayLike<unknown>;
+
   if (length !== undefined && items.length !== length)
     throw new InputError(
       `the input has ${count(length, noun)} but ${name} has ${count(items.length, 'item')}`,
@@ -33,9 +30,8 @@ export function readNumbers(list: unknown, { name, noun, length, mayBeNull }: Ex
     if (typeof item === 'number' && Math.abs(item) <= MAX_VALUE) numbers[i] = item;
     else if (item === null && mayBeNull) numbers[i] = Number.NaN;
     else {
-      const range = Number.isFinite(item) ? ' of size at most 1e12' : '';
       throw new InputError(
-        `item ${i} of ${name} must be a finite number${range}${orNull}, not ${describe(item)}`,
+        `item ${i} of ${name} ${mustBeFinite(item, orNull)}`,
         noun === 'node' ? { position: i } : {},
       );
     }

@@ -4,6 +4,7 @@
 import { InputError, LimitError, locate } from '../../../bindings/errors';
 import type { DenseField } from '../definition';
 import { denseWidth, FeatureReader } from '../features';
+import { atEdge } from '../graph/edges';
 import type { CheckedMatrix } from '../graph/matrix';
 import type { Source } from '../types';
 import { describe } from '../values';
@@ -71,7 +72,7 @@ export class Sites {
   }
 }
 
-export interface SiteRules {
+interface SiteRules {
   readonly noun: Noun;
   /** Whether every site has the constant. An edge without features has it in any case. */
   readonly bias: boolean;
@@ -181,8 +182,7 @@ export class SiteReader extends FeatureReader {
   }
 
   #locate(error: unknown, site: number): unknown {
-    if (this.rules.noun === 'node') return locate(error, { position: site });
-    return error instanceof InputError ? new InputError(`edge ${site}: ${error.reason}`) : error;
+    return this.rules.noun === 'node' ? locate(error, { position: site }) : atEdge(error, site);
   }
 }
 

@@ -124,16 +124,19 @@ export class Candidates {
 
   /** The pairs that must be matched, and those that must not. */
   readConstraints(constraints: unknown): { pinned: number[]; forbidden: number[] } {
-    const given = checkKeys(constraints, ['allowed', 'forbidden'], 'the constraints');
-    const pinned = checkPairs(given.allowed ?? [], 'allowed').map((pair) => {
-      const index = this.find(pair);
-      if (index < 0) throw new InputError(`the allowed pair ${this.describeAbsent(pair)}`);
-      return index;
-    });
+    const given = checkKeys(constraints, ['allowed', 'required', 'forbidden'], 'the constraints');
+    const pinned = ['allowed', 'required'].flatMap((name) =>
+      checkPairs(given[name] ?? [], name).map((pair) => {
+        const index = this.find(pair);
+        if (index < 0) throw new InputError(`the ${name} pair ${this.describeAbsent(pair)}`);
+        return index;
+      }),
+    );
+    const name = given.required ? 'required' : 'allowed';
     const clash = this.findClash(pinned);
     if (clash !== undefined) {
       throw new InputError(
-        `every pair in allowed must be matched, but ${clash} share an item; to rule pairs out, use forbidden`,
+        `every pair in ${name} must be matched, but ${clash} share an item; to rule pairs out, use forbidden`,
       );
     }
     const forbidden = checkPairs(given.forbidden ?? [], 'forbidden')
@@ -142,7 +145,7 @@ export class Candidates {
     const isPinned = new Set(pinned);
     const both = forbidden.find((index) => isPinned.has(index));
     if (both === undefined) return { pinned, forbidden };
-    throw new InputError(`the pair ${showPair(this.idsOf(both))} is both allowed and forbidden`);
+    throw new InputError(`the pair ${showPair(this.idsOf(both))} is both ${name} and forbidden`);
   }
 
   /** The matching that the core encoded as the pair of each left item, or −1. */

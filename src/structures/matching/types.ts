@@ -18,6 +18,8 @@ export interface MatchingInput {
 /** What a matching must obey. */
 export interface MatchingConstraints {
   /** `[left, right]` for each candidate that must be matched. All other items stay free. */
+  readonly required?: readonly (readonly ItemId[])[];
+  /** The same as `required`, under the name that an example has. */
   readonly allowed?: readonly (readonly ItemId[])[];
   /** `[left, right]` for each pair that must not be matched. */
   readonly forbidden?: readonly (readonly ItemId[])[];

@@ -156,7 +156,7 @@ describe('bad input', () => {
     [['X', null], /a bracket is \{ start, end, label\? \}/],
     [[{ start: 1, end: 3 }], /0 ≤ start < end ≤ 2/],
     [[{ start: 0, end: 1, label: 'Z' }], /the label "Z" is not one of/],
-    [{ start: 0, end: 1 }, /allowed must be a list/],
+    [{ start: 0, end: 1 }, /allowed and required must each be a list/],
   ])('brackets %j', async (allowed, message) => {
     const model = await train(grammar(), TANGLED);
     expect((await failureOf(() => model.predict(['a', 'b'], { allowed }))).message).toMatch(message);

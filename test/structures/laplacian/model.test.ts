@@ -220,7 +220,7 @@ describe('bad input', () => {
     [{ ...good, edges: [[0, 1]] }, /edge 0: the dense vector of width 1 is missing/],
     [{ ...good, edges: [[0, 2, [1]]] }, /edge 0 has the end 2/],
     [{ nodes: good.nodes }, /edges must be a list/],
-    [good.nodes, /an input must be \{ nodes, edges \}/],
+    [good.nodes, /input must be a graph \{ nodes, edges \}/],
   ])('names the place in input %#', async (bad, message) => {
     const error = await fit(bad).catch((caught) => caught);
     expect(error).toBeInstanceOf(InputError);
