@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Executor } from '../model/executor';
 
-export interface ExecutorFlags {
+interface ExecutorFlags {
   readonly threads?: number;
   readonly redis?: string;
   readonly redisTimeout?: number;

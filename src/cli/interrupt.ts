@@ -3,7 +3,7 @@ import { EXIT } from './failure';
 /** Under npx or `npm run`, one Ctrl-C arrives twice: from the terminal and again from npm. */
 const ECHO_MILLISECONDS = 200;
 
-export interface Interrupt {
+interface Interrupt {
   readonly requested: boolean;
   /** Gives Ctrl-C its usual meaning back. */
   release(): void;

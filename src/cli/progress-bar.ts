@@ -1,15 +1,16 @@
 import type { SingleBar } from 'cli-progress';
+import type { Progress } from '../learners/options';
 import type { Tasks } from '../structures/table';
 import { showDuration, showGap, showHeadline } from './figures';
-import { type Goal, type Pass, secondsLeft } from './time-left';
+import { type Goal, secondsLeft } from './time-left';
 
-export interface ProgressBar {
-  update(pass: Pass): void;
+interface ProgressBar {
+  update(pass: Progress): void;
   /** Erases the bar; later updates draw nothing. */
   stop(): void;
 }
 
-export interface FitCounter {
+interface FitCounter {
   update(fit: number, pass: number): void;
   stop(): void;
 }
@@ -46,10 +47,10 @@ export async function startFitCounter(total: number): Promise<FitCounter | undef
 export async function startProgressBar(goal: Goal, kind: keyof Tasks): Promise<ProgressBar | undefined> {
   const bar = await startBar();
   if (bar === undefined) return undefined;
-  const history: Pass[] = [];
+  const history: Progress[] = [];
   let done = 0;
   return {
-    update(pass: Pass): void {
+    update(pass: Progress): void {
       history.push(pass);
       const left = secondsLeft(history, goal);
       if (left !== undefined && pass.seconds > 0) done = Math.max(done, pass.seconds / (pass.seconds + left));

@@ -1,9 +1,4 @@
-export interface Pass {
-  readonly pass: number;
-  readonly seconds: number;
-  readonly gap: number | null;
-  readonly validation?: number;
-}
+import type { Progress } from '../learners/options';
 
 /** Training ends at whichever of these it meets first. */
 export interface Goal {
@@ -15,7 +10,10 @@ export interface Goal {
  * The seconds that training still needs, or `undefined` while that cannot be told. It extends the fall of
  * log gap over the later half of the passes, since the first ones fall much faster than the rest.
  */
-export function secondsLeft(history: readonly Pass[], { tolerance, maxPasses }: Goal): number | undefined {
+export function secondsLeft(
+  history: readonly Progress[],
+  { tolerance, maxPasses }: Goal,
+): number | undefined {
   if (history.length < 2) return undefined;
   const now = history[history.length - 1];
   const then = history[(history.length >> 1) - 1];

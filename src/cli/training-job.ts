@@ -4,7 +4,7 @@ import { InputError, optionError } from '../../bindings/errors';
 import { applySetting } from '../learners/grid';
 import { checkTraining } from '../learners/train';
 import type { Options } from '../structures/definition';
-import { checkStructure } from '../structures/table';
+import { checkStructure, type Tasks } from '../structures/table';
 import type { Structure } from '../structures/types';
 import { addDataFlags, type DataFlags, Examples, formatOf } from './data-files';
 import { purposeOf, readModel } from './model-files';
@@ -24,11 +24,13 @@ export interface TrainingFlags extends DataFlags, StructureFlags {
 }
 
 export interface Job {
+  readonly kind: keyof Tasks;
   readonly structure: Structure;
   readonly examples: Examples;
+  readonly validation: Examples | undefined;
   readonly options: Record<string, unknown>;
-  /** Rewrites an error from training to name the file and line. */
-  locate(error: unknown): unknown;
+  /** Throws an error from training again, with the file and line that it is about. */
+  fail(error: unknown): never;
 }
 
 const FROM_CRFSUITE = "is CRFsuite's option; the same model is --learner crf -C 1 --l1 c1 --l2 2×c2";
@@ -55,9 +57,9 @@ export function addTrainingFlags(command: Command): void {
   }
 }
 
-/** The files that the job reads and that a model must not replace. It may replace the model that it adapts. */
-export const inputsOf = (paths: readonly string[], { template, validation }: TrainingFlags): string[] =>
-  [...paths, template, validation].filter((path) => path !== undefined);
+/** The files that the job reads. */
+export const inputsOf = (paths: readonly string[], flags: TrainingFlags): string[] =>
+  [...paths, flags.template, flags.validation, flags.adapt].filter((path) => path !== undefined);
 
 /** Reads the files, once the options hold with each of `settings`, or before if the files decide the structure. */
 export async function openJob(
@@ -79,9 +81,10 @@ export async function openJob(
   const sets = opened?.asMultilabel();
   const kind = named ?? (sets ? 'multilabel' : format.defaultStructure);
   const structure = await givenStructure(command, kind);
+  const checked = checkStructure(structure);
   const unread = flags.validation === undefined ? undefined : [];
   for (const setting of settings)
-    checkTraining(checkStructure(structure), applySetting({ ...options, validation: unread }, setting));
+    checkTraining(checked, applySetting({ ...options, validation: unread }, setting));
   const examples = (
     sets ??
     opened ??
@@ -91,11 +94,10 @@ export async function openJob(
     flags.validation === undefined
       ? undefined
       : await Examples.open([flags.validation], command, { kind, partial, layout: examples.layout });
-  const locate = (error: unknown): unknown => {
-    if (validation && error instanceof InputError && error.reason.startsWith('validation')) {
-      return validation.locate(error);
-    }
-    return locateInFiles(adapt ? error : suggestStructure(error, format, flags), examples, flags);
+  const fail = (error: unknown): never => {
+    if (validation && error instanceof InputError && error.reason.startsWith('validation'))
+      throw validation.locate(error);
+    throw locateInFiles(adapt ? error : suggestStructure(error, format, flags), examples, flags);
   };
-  return { structure, examples, options: { ...options, validation }, locate };
+  return { kind: checked.kind, structure, examples, validation, options: { ...options, validation }, fail };
 }

@@ -15,3 +15,12 @@ test('--export-qp writes what the library does, and over no other file of the jo
   );
   expect(run('train a.libsvm -o new.bin --export-qp ./new.bin').stderr).toMatch(/a file of its own/);
 });
+
+test('only the model may replace the model that it adapts', () => {
+  write('a.libsvm', POINTS);
+  succeed('train a.libsvm -o old.bin');
+  expect(run('train a.libsvm --adapt old.bin -o new.bin --export-qp old.bin').stderr).toMatch(
+    /also an input/,
+  );
+  succeed('train a.libsvm --adapt old.bin -o old.bin');
+});

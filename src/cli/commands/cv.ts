@@ -6,16 +6,14 @@ import {
   type SettingResult,
 } from '../../learners/cross-validate';
 import { expandGrid } from '../../learners/grid';
-import type { Options } from '../../structures/definition';
 import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
-import { checkStructure, isError } from '../../structures/table';
 import { addExecutorFlags, givenExecutor } from '../executor-flags';
-import { percent, showCount, showError } from '../figures';
-import { addOptionFlags, flagOf, givenOptions, parseAxis } from '../option-flags';
+import { showCount } from '../figures';
+import { addOptionFlags, givenOptions, parseAxis } from '../option-flags';
 import { startFitCounter } from '../progress-bar';
+import { showSettings } from '../settings-table';
 import { remedyFor } from '../slow-data';
 import { print, printJson, tell } from '../terminal';
-import { align } from '../text-table';
 import { allTrainingOptions } from '../training-flags';
 import { addTrainingFlags, openJob, type TrainingFlags } from '../training-job';
 
@@ -51,29 +49,6 @@ function addAxis(text: string, grid: Grid = {}): Grid {
   return { ...grid, [name]: values };
 }
 
-/** A setting as the flags that `train` takes for it. */
-const showSetting = (setting: Options): string =>
-  Object.entries(setting)
-    .map(([name, value]) => {
-      if (typeof value === 'boolean') return value ? flagOf(name) : `--no-${flagOf(name).slice(2)}`;
-      if (typeof value !== 'object') return `${flagOf(name)} ${value}`;
-      return `${flagOf(name)} '${JSON.stringify(value).replaceAll("'", "'\\''")}'`;
-    })
-    .join(' ');
-
-function showResults({ metric, results, best }: CrossValidation, areErrors: boolean): string {
-  const [show, unit] = areErrors ? [showError, ''] : [percent, '%'];
-  const summary = `${metric} ${show(best.mean)}${unit} ± ${show(best.deviation)} over ${best.scores.length} folds`;
-  if (results.length === 1) return `${summary}\n`;
-  const rows = results.map(({ setting, mean, deviation }) => [
-    showSetting(setting),
-    show(mean),
-    show(deviation),
-  ]);
-  const table = align([['setting', `${metric}`, 'deviation'], ...rows]);
-  return `${table}\nbest: ${showSetting(best.setting)}, with ${summary}\n`;
-}
-
 /** Without the model and the examples that flags name by their files. */
 function asJson({ metric, results, best }: CrossValidation): CrossValidation {
   const plain = (result: SettingResult): SettingResult => ({
@@ -99,21 +74,17 @@ async function run(paths: string[], { grid = {}, json }: Flags, command: Command
   };
   const settings = expandGrid(grid);
   const executor = await givenExecutor(command);
-  const { structure, examples, options, locate } = await openJob(paths, command, settings);
+  const { kind, structure, examples, options, fail } = await openJob(paths, command, settings);
   const counter = await startFitCounter(settings.length * folds);
   const outcome = await crossValidate(structure, examples, {
     ...options,
     ...{ folds, grid, metric, executor },
     onProgress: ({ setting, fold, pass }) => counter?.update(setting * folds + fold, pass),
   })
-    .catch((error: unknown) => {
-      throw locate(error);
-    })
+    .catch(fail)
     .finally(() => counter?.stop());
-  warnOfEarlyStops(outcome, () => remedyFor(examples, structure.kind));
-  await (json
-    ? printJson(asJson(outcome))
-    : print(showResults(outcome, isError(checkStructure(structure).kind, outcome.metric))));
+  warnOfEarlyStops(outcome, () => remedyFor(examples, kind));
+  await (json ? printJson(asJson(outcome)) : print(showSettings(outcome, kind)));
 }
 
 export function addCv(program: Command): void {

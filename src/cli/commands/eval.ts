@@ -43,6 +43,6 @@ export function addEval(program: Command): void {
     .option('--partial', 'read ? as an unknown label and A|B as one of several (default: as in training)')
     .addHelpText('after', EXAMPLES)
     .action(run);
-  addDataFlags(command);
+  addDataFlags(command.optionsGroup('Data:'));
   addExecutorFlags(command, 'the predictions');
 }

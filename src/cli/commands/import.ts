@@ -5,8 +5,9 @@ import { importCrfsuite } from '../../formats/import/crfsuite';
 import type { Model } from '../../model/types';
 import { addEncodingFlag } from '../data-files';
 import { showCount } from '../figures';
-import { checkWritable, writeModel } from '../model-files';
-import { decodeText, nameOf, readBytes } from '../read-files';
+import { modelOutput, readModel } from '../model-files';
+import { checkOutputs, writeOutput } from '../output-files';
+import { decodeText } from '../read-files';
 import { print } from '../terminal';
 
 interface Flags {
@@ -33,15 +34,10 @@ function convert(bytes: Uint8Array, path: string, encoding = 'utf-8'): Model {
 }
 
 async function run(path: string, { output, encoding }: Flags): Promise<void> {
-  checkWritable(output, [path]);
-  const bytes = await readBytes(path);
-  let model: Model;
-  try {
-    model = convert(bytes, path, encoding);
-  } catch (error) {
-    throw error instanceof ModelError ? new ModelError(`${nameOf(path)}: ${error.message}`) : error;
-  }
-  await writeModel(output, model);
+  const file = modelOutput(output);
+  checkOutputs([file], [path]);
+  const model = await readModel(path, (bytes) => convert(bytes, path, encoding));
+  await writeOutput(file, model.save());
   await print(`${output}: ${model.kind} with ${showCount(model.labels.length, 'label')}\n`);
 }
 

@@ -80,6 +80,6 @@ export function addPredict(program: Command): void {
     .addHelpText('after', EXAMPLES)
     .action(run);
   addOptionFlags(command, predictOptions);
-  addDataFlags(command);
+  addDataFlags(command.optionsGroup('Data:'));
   addExecutorFlags(command, 'the predictions');
 }

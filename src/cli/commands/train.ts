@@ -1,26 +1,25 @@
-import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { optionError } from '../../../bindings/errors';
 import { compactQp, type Progress, train } from '../../index';
 import { checkTraining } from '../../learners/train';
 import type { Model, Report } from '../../model/types';
+import type { Options } from '../../structures/definition';
 import { checkStructure } from '../../structures/table';
-import type { Structure } from '../../structures/types';
 import { describe } from '../../structures/values';
-import { checkpointAt } from '../checkpoint-file';
+import { checkpointIn } from '../checkpoint-file';
 import type { Examples } from '../data-files';
 import { addExecutorFlags, givenExecutor } from '../executor-flags';
 import { EXIT } from '../failure';
-import { showCount, showGap, showHeadline } from '../figures';
+import { showCount, showGap, showHeadline, showWhole } from '../figures';
 import { catchInterrupt } from '../interrupt';
-import { checkWritable, withLayout, writeModel, writeWhole } from '../model-files';
+import { modelOutput, withLayout } from '../model-files';
 import { warnOfOpenLabels } from '../open-label-warning';
+import { checkOutputs, type Output, writeOutput } from '../output-files';
 import { startProgressBar } from '../progress-bar';
 import { remedyFor } from '../slow-data';
 import { print, printJson, tell } from '../terminal';
 import type { Goal } from '../time-left';
-import { addTrainingFlags, inputsOf, openJob, type TrainingFlags } from '../training-job';
+import { addTrainingFlags, inputsOf, type Job, openJob, type TrainingFlags } from '../training-job';
 
 interface Flags extends TrainingFlags {
   readonly output: string;
@@ -38,16 +37,35 @@ Examples:
   maxmargin train train.txt.gz --template chunking.txt -C 0.3 -o chunker.bin
   maxmargin train features.jsonl --structure chain -o chain.bin --json`;
 
-const partialPath = (path: string): string => `${path}.partial`;
+interface Outputs {
+  readonly whole: Output;
+  /** Where an interrupted run leaves its model. */
+  readonly partial: Output;
+  readonly qp?: Output;
+  readonly checkpoint?: Output;
+}
+
+function givenOutputs(paths: readonly string[], flags: Flags): Outputs {
+  const optional = (path: string | undefined, flag: string, what: string): Output | undefined =>
+    path === undefined ? undefined : { path, flag, what };
+  const models = { whole: modelOutput(flags.output), partial: modelOutput(`${flags.output}.partial`) };
+  const others = {
+    qp: optional(flags.exportQp, '--export-qp', 'the QP'),
+    checkpoint: optional(flags.checkpoint, '--checkpoint', 'the checkpoint'),
+  };
+  // Only a model may replace the model that it adapts.
+  checkOutputs(Object.values({ ...models, ...others }), inputsOf(paths, { ...flags, adapt: undefined }));
+  checkOutputs(Object.values(others), inputsOf(paths, flags));
+  return { ...models, ...others };
+}
 
 async function trainUntilInterrupted(
-  structure: Structure,
-  examples: Examples,
-  options: Record<string, unknown>,
+  { kind, structure, examples }: Job,
+  options: Options,
   goal: Goal,
 ): Promise<{ model: Model; isInterrupted: boolean; history: Progress[] }> {
   const history: Progress[] = [];
-  const bar = await startProgressBar(goal, checkStructure(structure).kind);
+  const bar = await startProgressBar(goal, kind);
   const interrupt = catchInterrupt(() => {
     bar?.stop();
     tell('Stopping after this pass. Press Ctrl-C again to quit without saving.');
@@ -72,7 +90,7 @@ async function trainUntilInterrupted(
 
 function summarize(model: Model, report: Report, { count, layout }: Examples): string {
   const { stop, passes, gap, convex, skipped } = report;
-  const passedOver = skipped ? `, ${skipped.toLocaleString('en-US')} of them skipped` : '';
+  const passedOver = skipped ? `, ${showWhole(skipped)} of them skipped` : '';
   const column = layout?.labelColumn ? ` in ${describe(layout.labelColumn)}` : '';
   const labels = model.labels.length === 0 ? '' : ` with ${showCount(model.labels.length, 'label')}`;
   const ending = stop === 'converged' ? 'converged' : 'stopped';
@@ -83,62 +101,40 @@ function summarize(model: Model, report: Report, { count, layout }: Examples): s
   );
 }
 
-function checkQpPath(path: string, paths: string[], flags: Flags): void {
-  const inputs = [...inputsOf(paths, flags), flags.output];
-  if (path === '' || path === '-' || resolve(path) === resolve(flags.output))
-    throw optionError('--export-qp needs the name of a file of its own');
-  checkWritable(path, inputs, 'the QP');
-}
-
 async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
-  for (const path of [flags.output, partialPath(flags.output)]) checkWritable(path, inputsOf(paths, flags));
-  if (flags.exportQp !== undefined) checkQpPath(flags.exportQp, paths, flags);
-  const outputs = [flags.output, partialPath(flags.output), flags.exportQp ?? flags.output];
-  const checkpoint =
-    flags.checkpoint === undefined
-      ? undefined
-      : checkpointAt(flags.checkpoint, inputsOf(paths, flags), outputs);
+  const outputs = givenOutputs(paths, flags);
+  const checkpoint = outputs.checkpoint && checkpointIn(outputs.checkpoint);
   const executor = await givenExecutor(command);
-  const { structure, examples, options, locate } = await openJob(paths, command, [{ executor, checkpoint }]);
+  const job = await openJob(paths, command, [{ executor, checkpoint }]);
+  const { kind, structure, examples, options, fail } = job;
   const { settings: goal } = checkTraining(checkStructure(structure), { ...options, executor });
-  if (flags.exportQp !== undefined) {
-    const text = await compactQp(structure, examples, { ...options, shards: undefined }).catch(
-      (error: unknown) => {
-        throw locate(error);
-      },
-    );
-    await writeWhole(flags.exportQp, Buffer.from(text), 'the QP');
+  if (outputs.qp) {
+    const text = await compactQp(structure, examples, { ...options, shards: undefined }).catch(fail);
+    await writeOutput(outputs.qp, text);
   }
 
-  const { model, isInterrupted, history } = await trainUntilInterrupted(
-    structure,
-    examples,
-    { ...options, executor, checkpoint },
-    goal,
-  ).catch((error: unknown) => {
-    throw locate(error);
-  });
-  const path = isInterrupted ? partialPath(flags.output) : flags.output;
-  await writeModel(path, withLayout(model, examples.layout));
+  const training = trainUntilInterrupted(job, { ...options, executor, checkpoint }, goal);
+  const { model, isInterrupted, history } = await training.catch(fail);
+  const file = isInterrupted ? outputs.partial : outputs.whole;
+  await writeOutput(file, withLayout(model, examples.layout).save());
 
   const report = model.report as Report;
   if (isInterrupted) {
     process.exitCode = EXIT.interrupted;
-    tell(`Interrupted: the model so far is in ${path}, and ${flags.output} is untouched.`);
+    tell(`Interrupted: the model so far is in ${file.path}, and ${flags.output} is untouched.`);
   } else if (report.stop === 'max-passes' && report.gap !== null && report.gap > goal.tolerance) {
     tell(
       `warning: training stopped at --max-passes ${report.passes} with a gap of ${showGap(report.gap)}, above ` +
-        `the tolerance of ${showGap(goal.tolerance)}; ${remedyFor(examples, structure.kind)}`,
+        `the tolerance of ${showGap(goal.tolerance)}; ${remedyFor(examples, kind)}`,
     );
   }
   warnOfOpenLabels(model.labels, examples.format, goal.partial);
   // With --keep-best, the model is that of an earlier pass.
   const score = history.find(({ pass }) => pass === report.passes)?.validation;
-  const held =
-    score === undefined
-      ? ''
-      : `; ${showHeadline(checkStructure(structure).kind, score)} on the validation data`;
-  await (flags.json ? printJson(report) : print(`${path}: ${summarize(model, report, examples)}${held}\n`));
+  const held = score === undefined ? '' : `; ${showHeadline(kind, score)} on the validation data`;
+  await (flags.json
+    ? printJson(report)
+    : print(`${file.path}: ${summarize(model, report, examples)}${held}\n`));
 }
 
 export function addTrain(program: Command): void {
