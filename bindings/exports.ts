@@ -56,9 +56,8 @@ export interface Calls
   endExample(nodeCount: number, weight: number): void;
   clearExamples(): void;
   setTemplates(): void;
-  internValue(): number;
-  forgetValues(): void;
-  setTokens(length: number): void;
+  setCells(length: number): number;
+  setFields(): void;
   expandSites(group: number, table: number, start: number, end: number, readsMore: boolean): void;
 
   setKernel(kind: number, shape: number, gamma: number, offset: number): void;

@@ -1,7 +1,7 @@
 // Puts sites and examples into the store.
 
 import { Templates } from '../features/templates';
-import { examples, packet } from './state';
+import { examples, integers, packet, setResult } from './state';
 
 const POSITIONS_AT_ONCE = 256;
 
@@ -29,18 +29,16 @@ export function setTemplates(): void {
   templates = new Templates(packet);
 }
 
-/** Reads a string and returns its id as the value of a token's field. */
-export function internValue(): i32 {
-  return templates.values.read(packet, true);
+/** Reads the cells of `length` tokens. The result is the position and column of each that `setFields` must describe. */
+export function setCells(length: i32): i32 {
+  templates.readCells(packet, length, integers);
+  setResult(integers.data, 4 * integers.length);
+  return integers.length;
 }
 
-export function forgetValues(): void {
-  templates.forgetValues();
-}
-
-/** Reads `length` tokens for `expandSites`. */
-export function setTokens(length: i32): void {
-  templates.readTokens(packet, length);
+/** Reads the further fields of those cells, which completes the tokens for `expandSites`. */
+export function setFields(): void {
+  templates.tokens.readFields(packet);
 }
 
 /** Adds a site for each position in a range from a group of templates, and from the packet if `readsMore`. */

@@ -33,6 +33,7 @@ import { ProximalL1 } from '../solvers/proximal-l1';
 import { Smo } from '../solvers/smo';
 import { Solver } from '../solvers/solver';
 import { Subgradient } from '../solvers/subgradient';
+import { TailAverage } from '../solvers/tail-average';
 import { Training } from '../solvers/training';
 import { VariationalLaplace } from '../solvers/variational-laplace';
 import { Multiclass } from '../structures/multiclass';
@@ -49,6 +50,9 @@ enum PriorKind {
   Laplace,
   VariationalLaplace,
 }
+
+/** An average doubles the memory of the weights, which a very large model cannot spare. */
+const MOST_AVERAGED_WEIGHTS = 1 << 26;
 
 export let linear!: LinearFeatures;
 let kernelFeatures: KernelFeatures | null = null;
@@ -68,9 +72,10 @@ function newSmo(problem: Problem): Solver {
   const isExclusive = structure instanceof Multiclass;
   // That form steps past the seam to features, which a kernel and a shard need.
   const isGaussian = linear.prior.isQuadratic && !outerLoop && problem.features == linear;
-  if (!isGaussian || !(isExclusive || structure instanceof IndependentLabels))
-    return new Smo(problem, inferencePeriod);
-  return new OneSite(problem, linear, <f32>(1 / l2), isExclusive);
+  if (isGaussian && (isExclusive || structure instanceof IndependentLabels))
+    return new OneSite(problem, linear, <f32>(1 / l2), isExclusive);
+  const isAveraged = isGaussian && linear.denseSlots() <= MOST_AVERAGED_WEIGHTS;
+  return new Smo(problem, inferencePeriod, isAveraged ? new TailAverage(linear) : null);
 }
 
 /** In the order of `SOLVERS` in bindings/exports.ts. */

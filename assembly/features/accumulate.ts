@@ -86,6 +86,23 @@ export class Accumulator {
     }
   }
 
+  /** `run` for a narrow table and values that are all 1, which is how text comes. */
+  static sumOnes(table: Table, weights: usize, rows: usize, count: i32, scores: usize): void {
+    const handles = table.handles.data;
+    const end = Row.bytes(table.width);
+    for (let at: usize = 0; at < end; ) {
+      const left = end - at;
+      const from = weights + at;
+      if (left == 112) at += Accumulator.block(7, handles, from, rows, 0, count, scores + at, false);
+      else if (left >= 96) at += Accumulator.block(6, handles, from, rows, 0, count, scores + at, false);
+      else if (left == 80) at += Accumulator.block(5, handles, from, rows, 0, count, scores + at, false);
+      else if (left == 64) at += Accumulator.block(4, handles, from, rows, 0, count, scores + at, false);
+      else if (left == 48) at += Accumulator.block(3, handles, from, rows, 0, count, scores + at, false);
+      else if (left == 32) at += Accumulator.block(2, handles, from, rows, 0, count, scores + at, false);
+      else at += Accumulator.block(1, handles, from, rows, 0, count, scores + at, false);
+    }
+  }
+
   private static sumDense(
     table: Table,
     weights: usize,
@@ -117,6 +134,7 @@ export class Accumulator {
     values: usize,
     count: i32,
     scores: usize,
+    hasValues: bool = true,
   ): usize {
     let s0 = f32x4.splat(0);
     let s1 = s0;
@@ -127,14 +145,14 @@ export class Accumulator {
     let s6 = s0;
     for (let at: usize = 0; at < Row.bytes(count); at += 4) {
       const row = weights + Row.bytes(load<i32>(handles + Row.bytes(load<i32>(rows + at))));
-      const value = v128.load32_splat(values + at);
-      s0 = Quad.addProduct(s0, value, v128.load(row));
-      if (quads > 1) s1 = Quad.addProduct(s1, value, v128.load(row, 16));
-      if (quads > 2) s2 = Quad.addProduct(s2, value, v128.load(row, 32));
-      if (quads > 3) s3 = Quad.addProduct(s3, value, v128.load(row, 48));
-      if (quads > 4) s4 = Quad.addProduct(s4, value, v128.load(row, 64));
-      if (quads > 5) s5 = Quad.addProduct(s5, value, v128.load(row, 80));
-      if (quads > 6) s6 = Quad.addProduct(s6, value, v128.load(row, 96));
+      const value = hasValues ? v128.load32_splat(values + at) : s0;
+      s0 = Accumulator.add(hasValues, s0, value, v128.load(row));
+      if (quads > 1) s1 = Accumulator.add(hasValues, s1, value, v128.load(row, 16));
+      if (quads > 2) s2 = Accumulator.add(hasValues, s2, value, v128.load(row, 32));
+      if (quads > 3) s3 = Accumulator.add(hasValues, s3, value, v128.load(row, 48));
+      if (quads > 4) s4 = Accumulator.add(hasValues, s4, value, v128.load(row, 64));
+      if (quads > 5) s5 = Accumulator.add(hasValues, s5, value, v128.load(row, 80));
+      if (quads > 6) s6 = Accumulator.add(hasValues, s6, value, v128.load(row, 96));
     }
     v128.store(scores, s0);
     if (quads > 1) v128.store(scores, s1, 16);
@@ -144,6 +162,11 @@ export class Accumulator {
     if (quads > 5) v128.store(scores, s5, 80);
     if (quads > 6) v128.store(scores, s6, 96);
     return 16 * quads;
+  }
+
+  @inline
+  private static add(hasValues: bool, sum: v128, value: v128, quad: v128): v128 {
+    return hasValues ? Quad.addProduct(sum, value, quad) : f32x4.add(sum, quad);
   }
 
   private static addLists(

@@ -1,6 +1,9 @@
+import { Ints } from '../numeric/vector';
 import { Parts } from './parts';
 import { Store } from './store';
 
+/** The rows of so many sites fit in the cache together. */
+const SITES_AT_ONCE = 64;
 const MAX_NEWTON_STEPS = 12;
 /** A descent so many times as steep as the first ascent means that a step has come close to a pole of R*. */
 const NEAR_POLE = 64.0;
@@ -15,6 +18,7 @@ export abstract class Features {
   curvature: f64 = 0;
   /** Whether R* is quadratic, so that one measurement describes the whole line. */
   isQuadratic: bool = true;
+  private readonly batch: Ints = new Ints();
 
   /** Writes a site's row of `scores`, a dense vector over its example's parts. */
   abstract scoreSite(site: i32, scores: usize): void;
@@ -32,9 +36,18 @@ export abstract class Features {
   /** R*(η) */
   abstract conjugate(): f64;
 
+  /** A hint that these sites will be scored next. */
+  prefetch(_sites: Ints): void {}
+
   score(store: Store, example: i32, scores: usize): void {
-    for (let site = store.firstSite(example); site < store.firstSite(example + 1); site++)
-      this.scoreSite(site, scores);
+    const sites = this.batch;
+    const end = store.firstSite(example + 1);
+    for (let first = store.firstSite(example); first < end; first += SITES_AT_ONCE) {
+      sites.resize(min(SITES_AT_ONCE, end - first));
+      for (let i = 0; i < sites.length; i++) sites[i] = first + i;
+      this.prefetch(sites);
+      for (let i = 0; i < sites.length; i++) this.scoreSite(first + i, scores);
+    }
   }
 
   /** Writes one part's score or, where that is as quick, its site's whole row, and then returns true. */

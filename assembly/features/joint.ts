@@ -89,8 +89,9 @@ export class JointFeatures extends LinearFeatures {
 
   private aimAtIncluded(): void {
     const count = this.aimedRows.length;
-    this.direction.begin(count, count);
-    this.direction.addColumn(this.store.tables[0], this.aimedRows.data, this.aimedAmounts.data, count, 0, 1);
+    this.columnSum.begin();
+    this.columnSum.add(this.store.tables[0], this.aimedRows.data, this.aimedAmounts.data, count, 0, 1);
+    this.columnSum.end();
     this.aimedRows.length = this.aimedAmounts.length = 0;
   }
 }

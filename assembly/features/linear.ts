@@ -1,17 +1,24 @@
 import { Row } from '../numeric/simd';
-import { Floats } from '../numeric/vector';
+import { Floats, Ints } from '../numeric/vector';
 import { NonNegativePrior } from '../priors/non-negative';
 import { Prior } from '../priors/prior';
 import { Accumulator } from './accumulate';
+import { ColumnSum } from './column-sum';
 import { Direction } from './direction';
 import { Features } from './features';
+import { placeCommonRows } from './layout';
 import { Part, Parts } from './parts';
+import { CACHED_SLOTS, Prefetcher } from './prefetch';
+import { RowSum } from './row-sum';
 import { Store } from './store';
 import { Table } from './table';
 
+/** A site with no more weights than this is scored whole, though only one of its parts is asked for. */
+const FEW_WEIGHTS = 1024;
+
 /** Features with one stored weight for each attribute and state. They alone offer flat vectors. */
 export class LinearFeatures extends Features {
-  readonly direction: Direction = new Direction();
+  readonly direction: Direction;
   /** w, and η, which is the same vector if the prior maps it to itself. */
   readonly weights: Floats;
   readonly eta: Floats;
@@ -19,9 +26,10 @@ export class LinearFeatures extends Features {
   shown: Floats;
   /** Where η starts, if not at zero. That tilts R by −origin·w, which moves a Gaussian's mean. */
   origin: Floats | null = null;
-  /** No direction has more. */
-  private mostQuads: i64 = 0;
+  protected readonly columnSum: ColumnSum;
+  private readonly rowSum: RowSum;
   private readonly accumulator: Accumulator = new Accumulator();
+  private readonly prefetcher: Prefetcher = new Prefetcher();
 
   readonly prior: Prior;
 
@@ -32,6 +40,10 @@ export class LinearFeatures extends Features {
     super();
     const prior = store.isLearning ? LinearFeatures.bound(store, unbounded) : unbounded;
     const weights = store.weights.values;
+    const direction = new Direction();
+    this.direction = direction;
+    this.columnSum = new ColumnSum(direction);
+    this.rowSum = new RowSum(direction);
     this.prior = prior;
     this.weights = weights;
     this.shown = weights;
@@ -55,18 +67,33 @@ export class LinearFeatures extends Features {
       : new NonNegativePrior(prior, store.weights.values, Row.bytes(start), Row.bytes(end));
   }
 
+  prefetch(sites: Ints): void {
+    const store = this.store;
+    if (this.weights.length <= CACHED_SLOTS || store.source) return;
+    // In training the common rows come first, and stay in the cache.
+    const firstSlot = store.isLearning ? CACHED_SLOTS : 0;
+    for (let i = 0; i < sites.length; i++) {
+      const site = store.site(sites[i]);
+      const table = store.tables[site.table];
+      if (table.isNarrow) this.prefetcher.note(table, store.namedRows(site), site.rowCount, firstSlot);
+    }
+    this.prefetcher.fetch(this.shown.data);
+  }
+
   scoreSite(site: i32, scores: usize): void {
     const store = this.store;
     const row = scores + Row.bytes(store.site(site).offset);
     const source = store.source;
     if (source && !store.isLearning && source.score(store.site(site), this.shown.data, row)) return;
     const table = store.open(site);
-    this.accumulator.run(table, this.shown.data, store.rows, store.values, store.count, row);
+    if (table.isNarrow && store.hasOnlyOnes)
+      Accumulator.sumOnes(table, this.shown.data, store.rows, store.count, row);
+    else this.accumulator.run(table, this.shown.data, store.rows, store.values, store.count, row);
   }
 
   scorePart(site: i32, state: i32, scores: usize): bool {
     const store = this.store;
-    if (store.tables[store.site(site).table].isNarrow) return super.scorePart(site, state, scores);
+    if (this.isScoredWhole(site)) return super.scorePart(site, state, scores);
     const table = store.open(site);
     let score: f32 = 0;
     // A weight with no slot reads slot 0, which holds zero.
@@ -76,31 +103,32 @@ export class LinearFeatures extends Features {
     return false;
   }
 
+  @inline
+  private isScoredWhole(index: i32): bool {
+    const site = this.store.site(index);
+    const table = this.store.tables[site.table];
+    return table.isNarrow || <i64>(site.rowCount + table.denseWidth) * table.width <= FEW_WEIGHTS;
+  }
+
   aim(change: Parts): void {
     const store = this.store;
-    const direction = this.direction;
-    let uses: i64 = 0;
-    for (let p = 0; p < change.count; p++) {
-      const part = Parts.at(change.data, p);
-      const site = store.site(part.site);
-      const table = store.tables[site.table];
-      uses += site.rowCount + (site.firstDense < 0 ? 0 : table.denseWidth);
-      // A list moves as it grows, so all lists grow before any slot is noted.
-      if (!table.isNarrow && !table.isFixed) this.reserve(part);
+    const columnSum = this.columnSum;
+    // A list moves as it grows, which voids the slots noted before. The second time, nothing grows.
+    for (let moves = -1; moves != store.weights.moveCount; ) {
+      moves = store.weights.moveCount;
+      columnSum.begin();
+      for (let p = 0; p < change.count; p++) {
+        const part = Parts.at(change.data, p);
+        const table = store.open(part.site);
+        columnSum.add(table, store.rows, store.values, store.count, part.state, part.amount);
+      }
     }
-    const quads = <i32>min<i64>(uses, this.mostQuads);
-    direction.begin(quads, quads);
-    for (let p = 0; p < change.count; p++) {
-      const part = Parts.at(change.data, p);
-      const table = store.open(part.site);
-      direction.addColumn(table, store.rows, store.values, store.count, part.state, part.amount);
-    }
+    columnSum.end();
   }
 
   /** Needs `flatten` first. */
   aimDense(example: i32, change: usize): void {
     const store = this.store;
-    const direction = this.direction;
     const first = store.firstSite(example);
     const end = store.firstSite(example + 1);
     let runs: i64 = 0;
@@ -112,10 +140,10 @@ export class LinearFeatures extends Features {
       slots += <i64>(site.rowCount + table.denseWidth) * 2 * table.width;
     }
     const quads = <i32>min<i64>(slots, this.weights.length) >> 2;
-    direction.begin(<i32>min<i64>(runs, quads), quads);
+    this.rowSum.begin(<i32>min<i64>(runs, quads), quads);
     for (let site = first; site < end; site++) {
       const table = store.open(site);
-      direction.addRows(
+      this.rowSum.add(
         table,
         store.rows,
         store.values,
@@ -205,7 +233,7 @@ export class LinearFeatures extends Features {
       if (!table.isFixed) slots += <i64>table.usedRows * (table.isNarrow ? table.width : 4);
     }
     this.store.weights.expect(slots);
-    this.mostQuads = (this.denseSlots() + this.weights.length) >> 2;
+    if (slots > CACHED_SLOTS) placeCommonRows(this.store);
   }
 
   /** For a solver that may fill much of a wide table, and walks its lists rather than searching them. */

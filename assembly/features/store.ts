@@ -1,6 +1,7 @@
 import { floatCount } from '../numeric/memory';
 import { Packet } from '../numeric/packet';
 import { Doubles, Floats, Ints } from '../numeric/vector';
+import { StringBatch } from './string-batch';
 import { CONSTANT_ROW, Table } from './table';
 import { Weights } from './weights';
 
@@ -59,6 +60,8 @@ export class Store {
   private readonly allValues: Floats = new Floats();
   private readonly allDense: Floats = new Floats();
   private readonly ones: Floats = new Floats();
+  private readonly named: StringBatch = new StringBatch();
+  private readonly namedValues: Floats = new Floats();
   private readonly joinedRows: Ints = new Ints();
   private readonly joinedValues: Floats = new Floats();
 
@@ -126,11 +129,23 @@ export class Store {
   open(index: i32): Table {
     const site = this.site(index);
     const table = this.tables[site.table];
-    this.rows = this.allRows.at(site.firstRow);
+    this.rows = this.namedRows(site);
     this.values = site.firstValue < 0 ? this.ones.data : this.allValues.at(site.firstValue);
     this.count = site.rowCount;
     if (site.firstDense != -1) this.complete(site, table);
     return table;
+  }
+
+  /** The address of a stored site's `rowCount` rows. */
+  @inline
+  namedRows(site: Site): usize {
+    return this.allRows.at(site.firstRow);
+  }
+
+  /** Whether every value of the open site is 1. */
+  @inline
+  get hasOnlyOnes(): bool {
+    return this.values == this.ones.data;
   }
 
   @inline
@@ -193,11 +208,16 @@ export class Store {
   readAttributes(site: Site, packet: Packet): void {
     const table = this.table(site.table);
     if (packet.int() != 0) this.add(site, CONSTANT_ROW, 1);
-    for (let left = packet.int(); left > 0; left--) {
-      const value = packet.float();
-      const id = table.names.read(packet, this.isLearning);
-      if (id >= 0) this.add(site, table.firstNamedRow + id, value);
+    const values = this.namedValues;
+    values.resize(packet.int());
+    for (let i = 0; i < values.length; i++) {
+      values[i] = packet.float();
+      const length = packet.int();
+      this.named.add(packet.text(length), length);
     }
+    this.named.lookUp(table.names, 0, this.isLearning);
+    for (let i = 0, ids = this.named.ids; i < values.length; i++)
+      if (ids[i] >= 0) this.add(site, table.firstNamedRow + ids[i], values[i]);
     if (table.denseWidth > 0) this.addDense(site, packet.take(table.denseWidth), table.denseWidth);
   }
 

@@ -2,6 +2,8 @@ import { Packet } from '../numeric/packet';
 import { Ints, Vector } from '../numeric/vector';
 
 const FIRST_BUCKETS = 64;
+/** So many strings stay in the cache by themselves. */
+const CACHED_STRINGS = 4096;
 
 /** Gives each distinct string of UTF-16 units an id, counting from 0 in order of arrival. */
 export class StringTable {
@@ -27,6 +29,16 @@ export class StringTable {
   }
 
   @inline
+  get isLarge(): bool {
+    return this.size > CACHED_STRINGS;
+  }
+
+  @inline
+  get unitCount(): i32 {
+    return this.units.length;
+  }
+
+  @inline
   textOf(id: i32): usize {
     return this.units.at(this.starts[id]);
   }
@@ -38,7 +50,17 @@ export class StringTable {
 
   /** The string's id. An unknown string is added if `mayAdd`, and otherwise gives −1. */
   idOf(text: usize, length: i32, mayAdd: bool): i32 {
-    const hash = StringTable.hash(text, length);
+    return this.idOfHashed(text, length, StringTable.hash(text, length), mayAdd);
+  }
+
+  /** The id in the first bucket of this hash if their hashes agree, and otherwise 0. */
+  @inline
+  likelyId(hash: u32): i32 {
+    const bucket = this.buckets[<i32>hash & (this.buckets.length - 1)];
+    return max(0, <i32>bucket - 1) & -i32(<u32>(bucket >> 32) == hash);
+  }
+
+  idOfHashed(text: usize, length: i32, hash: u32, mayAdd: bool): i32 {
     const buckets = this.buckets;
     const mask = buckets.length - 1;
     let index = <i32>hash & mask;
@@ -93,7 +115,7 @@ export class StringTable {
   }
 
   @inline
-  private static hash(text: usize, length: i32): u32 {
+  static hash(text: usize, length: i32): u32 {
     let hash = <u64>length;
     let left = length;
     for (; left >= 4; left -= 4, text += 8) hash = StringTable.mix(hash ^ load<u64>(text));

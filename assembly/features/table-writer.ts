@@ -2,8 +2,11 @@
 
 import { Row } from '../numeric/simd';
 import { Floats, Ints, Vector } from '../numeric/vector';
+import { Prefetcher } from './prefetch';
 import { StringTable } from './strings';
 import { List, Table } from './table';
+
+const ROWS_AT_ONCE = 128;
 
 /** A dense copy of a long list. */
 const spread = new Floats();
@@ -28,12 +31,17 @@ export function listRow(table: Table, weights: Floats, row: i32, entries: Ints):
 
 function listDense(table: Table, row: usize, entries: Ints): void {
   for (let line = 0; line < table.height; line++) {
+    const values = row + Row.bytes(line * table.stride);
     let at = entries.extend(2 * table.columns);
-    for (let column = 0; column < table.columns; column++) {
-      const value = Row.get(row, line * table.stride + column);
-      store<i32>(at, line * table.columns + column);
-      store<f32>(at, value, 4);
-      at += value != 0 ? 8 : 0;
+    for (let first = 0; first < table.columns; first += 32) {
+      const count = min(32, table.columns - first);
+      let nonZero = 0;
+      for (let i = 0; i < count; i += 4)
+        nonZero |= i32x4.bitmask(f32x4.ne(v128.load(values + Row.bytes(first + i)), f32x4.splat(0))) << i;
+      for (nonZero &= -1 >>> (32 - count); nonZero != 0; nonZero &= nonZero - 1, at += 8) {
+        store<i32>(at, line * table.columns + first + ctz(nonZero));
+        store<f32>(at, Row.get(values, first + ctz(nonZero)), 4);
+      }
     }
     entries.length = <i32>((at - entries.data) >> 2);
   }
@@ -64,6 +72,7 @@ export const WRITING_COPIES = 5;
 export class TableWriter {
   readonly bytes: Vector<u8> = new Vector<u8>();
   private readonly entries: Ints = new Ints();
+  private readonly prefetcher: Prefetcher = new Prefetcher();
   private readonly ids: Ints = new Ints();
   private readonly keys: Vector<u64> = new Vector<u64>();
   /** Attributes that only ever occur together have equal rows, which are written once. These are their fingerprints. */
@@ -87,7 +96,25 @@ export class TableWriter {
     this.sort(names, 0, ids.length, 0);
     this.number(ids.length);
     for (let row = 0; row < table.firstNamedRow; row++) this.writeRow(table, weights, row);
-    for (let i = 0; i < ids.length; i++) {
+    this.writeNamedRows(table, weights, 0, ids.length);
+  }
+
+  /** By halves, for a runtime optimises a function only between its calls. */
+  private writeNamedRows(table: Table, weights: Floats, start: i32, end: i32): void {
+    if (end - start > ROWS_AT_ONCE) {
+      this.writeNamedRows(table, weights, start, (start + end) >> 1);
+      this.writeNamedRows(table, weights, (start + end) >> 1, end);
+      return;
+    }
+    const names = table.names;
+    const ids = this.ids;
+    // Sorted names lie all over memory. Here the cache misses overlap.
+    for (let i = start; i < end; i++) this.keys[i] = load<u16>(names.textOf(ids[i]));
+    if (table.isNarrow) {
+      this.prefetcher.note(table, ids.at(start), end - start, 0, table.firstNamedRow);
+      this.prefetcher.fetch(weights.data);
+    }
+    for (let i = start; i < end; i++) {
       const text = names.textOf(ids[i]);
       const length = names.lengthOf(ids[i]);
       const limit = i == 0 ? 0 : min(MAX_SHARED_UNITS, min(length, names.lengthOf(ids[i - 1])));

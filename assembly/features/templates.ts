@@ -1,139 +1,156 @@
 import { Packet } from '../numeric/packet';
 import { Ints, Vector } from '../numeric/vector';
 import { ExpansionCache } from './expansion-cache';
+import { StringBatch } from './string-batch';
 import { StringTable } from './strings';
+import { Tokens } from './tokens';
 
-/** Macros look at most this far. The first values are `_B-8` to `_B-1`, then `_B+1` to `_B+8`. */
-const REACH = 8;
-/** Outside training a template's cache starts afresh at this size, so that memory stays flat. */
+/** A window's cache starts afresh at this size, so that memory stays flat. */
 const MAX_CACHED = 60_000;
-/** The cache holds an attribute's id plus this, which keeps both it and "unknown" apart from "not yet seen". */
-const ID_SHIFT = 2;
+/** In place of an attribute's id, until it is looked up. */
+const UNSEEN = -2;
 
 class Template {
-  /** The ids of the text around the macros, and each macro's cell, counted from the token's first. */
+  /** The ids of the text around the macros. */
   readonly literals: Ints = new Ints();
-  readonly cells: Ints = new Ints();
-  readonly cache: ExpansionCache = new ExpansionCache();
+
+  /** It gives a site's attribute number `index`, from the window that lies `shift` tokens on. */
+  constructor(
+    readonly index: i32,
+    readonly shift: i32,
+  ) {}
 }
 
-/**
- * Expands templates over tokens. A token is a row of fields, each the id of a string in `values`. An attribute
- * is its expanded string; the ids only key a cache, which spares building that string twice.
- */
-export class Templates {
-  readonly values: StringTable = new StringTable();
-  /** The result of `expand`: for each position, the id of each template's attribute, or −1 if it is unknown. */
+/** Some fields of neighbouring tokens, such as a word or a pair of tags, and the templates that read just those. */
+class Window {
+  /** Counted from the first field of the first macro's token. */
+  readonly fields: Ints = new Ints();
+  /** In order of their shifts. */
+  readonly templates: Template[] = [];
+  /** For each distinct set of values, an attribute of each template. `cache` has where they end. */
   readonly ids: Ints = new Ints();
-  private readonly literals: StringTable = new StringTable();
-  private readonly groups: Template[][] = [];
-  private readonly text: Vector<u16> = new Vector<u16>();
-  /** The tokens, between REACH rows of padding. */
-  private readonly cells: Ints = new Ints();
-  private readonly fieldCount: i32;
+  readonly cache: ExpansionCache = new ExpansionCache();
 
-  /** Reads the field count, then groups of templates: one group for each kind of site. */
-  constructor(packet: Packet) {
-    this.fieldCount = packet.int();
-    for (let groups = packet.int(); groups > 0; groups--) {
-      const group: Template[] = [];
-      for (let templates = packet.int(); templates > 0; templates--) group.push(this.readTemplate(packet));
-      this.groups.push(group);
-    }
-  }
-
-  forgetValues(): void {
-    this.values.clear();
-    for (let group = 0; group < this.groups.length; group++) {
-      for (let i = 0; i < this.groups[group].length; i++) this.groups[group][i].cache.clear();
-    }
-  }
-
-  /** Reads `length` tokens, which the next calls of `expand` refer to. */
-  readTokens(packet: Packet, length: i32): void {
-    const padding = REACH * this.fieldCount;
-    const cells = this.cells;
-    const size = length * this.fieldCount;
-    cells.resize(size + 2 * padding);
-    memory.copy(cells.at(padding), packet.take(size), 4 * <usize>size);
-    for (let row = 0, i = 0; row < REACH; row++) {
-      for (let field = 0; field < this.fieldCount; field++, i++) {
-        cells[i] = row;
-        cells[padding + size + i] = REACH + row;
-      }
-    }
-  }
-
-  /** Fills `ids` for a range of positions, a template at a time, and returns how many templates the group has. */
-  expand(group: i32, start: i32, end: i32, names: StringTable, mayAdd: bool): i32 {
-    const templates = this.groups[group];
-    const count = templates.length;
-    const tokenBytes = <usize>(4 * this.fieldCount);
-    this.ids.resize(count * (end - start));
-    for (let k = 0; k < count; k++) {
-      const template = templates[k];
-      if (!mayAdd && template.cache.count > MAX_CACHED) template.cache.clear();
-      let token = this.cells.at((REACH + start) * this.fieldCount);
-      for (
-        let at = this.ids.at(k), left = end - start;
-        left > 0;
-        left--, at += 4 * <usize>count, token += tokenBytes
-      ) {
-        const cached = Templates.find(template, token);
-        if (load<i32>(cached) == 0)
-          store<i32>(cached, this.lookUp(template, token, names, mayAdd) + ID_SHIFT);
-        store<i32>(at, load<i32>(cached) - ID_SHIFT);
-      }
-    }
-    return count;
+  clear(): void {
+    this.cache.clear();
+    this.ids.length = 0;
   }
 
   @inline
-  private static value(template: Template, macro: i32, token: usize): i32 {
-    return macro < template.cells.length ? load<i32>(token + 4 * template.cells[macro]) : 0;
+  value(macro: i32, token: usize): i32 {
+    return macro < this.fields.length ? load<i32>(token + 4 * this.fields[macro]) : 0;
+  }
+
+  /** Where the attributes for the values at a token start in `ids`. */
+  @inline
+  find(token: usize): i32 {
+    const count = this.templates.length;
+    const cached = this.fields.length <= 1 ? this.cache.ofOne(this.value(0, token)) : this.hashed(token);
+    if (load<i32>(cached) == 0) {
+      for (let i = 0; i < count; i++) this.ids.push(UNSEEN);
+      store<i32>(cached, this.ids.length);
+    }
+    return load<i32>(cached) - count;
   }
 
   /** A key of more than three ids is a chain of entries, each named in the next by a negative number. */
   @inline
-  private static find(template: Template, token: usize): usize {
-    const cache = template.cache;
-    let first = Templates.value(template, 0, token);
-    if (template.cells.length <= 1) return cache.ofOne(first);
+  private hashed(token: usize): usize {
+    let first = this.value(0, token);
     let cached: usize = 0;
-    for (let macro = 1; macro < template.cells.length; macro += 2) {
+    for (let macro = 1; macro < this.fields.length; macro += 2) {
       if (cached != 0) {
-        if (load<i32>(cached) == 0) store<i32>(cached, -cache.count);
+        if (load<i32>(cached) == 0) store<i32>(cached, -this.cache.count);
         first = load<i32>(cached);
       }
-      cached = cache.ofThree(
-        first,
-        Templates.value(template, macro, token),
-        Templates.value(template, macro + 1, token),
-      );
+      cached = this.cache.ofThree(first, this.value(macro, token), this.value(macro + 1, token));
     }
     return cached;
   }
+}
 
-  private readTemplate(packet: Packet): Template {
-    const template = new Template();
-    const macroCount = packet.int();
-    template.literals.push(this.literals.read(packet, true));
-    for (let i = 0; i < macroCount; i++) {
-      const offset = packet.int();
-      template.cells.push(offset * this.fieldCount + packet.int());
-      template.literals.push(this.literals.read(packet, true));
+/**
+ * Expands templates over tokens. An attribute is its expanded string; the ids of values only key a cache, which
+ * spares building that string twice. Templates that differ only by a shift share one look-up in it.
+ */
+export class Templates {
+  readonly tokens: Tokens;
+  /** The result of `expand`: for each position, the id of each template's attribute, or −1 if it is unknown. */
+  readonly ids: Ints = new Ints();
+  private readonly literals: StringTable = new StringTable();
+  private readonly groups: Window[][] = [];
+  private readonly starts: Ints = new Ints();
+  /** The attributes that no cache has: their text, and for each the two addresses that wait for its id. */
+  private readonly unseen: StringBatch = new StringBatch();
+  private readonly text: Vector<u16> = new Vector<u16>();
+  private readonly waiting: Ints = new Ints();
+
+  /** Reads what `Tokens` does, then groups of windows: one group for each kind of site. */
+  constructor(packet: Packet) {
+    this.tokens = new Tokens(packet);
+    for (let groups = packet.int(); groups > 0; groups--) {
+      const group: Window[] = [];
+      for (let windows = packet.int(); windows > 0; windows--) group.push(this.readWindow(packet));
+      this.groups.push(group);
     }
-    return template;
   }
 
-  private lookUp(template: Template, token: usize, names: StringTable, mayAdd: bool): i32 {
-    this.text.length = 0;
+  /** As `Tokens.readCells`. The next calls of `expand` refer to these tokens. */
+  readCells(packet: Packet, length: i32, unknown: Ints): void {
+    if (this.tokens.isFull) {
+      this.tokens.forget();
+      for (let group = 0; group < this.groups.length; group++)
+        for (let i = 0; i < this.groups[group].length; i++) this.groups[group][i].clear();
+    }
+    this.tokens.readCells(packet, length, unknown);
+  }
+
+  /** Fills `ids` for a range of positions, and returns how many templates the group has. */
+  expand(group: i32, start: i32, end: i32, names: StringTable, mayAdd: bool): i32 {
+    const windows = this.groups[group];
+    const waiting = this.waiting;
+    let count = 0;
+    for (let i = 0; i < windows.length; i++) count += windows[i].templates.length;
+    this.ids.resize(count * (end - start));
+    this.text.length = waiting.length = 0;
+    for (let i = 0; i < windows.length; i++) this.expandWindow(windows[i], start, end, count);
+    if (waiting.length > 0) this.unseen.lookUp(names, this.text.data, mayAdd);
+    for (let i = 0; i < waiting.length; i++) store<i32>(<usize>waiting[i], this.unseen.ids[i >> 1]);
+    return count;
+  }
+
+  private expandWindow(window: Window, start: i32, end: i32, count: i32): void {
+    const templates = window.templates;
+    const first = start + templates[0].shift;
+    const starts = this.starts;
+    if (window.cache.count > MAX_CACHED) window.clear();
+    starts.resize(end + templates[templates.length - 1].shift - first);
+    for (let i = 0; i < starts.length; i++) starts[i] = window.find(this.tokens.at(first + i));
+    const step = <usize>(4 * count);
+    for (let k = 0; k < templates.length; k++) {
+      const template = templates[k];
+      const known = window.ids.at(k);
+      let from = starts.at(start + template.shift - first);
+      for (let at = this.ids.at(template.index), position = start; position < end; position++, at += step) {
+        const cached = known + 4 * load<usize>(from);
+        store<i32>(at, load<i32>(cached));
+        if (load<i32>(cached) == UNSEEN) this.ask(window, template, position, at, cached);
+        from += 4;
+      }
+    }
+  }
+
+  private ask(window: Window, template: Template, position: i32, result: usize, cached: usize): void {
+    const token = this.tokens.at(position + template.shift);
+    const start = this.text.length;
     this.write(this.literals, template.literals[0]);
-    for (let macro = 0; macro < template.cells.length; macro++) {
-      this.write(this.values, Templates.value(template, macro, token));
+    for (let macro = 0; macro < window.fields.length; macro++) {
+      this.write(this.tokens.values, window.value(macro, token));
       this.write(this.literals, template.literals[macro + 1]);
     }
-    return names.idOf(this.text.data, this.text.length, mayAdd);
+    this.unseen.add(2 * <usize>start, this.text.length - start);
+    this.waiting.push(<i32>result);
+    this.waiting.push(<i32>cached);
   }
 
   @inline
@@ -143,5 +160,22 @@ export class Templates {
     const target = this.text.extend(length);
     for (let at: usize = 0; at < <usize>(2 * length); at += 16)
       v128.store(target + at, v128.load(source + at));
+  }
+
+  /** Reads a counted list of (row, field), and one of templates, each an index, a shift and its literals. */
+  private readWindow(packet: Packet): Window {
+    const window = new Window();
+    for (let left = packet.int(); left > 0; left--) {
+      const row = packet.int();
+      window.fields.push(row * this.tokens.fieldCount + packet.int());
+    }
+    for (let left = packet.int(); left > 0; left--) {
+      const index = packet.int();
+      const template = new Template(index, packet.int());
+      for (let i = 0; i <= window.fields.length; i++)
+        template.literals.push(this.literals.read(packet, true));
+      window.templates.push(template);
+    }
+    return window;
   }
 }

@@ -22,6 +22,8 @@ export class Weights {
   readonly vectors: Floats[] = [];
   /** By the logarithm of its capacity: a list that no row uses, whose first state is the next such list. 0 ends them. */
   readonly spareLists: Ints = new Ints();
+  /** Goes up, and wraps to 0, whenever a row moves. */
+  moveCount: i32 = 0;
   /** What each vector holds in a new slot. */
   private readonly initials: Floats = new Floats();
 
@@ -85,6 +87,7 @@ export class Weights {
 
   /** Takes back a list whose weights have all been moved out. */
   releaseList(slot: i32, capacity: i32): void {
+    this.moveCount = (this.moveCount + 1) & i32.MAX_VALUE;
     this.states[slot] = this.spareLists[ctz(capacity)];
     this.spareLists[ctz(capacity)] = slot;
   }

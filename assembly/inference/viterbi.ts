@@ -15,6 +15,8 @@ export class Viterbi {
   readonly path: Ints = new Ints();
   /** Per position and label, the best score of a path that ends there, less the row's maximum. */
   private readonly best: Floats = new Floats();
+  /** The same before the position's own scores are added. Kept only for few labels. */
+  private readonly entries: Floats = new Floats();
   /** For each previous label, bounds on its row of the shared table. Empty unless labels are being skipped. */
   private readonly highest: Floats = new Floats();
   private readonly lowest: Floats = new Floats();
@@ -29,22 +31,38 @@ export class Viterbi {
     const rowBytes = Row.bytes(stride);
     let row = this.best.resize(floatCount(<i64>length * stride));
     this.path.zeros(length);
+    let entry = labels > FEW_LABELS ? row : this.entries.resize(length * stride);
     const prunes = labels > FEW_LABELS && length > 2 && trellis.transitionStep == 0;
     this.highest.length = 0;
     if (prunes) this.findRanges(trellis);
     let score: f64 = 0;
-    for (let position = 0; position < length; position++, row += rowBytes) {
-      if (position == 0) Row.fill(row, 0, stride);
-      else if (prunes) this.relaxPruned(trellis, row - rowBytes, row);
-      else Matrix.maxPlus(row - rowBytes, trellis.into(position), labels, rowBytes, row);
-      Row.addScaled(row, trellis.node(position), 1, stride);
-      const top = Row.subtractMax(row, labels);
+    for (let position = 0; position < length; position++, row += rowBytes, entry += rowBytes) {
+      if (position == 0) Row.fill(entry, 0, stride);
+      else if (prunes) this.relaxPruned(trellis, row - rowBytes, entry);
+      else Matrix.maxPlus(row - rowBytes, trellis.into(position), labels, rowBytes, entry);
+      const top = Viterbi.enter(entry, trellis.node(position), labels, row);
       if (!isFinite(top)) return top;
       score += top;
     }
     if (length == 0) return 0;
     this.traceBack(trellis, this.path.data, length - 1, Row.indexOf(row - rowBytes, 0));
     return score;
+  }
+
+  /** row = entry + node, less its maximum, which is returned. Padding becomes −∞. */
+  @inline
+  private static enter(entry: usize, node: usize, labels: i32, row: usize): f32 {
+    const last = Row.bytes((labels - 1) & ~3);
+    let tops = Quad.forbidPadding(f32x4.add(v128.load(entry + last), v128.load(node + last)), labels);
+    v128.store(row + last, tops);
+    for (let at: usize = 0; at < last; at += 16) {
+      const sum = f32x4.add(v128.load(entry + at), v128.load(node + at));
+      v128.store(row + at, sum);
+      tops = f32x4.pmax(tops, sum);
+    }
+    const top = Quad.max(tops);
+    for (let at = row; at <= row + last; at += 16) v128.store(at, f32x4.sub(v128.load(at), f32x4.splat(top)));
+    return top;
   }
 
   /** What `traceBack` maximises: `best` plus the step to `next`, which is −1 at the end. */
@@ -64,9 +82,11 @@ export class Viterbi {
       store<i32>(path + Row.bytes(position), label);
       row -= rowBytes;
       const column = trellis.into(position) + Row.bytes(label);
-      // The leading label usually wins, so starting from it keeps the branch below predictable.
+      const entry = labels > FEW_LABELS ? <f32>NaN : this.entries[position * stride + label];
       label = Row.indexOf(row, 0);
       let top = load<f32>(column + rowBytes * <usize>label);
+      // The leading label usually wins.
+      if (top == entry) continue;
       if (this.highest.length > 0) {
         label = this.choosePruned(row, column, stride, label);
         continue;

@@ -24,6 +24,13 @@ export class Quad {
     return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
   }
 
+  /** The last quad of a row of `length` scores, with −∞ in its padding. */
+  @inline
+  static forbidPadding(quad: v128, length: i32): v128 {
+    const isPadding = i32x4.gt_s(i32x4(0, 1, 2, 3), i32x4.splat((length - 1) & 3));
+    return v128.bitselect(f32x4.splat(-Infinity), quad, isPadding);
+  }
+
   /** The sign bits alone. */
   @inline
   static sign(quad: v128): v128 {
@@ -170,8 +177,7 @@ export class Row {
   @inline
   static forbidPadding(row: usize, length: i32): void {
     const last = row + Row.bytes((length - 1) & ~3);
-    const isPadding = i32x4.gt_s(i32x4(0, 1, 2, 3), i32x4.splat((length - 1) & 3));
-    v128.store(last, v128.bitselect(f32x4.splat(-Infinity), v128.load(last), isPadding));
+    v128.store(last, Quad.forbidPadding(v128.load(last), length));
   }
 
   /** Forbids the padding of a row of `length` scores, takes their maximum off them, and returns it. */

@@ -44,7 +44,7 @@ export class Chain extends Labelling {
   violate(example: i32, scores: usize, lossScale: f32, difference: Parts, longestPiece: i32): f64 {
     const trellis = this.trellisOf(example, scores);
     trellis.nodes = this.augmented.copyOf(scores, trellis.length * this.stride);
-    this.addLoss(example, trellis.nodes, lossScale);
+    this.tiltByLoss(example, trellis.nodes, lossScale);
     this.viterbi.run(trellis);
     const guess = this.viterbi.path.data;
     const truth = this.truthOf(example);

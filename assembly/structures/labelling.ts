@@ -58,6 +58,17 @@ export abstract class Labelling extends Structure {
     }
   }
 
+  /** `addLoss`, less a constant for each node. */
+  protected tiltByLoss(example: i32, scores: usize, scale: f32): void {
+    if (this.costs.length > 0) {
+      this.addLoss(example, scores, scale);
+      return;
+    }
+    const truth = this.truthOf(example);
+    for (let node = 0, count = this.store.nodeCount(example); node < count; node++)
+      Row.bump(scores, node * this.stride + Labelling.label(truth, node), -scale);
+  }
+
   addDistance(example: i32, scores: usize, scale: f32): void {
     const truth = this.truthOf(example);
     const stride = this.stride;

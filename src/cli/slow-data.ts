@@ -4,6 +4,8 @@ import { describe, isRecord } from '../structures/values';
 
 /** A solver's steps shrink with the square of the largest value, beside a bias of 1. */
 const LARGE_VALUE = 50;
+/** Reading all the data again would take longer than a pass. */
+const SAMPLED_EXAMPLES = 500;
 
 interface Largest {
   value: number;
@@ -32,7 +34,11 @@ export function remedyFor(examples: Iterable<Example>, kind: string): string {
   // It standardises its features.
   if (kind === 'laplacian') return 'allow more passes, or with a decomposition try --solver interior-point';
   const largest: Largest = { value: 0 };
-  for (const { input } of examples) findLargest(featuresOf(input, kind), undefined, largest);
+  let left = SAMPLED_EXAMPLES;
+  for (const { input } of examples) {
+    findLargest(featuresOf(input, kind), undefined, largest);
+    if (--left === 0) break;
+  }
   if (Math.abs(largest.value) >= LARGE_VALUE) {
     const name = largest.key === undefined ? 'a feature' : `the feature ${describe(largest.key)}`;
     return `${name} reaches ${largest.value}, and large values stall training: scale each feature to a size near 1`;

@@ -4,27 +4,19 @@ import { builtInTemplates } from './built-in-templates';
 import type { Schema } from './definition';
 import { FeatureWriter } from './features';
 import { EDGE_TABLE, NODE_TABLE, type SequenceEncoder } from './sequence';
-import { applyField, type Field, parseTemplates, REACH, type Template } from './templates';
+import {
+  type Column,
+  columnsOf,
+  groupOf,
+  NODE_GROUP,
+  SHARED_GROUP,
+  STEP_GROUP,
+  writeTemplates,
+} from './template-windows';
+import { applyField, parseTemplates } from './templates';
 import { count, describe, isRecord } from './values';
 
 const MAX_COLUMNS = 256;
-/** Past this many characters of distinct cells the cache starts afresh, so that memory stays flat. */
-const MAX_CACHED_CHARACTERS = 2_000_000;
-const CHARACTERS_PER_CELL = 16;
-
-/** The groups of templates, by the site that they fill. */
-const [NODE_GROUP, SHARED_GROUP, STEP_GROUP] = [0, 1, 2];
-const groupOf = ({ kind, macros }: Template): number =>
-  kind === 'U' ? NODE_GROUP : macros.length === 0 ? SHARED_GROUP : STEP_GROUP;
-
-/** A column that templates use: its fields, and for each cell seen so far where their ids start in `#fieldIds`. */
-interface Column {
-  readonly index: number;
-  readonly fields: readonly Field[];
-  readonly cells: Map<string, number>;
-}
-
-const fieldKey = ({ column, transform, size }: Field): string => `${column} ${transform} ${size}`;
 
 export function cellsOf(token: unknown, position: number): readonly unknown[] {
   if (Array.isArray(token)) return token;
@@ -37,15 +29,13 @@ export function cellsOf(token: unknown, position: number): readonly unknown[] {
   throw new InputError(reason, { position });
 }
 
-/** Turns tokens into the integer ids on which the core expands templates. */
+/** Hands tokens to the core, which expands templates over them. */
 export class TokenEncoder implements SequenceEncoder {
   readonly #features: FeatureWriter;
   readonly #takesExtraColumns: boolean;
   #columnCount = 0;
   #columns: readonly Column[] = [];
   #hasStepTemplates = false;
-  #cachedCharacters = 0;
-  #fieldIds: number[] = [];
 
   constructor(
     private readonly core: Core,
@@ -63,24 +53,19 @@ export class TokenEncoder implements SequenceEncoder {
     const { core } = this;
     const { length } = tokens;
     if (this.#columnCount === 0) this.#compile(Math.max(1, cellsOf(tokens[0], 0).length));
-    if (this.#cachedCharacters > MAX_CACHED_CHARACTERS) this.#forgetCells();
-    const ids: number[] = [];
+    const columns = this.#columns;
     let hasFeatures = this.#features.dense?.length !== 0;
     for (let position = 0; position < length; position++) {
       const token = tokens[position];
       const cells = this.#checkedCells(token, position);
-      for (const column of this.#columns) {
-        const cell = cells[column.index];
-        const start = column.cells.get(cell) ?? this.#learnCell(column, cell);
-        for (let i = 0; i < column.fields.length; i++) ids.push(this.#fieldIds[start + i]);
-      }
-      hasFeatures ||= typeof token === 'object' && 'features' in (token as object);
+      for (let i = 0; i < columns.length; i++) core.packet.text(cells[columns[i].index]);
+      hasFeatures ||= cells !== token && typeof token === 'object' && 'features' in (token as object);
     }
-    core.packet.ints(ids);
+    if (core.send().setCells(length) > 0) this.#writeFields(tokens, core.ints());
     for (let position = 0; hasFeatures && position < length; position++) {
       this.#features.write((tokens[position] as { features?: unknown }).features, position);
     }
-    core.send().setTokens(length);
+    core.send().setFields();
     core.call.expandSites(NODE_GROUP, NODE_TABLE, 0, length, hasFeatures);
     if (length > 1) core.call.expandSites(SHARED_GROUP, EDGE_TABLE, 0, 1, false);
     if (this.#hasStepTemplates) core.call.expandSites(STEP_GROUP, EDGE_TABLE, 1, length, false);
@@ -110,28 +95,13 @@ export class TokenEncoder implements SequenceEncoder {
     return cells as readonly string[];
   }
 
-  #learnCell(column: Column, cell: string): number {
-    const start = this.#fieldIds.length;
-    for (const field of column.fields) this.#fieldIds.push(this.#intern(applyField(field, cell)));
-    // A copy, because a slice of a long text would keep all of that text alive.
-    column.cells.set(cell.length > 12 ? structuredClone(cell) : cell, start);
-    this.#cachedCharacters += CHARACTERS_PER_CELL + cell.length;
-    return start;
-  }
-
-  #intern(value: string): number {
-    this.core.packet.text(value);
-    return this.core.send().internValue();
-  }
-
-  /** The first ids are what a macro finds before the sequence and after it. */
-  #forgetCells(): void {
-    this.core.call.forgetValues();
-    this.#cachedCharacters = 0;
-    this.#fieldIds = [];
-    for (const column of this.#columns) column.cells.clear();
-    for (let distance = REACH; distance > 0; distance--) this.#intern(`_B-${distance}`);
-    for (let distance = 1; distance <= REACH; distance++) this.#intern(`_B+${distance}`);
+  /** For the cells that are new to the core, as pairs of position and column. */
+  #writeFields(tokens: readonly unknown[], unknown: Int32Array): void {
+    for (let i = 0; i < unknown.length; i += 2) {
+      const { index, fields } = this.#columns[unknown[i + 1]];
+      const cell = cellsOf(tokens[unknown[i]], unknown[i])[index] as string;
+      for (const field of fields) this.core.packet.text(applyField(field, cell));
+    }
   }
 
   #compile(columnCount: number): void {
@@ -150,37 +120,10 @@ export class TokenEncoder implements SequenceEncoder {
         line,
       });
     }
-    const distinct = new Map(
-      templates.flatMap(({ macros }) => macros).map((macro) => [fieldKey(macro), macro]),
-    );
-    const fields = [...distinct.values()].sort((a, b) => a.column - b.column);
-    this.#columns = [...new Set(fields.map(({ column }) => column))].map((index) => ({
-      index,
-      fields: fields.filter(({ column }) => column === index),
-      cells: new Map(),
-    }));
+    this.#columns = columnsOf(templates);
     this.#columnCount = columnCount;
     this.#hasStepTemplates = templates.some((template) => groupOf(template) === STEP_GROUP);
-    this.#sendTemplates(templates, new Map(fields.map((field, index) => [fieldKey(field), index])));
-    this.#forgetCells();
-  }
-
-  #sendTemplates(templates: readonly Template[], fieldIndices: ReadonlyMap<string, number>): void {
-    const { packet } = this.core;
-    const groups = [NODE_GROUP, SHARED_GROUP, STEP_GROUP];
-    packet.ints([fieldIndices.size, groups.length]);
-    for (const group of groups) {
-      const members = templates.filter((template) => groupOf(template) === group);
-      packet.int(members.length);
-      for (const { macros, literals } of members) {
-        packet.int(macros.length);
-        packet.text(literals[0]);
-        macros.forEach((macro, i) => {
-          packet.ints([macro.offset, fieldIndices.get(fieldKey(macro)) as number]);
-          packet.text(literals[i + 1]);
-        });
-      }
-    }
+    writeTemplates(this.core.packet, templates, this.#columns);
     this.core.send().setTemplates();
   }
 }

@@ -136,14 +136,14 @@ test('a failure to read or to write is the run’s', async () => {
   const failure = new Error('disk full');
   const fail = () => Promise.reject(failure);
   for (const broken of [{ read: fail }, { write: fail }])
-    await expect(train(structure, examples, { checkpoint: { ...memory(), ...broken } })).rejects.toBe(
-      failure,
-    );
+    await expect(
+      train(structure, examples, { checkpoint: { ...memory(), ...broken }, tolerance: 0 }),
+    ).rejects.toBe(failure);
 });
 
 describe('refuses, and leaves as it is, the checkpoint', async () => {
   const saved = memory();
-  await train(structure, examples, { checkpoint: saved, maxPasses: 1 });
+  await train(structure, examples, { checkpoint: saved, maxPasses: 1, tolerance: 0 });
   const changed = (change) => [{ ...examples[0], ...change }, ...examples.slice(1)];
   const others = /another run: it has other examples/;
   const flipped = saved.bytes.map((byte, at) => (at === 900 ? byte ^ 1 : byte));

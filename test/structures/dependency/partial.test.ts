@@ -134,11 +134,12 @@ test.each([
   const examples = [sentence('abcd', [2, null, null, [1, 3]]), sentence('ef', [null, null])];
   const model = await fit(examples, { order }, { learner, C: 10 });
   const attributes = new Set(Array.from(model.weights(), ({ attribute }) => attribute));
-  expect([...attributes].filter((name) => /head.word=. dependent/.test(name)).sort()).toEqual([
-    'head.word=a dependent.word=d right',
-    'head.word=b dependent.word=a left',
-    'head.word=c dependent.word=d right',
-  ]);
+  const known = 'head.word=b dependent.word=a left';
+  const listed = ['head.word=a dependent.word=d right', 'head.word=c dependent.word=d right'];
+  // The hinge leaves the weights of a listed arc at 0 if its margin holds without them.
+  const unused = learner === 'crf' ? [] : listed;
+  const arcs = [...attributes].filter((name) => /head.word=. dependent/.test(name));
+  expect(new Set([...arcs, ...unused])).toEqual(new Set([known, ...listed]));
   expect([...attributes].filter((name) => /root|sibling|grandparent|=[ef]/.test(name))).toEqual([
     'head-1.word=(root) right',
   ]);

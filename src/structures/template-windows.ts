@@ -1,0 +1,71 @@
+// Templates in the form that assembly/features/templates.ts reads.
+import type { PacketWriter } from '../../bindings/packet';
+import type { Field, Template } from './templates';
+
+/** The groups of templates, by the site that they fill. */
+export const [NODE_GROUP, SHARED_GROUP, STEP_GROUP] = [0, 1, 2];
+
+export const groupOf = ({ kind, macros }: Template): number =>
+  kind === 'U' ? NODE_GROUP : macros.length === 0 ? SHARED_GROUP : STEP_GROUP;
+
+/** A column that templates use, and the fields that they work out from its cell. */
+export interface Column {
+  readonly index: number;
+  readonly fields: readonly Field[];
+}
+
+const fieldKey = ({ column, transform, size }: Field): string => `${column} ${transform} ${size}`;
+
+export function columnsOf(templates: readonly Template[]): Column[] {
+  const macros = templates.flatMap((template) => template.macros);
+  const fields = [...new Map(macros.map((macro) => [fieldKey(macro), macro])).values()];
+  return [...new Set(fields.map(({ column }) => column))].map((index) => ({
+    index,
+    fields: fields.filter(({ column, transform }) => column === index && transform !== 'x'),
+  }));
+}
+
+/** Templates that read the same fields, but for a shift. */
+interface Window {
+  /** Pairs of a row, counted from the first macro's, and a field. */
+  readonly cells: readonly number[];
+  readonly members: { index: number; shift: number; literals: readonly string[] }[];
+}
+
+function windowsOf(templates: readonly Template[], fieldKeys: readonly string[]): Window[] {
+  const windows = new Map<string, Window>();
+  for (const [index, { macros, literals }] of templates.entries()) {
+    const shift = macros[0]?.offset ?? 0;
+    const cells = macros.flatMap((macro) => [macro.offset - shift, fieldKeys.indexOf(fieldKey(macro))]);
+    const window = windows.get(String(cells)) ?? { cells, members: [] };
+    window.members.push({ index, shift, literals });
+    windows.set(String(cells), window);
+  }
+  return [...windows.values()];
+}
+
+export function writeTemplates(
+  packet: PacketWriter,
+  templates: readonly Template[],
+  columns: readonly Column[],
+): void {
+  const fieldKeys = columns.flatMap(({ index, fields }) =>
+    [{ column: index, transform: 'x', size: 0 } as const, ...fields].map(fieldKey),
+  );
+  const groups = [NODE_GROUP, SHARED_GROUP, STEP_GROUP];
+  packet.ints([columns.length, ...columns.map(({ fields }) => fields.length), groups.length]);
+  for (const group of groups) {
+    const windows = windowsOf(
+      templates.filter((template) => groupOf(template) === group),
+      fieldKeys,
+    );
+    packet.int(windows.length);
+    for (const { cells, members } of windows) {
+      packet.ints([cells.length / 2, ...cells, members.length]);
+      for (const { index, shift, literals } of members.sort((a, b) => a.shift - b.shift)) {
+        packet.ints([index, shift]);
+        for (const literal of literals) packet.text(literal);
+      }
+    }
+  }
+}
