@@ -28,7 +28,7 @@ function runIfStale({ title, inputs, outputs, command }) {
 install('.');
 runIfStale({
   title: 'Compiling the core',
-  inputs: ['assembly', 'asconfig.json', 'package-lock.json'],
+  inputs: ['assembly', 'asconfig.json', 'asconfig.inline.js', 'package-lock.json'],
   outputs: ['build/core.wasm'],
   command: 'npm run --silent build:core',
 });
