@@ -79,7 +79,27 @@ describe('version 1, written by hand', () => {
     expect(loaded.score([{ v: [0], ab: 1 }, { v: [0] }], ['Y', 'Z'])).toBe(2 + 3 + 100);
   });
 
+  const named = (...names: number[][]) => [names.length, 0, 0, ...names.flatMap((name) => [...name, 0])];
+
+  test('may have names of any length and alphabet', () => {
+    const names = [1, 15, 16, 17, 40].flatMap((length) =>
+      ['x', 'é'].map((last) => `${length}`.padEnd(length - 1, '.').slice(0, length - 1) + last),
+    );
+    const units = (name: string) =>
+      [...name].flatMap((unit) => (unit === 'é' ? [0xe9, 1] : unit.charCodeAt(0)));
+    const rows = names
+      .sort()
+      .flatMap((name, index) => [0, name.length, ...units(name), 2, 0, ...f32(index + 1)]);
+    const loaded = load(fileOf(header, [[names.length, 0, 0, ...rows], edges]), 'chain');
+    const scores = names.map((name) => loaded.score([{ v: [0], [name]: 1 }], ['X']));
+    expect(scores).toEqual(names.map((_, index) => index + 1));
+  });
+
   test.each([
+    ['names out of order', fileOf(header, [named([0, 1, 98], [0, 1, 97]), edges]), 'damaged'],
+    ['a name twice', fileOf(header, [named([0, 2, 97, 98], [1, 1, 98]), edges]), 'damaged'],
+    ['a name twice, all shared', fileOf(header, [named([0, 1, 97], [1, 0]), edges]), 'damaged'],
+    ['a name that runs past the end', fileOf(header, [[1, 0, 0, 0, 3, 97, 98], edges]), 'damaged'],
     ['a later version', fileOf(header, [nodes, edges], 2), 'upgrade maxmargin'],
     ['an unknown key', fileOf({ ...header, kernel: 1 }, [nodes, edges]), 'unknown key "kernel"'],
     ['an unknown kind', fileOf({ ...header, structure: { kind: 'new' } }, [nodes, edges]), '"new"'],
