@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { closedPort } from '../parallel/redis';
-import { here, run } from './project';
+import { installed, run } from './project';
 
 const project = inject('project');
-const installed = (program: string) => join(here, 'node_modules/.bin', program);
 
 test.each([
   ['Node', process.execPath, ['threads.mjs'], 1],

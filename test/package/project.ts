@@ -7,6 +7,9 @@ import { fileURLToPath } from 'node:url';
 export const here = fileURLToPath(new URL('.', import.meta.url));
 export const repository = join(here, '../..');
 
+/** A program that this folder's package.json installs. */
+export const installed = (program: string) => join(here, 'node_modules/.bin', program);
+
 /** Runs a program and returns its standard output; a failure throws with everything that it printed. */
 export function run(cwd: string, program: string, args: string[], input = '') {
   const env = { ...process.env, DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1', NO_COLOR: '1' };

@@ -2,6 +2,9 @@ import * as library from 'maxmargin';
 import * as formats from 'maxmargin/formats';
 import { checkSharedErrors, runCases } from './scenario.mjs';
 
+// Once deployed, a worker's clock stands still while it computes. In a local workerd it runs.
+performance.now = () => 0;
+
 export default {
   async test() {
     checkSharedErrors(library, formats);
