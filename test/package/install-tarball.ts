@@ -15,5 +15,6 @@ export default function setup({ provide }) {
   run(project, 'npm', ['install', '--ignore-scripts', `./${tarball}`]);
   cpSync(join(here, 'consumer'), project, { recursive: true });
   provide('project', project);
+  provide('tarball', join(project, tarball));
   return () => rmSync(project, { recursive: true });
 }
