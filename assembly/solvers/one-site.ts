@@ -10,14 +10,16 @@
 import { LinearFeatures } from '../features/linear';
 import { Parts } from '../features/parts';
 import { SiteUpdate } from '../features/site-update';
+import { Table } from '../features/table';
 import { Archive } from '../numeric/archive';
 import { keepLargest } from '../numeric/largest';
 import { Quad, Row } from '../numeric/simd';
 import { Doubles, Floats, Ints } from '../numeric/vector';
 import { Problem } from './problem';
+import { Rivals } from './rivals';
 import { Solver } from './solver';
+import { SweepPlan, WINDOW } from './sweep-plan';
 
-const SWEEPS_PER_PASS = 4;
 /** So many states may join an example's rivals in a visit, and one more for every `RIVALS_PER_NEWCOMER` that it has. */
 const NEWCOMERS = 16;
 const RIVALS_PER_NEWCOMER = 3;
@@ -27,28 +29,25 @@ const NEWCOMER_SHARE: f32 = 0.5;
 const LEAST_CURVATURE = 1e-9;
 /** Rivals with more than this have all of the cost, but for rounding. */
 const FULL = 1 - 1e-6;
-
-@unmanaged
-@final
-class Rival {
-  state: i32;
-  share: f32;
-  /** ‖x‖², over the attributes that may have a weight for this state. */
-  norm: f32;
-}
-
-const RIVAL_WORDS = 3;
+/** A sum of shares near 1 is uncertain by so much. */
+const ROUNDING = 2e-7;
 
 export class OneSite extends Solver {
-  private readonly blocks: Ints[] = [];
+  private readonly rivals: Rivals;
+  private readonly plan: SweepPlan;
   /** For each example, the norm of its first true state; that of every state, unless the table is fixed. */
   private readonly norms: Floats = new Floats();
   private readonly rowTotals: Floats = new Floats();
+  private readonly table: Table;
   private readonly update: SiteUpdate;
   private readonly newcomers: Ints = new Ints();
   private readonly excesses: Floats = new Floats();
-  /** For the open example: its rivals, z*, and by rival the violation, 1/h_k and the share to come. */
-  private block: Ints = new Ints();
+  /** In the queue. */
+  private position: i32 = 0;
+  /** Written only so that the loads of `fetchAhead` are not compiled away. */
+  fetched: i32 = 0;
+  private totalGain: f64 = 0;
+  /** For the open example: z*, and by rival the violation, 1/h_k and the share to come. */
   private truth: Parts = new Parts();
   private readonly violations: Doubles = new Doubles();
   private readonly rates: Doubles = new Doubles();
@@ -63,10 +62,12 @@ export class OneSite extends Solver {
     super(problem);
     const store = problem.store;
     const table = store.tables[0];
+    this.table = table;
+    this.rivals = new Rivals(store.exampleCount);
+    this.plan = new SweepPlan(problem);
     this.update = new SiteUpdate(store, table);
     this.rowTotals.zeros(table.rowCount);
     for (let example = 0; example < store.exampleCount; example++) {
-      this.blocks.push(new Ints());
       this.open(example);
       this.norms.push(this.normOf(example, isExclusive && table.isFixed ? this.trueState : -1));
     }
@@ -74,20 +75,22 @@ export class OneSite extends Solver {
   }
 
   beginSweep(index: i32): bool {
-    if (index == SWEEPS_PER_PASS) return false;
-    this.queueByGap();
-    return true;
+    this.position = 0;
+    return this.plan.begin(index, this.queue);
   }
 
   visit(example: i32): void {
-    const cost = this.problem.cost(example);
+    if (this.position++ % WINDOW == 0) this.fetchAhead();
+    // A step is as long as if the cost were this.
+    const cost = this.problem.cost(example) / this.plan.nextStep();
     this.open(example);
-    this.admit(example, this.findViolations(example));
-    const count = this.rivalCount;
-    if (count == 0) return;
+    const row = this.findViolations(example);
+    if (!this.hasGap(example, this.hingeOf(row), row)) return;
+    this.admit(example, row);
+    const count = this.rivals.count;
     this.rates.resize(count);
     this.shares.resize(count);
-    for (let i = 0; i < count; i++) this.rates[i] = this.rateOf(cost, this.rival(i).norm);
+    for (let i = 0; i < count; i++) this.rates[i] = this.rateOf(cost, this.rivals.at(i).norm);
     if (this.isExclusive) this.project(this.rateOf(cost, this.norms[example]));
     else for (let i = 0; i < count; i++) this.shares[i] = min(1, this.shareAt(i, 0));
     this.moveShares(example, false);
@@ -101,49 +104,63 @@ export class OneSite extends Solver {
   rebuild(example: i32): void {
     this.open(example);
     this.shares.length = 0;
-    for (let i = 0; i < this.rivalCount; i++) this.shares.push(this.rival(i).share);
+    for (let i = 0; i < this.rivals.count; i++) this.shares.push(this.rivals.at(i).share);
     this.moveShares(example, true);
+  }
+
+  beginCertificate(): bool {
+    this.totalGain = 0;
+    return true;
   }
 
   assess(example: i32): f64 {
     this.open(example);
     const row = this.findViolations(example);
-    const width = this.problem.store.partCount(example);
-    const hinge = this.isExclusive ? <f64>Row.max(row, width) : OneSite.sumPositive(row, width);
-    this.noteGap(example, this.problem.cost(example) * (hinge - this.weigh(row)));
+    const hinge = this.hingeOf(row);
+    this.hasGap(example, hinge, row);
+    if (this.rivals.count == 0) return hinge;
+    // With no scores, violations are losses.
+    Row.fill(row, 0, this.table.width);
+    this.totalGain += this.problem.cost(example) * this.weigh(this.toViolations(example, row));
     return hinge;
   }
 
   gain(): f64 {
-    const problem = this.problem;
-    let gain: f64 = 0;
-    for (let i = 0; i < problem.examples.length; i++) {
-      const example = problem.examples[i];
-      this.open(example);
-      // With no scores, violations are losses.
-      Row.fill(problem.scores.data, 0, problem.store.partCount(example));
-      gain += problem.cost(example) * this.weigh(this.toViolations(example, problem.scores.data));
-    }
-    return gain;
+    return this.totalGain;
+  }
+
+  transfer(archive: Archive): void {
+    super.transfer(archive);
+    this.plan.transfer(archive);
   }
 
   transferItem(example: i32, archive: Archive): void {
-    archive.vector<i32>(this.blocks[example]);
+    this.rivals.transfer(example, archive);
+  }
+
+  /** A visit would wait for each of its cache misses in turn. Here those of many visits overlap. */
+  private fetchAhead(): void {
+    const store = this.problem.store;
+    const end = min(this.queue.length, this.position + WINDOW);
+    let fetched = 0;
+    for (let i = this.position; i < end; i++) {
+      const example = this.queue[i];
+      fetched ^= this.rivals.sizeOf(example) ^ store.site(store.firstSite(example)).rowCount;
+      fetched ^= store.firstNode(example) ^ store.partCount(example);
+      fetched ^= load<i32>(this.norms.at(example)) ^ load<i32>(store.exampleWeights.at(example));
+    }
+    for (let i = this.position; i < end; i++) {
+      const site = store.firstSite(this.queue[i]);
+      if (store.site(site).firstDense != -1) continue;
+      store.open(site);
+      fetched ^= store.row(0) ^ store.row(store.count >> 1) ^ store.row(max(0, store.count - 1));
+    }
+    this.fetched = fetched;
   }
 
   private open(example: i32): void {
-    this.block = this.blocks[example];
+    this.rivals.open(example);
     this.truth = this.problem.target(example);
-  }
-
-  @inline
-  private get rivalCount(): i32 {
-    return this.block.length / RIVAL_WORDS;
-  }
-
-  @inline
-  private rival(index: i32): Rival {
-    return changetype<Rival>(this.block.at(RIVAL_WORDS * index));
   }
 
   @inline
@@ -157,7 +174,7 @@ export class OneSite extends Solver {
 
   /** Turns a row of scores into what getting each state wrong gains, its loss included. */
   private toViolations(example: i32, row: usize): usize {
-    const table = this.problem.store.tables[0];
+    const table = this.table;
     this.problem.structure.addLoss(example, row, 1);
     if (this.isExclusive) {
       const right = v128.load32_splat(row + Row.bytes(this.trueState));
@@ -172,29 +189,42 @@ export class OneSite extends Solver {
     return row;
   }
 
+  @inline
+  private hingeOf(row: usize): f64 {
+    return this.isExclusive
+      ? <f64>Row.max(row, this.table.width)
+      : OneSite.sumPositive(row, this.table.width);
+  }
+
+  /** Also tells the plan. */
+  private hasGap(example: i32, hinge: f64, row: usize): bool {
+    const gap = this.problem.cost(example) * (hinge - this.weigh(row));
+    this.plan.note(example, gap);
+    return gap > 0;
+  }
+
   /** Σ α_k · row_k */
   private weigh(row: usize): f64 {
     let sum: f64 = 0;
-    for (let i = 0; i < this.rivalCount; i++)
-      sum += <f64>this.rival(i).share * Row.get(row, this.rival(i).state);
+    for (let i = 0; i < this.rivals.count; i++)
+      sum += <f64>this.rivals.at(i).share * Row.get(row, this.rivals.at(i).state);
     return sum;
   }
 
-  /** Fills `violations`, and adds the newcomers to the rivals, which stay in no order. Spoils the row. */
+  /** Fills `violations`, and adds the newcomers to the rivals. Spoils the row. */
   private admit(example: i32, row: usize): void {
-    const store = this.problem.store;
-    const width = store.partCount(example);
+    const width = this.table.width;
     const newcomers = this.newcomers;
-    const count = this.rivalCount;
+    const count = this.rivals.count;
     let least: f32 = Infinity;
     let total: f64 = 0;
     this.violations.resize(count);
     for (let i = 0; i < count; i++) {
-      const violation = Row.get(row, this.rival(i).state);
+      const violation = Row.get(row, this.rivals.at(i).state);
       this.violations[i] = violation;
       least = min(least, violation);
-      total += this.rival(i).share;
-      Row.set(row, this.rival(i).state, -Infinity);
+      total += this.rivals.at(i).share;
+      Row.set(row, this.rivals.at(i).state, -Infinity);
     }
     // A state can only gain its share from one that is violated less.
     const floor: f32 = this.isExclusive && total > FULL ? max<f32>(0, least) : 0;
@@ -212,10 +242,10 @@ export class OneSite extends Solver {
     }
     keepLargest(newcomers, this.excesses, NEWCOMERS + count / RIVALS_PER_NEWCOMER);
     for (let i = 0; i < newcomers.length; i++) {
-      const rival = changetype<Rival>(this.block.extend(RIVAL_WORDS));
+      const rival = this.rivals.add();
       rival.state = newcomers[i];
       rival.share = 0;
-      rival.norm = store.tables[0].isFixed ? this.normOf(example, rival.state) : this.norms[example];
+      rival.norm = this.table.isFixed ? this.normOf(example, rival.state) : this.norms[example];
       this.violations.push(Row.get(row, rival.state));
     }
   }
@@ -228,16 +258,16 @@ export class OneSite extends Solver {
   /** A rival's best share if each unit of share has this price. */
   @inline
   private shareAt(index: i32, price: f64): f64 {
-    return max(0, this.rival(index).share + (this.violations[index] - price) * this.rates[index]);
+    return max(0, this.rivals.at(index).share + (this.violations[index] - price) * this.rates[index]);
   }
 
   /** Finds the price at which the changes of all shares, the true state's too, add up to 0, by Newton's method from below. */
   private project(trueRate: f64): void {
-    const count = this.rivalCount;
+    const count = this.rivals.count;
     const shares = this.shares;
     let taken: f64 = 0;
     for (let i = 0; i < count; i++) {
-      taken += this.rival(i).share;
+      taken += this.rivals.at(i).share;
       shares[i] = 1;
     }
     let trueShare: f64 = 1;
@@ -245,7 +275,7 @@ export class OneSite extends Solver {
       let excess = trueShare > 0 ? 0 : taken - 1;
       let slope = trueShare > 0 ? trueRate : 0;
       for (let i = 0; i < count; i++) {
-        excess += shares[i] > 0 ? this.violations[i] * this.rates[i] : -this.rival(i).share;
+        excess += shares[i] > 0 ? this.violations[i] * this.rates[i] : -this.rivals.at(i).share;
         slope += shares[i] > 0 ? this.rates[i] : 0;
       }
       const price = excess / slope;
@@ -260,7 +290,7 @@ export class OneSite extends Solver {
     // Rounding must not leave the simplex, or the dual would be no bound.
     let total: f64 = 0;
     for (let i = 0; i < count; i++) total += shares[i];
-    for (let i = 0; total > 1 && i < count; i++) shares[i] /= total;
+    for (let i = 0; (total > 1 || trueShare <= 0) && total > 0 && i < count; i++) shares[i] /= total;
   }
 
   /** Gives the rivals their `shares`, drops those with none, and moves the weights to match. */
@@ -269,24 +299,28 @@ export class OneSite extends Solver {
     const update = this.update;
     const cost = this.problem.cost(example);
     const signs = this.problem.residual.data;
-    const count = this.rivalCount;
-    for (let i = 0; i < count; i++) Row.set(signs, this.rival(i).state, -1);
+    const count = this.rivals.count;
+    for (let i = 0; i < count; i++) Row.set(signs, this.rivals.at(i).state, -1);
     for (let i = 0; i < this.truth.count; i++) Row.set(signs, Parts.at(this.truth.data, i).state, 1);
     let total: f64 = 0;
+    let taken: f64 = 0;
     let kept = 0;
     for (let i = 0; i < count; i++) {
-      const state = this.rival(i).state;
+      const state = this.rivals.at(i).state;
       const share = <f32>this.shares[i];
-      const mass = cost * (<f64>share - (isFromZero ? 0 : this.rival(i).share));
+      const mass = cost * (<f64>share - (isFromZero ? 0 : this.rivals.at(i).share));
       update.set(state, Row.get(signs, state) * <f32>mass);
       total += mass;
-      this.rival(kept).state = state;
-      this.rival(kept).share = share;
-      this.rival(kept).norm = this.rival(i).norm;
+      taken += share;
+      this.rivals.at(kept).state = state;
+      this.rivals.at(kept).share = share;
+      this.rivals.at(kept).norm = this.rivals.at(i).norm;
       kept += i32(share > 0);
     }
-    this.block.length = RIVAL_WORDS * kept;
-    if (this.isExclusive) update.set(this.trueState, <f32>total);
+    this.rivals.keepFirst(kept);
+    this.rivals.save(example);
+    const staysFull = taken > FULL && abs(total) < ROUNDING * cost;
+    if (this.isExclusive && !staysFull) update.set(this.trueState, <f32>total);
     const site = this.problem.store.firstSite(example);
     update.addTo(features.eta, site, 1);
     if (!features.prior.isIdentity) update.addTo(features.weights, site, this.variance);
