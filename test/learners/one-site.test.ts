@@ -88,3 +88,36 @@ test('a model whose rows would not fit if dense trains, saves and loads with lon
   expect(scores(examples[3]).filter((score) => score < -1e-4).length).toBeGreaterThan(256);
   expect(examples.map(({ input }) => loaded.predict(input))).toEqual(examples.map(({ output }) => output));
 });
+
+test('many examples that share few weights close a true gap, though steps are lengthened', async () => {
+  const examples = documents(600, 4).map(({ input, output, weight }) => ({
+    input: input.slice(1).map((word) => word.slice(0, 2)),
+    output,
+    weight,
+  }));
+  const single = examples.map((example) => ({ ...example, output: example.output[0] }));
+  const options = { C: 1, tolerance: 1e-4 };
+  const models = [await train(multiclass(), single, options), await train(multilabel(), examples, options)];
+  for (const [index, model] of models.entries()) {
+    const objective = objectiveOf(model.save(), examples, index === 1, options);
+    expect(model.report?.stop).toBe('converged');
+    expect(objective / (model.report?.primal as number)).toBeCloseTo(1, 4);
+    expect(model.report?.dual).toBeLessThanOrEqual(objective * (1 + 1e-6));
+  }
+});
+
+test('multilabel keeps to the pairs seen if there are very many, unless told otherwise', async () => {
+  const labels = Array.from({ length: 20_000 }, (_, index) => `y${index}`);
+  const fit = (words: number, options: TrainOptions = {}) => {
+    const examples = [0, 1].map((index) => ({
+      input: Array.from({ length: words / 2 }, (_, word) => `${index} ${word}`),
+      output: [labels[index]],
+    }));
+    return train(multilabel({ labels }), examples, { maxPasses: 1, ...options });
+  };
+  const chosen = await fit(5002);
+  expect(load(chosen.save()).options.pairs).toBe('seen');
+  expect(chosen.save()).toEqual((await fit(5002, { pairs: 'seen' })).save());
+  expect((await fit(5002, { pairs: 'all' })).options.pairs).toBe('all');
+  expect((await fit(4990)).options.pairs).toBe('all');
+});

@@ -19,6 +19,9 @@ const MAX_EXACT_MIN_MAX_LABELS = 6;
 /** `smo` is offered about so many wrong labels in a sweep over all examples, and at least so many of each. */
 const PIECES_PER_SWEEP = 1 << 16;
 const SHORTEST_LIST = 32;
+/** Beyond both, the default is `pairs: 'seen'`: the optimum over all pairs is dense, and would take gigabytes. */
+const MANY_LABELS = 1000;
+const MANY_PAIRS = 100_000_000;
 
 export class MultilabelCodec implements Codec {
   readonly #kind: EdgeKind;
@@ -86,7 +89,7 @@ export class MultilabelCodec implements Codec {
     this.core.send().setTargets();
   }
 
-  plan({ learner, solver }: Options): Options {
+  plan({ learner, solver, kernel }: Options, given: Options): Options {
     const labelCount = this.#labels.labels.length;
     if (this.#isRelaxed && (learner === 'crf' || solver === 'eg')) {
       throw optionError(
@@ -101,7 +104,12 @@ export class MultilabelCodec implements Codec {
     const listSize = Math.max(SHORTEST_LIST, Math.floor(PIECES_PER_SWEEP / this.#exampleCount));
     if (this.#kind === 'none' && solver === 'smo' && listSize < labelCount)
       this.core.call.shortlistIndependentLabels(listSize);
-    return {};
+    const isHuge =
+      labelCount >= MANY_LABELS && labelCount * this.core.call.countRows(LABEL_TABLE) > MANY_PAIRS;
+    // The perceptron's weights stay few, and a posterior needs them all.
+    const mayChoose =
+      given.pairs === undefined && kernel === undefined && (learner === 'm3n' || learner === 'crf');
+    return this.#kind === 'none' && isHuge && mayChoose ? { pairs: 'seen' } : {};
   }
 
   findings(): Findings {
