@@ -1,11 +1,22 @@
 // The jobs of the growth suite. Each runs in a process of its own, so that its memory is its own:
 // the arguments are a job's name and its arguments as JSON, and the answer is one line of JSON.
 
-import { type Model, multiclass, multilabel, type TrainOptions, tagger, train } from 'maxmargin';
+import {
+  type Example,
+  evaluate,
+  load,
+  type Model,
+  multiclass,
+  multilabel,
+  type Structure,
+  type TrainOptions,
+  tagger,
+  train,
+} from 'maxmargin';
 import { CHUNKING_TEMPLATES } from './chunking-templates';
 import { conll2000, type Sequence } from './data';
 import { documents, enlarged, wholeBrown } from './growth-data';
-import { cpuSeconds } from './measure';
+import { cpuSeconds, cpuTimed } from './measure';
 
 export interface Run {
   /** CPU time, as are all times here. */
@@ -25,22 +36,35 @@ export interface TextRun extends Run {
   words: number;
 }
 
+export interface LabelsRun extends Run {
+  pairs: string;
+  /** With the first prediction. */
+  loadSeconds: number;
+  secondsPerInput: number;
+  peakBytesInUse: number;
+}
+
+const peakBytes = (): number => 1024 * process.resourceUsage().maxRSS;
+
 type Trained = Pick<Model, 'labels' | 'report' | 'save'>;
 
-async function measure(fit: (hooks: TrainOptions) => Promise<Trained>): Promise<Run> {
+async function measure(fit: (hooks: TrainOptions) => Promise<Trained>): Promise<[Run, saved: Uint8Array]> {
   const startBytes = process.memoryUsage.rss();
   const start = cpuSeconds();
   const passEnds: number[] = [];
   const model = await fit({ onProgress: () => passEnds.push(cpuSeconds() - start) });
-  return {
-    seconds: cpuSeconds() - start,
+  const seconds = cpuSeconds() - start;
+  const saved = model.save();
+  const run = {
+    seconds,
     passEnds,
     gap: model.report?.gap ?? Number.NaN,
     labels: model.labels.length,
     startBytes,
-    peakBytes: process.resourceUsage().maxRSS * 1024,
-    modelBytes: model.save().length,
+    peakBytes: peakBytes(),
+    modelBytes: saved.length,
   };
+  return [run, saved];
 }
 
 function countText(sentences: Iterable<Sequence<string | string[]>>): { tokens: number; words: number } {
@@ -55,27 +79,54 @@ function countText(sentences: Iterable<Sequence<string | string[]>>): { tokens: 
 
 const labelNames = (count: number): string[] => Array.from({ length: count }, (_, id) => `y${id}`);
 
+const HELD_OUT_DOCUMENTS = 2000;
+const HELD_OUT_EVERY = 20;
+
+/** Trains on all but the last documents, and tries the saved model on those. */
+async function classify(structure: Structure, examples: Example[]): Promise<LabelsRun> {
+  const heldOut = examples.splice(-HELD_OUT_DOCUMENTS);
+  const [run, bytes] = await measure((hooks) => train(structure, examples, hooks));
+  const [model, loadSeconds] = await cpuTimed(() => {
+    const loaded = load(bytes);
+    loaded.predict(heldOut[0].input);
+    return loaded;
+  });
+  const [, seconds] = await cpuTimed(() => evaluate(model, heldOut));
+  return {
+    ...run,
+    pairs: String(model.options.pairs),
+    loadSeconds,
+    secondsPerInput: seconds / heldOut.length,
+    peakBytesInUse: peakBytes(),
+  };
+}
+
+function* brownPart(isHeldOut: boolean): Generator<Sequence<string>> {
+  let index = 0;
+  for (const sentence of wholeBrown()) if ((++index % HELD_OUT_EVERY === 0) === isHeldOut) yield sentence;
+}
+
 const JOBS = {
-  multiclass(count: number, labels: number, options: TrainOptions): Promise<Run> {
-    const examples = [...documents(count, labels, 1)].map(({ input, output }) => ({
+  multiclass(count: number, labels: number): Promise<LabelsRun> {
+    const examples = Array.from(documents(count + HELD_OUT_DOCUMENTS, labels, 1), ({ input, output }) => ({
       input,
       output: output[0],
     }));
-    const structure = multiclass({ labels: labelNames(labels) });
-    return measure((hooks) => train(structure, examples, { ...options, ...hooks }));
+    return classify(multiclass({ labels: labelNames(labels) }), examples);
   },
-  multilabel(count: number, labels: number, options: TrainOptions): Promise<Run> {
-    const structure = multilabel({ labels: labelNames(labels) });
-    return measure((hooks) => train(structure, documents(count, labels, 3), { ...options, ...hooks }));
+  multilabel(count: number, labels: number): Promise<LabelsRun> {
+    const examples = [...documents(count + HELD_OUT_DOCUMENTS, labels, 3)];
+    return classify(multilabel({ labels: labelNames(labels) }), examples);
   },
-  async brown(maxPasses: number): Promise<TextRun> {
-    const run = await measure((hooks) => train(tagger(), wholeBrown(), { maxPasses, ...hooks }));
-    return { ...run, ...countText(wholeBrown()) };
+  async brown(): Promise<TextRun & { accuracy: number }> {
+    const [run, bytes] = await measure((hooks) => train(tagger(), brownPart(false), hooks));
+    const { accuracy } = evaluate(load(bytes, 'tagger'), brownPart(true));
+    return { ...run, ...countText(brownPart(false)), accuracy };
   },
   async chunking(copies: number, maxPasses: number): Promise<TextRun> {
     const sentences = conll2000('train');
     const structure = tagger({ templates: CHUNKING_TEMPLATES });
-    const run = await measure((hooks) =>
+    const [run] = await measure((hooks) =>
       train(structure, enlarged(sentences, copies), { maxPasses, ...hooks }),
     );
     return { ...run, ...countText(enlarged(sentences, copies)) };

@@ -1,60 +1,71 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { timed } from '../measure';
 import { scratchPath, writeScratch } from '../paths';
 import { run } from '../run';
-import { activeFeatures } from './binary-features';
 
-export interface Finish {
-  /** Of the whole process, which reads the examples from a file. */
-  seconds: number;
-  primal: number;
-  dual: number;
-}
-
-interface Row {
-  features: number[];
+export interface Instance {
+  /** Ascending, from 1. */
+  indices: number[];
+  values: number[];
   label: number;
 }
 
-/** ½‖w‖² + C · Σ hinge, from a model file with a line of weights for each feature. */
-function primalOf(model: string, rows: readonly Row[], C: number): number {
+export interface Finish {
+  /** Of the whole process. */
+  seconds: number;
+  primal: number;
+}
+
+const PROGRAM = 'liblinear-train';
+
+export function writeLibsvm(instances: readonly Instance[]): string {
+  const lines = instances.map(({ indices, values, label }) =>
+    [label, ...indices.map((index, i) => `${index}:${values[i]}`)].join(' '),
+  );
+  return writeScratch('race.libsvm', `${lines.join('\n')}\n`);
+}
+
+/** ½‖w‖² + C · Σ hinge, from a model file with a line of weights for each feature, and a last one for the bias. */
+function primalOf(model: string, instances: readonly Instance[], C: number): number {
   const [header, body] = model.split('\nw\n');
   const numbers = (line: string): number[] => line.trim().split(' ').map(Number);
   const labels = numbers(/^label (.*)/m.exec(header)?.[1] ?? '');
   const weights = body.trim().split('\n').map(numbers);
   let total = weights.flat().reduce((sum, weight) => sum + weight ** 2 / 2, 0);
-  for (const { features, label } of rows) {
-    const scores = labels.map((_, k) => features.reduce((sum, feature) => sum + weights[feature][k], 0));
+  for (const { indices, values, label } of instances) {
+    const scores = weights[weights.length - 1].map((bias, k) =>
+      indices.reduce((sum, index, i) => sum + values[i] * weights[index - 1][k], bias),
+    );
     const augmented = scores.map((score, k) => score + Number(labels[k] !== label));
     total += C * (Math.max(...augmented) - scores[labels.indexOf(label)]);
   }
   return total;
 }
 
-/** Writes vectors of zeros and ones, and gives a function that runs the Crammer-Singer SVM on them to a tolerance. */
-export function crammerSinger(
-  examples: readonly { input: number[]; output: string }[],
+/** Runs the Crammer-Singer SVM, with a bias, on the file of these instances until its tolerance `epsilon` is met. */
+export async function crammerSinger(
+  file: string,
+  instances: readonly Instance[],
   C: number,
-): (epsilon: number) => Promise<Finish> {
-  const labels = [...new Set(examples.map(({ output }) => output))];
-  const rows = examples.map(({ input, output }) => ({
-    features: activeFeatures(input),
-    label: labels.indexOf(output),
-  }));
-  const lines = rows.map(({ features, label }) =>
-    [label, ...features.map((index) => `${index + 1}:1`)].join(' '),
-  );
-  const data = writeScratch('liblinear.txt', `${lines.join('\n')}\n`);
+  epsilon: number,
+): Promise<Finish> {
   const model = scratchPath('liblinear.model');
-  return async (epsilon) => {
-    const [log, seconds] = await timed(() =>
-      run(
-        ['liblinear-train', '-s', '4', '-c', String(C), '-e', String(epsilon), data, model],
-        'This needs LIBLINEAR. On Debian: apt install liblinear-tools',
-      ),
-    );
-    const dual = -Number(/Objective value = (\S+)/.exec(log)?.[1]);
-    if (Number.isNaN(dual)) throw new Error(`LIBLINEAR printed no objective:\n${log}`);
-    return { seconds, primal: primalOf(readFileSync(model, 'utf8'), rows, C), dual };
-  };
+  const [, seconds] = await timed(() =>
+    run(
+      [PROGRAM, '-s', '4', '-B', '1', '-c', String(C), '-e', String(epsilon), file, model],
+      'This needs LIBLINEAR. On Debian: apt install liblinear-tools',
+    ),
+  );
+  return { seconds, primal: primalOf(readFileSync(model, 'utf8'), instances, C) };
+}
+
+/** The time to start and to read the file. */
+export async function reading(file: string): Promise<{ seconds: number }> {
+  // It checks its options only once it has read the file.
+  const [{ stderr }, seconds] = await timed(() =>
+    spawnSync(PROGRAM, ['-B', '1', '-c', '0', file, scratchPath('liblinear.model')], { encoding: 'utf8' }),
+  );
+  if (!stderr?.includes('C <= 0')) throw new Error(`LIBLINEAR was to refuse C = 0, but said: ${stderr}`);
+  return { seconds };
 }

@@ -1,9 +1,7 @@
-import { multiclass, train } from 'maxmargin';
-import { ocr } from '../data';
 import type { Jobs, Run, TextRun } from '../growth-jobs';
-import { repeated, timed } from '../measure';
+import { svm } from '../growth-svm';
+import { repeated } from '../measure';
 import { fromRoot } from '../paths';
-import { crammerSinger, type Finish } from '../peers/liblinear-race';
 import {
   printParagraph,
   printTable,
@@ -18,15 +16,9 @@ import { run } from '../run';
 import type { Settings, Suite } from '../suite';
 
 const LABELS = 10_000;
-const BROWN_PASSES = 3;
+const DOCUMENTS = 20_000;
 const CHUNKING_PASSES = 4;
 const COPIES = 10;
-/** LIBLINEAR's default tolerance is 0.1. */
-const RACES = [
-  { C: 0.1, epsilon: 1 },
-  { C: 0.1, epsilon: 0.1 },
-  { C: 1, epsilon: 0.1 },
-];
 
 function runJob<Name extends keyof Jobs>(
   name: Name,
@@ -54,21 +46,24 @@ const manyLabels: Suite = {
   title: `${showCount(LABELS)} labels`,
   data: [],
   async run(): Promise<void> {
-    const row = (kind: 'multiclass' | 'multilabel', count: number, pairs: 'all' | 'seen'): string[] => [
-      kind,
-      showCount(count),
-      pairs,
-      ...runCells(runJob(kind, count, LABELS, { pairs })),
-    ];
+    const row = (kind: 'multiclass' | 'multilabel', count: number): string[] => {
+      const result = runJob(kind, count, LABELS);
+      const { pairs, loadSeconds, secondsPerInput, peakBytesInUse } = result;
+      return [
+        ...[kind, showCount(count), pairs, ...runCells(result), showSeconds(loadSeconds)],
+        ...[`${(1e6 * secondsPerInput).toFixed(0)} µs`, showMegabytes(peakBytesInUse)],
+      ];
+    };
     printParagraph(
       'Generated documents with one label or three, three words for each label, and twenty words of noise by ' +
-        "Zipf's law. Options are the defaults but for `pairs`. Each row is one run in a new process.",
+        "Zipf's law. Options are the defaults. Each row is one run in a new process, which then saves the model, " +
+        'loads it and evaluates it on further documents.',
     );
     printTable([
-      ['Structure', 'Documents', 'Pairs', ...RUN_COLUMNS],
-      row('multiclass', 10_000, 'all'),
-      row('multilabel', 5000, 'all'),
-      row('multilabel', 10_000, 'seen'),
+      ['Structure', 'Documents', 'Pairs', ...RUN_COLUMNS, 'Load', 'Evaluate, each', 'Peak memory by then'],
+      row('multiclass', DOCUMENTS),
+      row('multilabel', DOCUMENTS / 4),
+      row('multilabel', DOCUMENTS),
     ]);
   },
 };
@@ -77,13 +72,17 @@ const brown: Suite = {
   title: 'The whole Brown corpus',
   data: [],
   async run(): Promise<void> {
-    const result = runJob('brown', BROWN_PASSES);
+    const result = runJob('brown');
     printParagraph(
-      `m3n with the built-in templates and the full tag set, stopped after ${BROWN_PASSES} passes.`,
+      'm3n with the built-in templates, the full tag set and default options. One sentence in twenty is held out.',
     );
     printTable([
-      ['Tokens', 'Words', 'Tags', ...RUN_COLUMNS],
-      [...[result.tokens, result.words, result.labels].map(showCount), ...runCells(result)],
+      ['Tokens', 'Words', 'Tags', ...RUN_COLUMNS, 'Accuracy'],
+      [
+        ...[result.tokens, result.words, result.labels].map(showCount),
+        ...runCells(result),
+        showPercent(result.accuracy),
+      ],
     ]);
   },
 };
@@ -110,53 +109,6 @@ const moreText: Suite = {
       row('CPU time of a pass after the first', secondsPerPass, showSeconds),
       row('Peak memory', ({ peakBytes }) => peakBytes, showMegabytes),
       row('Of that, added by training', ({ peakBytes, startBytes }) => peakBytes - startBytes, showMegabytes),
-    ]);
-  },
-};
-
-const svm: Suite = {
-  title: 'The multiclass SVM beside LIBLINEAR',
-  data: ['ocr'],
-  async run({ repeats }: Settings): Promise<void> {
-    const letters = ocr().flatMap(({ input, output }) =>
-      input.map((pixels, position) => ({ input: pixels, output: output[position] })),
-    );
-    const reach = async (C: number, goal: number): Promise<Finish> => {
-      const [{ report }, seconds] = await timed(() =>
-        train(multiclass(), letters, {
-          C,
-          tolerance: 1e-6,
-          onProgress: ({ primal }) => ((primal as number) <= goal ? 'stop' : undefined),
-        }),
-      );
-      return { seconds, primal: report?.primal ?? Number.NaN, dual: report?.dual ?? Number.NaN };
-    };
-    const cells = ({ primal, dual, seconds }: Finish): string[] => [
-      primal.toFixed(1),
-      dual.toFixed(1),
-      showSeconds(seconds),
-    ];
-    const rows: string[][] = [];
-    for (const { C, epsilon } of RACES) {
-      tell(`C = ${C}, -e ${epsilon}`);
-      const peer = crammerSinger(letters, C);
-      const theirs = await repeated(repeats, () => peer(epsilon));
-      const ours = await repeated(repeats, () => reach(C, theirs.primal));
-      rows.push([
-        String(C),
-        String(epsilon),
-        ...cells(theirs),
-        ...cells(ours),
-        showRatio(theirs.seconds / ours.seconds),
-      ]);
-    }
-    printParagraph(
-      `All ${showCount(letters.length)} OCR letters. LIBLINEAR -s 4 runs to its tolerance -e, and we run until our primal is as ` +
-        'low as that of its model. Its time is that of its process, which reads a file; ours is that of `train` on arrays.',
-    );
-    printTable([
-      ['C', '-e', 'Its primal', 'Its dual', 'Its time', 'Our primal', 'Our dual', 'Our time', 'Speed-up'],
-      ...rows,
     ]);
   },
 };
