@@ -36,8 +36,7 @@ import { Subgradient } from '../solvers/subgradient';
 import { TailAverage } from '../solvers/tail-average';
 import { Training } from '../solvers/training';
 import { VariationalLaplace } from '../solvers/variational-laplace';
-import { Multiclass } from '../structures/multiclass';
-import { IndependentLabels } from '../structures/multilabel/independent';
+import { LoneSite } from '../structures/structure';
 import { custom } from './custom';
 import { kernel } from './kernel';
 import { examples, packet, setResult, structure } from './state';
@@ -69,11 +68,10 @@ const figures = new Doubles();
 
 /** Examples of one site need no pieces, and under a Gaussian prior each has a closed form. */
 function newSmo(problem: Problem): Solver {
-  const isExclusive = structure instanceof Multiclass;
   // That form steps past the seam to features, which a kernel and a shard need.
   const isGaussian = linear.prior.isQuadratic && !outerLoop && problem.features == linear;
-  if (isGaussian && (isExclusive || structure instanceof IndependentLabels))
-    return new OneSite(problem, linear, <f32>(1 / l2), isExclusive);
+  if (isGaussian && structure.loneSite != LoneSite.None)
+    return new OneSite(problem, linear, <f32>(1 / l2), structure.loneSite == LoneSite.OneState);
   const isAveraged = isGaussian && linear.denseSlots() <= MOST_AVERAGED_WEIGHTS;
   return new Smo(problem, inferencePeriod, isAveraged ? new TailAverage(linear) : null);
 }

@@ -46,6 +46,10 @@ export class SiteUpdate {
     const count = this.states.length;
     if (count == 0) return;
     store.open(site);
+    if (table.isNarrow) {
+      for (let i = 0; i < count; i += 2) this.addTwoStates(vector, i, scale);
+      return;
+    }
     for (let i = 0; i < store.count; i++) {
       const row = store.row(i);
       const value = scale * store.value(i);
@@ -54,6 +58,32 @@ export class SiteUpdate {
       else if (count <= FEW_STATES || (table.hasSortedLists && this.isLong(handle)))
         this.seek(vector, row, value);
       else this.walk(vector, row, value);
+    }
+  }
+
+  /** Down the narrow rows of the open site. A last state that is alone takes a second turn, of nothing. */
+  private addTwoStates(vector: Floats, index: i32, scale: f32): void {
+    const rows = this.store.rows;
+    const values = this.store.values;
+    const count = this.store.count;
+    const hasSecond = index + 1 < this.states.length;
+    const first = this.states[index];
+    const second = this.states[index + i32(hasSecond)];
+    const firstAmount = scale * this.amounts[first];
+    const secondAmount: f32 = hasSecond ? scale * this.amounts[second] : 0;
+    const handles = this.table.handles.data;
+    const end = Row.bytes(count);
+    for (let at: usize = 0; at < end; ) {
+      const firsts = vector.at(first);
+      const seconds = vector.at(second);
+      // With no call in it, this loop keeps its registers.
+      for (; at < end; at += 4) {
+        const handle = load<i32>(handles + Row.bytes(load<i32>(rows + at)));
+        if (handle == 0) break;
+        Row.bump(firsts, handle, load<f32>(values + at) * firstAmount);
+        Row.bump(seconds, handle, load<f32>(values + at) * secondAmount);
+      }
+      if (at < end) this.table.resizeRow(load<i32>(rows + at), 1);
     }
   }
 

@@ -44,6 +44,7 @@ export class OneSite extends Solver {
   private readonly excesses: Floats = new Floats();
   /** In the queue. */
   private position: i32 = 0;
+  private readonly sitesAhead: Ints = new Ints();
   /** Written only so that the loads of `fetchAhead` are not compiled away. */
   fetched: i32 = 0;
   private totalGain: f64 = 0;
@@ -80,7 +81,8 @@ export class OneSite extends Solver {
   }
 
   visit(example: i32): void {
-    if (this.position++ % WINDOW == 0) this.fetchAhead();
+    if (this.position % WINDOW == 0) this.fetchAhead();
+    this.position++;
     // A step is as long as if the cost were this.
     const cost = this.problem.cost(example) / this.plan.nextStep();
     this.open(example);
@@ -142,7 +144,9 @@ export class OneSite extends Solver {
   private fetchAhead(): void {
     const store = this.problem.store;
     const end = min(this.queue.length, this.position + WINDOW);
+    const sites = this.sitesAhead;
     let fetched = 0;
+    sites.length = 0;
     for (let i = this.position; i < end; i++) {
       const example = this.queue[i];
       fetched ^= this.rivals.sizeOf(example) ^ store.site(store.firstSite(example)).rowCount;
@@ -150,12 +154,14 @@ export class OneSite extends Solver {
       fetched ^= load<i32>(this.norms.at(example)) ^ load<i32>(store.exampleWeights.at(example));
     }
     for (let i = this.position; i < end; i++) {
-      const site = store.firstSite(this.queue[i]);
-      if (store.site(site).firstDense != -1) continue;
-      store.open(site);
-      fetched ^= store.row(0) ^ store.row(store.count >> 1) ^ store.row(max(0, store.count - 1));
+      const site = store.site(store.firstSite(this.queue[i]));
+      const rows = store.namedRows(site);
+      fetched ^= load<i32>(rows) ^ load<i32>(rows + Row.bytes(site.rowCount >> 1));
+      fetched ^= load<i32>(rows + Row.bytes(site.rowCount));
+      sites.push(store.firstSite(this.queue[i]));
     }
     this.fetched = fetched;
+    this.features.prefetch(sites);
   }
 
   private open(example: i32): void {
@@ -169,7 +175,9 @@ export class OneSite extends Solver {
   }
 
   private findViolations(example: i32): usize {
-    return this.toViolations(example, this.problem.score(example));
+    const row = this.problem.scores.data;
+    this.features.scoreSite(this.problem.store.firstSite(example), row);
+    return this.toViolations(example, row);
   }
 
   /** Turns a row of scores into what getting each state wrong gains, its loss included. */

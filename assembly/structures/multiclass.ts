@@ -1,9 +1,11 @@
 import { Store } from '../features/store';
 import { Chain } from './chain';
+import { LoneSite } from './structure';
 
 /** One label for one node: a chain of length 1, which needs no table of transitions. */
 export class Multiclass extends Chain {
   constructor(store: Store, labels: i32) {
     super(store, labels, false);
+    this.loneSite = LoneSite.OneState;
   }
 }

@@ -5,6 +5,16 @@ import { Packet } from '../numeric/packet';
 import { Doubles, Ints } from '../numeric/vector';
 import { Polytope } from './polytope';
 
+/** What outputs there are, if each example is one site. */
+export enum LoneSite {
+  /** Examples may have several sites. */
+  None,
+  /** Each state is an output. */
+  OneState,
+  /** Each set of states is one. */
+  AnyStates,
+}
+
 /**
  * The seam to an output space. A structure sees only `scores`, a dense vector over one example's parts, which
  * it leaves as it is unless a method says otherwise. z* is the example's true output, and z has the loss ℓᵀ(z − z*).
@@ -13,6 +23,7 @@ import { Polytope } from './polytope';
 export abstract class Structure {
   /** The relative duality gap at the last certificate. Iterative inference need only be well within it. */
   gap: f64 = 1;
+  loneSite: LoneSite = LoneSite.None;
 
   constructor(protected readonly store: Store) {}
 

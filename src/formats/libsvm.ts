@@ -4,6 +4,7 @@ import { describe } from '../structures/values';
 import { ask, showMarginals } from './answers';
 import { examplesOf } from './examples';
 import { checkTableOptions } from './format-options';
+import { readTidyPairs } from './libsvm-pairs';
 import { Lines } from './lines';
 import { parseDecimal } from './numbers';
 import type { Entry, Format, FormatOptions, Predictor, ReadOptions } from './types';
@@ -75,6 +76,9 @@ function labelSet(list: string | undefined): string[] {
 /** `undefined` for an empty line or a comment. */
 function parse(written: string, multilabel: boolean): Fields | undefined {
   const line = multilabel ? closeUpLabels(written) : written;
+  const head = (multilabel ? /^[^\s:#]+(?= )/ : /^[^\s:#,]+(?= )/).exec(line)?.[0];
+  const tidy = head && readTidyPairs(line, head.length);
+  if (tidy) return { labels: labelSet(head), input: tidy, rest: line.slice(head.length) };
   const words = line.split('#', 1)[0].trim().split(/\s+/);
   if (words[0] === '') return undefined;
   const label = words[0].includes(':') ? undefined : (words.shift() as string);

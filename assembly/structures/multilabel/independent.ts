@@ -1,4 +1,5 @@
 import { Parts } from '../../features/parts';
+import { Store } from '../../features/store';
 import { SubsetSums } from '../../inference/subset-sums';
 import { Archive } from '../../numeric/archive';
 import { Exp } from '../../numeric/exp';
@@ -7,6 +8,7 @@ import { floatCount } from '../../numeric/memory';
 import { Quad, Row } from '../../numeric/simd';
 import { Doubles, Floats, Ints } from '../../numeric/vector';
 import { Polytope } from '../polytope';
+import { LoneSite } from '../structure';
 import { LabelSets } from './label-sets';
 import { Shortlists } from './shortlists';
 
@@ -18,6 +20,11 @@ export class IndependentLabels extends LabelSets {
   private readonly wrong: Ints = new Ints();
   private readonly violations: Floats = new Floats();
   private readonly flips: SubsetSums = new SubsetSums();
+
+  constructor(store: Store, labels: i32) {
+    super(store, labels);
+    this.loneSite = LoneSite.AnyStates;
+  }
 
   /** Only for a solver that needs no more of `violate` than a bound and some pieces that are violated. */
   shortlist(size: i32): void {
