@@ -49,13 +49,24 @@ export class ExpansionCache {
     return this.ofThree(id, 0, 0);
   }
 
+  /** Loads where the key would first be looked for, to bring that into the cache. */
   @inline
-  private probe(first: i32, second: i32, third: i32): Entry {
+  touch(first: i32, second: i32, third: i32): i32 {
+    return load<i32>(this.entries.at(ExpansionCache.hash(first, second, third) & (this.entries.length - 1)));
+  }
+
+  @inline
+  private static hash(first: i32, second: i32, third: i32): i32 {
     const hash =
       <u64>first * 0x9e3779b97f4a7c15 + <u64>second * 0xbf58476d1ce4e5b9 + <u64>third * 0x94d049bb133111eb;
+    return <i32>(((hash ^ (hash >> 29)) * 0xd6e8feb86659fd93) >> 32);
+  }
+
+  @inline
+  private probe(first: i32, second: i32, third: i32): Entry {
     const entries = this.entries;
     const mask = entries.length - 1;
-    let index = <i32>(((hash ^ (hash >> 29)) * 0xd6e8feb86659fd93) >> 32);
+    let index = ExpansionCache.hash(first, second, third);
     let entry = changetype<Entry>(entries.at(index & mask));
     while (
       ((entry.first ^ first) | (entry.second ^ second) | (entry.third ^ third)) != 0 &&

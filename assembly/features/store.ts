@@ -212,8 +212,7 @@ export class Store {
     values.resize(packet.int());
     for (let i = 0; i < values.length; i++) {
       values[i] = packet.float();
-      const length = packet.int();
-      this.named.add(packet.text(length), length);
+      this.named.read(packet);
     }
     this.named.lookUp(table.names, 0, this.isLearning);
     for (let i = 0, ids = this.named.ids; i < values.length; i++)

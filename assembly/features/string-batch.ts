@@ -1,3 +1,4 @@
+import { Packet } from '../numeric/packet';
 import { Ints } from '../numeric/vector';
 import { StringTable } from './strings';
 
@@ -16,6 +17,13 @@ export class StringBatch {
     const string = this.strings.extend(3);
     store<usize>(string, offset);
     store<i32>(string, length, 4);
+  }
+
+  /** Adds the packet's next string, for a `base` of 0. */
+  @inline
+  read(packet: Packet): void {
+    const length = packet.int();
+    this.add(packet.text(length), length);
   }
 
   /** Gives each string, whose offset counts from `base`, its `idOf`, and empties the batch. */

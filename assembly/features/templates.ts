@@ -7,6 +7,7 @@ import { Tokens } from './tokens';
 
 /** A window's cache starts afresh at this size, so that memory stays flat. */
 const MAX_CACHED = 60_000;
+const FEW_CACHED = 2048;
 /** In place of an attribute's id, until it is looked up. */
 const UNSEEN = -2;
 
@@ -125,6 +126,11 @@ export class Templates {
     const starts = this.starts;
     if (window.cache.count > MAX_CACHED) window.clear();
     starts.resize(end + templates[templates.length - 1].shift - first);
+    // Here the cache misses overlap. In `find`, each would wait behind a mispredicted branch.
+    for (let i = 0; window.cache.count > FEW_CACHED && i < starts.length; i++) {
+      const token = this.tokens.at(first + i);
+      starts[i] = window.cache.touch(window.value(0, token), window.value(1, token), window.value(2, token));
+    }
     for (let i = 0; i < starts.length; i++) starts[i] = window.find(this.tokens.at(first + i));
     const step = <usize>(4 * count);
     for (let k = 0; k < templates.length; k++) {

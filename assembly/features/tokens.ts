@@ -1,6 +1,7 @@
 import { floatCount } from '../numeric/memory';
 import { Packet } from '../numeric/packet';
 import { Ints } from '../numeric/vector';
+import { StringBatch } from './string-batch';
 import { StringTable } from './strings';
 
 /** Macros look at most this far. The first values are `_B-8` to `_B-1`, then `_B+1` to `_B+8`. */
@@ -9,6 +10,7 @@ const REACH = 8;
 const MAX_UNITS = 4_000_000;
 /** What a value costs besides its text, in units. */
 const UNITS_PER_VALUE = 16;
+const TOKENS_AT_ONCE = 64;
 
 class Column {
   /** By a cell's id: where the ids of its further fields end in `Tokens.derived`, or 0 if it is new here. */
@@ -26,6 +28,7 @@ export class Tokens {
   readonly values: StringTable = new StringTable();
   fieldCount: i32 = 0;
   private readonly columns: Column[] = [];
+  private readonly cells: StringBatch = new StringBatch();
   private readonly derived: Ints = new Ints();
   /** The tokens, between REACH rows of padding. */
   private readonly fields: Ints = new Ints();
@@ -67,13 +70,19 @@ export class Tokens {
   /** Reads the cells of `length` tokens, and lists the position and column of those whose fields are not yet known. */
   readCells(packet: Packet, length: i32, unknown: Ints): void {
     const columns = this.columns;
+    const cells = this.cells;
     this.length = length;
     this.fields.resize(floatCount(<i64>(length + 2 * REACH) * this.fieldCount));
     this.newFieldCount = unknown.length = 0;
-    for (let position = 0; position < length; position++) {
+    for (let position = 0, cell = 0; position < length; position++) {
+      if (position % TOKENS_AT_ONCE == 0) {
+        for (let left = min(TOKENS_AT_ONCE, length - position) * columns.length; left > 0; left--) cells.read(packet);
+        cells.lookUp(this.values, 0, true);
+        cell = 0;
+      }
       for (let i = 0; i < columns.length; i++) {
         const column = columns[i];
-        const id = this.values.read(packet, true);
+        const id = cells.ids[cell++];
         store<i32>(this.at(position) + 4 * column.first, id);
         if (column.derivedCount == 0) continue;
         if (id >= column.ends.length) column.ends.padTo(id + 256);
