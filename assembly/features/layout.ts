@@ -19,26 +19,6 @@ export function transferLayout(store: Store, archive: Archive): void {
   }
 }
 
-/** The commonest rows are found from one site in so many. */
-const SAMPLING = 5;
-
-/** Makes the rows of the nodes' common attributes, the commonest first, so that they share cache lines and pages. */
-export function placeCommonRows(store: Store): void {
-  const table = store.tables[0];
-  if (!table.isNarrow || table.isFixed || store.source) return;
-  const counts = new Ints();
-  counts.zeros(table.rowCount);
-  for (let index = 0; index < store.siteCount; index += SAMPLING) {
-    if (store.open(index) != table) continue;
-    for (let i = 0; i < store.count; i++) counts[store.row(i)] += 1;
-  }
-  for (let least = 32; least > 1; least >>= 2) {
-    for (let row = 0; row < table.rowCount; row++)
-      if (counts[row] >= least && table.handles[row] == 0) table.resizeRow(row, table.width);
-  }
-  counts.free();
-}
-
 /** Gives every row of the tables that are not fixed its slots for good, in row order. */
 export function layOutRows(store: Store): void {
   for (let i = 0; i < store.tables.length; i++) {

@@ -6,7 +6,6 @@ import { Accumulator } from './accumulate';
 import { ColumnSum } from './column-sum';
 import { Direction } from './direction';
 import { Features } from './features';
-import { placeCommonRows } from './layout';
 import { Part, Parts } from './parts';
 import { CACHED_SLOTS, Prefetcher } from './prefetch';
 import { RowSum } from './row-sum';
@@ -70,7 +69,7 @@ export class LinearFeatures extends Features {
   prefetch(sites: Ints): void {
     const store = this.store;
     if (this.weights.length <= CACHED_SLOTS || store.source) return;
-    // In training the common rows come first, and stay in the cache.
+    // Training makes rows as it needs them, so the common ones come first, and stay in the cache.
     const firstSlot = store.isLearning ? CACHED_SLOTS : 0;
     for (let i = 0; i < sites.length; i++) {
       const site = store.site(sites[i]);
@@ -233,7 +232,6 @@ export class LinearFeatures extends Features {
       if (!table.isFixed) slots += <i64>table.usedRows * (table.isNarrow ? table.width : 4);
     }
     this.store.weights.expect(slots);
-    if (slots > CACHED_SLOTS) placeCommonRows(this.store);
   }
 
   /** For a solver that may fill much of a wide table, and walks its lists rather than searching them. */

@@ -3,6 +3,9 @@ import { allocate, MAX_BLOCK_BYTES, release } from './memory';
 const CACHE_LINE: usize = 64;
 /** Pays for the alignment, and lets SIMD loops read a little past the end. */
 const SLACK: i64 = 128;
+/** Pages cost nothing until they are used, whereas each block that is outgrown has been. In bytes. */
+const QUICK_GROWTH_FROM: i64 = 1 << 18;
+const QUICK_GROWTH_TO: i64 = 1 << 24;
 
 /**
  * A growable array that starts on a cache line. Growth moves it, so hold `data` only while nothing is added.
@@ -94,8 +97,10 @@ export class Vector<T> {
   }
 
   private grow(needed: i32): void {
+    const bytes = this.bytesFor(this.capacity);
+    const factor: i64 = bytes > QUICK_GROWTH_FROM && bytes < QUICK_GROWTH_TO ? 4 : 2;
     const largest = (MAX_BLOCK_BYTES - SLACK) >> alignof<T>();
-    const capacity = max<i64>(needed, min<i64>(max<i64>(2 * <i64>this.capacity, 16), largest));
+    const capacity = max<i64>(needed, min<i64>(max<i64>(factor * this.capacity, 16), largest));
     const block = allocate(this.bytesFor(capacity));
     const data = (block + CACHE_LINE - 1) & ~(CACHE_LINE - 1);
     const length = this.length;

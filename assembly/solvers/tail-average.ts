@@ -3,7 +3,7 @@ import { Archive } from '../numeric/archive';
 import { Quad, Row } from '../numeric/simd';
 import { Floats } from '../numeric/vector';
 
-/** The first slots hold the rows of the common attributes. */
+/** Rows are made as they are needed, so these first slots hold those of the common attributes. */
 const AVERAGED_SLOTS = 1 << 18;
 
 /**

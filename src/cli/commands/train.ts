@@ -119,6 +119,8 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   await writeOutput(file, withLayout(model, examples.layout).save());
 
   const report = model.report as Report;
+  // Before the examples are read again, which counts them anew.
+  const summary = summarize(model, report, examples);
   if (isInterrupted) {
     process.exitCode = EXIT.interrupted;
     tell(`Interrupted: the model so far is in ${file.path}, and ${flags.output} is untouched.`);
@@ -134,7 +136,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   const held = score === undefined ? '' : `; ${showHeadline(kind, score)} on the validation data`;
   await (flags.json
     ? printJson(report)
-    : print(`${file.path}: ${summarize(model, report, examples)}${held}\n`));
+    : print(`${file.path}: ${summary}${held}\n`));
 }
 
 export function addTrain(program: Command): void {
