@@ -9,15 +9,17 @@ import { Problem } from './problem';
 
 /** Overlapping pieces pull against each other, so a knot of them gets this many rounds while its rows are in the cache. */
 const ROUNDS = 4;
+/** A step whose slope is less than this share of the sweep's mean is not worth its time. */
+const NEGLIGIBLE_SHARE = 0.4;
 /** A place with less than this share of the cost left is full. */
 const FULL = 1e-9;
 /** Outweighs any violation, so the least violated output covers every full place that it can. */
 const UNCOVERED = 1e9;
 
 export class PieceExchange {
-  /** A stretch that could gain less than this is left alone. */
-  threshold: f64 = 0;
-  hasMoved: bool = false;
+  /** The sum and the count of the sweep's first offers, each a slope times its example's cost. */
+  private offered: f64 = 0;
+  private offerCount: f64 = 0;
   private example: i32 = 0;
   private cost: f64 = 0;
   private readonly change: Parts = new Parts();
@@ -35,6 +37,10 @@ export class PieceExchange {
     private readonly problem: Problem,
     private readonly pieces: KeptPieces,
   ) {}
+
+  beginSweep(): void {
+    this.offered = this.offerCount = 0;
+  }
 
   /** Takes up the example whose pieces are indexed, and returns how many places the longest of them spans. */
   open(example: i32, placeCount: i32): i32 {
@@ -74,7 +80,7 @@ export class PieceExchange {
       }
       for (let round = 0; round < (count > 1 ? ROUNDS : count); round++) {
         if (round > 0 || !isScored) this.score(start, end);
-        if (!this.stepOnce(start, end)) break;
+        if (!this.stepOnce(start, end, round == 0)) break;
       }
     }
   }
@@ -117,7 +123,7 @@ export class PieceExchange {
   }
 
   /** One round of steps among the pieces inside a run of places. False if none was taken. */
-  private stepOnce(start: i32, stop: i32): bool {
+  private stepOnce(start: i32, stop: i32, isFirstRound: bool): bool {
     const problem = this.problem;
     for (let place = start; place < stop; place++) {
       for (let kept = this.pieces.endingAt(place); Kept.exists(kept); kept = kept.sibling)
@@ -131,7 +137,7 @@ export class PieceExchange {
       if (this.best[first] == this.worst[first]) continue;
       for (let place = first; place < end; place++)
         end = max(end, max(PieceExchange.end(this.best[place]), PieceExchange.end(this.worst[place])));
-      if (this.exchange(first, end)) hasMoved = true;
+      if (this.exchange(first, end, isFirstRound)) hasMoved = true;
     }
     return hasMoved;
   }
@@ -170,7 +176,7 @@ export class PieceExchange {
   }
 
   /** Moves mass from the worst output to the best, over the places from `first` up to `end`. False if none moved. */
-  private exchange(first: i32, end: i32): bool {
+  private exchange(first: i32, end: i32, isFirstRound: bool): bool {
     const features = this.problem.features;
     const change = this.change;
     let ascent: f64 = 0;
@@ -182,7 +188,13 @@ export class PieceExchange {
       if (to && to.first == place) ascent += to.violation;
       if (from && from.first == place) ascent -= from.violation;
     }
-    if (!(limit > 0 && ascent * this.cost > this.threshold)) return false;
+    if (!(limit > 0 && ascent > 0)) return false;
+    const offer = ascent * this.cost;
+    if (isFirstRound) {
+      this.offered += offer;
+      this.offerCount++;
+    }
+    if (offer * this.offerCount < NEGLIGIBLE_SHARE * this.offered) return false;
     change.clear();
     for (let place = first; place < end; place++) {
       this.list(this.best[place], place, 1);
@@ -193,7 +205,6 @@ export class PieceExchange {
     const mass = features.lineSearch(change.loss, limit);
     if (!(mass > 0)) return false;
     features.step(mass);
-    this.hasMoved = true;
     for (let place = first; place < end; place++) {
       const to = changetype<Kept | null>(this.best[place]);
       const from = changetype<Kept | null>(this.worst[place]);

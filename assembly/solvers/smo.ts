@@ -21,8 +21,6 @@ import { TailAverage } from './tail-average';
 
 /** The sweeps of a pass that have inference, besides that of the certificate. */
 const INFERENCES_PER_PASS = 2;
-/** A step that could gain less than this share of a piece's mean gap is skipped. */
-const NEGLIGIBLE_SHARE = 0.3;
 /** A long example is scored and improved a window at a time, in random order, so that scores stay fresh. */
 const WINDOW = 64;
 /** Pieces may be this many nodes longer each pass. At first all is wrong, and one long piece would block every step. */
@@ -37,9 +35,6 @@ export class Smo extends Solver {
   private usesInference: bool = true;
   private visitsToSample: i32 = 0;
   private longestPiece: i32 = 0;
-  /** At the last certificate: the gap, and how many pieces the worst outputs had. */
-  private totalGap: f64 = 0;
-  private pieceCount: f64 = 0;
   private readonly windows: Ints = new Ints();
   private readonly changedBefore: Ints = new Ints();
 
@@ -63,15 +58,12 @@ export class Smo extends Solver {
     const isEarly = this.longestPiece == PIECE_GROWTH && index < 2 * INFERENCES_PER_PASS;
     this.usesInference = isEarly || (index + 1) % this.inferencePeriod == 0;
     this.queueByGap();
+    this.exchange.beginSweep();
     this.visitsToSample = index == sweepCount - 1 ? this.queue.length : 0;
     return true;
   }
 
   private beginPass(): void {
-    const meanGap = this.totalGap / max(this.pieceCount, <f64>this.problem.examples.length);
-    // If the whole gap is in stretches that are each negligible, they must not be skipped for ever.
-    this.exchange.threshold = this.exchange.hasMoved ? NEGLIGIBLE_SHARE * meanGap : 0;
-    this.exchange.hasMoved = false;
     this.forgetWeights();
     this.longestPiece = min(this.longestPiece + PIECE_GROWTH, i32.MAX_VALUE >> 2);
   }
@@ -111,7 +103,6 @@ export class Smo extends Solver {
   beginCertificate(): bool {
     const average = this.average;
     if (average) average.show();
-    this.totalGap = this.pieceCount = 0;
     return true;
   }
 
@@ -125,10 +116,7 @@ export class Smo extends Solver {
     const problem = this.problem;
     const hinge = problem.violate(example);
     this.pieces.open(example);
-    const gap = max(0, problem.cost(example) * hinge - this.weighViolations());
-    this.noteGap(example, gap);
-    this.totalGap += gap;
-    this.pieceCount += problem.difference.pieceCount;
+    this.noteGap(example, problem.cost(example) * hinge - this.weighViolations());
     this.pieces.dropEmpty();
     this.pieces.index(problem.structure.placeCount(example), problem.difference, this.longestPiece);
     return hinge;
@@ -187,17 +175,14 @@ export class Smo extends Solver {
     }
     if (share > 0) return;
     this.forgetGaps();
-    this.totalGap = this.longestPiece = 0;
+    this.longestPiece = 0;
   }
 
   transfer(archive: Archive): void {
     super.transfer(archive);
     const average = this.average;
     if (average) average.transfer(archive);
-    this.exchange.hasMoved = archive.flag(this.exchange.hasMoved);
     this.longestPiece = archive.int(this.longestPiece);
-    this.totalGap = archive.double(this.totalGap);
-    this.pieceCount = archive.double(this.pieceCount);
   }
 
   transferItem(example: i32, archive: Archive): void {
