@@ -8,12 +8,14 @@ import type { Settings, Suite } from './suite';
 import { accuracy } from './suites/accuracy';
 import { alignment } from './suites/alignment';
 import { chunking } from './suites/chunking';
+import { coldStart } from './suites/cold-start';
 import { cuts } from './suites/cuts';
 import { dependencies, parsing } from './suites/dependencies';
 import { grammars } from './suites/grammars';
 import { graphs } from './suites/graphs';
 import { growthSuites } from './suites/growth';
 import { importing } from './suites/importing';
+import { kernels } from './suites/kernels';
 import { laplacianSuite } from './suites/laplacian';
 import { laplacianSpeed } from './suites/laplacian-speed';
 import { learners } from './suites/learners';
@@ -32,6 +34,8 @@ const SUITES: Record<string, Suite> = {
   relaxation,
   importing,
   scale,
+  'cold-start': coldStart,
+  kernels,
   parallel,
   ...growthSuites,
   alignment,

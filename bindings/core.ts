@@ -71,6 +71,13 @@ export class Core {
     return this.call;
   }
 
+  /** Sends a packet of these bytes alone, with one copy fewer than through `packet`. */
+  sendBytes(bytes: Uint8Array): Calls {
+    const start = this.#exports.openPacket(Math.ceil(bytes.length / 4)) >>> 0;
+    new Uint8Array(this.#memory().buffer).set(bytes, start);
+    return this.call;
+  }
+
   /** A copy of the last result. */
   bytes(): Uint8Array<ArrayBuffer> {
     const words = this.#memory();

@@ -4,6 +4,8 @@ import { Ints, Vector } from '../numeric/vector';
 const FIRST_BUCKETS = 64;
 /** So many strings stay in the cache by themselves. */
 const CACHED_STRINGS = 4096;
+const USUAL_UNITS = 24;
+const MOST_EXPECTED = 1 << 20;
 
 /** Gives each distinct string of UTF-16 units an id, counting from 0 in order of arrival. */
 export class StringTable {
@@ -84,6 +86,12 @@ export class StringTable {
   read(packet: Packet, mayAdd: bool): i32 {
     const length = packet.int();
     return this.idOf(packet.text(length), length, mayAdd);
+  }
+
+  /** Room for so many strings of a usual length, so that nothing moves. Pages cost nothing until they are used. */
+  expect(count: i32): void {
+    this.starts.reserve(count + 1);
+    this.units.reserve(USUAL_UNITS * min(count, MOST_EXPECTED));
   }
 
   /** Adds a string that is known to be new. Look-ups miss it until `index` is called. */

@@ -46,7 +46,10 @@ export class TableReader {
     if (this.mayShare && table.height == 1) table.allowLongLists(nameCount);
     const firstNamedRow = table.firstNamedRow;
     this.distinctRows.reserve(min(firstNamedRow + nameCount, byteCount / 5));
-    if (isFirst) table.handles.padTo(firstNamedRow + nameCount);
+    if (isFirst) {
+      table.handles.padTo(firstNamedRow + nameCount);
+      names.expect(nameCount);
+    }
     for (let row = 0; row < firstNamedRow; row++) this.readRow(row);
     for (let i = 0; i < nameCount; i++) {
       this.readName(i == 0);

@@ -6,6 +6,12 @@ export class Quad {
     return (count + 3) & ~3;
   }
 
+  /** An item of a row, in every lane. */
+  @inline
+  static item(row: usize, index: i32): v128 {
+    return v128.load32_splat(row + Row.bytes(index));
+  }
+
   /** a + b·c */
   @inline
   static addProduct(a: v128, b: v128, c: v128): v128 {

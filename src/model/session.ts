@@ -29,8 +29,7 @@ export class Session {
     this.codec.open();
     const tableCount = shapesOf(header).length;
     sections.slice(0, tableCount).forEach((section, table) => {
-      this.core.packet.bytes(section);
-      this.core.send().loadTable(table, section.length);
+      this.core.sendBytes(section).loadTable(table, section.length);
     });
     const [points, coefficients] = sections.slice(tableCount);
     if (supportVectors === undefined || points === undefined) return;

@@ -1,3 +1,4 @@
+import { wideExp } from '../../numeric/wide-exp';
 import { Arcs, NEGLIGIBLE } from './arcs';
 
 /**
@@ -56,7 +57,7 @@ export class Chart {
     let sum: f64 = 0;
     for (let i = 0; i < count; i++) {
       const term = Chart.term(a, b, i) - top;
-      if (term > NEGLIGIBLE) sum += Math.exp(term);
+      if (term > NEGLIGIBLE) sum += wideExp(term);
     }
     return top + Math.log(sum);
   }

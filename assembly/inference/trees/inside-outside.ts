@@ -1,3 +1,4 @@
+import { wideExp } from '../../numeric/wide-exp';
 import { Arcs, NEGLIGIBLE, TreeSum } from './arcs';
 import { Chart } from './chart';
 
@@ -59,7 +60,7 @@ export class InsideOutside extends TreeSum {
     for (let i = 0; mass > 0 && i < count; i++) {
       const term = Chart.term(a, b, i) - total;
       if (!(term > NEGLIGIBLE)) continue;
-      const share = mass * Math.exp(term);
+      const share = mass * wideExp(term);
       store<f64>(toA + 8 * i, load<f64>(toA + 8 * i) + share);
       store<f64>(toB + 8 * i, load<f64>(toB + 8 * i) + share);
     }

@@ -5,6 +5,7 @@
 // The marginals are the derivatives of log Z, taken back through the same steps.
 
 import { Doubles, Ints } from '../../numeric/vector';
+import { wideExp } from '../../numeric/wide-exp';
 import { Arcs, NEGLIGIBLE, TreeSum } from './arcs';
 
 export class MatrixTree extends TreeSum {
@@ -27,7 +28,7 @@ export class MatrixTree extends TreeSum {
     for (let last = 2; last <= length; last++) this.restore(last, marginals);
     for (let word = 1; word <= length; word++) {
       for (let head = 0; head <= length; head++)
-        marginals.set(word, head, Math.exp(marginals.get(word, head) + scores.get(word, head)));
+        marginals.set(word, head, wideExp(marginals.get(word, head) + scores.get(word, head)));
     }
     return logZ;
   }
@@ -104,7 +105,7 @@ export class MatrixTree extends TreeSum {
       for (let j = 0; j < last; j++) {
         const logFlow = slopes.get(word, order[j]) + step + weights.get(gone, order[j]);
         if (!(logFlow > NEGLIGIBLE)) continue;
-        const flow = Math.exp(logFlow);
+        const flow = wideExp(logFlow);
         through += flow;
         flows[j] += flow;
       }
@@ -113,7 +114,7 @@ export class MatrixTree extends TreeSum {
     }
     for (let j = 0; j < last; j++) {
       const share = weights.get(gone, order[j]);
-      const probability = flows[j] + (j == 0 ? 0 : (1 - dependents) * Math.exp(share));
+      const probability = flows[j] + (j == 0 ? 0 : (1 - dependents) * wideExp(share));
       if (probability > 0) slopes.set(gone, order[j], Math.log(probability) - share - this.pivots[last]);
     }
   }
@@ -122,6 +123,6 @@ export class MatrixTree extends TreeSum {
   private static add(a: f64, b: f64): f64 {
     const gap = -abs(a - b);
     const top = a > b ? a : b;
-    return gap > NEGLIGIBLE ? top + Math.log(1 + Math.exp(gap)) : top;
+    return gap > NEGLIGIBLE ? top + Math.log(1 + wideExp(gap)) : top;
   }
 }

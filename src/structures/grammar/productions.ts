@@ -71,7 +71,8 @@ export function compareProductions(a: Production, b: Production): number {
 }
 
 /** A label that could pass for anything else in a rule's name is quoted. */
-const showLabel = (label: string): string => (/^[^\s"<→…]+$/.test(label) ? label : JSON.stringify(label));
+const showLabel = (label: string): string =>
+  /^[^\s"<\u2192\u2026]+$/.test(label) ? label : JSON.stringify(label);
 
 /** Such as `NP → NP… PP`, or `[S VP]` for an S directly over a VP. */
 export function showProduction([kind, ...ids]: Production, labels: readonly string[]): string {
