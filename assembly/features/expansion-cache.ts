@@ -49,10 +49,10 @@ export class ExpansionCache {
     return this.ofThree(id, 0, 0);
   }
 
-  /** Loads where the key would first be looked for, to bring that into the cache. */
+  /** The address where a key is first looked for. */
   @inline
-  touch(first: i32, second: i32, third: i32): i32 {
-    return load<i32>(this.entries.at(ExpansionCache.hash(first, second, third) & (this.entries.length - 1)));
+  homeOf(first: i32, second: i32, third: i32): usize {
+    return this.entries.at(ExpansionCache.hash(first, second, third) & (this.entries.length - 1));
   }
 
   @inline

@@ -5,13 +5,22 @@ import { Table } from './table';
 /** So many slots stay in the cache by themselves. */
 export const CACHED_SLOTS = 1 << 18;
 
+/** Written only so that the loads are not compiled away. */
+const SINK = memory.data(4);
+
 /**
- * Brings rows of weights into the cache before they are summed. A sum has room for few rows in flight, and would
- * wait for each miss in turn. WebAssembly cannot prefetch, so a loop that does nothing else loads from each row.
+ * Brings the addresses `base + scale·offset` into the cache. A loop with more to do has room for few loads in flight,
+ * and waits for each miss in turn. WebAssembly cannot prefetch, so this one does nothing but load.
  */
+export function touchEach(base: usize, offsets: Ints, scale: usize): void {
+  let sum = 0;
+  for (let at = offsets.data, end = offsets.at(offsets.length); at < end; at += 4)
+    sum ^= load<i32>(base + scale * load<usize>(at));
+  store<i32>(SINK, sum);
+}
+
+/** As `touchEach`, for both ends of each row of weights that is about to be summed. */
 export class Prefetcher {
-  /** Written only so that the loads are not compiled away. */
-  fetched: i32 = 0;
   private readonly slots: Ints = new Ints();
   private lastQuad: usize = 0;
 
@@ -36,7 +45,7 @@ export class Prefetcher {
       const row = Row.bytes(load<i32>(at));
       fetched ^= load<i32>(weights + row) ^ load<i32>(ends + row);
     }
-    this.fetched = fetched;
+    store<i32>(SINK, fetched);
     this.slots.length = 0;
   }
 }

@@ -1,5 +1,6 @@
 import { Packet } from '../numeric/packet';
 import { Ints } from '../numeric/vector';
+import { touchEach } from './prefetch';
 import { StringTable } from './strings';
 
 /**
@@ -38,7 +39,7 @@ export class StringBatch {
     if (table.isLarge) {
       for (let i = 0; i < count; i++) ids[i] = table.likelyId(load<u32>(first + 12 * i, 8));
       for (let i = 0; i < count; i++) ids[i] = <i32>table.textOf(ids[i]);
-      for (let i = 0; i < count; i++) ids[i] = load<u16>(<usize>ids[i]);
+      touchEach(0, ids, 1);
     }
     for (let i = 0, at = first; i < count; i++, at += 12)
       ids[i] = table.idOfHashed(base + load<usize>(at), load<i32>(at, 4), load<u32>(at, 8), mayAdd);

@@ -1,12 +1,14 @@
 import { Packet } from '../numeric/packet';
 import { Ints, Vector } from '../numeric/vector';
 import { ExpansionCache } from './expansion-cache';
+import { touchEach } from './prefetch';
 import { StringBatch } from './string-batch';
 import { StringTable } from './strings';
 import { Tokens } from './tokens';
 
 /** A window's cache starts afresh at this size, so that memory stays flat. */
 const MAX_CACHED = 60_000;
+/** A table of no more entries stays in the processor's cache by itself. */
 const FEW_CACHED = 2048;
 /** In place of an attribute's id, until it is looked up. */
 const UNSEEN = -2;
@@ -126,12 +128,17 @@ export class Templates {
     const starts = this.starts;
     if (window.cache.count > MAX_CACHED) window.clear();
     starts.resize(end + templates[templates.length - 1].shift - first);
-    // Here the cache misses overlap. In `find`, each would wait behind a mispredicted branch.
-    for (let i = 0; window.cache.count > FEW_CACHED && i < starts.length; i++) {
-      const token = this.tokens.at(first + i);
-      starts[i] = window.cache.touch(window.value(0, token), window.value(1, token), window.value(2, token));
+    if (window.cache.count > FEW_CACHED) {
+      for (let i = 0; i < starts.length; i++) {
+        const token = this.tokens.at(first + i);
+        starts[i] = <i32>(
+          window.cache.homeOf(window.value(0, token), window.value(1, token), window.value(2, token))
+        );
+      }
+      touchEach(0, starts, 1);
     }
     for (let i = 0; i < starts.length; i++) starts[i] = window.find(this.tokens.at(first + i));
+    if (window.ids.length > FEW_CACHED) touchEach(window.ids.data, starts, 4);
     const step = <usize>(4 * count);
     for (let k = 0; k < templates.length; k++) {
       const template = templates[k];

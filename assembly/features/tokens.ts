@@ -76,7 +76,8 @@ export class Tokens {
     this.newFieldCount = unknown.length = 0;
     for (let position = 0, cell = 0; position < length; position++) {
       if (position % TOKENS_AT_ONCE == 0) {
-        for (let left = min(TOKENS_AT_ONCE, length - position) * columns.length; left > 0; left--) cells.read(packet);
+        for (let left = min(TOKENS_AT_ONCE, length - position) * columns.length; left > 0; left--)
+          cells.read(packet);
         cells.lookUp(this.values, 0, true);
         cell = 0;
       }

@@ -134,9 +134,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   // With --keep-best, the model is that of an earlier pass.
   const score = history.find(({ pass }) => pass === report.passes)?.validation;
   const held = score === undefined ? '' : `; ${showHeadline(kind, score)} on the validation data`;
-  await (flags.json
-    ? printJson(report)
-    : print(`${file.path}: ${summary}${held}\n`));
+  await (flags.json ? printJson(report) : print(`${file.path}: ${summary}${held}\n`));
 }
 
 export function addTrain(program: Command): void {
