@@ -5,7 +5,7 @@ import { toText } from './bindings/wasm/byte-text';
 
 type Plugin = NonNullable<Options['esbuildPlugins']>[number];
 
-/** `src/NAME/index.ts` is published as `maxmargin/NAME`, through the pattern in package.json's `exports`. */
+/** `src/NAME/index.ts` is published as `maxmargin/NAME`, which has to be in package.json's `exports` too. */
 const SUBPATHS = ['formats', 'inference'];
 /** These need threads or sockets, so the edge builds leave them out. */
 const NODE_SUBPATHS = ['threads', 'bullmq'];

@@ -1,7 +1,7 @@
 /** The base of every error that this package throws. */
 export class MaxMarginError extends Error {
   override readonly name: string = 'MaxMarginError';
-  /** `'input'`, `'option'`, `'model'` or `'limit'`; `'internal'` marks a bug in this package. */
+  /** `'input'`, `'option'`, `'model'`, `'limit'` or `'executor'`; `'internal'` marks a bug in this package. */
   readonly code: string;
 
   constructor(code: string, message: string, options?: ErrorOptions) {

@@ -15,6 +15,7 @@ export interface RedisOptions {
 export type Connection =
   string | (RedisOptions & Readonly<Record<string, unknown>>) | RedisOptions | { readonly options: object };
 
+/** The options of `bullmq()`. */
 export interface BullmqOptions {
   readonly connection: Connection;
   /**
@@ -24,6 +25,7 @@ export interface BullmqOptions {
   readonly timeout?: number;
 }
 
+/** The options of `startWorker`. */
 export interface WorkerOptions {
   readonly connection: Connection;
   /** How many jobs it does at once, each on a thread. The default is the number of cores. */
@@ -32,6 +34,7 @@ export interface WorkerOptions {
   readonly log?: (line: string) => void;
 }
 
+/** A running worker, from `startWorker`. */
 export interface Worker {
   /** Gives its jobs up to other workers, and lets go of its threads and connections. */
   close(): Promise<void>;

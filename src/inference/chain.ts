@@ -55,6 +55,7 @@ export function viterbi<const Label extends string | number = number>(
   return nBest(scores, 1, options)[0];
 }
 
+/** The options, whether labels are names or indices. */
 type AnyOptions = InferenceOptions<string> | InferenceOptions<number>;
 
 /** The marginals and the normaliser of p(output) = exp(score − logZ). */

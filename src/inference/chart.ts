@@ -107,6 +107,7 @@ export function cky<const Label extends string | number = number>(
   return nBestParses(scores, 1, options)[0];
 }
 
+/** The options, whether labels are names or indices. */
 type AnyOptions = ParseOptions<string> | ParseOptions<number>;
 
 /** The probability of each label over each span, and the normaliser of p(tree) = exp(score − logZ). */

@@ -16,6 +16,7 @@ import type { Progress, TrainOptions } from './options';
 import { fitOn } from './remote-fits';
 import { checkTraining } from './train';
 
+/** The options that a grid may vary. */
 type Tunable<Options> = Omit<
   Options,
   'validation' | 'onProgress' | 'signal' | 'executor' | 'checkpoint' | 'shards'
@@ -30,14 +31,17 @@ export type Grid<Options = TrainOptions> = {
 
 /** Figures that it makes no sense to maximise. */
 type Counts = 'examples' | 'tokens' | 'nodes';
+/** The name of a figure of `evaluate` that can judge a model. */
 type Figure<E> = {
   [Name in keyof E]: E[Name] extends number | null ? Exclude<Name, Counts> : never;
 }[keyof E];
 
+/** The options of `crossValidate`: those of training, with the folds and the grid. */
 export interface CrossValidateOptions<T extends AnyTask = Task>
   extends Omit<TrainOptions, 'onProgress' | 'checkpoint' | 'shards'>,
     Search<T, TrainOptions> {}
 
+/** What `crossValidate` tries, and how it judges. */
 interface Search<T extends AnyTask, Options> {
   /** How many folds to draw by `seed`, each `group` staying in one, or the folds themselves. The default is 10. */
   readonly folds?: number | readonly Fold[];
@@ -55,6 +59,7 @@ interface Search<T extends AnyTask, Options> {
   readonly onProgress?: (progress: Progress & { readonly setting: number; readonly fold: number }) => unknown;
 }
 
+/** The options of `crossValidate` where labels may be unknown. */
 interface PartialOptions<T extends AnyTask> extends CrossValidateOptions<T> {
   readonly partial: true;
 }
@@ -74,6 +79,7 @@ export interface SettingResult<Options = TrainOptions> {
   readonly reports: readonly Report[];
 }
 
+/** What `crossValidate` found: a result for each setting, and the best of them. */
 export interface CrossValidation<Options = TrainOptions> {
   /** The name of the figure in `scores`, or `null` for a function. */
   readonly metric: string | null;

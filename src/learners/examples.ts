@@ -9,6 +9,7 @@ import { UNLABELLED } from '../structures/knowledge';
 import type { AnyTask, Example, KnownOutput, Task } from '../structures/types';
 import type { Settings } from './settings';
 
+/** Examples for a structure, from any iterable or async iterable. */
 export type Examples<T extends AnyTask> =
   Iterable<Example<T['input'], T['output']>> | AsyncIterable<Example<T['input'], T['output']>>;
 
@@ -16,6 +17,7 @@ export type Examples<T extends AnyTask> =
 export type PartialExample<T extends AnyTask> = Omit<Example<T['input']>, 'output'> & {
   readonly output?: KnownOutput<T> | null;
 };
+/** Examples whose outputs may be known in part, or not at all. */
 export type PartialExamples<T extends AnyTask> =
   Iterable<PartialExample<T>> | AsyncIterable<PartialExample<T>>;
 

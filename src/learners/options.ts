@@ -42,8 +42,11 @@ export interface Checkpoint {
 type CheckpointBytes = ArrayBuffer | ArrayBufferView | null | undefined;
 
 const MAX_SHARDS = 1024;
+/** The values of `learner`. */
 const LEARNERS = ['m3n', 'crf', 'maxendnet', 'perceptron'] as const;
+/** The solvers for the hinge loss. */
 export const HINGE_SOLVERS = ['smo', 'frank-wolfe', 'cutting-plane', 'subgradient', 'eg', 'min-max'] as const;
+/** The solvers for the log loss. */
 export const LOG_SOLVERS = ['frank-wolfe', 'eg', 'lbfgs'] as const;
 
 /** A max-margin Markov network, a conditional random field, MaxEnDNet, or the averaged perceptron. */

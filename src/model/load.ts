@@ -7,6 +7,7 @@ import { TrainedModel } from './model';
 import type { Model } from './types';
 import { withCode } from './with-code';
 
+/** A buffer, or any view of one. */
 type Bytes = ArrayBufferLike | ArrayBufferView;
 
 /** Opens what `model.save()` gave. A kind, or a structure, is checked against the file and gives the type. */

@@ -6,6 +6,7 @@ import type { Executor } from './executor';
 import type { TrainedModel } from './model';
 import { Pacer } from './pacer';
 
+/** The options of `predictMany`. */
 export interface PredictManyOptions {
   /** Where to run. Inputs go there in batches, so one must not change after it has been handed over. */
   readonly executor?: Executor;

@@ -22,6 +22,7 @@ import { deepFreeze } from './values';
 
 const MAX_LABELS = 100_000;
 
+/** The options of `multiclass()`. */
 export interface MulticlassOptions<Label extends string = string> {
   /** The labels, in order. The default is those of the training data, sorted. */
   readonly labels?: readonly Label[];
@@ -29,6 +30,7 @@ export interface MulticlassOptions<Label extends string = string> {
   readonly bias?: boolean;
 }
 
+/** The types that go with `multiclass()`, as in `Model<Multiclass>`. */
 export interface Multiclass<Label extends string = string> extends Task {
   kind: 'multiclass';
   label: Label;

@@ -9,6 +9,7 @@ import { TokenEncoder } from './tokens';
 import type { SequenceOptions, SequenceTask, Structure, Token } from './types';
 import { deepFreeze } from './values';
 
+/** The options of `tagger()`. */
 export interface TaggerOptions<Label extends string = string> extends SequenceOptions<Label> {
   /**
    * CRF++ template text, with `%lower[r,c]`, `%shape[r,c]`, `%prefix[r,c,n]` and `%suffix[r,c,n]` added.
@@ -17,6 +18,7 @@ export interface TaggerOptions<Label extends string = string> extends SequenceOp
   readonly templates?: string;
 }
 
+/** The types that go with `tagger()`, as in `Model<Tagger>`. */
 export interface Tagger<Label extends string = string> extends SequenceTask<Token, Label> {
   kind: 'tagger';
   methods: SequenceTask<Token, Label>['methods'] & {

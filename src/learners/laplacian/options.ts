@@ -8,9 +8,12 @@ import { describe, isRecord } from '../../structures/values';
 import { type TrainOptions, trainingOptions } from '../options';
 import { checkHooks, type Hooks } from '../settings';
 
+/** The values of `learner`. */
 const LEARNERS = ['direct', 'mmqp'] as const;
+/** The values of `solver`. */
 const SOLVERS = ['interior-point', 'dual-ascent', 'admm'] as const;
 
+/** A validation example for `laplacian()`. */
 type HeldOut = Example<Laplacian['input'], Laplacian['output']>;
 
 /** How to train `laplacian()`. The constants apply to standardised features and targets. */

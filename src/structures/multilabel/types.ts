@@ -1,5 +1,6 @@
 import type { Attribute, Evaluation, Features, Queries, Source, Task } from '../types';
 
+/** The options of `multilabel()`. */
 export interface MultilabelOptions<Label extends string = string> {
   /**
    * Which pairs of labels have a weight for occurring together: none, which is the default; those of the tree that
@@ -12,6 +13,7 @@ export interface MultilabelOptions<Label extends string = string> {
   readonly bias?: boolean;
 }
 
+/** What a set of labels must obey. */
 export interface MultilabelConstraints {
   /** The only labels that the output may have. `null` allows all, and an empty list none. */
   readonly allowed?: string | readonly string[] | null;
@@ -38,6 +40,7 @@ export interface MultilabelContribution<Label extends string = string> extends S
   contribution: number;
 }
 
+/** The types that go with `multilabel()`, as in `Model<Multilabel>`. */
 export interface Multilabel<Label extends string = string> extends Task {
   kind: 'multilabel';
   label: Label;
