@@ -17,7 +17,11 @@ const FIXED: RedisOptions = {
   enableOfflineQueue: true,
   autoResendUnfulfilledCommands: true,
   autoResubscribe: true,
+  enableAutoPipelining: false,
+  stringNumbers: false,
+  // Waiting for a job or a letter looks like a timeout.
   commandTimeout: undefined,
+  socketTimeout: undefined,
   disconnectTimeout: 100,
   retryStrategy: () => RETRY_MILLISECONDS,
 };
@@ -60,8 +64,9 @@ function optionsOf(connection: unknown): RedisOptions {
 /** The two optional peer dependencies. */
 export async function loadPeers(): Promise<{ bullmq: typeof import('bullmq'); Redis: typeof Redis }> {
   try {
-    const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]);
-    return { bullmq, Redis };
+    // Early releases of ioredis 5 have only the default export.
+    const [bullmq, ioredis] = await Promise.all([import('bullmq'), import('ioredis')]);
+    return { bullmq, Redis: ioredis.default };
   } catch (error) {
     if (!/MODULE_NOT_FOUND/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
     throw executorError('work over Redis needs two more packages; run: npm install bullmq ioredis');

@@ -181,6 +181,24 @@ test("a client of ioredis lends its options, and stays the user's", async () => 
   });
 });
 
+test('options that would break waiting or counting are overruled', async () => {
+  await redis.startWorker();
+  const awkward = { stringNumbers: true, enableAutoPipelining: true, socketTimeout: 50, keyPrefix: 'mine:' };
+  const connection = { url: redis.url, ...awkward };
+  await inRun(
+    async (run) => {
+      const data = fitData(run, 3);
+      await run.perform('fitFold', data);
+      const { sent } = run.traffic;
+      await sleep(700);
+      await expectRightFits(run, [run.perform('fitFold', data)]);
+      // The examples are not taken for lost.
+      expect(run.traffic.sent - sent).toBeLessThan(sent / 2);
+    },
+    { connection },
+  );
+});
+
 test.each([
   'redis://:ses/ame@127.0.0.1',
   'redis://user:12/sesame@127.0.0.1',
