@@ -3,13 +3,45 @@
 
 import { InputError } from '../../bindings/errors';
 import type { Predictor } from '../formats/types';
-import { answerOn, type Call, type Method } from '../model/batches';
+import { answerOn } from '../model/batcher';
+import type { Call, Method } from '../model/batches';
 import type { Executor } from '../model/executor';
 import type { TrainedModel } from '../model/model';
 import type { Model } from '../model/types';
 import type { Example } from '../structures/types';
 
 type Ask = (...call: Call) => unknown;
+
+/** Gathering reads the file a second time, which pays only where an answer takes so many times as long as its reading. */
+const ANSWER_PER_READING = 2.5;
+const PROBE_MILLISECONDS = 15;
+
+/** The mean time of something, leaving out the first report, which includes setting up. */
+class Pace {
+  milliseconds = 0;
+  #count: number | undefined;
+
+  get mean(): number {
+    return this.milliseconds / (this.#count ?? 0);
+  }
+
+  note(count: number, milliseconds: number): void {
+    if (this.#count !== undefined) this.milliseconds += milliseconds;
+    this.#count = this.#count === undefined ? 0 : this.#count + count;
+  }
+}
+
+function* whileItPays(calls: Iterable<Call>, answering: Pace): Generator<Call> {
+  const reading = new Pace();
+  let start = performance.now();
+  for (const call of calls) {
+    reading.note(1, performance.now() - start);
+    yield call;
+    if (reading.milliseconds > PROBE_MILLISECONDS && answering.mean < ANSWER_PER_READING * reading.mean)
+      return;
+    start = performance.now();
+  }
+}
 
 /** Bad input ends the answers early. `ask` then takes over, and meets the error where its file and line are known. */
 async function answersTo(
@@ -20,12 +52,14 @@ async function answersTo(
   executor: Executor,
 ): Promise<Ask> {
   const answers: unknown[] = [];
+  const answering = new Pace();
   try {
     await answerOn(executor, model as TrainedModel, {
       method,
-      items: calls,
+      items: whileItPays(calls, answering),
       callOf: (call) => call,
       answers,
+      onBatch: (count, milliseconds) => answering.note(count, milliseconds),
     });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -1,12 +1,11 @@
 // The fits of cross-validation on an executor. Callbacks stay with the caller.
 
 import { locate } from '../../bindings/errors';
-import type { Context, Run, Shared } from '../model/executor';
+import { bareExample, type Context, type Run, type Shared } from '../model/executor';
 import type { ModelFile } from '../model/file';
 import { modelOf, TrainedModel } from '../model/model';
 import type { CheckedStructure } from '../structures/table';
 import type { Example, Structure, Task } from '../structures/types';
-import { isRecord } from '../structures/values';
 import { type Fit, fit, type Trial } from './fits';
 import type { Fold } from './folds';
 import type { Progress, TrainOptions } from './options';
@@ -88,13 +87,8 @@ async function performFit(run: Run, data: FitData, onProgress: Trial['onProgress
   return stopAt === undefined ? performed : run.perform('fitFold', { ...data, stopAt });
 }
 
-/** Leaves behind whatever else the user keeps on an example. */
 function shareExamples(run: Run, examples: readonly Example[]): Shared<readonly Example[]> {
-  const bare = examples.map((example): Example => {
-    if (!isRecord(example) || example.input === undefined) return example;
-    const { input, output, weight, allowed, group } = example;
-    return { input, output, weight, allowed, group } as Example;
-  });
+  const bare = examples.map(bareExample);
   try {
     return run.share(bare);
   } catch (error) {
@@ -117,6 +111,8 @@ export async function* fitOn(
   trials: Iterable<Trial>,
   wantsModel: boolean,
 ): AsyncGenerator<Fit> {
+  // There are two folds or more, as a rule.
+  await run.neighbours?.start(2);
   const examples = shareExamples(run, all);
   const keys = new Map<object, string>();
   function once<Value extends object>(value: Value, share: (value: Value) => string): string {

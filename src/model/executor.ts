@@ -1,11 +1,12 @@
 // The one seam between work that can be split and the places where it may run.
 
-import { optionError } from '../../bindings/errors';
+import { type InputError, optionError } from '../../bindings/errors';
 import { version } from '../../package.json';
 import type { TaskData, TaskName, TaskResult } from '../parallel/tasks';
 import { holdsCode } from '../structures/option-specs';
 import { type CheckedStructure, definitions } from '../structures/table';
-import { describe } from '../structures/values';
+import type { Example } from '../structures/types';
+import { describe, isRecord } from '../structures/values';
 import { adopt } from './failures';
 
 /** Somewhere else to run: `threads()` from `maxmargin/threads`, or `bullmq()` from `maxmargin/bullmq`. */
@@ -28,10 +29,19 @@ export interface PerformOptions {
   readonly onNote?: (note: unknown) => void;
 }
 
+/** Workers that are threads beside the caller's. They take about 100 ms to start, and compete with it for cores. */
+export interface Neighbours {
+  /** Sets the workers of the first lanes starting, so that they do while the caller gets their tasks ready. */
+  start(count: number): Promise<void>;
+  /** Lets their messages in, without the idle millisecond of a timer. */
+  listen(): Promise<void>;
+}
+
 /** The caller's side of one piece of work. Values are copied when given, and typed arrays may arrive as views. */
 export interface Run {
   /** How many tasks can run at once, as far as is known now: at least 1. */
   readonly workers: number;
+  readonly neighbours: Neighbours | undefined;
   /** The bytes of tasks, results and shared values that have left and reached the caller so far. */
   readonly traffic: { readonly sent: number; readonly received: number };
   /** Stores plain data, which reaches a worker when one of its tasks first fetches it, and only then. */
@@ -108,4 +118,16 @@ export async function withRun<Result>(
   } finally {
     await run?.end();
   }
+}
+
+/** Leaves behind whatever else the user keeps on an example, which might not travel. */
+export function bareExample(example: Example): Example {
+  if (!isRecord(example) || example.input === undefined) return example;
+  const { input, output, weight, allowed, group } = example;
+  return { input, output, weight, allowed, group } as Example;
+}
+
+/** Throws the error again, unless it is about an input, which may only have been unable to travel. */
+export function unlessInput(error: unknown): void {
+  if ((error as InputError | undefined)?.code !== 'input') throw error;
 }

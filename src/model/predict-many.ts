@@ -1,6 +1,6 @@
 import { locate, optionError } from '../../bindings/errors';
 import { describe, isRecord } from '../structures/values';
-import { answerOn } from './batches';
+import { answerOn } from './batcher';
 import { checkIterable } from './examples';
 import type { Executor } from './executor';
 import type { TrainedModel } from './model';

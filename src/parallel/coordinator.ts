@@ -1,6 +1,7 @@
 import {
   type Executor,
   makeExecutor,
+  type Neighbours,
   type OpenRun,
   type PerformOptions,
   type Shared,
@@ -26,6 +27,7 @@ export type Supply = (key: string) => Uint8Array | undefined;
 /** How the jobs of one run get to workers. It is all that one executor does differently from another. */
 export interface Transport {
   readonly workers: number;
+  readonly neighbours?: Neighbours;
   deliver(order: Order): Promise<Outcome>;
   release?(key: string): void;
   /** Called once, after every order has been aborted. It never rejects. */
@@ -67,6 +69,10 @@ class Coordinator implements OpenRun {
 
   get workers(): number {
     return Math.max(1, this.#transport?.workers ?? 1);
+  }
+
+  get neighbours(): Neighbours | undefined {
+    return this.#transport?.neighbours;
   }
 
   share<Value>(value: Value): Shared<Value> {
@@ -167,7 +173,7 @@ class Coordinator implements OpenRun {
 }
 
 /** Opens the transport of one run. When `signal` aborts, it rejects with the reason. */
-export type Connect = (supply: Supply, signal: AbortSignal) => Transport | Promise<Transport>;
+type Connect = (supply: Supply, signal: AbortSignal) => Transport | Promise<Transport>;
 
 /** The executor on a kind of transport. `dispose` frees what its runs have in common. */
 export function executorOn(connect: Connect, dispose?: () => Promise<void>): Executor {

@@ -1,14 +1,17 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Executor } from '../model/executor';
 import { executorOn, type Order, type Supply, type Transport } from './coordinator';
 import { decode, encode, type Outcome, releasedError } from './wire';
 import { type Link, Workbench } from './workbench';
 
-export interface InProcessOptions {
+interface InProcessOptions {
   /** Passes over lanes, and does each job on two workers in turn, as a queue may. */
   readonly isErratic?: boolean;
+  /** Passes for threads, so that the caller does part of the work. */
+  readonly isNear?: boolean;
 }
 
-function connect(workers: number, isErratic: boolean, supply: Supply): Transport {
+function connect(workers: number, { isErratic, isNear }: InProcessOptions, supply: Supply): Transport {
   const benches = Array.from({ length: workers }, () => new Workbench());
   const lastJobs: Promise<unknown>[] = [];
   let turn = 0;
@@ -33,6 +36,7 @@ function connect(workers: number, isErratic: boolean, supply: Supply): Transport
 
   return {
     workers,
+    neighbours: isNear ? { start: async (): Promise<void> => {}, listen: setImmediate } : undefined,
     async deliver(order: Order): Promise<Outcome> {
       if (!isErratic) return performOn((order.lane ?? turn++) % workers, order);
       await performOn(turn++ % workers, order);
@@ -43,5 +47,5 @@ function connect(workers: number, isErratic: boolean, supply: Supply): Transport
 }
 
 /** For tests: workers on the caller's own thread, which see only copies of what they are sent. */
-export const inProcess = (workers: number = 2, { isErratic = false }: InProcessOptions = {}): Executor =>
-  executorOn((supply) => connect(workers, isErratic, supply));
+export const inProcess = (workers: number = 2, options: InProcessOptions = {}): Executor =>
+  executorOn((supply) => connect(workers, options, supply));

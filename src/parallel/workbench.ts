@@ -33,6 +33,7 @@ export class Workbench {
       },
     };
     try {
+      signal.throwIfAborted();
       if (!Object.hasOwn(tasks, task)) throw executorError(`this worker knows no task ${describe(task)}`);
       const work = (tasks as Record<string, TaskFunction<never, unknown>>)[task];
       return { result: encode(await work(decode(data), context)), shared };

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Executor } from '../model/executor';
 import { executorOn } from '../parallel/coordinator';
 import { ThreadPool } from './pool';
@@ -6,7 +7,7 @@ export type { Executor };
 
 /**
  * An executor on `count` threads of this process; by default, one for each core. Threads start when there is work
- * for them, and idle ones do not keep the process alive.
+ * for them, and idle ones do not keep the process alive. In `predictMany` the caller's thread is one of the `count`.
  */
 export function threads(count?: number): Executor {
   const pool = new ThreadPool(count);
@@ -16,6 +17,7 @@ export function threads(count?: number): Executor {
       const run = String(runCount++);
       return {
         workers: pool.size,
+        neighbours: { start: (lanes) => pool.start(run, lanes), listen: setImmediate },
         deliver: (order) => pool.perform({ run, order, supply }),
         end: async () => pool.forget(run),
       };

@@ -16,7 +16,6 @@ interface Waiting extends Errand {
 export class ThreadPool {
   readonly size: number;
   readonly #seats: readonly Seat[];
-  readonly #busy = new Set<Seat>();
   readonly #waiting = new Set<Waiting>();
   readonly #runs = new Set<string>();
   #idleTimer: NodeJS.Timeout | undefined;
@@ -28,9 +27,14 @@ export class ThreadPool {
     this.#seats = Array.from({ length: size }, () => new Seat());
   }
 
+  /** Resolves once the threads of the first lanes need nothing more from this one to start. Never rejects. */
+  async start(run: string, lanes: number): Promise<void> {
+    this.#hold(run);
+    await Promise.all(this.#seats.slice(0, lanes).map((seat) => seat.start()));
+  }
+
   perform(errand: Errand): Promise<Outcome> {
-    clearTimeout(this.#idleTimer);
-    this.#runs.add(errand.run);
+    this.#hold(errand.run);
     return new Promise((resolve, reject) => {
       const { signal } = errand.order;
       signal.throwIfAborted();
@@ -54,21 +58,19 @@ export class ThreadPool {
     await Promise.all(this.#seats.map((seat) => seat.stop()));
   }
 
+  #hold(run: string): void {
+    clearTimeout(this.#idleTimer);
+    this.#runs.add(run);
+  }
+
   #dispatch(): void {
     for (const waiting of this.#waiting) {
-      if (this.#busy.size === this.size) return;
       const { lane } = waiting.order;
       const choices = lane === undefined ? this.#seats : [this.#seats[lane % this.size]];
-      const seat = choices.find((choice) => !this.#busy.has(choice));
+      const seat = choices.find((choice) => choice.canTake(waiting));
       if (seat === undefined) continue;
       this.#waiting.delete(waiting);
-      this.#busy.add(seat);
-      waiting.resolve(
-        seat.perform(waiting).finally(() => {
-          this.#busy.delete(seat);
-          this.#dispatch();
-        }),
-      );
+      waiting.resolve(seat.perform(waiting).finally(() => this.#dispatch()));
     }
   }
 }

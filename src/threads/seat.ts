@@ -9,6 +9,7 @@ import type { FromThread, Request, ToThread } from './messages';
 
 /** Tasks look at their signal far more often than this. One that does not loses its thread. */
 const GRACE_MILLISECONDS = 2000;
+const MOST_IN_HAND = 4;
 
 export interface Errand {
   readonly run: string;
@@ -17,18 +18,22 @@ export interface Errand {
   supply(key: string): Uint8Array | undefined | Promise<Uint8Array | undefined>;
 }
 
-/** By the package's name, which leads there from either module format, and from a user's bundle. */
-const threadFile = (): string =>
-  new URL('dist/thread.js', pathToFileURL(createRequire(import.meta.url).resolve('maxmargin/package.json')))
-    .href;
-
 async function startThread(): Promise<Tinypool> {
+  // By the package's name, which leads there from either module format, and from a user's bundle.
+  const root = pathToFileURL(createRequire(import.meta.url).resolve('maxmargin/package.json'));
   // tinypool is an ES module, which CommonJS can only import in this way.
   const { Tinypool } = await import('tinypool');
-  // A thread refuses some of a process's flags, such as --input-type; one that waits on atomics collects no garbage.
-  const thread = new Tinypool({ minThreads: 1, maxThreads: 1, execArgv: [], useAtomics: false });
-  // The failure of a thread also rejects its task.
-  return thread.on('error', () => {});
+  return new Tinypool({
+    filename: new URL('dist/thread.js', root).href,
+    name: 'perform',
+    minThreads: 1,
+    maxThreads: 1,
+    // One more for `forget`.
+    concurrentTasksPerWorker: MOST_IN_HAND + 1,
+    // A thread refuses some of a process's flags, such as --input-type; one that waits on atomics collects no garbage.
+    execArgv: [],
+    useAtomics: false,
+  });
 }
 
 function explain(error: unknown): Error {
@@ -42,8 +47,24 @@ function explain(error: unknown): Error {
 export class Seat {
   #thread: Promise<Tinypool> | undefined;
   readonly #runs = new Set<string>();
+  readonly #inHand = new Set<Errand>();
 
-  async perform({ run, order, supply }: Errand): Promise<Outcome> {
+  /** The jobs of one run's lane queue up in the thread, which then goes on while the caller's is busy. */
+  canTake({ run, order }: Errand): boolean {
+    const mayFollow = (held: Errand): boolean =>
+      held.run === run && order.lane !== undefined && !held.order.signal.aborted;
+    return this.#inHand.size < MOST_IN_HAND && [...this.#inHand].every(mayFollow);
+  }
+
+  /** Never rejects: the first job will meet the same failure. */
+  async start(): Promise<void> {
+    const thread = this.#open();
+    await thread.catch(() => this.#end(thread));
+  }
+
+  async perform(errand: Errand): Promise<Outcome> {
+    const { run, order, supply } = errand;
+    const thread = this.#open();
     const { port1: port, port2: theirs } = new MessageChannel();
     const send = (message: ToThread): void => port.postMessage(message);
     port.on('message', async (message: FromThread) => {
@@ -53,38 +74,49 @@ export class Seat {
     let grace: NodeJS.Timeout | undefined;
     const abort = (): void => {
       send('abort');
-      grace = setTimeout(() => this.stop(), GRACE_MILLISECONDS);
+      grace = setTimeout(() => this.#end(thread), GRACE_MILLISECONDS);
     };
     order.signal.addEventListener('abort', abort);
     this.#runs.add(run);
+    this.#inHand.add(errand);
     try {
-      this.#thread ??= startThread();
       const request: Request = { run, job: order.job(), port: theirs };
-      const options = { filename: threadFile(), name: 'perform', transferList: [theirs] };
-      return await (await this.#thread).run(request, options);
+      return await (await thread).run(request, { transferList: [theirs] });
     } catch (error) {
-      await this.stop();
+      await this.#end(thread);
       throw explain(error);
     } finally {
+      this.#inHand.delete(errand);
       order.signal.removeEventListener('abort', abort);
       clearTimeout(grace);
       port.close();
     }
   }
 
-  /** Frees what the thread keeps for a run, as soon as it has done its present job. */
+  /** Frees what the thread keeps for a run, as soon as it has done the jobs in hand. */
   forget(run: string): void {
     if (!this.#runs.delete(run)) return;
-    this.#thread
-      ?.then((thread) => thread.run({ run }, { filename: threadFile(), name: 'forget' }))
-      .catch(() => {});
+    this.#thread?.then((thread) => thread.run({ run }, { name: 'forget' })).catch(() => {});
   }
 
   /** Never rejects. */
   async stop(): Promise<void> {
-    const thread = this.#thread;
+    if (this.#thread) await this.#end(this.#thread);
+  }
+
+  #open(): Promise<Tinypool> {
+    if (this.#thread) return this.#thread;
+    // tinypool tells of a thread that fails without a job only in this way, and would start it again for ever.
+    const thread: Promise<Tinypool> = startThread().then((pool) => pool.on('error', () => this.#end(thread)));
+    this.#thread = thread;
+    return thread;
+  }
+
+  /** Another thread may have taken the seat by the time that a job hears of its own one's end. */
+  async #end(thread: Promise<Tinypool>): Promise<void> {
+    if (thread !== this.#thread) return;
     this.#thread = undefined;
     this.#runs.clear();
-    await thread?.then((started) => started.destroy()).catch(() => {});
+    await thread.then((started) => started.destroy()).catch(() => {});
   }
 }

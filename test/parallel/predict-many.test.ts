@@ -5,7 +5,7 @@ import { pack, unpack } from '../../src/model/packing';
 import { inProcess } from '../../src/parallel/in-process';
 import { threads } from '../../src/threads';
 import { CASES, madeUp } from '../model/made-up';
-import { sentences, smallModel } from './support';
+import { metered, sentences, smallModel } from './support';
 
 const inputs = sentences(3000, 2).map(({ input }) => input);
 const model = await smallModel();
@@ -14,6 +14,7 @@ const expected = inputs.map((input) => model.predict(input));
 describe.each([
   ['erratic workers', inProcess(3, { isErratic: true })],
   ['threads', threads(2)],
+  ['one thread, which does it all', threads(1)],
 ])('on %s', (_, executor) => {
   afterAll(executor.close);
 
@@ -71,6 +72,39 @@ describe.each([
     await expect(model.predictMany(stuck(), { executor, signal })).rejects.toMatchObject({
       name: 'TimeoutError',
     });
+  });
+});
+
+describe('the caller, as one of the threads', () => {
+  const { executor, received } = metered(threads(2));
+  afterAll(executor.close);
+
+  /** Goes round the inputs until the other thread has answered many, and then gives `ending`. */
+  function* untilHelped(ending: unknown[], given: { count: number }) {
+    for (; received() < 100_000; given.count++) yield inputs[given.count % inputs.length];
+    yield* ending as string[][];
+  }
+
+  test('shares a long job, and keeps the order', async () => {
+    const given = { count: 0 };
+    const outputs = await model.predictMany(untilHelped([], given), { executor });
+    expect(outputs).toHaveLength(given.count);
+    expect(outputs.findIndex((output, i) => `${output}` !== `${expected[i % inputs.length]}`)).toBe(-1);
+  });
+
+  test('names the first bad input, whoever meets it', async () => {
+    const given = { count: 0 };
+    const source = untilHelped(new Array(50_000).fill([7]), given);
+    const error = await model.predictMany(source, { executor }).catch((thrown) => thrown);
+    expect(error.place).toEqual({ example: given.count, position: 0 });
+  });
+
+  test('does a short job alone, and leaves inputs that may take long to the others', async () => {
+    await model.predictMany(inputs.slice(0, 2), { executor });
+    expect(received()).toBe(0);
+    const long = inputs.flat();
+    expect(await model.predictMany([long], { executor })).toEqual([model.predict(long)]);
+    expect(received()).toBeGreaterThan(0);
   });
 });
 

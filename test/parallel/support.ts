@@ -1,5 +1,5 @@
 import { tagger, train } from '../../src';
-import type { Run } from '../../src/model/executor';
+import type { Executor, Run } from '../../src/model/executor';
 import { seeded } from '../model/made-up';
 
 const WORDS = ['__proto__', '🍎', 'a\nb', '', '\ud800', 'tea', 'cup', 'of', 'hot', '2'];
@@ -45,4 +45,12 @@ export async function startEndless(run: Run, options = {}) {
   const result = run.perform('fitFold', data, { ...options, onNote });
   await Promise.race([started, result]);
   return { result };
+}
+
+/** The same executor, and how many bytes of results its latest run has had from workers. */
+export function metered(inner: Executor) {
+  const [open] = Object.getOwnPropertySymbols(inner);
+  let run: Run | undefined;
+  const executor: Executor = { ...inner, [open]: async (signal) => (run = await inner[open](signal)) };
+  return { executor, received: () => run?.traffic.received ?? 0 };
 }
