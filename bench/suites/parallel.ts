@@ -1,10 +1,11 @@
-// What threads gain on each kind of work that an executor takes.
+// What threads gain on work that falls into independent jobs. The suite `shards` has the training of one model.
 import { availableParallelism } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
-import { crossValidate, type Executor, laplacian, tagger, train } from 'maxmargin';
+import { crossValidate, dependencyTree, type Executor, laplacian, tagger, train } from 'maxmargin';
+import { readConllu } from 'maxmargin/formats';
 import { threads } from 'maxmargin/threads';
 import { CHUNKING_TEMPLATES } from '../chunking-templates';
-import { conll2000, countTokens } from '../data';
+import { conll2000, countTokens, readText } from '../data';
 import { madeUpImage } from '../depth/made-up';
 import { median, timed } from '../measure';
 import { printParagraph, printTable, showCount, showRatio, showSeconds, tell } from '../report';
@@ -32,17 +33,24 @@ async function compare({ title, run }: Work, count: number, repeats: number): Pr
   return [title, ...times.map(showSeconds), showRatio(times[0] / times[1])];
 }
 
+const repeat = <Input>(examples: readonly { input: Input }[], copies: number): Input[] =>
+  Array.from({ length: copies }, () => examples.map(({ input }) => input)).flat();
+
 async function listWork(): Promise<Work[]> {
   const sentences = conll2000('train');
   const structure = tagger({ templates: CHUNKING_TEMPLATES });
   const model = await train(structure, sentences);
   const tagging = (copies: number): Work => {
-    const inputs = Array.from({ length: copies }, () => sentences.map(({ input }) => input)).flat();
+    const inputs = repeat(sentences, copies);
     return {
       title: `predictMany: chunking ${showCount(copies * countTokens(sentences))} tokens`,
       run: (executor) => model.predictMany(inputs, { executor }),
     };
   };
+  const treebank = readText('ud-english-ewt', 'en_ewt-ud-dev.conllu.gz');
+  const trees = [...readConllu(treebank, { structure: 'dependencyTree' })];
+  const parser = await train(dependencyTree(), trees.slice(0, 300));
+  const unparsed = repeat(trees, 10);
   const images = Array.from({ length: 8 }, (_, seed) => madeUpImage(100, 55, 30, seed));
   const rounds = { learner: 'mmqp', solver: 'admm', maxPasses: 20 } as const;
   return [
@@ -53,6 +61,10 @@ async function listWork(): Promise<Work[]> {
     tagging(1),
     tagging(10),
     {
+      title: `predictMany: parsing ${showCount(unparsed.length)} sentences`,
+      run: (executor) => parser.predictMany(unparsed, { executor }),
+    },
+    {
       title: 'laplacian: 20 rounds of ADMM on 8 made-up images of 5,500 nodes with 30 features',
       run: async (executor) => (await train(laplacian(), images, { ...rounds, executor })).save(),
     },
@@ -61,7 +73,7 @@ async function listWork(): Promise<Work[]> {
 
 export const parallel: Suite = {
   title: 'Threads',
-  data: ['conll2000'],
+  data: ['conll2000', 'ud-english-ewt'],
   async run({ repeats }: Settings): Promise<void> {
     const count = availableParallelism();
     const rows = [['Work', 'No executor', `threads(${count})`, 'Speed-up']];

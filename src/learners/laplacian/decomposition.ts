@@ -5,7 +5,8 @@
 // ADMM adds r/2·|p − z|² to each image's problem, which ties the copies to their last mean z.
 
 import type { ImageAnswer, ImageTask, RoundRunner } from './image-tasks';
-import { dot, type EdgeMode, type Image, plus, type Term } from './problem';
+import { dot, type EdgeMode, type Image, parametersOf, plus, reducedForm, type Term } from './problem';
+import type { Workspace } from './workspace';
 
 export type Method = 'plain' | 'accelerated' | 'admm';
 
@@ -13,8 +14,6 @@ export type Method = 'plain' | 'accelerated' | 'admm';
 const BOUND_INTERVAL = 5;
 /** ADMM converges only if r is at last left alone. */
 const TUNING_ROUNDS = 50;
-
-const total = (answers: readonly ImageAnswer[]): number => answers.reduce((sum, { value }) => sum + value, 0);
 
 const meanOf = (answers: readonly ImageAnswer[]): Float64Array =>
   answers[0].p.map((_, j) => answers.reduce((sum, { p }) => sum + p[j], 0) / answers.length);
@@ -40,13 +39,15 @@ export class Decomposition {
   #centre: Float64Array | undefined;
   #penalty: number;
 
+  /** `workspace` holds all the images. */
   constructor(
-    private readonly images: readonly Image[],
+    private readonly workspace: Workspace,
     private readonly mode: EdgeMode,
     private readonly method: Method,
     private readonly run: RoundRunner,
     private readonly tolerance?: number,
   ) {
+    const { images } = workspace;
     const [{ nodeColumns, edgeColumns }] = images;
     this.p = new Float64Array(nodeColumns + (mode === 'fixed' ? 0 : edgeColumns));
     this.lambdas = images.map(() => this.p);
@@ -67,19 +68,31 @@ export class Decomposition {
   async round(): Promise<void> {
     this.#rounds++;
     const mean = await (this.method === 'admm' ? this.#agree() : this.#ascend());
-    const objective = dot(mean, mean) / 2 + total(await this.#ask(() => ({ p: mean })));
+    const objective = dot(mean, mean) / 2 + this.#costAt(mean);
     if (objective < this.primal) [this.primal, this.p] = [objective, mean];
   }
 
+  /** A product for each image, which is less work than a job's journey. */
+  #costAt(p: Float64Array): number {
+    const { workspace } = this;
+    const { theta, beta } = parametersOf(p, workspace.images[0], this.mode);
+    const costOf = (image: Image, t: number): number =>
+      reducedForm(image, this.#terms[t], workspace.estimate(t, theta), beta).cost;
+    return workspace.images.reduce((sum, image, t) => sum + costOf(image, t), 0);
+  }
+
   #ask(goalOf: (image: number) => ImageTask['goal']): Promise<ImageAnswer[]> {
-    const { mode } = this;
-    return this.run(this.images.map((image, t) => ({ image, term: this.#terms[t], mode, goal: goalOf(t) })));
+    const { mode, workspace } = this;
+    return this.run(
+      workspace.images.map((image, t) => ({ image, term: this.#terms[t], mode, goal: goalOf(t) })),
+    );
   }
 
   async #bound(): Promise<ImageAnswer[]> {
-    const { tolerance, images } = this;
+    const { tolerance, workspace } = this;
+    const { images } = workspace;
     const answers = await this.#ask((t) => ({ rho: 1 / images.length, q: this.lambdas[t], tolerance }));
-    this.lastBound = total(answers);
+    this.lastBound = answers.reduce((sum, { value }) => sum + value, 0);
     this.dual = Math.max(this.dual, this.lastBound);
     return answers;
   }
@@ -106,7 +119,8 @@ export class Decomposition {
       this.#centre = meanOf(await this.#bound());
       return this.#centre;
     }
-    const { tolerance, images } = this;
+    const { tolerance, workspace } = this;
+    const { images } = workspace;
     const r = this.#penalty;
     const answers = await this.#ask((t) => ({
       rho: 1 / images.length + r,

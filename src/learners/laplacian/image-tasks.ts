@@ -1,22 +1,20 @@
 // The work of a round of the decomposition. Each task is plain data about one image, and its answer depends on
 // nothing else, so tasks may run in any order and anywhere.
 
-import { type EdgeMode, type Image, parametersOf, reducedForm, type Term } from './problem';
+import type { EdgeMode, Image, Term } from './problem';
 import type { Workspace } from './workspace';
 
 export interface ImageTask {
   readonly image: Image;
   readonly term: Term;
   readonly mode: EdgeMode;
-  /** To minimise ρ/2·|p|² + q·p + the image's cost, or else only to work that cost out at `p`. */
-  readonly goal:
-    | { readonly rho: number; readonly q: Float64Array; readonly tolerance?: number }
-    | { readonly p: Float64Array };
+  /** To minimise ρ/2·|p|² + q·p + the image's cost. */
+  readonly goal: { readonly rho: number; readonly q: Float64Array; readonly tolerance?: number };
 }
 
 export interface ImageAnswer {
   readonly p: Float64Array;
-  /** A lower bound on that minimum, or that cost. */
+  /** A lower bound on that minimum. */
   readonly value: number;
 }
 
@@ -29,10 +27,6 @@ export async function runImageTask(
   workspace: Workspace,
 ): Promise<ImageAnswer> {
   await workspace.load([image]);
-  if ('p' in goal) {
-    const { theta, beta } = parametersOf(goal.p, image, mode);
-    return { p: goal.p, value: reducedForm(image, term, workspace.estimate(0, theta), beta).cost };
-  }
   const { p, bound } = await workspace.solve({ mode, terms: [term], ...goal });
   return { p, value: bound };
 }

@@ -78,7 +78,7 @@ export async function* learnMmqp(
   const parts =
     solver === 'interior-point'
       ? undefined
-      : new Decomposition(images, mode, method, runRound ?? runInTurn(new Workspace(pacer)));
+      : new Decomposition(workspace, mode, method, runRound ?? runInTurn(new Workspace(pacer)));
   const negatives = images.map((): Negative[] => []);
   for (let round = 0; ; round++) {
     const terms = termsOf(images, negatives, costs);

@@ -36,6 +36,8 @@ export async function answerImage(
   return runImageTask(task, workspace);
 }
 
+const sizeOf = ({ image, term }: ImageTask): number => image.truth.length * (1 + term.negatives.length);
+
 export function runOn(run: Run): RoundRunner {
   const shared = new Map<Image, { readonly term: Term; readonly keys: Keys }>();
   function keysOf({ image, term }: ImageTask): Keys {
@@ -46,6 +48,12 @@ export function runOn(run: Run): RoundRunner {
     shared.set(image, { term, keys });
     return keys;
   }
-  return (tasks) =>
-    Promise.all(tasks.map((task) => run.perform('answerImage', { ...task, ...keysOf(task) })));
+  return (tasks) => {
+    // The largest go first, so that little is left for one worker alone at the end.
+    const largestFirst = [...tasks].sort((a, b) => sizeOf(b) - sizeOf(a));
+    const answers = new Map(
+      largestFirst.map((task) => [task, run.perform('answerImage', { ...task, ...keysOf(task) })]),
+    );
+    return Promise.all(tasks.map((task) => answers.get(task) as Promise<ImageAnswer>));
+  };
 }

@@ -81,7 +81,9 @@ function rowsOf(sites: Sites, kept: readonly number[], columns: number): Float64
 /** Drops the nodes without a true value, their edges, and self-loops. Fixed weights have no `edgeColumns`. */
 function imageOf({ graph, truth, weight }: Item, nodeColumns: number, edgeColumns?: number): Image {
   const [nodes, edges, ends]: number[][] = [[], [], []];
-  const places = Int32Array.from(truth, (value, u) => (Number.isNaN(value) ? -1 : nodes.push(u) - 1));
+  const places = new Int32Array(truth.length).map((_, u) =>
+    Number.isNaN(truth[u]) ? -1 : nodes.push(u) - 1,
+  );
   for (let edge = 0; edge < graph.edges.count; edge++) {
     const u = places[graph.ends[2 * edge]];
     const v = places[graph.ends[2 * edge + 1]];
@@ -98,7 +100,7 @@ function imageOf({ graph, truth, weight }: Item, nodeColumns: number, edgeColumn
     nodeColumns,
     edgeColumns: edgeColumns ?? 1,
     truth: truth.filter((value) => !Number.isNaN(value)),
-    ends: Uint32Array.from(ends),
+    ends: new Uint32Array(ends),
     weight,
   };
 }

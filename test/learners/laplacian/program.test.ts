@@ -125,7 +125,13 @@ test('the metric inverts X′X/N + ridge', async () => {
 describe('the decomposition', () => {
   async function decompose(name, method, run) {
     const { images, program } = programOf(caseNamed(name));
-    const parts = new Decomposition(images, program.mode, method, run ?? runInTurn(await open([])), 1e-11);
+    const parts = new Decomposition(
+      await open(images),
+      program.mode,
+      method,
+      run ?? runInTurn(await open([])),
+      1e-11,
+    );
     parts.begin(program.terms);
     return parts;
   }
@@ -168,7 +174,8 @@ describe('the decomposition', () => {
       await decompose('joint-nonneg', 'admm', elsewhere),
     ];
     for (const parts of both) for (let round = 0; round < 6; round++) await parts.round();
-    expect({ ...both[1], run: null }).toEqual({ ...both[0], run: null });
+    const [here, there] = both.map((parts) => ({ ...parts, run: null, workspace: null }));
+    expect(there).toEqual(here);
   });
 });
 
