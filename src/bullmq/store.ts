@@ -114,7 +114,7 @@ function sendable(bytes: Uint8Array): Buffer {
   );
 }
 
-export interface Audit {
+interface Audit {
   /** If not, Redis has lost the run's values. */
   readonly wasOpen: boolean;
   /** Whether any worker is at work, for this run or another. */

@@ -4,16 +4,16 @@
 import { InputError } from '../../bindings/errors';
 import type { Predictor } from '../formats/types';
 import { answerOn } from '../model/batcher';
-import type { Call, Method } from '../model/batches';
+import type { Call, Method } from '../model/calls';
 import type { Executor } from '../model/executor';
-import type { TrainedModel } from '../model/model';
+import { TrainedModel } from '../model/model';
 import type { Model } from '../model/types';
 import type { Example } from '../structures/types';
 
 type Ask = (...call: Call) => unknown;
 
 /** Gathering reads the file a second time, which pays only where an answer takes so many times as long as its reading. */
-const ANSWER_PER_READING = 2.5;
+const ANSWER_PER_READING = 4;
 const PROBE_MILLISECONDS = 15;
 
 /** The mean time of something, leaving out the first report, which includes setting up. */
@@ -54,7 +54,9 @@ async function answersTo(
   const answers: unknown[] = [];
   const answering = new Pace();
   try {
-    await answerOn(executor, model as TrainedModel, {
+    await answerOn(executor, {
+      model: model as TrainedModel,
+      file: TrainedModel.fileOf(model),
       method,
       items: whileItPays(calls, answering),
       callOf: (call) => call,

@@ -1,13 +1,17 @@
 // Asks a model many questions on an executor: in batches, of which only a few are under way at a time.
 
-import { answerEach, type Call, type Method } from './batches';
+import { answerEach, askerOf, type Call, type Method } from './calls';
 import { type Desk, Desks } from './desks';
 import { checkExecutor, type Executor, type Run, type Shared, unlessInput, withRun } from './executor';
 import type { ModelFile } from './file';
-import { TrainedModel } from './model';
+import type { TrainedModel } from './model';
+import { unlessAborted } from './pacer';
 import { pack, unpack } from './packing';
 
 interface Questions<Item> {
+  readonly model: TrainedModel;
+  /** What the model is made of, for workers. */
+  readonly file: ModelFile;
   readonly method: Method;
   readonly items: Iterable<Item> | AsyncIterable<Item>;
   callOf(item: Item): Call;
@@ -34,7 +38,6 @@ class Batcher {
 
   constructor(
     private readonly run: Run,
-    private readonly model: TrainedModel,
     private readonly questions: Questions<unknown>,
     private readonly signal: AbortSignal | undefined,
   ) {
@@ -96,13 +99,14 @@ class Batcher {
   }
 
   async #answerHere(calls: readonly Call[], first: number): Promise<[unknown[], number]> {
+    const { model, method } = this.questions;
     const start = performance.now();
-    const answers = await answerEach(this.model, this.questions.method, calls, first, this.signal);
+    const answers = await answerEach(askerOf(model, method), calls, first, this.signal);
     return [answers, performance.now() - start];
   }
 
   async #perform(calls: readonly Call[], first: number, lane?: number): Promise<[Iterable<unknown>, number]> {
-    this.#key ??= this.run.share(TrainedModel.fileOf(this.model));
+    this.#key ??= this.run.share(this.questions.file);
     const batch = { model: this.#key, method: this.questions.method, first, calls: pack(calls) };
     const { answers, milliseconds } = await this.run.perform('answerBatch', batch, { lane });
     return [unpack(answers), milliseconds];
@@ -118,25 +122,15 @@ class Batcher {
   }
 }
 
-/** Rejects when `signal` aborts, for a source may wait for ever. */
-function unlessAborted(work: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal?.reason);
-    signal?.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
-  });
-}
-
 /** The answers, and the first error, are those of asking in turn. */
 export function answerOn<Item>(
   executor: Executor,
-  model: TrainedModel,
   questions: Questions<Item>,
   signal?: AbortSignal,
 ): Promise<void> {
-  const { items, callOf } = questions;
+  const { file, items, callOf } = questions;
   async function feed(run: Run): Promise<void> {
-    const batcher = new Batcher(run, model, questions, signal);
+    const batcher = new Batcher(run, questions, signal);
     try {
       if (Symbol.iterator in items) {
         for (const item of items) {
@@ -154,6 +148,6 @@ export function answerOn<Item>(
       await batcher.finish();
     }
   }
-  checkExecutor(executor, TrainedModel.fileOf(model).header.structure);
+  checkExecutor(executor, file.header.structure);
   return withRun(executor, signal, (run) => unlessAborted(feed(run), signal));
 }

@@ -1,15 +1,10 @@
-// A batch of questions to a model: the same work on the caller's thread and on a worker.
+// A worker's side of asking a model many questions.
 
-import { locate } from '../../bindings/errors';
+import { answerEach, askerOf, type Call, type Method } from './calls';
 import type { Context, Shared } from './executor';
 import type { ModelFile } from './file';
 import { TrainedModel } from './model';
-import { Pacer } from './pacer';
 import { type Packed, pack, unpack } from './packing';
-
-/** A method of the model. A call is the list of its arguments. */
-export type Method = 'predict' | 'nBest' | 'marginals';
-export type Call = readonly unknown[];
 
 interface Batch {
   readonly model: Shared<ModelFile>;
@@ -25,25 +20,6 @@ interface Answers {
   readonly milliseconds: number;
 }
 
-export async function answerEach(
-  model: TrainedModel,
-  method: Method,
-  calls: Iterable<Call>,
-  first: number,
-  signal?: AbortSignal,
-): Promise<unknown[]> {
-  const ask = model[method] as (...call: Call) => unknown;
-  const answers: unknown[] = [];
-  await new Pacer(signal).forEach(calls, (call, index) => {
-    try {
-      answers.push(ask(...call));
-    } catch (error) {
-      throw locate(error, { example: first + index });
-    }
-  });
-  return answers;
-}
-
 /** The task. */
 export async function answerBatch(
   { model: key, method, first, calls }: Batch,
@@ -52,6 +28,11 @@ export async function answerBatch(
   if (!context.cache.has(key)) context.cache.set(key, new TrainedModel(await context.fetch(key)));
   const model = context.cache.get(key) as TrainedModel;
   const start = performance.now();
-  const answers = await answerEach(model, method, unpack(calls) as Iterable<Call>, first, context.signal);
+  const answers = await answerEach(
+    askerOf(model, method),
+    unpack(calls) as Iterable<Call>,
+    first,
+    context.signal,
+  );
   return { answers: pack(answers), milliseconds: performance.now() - start };
 }

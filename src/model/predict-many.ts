@@ -1,10 +1,10 @@
-import { locate, optionError } from '../../bindings/errors';
+import { optionError } from '../../bindings/errors';
 import { describe, isRecord } from '../structures/values';
 import { answerOn } from './batcher';
+import { answerEach } from './calls';
 import { checkIterable } from './examples';
 import type { Executor } from './executor';
-import type { TrainedModel } from './model';
-import { Pacer } from './pacer';
+import { TrainedModel } from './model';
 
 /** The options of `predictMany`. */
 export interface PredictManyOptions {
@@ -34,22 +34,9 @@ export async function predictMany(
   checkIterable(inputs, 'inputs', true);
   const { executor, signal } = checkOptions(options);
   signal?.throwIfAborted();
+  if (executor === undefined) return answerEach(model.predict, inputs, 0, signal);
   const answers: unknown[] = [];
-  if (executor !== undefined) {
-    await answerOn(
-      executor,
-      model,
-      { method: 'predict', items: inputs, callOf: (input) => [input], answers },
-      signal,
-    );
-    return answers;
-  }
-  await new Pacer(signal).forEach(inputs, (input, example) => {
-    try {
-      answers.push(model.predict(input));
-    } catch (error) {
-      throw locate(error, { example });
-    }
-  });
+  const asked = { model, file: TrainedModel.fileOf(model), method: 'predict' } as const;
+  await answerOn(executor, { ...asked, items: inputs, callOf: (input) => [input], answers }, signal);
   return answers;
 }

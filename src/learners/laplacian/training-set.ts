@@ -24,7 +24,7 @@ interface Item {
   readonly group: number;
 }
 
-export interface TrainingSet extends Layout {
+interface TrainingSet extends Layout {
   readonly images: readonly Image[];
   schemaAt(parameters: Parameters): Schema;
 }

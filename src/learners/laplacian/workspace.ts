@@ -8,7 +8,7 @@ const JOB_TURNS = 16;
 const METRIC_ROWS = 128;
 
 /** An image's MAP y at some parameters, with a = Xθ and the truth y*. */
-export interface Prediction {
+interface Prediction {
   readonly values: Float64Array;
   /** |y − y*|₁, and its gradient by θ. */
   readonly error: number;
@@ -18,7 +18,7 @@ export interface Prediction {
   readonly roughness: Float64Array;
 }
 
-export interface Solution {
+interface Solution {
   readonly p: Float64Array;
   /** The optimum lies between these. `bound` is −∞ if the method failed early. */
   readonly objective: number;
