@@ -1,3 +1,4 @@
+import { Ints } from '../numeric/vector';
 import { Features } from './features';
 import { LinearFeatures } from './linear';
 import { Parts } from './parts';
@@ -13,6 +14,10 @@ export class ShardFeatures extends Features {
   ) {
     super();
     this.isQuadratic = linear.isQuadratic;
+  }
+
+  prefetch(sites: Ints): void {
+    this.linear.prefetch(sites);
   }
 
   scoreSite(site: i32, scores: usize): void {
