@@ -1,6 +1,5 @@
 // What threads gain on work that falls into independent jobs. The suite `shards` has the training of one model.
 import { availableParallelism } from 'node:os';
-import { isDeepStrictEqual } from 'node:util';
 import { crossValidate, dependencyTree, type Executor, laplacian, tagger, train } from 'maxmargin';
 import { readConllu } from 'maxmargin/formats';
 import { threads } from 'maxmargin/threads';
@@ -18,14 +17,15 @@ interface Work {
 
 /** The two ways take turns, so that a machine that speeds up or slows down favours neither. */
 async function compare({ title, run }: Work, count: number, repeats: number): Promise<string[]> {
-  tell(title);
   const [alone, spread]: number[][] = [[], []];
   while (alone.length < repeats) {
     const [expected, seconds] = await timed(() => run());
     const executor = threads(count);
     const [found, threadSeconds] = await timed(() => run(executor));
     await executor.close();
-    if (!isDeepStrictEqual(found, expected)) throw new Error(`${title}: the results on threads differ`);
+    if (JSON.stringify(found) !== JSON.stringify(expected))
+      throw new Error(`${title}: the results on threads differ`);
+    tell(`${title}: ${showSeconds(seconds)} and ${showSeconds(threadSeconds)}`);
     alone.push(seconds);
     spread.push(threadSeconds);
   }
@@ -50,13 +50,13 @@ async function listWork(): Promise<Work[]> {
   const treebank = readText('ud-english-ewt', 'en_ewt-ud-dev.conllu.gz');
   const trees = [...readConllu(treebank, { structure: 'dependencyTree' })];
   const parser = await train(dependencyTree(), trees.slice(0, 300));
-  const unparsed = repeat(trees, 10);
+  const unparsed = repeat(trees, 8);
   const images = Array.from({ length: 8 }, (_, seed) => madeUpImage(100, 55, 30, seed));
   const rounds = { learner: 'mmqp', solver: 'admm', maxPasses: 20 } as const;
   return [
     {
-      title: 'crossValidate: 4 folds of CoNLL-2000',
-      run: (executor) => crossValidate(structure, sentences, { folds: 4, executor }),
+      title: 'crossValidate: 8 folds of 2,500 sentences of CoNLL-2000',
+      run: (executor) => crossValidate(structure, sentences.slice(0, 2500), { folds: 8, executor }),
     },
     tagging(1),
     tagging(10),
