@@ -13,6 +13,7 @@ export * from './api/latent';
 export * from './api/matching';
 export * from './api/min-cut';
 export * from './api/multilabel';
+export * from './api/noise';
 export * from './api/prediction';
 export * from './api/shards';
 export { openPacket, RESULT } from './api/state';

@@ -2,13 +2,11 @@
 
 import { Table } from '../features/table';
 import { listRow, TableWriter } from '../features/table-writer';
-import { Random } from '../numeric/random';
 import { Ints } from '../numeric/vector';
 import { answer, examples, figures, integers, packet } from './state';
 
 const entries = new Ints();
 const writer = new TableWriter();
-let noise!: Random;
 
 function padded(table: Table, state: i32): i32 {
   return (state / table.columns) * table.stride + (state % table.columns);
@@ -93,38 +91,6 @@ export function compareStates(site: i32, state: i32, rival: i32): void {
     figures.push(examples.value(i));
     const against = rival < 0 ? 0 : weightOf(table, row, padded(table, rival));
     figures.push(weightOf(table, row, padded(table, state)) - against);
-  }
-  answer<f64>(figures);
-}
-
-// Noise is drawn here because JavaScript engines round their logarithms differently.
-
-export function seedNoise(seed: f64): void {
-  noise = new Random(<u64>seed);
-}
-
-function uniform(): f64 {
-  return (<f64>noise.below(1 << 30) + 0.5) / <f64>(1 << 30);
-}
-
-/** The result is `count` draws from the exponential distribution of mean 1. */
-export function drawExponentials(count: i32): void {
-  figures.resize(count);
-  for (let i = 0; i < count; i++) figures[i] = -Math.log(uniform());
-  answer<f64>(figures);
-}
-
-/** The result is `count` draws from the standard normal distribution, by Marsaglia's polar method. */
-export function drawNormals(count: i32): void {
-  figures.length = 0;
-  while (figures.length < count) {
-    const x = 2 * uniform() - 1;
-    const y = 2 * uniform() - 1;
-    const square = x * x + y * y;
-    if (square >= 1) continue;
-    const scale = Math.sqrt((-2 * Math.log(square)) / square);
-    figures.push(x * scale);
-    if (figures.length < count) figures.push(y * scale);
   }
   answer<f64>(figures);
 }
