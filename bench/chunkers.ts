@@ -1,7 +1,7 @@
 // Trains a chunker on CoNLL-2000 with either tool, as a whole process from data file to model file.
 import { readFileSync, statSync } from 'node:fs';
 import { load, type Report } from 'maxmargin';
-import { CHUNKING_TEMPLATES } from './chunking-templates';
+import { CHUNKING_TEMPLATES, chunkingAttributes } from './chunking-templates';
 import { conll2000, dataPath } from './data';
 import { type Measured, measure } from './measure';
 import { fromRoot, scratchPath, writeScratch } from './paths';
@@ -27,6 +27,18 @@ export function chunkingSource(part: 'train' | 'test'): Required<crfsuite.Source
   };
 }
 
+const escaped = (attribute: string): string => attribute.replace(/[:\\]/g, '\\$&');
+
+/** The same attributes, written out as a data file of CRFsuite. */
+export function attributeSource(part: 'train' | 'test'): crfsuite.Source {
+  const sentences = conll2000(part).map(({ input, output }) =>
+    chunkingAttributes(input)
+      .map((attributes, position) => `${[output[position], ...attributes].map(escaped).join('\t')}\n`)
+      .join(''),
+  );
+  return { data: writeScratch(`${part}.crfsuite`, sentences.join('\n')) };
+}
+
 /** A file for each setting, so that a later training does not replace an earlier one's model. */
 const modelPath = (setting: string): string => scratchPath(`${setting.replace(/[^\w.]+/g, '-')}.bin`);
 
@@ -39,26 +51,22 @@ function scored<Answer>(
   return { ...trained, f1, modelBytes: statSync(trained.path).size };
 }
 
-export function ourChunker(flags: readonly string[]): Chunker<Report> {
-  const { data, templates } = chunkingSource('train');
-  const name = ['maxmargin', ...flags].join(' ');
+/** From the column file and templates, unless given the file of `attributeSource`. */
+export function ourChunker(
+  flags: readonly string[],
+  source: crfsuite.Source = chunkingSource('train'),
+): Chunker<Report> {
+  const { data, templates } = source;
+  const name = [templates ? 'maxmargin' : 'maxmargin from attributes', ...flags].join(' ');
   const path = modelPath(name);
-  const cli = [process.execPath, fromRoot('dist/cli.js')];
-  const measured = measure<Report>([
-    ...cli,
-    'train',
-    data,
-    '--template',
-    templates,
-    '-o',
-    path,
-    '--json',
-    ...flags,
-  ]);
+  const cli = [process.execPath, fromRoot('dist/cli.js'), 'train', data, '-o', path, '--json'];
+  const measured = measure<Report>([...cli, ...(templates ? ['--template', templates] : []), ...flags]);
   const { passes, gap } = measured.answer;
   const work = `${passes} ${passes === 1 ? 'pass' : 'passes'}${gap === null ? '' : `, gap ${showPercent(gap)}`}`;
-  const model = load(readFileSync(path), 'tagger');
-  const predictions = conll2000('test').map(({ input }) => model.predict(input));
+  const model = load(readFileSync(path));
+  const predictions = conll2000('test').map(
+    ({ input }) => model.predict(templates ? input : chunkingAttributes(input)) as string[],
+  );
   return scored({ ...measured, name, work, path }, predictions);
 }
 

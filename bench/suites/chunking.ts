@@ -1,5 +1,12 @@
 import type { Report } from 'maxmargin';
-import { type Chunker, chunkerTable, chunkingSource, crfsuiteChunker, ourChunker } from '../chunkers';
+import {
+  attributeSource,
+  type Chunker,
+  chunkerTable,
+  chunkingSource,
+  crfsuiteChunker,
+  ourChunker,
+} from '../chunkers';
 import { conll2000, countTokens } from '../data';
 import { repeated } from '../measure';
 import { fromRoot } from '../paths';
@@ -80,6 +87,7 @@ function taggingRows(ourModel: string, theirModel: string): string[][] {
     cost('Tagging: first pass of a new process', ours.first, theirs.first, showSpeed),
     cost('Tagging: first pass of a freshly loaded model', ours.fresh, theirs.repeated, showSpeed),
     cost("Tagging: the same, but CRFsuite's attributes ready-made", ours.fresh, theirs.readyMade, showSpeed),
+    cost('Tagging: new text, after 100,000 tokens of other text', ours.warmed, theirs.repeated, showSpeed),
     cost('Tagging: repeated passes', ours.repeated, theirs.repeated, showSpeed),
   ];
 }
@@ -90,8 +98,17 @@ export const chunking: Suite = {
   async run(settings: Settings): Promise<void> {
     const version = crfsuite.version();
     const ourLow = await quickest(LOW_F1, ourPasses, 1, settings);
-    const ourHigh = await quickest(HIGH_F1, ourPasses, ourLow.answer.passes, settings);
+    const ourHigh =
+      100 * ourLow.f1 >= HIGH_F1
+        ? ourLow
+        : await quickest(HIGH_F1, ourPasses, ourLow.answer.passes, settings);
     const ourDefault = await repeated(settings.repeats, () => ourChunker([]));
+    const attributes = attributeSource('train');
+    const fromAttributes = (passes: number): Ours => ourChunker(['--max-passes', String(passes)], attributes);
+    const ourStrings = await quickest(HIGH_F1, fromAttributes, 1, settings);
+    const theirDefault = await repeated(settings.repeats, () =>
+      crfsuiteChunker('default L-BFGS', crfsuite.DEFAULT_LBFGS),
+    );
     const theirLow = await quickest(LOW_F1, perceptron, 1, settings);
     const theirHigh = await quickest(HIGH_F1, lbfgs, LBFGS_ITERATIONS, settings);
     const tagging = taggingRows(ourDefault.path, theirHigh.path);
@@ -103,12 +120,22 @@ export const chunking: Suite = {
         'held-out figure. Tagging is from raw tokens, with our default model and the L-BFGS one. Repeated passes ' +
         "gain from our predictor's cache of template expansions more than new text would.",
     );
-    printTable(chunkerTable([ourHigh, theirHigh, ourLow, theirLow, ourDefault]));
+    printTable(
+      chunkerTable([
+        ...new Set([ourHigh, theirHigh, ourStrings, ourLow, theirLow, ourDefault, theirDefault]),
+      ]),
+    );
     printTable([
       ['Measure', 'maxmargin', 'CRFsuite', 'Ratio (above 1 favours maxmargin)'],
       ...trainingRows(`F1 ${HIGH_F1}`, ourHigh, theirHigh),
       ...trainingRows(`F1 ${LOW_F1}`, ourLow, theirLow),
-      ...trainingRows(`Our default run against F1 ${HIGH_F1}`, ourDefault, theirHigh),
+      cost(
+        `F1 ${HIGH_F1} from a file of attribute strings, against CRFsuite's \`train\` alone`,
+        ourStrings.seconds,
+        theirHigh.answer.trainSeconds,
+        showSeconds,
+      ),
+      ...trainingRows('Default runs', ourDefault, theirDefault),
       ...tagging,
     ]);
   },

@@ -35,9 +35,10 @@ function parseWeight(declaration: string): number {
 }
 
 function addLine(sequence: Sequence, source: string, line: number, namesAreIndices: boolean): void {
-  const [first, ...others] = source.split('\t');
+  const cells = source.split('\t');
+  const first = cells.shift() as string;
   const label = first.trim();
-  const fields = others.filter((field) => field.trim() !== '');
+  const fields = /\t(\s|$)/.test(source) ? cells.filter((field) => field.trim() !== '') : cells;
   if (label.startsWith('@')) {
     const weight = parseWeight([label, ...fields].join('\t'));
     if (sequence.weight !== undefined) throw new InputError('this sequence already has a @weight');
@@ -45,7 +46,8 @@ function addLine(sequence: Sequence, source: string, line: number, namesAreIndic
   } else if (fields.length === 0 && /[ =]|^#./.test(label)) {
     throw new InputError(`found only ${describe(label)}; ${SHAPE}, and there are no titles or comments`);
   } else {
-    const item = parseItem(fields, namesAreIndices);
+    const hasOnlyNames = !source.includes(':') && !source.includes('\\');
+    const item = hasOnlyNames ? fields : parseItem(fields, namesAreIndices);
     sequence.rows.push({ line, label: unescapeField(label), item, rest: source.slice(first.length) });
   }
 }
