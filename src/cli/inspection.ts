@@ -50,13 +50,13 @@ export function inspect(model: Model, top: number): Inspection {
   };
 }
 
-function showSource({ attribute, component, previous, role }: Weight): string {
+export function showSource({ attribute, component, previous, role }: Weight): string {
   if (role !== undefined) return `${role} ${showSource({ attribute, component, label: '', weight: 0 })}`;
   if (attribute === null) return previous === undefined ? '(bias)' : '';
   return component === undefined ? showText(attribute) : `${attribute && showText(attribute)}[${component}]`;
 }
 
-const showState = (label: string, subState?: number): string =>
+export const showState = (label: string, subState?: number): string =>
   showText(label) + (subState === undefined ? '' : ` #${subState}`);
 
 function showOption([name, value]: [string, unknown]): string[][] {
@@ -94,9 +94,7 @@ export function showInspection(inspection: Inspection): string {
     `${kind} with ${labels.length === 0 ? '' : `${showCount(labels.length, 'label')} and `}${parts}, in ${showCount(size.bytes, 'byte')}\n` +
       `${showReport(inspection)}\n`,
     align(Object.entries({ ...options, labels }).flatMap(showOption), 2),
-    ...(kind === 'grammar'
-      ? table(['rule', 'attribute', 'weight'], transitions)
-      : table(['from', 'to', transitions.some(showSource) ? 'attribute' : '', 'weight'], transitions)),
+    ...table(['from', 'to', transitions.some(showSource) ? 'attribute' : '', 'weight'], transitions),
     ...table(['label', 'attribute', 'weight'], attributes),
   ].join('\n');
 }

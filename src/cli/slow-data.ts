@@ -1,4 +1,5 @@
 // Why a solver may have run out of passes, as far as the data shows it.
+import { definitions, type Tasks } from '../structures/table';
 import type { Example } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
 
@@ -22,21 +23,14 @@ function findLargest(features: unknown, key: string | undefined, largest: Larges
   }
 }
 
-/** An input without the numbers that only name a node or an item. */
-function featuresOf(input: unknown, kind: string): unknown {
-  const { nodes, edges = [], pairs = [] } = Object(input) as Record<string, unknown[][] | undefined>;
-  if (kind === 'graph') return [nodes, edges.map((edge) => edge[2])];
-  return kind === 'matching' ? pairs.map((pair) => pair[2]) : input;
-}
-
 /** What to do about training that did not converge on these examples. */
-export function remedyFor(examples: Iterable<Example>, kind: string): string {
-  // It standardises its features.
-  if (kind === 'laplacian') return 'allow more passes, or with a decomposition try --solver interior-point';
+export function remedyFor(examples: Iterable<Example>, kind: keyof Tasks): string {
+  const { slowRemedy, featuresOf } = definitions[kind];
+  if (slowRemedy !== undefined) return slowRemedy;
   const largest: Largest = { value: 0 };
   let left = SAMPLED_EXAMPLES;
   for (const { input } of examples) {
-    findLargest(featuresOf(input, kind), undefined, largest);
+    findLargest(featuresOf?.(input) ?? input, undefined, largest);
     if (--left === 0) break;
   }
   if (Math.abs(largest.value) >= LARGE_VALUE) {

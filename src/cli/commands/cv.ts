@@ -2,24 +2,26 @@ import { type Command, InvalidArgumentError } from 'commander';
 import {
   type CrossValidateOptions,
   type CrossValidation,
-  crossValidate,
   type SettingResult,
+  searchGrid,
 } from '../../learners/cross-validate';
 import { expandGrid } from '../../learners/grid';
 import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
 import { addExecutorFlags, givenExecutor } from '../executor-flags';
 import { showCount } from '../figures';
 import { addOptionFlags, givenOptions, parseAxis } from '../option-flags';
+import { checkOutputs } from '../output-files';
 import { startFitCounter } from '../progress-bar';
+import { addReportFlag, type ReportFlags, writeReport } from '../report-flag';
 import { showSettings } from '../settings-table';
 import { remedyFor } from '../slow-data';
 import { print, printJson, tell } from '../terminal';
 import { allTrainingOptions } from '../training-flags';
-import { addTrainingFlags, openJob, type TrainingFlags } from '../training-job';
+import { addTrainingFlags, inputsOf, openJob, type TrainingFlags } from '../training-job';
 
 type Grid = Record<string, unknown[]>;
 
-interface Flags extends TrainingFlags {
+interface Flags extends TrainingFlags, ReportFlags {
   readonly grid?: Grid;
   readonly json?: boolean;
 }
@@ -67,7 +69,9 @@ function warnOfEarlyStops({ results }: CrossValidation, remedy: () => string): v
   );
 }
 
-async function run(paths: string[], { grid = {}, json }: Flags, command: Command): Promise<void> {
+async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
+  const { grid = {}, json, report } = flags;
+  checkOutputs([report], inputsOf(paths, flags));
   const { folds, metric } = checkOptions(givenOptions(command, cvOptions), cvOptions) as {
     folds: number;
     metric?: CrossValidateOptions['metric'];
@@ -75,16 +79,19 @@ async function run(paths: string[], { grid = {}, json }: Flags, command: Command
   const settings = expandGrid(grid);
   const executor = await givenExecutor(command);
   const { kind, structure, examples, options, fail } = await openJob(paths, command, settings);
+  const record = report && new (await import('../report/index')).SearchRecord(examples);
   const counter = await startFitCounter(settings.length * folds);
-  const outcome = await crossValidate(structure, examples, {
-    ...options,
-    ...{ folds, grid, metric, executor },
-    onProgress: ({ setting, fold, pass }) => counter?.update(setting * folds + fold, pass),
-  })
+  const onProgress: CrossValidateOptions['onProgress'] = ({ setting, fold, ...progress }) => {
+    counter?.update(setting * folds + fold, progress.pass);
+    record?.addPass(setting, fold, progress);
+  };
+  const search = { ...options, folds, grid, metric, executor, onProgress };
+  const outcome = await searchGrid(structure, examples, search, record?.addFit)
     .catch(fail)
     .finally(() => counter?.stop());
   warnOfEarlyStops(outcome, () => remedyFor(examples, kind));
   await (json ? printJson(asJson(outcome)) : print(showSettings(outcome, kind)));
+  if (record) await writeReport(report, record.page(outcome, paths), inputsOf(paths, flags));
 }
 
 export function addCv(program: Command): void {
@@ -97,6 +104,7 @@ export function addCv(program: Command): void {
     .addHelpText('after', EXAMPLES)
     .action(run);
   addOptionFlags(command, cvOptions);
+  addReportFlag(command);
   addTrainingFlags(command);
   addExecutorFlags(command, 'the fits');
 }

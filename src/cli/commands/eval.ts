@@ -1,14 +1,17 @@
 import type { Command } from 'commander';
 import { evaluate } from '../../index';
+import type { Model } from '../../model/types';
 import type { Evaluation } from '../../structures/types';
 import { evaluatingAhead } from '../answer-ahead';
 import { addDataFlags, type DataFlags, Examples } from '../data-files';
 import { showEvaluation, showFigures } from '../evaluation-table';
 import { addExecutorFlags, givenExecutor } from '../executor-flags';
 import { purposeOf, readModel } from '../model-files';
+import { checkOutputs } from '../output-files';
+import { addReportFlag, type ReportFlags, writeReport } from '../report-flag';
 import { print, printJson } from '../terminal';
 
-interface Flags extends DataFlags {
+interface Flags extends DataFlags, ReportFlags {
   readonly json?: boolean;
   readonly partial?: boolean;
 }
@@ -18,19 +21,35 @@ Examples:
   maxmargin eval chunker.bin test.txt.gz
   maxmargin eval chunker.bin test.jsonl --json | jq .f1`;
 
+/** A model for `evaluate` that also keeps its predictions, so that a report need not make them again. */
+function recording({ save, predict }: Model, predictions: unknown[]): Model {
+  function record(input: unknown, constraints?: unknown): unknown {
+    predictions.push(predict(input, constraints));
+    return predictions.at(-1);
+  }
+  return { save, predict: record } as Model;
+}
+
 async function run(modelPath: string, paths: string[], flags: Flags, command: Command): Promise<void> {
+  const inputs = [modelPath, ...paths];
+  checkOutputs([flags.report], inputs);
   const executor = await givenExecutor(command);
   const model = await readModel(modelPath);
   const partial = flags.partial ?? model.options.partial === true;
   const examples = await Examples.open(paths, command, { ...purposeOf(model), partial });
+  const predictions: unknown[] = [];
   let evaluation: Evaluation;
   try {
-    evaluation = evaluate(await evaluatingAhead(model, examples, executor), examples);
+    const predictor = await evaluatingAhead(model, examples, executor);
+    evaluation = evaluate(flags.report ? recording(predictor, predictions) : predictor, examples);
   } catch (error) {
     throw examples.locate(error);
   }
   const show = 'mae' in evaluation ? showFigures : showEvaluation;
   await (flags.json ? printJson(evaluation) : print(show(evaluation)));
+  if (flags.report === undefined) return;
+  const { evaluationPage } = await import('../report/index');
+  await writeReport(flags.report, evaluationPage(examples, { model, modelPath, paths, predictions }), inputs);
 }
 
 export function addEval(program: Command): void {
@@ -43,6 +62,7 @@ export function addEval(program: Command): void {
     .option('--partial', 'read ? as an unknown label and A|B as one of several (default: as in training)')
     .addHelpText('after', EXAMPLES)
     .action(run);
+  addReportFlag(command);
   addDataFlags(command.optionsGroup('Data:'));
   addExecutorFlags(command, 'the predictions');
 }

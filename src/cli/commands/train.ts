@@ -16,12 +16,13 @@ import { modelOutput, withLayout } from '../model-files';
 import { warnOfOpenLabels } from '../open-label-warning';
 import { checkOutputs, type Output, writeOutput } from '../output-files';
 import { startProgressBar } from '../progress-bar';
+import { addReportFlag, type ReportFlags, writeReport } from '../report-flag';
 import { remedyFor } from '../slow-data';
 import { print, printJson, tell } from '../terminal';
 import type { Goal } from '../time-left';
 import { addTrainingFlags, inputsOf, type Job, openJob, type TrainingFlags } from '../training-job';
 
-interface Flags extends TrainingFlags {
+interface Flags extends TrainingFlags, ReportFlags {
   readonly output: string;
   readonly json?: boolean;
   readonly exportQp?: string;
@@ -52,6 +53,7 @@ function givenOutputs(paths: readonly string[], flags: Flags): Outputs {
   const others = {
     qp: optional(flags.exportQp, '--export-qp', 'the QP'),
     checkpoint: optional(flags.checkpoint, '--checkpoint', 'the checkpoint'),
+    report: flags.report,
   };
   // Only a model may replace the model that it adapts.
   checkOutputs(Object.values({ ...models, ...others }), inputsOf(paths, { ...flags, adapt: undefined }));
@@ -116,14 +118,14 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   const training = trainUntilInterrupted(job, { ...options, executor, checkpoint }, goal);
   const { model, isInterrupted, history } = await training.catch(fail);
   const file = isInterrupted ? outputs.partial : outputs.whole;
-  await writeOutput(file, withLayout(model, examples.layout).save());
+  const saved = withLayout(model, examples.layout);
+  await writeOutput(file, saved.save());
 
   const report = model.report as Report;
-  // Before the examples are read again, which counts them anew.
-  const summary = summarize(model, report, examples);
   if (isInterrupted) {
     process.exitCode = EXIT.interrupted;
     tell(`Interrupted: the model so far is in ${file.path}, and ${flags.output} is untouched.`);
+    if (flags.report) tell('No report was written; eval --report makes one of that model.');
   } else if (report.stop === 'max-passes' && report.gap !== null && report.gap > goal.tolerance) {
     tell(
       `warning: training stopped at --max-passes ${report.passes} with a gap of ${showGap(report.gap)}, above ` +
@@ -134,7 +136,14 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   // With --keep-best, the model is that of an earlier pass.
   const score = history.find(({ pass }) => pass === report.passes)?.validation;
   const held = score === undefined ? '' : `; ${showHeadline(kind, score)} on the validation data`;
-  await (flags.json ? printJson(report) : print(`${file.path}: ${summary}${held}\n`));
+  await (flags.json
+    ? printJson(report)
+    : print(`${file.path}: ${summarize(model, report, examples)}${held}\n`));
+  if (flags.report === undefined || isInterrupted) return;
+  const { trainingPage } = await import('../report/index');
+  const about = { model: saved, modelPath: file.path, paths, validationPath: flags.validation, history };
+  const written = [file, outputs.qp, outputs.checkpoint].flatMap((output) => output?.path ?? []);
+  await writeReport(flags.report, trainingPage(job, about), [...inputsOf(paths, flags), ...written]);
 }
 
 export function addTrain(program: Command): void {
@@ -148,6 +157,7 @@ export function addTrain(program: Command): void {
     .option('--checkpoint <file>', 'keep the state of training here, and go on from it if it is there')
     .addHelpText('after', EXAMPLES)
     .action(run);
+  addReportFlag(command);
   addTrainingFlags(command);
   addExecutorFlags(command, 'training');
 }

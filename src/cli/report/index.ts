@@ -1,0 +1,147 @@
+// The pages of `train`, `eval` and `cv`: which predictions each reviews, and what it says of them.
+import { InputError, LimitError } from '../../../bindings/errors';
+import type { CrossValidation, FitListener } from '../../learners/cross-validate';
+import type { Progress } from '../../learners/options';
+import type { Model } from '../../model/types';
+import { saysNothing } from '../../structures/knowledge';
+import type { Examples } from '../data-files';
+import { showCount } from '../figures';
+import { type Inspection, inspect } from '../inspection';
+import { nameOf } from '../read-files';
+import { showSetting } from '../settings-table';
+import type { Job } from '../training-job';
+import { renderPage } from './page/page';
+import { type Located, Review } from './review';
+
+const WEIGHTS_PER_LABEL = 8;
+const MAX_CURVES = 10;
+const MAX_NAMED_FILES = 3;
+
+function showFiles(paths: readonly string[]): string {
+  const more = paths.length - MAX_NAMED_FILES;
+  const named = paths.slice(0, MAX_NAMED_FILES).map(nameOf).join(', ');
+  return more > 0 ? `${named} and ${showCount(more, 'other file')}` : named;
+}
+
+/** Training takes some examples that cannot be scored. It gives a sentence on each sort that it met. */
+function reviewAll(review: Review, model: Model, examples: Examples, isTraining: boolean): string[] {
+  const omissions = new Map<string, number>();
+  const omit = (why: string): unknown => omissions.set(why, (omissions.get(why) ?? 0) + 1);
+  let refusal: string | undefined;
+  for (const located of examples.entries()) {
+    const [file, { example, lineOf }] = located;
+    if (example.output === undefined || (isTraining && saysNothing(example.output))) omit('without labels');
+    else if (isTraining && review.view.wasSkipped?.(example.input, model.options))
+      omit('that training skipped');
+    else {
+      try {
+        review.predict(model, located);
+      } catch (error) {
+        if (!(error instanceof InputError || error instanceof LimitError)) throw error;
+        refusal ??= `that eval would refuse, the first at ${file}, line ${lineOf()} (${error.message})`;
+        omit(refusal);
+      }
+    }
+  }
+  return Array.from(omissions, ([why, count]) => `That leaves out ${showCount(count, 'example')} ${why}.`);
+}
+
+export interface Training {
+  readonly model: Model;
+  readonly modelPath: string;
+  readonly paths: readonly string[];
+  readonly validationPath: string | undefined;
+  readonly history: readonly Progress[];
+}
+
+export function trainingPage(
+  job: Job,
+  { model, modelPath, paths, validationPath, history }: Training,
+): string {
+  const review = new Review(model);
+  const omissions = reviewAll(review, model, job.validation ?? job.examples, job.validation === undefined);
+  const scored = showCount(review.measures().examples, 'example');
+  return renderPage({
+    title: `Training of ${modelPath}`,
+    about: [
+      `It learned from ${showCount(job.examples.count, 'example')} in ${showFiles(paths)}.`,
+      validationPath === undefined
+        ? `The scores and mistakes are those on the training data, ${scored}.`
+        : `The scores and mistakes are those on the validation data, ${scored} in ${nameOf(validationPath)}.`,
+      ...omissions,
+    ],
+    caution:
+      validationPath === undefined
+        ? 'A model does better on its training data than on new data. For a fair measure, give --validation FILE.'
+        : undefined,
+    review,
+    inspection: inspect(model, WEIGHTS_PER_LABEL),
+    histories: [history],
+  });
+}
+
+export interface Test {
+  readonly model: Model;
+  readonly modelPath: string;
+  readonly paths: readonly string[];
+  /** One for each example. */
+  readonly predictions: readonly unknown[];
+}
+
+export function evaluationPage(examples: Examples, { model, modelPath, paths, predictions }: Test): string {
+  const review = new Review(model);
+  let index = 0;
+  for (const located of examples.entries()) review.add(model, located, predictions[index++]);
+  return renderPage({
+    title: `Evaluation of ${nameOf(modelPath)}`,
+    about: [`The scores and mistakes are those on ${showCount(index, 'example')} in ${showFiles(paths)}.`],
+    review,
+    inspection: inspect(model, WEIGHTS_PER_LABEL),
+  });
+}
+
+/** Follows the fits of cross-validation. Any setting may turn out best, so it keeps a little of each, and no model. */
+export class SearchRecord {
+  readonly #all: readonly Located[];
+  readonly #settings: { readonly review: Review; readonly inspection: Inspection }[] = [];
+  readonly #histories: Progress[][][] = [];
+
+  constructor(examples: Examples) {
+    this.#all = [...examples.entries()];
+  }
+
+  addPass(setting: number, fold: number, progress: Progress): void {
+    if (fold >= MAX_CURVES) return;
+    this.#histories[setting] ??= [];
+    this.#histories[setting][fold] ??= [];
+    this.#histories[setting][fold].push(progress);
+  }
+
+  readonly addFit: FitListener = (setting, { test }, model) => {
+    this.#settings[setting] ??= { review: new Review(model), inspection: inspect(model, WEIGHTS_PER_LABEL) };
+    for (const index of test) {
+      const located = this.#all[index];
+      if (located[1].example.output !== undefined) this.#settings[setting].review.predict(model, located);
+    }
+  };
+
+  page(search: CrossValidation, paths: readonly string[]): string {
+    const { results, best } = search;
+    const setting = results.indexOf(best);
+    const { review, inspection } = this.#settings[setting];
+    const held = showCount(review.measures().examples, 'example');
+    return renderPage({
+      title: `Cross-validation on ${showFiles(paths)}`,
+      about: [
+        ...(results.length > 1
+          ? [`The best of ${showCount(results.length, 'setting')} is ${showSetting(best.setting)}.`]
+          : []),
+        `The scores and mistakes pool ${results.length > 1 ? 'its' : 'the'} held-out predictions: ${held} in ${best.scores.length} folds.`,
+      ],
+      review,
+      inspection,
+      histories: this.#histories[setting],
+      search,
+    });
+  }
+}

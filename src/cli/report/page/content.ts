@@ -1,0 +1,18 @@
+import type { CrossValidation } from '../../../learners/cross-validate';
+import type { Progress } from '../../../learners/options';
+import type { Inspection } from '../../inspection';
+import type { Review } from '../review';
+
+/** What a page is made of. */
+export interface Content {
+  readonly title: string;
+  /** Sentences on where the figures come from. */
+  readonly about: readonly string[];
+  readonly caution?: string;
+  readonly review: Review;
+  /** With `search`, of the best setting's model on the first fold. */
+  readonly inspection: Inspection;
+  /** The passes of the one run, or of each fold. Absent if the model came from a file. */
+  readonly histories?: readonly (readonly Progress[])[];
+  readonly search?: CrossValidation;
+}

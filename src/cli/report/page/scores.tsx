@@ -1,0 +1,51 @@
+import type { VNode } from 'preact';
+import type { LabelScores } from '../../../structures/types';
+import { percent, showCount, showWhole } from '../../figures';
+import type { Content } from './content';
+import { Folded, Head, Name, sized, Table } from './parts';
+
+const OPEN_ROWS = 30;
+const MAX_ROWS = 1000;
+
+function Rows({ rows }: { rows: readonly LabelScores[] }): VNode {
+  return (
+    <Table kind="scores">
+      <Head names={['label', 'F1', 'precision', 'recall', 'support', 'predicted', 'correct']} />
+      {rows.map(({ label, f1, precision, recall, support, predicted, correct }) => (
+        <tr>
+          <th scope="row">
+            <Name text={label} />
+          </th>
+          <td class="bar" style={sized(f1)}>
+            {percent(f1)}
+          </td>
+          {[percent(precision), percent(recall), ...[support, predicted, correct].map(showWhole)].map(
+            (cell) => (
+              <td>{cell}</td>
+            ),
+          )}
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+export function Scores({ review }: Content): VNode {
+  const measures = review.measures();
+  const rows = (measures.perLabel ?? []).toSorted((a, b) => b.support - a.support);
+  const note = review.view.scores(measures);
+  if (rows.length === 0) return <p>{note}</p>;
+  const more = rows.slice(OPEN_ROWS, MAX_ROWS);
+  return (
+    <>
+      <p>{note} Scores are in percent. Labels are in order of support, which is their count in the data.</p>
+      <Rows rows={rows.slice(0, OPEN_ROWS)} />
+      {more.length > 0 && (
+        <Folded summary={showCount(more.length, 'rarer label')}>
+          <Rows rows={more} />
+        </Folded>
+      )}
+      {rows.length > MAX_ROWS && <p>For all {showCount(rows.length, 'label')}, use eval --json.</p>}
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import type { Entry } from '../../formats/types';
+import { TrainedModel } from '../../model/model';
+import type { Model } from '../../model/types';
+import type { Evaluator, Schema } from '../../structures/definition';
+import { definitions } from '../../structures/table';
+import { Confusions } from './confusions';
+import { type Kind, views } from './views/table';
+import type { Excerpt, Measures, View } from './views/types';
+
+const MAX_MISTAKES = 20;
+const MAX_POINTS = 1000;
+/** Its multiples spread evenly modulo 1, and unlike every n-th node fall into no step with the rows of a picture. */
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
+
+/** An example and the name of its file. */
+export type Located = readonly [file: string, entry: Entry];
+
+export interface Mistake extends Excerpt {
+  readonly file: string;
+  readonly line: number;
+  readonly harm: number;
+}
+
+/** Gathers what a report says of some predictions, without keeping them. */
+export class Review {
+  readonly kind: Kind;
+  readonly view: View;
+  readonly schema: Schema;
+  readonly confusions = new Confusions();
+  /** Worst first, and of equals the earliest. */
+  readonly worst: Mistake[] = [];
+  /** How many examples have a mistake. */
+  faulty = 0;
+  /** An even sample of the `pointCount` real values. */
+  points: { readonly x: number; readonly y: number; readonly draw: number }[] = [];
+  pointCount = 0;
+  #sampledShare = 1;
+  readonly #evaluator: Evaluator<Measures>;
+
+  constructor(model: Model) {
+    const { structure, schema } = TrainedModel.fileOf(model).header;
+    this.kind = structure.kind as Kind;
+    this.view = views[this.kind];
+    this.schema = schema;
+    this.#evaluator = definitions[this.kind].createEvaluator(schema, structure.options);
+  }
+
+  /** As `evaluate` would give them. */
+  measures(): Measures {
+    return this.#evaluator.result();
+  }
+
+  predict(model: Model, located: Located): void {
+    const { input, allowed } = located[1].example;
+    this.add(
+      model,
+      located,
+      model.predict(input, allowed === undefined || allowed === null ? undefined : { allowed }),
+    );
+  }
+
+  add(model: Model, [file, { example, lineOf }]: Located, prediction: unknown): void {
+    this.#evaluator.add(example.output, prediction, example.allowed, example.input);
+    const outcome = { ...example, prediction, model, schema: this.schema };
+    const { harm, pairs = [], points = [], excerpt } = this.view.compare(outcome);
+    for (const pair of pairs) this.confusions.add(pair);
+    for (const [x, y] of points) this.#sample(x, y);
+    if (harm === undefined) return;
+    this.faulty++;
+    const rank = this.worst.findLastIndex((mistake) => mistake.harm >= harm) + 1;
+    if (rank === MAX_MISTAKES) return;
+    this.worst.splice(rank, 0, { ...excerpt(), file, line: lineOf(), harm });
+    this.worst.splice(MAX_MISTAKES);
+  }
+
+  #sample(x: number, y: number): void {
+    const draw = (this.pointCount++ * GOLDEN) % 1;
+    if (draw >= this.#sampledShare || this.points.push({ x, y, draw }) <= MAX_POINTS) return;
+    this.#sampledShare *= 0.75;
+    this.points = this.points.filter((point) => point.draw < this.#sampledShare);
+  }
+}

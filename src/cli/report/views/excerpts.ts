@@ -1,0 +1,72 @@
+// Cuts examples of any size down to what a page can show.
+import { columnsOf } from '../../../structures/grammar/constituents';
+import { isRecord } from '../../../structures/values';
+import { showCount, showError, showWhole } from '../../figures';
+import type { Excerpt, Item } from './types';
+
+/** A sequence up to this length is shown whole, and about half as much of a longer one. */
+const MAX_WHOLE = 70;
+const MAX_LISTED = 16;
+/** How many items stay on each side of a mistake. */
+const CONTEXT = 3;
+
+export const showVerdict = (wrong: number, scored: number, noun: string): string =>
+  `${showWhole(wrong)} of ${showCount(scored, noun)} wrong`;
+
+/** A short sequence whole, and of a long one the surroundings of its first mistakes. `wrong` is in order. */
+export function inContext(
+  length: number,
+  wrong: readonly number[],
+  itemAt: (position: number) => Item,
+): Excerpt['items'] {
+  const reach = length <= MAX_WHOLE ? length : CONTEXT;
+  const items: (Item | string)[] = [];
+  let next = 0;
+  for (const position of wrong) {
+    if (items.length >= MAX_WHOLE / 2) break;
+    const start = position - reach > next + CONTEXT ? position - reach : next;
+    if (start > next) items.push(`${showWhole(start - next)} more`);
+    for (next = start; next < Math.min(length, position + reach + 1); next++) items.push(itemAt(next));
+  }
+  const left = wrong.filter((position) => position >= next).length;
+  const among = left === 0 ? '' : `, with ${showCount(left, 'mistake')}`;
+  if (next < length) items.push(`${showWhole(length - next)} more${among}`);
+  return items;
+}
+
+/** The first of some mistakes whose neighbours say nothing. */
+export function listed<Mistake>(
+  mistakes: readonly Mistake[],
+  itemOf: (mistake: Mistake) => Item,
+): Excerpt['items'] {
+  const left = mistakes.length - MAX_LISTED;
+  return [...mistakes.slice(0, MAX_LISTED).map(itemOf), ...(left > 0 ? [`${showWhole(left)} more`] : [])];
+}
+
+export const wordOf = (token: unknown): string => columnsOf([token])[0][0];
+
+export const isDense = (features: unknown): features is ArrayLike<number> =>
+  ArrayBuffer.isView(features) || (Array.isArray(features) && typeof features[0] === 'number');
+
+function* attributesOf(features: unknown, key?: string): Generator<string> {
+  const prefix = key === undefined ? '' : `${key}:`;
+  if (isDense(features)) {
+    const first = Array.from({ length: Math.min(6, features.length) }, (_, i) => showError(features[i]));
+    yield `${prefix}[${first.join(', ')}${features.length > first.length ? `, … of ${features.length}` : ''}]`;
+  } else if (Array.isArray(features)) {
+    for (const name of features) yield prefix + name;
+  } else if (isRecord(features)) {
+    for (const [name, value] of Object.entries(features)) yield* attributesOf(value, prefix + name);
+  } else if (typeof features === 'string') yield prefix + features;
+  else if (features) yield Number(features) === 1 ? `${key}` : `${key}=${showError(features as number)}`;
+}
+
+/** The first attributes, named as the model's weights name them, until there are `length` characters. */
+export function showFeatures(features: unknown, length = 140): string {
+  let text = '';
+  for (const attribute of attributesOf(features)) {
+    if (text.length > length) return `${text}…`;
+    text += `${attribute} `;
+  }
+  return text.trimEnd();
+}
