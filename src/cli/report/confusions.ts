@@ -47,7 +47,7 @@ export class Confusions {
       .slice(0, loads.size > size + 1 ? size : undefined)
       .map(([label]) => label);
     const labels = [
-      ...kept.filter((label) => label !== null).sort(),
+      ...kept.filter((label) => label !== null).sort(new Intl.Collator('en', { numeric: true }).compare),
       ...kept.filter((label) => label === null),
     ];
     const pooled = loads.size - labels.length;

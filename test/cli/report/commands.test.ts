@@ -190,3 +190,10 @@ test('a report that fails leaves the trained model', () => {
   });
   expect(load(read('late.bin')).kind).toBe('tagger');
 });
+
+test('the count of examples is whole after a warning that looked at only some', () => {
+  write('many.txt', CHUNKS.repeat(30));
+  const { stdout, stderr } = run('train many.txt --max-passes 1 --tolerance 0 -o m.bin --report m.html');
+  expect(stderr).toContain('stopped at --max-passes');
+  for (const text of [stdout, readPage(read('m.html')).text()]) expect(text).toContain('from 600 examples');
+});

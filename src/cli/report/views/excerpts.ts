@@ -65,6 +65,8 @@ function* attributesOf(features: unknown, key?: string): Generator<string> {
 export function showFeatures(features: unknown, length = 140): string {
   let text = '';
   for (const attribute of attributesOf(features)) {
+    // CRFsuite's users put this first at every position.
+    if (attribute === 'bias') continue;
     if (text.length > length) return `${text}…`;
     text += `${attribute} `;
   }

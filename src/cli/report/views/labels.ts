@@ -88,8 +88,10 @@ export const graphView: View = {
   compare(outcome) {
     const { nodes } = outcome.input as GraphInput;
     const { pairs, wrong, itemAt } = compareLabels(outcome);
-    const textOf = (node: number): string =>
-      `node ${node} ${Array.isArray(nodes) && !isDense(nodes[node]) ? showFeatures(nodes[node], 12) : ''}`.trim();
+    const textOf = (node: number): string => {
+      const features = Array.isArray(nodes) && !isDense(nodes[node]) ? showFeatures(nodes[node], 12) : '';
+      return `node ${node}${features && ` (${features})`}`;
+    };
     return {
       harm: wrong.length || undefined,
       pairs,
