@@ -14,10 +14,13 @@ const NODE_SUBPATHS = ['threads', 'bullmq'];
 const BUNDLED_LICENCES = [
   'assemblyscript/LICENSE',
   'assemblyscript/NOTICE',
+  'chartist/LICENSE-MIT',
   'crc/LICENSE',
   'csv-parse/LICENSE',
   'csv-stringify/LICENSE',
   'fastest-levenshtein/LICENSE.md',
+  'preact/LICENSE',
+  'preact-render-to-string/LICENSE',
 ];
 
 const entriesWith = (subpaths: readonly string[]): Record<string, string> =>

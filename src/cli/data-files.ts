@@ -98,7 +98,7 @@ export async function readDataFile(path: string, command: Command, purpose: Purp
 
 /** The examples of several files, one at a time. */
 export class Examples implements Iterable<Example> {
-  /** How many have been pulled. */
+  /** How many there are, once they have been read to the end. */
   count = 0;
 
   private constructor(
@@ -141,12 +141,13 @@ export class Examples implements Iterable<Example> {
   }
 
   *[Symbol.iterator](): Generator<Example> {
-    this.count = 0;
+    let count = 0;
     for (const [, { example }] of this.entries()) {
-      this.count++;
+      count++;
       yield example;
     }
-    if (this.count > 0) return;
+    this.count = count;
+    if (count > 0) return;
     const file = this.files.map(({ options }) => options.file).join(', ');
     throw new InputError('there are no examples', { file });
   }
@@ -168,7 +169,8 @@ export class Examples implements Iterable<Example> {
     return error;
   }
 
-  private *entries(): Generator<[file: string, entry: Entry]> {
+  /** Each example with its place. */
+  *entries(): Generator<[file: string, entry: Entry]> {
     for (const { format, text, options } of this.files) {
       for (const entry of format.read(text, options)) yield [options.file, entry];
     }

@@ -145,8 +145,21 @@ export async function crossValidate<T extends WithUsualLearners>(
 export async function crossValidate(
   given: unknown,
   examples: PartialExamples<Task>,
-  givenOptions: unknown = {},
+  options: unknown = {},
 ): Promise<CrossValidation<unknown>> {
+  return searchGrid(given, examples, options);
+}
+
+/** Is shown each model, with the index of its setting, in the order of the settings and then of the folds. */
+export type FitListener = (setting: number, fold: Fold, model: Model) => void;
+
+/** `crossValidate`, with a listener that is no part of the public API. */
+export async function searchGrid(
+  given: unknown,
+  examples: PartialExamples<Task>,
+  givenOptions: unknown,
+  onFit?: FitListener,
+): Promise<CrossValidation> {
   const checked = checkStructure(given);
   const [structure, options] = [given as Structure, givenOptions as CrossValidateOptions];
   if (!isRecord(options as unknown)) throw optionError(`options must be an object, not ${describe(options)}`);
@@ -177,12 +190,14 @@ export async function crossValidate(
     shared.validation = await collect(shared.validation, 'validation', new Pacer(signal));
   const trials = settings.map((setting) => ({ setting, options: applySetting(shared, setting) }));
 
+  const underway: [setting: number, fold: Fold][] = [];
   function* listTrials(): Generator<Trial> {
     for (const [setting, { options }] of trials.entries()) {
       let count = 0;
       for (const fold of folds) {
         const index = count++;
         const report = (progress: Progress): unknown => onProgress?.({ ...progress, setting, fold: index });
+        underway.push([setting, fold]);
         yield { options, fold, onProgress: onProgress && report };
       }
     }
@@ -199,9 +214,11 @@ export async function crossValidate(
         throw optionError(`metric must give a finite number, not ${describe(score)}`);
       scores.push(score);
       reports.push(report);
+      const [setting, fold] = underway.shift() as [number, Fold];
+      onFit?.(setting, fold, model as Model);
     }
   }
-  const wantsModel = typeof metric === 'function';
+  const wantsModel = typeof metric === 'function' || onFit !== undefined;
   await (executor === undefined
     ? scoreAll(fitInTurn(structure, all, listTrials(), signal))
     : withRun(executor, signal, (run) => scoreAll(fitOn(run, checked, all, listTrials(), wantsModel))));

@@ -164,6 +164,10 @@ export interface Definition {
   createEvaluator(schema: Schema, options?: Options): Evaluator<{ examples: number }>;
   /** For a kind that has errors in place of F1: the figure that judges a model, and all the figures for which lower is better. */
   readonly figures?: { readonly headline: string; readonly errors: readonly string[] };
+  /** The features within a checked input, if it has other numbers too, such as the ends of edges. */
+  featuresOf?(input: unknown): unknown;
+  /** What to try when training runs out of passes, for a kind that large feature values do not slow. */
+  readonly slowRemedy?: string;
   /** The labels that a model shows, if they are not those of its schema. */
   labelsOf?(schema: Schema): string[];
   /** The way back: the labels of a schema that shows these. */

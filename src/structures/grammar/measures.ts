@@ -1,8 +1,7 @@
 // Labelled brackets, counted as evalb does with its COLLINS.prm.
 
 import type { Evaluator, Schema } from '../definition';
-import { share, Tally } from '../measures';
-
+import { type Span, share, Tally } from '../measures';
 import { type Constituent, checkTree, columnsOf, constituentsOf, isWord } from './constituents';
 import { detailsOf } from './productions';
 import type { Tree, TreeEvaluation } from './types';
@@ -20,19 +19,20 @@ function parentsOf(tree: Constituent): string[] {
   return parents;
 }
 
-/** `places` has, for each boundary between words, how many words before it count. */
-function bracketsOf(
-  tree: Constituent,
-  places: readonly number[],
-  hasTags: boolean,
-): [key: string, label: string][] {
+/** For each boundary between words, how many words before it count. */
+export function placesOf(truth: Constituent, hasTags: boolean): number[] {
+  const places = [0];
+  for (const [position, parent] of parentsOf(truth).entries())
+    places.push(places[position] + Number(!(hasTags && PUNCTUATION.has(parent))));
+  return places;
+}
+
+export function bracketsOf(tree: Constituent, places: readonly number[], hasTags: boolean): Span[] {
   return constituentsOf(tree).flatMap((node) => {
     const [start, end] = [places[node.start], places[node.end]];
     const labels = start === end ? [] : node.stack.slice(Number(hasTags && isWord(node)));
     if (node === tree && WRAPPERS.has(labels[labels.length - 1])) labels.pop();
-    return labels
-      .map((label) => (label === 'PRT' ? 'ADVP' : label))
-      .map((label): [string, string] => [`${start} ${end} ${label}`, label]);
+    return labels.map((label) => ({ start, end, label: label === 'PRT' ? 'ADVP' : label }));
   });
 }
 
@@ -45,13 +45,12 @@ export function treeEvaluator(schema: Schema): Evaluator<TreeEvaluation> {
       const words = columnsOf(input as unknown[]).map(([text]) => text);
       const [truth, guess] = [output, prediction].map((tree) => checkTree(tree, words));
       const guessedParents = parentsOf(guess);
-      const places = [0];
-      for (const [position, parent] of parentsOf(truth).entries()) {
-        const counts = !(hasTags && PUNCTUATION.has(parent));
-        places.push(places[position] + Number(counts));
-        if (counts && guessedParents[position] === parent) rightTokens++;
-      }
-      const [wanted, found] = [truth, guess].map((tree) => bracketsOf(tree, places, hasTags));
+      const places = placesOf(truth, hasTags);
+      for (const [position, parent] of parentsOf(truth).entries())
+        if (places[position + 1] > places[position] && guessedParents[position] === parent) rightTokens++;
+      const [wanted, found] = [truth, guess].map((tree) =>
+        bracketsOf(tree, places, hasTags).map(({ start, end, label }) => [`${start} ${end} ${label}`, label]),
+      );
       const unmatched = new Map<string, number>();
       for (const [key, label] of wanted) {
         tally.of(label).support++;

@@ -6,6 +6,7 @@ import type { Structure } from '../types';
 import { deepFreeze } from '../values';
 import { checkInference, GraphCodec } from './codec';
 import { edgeDenseOf } from './encoder';
+import type { Edge } from './input';
 import { graphEvaluator } from './outputs';
 import { type Graph, type GraphOptions, INFERENCE } from './types';
 
@@ -42,6 +43,10 @@ export const graphDefinition: Definition = {
   },
   createCodec: (core, options, schema) => new GraphCodec(core, options, schema),
   createEvaluator: graphEvaluator,
+  featuresOf: ({ nodes, edges }: { nodes: unknown; edges: readonly Edge[] }) => [
+    nodes,
+    Array.from(edges, (edge) => edge[2]),
+  ],
 };
 
 /** A label for each node of a graph, where the labels at the two ends of an edge bear on each other. */

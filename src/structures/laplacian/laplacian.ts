@@ -25,6 +25,7 @@ export const laplacianDefinition: Definition = {
   },
   createEvaluator,
   figures: { headline: 'mae', errors: ['mae', 'rmse', 'relativeError', 'log10Error'] },
+  slowRemedy: 'allow more passes, or with a decomposition try --solver interior-point',
   labelsOf: () => [],
 };
 
