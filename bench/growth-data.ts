@@ -2,17 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Example } from 'maxmargin';
+import { uniformFrom } from '../examples/seeded';
 import type { Sequence } from './data';
 
 const COMMON_WORDS = 50_000;
-
-function uniformFrom(seed: number): () => number {
-  let state = seed;
-  return (): number => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return state / 2 ** 32;
-  };
-}
 
 /** Documents with `perDocument` labels each, three words of each label's own, and twenty words of Zipf's law. */
 export function* documents(

@@ -88,7 +88,6 @@ export async function readDataFile(path: string, command: Command, purpose: Purp
     ...optionsFor(format, command, path),
     file: nameOf(path),
     partial: purpose.partial,
-    multilabel: purpose.kind === 'multilabel',
     structure: purpose.kind,
   };
   const remedy = 'name its encoding with --encoding, such as windows-1252 or utf-16le';
@@ -121,10 +120,13 @@ export class Examples implements Iterable<Example> {
   asMultilabel(): Examples | undefined {
     const [{ format, options }] = this.files;
     const sources = this.files.map(({ text, options }) => ({ text, file: options.file }));
-    if (!format.isMultilabel?.(sources, { ...options, multilabel: undefined })) return undefined;
+    if (!format.isMultilabel?.(sources, { ...options, structure: undefined })) return undefined;
     const other = this.files.find((file) => !holds(file.format, 'multilabel'));
     if (other) throw optionError(`${options.file} holds sets of labels, and ${other.options.file} cannot`);
-    const files = this.files.map((file) => ({ ...file, options: { ...file.options, multilabel: true } }));
+    const files = this.files.map((file) => ({
+      ...file,
+      options: { ...file.options, structure: 'multilabel' },
+    }));
     return new Examples(files, this.layout);
   }
 

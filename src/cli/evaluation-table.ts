@@ -13,9 +13,7 @@ export const showFigures = (evaluation: object): string =>
     ]),
   );
 
-export function showEvaluation(
-  evaluation: Evaluation & Partial<SequenceEvaluation> & { exactMatch?: number },
-): string {
+export function showEvaluation(evaluation: Evaluation & Partial<SequenceEvaluation>): string {
   const { examples, tokens, accuracy, sequenceAccuracy, unit, perLabel } = evaluation;
   const total = (key: 'support' | 'predicted' | 'correct'): number =>
     perLabel.reduce((sum, row) => sum + row[key], 0);
@@ -40,6 +38,6 @@ export function showEvaluation(
       ? `accuracy ${percent(accuracy)}% on ${showCount(examples, 'example')}\n`
       : `token accuracy     ${percent(accuracy).padStart(6)}% of ${showCount(tokens, 'token')}\n` +
         `sequence accuracy  ${percent(sequenceAccuracy).padStart(6)}% of ${showCount(examples, 'sequence')}\n`;
-  const { exactMatch } = evaluation;
+  const exactMatch = sequenceAccuracy === undefined ? evaluation.exactMatch : undefined;
   return `${table}\n${summary}${exactMatch === undefined ? '' : `exact match ${percent(exactMatch)}%\n`}`;
 }

@@ -94,8 +94,9 @@ export function layoutOf(header: Header, options: FormatOptions): ArffLayout {
   const given = chosen(header, options);
   if (trained !== undefined && given === undefined) return trained;
   const meka = /[\s:'"]-C\s*(-?\d+)/.exec(header.relation);
-  const attributes = given ?? (meka ? counted(header, Number(meka[1])) : assumed(header, options.multilabel));
-  const multilabel = options.multilabel ?? (attributes.length > 1 || options.labelColumns !== undefined);
+  const wantsSets = options.structure === undefined ? undefined : options.structure === 'multilabel';
+  const attributes = given ?? (meka ? counted(header, Number(meka[1])) : assumed(header, wantsSets));
+  const multilabel = wantsSets ?? (attributes.length > 1 || options.labelColumns !== undefined);
   if (!multilabel && attributes.length > 1)
     throw inHeader(
       header,

@@ -64,13 +64,13 @@ function* read(
 function layoutFor(
   { labels }: Predictor,
   header: Header,
-  { multilabel }: FormatOptions,
+  { structure }: FormatOptions,
 ): ArffLayout | undefined {
-  if (!multilabel) return undefined;
+  if (structure !== 'multilabel') return undefined;
   const names = new Set(labels);
   return {
     format: 'arff',
-    multilabel,
+    multilabel: true,
     labels,
     features: [...header.indices.keys()].filter((name) => !names.has(name)),
   };

@@ -14,22 +14,20 @@ export const partialOption: OptionSpec = {
   help: 'read outputs that are known only in part',
 };
 
+export const checkPartialOptions = (options: unknown): FormatOptions =>
+  checkOptions(options, { file: fileOption, partial: partialOption });
+
 /** How a program says which kind of table it wants. */
 const tableOptions: OptionSpecs = {
   structure: { type: 'choice', choices: ['multiclass', 'multilabel'], help: 'what the examples are for' },
   multilabel: { type: 'boolean', help: 'whether outputs are sets of labels' },
 };
 
-/** Checks the options of a reader of labels or sets of them, and gives `structure` and `multilabel` one meaning. */
+/** Checks the options of a reader of labels or sets of them, and turns `multilabel` into a `structure`. */
 export function checkTableOptions(options: unknown, own: OptionSpecs = {}): FormatOptions {
-  const checked: FormatOptions & { multilabel?: boolean } = checkOptions(options, {
-    file: fileOption,
-    ...own,
-    ...tableOptions,
-  });
-  const { structure, multilabel } = checked;
-  if (structure === undefined) return checked;
-  if (multilabel === (structure === 'multiclass'))
-    throw optionError(`structure: '${structure}' contradicts multilabel: ${multilabel}`);
-  return { ...checked, multilabel: structure === 'multilabel' };
+  const { multilabel, ...checked } = checkOptions(options, { file: fileOption, ...own, ...tableOptions });
+  if (multilabel === undefined) return checked;
+  const structure = multilabel ? 'multilabel' : 'multiclass';
+  if ((checked.structure ?? structure) === structure) return { ...checked, structure };
+  throw optionError(`structure: '${checked.structure}' contradicts multilabel: ${multilabel}`);
 }

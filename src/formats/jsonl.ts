@@ -1,10 +1,10 @@
 import { InputError, locate } from '../../bindings/errors';
 import { checkIterable } from '../model/examples';
-import { checkOptions } from '../structures/option-specs';
+
 import type { Example } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
 import { examplesOf } from './examples';
-import { fileOption, partialOption } from './format-options';
+import { checkPartialOptions } from './format-options';
 import { Lines } from './lines';
 import type { Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
 
@@ -87,7 +87,7 @@ export function readJsonl<Input = unknown, Output = unknown>(
   text: string,
   options: ReadOptions | PartialOptions = {},
 ): Iterable<Example<Input, Output>> {
-  const checked: FormatOptions = checkOptions(options, { file: fileOption, partial: partialOption });
+  const checked = checkPartialOptions(options);
   return examplesOf(text, () => read(text, checked)) as Iterable<Example<Input, Output>>;
 }
 

@@ -99,9 +99,10 @@ function parse(written: string, multilabel: boolean): Fields | undefined {
 
 function* rows(
   text: string,
-  { file, multilabel = false }: FormatOptions,
+  { file, structure }: FormatOptions,
 ): Generator<[number, string, Fields | undefined]> {
   const lines = new Lines(text);
+  const multilabel = structure === 'multilabel';
   let mayBeCounts = multilabel;
   for (let line = lines.next(); line !== undefined; line = lines.next()) {
     try {
@@ -119,14 +120,14 @@ function* read(text: string, options: FormatOptions): Generator<Entry<Instance>>
   for (const [line, , fields] of rows(text, options)) {
     if (fields === undefined) continue;
     const { labels, group, input } = fields;
-    if (labels.length === 0 && !options.multilabel)
+    if (labels.length === 0 && options.structure !== 'multilabel')
       throw new InputError(
         `there is no label, and a line needs one unless it is read as multilabel; ${SHAPE}`,
         { file: options.file, line },
       );
     const example = {
       input,
-      output: options.multilabel ? labels : labels[0],
+      output: options.structure === 'multilabel' ? labels : labels[0],
       ...(group !== undefined && { group }),
     };
     yield { example, lineOf: (): number => line };

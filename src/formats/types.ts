@@ -29,10 +29,9 @@ export interface FormatOptions extends ReadOptions {
   readonly labelColumn?: string;
   readonly labelColumns?: readonly string[];
   readonly labelCount?: number;
-  /** Whether outputs are sets of labels, if the structure is known. */
-  readonly multilabel?: boolean;
+
   readonly inputColumns?: readonly string[];
-  /** The kind that the data is read for. */
+  /** The kind that the data is read for, if that is known. */
   readonly structure?: string;
   readonly textColumns?: readonly string[];
   readonly decimal?: 'point' | 'comma';

@@ -47,7 +47,9 @@ export async function fit(
   const model = await onSubset(all, fold.train, (subset) =>
     train(structure, subset, { ...options, signal, onProgress }),
   );
-  const labelled = fold.test.filter((index) => all[index].output !== undefined);
+  const labelled = fold.test.filter(
+    (index) => all[index].output !== undefined && !(options.partial && all[index].output === null),
+  );
   const evaluation = await onSubset(all, labelled, (subset) => evaluate(model, subset));
   return { evaluation, report: model.report as Report, model };
 }

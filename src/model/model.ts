@@ -3,7 +3,7 @@ import { InputError, ModelError, optionError } from '../../bindings/errors';
 import type { Options } from '../structures/definition';
 import { definitions, requireAbility } from '../structures/table';
 import type { AnyTask, Attribute, Contribution, Scored, Task } from '../structures/types';
-import { deepFreeze, describe } from '../structures/values';
+import { deepFreeze, describe, unlessIndex } from '../structures/values';
 import { explain } from './explain';
 import { type ModelFile, readModelFile, writeModelFile } from './file';
 import { temperatureOf } from './header';
@@ -14,10 +14,6 @@ import { tablesOf } from './rows';
 import { Session } from './session';
 import type { Model, ModelBase, Report } from './types';
 import { listWeights, type Weight } from './weights';
-
-/** `inputs.map(model.predict)` passes an index and the array where the constraints would be. */
-const unlessIndex = (constraints: unknown, array: unknown): unknown =>
-  typeof constraints === 'number' && Array.isArray(array) ? undefined : constraints;
 
 /** Lets each method be passed on by itself. */
 function bindMethods(model: object): void {

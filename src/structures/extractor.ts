@@ -76,6 +76,7 @@ function createEvaluator({ resolved }: Schema): Evaluator {
       tokens: tokenCount,
       accuracy: share(rightTokens, tokenCount),
       sequenceAccuracy: share(rightExamples, examples),
+      exactMatch: share(rightExamples, examples),
 
       unit: 'chunk',
       ...tally.result(),

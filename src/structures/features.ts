@@ -3,10 +3,8 @@ import { InputError, locate } from '../../bindings/errors';
 import type { PacketWriter } from '../../bindings/packet';
 import type { DenseField } from './definition';
 import type { OptionSpec } from './option-specs';
-import { describe, isRecord } from './values';
+import { describe, isRecord, MAX_VALUE, mustBeFinite } from './values';
 
-/** Squares of values must add up within f32. */
-const MAX_VALUE = 1e12;
 const MAX_DEPTH = 32;
 const MAX_DENSE_WIDTH = 1 << 24;
 
@@ -25,10 +23,8 @@ function isPlainObject(value: unknown): value is Record<string, unknown> {
 const vectorName = (name: string): string =>
   name === '' ? 'dense vector' : `dense vector ${describe(name)}`;
 
-function badValue(what: string, value: unknown): InputError {
-  const range = Number.isFinite(value) ? ' of size at most 1e12' : '';
-  return new InputError(`${what} must be a finite number${range}, not ${describe(value)}`);
-}
+const badValue = (what: string, value: unknown): InputError =>
+  new InputError(`${what} ${mustBeFinite(value)}`);
 
 /** Checks users' `Features`, and hands their attributes and dense vectors to a subclass. */
 export abstract class FeatureReader {

@@ -121,6 +121,7 @@ export function sequenceEvaluator(labels: readonly string[]): Evaluator {
       tokens,
       accuracy: share(rightTokens, tokens),
       sequenceAccuracy: share(rightExamples, scoredExamples),
+      exactMatch: share(rightExamples, scoredExamples),
 
       unit,
       ...tally.result(),

@@ -175,6 +175,8 @@ export interface SequenceEvaluation extends Evaluation {
   tokens: number;
   /** The share of sequences without a wrong label. */
   sequenceAccuracy: number;
+  /** The same as `sequenceAccuracy`, under the name that grammars and sets of labels have. */
+  exactMatch: number;
 
   /** What `precision`, `recall`, `f1` and `perLabel` count: chunks if the labels mark them, else tokens. */
   unit: 'chunk' | 'token';

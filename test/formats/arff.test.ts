@@ -85,7 +85,7 @@ test('an answer fills in the labels, and declares those that the file lacks', ()
   expect(answer(arff, file('nnbb', '1.0,0,?,? % id\n{2 1},{3}\n{0 2}'), model)).toBe(
     file('nnbb', '1.0,0,0,1 % id\n{},{3}\n{0 2,3 1}'),
   );
-  expect(read(answer(arff, file('nn', '1,2'), model, { multilabel: true }))[0].output).toEqual(['d']);
+  expect(read(answer(arff, file('nn', '1,2'), model, { structure: 'multilabel' }))[0].output).toEqual(['d']);
   expect(() => answer(arff, file('nbbb'), model, { labelColumns: ['b', 'c'] })).toThrow(
     /line 7: the label "d"/,
   );

@@ -61,5 +61,5 @@ test('takes neither single labels nor a table for sets', () => {
 
 test('an answer holds sets, the empty one too', () => {
   const model = { labels: ['1', '2'], predict: (input) => (input[1] > 0 ? ['1', '2'] : []) };
-  expect(answer(libsvm, '1:2\n1, 3 1:-3\n', model, { multilabel: true })).toBe('1,2 1:2\n 1:-3\n');
+  expect(answer(libsvm, '1:2\n1, 3 1:-3\n', model, { structure: 'multilabel' })).toBe('1,2 1:2\n 1:-3\n');
 });

@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest';
 import { csv } from '../../src/formats/csv';
-import { readArff, readJsonl, readLibsvm, writeJsonl } from '../../src/formats/index';
+import {
+  readArff,
+  readColumns,
+  readCrfsuite,
+  readJsonl,
+  readLibsvm,
+  writeJsonl,
+} from '../../src/formats/index';
 
 const outputs = (examples) => Array.from(examples, ({ output }) => output);
 const ARFF = '@attribute x numeric\n@attribute y {0,1}\n@data\n2,1\n';
@@ -16,7 +23,8 @@ test('structure says whether a table has labels or sets of them', () => {
 
 test('a misspelt option is an error', () => {
   expect(() => readLibsvm('2 1:1', { multiLabel: true })).toThrow(/did you mean 'multilabel'/);
-  expect(() => readJsonl('', { partal: true })).toThrow(/did you mean 'partial'/);
+  for (const read of [readJsonl, readColumns, readCrfsuite])
+    expect(() => read('', { partal: true })).toThrow(/did you mean 'partial'/);
 });
 
 test('one example is not written as no examples', () => {

@@ -61,6 +61,7 @@ test.each([
       tokens: matches.flat().length,
       accuracy: matches.flat().filter(Boolean).length / matches.flat().length,
       sequenceAccuracy: matches.filter((row) => row.every(Boolean)).length / 400,
+      exactMatch: matches.filter((row) => row.every(Boolean)).length / 400,
       unit: 'chunk',
       precision,
       recall,

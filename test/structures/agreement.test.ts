@@ -2,6 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import {
   crossValidate,
+  dependencyTree,
   evaluate,
   extractor,
   grammar,
@@ -9,6 +10,8 @@ import {
   laplacian,
   load,
   matching,
+  multilabel,
+  tagger,
   tokenize,
   train,
 } from '../../src/index';
@@ -117,4 +120,26 @@ test.each([
 test('tokenize can be passed to map', () => {
   expect(['a b', 'c'].map(tokenize)).toEqual([tokenize('a b'), tokenize('c')]);
   expect(() => tokenize('a', 1)).toThrow(/options must be an object/);
+});
+
+test.each([
+  [tagger(), ['a', 'b'], ['A', 'B'], ['A', 'A']],
+  [extractor(), '2 eggs', texts[0].output, texts[0].output.slice(1)],
+  [dependencyTree(), ['a', 'b'], { heads: [2, 0] }, { heads: [0, 1] }],
+])('exactMatch is the share of outputs without a mistake, %#', async (structure, input, right, wrong) => {
+  const model = await train(structure, [{ input, output: right }], { C: 10 });
+  const examples = [right, wrong, wrong, wrong].map((output) => ({ input, output }));
+  expect(evaluate(model, examples).exactMatch).toBe(0.25);
+});
+
+test('forbidden keeps labels out of a set', async () => {
+  const model = await train(multilabel(), [{ input: ['a'], output: ['x', 'y'] }], { C: 10 });
+  expect(model.predict(['a'], { forbidden: ['x'] })).toEqual(['y']);
+  expect(() => model.predict(['a'], { forbidden: 'x', required: 'x' })).toThrow(/required, but not allowed/);
+});
+
+test('a null output in a held-out group is not scored', async () => {
+  const labelled = [1, 2].map((group) => ({ input: ['a'], output: ['A'], group }));
+  const examples = [...labelled, { input: ['a'], output: null, group: 1 }];
+  expect((await crossValidate(tagger(), examples, { folds: 2, partial: true })).best.scores).toEqual([1, 1]);
 });

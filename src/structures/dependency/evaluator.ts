@@ -45,6 +45,7 @@ export function dependencyEvaluator(): Evaluator {
       return {
         ...{ examples, tokens, uas: share(attached, tokens), las, accuracy: las },
         sequenceAccuracy: share(rightExamples, scoredExamples),
+        exactMatch: share(rightExamples, scoredExamples),
 
         ...{ precision: las, recall: las, f1: las, perLabel: tally.result().perLabel },
       };

@@ -45,6 +45,8 @@ export interface DependencyEvaluation extends Evaluation {
   las: number;
   /** The share of sentences without a mistake. */
   sequenceAccuracy: number;
+  /** The same as `sequenceAccuracy`, under the name that grammars and sets of labels have. */
+  exactMatch: number;
 }
 
 /** What one attribute adds to the score of a predicted arc. All of them add up to the tree's score. */

@@ -36,14 +36,15 @@ export function encodeLimits(
 }
 
 export function encodeConstraints(constraints: unknown, idOf: IdOf): number[] {
-  const given = checkKeys(constraints, ['allowed', 'required'], 'the constraints');
+  const given = checkKeys(constraints, ['allowed', 'forbidden', 'required'], 'the constraints');
   const allowed = readListed(given.allowed, 'allowed');
   const required = [...(readListed(given.required, 'required') ?? [])];
-  const barred = required.find((label) => allowed?.has(label) === false);
+  const forbidden = readListed(given.forbidden, 'forbidden');
+  const barred = required.find((label) => allowed?.has(label) === false || forbidden?.has(label));
   if (barred !== undefined)
     throw new InputError(`the label ${describe(barred)} is required, but not allowed`);
   const idsOf = (labels: Iterable<string>): number[] => Array.from(labels, (label) => idOf(label));
-  return encodeLimits(allowed && idsOf(allowed), [], idsOf(required));
+  return encodeLimits(allowed && idsOf(allowed), idsOf(forbidden ?? []), idsOf(required));
 }
 
 /** A whole set, or an object that says of some labels whether they apply. */

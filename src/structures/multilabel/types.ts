@@ -17,6 +17,8 @@ export interface MultilabelOptions<Label extends string = string> {
 export interface MultilabelConstraints {
   /** The only labels that the output may have. `null` allows all, and an empty list none. */
   readonly allowed?: string | readonly string[] | null;
+  /** Labels that the output must not have. */
+  readonly forbidden?: string | readonly string[] | null;
   /** Labels that the output must have. */
   readonly required?: string | readonly string[] | null;
 }

@@ -1,21 +1,27 @@
 // Compiled, never run: what users write must pass, and each mistake marked below must not.
 import {
+  type Chain,
   chain,
   crossValidate,
   evaluate,
+  extractor,
+  type GraphInput,
   graph,
   grid,
   InputError,
   laplacian,
   load,
   type MaxMarginError,
+  type Model,
   multiclass,
   multilabel,
+  type Tagger,
   tagger,
+  tokenize,
   train,
 } from 'maxmargin';
 import { bullmq } from 'maxmargin/bullmq';
-import { readArff, readColumns } from 'maxmargin/formats';
+import { readArff, readColumns, readLibsvm } from 'maxmargin/formats';
 import { threads } from 'maxmargin/threads';
 
 /** Compiles only if the two types are the same, so an `any` cannot pass. */
@@ -141,4 +147,43 @@ export async function arff(text: string): Promise<void> {
   assertType<
     Same<[typeof set.output, typeof one.output, typeof open.output], [string[], string, string | string[]]>
   >();
+}
+
+export async function passedToMap(
+  bytes: Uint8Array,
+  sentences: string[][],
+  graphs: GraphInput[],
+): Promise<void> {
+  const [words, linked] = [load(bytes, 'tagger'), load(bytes, 'graph')];
+  const answers = [sentences.map(words.predict), graphs.map(linked.predict)] as const;
+  const chances = [sentences.map(words.marginals), graphs.map(linked.marginals)] as const;
+  assertType<Same<(typeof answers)[number], string[][]>>();
+  assertType<Same<(typeof chances)[number], Record<string, number>[][]>>();
+  sentences.map(words.explain)[0][0].runnerUp satisfies string;
+  sentences.map(words.subStates) satisfies number[][];
+  ['2 cups'].map(tokenize)[0][0].start satisfies number;
+  // @ts-expect-error constraints are no number
+  words.predict(sentences[0], 1);
+  const found = ['2 cups'].map((await train(extractor({ labels: ['QTY'] }), [])).predict);
+  assertType<Same<(typeof found)[0][0]['label'], 'QTY'>>();
+}
+
+export function tables(text: string): void {
+  const [set] = readArff(text, { structure: 'multilabel' });
+  const [one] = readArff(text, { structure: 'multiclass', labelColumns: ['a'] });
+  const [sparse] = readLibsvm(text, { structure: 'multilabel' });
+  assertType<
+    Same<[typeof set.output, typeof one.output, typeof sparse.output], [string[], string, string[]]>
+  >();
+}
+
+/** Methods can be called on a union of models, and through a type parameter. */
+export function eitherKind<T extends Tagger | Chain>(
+  either: Model<Tagger> | Model<Chain>,
+  some: Model<T>,
+): void {
+  either.predict([['a']], { allowed: ['A'] }) satisfies string[];
+  either.marginals([['a']]);
+  some.predict([['a']]);
+  some.predict([['a']], { allowed: ['A'] });
 }
