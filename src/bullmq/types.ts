@@ -17,6 +17,7 @@ export type Connection =
 
 /** The options of `bullmq()`. */
 export interface BullmqOptions {
+  /** The Redis server that holds the queue. */
   readonly connection: Connection;
   /**
    * How many milliseconds a run waits for a worker, or for Redis to come back, before it fails. The default is 10,000
@@ -27,6 +28,7 @@ export interface BullmqOptions {
 
 /** The options of `startWorker`. */
 export interface WorkerOptions {
+  /** The Redis server that holds the queue. */
   readonly connection: Connection;
   /** How many jobs it does at once, each on a thread. The default is the number of cores. */
   readonly threads?: number;

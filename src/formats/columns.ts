@@ -5,7 +5,6 @@ import { ask, showMarginals } from './answers';
 import { DOCUMENT_MARK, fitsCell, fitsLabel, isBoundary, splitCells } from './column-cells';
 import { findLayout, type Layout, NO_COMMENTS, refuseTitle } from './column-layout';
 import { examplesOf } from './examples';
-import { checkPartialOptions } from './format-options';
 import { Lines } from './lines';
 import { readOpenLabel } from './open-labels';
 import type { Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
@@ -119,8 +118,7 @@ export function readColumns(text: string, options: PartialOptions): Iterable<Exa
  */
 export function readColumns(text: string, options?: ReadOptions): Iterable<Example<string[][], string[]>>;
 export function readColumns(text: string, options: FormatOptions = {}): Iterable<Sequence> {
-  const checked = checkPartialOptions(options);
-  return examplesOf(text, () => read(text, checked));
+  return examplesOf(text, () => read(text, options));
 }
 
 function writeRow(cells: readonly string[], label: string, width: number): string {

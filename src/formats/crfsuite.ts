@@ -5,7 +5,6 @@ import { ask, type Rank, showFigure } from './answers';
 import { fitsLabel as fitsCell } from './column-cells';
 import { escapeField, type Item, parseItem, unescapeField } from './crfsuite-fields';
 import { examplesOf } from './examples';
-import { checkPartialOptions } from './format-options';
 import { Lines } from './lines';
 import { parseDecimal } from './numbers';
 import { readOpenLabel } from './open-labels';
@@ -132,6 +131,5 @@ export function readCrfsuite(
   options?: ReadOptions,
 ): Iterable<Example<(string[] | Record<string, number>)[], string[]>>;
 export function readCrfsuite(text: string, options: FormatOptions = {}): Iterable<Example<Item[], Choice[]>> {
-  const checked = checkPartialOptions(options);
-  return examplesOf(text, () => read(text, checked));
+  return examplesOf(text, () => read(text, options));
 }

@@ -14,9 +14,6 @@ export const partialOption: OptionSpec = {
   help: 'read outputs that are known only in part',
 };
 
-export const checkPartialOptions = (options: unknown): FormatOptions =>
-  checkOptions(options, { file: fileOption, partial: partialOption });
-
 /** How a program says which kind of table it wants. */
 const tableOptions: OptionSpecs = {
   structure: { type: 'choice', choices: ['multiclass', 'multilabel'], help: 'what the examples are for' },

@@ -4,7 +4,6 @@ import { checkIterable } from '../model/examples';
 import type { Example } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
 import { examplesOf } from './examples';
-import { checkPartialOptions } from './format-options';
 import { Lines } from './lines';
 import type { Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
 
@@ -87,8 +86,7 @@ export function readJsonl<Input = unknown, Output = unknown>(
   text: string,
   options: ReadOptions | PartialOptions = {},
 ): Iterable<Example<Input, Output>> {
-  const checked = checkPartialOptions(options);
-  return examplesOf(text, () => read(text, checked)) as Iterable<Example<Input, Output>>;
+  return examplesOf(text, () => read(text, options)) as Iterable<Example<Input, Output>>;
 }
 
 /** JSON would write a typed array as an object, NaN as null and a Map as `{}`, which all mean something else. */

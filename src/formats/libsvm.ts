@@ -181,6 +181,8 @@ export function readLibsvm(
   options?: LibsvmOptions,
 ): Iterable<Example<Record<string, number>, string | string[]>>;
 export function readLibsvm(text: string, options: LibsvmOptions = {}): Iterable<Instance> {
-  const checked = checkTableOptions(options);
+  // Released programs may pass options that are for other readers.
+  const { file, structure, multilabel } = options;
+  const checked = checkTableOptions({ file, structure, multilabel });
   return examplesOf(text, () => read(text, checked));
 }

@@ -72,6 +72,7 @@ export interface SettingResult<Options = TrainOptions> {
   readonly options: Options;
   /** The metric on each fold's test examples. */
   readonly scores: readonly number[];
+  /** The mean of `scores`. */
   readonly mean: number;
   /** The sample standard deviation of `scores`; 0 for a single fold. */
   readonly deviation: number;

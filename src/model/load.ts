@@ -12,7 +12,9 @@ type Bytes = ArrayBufferLike | ArrayBufferView;
 
 /** Opens what `model.save()` gave. A kind, or a structure, is checked against the file and gives the type. */
 export function load<Kind extends keyof Tasks>(bytes: Bytes, kind: Kind): Model<Tasks[Kind]>;
+/** With a structure, whose declared labels narrow the type. A model of `custom()` opens only in this way. */
 export function load<T extends AnyTask>(bytes: Bytes, structure: Structure<T>): Model<T>;
+/** Opens a model of any kind, which `model.kind` tells. */
 export function load(bytes: Bytes): Model;
 export function load(bytes: Bytes, expected?: string | Structure): Model {
   const model = new TrainedModel(withCode(readModelFile(bytes), expected));

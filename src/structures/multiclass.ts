@@ -36,6 +36,7 @@ export interface Multiclass<Label extends string = string> extends Task {
   label: Label;
   input: Features;
   output: string;
+  /** An output that is known only in part. */
   partial: Choice;
   prediction: Label;
   constraints: { readonly allowed?: Choice };

@@ -21,10 +21,10 @@ test('structure says whether a table has labels or sets of them', () => {
   expect(() => readLibsvm('', { structure: 'multilabel', multilabel: false })).toThrow(/contradicts/);
 });
 
-test('a misspelt option is an error', () => {
-  expect(() => readLibsvm('2 1:1', { multiLabel: true })).toThrow(/did you mean 'multilabel'/);
-  for (const read of [readJsonl, readColumns, readCrfsuite])
-    expect(() => read('', { partal: true })).toThrow(/did you mean 'partial'/);
+test('the first readers still pass over the options of others', () => {
+  const shared = { file: 'data', labelColumn: 'upos' };
+  expect([...readLibsvm('2 1:1', shared)]).toHaveLength(1);
+  for (const read of [readJsonl, readColumns, readCrfsuite]) expect([...read('', shared)]).toEqual([]);
 });
 
 test('one example is not written as no examples', () => {

@@ -31,6 +31,7 @@ export interface MultilabelEvaluation extends Evaluation {
 
 /** What one attribute, or one other predicted label, adds to the score of a predicted label. */
 export interface MultilabelContribution<Label extends string = string> extends Source {
+  /** The predicted label that this is about. */
   label: Label;
   /** How much the score falls if this label alone is taken out: the sum of its contributions. */
   margin: number;
@@ -51,6 +52,7 @@ export interface Multilabel<Label extends string = string> extends Task {
   prediction: Label[];
   constraints: MultilabelConstraints;
   evaluation: MultilabelEvaluation;
+  /** What `explain` lists. */
   explanation: MultilabelContribution<Label>;
   /** What is known of an output is the whole set, or for some labels whether they apply. `nBest` needs `edges: 'none'`. */
   methods: Queries<
