@@ -2,6 +2,7 @@ export * from './api/chain';
 export { digestPacket, endDigest, loadState, saveState } from './api/checkpoint';
 export * from './api/compact-qp';
 export { extendSite, scoreFeatures, setCustom } from './api/custom';
+export * from './api/delegation';
 export * from './api/dependency';
 export * from './api/factor-graph';
 export * from './api/grammar';

@@ -1,9 +1,17 @@
-/** As in assembly/api/checkpoint.ts and assembly/api/shards.ts. */
+/** As in assembly/api/checkpoint.ts, delegation.ts and shards.ts. */
 export interface StateCalls {
   saveState(first: number, hasWeights: boolean): number;
   loadState(hasWeights: boolean): void;
   digestPacket(wordCount: number): void;
   endDigest(): void;
+
+  delegateInference(): void;
+  beginAssessing(): number;
+  assessUpTo(end: number, hasAnswers: boolean, deadline: number): number;
+  endAssessing(): void;
+  askAbout(start: number, end: number): void;
+  beginAnswers(): void;
+  resumeAnswers(deadline: number): number;
 
   transferNames(isReading: boolean): void;
   fixSlots(minCount: number): void;

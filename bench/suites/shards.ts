@@ -1,4 +1,4 @@
-// One model over shards against one thread, with the bytes and seconds of a round, and what checkpoints cost.
+// One model on two threads, with shards and without, against one; the bytes and seconds of a round; what checkpoints cost.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,6 +7,7 @@ import {
   type Executor,
   graph,
   type Model,
+  type Report,
   type TrainOptions,
   tagger,
   train,
@@ -30,16 +31,21 @@ import {
 import type { Suite } from '../suite';
 
 const THREADS = 2;
-const PARSED_SENTENCES = 300;
+const [PARSED_SENTENCES, LONGEST_SENTENCE] = [160, 25];
+/** A sharded run is stopped once it has taken so many times as long as one thread. */
+const PATIENCE = 2;
 
 interface Work {
   title: string;
-  shardCounts: number[];
+  /** `undefined` is an executor without shards. */
+  shardCounts: (number | undefined)[];
   run(options: TrainOptions): Promise<Pick<Model, 'report'>>;
 }
 
 interface Cost {
   passes: number;
+  gap: number;
+  wasStopped: boolean;
   seconds: number;
   processorSeconds: number;
 }
@@ -52,19 +58,26 @@ interface Traffic {
 function listWork(): Work[] {
   const [plain, coloured] = [false, true].map((coloursEdges) => snakes('train', coloursEdges));
   const treebank = readText('ud-english-ewt', 'en_ewt-ud-dev.conllu.gz');
-  const trees = [...readConllu(treebank, { structure: 'dependencyTree' })].slice(0, PARSED_SENTENCES);
+  const trees = [...readConllu(treebank, { structure: 'dependencyTree' })]
+    .filter(({ input }) => input.length <= LONGEST_SENTENCE)
+    .slice(0, PARSED_SENTENCES);
   const sentences = conll2000('train');
   const [network, chunker] = [graph({ directed: true }), tagger({ templates: CHUNKING_TEMPLATES })];
   return [
-    { title: 'Snakes', shardCounts: [2, 4], run: (options) => train(network, plain, options) },
+    { title: 'Snakes', shardCounts: [undefined, 2, 4], run: (options) => train(network, plain, options) },
     {
       title: 'Snakes, coloured edges',
-      shardCounts: [2],
+      shardCounts: [undefined, 2],
       run: (options) => train(network, coloured, options),
     },
     {
+      title: 'The same, 60 passes of cutting-plane',
+      shardCounts: [undefined],
+      run: (options) => train(network, coloured, { ...options, solver: 'cutting-plane', maxPasses: 60 }),
+    },
+    {
       title: `Second-order parser, ${PARSED_SENTENCES} sentences`,
-      shardCounts: [2],
+      shardCounts: [undefined, 2],
       run: (options) => train(dependencyTree({ order: 2 }), trees, options),
     },
     { title: 'CoNLL-2000, m3n', shardCounts: [2], run: (options) => train(chunker, sentences, options) },
@@ -80,8 +93,8 @@ async function costOf(work: Work, options: TrainOptions): Promise<Cost> {
   const before = cpuSeconds();
   const [{ report }, seconds] = await timed(() => work.run(options));
   const processorSeconds = cpuSeconds() - before;
-  if (report?.stop !== 'converged') throw new Error(`${work.title} did not converge`);
-  return { passes: report.passes, seconds, processorSeconds };
+  const { passes, gap, stop } = report as Report;
+  return { passes, gap: gap as number, wasStopped: stop === 'stopped', seconds, processorSeconds };
 }
 
 /** A run on one thread, less the time that its checkpoints took, and a row on those. */
@@ -120,12 +133,17 @@ function metered(executor: Executor): { executor: Executor; traffic(): Traffic }
   return { executor: { ...executor, [key]: open }, traffic: () => ({ ...run.traffic }) };
 }
 
-async function runSharded(work: Work, shards: number): Promise<[Cost, string[]]> {
+/** A run on threads and, if it has shards, a row on its rounds. */
+async function runSpread(work: Work, shards: number | undefined, alone: Cost): Promise<[Cost, string[]?]> {
   const { executor, traffic } = metered(threads(THREADS));
   const marks: (Traffic & { seconds: number })[] = [];
-  const onProgress: TrainOptions['onProgress'] = ({ seconds }) => marks.push({ ...traffic(), seconds });
+  const onProgress: TrainOptions['onProgress'] = ({ seconds }) => {
+    marks.push({ ...traffic(), seconds });
+    return seconds > PATIENCE * alone.seconds && marks.length > 2 ? 'stop' : undefined;
+  };
   const cost = await costOf(work, { shards, executor, onProgress });
   await executor.close();
+  if (shards === undefined) return [cost];
   // The first pass also sets up, and the last also rebuilds η.
   const [first, last] = [marks[0], marks[marks.length - 2]];
   const perRound = (key: keyof typeof first): number => (last[key] - first[key]) / (marks.length - 2);
@@ -135,8 +153,9 @@ async function runSharded(work: Work, shards: number): Promise<[Cost, string[]]>
   return [cost, [work.title, `${shards}`, showSeconds(perRound('seconds')), ...bytes]];
 }
 
-const showCost = ({ passes, seconds, processorSeconds }: Cost): string[] => [
+const showCost = ({ passes, gap, seconds, processorSeconds }: Cost): string[] => [
   `${passes}`,
+  showPercent(gap),
   showSeconds(processorSeconds),
   showSeconds(seconds),
 ];
@@ -146,25 +165,37 @@ export const shards: Suite = {
   data: ['snakes', 'ud-english-ewt', 'conll2000'],
   async run(): Promise<void> {
     const folder = mkdtempSync(join(tmpdir(), 'maxmargin-bench-'));
-    const runs = [['training', 'shards', 'passes', 'processor time', 'time', 'speed-up']];
+    const runs = [['training', 'on', 'passes', 'gap', 'processor time', 'time', 'speed-up']];
     const rounds = [['a round', 'shards', 'time', 'to a shard at the start', 'to a shard', 'from a shard']];
     const checkpoints = [['checkpoints', 'writes', 'largest', 'share of the run']];
+    function note(row: string[]): void {
+      runs.push(row);
+      tell(row.join('  '));
+    }
     try {
       for (const work of listWork()) {
-        tell(work.title);
         const [alone, row] = await runAlone(work, join(folder, 'checkpoint'));
         checkpoints.push(row);
-        runs.push([work.title, 'none', ...showCost(alone), '']);
+        note([work.title, 'one thread', ...showCost(alone), '']);
         for (const count of work.shardCounts) {
-          const [cost, round] = await runSharded(work, count);
-          rounds.push(round);
-          runs.push(['', `${count}`, ...showCost(cost), showRatio(alone.seconds / cost.seconds)]);
+          const [cost, round] = await runSpread(work, count, alone);
+          if (round) rounds.push(round);
+          const way = count === undefined ? 'threads' : `${count} shards`;
+          note([
+            '',
+            way,
+            ...showCost(cost),
+            `${cost.wasStopped ? '< ' : ''}${showRatio(alone.seconds / cost.seconds)}`,
+          ]);
         }
       }
     } finally {
       rmSync(folder, { recursive: true });
     }
-    printParagraph(`One run each to a gap of 1%, shards on ${THREADS} threads that start with the run.`);
+    printParagraph(
+      `One run each, to the default tolerance or, where the speed-up has a <, for ${PATIENCE} times as long as one thread. ` +
+        `All but the first of each are on threads(${THREADS}), which start with the run.`,
+    );
     for (const table of [runs, rounds, checkpoints]) printTable(table);
   },
 };

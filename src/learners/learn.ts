@@ -13,6 +13,7 @@ import type { Task } from '../structures/types';
 import { adaptStructure } from './adapt';
 import { Checkpointer, checkCheckpoint, readCheckpoint, type SavedRun } from './checkpoint';
 import { DigestingCore } from './checkpoint-fingerprint';
+import { mayDelegate, solveDelegating } from './delegation/delegate';
 import { type Engine, LocalEngine } from './engine';
 import type { Examples, Lesson } from './examples';
 import { trainingOptions } from './options';
@@ -116,6 +117,10 @@ export async function learn(
     ...{ given: options as object, extras: { groundwork, declared } },
   };
 
+  if (executor !== undefined && mayDelegate(structure, wanted))
+    return solveDelegating(core, question, hooks, pacer, (problem, engine) =>
+      solve(occasion, problem, engine),
+    );
   if (executor === undefined || wanted.shards === undefined) {
     const problem = await poseProblem(core, question, pacer);
     const settings = setUpTraining(core, problem.settings, adapt, problem.census?.hasPartial);

@@ -100,7 +100,7 @@ export interface TrainOptions {
   readonly validation?: Iterable<Example> | AsyncIterable<Example>;
   /** Keeps the pass that did best on `validation`, rather than the last. */
   readonly keepBest?: boolean;
-  /** Where the `shards` run. Without `shards`, training stays on this thread. */
+  /** Where the `shards` run. Without them, it shares the inference of graphs and second-order parsers. */
   readonly executor?: Executor;
   /** Divides the examples into so many parts, which train side by side on the `executor`. */
   readonly shards?: number;

@@ -9,7 +9,7 @@ import { addExamples, type Examples, type Reading } from './examples';
 import { type Census, sendKnowledge } from './latent';
 import type { Settings } from './settings';
 
-interface Question extends Reading {
+export interface Question extends Reading {
   readonly structure: CheckedStructure;
   readonly examples: Examples<Task>;
   readonly settings: Settings;

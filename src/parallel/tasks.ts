@@ -1,3 +1,4 @@
+import { findViolations } from '../learners/delegation/helper';
 import { answerImage } from '../learners/laplacian/remote-images';
 import { fitFold } from '../learners/remote-fits';
 import { runRound } from '../learners/shards/replica';
@@ -8,6 +9,7 @@ import type { TaskFunction } from '../model/executor';
 export const tasks = {
   answerBatch,
   answerImage,
+  findViolations,
   fitFold,
   runRound,
 } satisfies Record<string, TaskFunction<never, unknown>>;

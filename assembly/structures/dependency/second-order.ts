@@ -136,6 +136,8 @@ export class SecondOrderTree extends DependencyTree {
   transfer(example: i32, archive: Archive): void {
     while (this.states.length <= example) this.states.push(new Ints());
     archive.vector<i32>(this.states[example]);
+    this.isIntegral.padTo(example + 1);
+    this.isIntegral[example] = archive.int(this.isIntegral[example]);
   }
 
   protected limitArcs(example: i32): void {
