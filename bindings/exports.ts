@@ -64,6 +64,7 @@ export interface Calls
   loadSupportVectors(count: number, pointBytes: number, coefficientBytes: number): void;
 
   setTargets(): void;
+  expectCostlyInference(): void;
   closeExamples(minCount: number, keepsSeenPairs: boolean): void;
   measureExamples(): void;
   setPrior(kind: number, sparsity: number, precision: number): void;

@@ -52,6 +52,7 @@ enum PriorKind {
 
 /** An average doubles the memory of the weights, which a very large model cannot spare. */
 const MOST_AVERAGED_WEIGHTS = 1 << 26;
+const COSTLY_INFERENCE_PERIOD = 6;
 
 export let linear!: LinearFeatures;
 let kernelFeatures: KernelFeatures | null = null;
@@ -148,6 +149,11 @@ export function loadMean(index: i32, height: i32, columns: i32, byteCount: i32):
   const reader = new TableReader(table, height, columns, changetype<Floats>(linear.origin), <f32>l2, false);
   reader.read(packet.take((byteCount + 3) >> 2), byteCount);
   linear.reset();
+}
+
+/** Then `smo` does better to make more of the outputs that it has. */
+export function expectCostlyInference(): void {
+  inferencePeriod = COSTLY_INFERENCE_PERIOD;
 }
 
 /** The examples here are one of so many shards. In `smo`, one sweep in `period` has inference. */

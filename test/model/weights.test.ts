@@ -69,7 +69,8 @@ describe.each(Object.keys(CASES))('%s', (name) => {
   test('prune drops exactly the small weights, and at 0 writes the same sections', async () => {
     const { model, examples } = await madeUp(name);
     const all = [...model.weights()];
-    const threshold = all.map(({ weight }) => Math.abs(weight)).sort((a, b) => a - b)[all.length >> 1];
+    const sizes = [...new Set(all.map(({ weight }) => Math.abs(weight)))].sort((a, b) => a - b);
+    const threshold = sizes[Math.max(1, sizes.length >> 1)] ?? 2 * sizes[0];
     const pruned = load(prune(model, { threshold }).save());
     const kept = all.filter(({ weight }) => Math.abs(weight) >= threshold);
     expect(kept.length).toBeLessThan(all.length);

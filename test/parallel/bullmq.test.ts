@@ -109,7 +109,7 @@ test('a worker of another version refuses by name', async () => {
   ))
     writeFileSync(
       join(dist, name),
-      readFileSync(join(dist, name), 'utf8').replace(`version = "${version}"`, 'version = "0.0.1"'),
+      readFileSync(join(dist, name), 'utf8').replaceAll(`"${version}"`, `"0.0.1"`),
     );
   await redis.startWorker({ dist });
   await expect(inRun(expectRightFits)).rejects.toThrow(

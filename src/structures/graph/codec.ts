@@ -107,6 +107,7 @@ export class GraphCodec implements Codec {
     }
     if (solver === 'eg' && (loopy >= 0 || relaxed > 0))
       throw notExact(cause, 'but the solver eg needs exact inference; use smo or min-max');
+    if (2 * relaxed > examples) core.call.expectCostlyInference();
     if (relaxed > 0)
       this.#findings = () => ({
         certificate: 'relaxed',
