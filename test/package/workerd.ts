@@ -1,11 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { build } from 'esbuild';
 import { expect } from 'vitest';
-import { installed } from './project';
+
+/** The binary itself, for the script in .bin would pass on neither a file descriptor nor a signal. */
+const WORKERD: string = createRequire(import.meta.url)('workerd').default;
 
 /**
  * Bundles a worker into `folder` as Wrangler does: with its export conditions, a .wasm file as a compiled module and a
@@ -47,7 +50,7 @@ export async function bundleWorker(entry: string, folder: string, condition: str
 
 /** Serves a bundled worker on a free port of the loopback address. */
 export async function serveWorker(folder: string) {
-  const server = spawn(installed('workerd'), ['serve', 'config.capnp', '--control-fd=3'], {
+  const server = spawn(WORKERD, ['serve', 'config.capnp', '--control-fd=3'], {
     cwd: folder,
     stdio: ['ignore', 'inherit', 'inherit', 'pipe'],
   });
