@@ -100,7 +100,7 @@ export class Templates {
 
   /** As `Tokens.readCells`. The next calls of `expand` refer to these tokens. */
   readCells(packet: Packet, length: i32, unknown: Ints): void {
-    if (this.tokens.isFull) {
+    if (this.tokens.mustForget) {
       this.tokens.forget();
       for (let group = 0; group < this.groups.length; group++)
         for (let i = 0; i < this.groups[group].length; i++) this.groups[group][i].clear();

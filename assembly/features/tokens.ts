@@ -33,6 +33,7 @@ export class Tokens {
   /** The tokens, between REACH rows of padding. */
   private readonly fields: Ints = new Ints();
   private length: i32 = 0;
+  /** How many fields `readFields` has yet to read. */
   private newFieldCount: i32 = 0;
 
   /** Reads how many columns there are, and how many further fields each has. */
@@ -51,8 +52,9 @@ export class Tokens {
     return this.fields.at((REACH + position) * this.fieldCount);
   }
 
-  get isFull(): bool {
-    return this.values.unitCount + UNITS_PER_VALUE * this.values.size > MAX_UNITS;
+  /** When full, and when the host refused the last input before it had sent the fields that `ends` point to. */
+  get mustForget(): bool {
+    return this.newFieldCount > 0 || this.values.unitCount + UNITS_PER_VALUE * this.values.size > MAX_UNITS;
   }
 
   forget(): void {
@@ -99,7 +101,7 @@ export class Tokens {
   /** Reads the further fields of the cells that `readCells` listed, and completes the tokens. */
   readFields(packet: Packet): void {
     const derived = this.derived;
-    for (let left = this.newFieldCount; left > 0; left--) derived.push(this.values.read(packet, true));
+    for (; this.newFieldCount > 0; this.newFieldCount--) derived.push(this.values.read(packet, true));
     for (let i = 0; i < this.columns.length; i++) {
       const column = this.columns[i];
       const count = column.derivedCount;
