@@ -7,7 +7,7 @@ import { Trellis } from '../inference/trellis';
 import { Doubles, Floats } from '../numeric/vector';
 import { Chain } from '../structures/chain';
 import { Multiclass } from '../structures/multiclass';
-import { examples, integers, packet, setResult, useStructure } from './state';
+import { answer, examples, integers, packet, useStructure } from './state';
 
 const trellis = new Trellis(0);
 const ranking = new NBest();
@@ -35,7 +35,7 @@ function readTrellis(length: i32, labels: i32): void {
 export function bestPaths(length: i32, labels: i32, n: i32): f64 {
   readTrellis(length, labels);
   const best = ranking.run(trellis, n, integers, pathScores);
-  setResult(integers.data, 4 * integers.length);
+  answer<i32>(integers);
   return best;
 }
 
@@ -44,6 +44,6 @@ export function sumPaths(length: i32, labels: i32, beta: f32): f64 {
   readTrellis(length, labels);
   Tempering.scale(trellis.nodes, trellis.nodes, beta, (length + labels) * trellis.stride);
   const logZ = forwardBackward.run(trellis, nodeMarginals.resize(length * trellis.stride), 0, 0);
-  setResult(nodeMarginals.data, 4 * nodeMarginals.length);
+  answer<f32>(nodeMarginals);
   return logZ;
 }

@@ -2,7 +2,7 @@
 
 import { Archive } from '../numeric/archive';
 import { transferItem } from '../solvers/state';
-import { examples, integers, packet, setResult } from './state';
+import { answer, examples, integers, packet } from './state';
 import { training } from './training';
 
 /** A block ends with the item that takes it past this many words. */
@@ -12,7 +12,7 @@ export const archive = new Archive(packet);
 let digest: u64 = 0;
 
 export function setArchiveResult(): void {
-  setResult(archive.words.data, 4 * archive.words.length);
+  answer<i32>(archive.words);
 }
 
 /** The result is a block of the state, from the item `first` on. Returns the next block's first item, or 0. */
@@ -55,5 +55,5 @@ export function endDigest(): void {
     addToDigest(reinterpret<u64>(examples.exampleWeights[example]));
   }
   store<u64>(integers.resize(2), digest);
-  setResult(integers.data, 8);
+  answer<i32>(integers);
 }

@@ -1,7 +1,7 @@
 // Puts sites and examples into the store.
 
 import { Templates } from '../features/templates';
-import { examples, integers, packet, setResult } from './state';
+import { answer, examples, integers, packet } from './state';
 
 const POSITIONS_AT_ONCE = 256;
 
@@ -32,7 +32,7 @@ export function setTemplates(): void {
 /** Reads the cells of `length` tokens. The result is the position and column of each that `setFields` must describe. */
 export function setCells(length: i32): i32 {
   templates.readCells(packet, length, integers);
-  setResult(integers.data, 4 * integers.length);
+  answer<i32>(integers);
   return integers.length;
 }
 

@@ -7,7 +7,7 @@ import { ImageTerm } from '../laplacian/image-term';
 import { InteriorPoint } from '../laplacian/interior-point';
 import { TotalVariation } from '../laplacian/total-variation';
 import { Doubles } from '../numeric/vector';
-import { packet, setResult } from './state';
+import { answer, packet, setResult } from './state';
 
 /** Made on first use, so that other structures do not pay for it. */
 class Workspace {
@@ -32,10 +32,6 @@ function imageAt(index: i32): Image {
   return workspace().program.terms[index].image;
 }
 
-function answer(result: Doubles): void {
-  setResult(result.data, 8 * result.length);
-}
-
 /** Reads a weight for each column, and sets `target` to what they give each row. */
 function applyWeights(design: Design, target: Doubles): void {
   const weights = workspace().parameters.zeros(design.stride);
@@ -55,7 +51,7 @@ export function beginDenoising(nodeCount: i32, edgeCount: i32, hasSlopes: bool):
 /** Once it returns true, the result is the node whose value each node takes, as i32. */
 export function resumeDenoising(deadline: f64): bool {
   const denoiser = workspace().denoiser;
-  setResult(denoiser.anchors.data, 4 * denoiser.anchors.length);
+  answer<i32>(denoiser.anchors);
   return denoiser.resume(deadline);
 }
 
@@ -79,7 +75,7 @@ export function setImage(
 /** Reads θ. The result is Xθ. */
 export function estimateImage(index: i32): void {
   applyWeights(imageAt(index).nodes, workspace().estimates);
-  answer(workspace().estimates);
+  answer<f64>(workspace().estimates);
 }
 
 /** Reads θ and β, and starts on the image's MAP, which `resumeDenoising` finds. */
@@ -131,7 +127,7 @@ export function measureImageMap(index: i32): void {
     space.perEdge.data,
   );
   result.length = gradient + nodes.columns + edges.columns;
-  answer(result);
+  answer<f64>(result);
 }
 
 /** Starts on the program over the first `imageCount` images; `InteriorPoint.begin` says what it reads. */
@@ -144,7 +140,7 @@ export function resumeProgram(deadline: f64): bool {
   const space = workspace();
   if (!space.program.resume(deadline)) return false;
   space.program.writeResult(space.result);
-  answer(space.result);
+  answer<f64>(space.result);
   return true;
 }
 

@@ -4,12 +4,12 @@ import { chowLiu } from '../structures/multilabel/chow-liu';
 import { IndependentLabels } from '../structures/multilabel/independent';
 import { LabelSets } from '../structures/multilabel/label-sets';
 import { LinkedLabels } from '../structures/multilabel/linked';
-import { examples, integers, packet, setResult, structure, useStructure } from './state';
+import { answer, examples, integers, packet, structure, useStructure } from './state';
 
 /** Reads a counted list of labels for each example. The result is the two ends of each edge of their tree. */
 export function findLabelTree(labels: i32): void {
   chowLiu(packet, examples.exampleWeights, labels, integers);
-  setResult(integers.data, 4 * integers.length);
+  answer<i32>(integers);
 }
 
 export function setIndependentLabels(labels: i32): void {

@@ -7,7 +7,7 @@ import { Tempering } from '../inference/tempering';
 import { Doubles, Floats } from '../numeric/vector';
 import { gaussianPrior } from '../priors/gaussian';
 import { supportVectors } from './kernel';
-import { examples, integers, packet, setResult, structure } from './state';
+import { answer, examples, integers, packet, structure } from './state';
 
 let features: LinearFeatures | null = null;
 const scores = new Floats();
@@ -62,7 +62,7 @@ function expect(example: i32, beta: f32, readsConstraints: bool, result: Floats)
 /** As `expect`, with the marginals as the result. Constraints read here hold for this call alone. */
 export function marginals(beta: f32, readsConstraints: bool): f64 {
   const logZ = expect(0, beta, readsConstraints, expected);
-  setResult(expected.data, 4 * expected.length);
+  answer<f32>(expected);
   return logZ;
 }
 
@@ -100,19 +100,19 @@ export function likelihoodSlope(beta: f32): f64 {
 /** The result is up to `n` best outputs, end to end; the best score is returned. */
 export function nBest(n: i32): f64 {
   const best = structure.nBest(0, scores.data, n, integers, outputScores);
-  setResult(integers.data, 4 * integers.length);
+  answer<i32>(integers);
   return best;
 }
 
 /** The result is the score of each output of the last `nBest`. */
 export function nBestScores(): void {
-  setResult(outputScores.data, 8 * outputScores.length);
+  answer<f64>(outputScores);
 }
 
 /** The result is the best output; its score is returned. */
 export function decode(): f64 {
   const score = structure.decode(0, scores.data, integers);
-  setResult(integers.data, 4 * integers.length);
+  answer<i32>(integers);
   return score;
 }
 
@@ -133,5 +133,5 @@ export function listAttributes(site: i32): void {
     integers.push(table.names.lengthOf(id));
     integers.append(table.names.textOf(id), (table.names.lengthOf(id) + 1) >> 1);
   }
-  setResult(integers.data, 4 * integers.length);
+  answer<i32>(integers);
 }

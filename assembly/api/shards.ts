@@ -2,15 +2,14 @@
 
 import { layOutRows, transferLayout, Vocabulary } from '../features/layout';
 import { WRITING_COPIES } from '../features/table-writer';
-import { Doubles, Floats } from '../numeric/vector';
+import { Floats } from '../numeric/vector';
 import { archive, setArchiveResult } from './checkpoint';
-import { examples, setResult, structure } from './state';
+import { answer, examples, figures, structure } from './state';
 import { keepSeenPairs, linear } from './training';
 
 const vocabulary = new Vocabulary();
 /** η as the coordinator last published it. */
 const common = new Floats();
-const figures = new Doubles();
 
 /** Reads the names that are new since the last call or, on the coordinator, makes them the result. */
 export function transferNames(isReading: bool): void {
@@ -97,5 +96,5 @@ export function settleEta(): void {
   figures.length = 0;
   figures.push(linear.penalty());
   figures.push(linear.conjugate());
-  setResult(figures.data, 16);
+  answer<f64>(figures);
 }

@@ -12,7 +12,7 @@ import { TableWriter, WRITING_COPIES } from '../features/table-writer';
 import { MarginalLikelihood } from '../latent/marginal-likelihood';
 import { PartlyKnown } from '../latent/partly-known';
 import { Random } from '../numeric/random';
-import { Doubles, Floats } from '../numeric/vector';
+import { Floats } from '../numeric/vector';
 import { diagonalGaussianPrior } from '../priors/diagonal-gaussian';
 import { elasticNetPrior } from '../priors/elastic-net';
 import { gaussianPrior } from '../priors/gaussian';
@@ -39,7 +39,7 @@ import { VariationalLaplace } from '../solvers/variational-laplace';
 import { LoneSite } from '../structures/structure';
 import { custom } from './custom';
 import { kernel } from './kernel';
-import { examples, packet, setResult, structure } from './state';
+import { answer, examples, figures, packet, structure } from './state';
 
 /** As `PRIORS` in bindings/exports.ts. */
 enum PriorKind {
@@ -65,7 +65,6 @@ let tolerance: f64 = 0;
 let shardCount = 0;
 let inferencePeriod = 2;
 const writer = new TableWriter();
-const figures = new Doubles();
 
 /** Examples of one site need no pieces, and under a Gaussian prior each has a closed form. */
 function newSmo(problem: Problem): Solver {
@@ -120,7 +119,7 @@ export function measureExamples(): void {
   figures.push(<f64>partVectorBytes(examples));
   figures.push(weightBytes);
   figures.push(examples.meanSquaredNorm());
-  setResult(figures.data, 8 * figures.length);
+  answer<f64>(figures);
 }
 
 function newLinear(prior: Prior): LinearFeatures {
@@ -211,13 +210,13 @@ export function certificate(): void {
   figures.push(training.solver.primal);
   figures.push(training.solver.dual);
   figures.push(f64(training.solver.hasConverged));
-  setResult(figures.data, 8 * figures.length);
+  answer<f64>(figures);
 }
 
 /** The result is the table's section of a model file. */
 export function writeTable(table: i32, keepsEmpty: bool): void {
   writer.write(examples.table(table), linear.shown, keepsEmpty);
-  setResult(writer.bytes.data, writer.bytes.length);
+  answer<u8>(writer.bytes);
 }
 
 /** Gathers a kernel model's support vectors. The result is their count, and the kernel's γ. */
@@ -227,11 +226,11 @@ export function findSupportVectors(): void {
   figures.length = 0;
   figures.push(supportTables[0].columns);
   figures.push(changetype<Kernel>(kernel).gamma);
-  setResult(figures.data, 8 * figures.length);
+  answer<f64>(figures);
 }
 
 /** The result is the section of their points (0) or of their coefficients (1). */
 export function writeSupportTable(index: i32): void {
   writer.write(supportTables[index], supportTables[index].weights.values, true);
-  setResult(writer.bytes.data, writer.bytes.length);
+  answer<u8>(writer.bytes);
 }

@@ -1,5 +1,6 @@
 // Kernels on f64 vectors and matrices. A matrix is stored by rows, each padded with zeros to a multiple of 4.
 
+import { Quad } from '../numeric/simd';
 import { Doubles } from '../numeric/vector';
 
 /** How many rows `addGram` packs at a time: two panels of them stay in the first-level cache. */
@@ -8,14 +9,7 @@ const PANEL_BYTES: usize = 32 * PACKED_ROWS;
 
 const panels = new Doubles();
 
-export const strideOf = (columns: i32): i32 => (columns + 3) & ~3;
-
 export class Lanes {
-  @inline
-  static sum(pair: v128): f64 {
-    return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
-  }
-
   @inline
   static max(pair: v128): f64 {
     return max(f64x2.extract_lane(pair, 0), f64x2.extract_lane(pair, 1));
@@ -30,7 +24,7 @@ export function dot(x: usize, y: usize, count: i32): f64 {
     low = f64x2.add(low, f64x2.mul(v128.load(x + at), v128.load(y + at)));
     high = f64x2.add(high, f64x2.mul(v128.load(x + at, 16), v128.load(y + at, 16)));
   }
-  let total = Lanes.sum(f64x2.add(low, high));
+  let total = Quad.wideSum(f64x2.add(low, high));
   for (let at = end; at < (<usize>count) << 3; at += 8) total += load<f64>(x + at) * load<f64>(y + at);
   return total;
 }
@@ -39,7 +33,7 @@ export function sum(x: usize, count: i32): f64 {
   const end = x + ((<usize>(count & ~1)) << 3);
   let total = f64x2.splat(0);
   for (let at = x; at < end; at += 16) total = f64x2.add(total, v128.load(at));
-  return Lanes.sum(total) + (count & 1 ? load<f64>(end) : 0);
+  return Quad.wideSum(total) + (count & 1 ? load<f64>(end) : 0);
 }
 
 /** target += factor · x. */

@@ -1,6 +1,6 @@
 import { Packet } from '../numeric/packet';
+import { Quad } from '../numeric/simd';
 import { Doubles, Ints } from '../numeric/vector';
-import { strideOf } from './dense';
 
 /** A matrix of features, with rows padded for the kernels. */
 export class Design {
@@ -12,7 +12,7 @@ export class Design {
   read(packet: Packet, rows: i32, columns: i32): void {
     this.rows = rows;
     this.columns = columns;
-    this.stride = strideOf(columns);
+    this.stride = Quad.pad(columns);
     this.cells.zeros(rows * this.stride);
     for (let row = 0; row < rows; row++) memory.copy(this.at(row), packet.take(2 * columns), 8 * columns);
   }

@@ -1,6 +1,7 @@
 // The slacks s ≥ 0 of the interior-point method with their multipliers z ≥ 0. Each pair aims at s·z = μ, and
 // linearising that gives dz = h − D·ds, with D = z/s and h = (μ − ds·dz)/s − z from the direction before.
 
+import { Quad } from '../numeric/simd';
 import { Doubles } from '../numeric/vector';
 import { Lanes } from './dense';
 
@@ -164,8 +165,8 @@ export class Rows {
       v128.store(block.force + at, f64x2.add(v128.load(block.force + at), f64x2.sub(z1, z2)));
     }
     totals.count += 2 * block.count;
-    totals.gap += Lanes.sum(gap);
-    totals.objective += (this.cost * Lanes.sum(slack)) / 2;
+    totals.gap += Quad.wideSum(gap);
+    totals.objective += (this.cost * Quad.wideSum(slack)) / 2;
     totals.infeasibility = max(totals.infeasibility, Lanes.max(worst));
   }
 
@@ -221,8 +222,8 @@ export class Rows {
       fastest = f64x2.pmin(fastest, f64x2.pmin(f64x2.div(dz1, z1), f64x2.div(dz2, z2)));
     }
     if (totals == null) return;
-    totals.slope += Lanes.sum(slope);
-    totals.curvature += Lanes.sum(curvature);
+    totals.slope += Quad.wideSum(slope);
+    totals.curvature += Quad.wideSum(curvature);
     totals.shrinkage = max(totals.shrinkage, Lanes.max(f64x2.neg(fastest)));
   }
 }
