@@ -1,9 +1,9 @@
 // The bytes of a checkpoint: a magic number, blocks that each follow their length, and a checksum. The first is JSON.
 
-import crc32 from 'crc/calculators/crc32';
 import { InputError, optionError } from '../../bindings/errors';
 import { version } from '../../package.json';
-import { describe } from '../structures/values';
+import { checksum, writeBlocks } from '../model/blocks';
+import { describe, viewOf } from '../structures/values';
 
 const MAGIC = 0x50_43_58_4d; // "MXCP"
 
@@ -14,40 +14,23 @@ export interface CheckpointFile<Head> {
   readonly blocks: readonly Uint8Array[];
 }
 
-export function writeCheckpointFile<Head>({ head, blocks }: CheckpointFile<Head>): Uint8Array<ArrayBuffer> {
-  const all = [new TextEncoder().encode(JSON.stringify({ version, head })), ...blocks];
-  const bytes = new Uint8Array(all.reduce((sum, block) => sum + 4 + block.length, 8));
-  const view = new DataView(bytes.buffer);
-  view.setUint32(0, MAGIC, true);
-  let at = 4;
-  for (const block of all) {
-    view.setUint32(at, block.length, true);
-    bytes.set(block, at + 4);
-    at += 4 + block.length;
-  }
-  view.setInt32(at, crc32(bytes.subarray(0, at)), true);
-  return bytes;
-}
-
-function bytesOf(source: unknown): Uint8Array {
-  if (source === undefined || source === null) return new Uint8Array(0);
-  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
-  if (/ArrayBuffer\]$/.test(Object.prototype.toString.call(source)))
-    return new Uint8Array(source as ArrayBuffer);
-  throw optionError(
-    `checkpoint.read must give bytes, or undefined if there are none, not ${describe(source)}`,
-  );
-}
+export const writeCheckpointFile = <Head>({ head, blocks }: CheckpointFile<Head>): Uint8Array<ArrayBuffer> =>
+  writeBlocks(() => [MAGIC], { version, head }, blocks);
 
 /** `undefined` for no bytes at all. The blocks are the core's own memory, so only the release that wrote them reads them. */
 export function readCheckpointFile<Head>(source: unknown): CheckpointFile<Head> | undefined {
-  const bytes = bytesOf(source);
+  const bytes = viewOf(source ?? new Uint8Array(0));
+  if (bytes === undefined) {
+    throw optionError(
+      `checkpoint.read must give bytes, or undefined if there are none, not ${describe(source)}`,
+    );
+  }
   if (bytes.length === 0) return undefined;
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const end = bytes.length - 4;
   if (end < 0 || view.getUint32(0, true) !== MAGIC)
     throw new InputError('the checkpoint is something else: it does not start with "MXCP"');
-  if (end < 8 || view.getInt32(end, true) !== (crc32(bytes.subarray(0, end)) | 0))
+  if (end < 8 || view.getUint32(end, true) !== checksum(bytes.subarray(0, end)))
     throw new InputError(
       `the checkpoint is damaged or cut short: its checksum does not match; ${START_ANEW}`,
     );

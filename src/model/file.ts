@@ -1,11 +1,12 @@
 // The container of a model file; docs/model-files.md has the layout.
 
-import crc32 from 'crc/calculators/crc32';
 import { ModelError } from '../../bindings/errors';
-import { describe } from '../structures/values';
+import { describe, viewOf } from '../structures/values';
+import { checksum, writeBlocks } from './blocks';
 import { checkHeader, type Header } from './header';
 
 const MAGIC = 0x47_4d_58_4d; // "MXMG"
+const CRFSUITE_MAGIC = 0x46_52_43_6c; // "lCRF"
 const VERSION = 1;
 /** The magic number, the version and the file's length. */
 const PREAMBLE_BYTES = 12;
@@ -15,39 +16,18 @@ export interface ModelFile {
   readonly sections: readonly Uint8Array[];
 }
 
-const checksum = (bytes: Uint8Array): number => crc32(bytes) >>> 0;
-
-export function writeModelFile({ header, sections }: ModelFile): Uint8Array<ArrayBuffer> {
-  const blocks = [new TextEncoder().encode(JSON.stringify(header)), ...sections];
-  const bytes = new Uint8Array(blocks.reduce((sum, block) => sum + 4 + block.length, PREAMBLE_BYTES + 4));
-  const view = new DataView(bytes.buffer);
-  view.setUint32(0, MAGIC, true);
-  view.setUint32(4, VERSION, true);
-  view.setUint32(8, bytes.length, true);
-  let at = PREAMBLE_BYTES;
-  for (const block of blocks) {
-    view.setUint32(at, block.length, true);
-    bytes.set(block, at + 4);
-    at += 4 + block.length;
-  }
-  view.setUint32(at, checksum(bytes.subarray(0, at)), true);
-  return bytes;
-}
-
-function copyOf(source: unknown): Uint8Array<ArrayBuffer> {
-  if (ArrayBuffer.isView(source))
-    return new Uint8Array(source.buffer, source.byteOffset, source.byteLength).slice();
-  if (/ArrayBuffer\]$/.test(Object.prototype.toString.call(source)))
-    return new Uint8Array(source as ArrayBuffer).slice();
-  throw new ModelError(
-    `load takes the bytes of a model file, as an ArrayBuffer or a view of one, not ${describe(source)}`,
-  );
-}
+export const writeModelFile = ({ header, sections }: ModelFile): Uint8Array<ArrayBuffer> =>
+  writeBlocks((length) => [MAGIC, VERSION, length], header, sections);
 
 function checkFrame(bytes: Uint8Array, view: DataView): void {
   if (bytes.length === 0) throw new ModelError('the model file is empty');
-  if (bytes.length < 4 || view.getUint32(0, true) !== MAGIC) {
-    throw new ModelError('this is not a maxmargin model file: it does not start with "MXMG"');
+  const magic = bytes.length < 4 ? undefined : view.getUint32(0, true);
+  if (magic !== MAGIC) {
+    const reason =
+      magic === CRFSUITE_MAGIC
+        ? "it is CRFsuite's; convert it with importCrfsuite from maxmargin/formats, or with maxmargin import"
+        : 'it does not start with "MXMG"';
+    throw new ModelError(`this is not a maxmargin model file: ${reason}`);
   }
   if (bytes.length < PREAMBLE_BYTES + 4)
     throw new ModelError(`the model file is truncated after ${bytes.length} bytes`);
@@ -70,7 +50,12 @@ function checkFrame(bytes: Uint8Array, view: DataView): void {
 }
 
 export function readModelFile(source: unknown): ModelFile {
-  const bytes = copyOf(source);
+  const bytes = viewOf(source)?.slice();
+  if (bytes === undefined) {
+    throw new ModelError(
+      `load takes the bytes of a model file, as an ArrayBuffer or a view of one, not ${describe(source)}`,
+    );
+  }
   const view = new DataView(bytes.buffer);
   checkFrame(bytes, view);
   const blocks: Uint8Array[] = [];

@@ -144,6 +144,7 @@ describe('damage', () => {
 test.each([
   [() => load('model.bin'), 'takes the bytes'],
   [() => load(Buffer.from('<!doctype html><title>404</title>')), 'not a maxmargin model'],
+  [() => load(Buffer.from('lCRF and so on')), 'importCrfsuite'],
   [() => load(bytes, 'chain'), 'a "tagger" model, not "chain"'],
   [() => load(bytes, chain()), 'a "tagger" model, not "chain"'],
   [() => load(bytes, tagger({ labels: ['QTY', 'NAME'] })), 'the label "UNIT"'],
