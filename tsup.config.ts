@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig, type Options } from 'tsup';
 import { toText } from './bindings/wasm/byte-text';
@@ -87,13 +87,30 @@ function copyLicences(): void {
   }
 }
 
+/** The maps keep the text of this package's sources only. Tools warn of a source that has none, hence the note. */
+function trimSourceMaps(): void {
+  for (const file of readdirSync('dist', { recursive: true, encoding: 'utf8' })) {
+    if (!file.endsWith('.js.map')) continue;
+    const map: { sources: string[]; sourcesContent: string[] } = JSON.parse(
+      readFileSync(`dist/${file}`, 'utf8'),
+    );
+    const sourcesContent = map.sources.map((source, index) =>
+      /node_modules|\.wasm$/.test(source) ? '// Not included.' : map.sourcesContent[index],
+    );
+    writeFileSync(`dist/${file}`, JSON.stringify({ ...map, sourcesContent }));
+  }
+}
+
 const esm: Options = {
   ...shared,
   name: 'esm',
   entry: { ...library, cli: 'src/cli/main.ts', thread: 'src/threads/thread.ts' },
   format: 'esm',
   sourcemap: true,
-  onSuccess: async (): Promise<void> => copyLicences(),
+  onSuccess: async (): Promise<void> => {
+    copyLicences();
+    trimSourceMaps();
+  },
 };
 
 // With `treeshake`, Rollup turns the chunks into CommonJS and leaves their syntax as it is.

@@ -25,10 +25,13 @@ test('the tarball and its dependencies have no install script and no native code
   expect(files.filter((file) => /\.(node|gyp)$/.test(file))).toEqual([]);
 });
 
-test('every package bundled into the tarball has its licence there', () => {
+test('every package bundled into the tarball has its licence there, and not its source', () => {
   const dist = join(project, 'node_modules/maxmargin/dist');
   const maps = readdirSync(dist, { recursive: true, encoding: 'utf8' }).filter((f) => f.endsWith('.map'));
   const sources = maps.flatMap((file) => JSON.parse(readFileSync(join(dist, file), 'utf8')).sources);
+  const texts = maps.flatMap((file) => JSON.parse(readFileSync(join(dist, file), 'utf8')).sourcesContent);
+  const foreign = texts.filter((_, index) => /node_modules|\.wasm$/.test(sources[index]));
+  expect(new Set(foreign)).toEqual(new Set(['// Not included.']));
   const bundled = sources.flatMap((source) => /.*node_modules\/([^/]+)\//.exec(source)?.[1] ?? []);
   const licensed = readdirSync(join(dist, 'licences')).map((file) => file.replace(/-(LICENSE|NOTICE).*/, ''));
   expect(new Set(licensed)).toEqual(new Set(['assemblyscript', ...bundled]));
