@@ -13,7 +13,19 @@ export const showFigures = (evaluation: object): string =>
     ]),
   );
 
-export function showEvaluation(evaluation: Evaluation & Partial<SequenceEvaluation>): string {
+type Shown = Evaluation &
+  Partial<Omit<SequenceEvaluation, 'unit'>> & { readonly unit?: string; readonly nodes?: number };
+
+/** What `accuracy` is a share of, where the examples are no sequences. */
+function showCounted({ examples, nodes, tokens, unit, exactMatch }: Shown): string {
+  if (nodes !== undefined) return `${showCount(nodes, 'node')} in ${showCount(examples, 'graph')}`;
+  if (tokens !== undefined) return `${showCount(tokens, 'word')} in ${showCount(examples, 'sentence')}`;
+  const all = showCount(examples, 'example');
+  if (unit === 'pair') return `the pairs to take or leave in ${all}`;
+  return exactMatch === undefined ? all : `the labels to take or leave in ${all}`;
+}
+
+export function showEvaluation(evaluation: Shown): string {
   const { examples, tokens, accuracy, sequenceAccuracy, unit, perLabel } = evaluation;
   const total = (key: 'support' | 'predicted' | 'correct'): number =>
     perLabel.reduce((sum, row) => sum + row[key], 0);
@@ -30,12 +42,12 @@ export function showEvaluation(evaluation: Evaluation & Partial<SequenceEvaluati
   ]);
   if ('uas' in evaluation) {
     const scores = `UAS ${percent(Number(evaluation.uas))}%${perLabel.length > 0 ? `, LAS ${percent(accuracy)}%` : ''}`;
-    const line = `${scores} of ${showCount(tokens ?? 0, 'word')} in ${showCount(examples, 'sentence')}\n`;
+    const line = `${scores} of ${showCounted(evaluation)}\n`;
     return perLabel.length > 0 ? `${table}\n${line}` : line;
   }
   const summary =
     tokens === undefined || sequenceAccuracy === undefined
-      ? `accuracy ${percent(accuracy)}% on ${showCount(examples, 'example')}\n`
+      ? `accuracy ${percent(accuracy)}% on ${showCounted(evaluation)}\n`
       : `token accuracy     ${percent(accuracy).padStart(6)}% of ${showCount(tokens, 'token')}\n` +
         `sequence accuracy  ${percent(sequenceAccuracy).padStart(6)}% of ${showCount(examples, 'sequence')}\n`;
   const exactMatch = sequenceAccuracy === undefined ? evaluation.exactMatch : undefined;

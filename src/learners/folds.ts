@@ -44,7 +44,11 @@ function deal(examples: readonly Example[], foldCount: number, seed: number): In
   const groups = groupsOf(examples);
   if (groups.length < foldCount) {
     const unit = groups.length < examples.length ? 'group' : 'example';
-    throw new InputError(`${count(groups.length, unit)} cannot fill ${foldCount} folds; ask for fewer folds`);
+    const remedy =
+      groups.length > 1
+        ? 'ask for fewer folds'
+        : `folds hold out whole ${unit}s, so split the data into several, such as one graph into subgraphs`;
+    throw new InputError(`${count(groups.length, unit)} cannot fill ${foldCount} folds; ${remedy}`);
   }
   const draw = randomIntegers(seed);
   for (let i = groups.length - 1; i > 0; i--) {

@@ -34,3 +34,10 @@ test('a graph that does not suit the inference is named by its line', () => {
       /g\.jsonl, line 3: .*cycle/,
     );
 });
+
+test('eval counts the nodes that it scores, and cv says what to do with a lone graph', () => {
+  write('one.jsonl', jsonl({ ...example, allowed: ['A', null, null] }));
+  succeed('train one.jsonl --structure graph -C 10 -o g.bin');
+  expect(succeed('eval g.bin one.jsonl')).toContain('accuracy 100.00% on 2 nodes in 1 graph\n');
+  expect(run('cv one.jsonl --structure graph').stderr).toContain('one graph into subgraphs');
+});

@@ -25,7 +25,9 @@ test('trains, predicts, evaluates and inspects a matching', () => {
     output,
     nBest: [{ output }, {}],
   });
-  expect(succeed('eval m.bin links.jsonl')).toMatch(/match +100\.00 +100\.00 +100\.00 +8 +8 +8/);
+  const figures = succeed('eval m.bin links.jsonl');
+  expect(figures).toContain('accuracy 100.00% on the pairs to take or leave in 4 examples');
+  expect(figures).toMatch(/match +100\.00 +100\.00 +100\.00 +8 +8 +8/);
   expect(succeed('inspect m.bin')).toMatch(/match +alike/);
   expect(run('predict m.bin links.jsonl --marginals').stderr).toContain('matching() cannot do marginals');
 });

@@ -13,7 +13,9 @@ test('an arff file remembers which attributes were its labels', () => {
   succeed('train a.arff --label-count -2 --edges tree -C 10 -o model.bin');
   expect(load(read('model.bin'), 'multilabel').labels).toEqual(['x', 'y']);
   expect(succeed('predict model.bin', `${HEADER}1,1,?,?\n{0 1}\n`)).toBe(`${HEADER}1,1,1,1\n{0 1,2 1}\n`);
-  expect(succeed('eval model.bin a.arff')).toMatch(/exact match 100/);
+  expect(succeed('eval model.bin a.arff')).toMatch(
+    /labels to take or leave in \d+ examples\nexact match 100/,
+  );
   expect(JSON.parse(succeed('cv a.arff --label-columns x,y --folds 2 -C 10 --json')).best.mean).toBe(1);
 });
 

@@ -26,6 +26,7 @@ test('trees, or lines of tagged words, are answered with trees', () => {
 test('a model of words alone reads later files in the same way', () => {
   succeed('train a.mrg --words-only -C 10 -o words.bin');
   expect(succeed('predict words.bin', 'the dog ran .\n')).toBe(FIRST);
+  expect(succeed('eval words.bin a.mrg')).toMatch(/accuracy 100.00% on \d+ words in \d+ sentences/);
   expect(JSON.parse(succeed('eval words.bin a.mrg --json'))).toMatchObject({ f1: 1, exactMatch: 1 });
 });
 
