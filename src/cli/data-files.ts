@@ -4,6 +4,7 @@ import { formatOfFile, formats, holds } from '../formats/table';
 import type { DataLayout, Entry, Format, FormatOptions } from '../formats/types';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
 import type { Example } from '../structures/types';
+import { articleOf } from '../structures/values';
 import { addOptionFlags, flagOf, givenOptions } from './option-flags';
 import { nameOf, readText, STANDARD_INPUT } from './read-files';
 
@@ -58,9 +59,9 @@ export function formatOf(path: string, flags: DataFlags, purpose?: Purpose): For
   const usual =
     suited.find(({ name }) => name === 'columns' || name === purpose?.layout?.format) ?? suited[0];
   const format = named ?? (path === STANDARD_INPUT ? usual : formatOfFile(path));
-  if (suited.includes(format)) return format;
+  if (purpose === undefined || suited.includes(format)) return format;
   throw optionError(
-    `${nameOf(path)} is taken for ${format.name}, a format that cannot hold the data of a ${purpose?.kind}; ` +
+    `${nameOf(path)} is taken for ${format.name}, a format that cannot hold the data of ${articleOf(purpose.kind)} ${purpose.kind}; ` +
       `use --format ${suited.map(({ name }) => name).join(' or ')}`,
   );
 }

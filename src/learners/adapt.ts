@@ -2,6 +2,7 @@ import { optionError } from '../../bindings/errors';
 import type { ModelFile } from '../model/file';
 import type { Options, Schema } from '../structures/definition';
 import { type CheckedStructure, definitions } from '../structures/table';
+import { articleOf } from '../structures/values';
 
 /**
  * The structure and the schema that training starts from when it goes on from a model. The old weights mean
@@ -13,7 +14,9 @@ export function adaptStructure(
 ): { structure: CheckedStructure; schema: Schema } {
   const { structure: old, schema } = header;
   if (given.kind !== old.kind)
-    throw optionError(`adapt is a ${old.kind} model, so the structure cannot be ${given.kind}`);
+    throw optionError(
+      `adapt is ${articleOf(old.kind)} ${old.kind} model, so the structure cannot be ${given.kind}`,
+    );
   const { templates, labels, scheme } = given.options;
   if (templates !== undefined && templates !== schema.resolved.templates) {
     throw optionError('adapt goes on with the templates of the old model; leave templates out');

@@ -77,7 +77,11 @@ export interface TrainOptions {
   readonly costs?: Readonly<Record<string, number | Readonly<Record<string, number>>>>;
   /** Drops the attributes that occur fewer times. The default is 1. */
   readonly minCount?: number;
-  /** Weights for `'all'` pairs of attribute and label, the default, or only for those `'seen'` in training. */
+  /**
+   * Weights for `'all'` pairs of attribute and label, or only for those `'seen'` in training. The default is `'all'`,
+   * but `'seen'` for a `multilabel` without edges that has 1,000 labels or more and over 100 million pairs, under
+   * `m3n` or `crf`.
+   */
   readonly pairs?: 'all' | 'seen';
   /** Accepts `null` for an unknown label, a list for one of several, and examples without an output. */
   readonly partial?: boolean;
@@ -166,7 +170,7 @@ export const trainingOptions: OptionSpecs = {
     type: 'choice',
     choices: ['all', 'seen'],
     default: 'all',
-    help: 'which pairs of attribute and label get a weight',
+    help: 'which pairs of attribute and label get a weight; multilabel with 1,000 labels or more and over 100 million pairs defaults to seen',
   },
   partial: {
     type: 'boolean',

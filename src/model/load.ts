@@ -1,7 +1,7 @@
 import { ModelError } from '../../bindings/errors';
 import type { Tasks } from '../structures/table';
 import type { AnyTask, Structure } from '../structures/types';
-import { describe } from '../structures/values';
+import { articleOf, describe } from '../structures/values';
 import { readModelFile } from './file';
 import { TrainedModel } from './model';
 import type { Model } from './types';
@@ -21,7 +21,9 @@ export function load(bytes: Bytes, expected?: string | Structure): Model {
   if (expected === undefined) return model;
   const kind = typeof expected === 'string' ? expected : expected?.kind;
   if (kind !== model.kind)
-    throw new ModelError(`this is a ${describe(model.kind)} model, not ${describe(kind ?? expected)}`);
+    throw new ModelError(
+      `this is ${articleOf(model.kind)} ${describe(model.kind)} model, not ${describe(kind ?? expected)}`,
+    );
   const declared =
     typeof expected === 'string' ? undefined : (expected.options?.labels as string[] | undefined);
   const stranger = declared && model.labels.find((label) => !declared.includes(label));

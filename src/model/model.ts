@@ -1,7 +1,7 @@
 import { withoutTrap } from '../../bindings/core';
 import { InputError, ModelError, optionError } from '../../bindings/errors';
 import type { Options } from '../structures/definition';
-import { definitions, requireAbility } from '../structures/table';
+import { definitions, requireAbility, requireMarginals } from '../structures/table';
 import type { AnyTask, Attribute, Contribution, Scored, Task } from '../structures/types';
 import { deepFreeze, describe, unlessIndex } from '../structures/values';
 import { explain } from './explain';
@@ -76,6 +76,7 @@ export class TrainedModel implements ModelBase<Task> {
   }
 
   marginals(input: unknown, constraints?: unknown, array?: unknown): unknown {
+    requireMarginals(this.#file.header.structure);
     const temperature = this.#requireTemperature();
     return this.#use((session) => session.marginals(input, temperature, unlessIndex(constraints, array)));
   }
@@ -85,8 +86,12 @@ export class TrainedModel implements ModelBase<Task> {
     return this.#use((session) => session.probability(input, known, temperature, constraints));
   }
 
-  predictMany(inputs: Iterable<unknown> | AsyncIterable<unknown>, options?: unknown): Promise<unknown[]> {
-    return predictMany(this, inputs, options);
+  predictMany(
+    inputs: Iterable<unknown> | AsyncIterable<unknown>,
+    options?: unknown,
+    collection?: unknown,
+  ): Promise<unknown[]> {
+    return predictMany(this, inputs, options, collection);
   }
 
   score(input: unknown, output: unknown): number {

@@ -59,6 +59,8 @@ export interface ModelBase<T extends AnyTask> {
 
   /** The output with the highest score, among those that obey the constraints. */
   predict(input: T['input'], ...constraints: Constrained<T['constraints']>): T['prediction'];
+  /** Predicts each input, in order. This form suits `batches.map(model.predictMany)`. */
+  predictMany(inputs: Iterable<T['input']> | AsyncIterable<T['input']>): Promise<T['prediction'][]>;
   /** `predict` for each input, in order, yielding to the event loop as it goes. */
   predictMany(
     inputs: Iterable<T['input']> | AsyncIterable<T['input']>,

@@ -124,9 +124,13 @@ export interface TableShape {
   nameOf?(key: string): string;
 }
 
-/** What not every structure can do. Without `marginals` there is no CRF, `eg`, `probability` or `calibrate`. */
+/**
+ * What not every structure can do. Without `marginals` there is no CRF, `eg`, `probability` or `calibrate`. Without
+ * `decodeMarginals` those remain, and only a model's `marginals` is refused.
+ */
 export type Ability =
   | 'marginals'
+  | 'decodeMarginals'
   | 'nBest'
   | 'attributes'
   | 'pacBayes'

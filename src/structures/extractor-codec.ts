@@ -1,5 +1,5 @@
 import type { Core } from '../../bindings/core';
-import { InputError, ModelError, optionError } from '../../bindings/errors';
+import { InputError, optionError } from '../../bindings/errors';
 import { extractorTemplates } from './built-in-templates';
 import type { Codec, HeldOut, Inspector, Options, Schema } from './definition';
 import { chunksOf, type Span } from './measures';
@@ -103,12 +103,6 @@ export class ExtractorCodec implements Codec {
 
   explain(inspector: Inspector): unknown[] {
     return this.#tagger.explain(inspector);
-  }
-
-  decodeMarginals(): never {
-    throw new ModelError(
-      'an extractor has no marginals; probability(text, span) gives the confidence of a span',
-    );
   }
 
   encodeConstraints(): never {

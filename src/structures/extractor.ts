@@ -91,7 +91,10 @@ export const extractorDefinition: Definition = {
   createEvaluator,
   labelsOf: spanLabelsOf,
   schemaLabelsOf: tagsOfLabels,
-  lacks: () => ({ costs: 'its labels are those of spans; a tagger over tokenize takes costs' }),
+  lacks: () => ({
+    costs: 'its labels are those of spans; a tagger over tokenize takes costs',
+    decodeMarginals: "the library's probability(text, span) gives the confidence of a span",
+  }),
 };
 
 /** Labelled spans of a string, in UTF-16 offsets: a tagger that does its own tokenizing. */

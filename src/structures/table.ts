@@ -1,4 +1,4 @@
-import { optionError } from '../../bindings/errors';
+import { ModelError, optionError } from '../../bindings/errors';
 import { type Chain, chainDefinition } from './chain';
 import { customDefinition } from './custom/index';
 import type { Custom } from './custom/types';
@@ -18,7 +18,7 @@ import { multilabelDefinition } from './multilabel/multilabel';
 import type { Multilabel } from './multilabel/types';
 import { checkOptions } from './option-specs';
 import { type Tagger, taggerDefinition } from './tagger';
-import { describe, isRecord } from './values';
+import { articleOf, describe, isRecord } from './values';
 
 /** The types of each kind of structure. */
 export interface Tasks {
@@ -87,4 +87,12 @@ export function requireAbility(
 ): void {
   const reason = obstacleTo(structure, ability);
   if (reason !== undefined) throw optionError(`${structure.kind}() cannot do ${wanted}: ${reason}`);
+}
+
+/** Throws unless a model of this structure answers `marginals`, once it has a temperature. */
+export function requireMarginals(structure: CheckedStructure): void {
+  requireAbility(structure, 'marginals');
+  const reason = obstacleTo(structure, 'decodeMarginals');
+  if (reason !== undefined)
+    throw new ModelError(`${articleOf(structure.kind)} ${structure.kind} has no marginals; ${reason}`);
 }

@@ -35,6 +35,9 @@ export function describe(value: unknown): string {
 
 export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
 
+/** "a" or "an", for the name of a kind of structure. */
+export const articleOf = (kind: string): string => (/^[aeiou]/.test(kind) ? 'an' : 'a');
+
 export function deepFreeze<T>(value: T): T {
   if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
   return value;

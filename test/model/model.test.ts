@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
-import { extractor, InputError, load, tagger, train } from '../../src';
+import { extractor, InputError, load, ModelError, tagger, train } from '../../src';
 
 const examples = [{ input: ['2', 'eggs'], output: ['QTY', 'NAME'] }];
 
@@ -17,6 +17,25 @@ test('predictMany refuses constraints, which it would not obey', async () => {
   const model = await train(tagger(), examples);
   await expect(model.predictMany([['2']], { allowed: ['NAME'] })).rejects.toThrow(InputError);
   expect(await model.predictMany([['2', 'eggs']], {})).toEqual([['QTY', 'NAME']]);
+});
+
+test('predictMany refuses options that are no object, and can still be a callback', async () => {
+  const model = await train(tagger(), examples);
+  const [{ input, output }] = examples;
+  for (const options of [4, 'threads', [], new AbortController().signal])
+    await expect(model.predictMany([input], options)).rejects.toThrow('must be { executor, signal }');
+  expect(await model.predictMany([input], null)).toEqual([output]);
+  const batches = [[input], [input]];
+  const answers = [[output], [output]];
+  expect(await model.predictMany([input], 1, batches)).toEqual([output]);
+  expect(await Promise.all(batches.map(model.predictMany))).toEqual(answers);
+  expect(await Promise.all(Array.from(batches, load(model.save()).predictMany))).toEqual(answers);
+});
+
+test('an extractor says that it has no marginals before it asks to be calibrated', async () => {
+  const model = await train(extractor(), [{ input: 'a b', output: [{ start: 0, end: 1, label: 'A' }] }]);
+  expect(() => model.marginals('a')).toThrow(ModelError);
+  expect(() => model.marginals('a')).toThrow('an extractor has no marginals');
 });
 
 test("an extractor's posterior has only the transitions that its templates name", async () => {

@@ -36,7 +36,7 @@ export const cvOptions: OptionSpecs = {
   },
   metric: {
     type: 'text',
-    help: 'the figure of eval --json to maximise (default: f1 for chunks and brackets, otherwise accuracy), or the error to minimise (default: mae)',
+    help: 'the figure of eval --json to maximise (default: f1 for chunks, brackets and pairs, otherwise accuracy), or the error to minimise (default: mae)',
   },
 };
 

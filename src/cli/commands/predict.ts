@@ -4,7 +4,7 @@ import type { Predictor } from '../../formats/types';
 import { TrainedModel } from '../../model/model';
 import type { Model } from '../../model/types';
 import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
-import { requireAbility } from '../../structures/table';
+import { requireMarginals } from '../../structures/table';
 import { predictingAhead } from '../answer-ahead';
 import { addDataFlags, type DataFlags, readDataFile } from '../data-files';
 import { addExecutorFlags, givenExecutor } from '../executor-flags';
@@ -36,12 +36,13 @@ Examples:
   maxmargin predict tagger.bin new.txt > tagged.txt
   maxmargin predict tagger.bin new.jsonl --n-best 5 --marginals
   printf '2\\ncups\\nflour\\n' | maxmargin predict tagger.bin
-  echo '{"input": ["2", "cups"]}' | maxmargin predict tagger.bin --format jsonl`;
+  echo '{"input": ["2", "cups"]}' | maxmargin predict tagger.bin --format jsonl
+  jq -Rc '{input: .}' lines.txt | maxmargin predict extractor.bin`;
 
 function predictorOf(loaded: Model, path: string, { nBest, marginals }: Flags): Predictor {
   const model = loaded as TrainedModel;
-  if (marginals) requireAbility(TrainedModel.fileOf(model).header.structure, 'marginals');
-  if (marginals && model.temperature === null && model.kind !== 'extractor') {
+  if (marginals) requireMarginals(TrainedModel.fileOf(model).header.structure);
+  if (marginals && model.temperature === null) {
     throw new ModelError(
       `${nameOf(path)}: this model's scores are not log probabilities, so it has no marginals; ` +
         'train it with --learner crf, or with --validation FILE to calibrate it',

@@ -32,6 +32,7 @@ export const laplacianDefinition: Definition = {
 /**
  * A real number for each node of a graph, such as the depth of each pixel: a Laplacian CRF. Each node has a linear
  * estimate of its own, and the prediction y minimises Σ |y_u − estimate_u| + Σ weight_uv·|y_u − y_v|.
+ * Train on two images or more: with one image or one `group`, the default learner cannot refine the estimates.
  */
 export function laplacian(options: LaplacianOptions = {}): Structure<Laplacian> {
   return deepFreeze({ kind: 'laplacian', options: checkOptions(options, laplacianDefinition.options) });

@@ -131,6 +131,9 @@ export async function depth(): Promise<void> {
 export async function executors(bytes: Uint8Array): Promise<string[][]> {
   const model = load(bytes, 'tagger');
   await model.predictMany([['2']], { executor: bullmq({ connection: { host: 'queue', family: 6 } }) });
+  await Promise.all([...[[['2']]].map(model.predictMany), ...Array.from([[['2']]], model.predictMany)]);
+  // @ts-expect-error a number is no executor
+  await model.predictMany([['2']], 4);
   // @ts-expect-error only this package makes executors
   await model.predictMany([['2']], { executor: { close: async () => {} } });
   return model.predictMany([['2']], { executor: threads(2) });
