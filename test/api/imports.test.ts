@@ -25,7 +25,7 @@ function refusedAmong(imports: Record<string, string>) {
 test('a wrong import fails the lint, and a right one does not', () => {
   const wrong = {
     'bindings/up.ts': '../src/structures/values',
-    'src/index.ts': './report/page',
+    'src/index.ts': './cli/report/page',
     'src/structures/graph/up.ts': '../../model/model',
     'src/structures/node.ts': 'node:fs',
     'src/model/up.ts': '../learners/train',
@@ -39,7 +39,6 @@ test('a wrong import fails the lint, and a right one does not', () => {
     'src/parallel/up.ts': '../threads/pool',
     'src/threads/up.ts': '../bullmq/store',
     'src/bullmq/up.ts': '../cli/terminal',
-    'src/report/up.ts': '../cli/terminal',
     'src/cli/hen.ts': './egg',
     'src/cli/egg.ts': './hen',
     'assembly/numeric/up.ts': '../features/store',
