@@ -21,7 +21,7 @@ const tableOptions: OptionSpecs = {
 };
 
 /** Checks the options of a reader of labels or sets of them, and turns `multilabel` into a `structure`. */
-export function checkTableOptions(options: unknown, own: OptionSpecs = {}): FormatOptions {
+export function checkTableOptions(options: unknown, own: OptionSpecs): FormatOptions {
   const { multilabel, ...checked } = checkOptions(options, { file: fileOption, ...own, ...tableOptions });
   if (multilabel === undefined) return checked;
   const structure = multilabel ? 'multilabel' : 'multiclass';

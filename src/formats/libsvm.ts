@@ -3,7 +3,6 @@ import type { Example } from '../structures/types';
 import { describe } from '../structures/values';
 import { ask, showMarginals } from './answers';
 import { examplesOf } from './examples';
-import { checkTableOptions } from './format-options';
 import { readTidyPairs } from './libsvm-pairs';
 import { Lines } from './lines';
 import { parseDecimal } from './numbers';
@@ -181,8 +180,7 @@ export function readLibsvm(
   options?: LibsvmOptions,
 ): Iterable<Example<Record<string, number>, string | string[]>>;
 export function readLibsvm(text: string, options: LibsvmOptions = {}): Iterable<Instance> {
-  // Released programs may pass options that are for other readers.
-  const { file, structure, multilabel } = options;
-  const checked = checkTableOptions({ file, structure, multilabel });
-  return examplesOf(text, () => read(text, checked));
+  // Released programs may pass options that are for other readers, so none is refused.
+  const structure = options.multilabel ? 'multilabel' : options.structure;
+  return examplesOf(text, () => read(text, { file: options.file, structure }));
 }

@@ -86,12 +86,8 @@ export class TrainedModel implements ModelBase<Task> {
     return this.#use((session) => session.probability(input, known, temperature, constraints));
   }
 
-  predictMany(
-    inputs: Iterable<unknown> | AsyncIterable<unknown>,
-    options?: unknown,
-    collection?: unknown,
-  ): Promise<unknown[]> {
-    return predictMany(this, inputs, options, collection);
+  predictMany(inputs: Iterable<unknown> | AsyncIterable<unknown>, options?: unknown): Promise<unknown[]> {
+    return predictMany(this, inputs, options);
   }
 
   score(input: unknown, output: unknown): number {

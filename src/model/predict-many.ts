@@ -14,21 +14,9 @@ export interface PredictManyOptions {
   readonly signal?: AbortSignal;
 }
 
-const countedFromZero = new WeakSet<TrainedModel>();
-
-/**
- * Whether `predictMany` is a callback, which gets a key in place of options. `map` also passes its collection.
- * `Array.from` and iterators pass the index alone, and are told from a mistaken number by starting at 0.
- */
-function isKey(model: TrainedModel, options: unknown, collection: unknown): boolean {
-  if (options === 0) countedFromZero.add(model);
-  if (typeof options === 'number' && countedFromZero.has(model)) return true;
-  return typeof options !== 'object' && collection !== undefined;
-}
-
 function checkOptions(options: unknown): PredictManyOptions {
-  if (!isRecord(options))
-    throw optionError(`the options of predictMany must be { executor, signal }, not ${describe(options)}`);
+  // As a callback of `map`, it gets an index here.
+  if (!isRecord(options)) return {};
   const { executor, signal, ...others } = options as PredictManyOptions;
   if (Object.values(others).some((value) => value !== undefined))
     throw optionError(
@@ -43,10 +31,9 @@ export async function predictMany(
   model: TrainedModel,
   inputs: Iterable<unknown> | AsyncIterable<unknown>,
   options: unknown,
-  collection: unknown,
 ): Promise<unknown[]> {
   checkIterable(inputs, 'inputs', true);
-  const { executor, signal } = checkOptions(isKey(model, options, collection) ? {} : (options ?? {}));
+  const { executor, signal } = checkOptions(options);
   signal?.throwIfAborted();
   if (executor === undefined) return answerEach(model.predict, inputs, 0, signal);
   const answers: unknown[] = [];

@@ -1,4 +1,4 @@
-import type { AnyTask, Constrained, Explanation, Task } from '../structures/types';
+import type { AnyTask, Explanation, Task } from '../structures/types';
 import type { Posterior } from './posterior';
 import type { PredictManyOptions } from './predict-many';
 import type { Weight, WeightOptions } from './weights';
@@ -39,7 +39,7 @@ export interface Report {
 type WeightLabel<T extends AnyTask> =
   T['label'] | (T extends { states: infer Own extends string } ? Own : never);
 
-/** What every model has. A method may be passed on by itself, as in `inputs.map(model.predict)`. */
+/** What every model has. A method may be passed on by itself, without its model. */
 export interface ModelBase<T extends AnyTask> {
   /** The name of its structure, such as `'tagger'`. */
   readonly kind: T['kind'];
@@ -58,9 +58,7 @@ export interface ModelBase<T extends AnyTask> {
   readonly '~task'?: T;
 
   /** The output with the highest score, among those that obey the constraints. */
-  predict(input: T['input'], ...constraints: Constrained<T['constraints']>): T['prediction'];
-  /** Predicts each input, in order. This form suits `batches.map(model.predictMany)`. */
-  predictMany(inputs: Iterable<T['input']> | AsyncIterable<T['input']>): Promise<T['prediction'][]>;
+  predict(input: T['input'], constraints?: T['constraints']): T['prediction'];
   /** `predict` for each input, in order, yielding to the event loop as it goes. */
   predictMany(
     inputs: Iterable<T['input']> | AsyncIterable<T['input']>,
@@ -70,7 +68,7 @@ export interface ModelBase<T extends AnyTask> {
   score(input: T['input'], output: T['output']): number;
 
   /** What each attribute adds to the lead of each predicted label over its runner-up. */
-  explain(input: T['input'], ...constraints: Constrained<T['constraints']>): Explanation<T>[];
+  explain(input: T['input'], constraints?: T['constraints']): Explanation<T>[];
   /** The weights that are not zero. */
   weights(options?: WeightOptions<WeightLabel<T>>): Iterable<Weight<WeightLabel<T>>>;
   /** MaxEnDNet's distribution over weights. On a model that has none, its methods throw a `ModelError`. */

@@ -2,7 +2,6 @@
 
 import { InputError } from '../../bindings/errors';
 import { checkOptions, type OptionSpec } from './option-specs';
-import type { MapArguments } from './types';
 import { describe, unlessIndex } from './values';
 
 /** The ways to split a text. */
@@ -127,8 +126,6 @@ export function checkText(text: unknown): string {
   throw new InputError(`the text must be a string, not ${describe(text)}`);
 }
 
-/** As `texts.map(tokenize)` calls it. */
-export function tokenize(text: string, ...mapping: MapArguments): TextToken[];
 /** Splits a text in any script into tokens that a tagger takes, with their UTF-16 offsets. */
 export function tokenize(text: string, options?: TokenizeOptions): TextToken[];
 export function tokenize(text: string, options: unknown = {}, array?: unknown): TextToken[] {

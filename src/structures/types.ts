@@ -66,12 +66,6 @@ export interface Scored<Output> {
   score: number;
 }
 
-/** What `Array.prototype.map` passes after the item, and a method passes over. */
-export type MapArguments = [index: number, inputs: readonly unknown[]];
-
-/** What may follow an input: constraints, nothing, or what `inputs.map(model.predict)` adds. */
-export type Constrained<Given> = [constraints?: Given] | MapArguments;
-
 /** The questions that a model answers if its structure can rank and sum over outputs. */
 export interface Queries<T extends AnyTask, Marginals, Known> {
   /** Divides the scores to give log probabilities: 1 for a CRF, fitted by `calibrate`, and otherwise `null`. */
@@ -80,7 +74,7 @@ export interface Queries<T extends AnyTask, Marginals, Known> {
   nBest(input: T['input'], n: number, constraints?: T['constraints']): Scored<T['prediction']>[];
 
   /** The probability of each label, given the constraints. The model needs a `temperature`. */
-  marginals(input: T['input'], ...constraints: Constrained<T['constraints']>): Marginals;
+  marginals(input: T['input'], constraints?: T['constraints']): Marginals;
   /** The probability that the output agrees with `known`, given the constraints. It needs a `temperature`. */
   probability(input: T['input'], known: Known, constraints?: T['constraints']): number;
 }
@@ -245,6 +239,6 @@ export interface SequenceTask<Position, Label extends string> extends Task {
     attributes(input: readonly Position[]): Attribute[];
 
     /** Which sub-state of each predicted label scores best, from 0. Without `hiddenStates` there is one. */
-    subStates(input: readonly Position[], ...constraints: Constrained<Constraints>): number[];
+    subStates(input: readonly Position[], constraints?: Constraints): number[];
   };
 }

@@ -18,11 +18,10 @@ test('structure says whether a table has labels or sets of them', () => {
   expect(outputs(readArff(ARFF, { structure: 'multilabel', multilabel: true }))).toEqual([['y']]);
   expect(outputs(readArff(ARFF, { structure: 'multiclass', labelColumns: ['y'] }))).toEqual(['1']);
   expect(() => readArff(ARFF, { structure: 'multiclass', multilabel: true })).toThrow(/contradicts/);
-  expect(() => readLibsvm('', { structure: 'multilabel', multilabel: false })).toThrow(/contradicts/);
 });
 
 test('the first readers still pass over the options of others', () => {
-  const shared = { file: 'data', labelColumn: 'upos' };
+  const shared = { file: null, labelColumn: 'upos', multilabel: 0 };
   expect([...readLibsvm('2 1:1', shared)]).toHaveLength(1);
   for (const read of [readJsonl, readColumns, readCrfsuite]) expect([...read('', shared)]).toEqual([]);
 });

@@ -1,13 +1,4 @@
-import type {
-  Attribute,
-  Choice,
-  Constrained,
-  Evaluation,
-  MapArguments,
-  Matrix,
-  Queries,
-  Task,
-} from '../types';
+import type { Attribute, Choice, Evaluation, Matrix, Queries, Task } from '../types';
 import type { GraphInput } from './input';
 
 /** In the order of `Method` in assembly/structures/graph/planner.ts. */
@@ -64,14 +55,10 @@ export interface Graph<Label extends string = string> extends Task {
     predict(input: GraphInput, options: GraphConstraints & { readonly as: 'indices' }): Int32Array;
     /** A row for each node, with a column for each of `labels`. */
     marginals(input: GraphInput, options: GraphConstraints & { readonly as: 'matrix' }): Matrix<Float32Array>;
-    /** As `inputs.map(model.predict)` calls it. */
-    predict(input: GraphInput, ...mapping: MapArguments): Label[];
-    /** As `inputs.map(model.marginals)` calls it. */
-    marginals(input: GraphInput, ...mapping: MapArguments): Record<Label, number>[];
     /** The named attributes of the nodes, whether or not the model has weights for them. */
     attributes(input: GraphInput): Attribute[];
 
     /** Which sub-state of each predicted label scores best, from 0. Without `hiddenStates` there is one. */
-    subStates(input: GraphInput, ...constraints: Constrained<GraphConstraints>): number[];
+    subStates(input: GraphInput, constraints?: GraphConstraints): number[];
   };
 }

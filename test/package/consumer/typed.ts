@@ -5,7 +5,6 @@ import {
   crossValidate,
   evaluate,
   extractor,
-  type GraphInput,
   graph,
   grid,
   InputError,
@@ -17,7 +16,6 @@ import {
   multilabel,
   type Tagger,
   tagger,
-  tokenize,
   train,
 } from 'maxmargin';
 import { bullmq } from 'maxmargin/bullmq';
@@ -131,7 +129,6 @@ export async function depth(): Promise<void> {
 export async function executors(bytes: Uint8Array): Promise<string[][]> {
   const model = load(bytes, 'tagger');
   await model.predictMany([['2']], { executor: bullmq({ connection: { host: 'queue', family: 6 } }) });
-  await Promise.all([...[[['2']]].map(model.predictMany), ...Array.from([[['2']]], model.predictMany)]);
   // @ts-expect-error a number is no executor
   await model.predictMany([['2']], 4);
   // @ts-expect-error only this package makes executors
@@ -152,22 +149,14 @@ export async function arff(text: string): Promise<void> {
   >();
 }
 
-export async function passedToMap(
-  bytes: Uint8Array,
-  sentences: string[][],
-  graphs: GraphInput[],
-): Promise<void> {
-  const [words, linked] = [load(bytes, 'tagger'), load(bytes, 'graph')];
-  const answers = [sentences.map(words.predict), graphs.map(linked.predict)] as const;
-  const chances = [sentences.map(words.marginals), graphs.map(linked.marginals)] as const;
-  assertType<Same<(typeof answers)[number], string[][]>>();
-  assertType<Same<(typeof chances)[number], Record<string, number>[][]>>();
-  sentences.map(words.explain)[0][0].runnerUp satisfies string;
-  sentences.map(words.subStates) satisfies number[][];
-  ['2 cups'].map(tokenize)[0][0].start satisfies number;
+export async function passedOn(bytes: Uint8Array, sentences: string[][]): Promise<void> {
+  const words = load(bytes, 'tagger');
+  const wrapped: typeof words.predict = (input, constraints) => words.predict(input, constraints);
+  const spread = (...given: Parameters<typeof words.predict>): string[] => wrapped(...given);
+  spread.bind(null, sentences[0])({ allowed: ['A'] });
   // @ts-expect-error constraints are no number
   words.predict(sentences[0], 1);
-  const found = ['2 cups'].map((await train(extractor({ labels: ['QTY'] }), [])).predict);
+  const found = [(await train(extractor({ labels: ['QTY'] }), [])).predict('2 cups')];
   assertType<Same<(typeof found)[0][0]['label'], 'QTY'>>();
 }
 
