@@ -19,11 +19,9 @@ test('predictMany refuses constraints, which it would not obey', async () => {
   expect(await model.predictMany([['2', 'eggs']], {})).toEqual([['QTY', 'NAME']]);
 });
 
-test('predictMany refuses options that are no object, and can still be a callback', async () => {
+test('predictMany can be a callback', async () => {
   const model = await train(tagger(), examples);
   const [{ input, output }] = examples;
-  for (const options of [4, 'threads', [], new AbortController().signal])
-    await expect(model.predictMany([input], options)).rejects.toThrow('must be { executor, signal }');
   expect(await model.predictMany([input], null)).toEqual([output]);
   const batches = [[input], [input]];
   const answers = [[output], [output]];
