@@ -9,8 +9,6 @@ import { Problem } from './problem';
 
 /** Overlapping pieces pull against each other, so a knot of them gets this many rounds while its rows are in the cache. */
 const ROUNDS = 4;
-/** A step whose slope is less than this share of the sweep's mean is not worth its time. */
-const NEGLIGIBLE_SHARE = 0.4;
 /** A place with less than this share of the cost left is full. */
 const FULL = 1e-9;
 /** Outweighs any violation, so the least violated output covers every full place that it can. */
@@ -20,6 +18,7 @@ export class PieceExchange {
   /** The sum and the count of the sweep's first offers, each a slope times its example's cost. */
   private offered: f64 = 0;
   private offerCount: f64 = 0;
+  private negligibleShare: f64 = 0;
   private example: i32 = 0;
   private cost: f64 = 0;
   private readonly change: Parts = new Parts();
@@ -38,7 +37,9 @@ export class PieceExchange {
     private readonly pieces: KeptPieces,
   ) {}
 
-  beginSweep(): void {
+  /** Steps are skipped whose slope is less than this share of the sweep's mean. */
+  beginSweep(negligibleShare: f64): void {
+    this.negligibleShare = negligibleShare;
     this.offered = this.offerCount = 0;
   }
 
@@ -194,7 +195,7 @@ export class PieceExchange {
       this.offered += offer;
       this.offerCount++;
     }
-    if (offer * this.offerCount < NEGLIGIBLE_SHARE * this.offered) return false;
+    if (offer * this.offerCount < this.negligibleShare * this.offered) return false;
     change.clear();
     for (let place = first; place < end; place++) {
       this.list(this.best[place], place, 1);

@@ -21,6 +21,11 @@ import { TailAverage } from './tail-average';
 
 /** The sweeps of a pass that have inference, besides that of the certificate. */
 const INFERENCES_PER_PASS = 2;
+/**
+ * A step whose slope is less than this share of the sweep's mean is not worth its time. Early sweeps all pay for
+ * inference, so they skip less.
+ */
+const NEGLIGIBLE_SHARE = 0.4;
 /** A long example is scored and improved a window at a time, in random order, so that scores stay fresh. */
 const WINDOW = 64;
 /** Pieces may be this many nodes longer each pass. At first all is wrong, and one long piece would block every step. */
@@ -58,7 +63,7 @@ export class Smo extends Solver {
     const isEarly = this.longestPiece == PIECE_GROWTH && index < 2 * INFERENCES_PER_PASS;
     this.usesInference = isEarly || (index + 1) % this.inferencePeriod == 0;
     this.queueByGap();
-    this.exchange.beginSweep();
+    this.exchange.beginSweep(isEarly ? NEGLIGIBLE_SHARE / 2 : NEGLIGIBLE_SHARE);
     this.visitsToSample = index == sweepCount - 1 ? this.queue.length : 0;
     return true;
   }
