@@ -88,7 +88,8 @@ test.each([
   expect(value).toBeLessThanOrEqual(primal + 1e-4);
   expect(value).toBeGreaterThanOrEqual(dual - 1e-4);
   expect(integral).toBeGreaterThan(0);
-  expect(integral).toBeLessThan(1);
+  // At the optimum a fractional output only ties with trees, and the average of `smo` can fall on their side.
+  if (options.solver !== 'smo') expect(integral).toBeLessThan(1);
 });
 
 test.each([false, true])('scores and predicts as enumeration does, projective: %s', async (projective) => {
