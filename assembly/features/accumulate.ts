@@ -1,5 +1,6 @@
 import { Quad, Row } from '../numeric/simd';
 import { Floats, Ints } from '../numeric/vector';
+import { keepLoads } from './prefetch';
 import { List, Table } from './table';
 
 /** Longer rows come from memory faster a few at a time, from end to end. */
@@ -11,8 +12,6 @@ export class Accumulator {
   private readonly denseValues: Floats = new Floats();
   private readonly lists: Ints = new Ints();
   private readonly listValues: Floats = new Floats();
-  /** Written only so that the loads which fetch lists ahead of their use are not compiled away. */
-  fetched: i32 = 0;
 
   /** Writes `table.width` scores. `weights` is any vector over the table's slots. */
   run(table: Table, weights: usize, rows: usize, values: usize, count: i32, scores: usize): void {
@@ -45,7 +44,7 @@ export class Accumulator {
       const at = Row.bytes(List.slot(load<i32>(lists + Row.bytes(i))));
       fetched ^= load<i32>(states + at) ^ load<i32>(weights + at);
     }
-    this.fetched = fetched;
+    keepLoads(fetched);
     if (table.width > LONG_ROW)
       Accumulator.sumLong(table, weights, denseRows, denseValues, denseCount, scores);
     else Accumulator.sumDense(table, weights, denseRows, denseValues, denseCount, scores);

@@ -1,5 +1,6 @@
 import { Quad, Row } from '../numeric/simd';
 import { Ints, Vector } from '../numeric/vector';
+import { keepLoads } from './prefetch';
 import { Table } from './table';
 
 /** A bucket is a cache line: the upper halves of eight hashes, then their rows. The last row's sign marks overflow. */
@@ -23,8 +24,6 @@ export class ArcIndex {
   /** Where in `words` the buckets start, which is at a cache line, and how many they are. */
   private buckets: usize = 0;
   private size: i32 = 0;
-  /** Keeps the compiler from dropping the loads that fetch buckets ahead. */
-  fetched: i32 = 0;
   private indexedNames: i32 = -1;
 
   /** With `holdsSlots` a bucket has, in place of each row, the slot of its weights, which must not move. */
@@ -78,7 +77,7 @@ export class ArcIndex {
     // A loop this short has all its waits for memory under way at once.
     for (let at = hashes.data; at < last; at += 8)
       fetched |= load<i32>(buckets + BUCKET_BYTES * ArcIndex.home(load<u32>(at), size));
-    this.fetched = fetched;
+    keepLoads(fetched);
     const values = f32x4.splat(value);
     let sum = f32x4.splat(0);
     for (let at = hashes.data; at < last; at += 8)

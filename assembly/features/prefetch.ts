@@ -5,8 +5,12 @@ import { Table } from './table';
 /** So many slots stay in the cache by themselves. */
 export const CACHED_SLOTS = 1 << 18;
 
-/** Written only so that the loads are not compiled away. */
 const SINK = memory.data(4);
+
+/** Takes what loads gave that were made only to fill the cache, so that they are not compiled away. */
+export function keepLoads(mixed: i32): void {
+  store<i32>(SINK, mixed);
+}
 
 /**
  * Brings the addresses `base + scale·offset` into the cache. A loop with more to do has room for few loads in flight,
@@ -16,7 +20,7 @@ export function touchEach(base: usize, offsets: Ints, scale: usize): void {
   let sum = 0;
   for (let at = offsets.data, end = offsets.at(offsets.length); at < end; at += 4)
     sum ^= load<i32>(base + scale * load<usize>(at));
-  store<i32>(SINK, sum);
+  keepLoads(sum);
 }
 
 /** As `touchEach`, for both ends of each row of weights that is about to be summed. */
@@ -45,7 +49,7 @@ export class Prefetcher {
       const row = Row.bytes(load<i32>(at));
       fetched ^= load<i32>(weights + row) ^ load<i32>(ends + row);
     }
-    store<i32>(SINK, fetched);
+    keepLoads(fetched);
     this.slots.length = 0;
   }
 }

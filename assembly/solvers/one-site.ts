@@ -9,6 +9,7 @@
 
 import { LinearFeatures } from '../features/linear';
 import { Parts } from '../features/parts';
+import { keepLoads } from '../features/prefetch';
 import { SiteUpdate } from '../features/site-update';
 import { Table } from '../features/table';
 import { Archive } from '../numeric/archive';
@@ -45,8 +46,6 @@ export class OneSite extends Solver {
   /** In the queue. */
   private position: i32 = 0;
   private readonly sitesAhead: Ints = new Ints();
-  /** Written only so that the loads of `fetchAhead` are not compiled away. */
-  fetched: i32 = 0;
   private totalGain: f64 = 0;
   /** For the open example: z*, and by rival the violation, 1/h_k and the share to come. */
   private truth: Parts = new Parts();
@@ -160,7 +159,7 @@ export class OneSite extends Solver {
       fetched ^= load<i32>(rows + Row.bytes(site.rowCount));
       sites.push(store.firstSite(this.queue[i]));
     }
-    this.fetched = fetched;
+    keepLoads(fetched);
     this.features.prefetch(sites);
   }
 
