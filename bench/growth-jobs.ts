@@ -16,6 +16,7 @@ import {
 import { CHUNKING_TEMPLATES } from './chunking-templates';
 import { conll2000, type Sequence } from './data';
 import { documents, enlarged, wholeBrown } from './growth-data';
+import { answerJob } from './jobs';
 import { cpuSeconds, cpuTimed } from './measure';
 
 export interface Run {
@@ -135,6 +136,4 @@ const JOBS = {
 
 export type Jobs = typeof JOBS;
 
-const [name, json] = process.argv.slice(2);
-const job = JOBS[name as keyof Jobs] as (...values: unknown[]) => Promise<Run>;
-console.log(JSON.stringify(await job(...JSON.parse(json))));
+await answerJob(JOBS);

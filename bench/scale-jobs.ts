@@ -2,6 +2,7 @@
 // the arguments are a job's name and its numbers, and the answer is one line of JSON.
 import { setImmediate } from 'node:timers/promises';
 import { type Example, load, type Model, type Tagger, tagger, train } from 'maxmargin';
+import { answerJob } from './jobs';
 import { timed } from './measure';
 
 export interface Cost {
@@ -85,6 +86,4 @@ const JOBS = {
 
 export type Jobs = typeof JOBS;
 
-const [name, ...numbers] = process.argv.slice(2);
-const job: (...numbers: number[]) => Promise<Cost | Trace> = JOBS[name as keyof Jobs];
-console.log(JSON.stringify(await job(...numbers.map(Number))));
+await answerJob(JOBS);

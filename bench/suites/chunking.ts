@@ -8,8 +8,8 @@ import {
   ourChunker,
 } from '../chunkers';
 import { conll2000, countTokens } from '../data';
+import { runScript } from '../jobs';
 import { repeated } from '../measure';
-import { fromRoot } from '../paths';
 import * as crfsuite from '../peers/crfsuite';
 import {
   printParagraph,
@@ -20,7 +20,6 @@ import {
   showSeconds,
   tell,
 } from '../report';
-import { run } from '../run';
 import type { Settings, Suite } from '../suite';
 import type { TaggingSeconds } from '../tagging-speed';
 
@@ -78,8 +77,7 @@ function trainingRows(goal: string, ours: Ours, theirs: Theirs): string[][] {
 
 function taggingRows(ourModel: string, theirModel: string): string[][] {
   tell('Timing the taggers');
-  const script = fromRoot('bench/tagging-speed.ts');
-  const ours: TaggingSeconds = JSON.parse(run([process.execPath, ...process.execArgv, script, ourModel]));
+  const ours = runScript<TaggingSeconds>('bench/tagging-speed.ts', ourModel);
   const theirs = crfsuite.speed(theirModel, chunkingSource('test'));
   const tokens = countTokens(conll2000('test'));
   const showSpeed = (seconds: number): string => `${showCount(tokens / seconds / 1000)},000 tokens/s`;

@@ -1,7 +1,7 @@
 import type { Jobs, Run, TextRun } from '../growth-jobs';
 import { svm } from '../growth-svm';
+import { jobsOf } from '../jobs';
 import { repeated } from '../measure';
-import { fromRoot } from '../paths';
 import {
   printParagraph,
   printTable,
@@ -10,9 +10,7 @@ import {
   showPercent,
   showRatio,
   showSeconds,
-  tell,
 } from '../report';
-import { run } from '../run';
 import type { Settings, Suite } from '../suite';
 
 const LABELS = 10_000;
@@ -20,14 +18,7 @@ const DOCUMENTS = 20_000;
 const CHUNKING_PASSES = 4;
 const COPIES = 10;
 
-function runJob<Name extends keyof Jobs>(
-  name: Name,
-  ...values: Parameters<Jobs[Name]>
-): Awaited<ReturnType<Jobs[Name]>> {
-  const job = [name, JSON.stringify(values)];
-  tell(`Running ${job.join(' ')}`);
-  return JSON.parse(run([process.execPath, ...process.execArgv, fromRoot('bench/growth-jobs.ts'), ...job]));
-}
+const runJob = jobsOf<Jobs>('bench/growth-jobs.ts');
 
 const RUN_COLUMNS = ['Passes', 'Gap', 'CPU time', 'Peak memory', 'Model'];
 

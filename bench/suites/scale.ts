@@ -1,6 +1,5 @@
-import { fromRoot } from '../paths';
-import { printParagraph, printTable, showCount, showMegabytes, showSeconds, tell } from '../report';
-import { run } from '../run';
+import { jobsOf } from '../jobs';
+import { printParagraph, printTable, showCount, showMegabytes, showSeconds } from '../report';
 import type { Cost, Jobs, Trace } from '../scale-jobs';
 import type { Suite } from '../suite';
 
@@ -8,14 +7,7 @@ const TOKENS = 1_000_000;
 const MODELS = 10_000;
 const PREDICTIONS = 10_000_000;
 
-function runJob<Name extends keyof Jobs>(
-  name: Name,
-  ...numbers: Parameters<Jobs[Name]>
-): Awaited<ReturnType<Jobs[Name]>> {
-  const job = [name, ...numbers.map(String)];
-  tell(`Running ${job.join(' ')}`);
-  return JSON.parse(run([process.execPath, ...process.execArgv, fromRoot('bench/scale-jobs.ts'), ...job]));
-}
+const runJob = jobsOf<Jobs>('bench/scale-jobs.ts');
 
 function costRow(job: string, tokens: number, labels: number, cost: Cost): string[] {
   return [
