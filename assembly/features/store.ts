@@ -168,6 +168,20 @@ export class Store {
     return site;
   }
 
+  /** Moves a site's attributes to the end, so that `add` can give it more. */
+  reopen(index: i32): Site {
+    const site = this.site(index);
+    const count = site.rowCount;
+    const rows = this.allRows.extend(count);
+    memory.copy(rows, this.allRows.at(site.firstRow), 4 * count);
+    site.firstRow = this.allRows.length - count;
+    if (site.firstValue < 0) return site;
+    const values = this.allValues.extend(count);
+    memory.copy(values, this.allValues.at(site.firstValue), 4 * count);
+    site.firstValue = this.allValues.length - count;
+    return site;
+  }
+
   /** Adds a site for `source` to make from two numbers of its own. Until it is kept, `rowCount` is only a bound. */
   addMadeSite(table: i32, first: i32, second: i32, mostRows: i32): void {
     const site = this.beginSite(table);
