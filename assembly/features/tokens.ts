@@ -87,7 +87,6 @@ export class Tokens {
         const column = columns[i];
         const id = cells.ids[cell++];
         store<i32>(this.at(position) + 4 * column.first, id);
-        if (column.derivedCount == 0) continue;
         if (id >= column.ends.length) column.ends.padTo(id + 256);
         if (column.ends[id] != 0) continue;
         this.newFieldCount += column.derivedCount;
@@ -105,7 +104,7 @@ export class Tokens {
     for (let i = 0; i < this.columns.length; i++) {
       const column = this.columns[i];
       const count = column.derivedCount;
-      for (let position = 0; count > 0 && position < this.length; position++) {
+      for (let position = 0; position < this.length; position++) {
         const cell = this.at(position) + 4 * column.first;
         const first = column.ends[load<i32>(cell)] - count;
         for (let field = 0; field < count; field++) store<i32>(cell + 4 * field, derived[first + field], 4);

@@ -39,6 +39,7 @@ const schemaSpecs: OptionSpecs = {
   labels: { type: 'labels', help: '' },
   columns: { type: 'integer', min: 1, max: 1 << 16, help: '' },
   extraColumns: { type: 'boolean', help: '' },
+  normalForm: { type: 'boolean', help: '' },
   hiddenStates: { type: 'integer', min: 2, max: MAX_HIDDEN_STATES, help: '' },
   resolved: { type: 'record', help: '' },
   details: { type: 'record', help: '' },

@@ -19,6 +19,8 @@ export interface Schema {
   readonly columns?: number;
   /** Whether a token may have further columns, which are passed over. */
   readonly extraColumns?: boolean;
+  /** Whether text is read in the normal form of src/text/normal-form.ts, and not as it is given. */
+  readonly normalForm?: boolean;
   /** The sub-states of each label, if more than one. The core then has a label for each. */
   readonly hiddenStates?: number;
   /** The structure's options that the data decided, such as what `'auto'` came to. */

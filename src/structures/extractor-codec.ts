@@ -1,5 +1,6 @@
 import type { Core } from '../../bindings/core';
 import { InputError, optionError } from '../../bindings/errors';
+import { type TextForm, textFormOf } from '../text/text-form';
 import { extractorTemplates } from './built-in-templates';
 import type { Codec, HeldOut, Inspector, Options, Schema } from './definition';
 import { chunksOf, type Span } from './measures';
@@ -20,23 +21,25 @@ export const tagsOfLabels = (labels: readonly string[]): string[] => [
   'O',
 ];
 
-function nameOfGap(gap: string): string {
-  if (gap === '') return 'none';
+function nameOfGap(gap: string, form: TextForm): string {
+  if (gap === ' ') return 'space';
+  if (gap === '' || form.normal(gap) === '') return 'none';
   if (/[\n\r\f\x85\u2028\u2029]/.test(gap)) return 'line';
   return gap.includes('\t') ? 'tab' : 'space';
 }
 
 /** Each token and the white space before it. Saved models rely on these. */
-const columnsOf = (text: string, tokens: readonly TextToken[]): string[][] =>
+const columnsOf = (text: string, tokens: readonly TextToken[], form: TextForm): string[][] =>
   tokens.map((token, at) => [
     token.text,
-    at === 0 ? 'line' : nameOfGap(text.slice(tokens[at - 1].end, token.start)),
+    at === 0 ? 'line' : nameOfGap(text.slice(tokens[at - 1].end, token.start), form),
   ]);
 
 /** Turns a text and its spans into a tagger's tokens and BIO labels, and back. */
 export class ExtractorCodec implements Codec {
   readonly #tagger: SequenceCodec;
   readonly #tokenizer: Tokenizer;
+  readonly #form: TextForm;
   /** `null` in training without declared labels, which takes new ones even if it goes on from a model. */
   #closedTags: Set<string> | null;
   /** The input last added. */
@@ -60,12 +63,13 @@ export class ExtractorCodec implements Codec {
       new TokenEncoder(core, templates, inner),
     );
     this.#tokenizer = options.tokenizer as Tokenizer;
+    this.#form = textFormOf(schema);
   }
 
   addInput(input: unknown): number {
     this.#text = checkText(input);
-    this.#tokens = splitText(this.#text, this.#tokenizer);
-    return this.#tagger.addInput(columnsOf(this.#text, this.#tokens));
+    this.#tokens = splitText(this.#text, this.#tokenizer, this.#form);
+    return this.#tagger.addInput(columnsOf(this.#text, this.#tokens, this.#form));
   }
 
   addOutput(output: unknown, nodeCount: number): void {
@@ -81,8 +85,8 @@ export class ExtractorCodec implements Codec {
   }
 
   close(): Schema {
-    const { labels, dense, resolved } = this.#tagger.close();
-    return { labels, dense, resolved: { tokenizer: this.#tokenizer, templates: resolved.templates } };
+    const { columns: _, resolved, ...rest } = this.#tagger.close();
+    return { ...rest, resolved: { tokenizer: this.#tokenizer, templates: resolved.templates } };
   }
 
   open(): void {
@@ -120,7 +124,10 @@ export class ExtractorCodec implements Codec {
   }
 
   encodeHeldOut(output: unknown, nodeCount: number): HeldOut {
-    return this.#tagger.encodeHeldOut(tagsOfText(this.#tokens, checkSpans(this.#text, output)), nodeCount);
+    return this.#tagger.encodeHeldOut(
+      tagsOfText(this.#tokens, checkSpans(this.#text, output, this.#form)),
+      nodeCount,
+    );
   }
 
   #hasTags(tags: readonly string[]): boolean {
@@ -129,7 +136,7 @@ export class ExtractorCodec implements Codec {
 
   /** Once its labels are closed, it also refuses a label that it does not know. */
   #checkSpans(output: unknown): Span[] {
-    const spans = checkSpans(this.#text, output);
+    const spans = checkSpans(this.#text, output, this.#form);
     const stranger = spans.find(({ label }) => !this.#hasTags([`B-${label}`]));
     if (stranger === undefined) return spans;
     throw new InputError(`the label ${describe(stranger.label)} is not one of the model's labels`);

@@ -1,3 +1,4 @@
+import { textFormOf } from '../text/text-form';
 import type { Definition, Evaluator, Schema } from './definition';
 import { ExtractorCodec, spanLabelsOf, tagsOfLabels } from './extractor-codec';
 import { labelsOption } from './labels';
@@ -55,14 +56,15 @@ export interface Extractor<Label extends string = string> extends Task {
   };
 }
 
-function createEvaluator({ resolved }: Schema): Evaluator {
+function createEvaluator(schema: Schema): Evaluator {
+  const form = textFormOf(schema);
   const tally = new Tally();
   let [examples, rightExamples, tokenCount, rightTokens] = [0, 0, 0, 0];
   return {
     add(output: unknown, prediction: unknown, _allowed: unknown, input: unknown): void {
       const text = input as string;
-      const [truth, guess] = [checkSpans(text, output), prediction as Span[]];
-      const tokens = splitText(text, resolved.tokenizer as Tokenizer);
+      const [truth, guess] = [checkSpans(text, output, form), prediction as Span[]];
+      const tokens = splitText(text, schema.resolved.tokenizer as Tokenizer, form);
       const guessedTags = tagsOfText(tokens, guess);
       const right = tagsOfText(tokens, truth).filter((tag, at) => tag === guessedTags[at]).length;
       examples++;

@@ -21,7 +21,7 @@ export function columnsOf(templates: readonly Template[]): Column[] {
   const fields = [...new Map(macros.map((macro) => [fieldKey(macro), macro])).values()];
   return [...new Set(fields.map(({ column }) => column))].map((index) => ({
     index,
-    fields: fields.filter(({ column, transform }) => column === index && transform !== 'x'),
+    fields: fields.filter(({ column }) => column === index),
   }));
 }
 
@@ -49,9 +49,8 @@ export function writeTemplates(
   templates: readonly Template[],
   columns: readonly Column[],
 ): void {
-  const fieldKeys = columns.flatMap(({ index, fields }) =>
-    [{ column: index, transform: 'x', size: 0 } as const, ...fields].map(fieldKey),
-  );
+  // The core holds each cell as it was given before its fields. Even `%x` reads a field, which has the model's form.
+  const fieldKeys = columns.flatMap(({ fields }) => ['', ...fields.map(fieldKey)]);
   const groups = [NODE_GROUP, SHARED_GROUP, STEP_GROUP];
   packet.ints([columns.length, ...columns.map(({ fields }) => fields.length), groups.length]);
   for (const group of groups) {

@@ -1,4 +1,5 @@
 import { InputError } from '../../bindings/errors';
+import type { TextForm } from '../text/text-form';
 import type { OptionSpec } from './option-specs';
 import { describe } from './values';
 
@@ -49,7 +50,7 @@ function shapeOfCharacter(character: string): string {
 }
 
 /** Letters and digits become their class; a run is cut to two, or to six for digits. */
-function shape(text: string): string {
+export function shape(text: string): string {
   let [result, previous, run] = ['', '', 0];
   for (const character of text) {
     const symbol = shapeOfCharacter(character);
@@ -78,14 +79,15 @@ function suffix(text: string, size: number): string {
 // Saved models name these, so what each returns can never change.
 const TRANSFORMS = {
   x: (text: string): string => text,
-  lower: (text: string): string => text.toLowerCase(),
+  lower: (text: string, _size: number, form: TextForm): string => form.lower(text),
   shape,
   prefix,
   suffix,
 };
 
-export const applyField = ({ transform, size }: Field, text: string): string =>
-  TRANSFORMS[transform](text, size);
+/** `text` is a cell that is already in this form. */
+export const applyField = ({ transform, size }: Field, text: string, form: TextForm): string =>
+  TRANSFORMS[transform](text, size, form);
 
 const MACRO =
   /%(?:(x|lower|shape)\[ *([+-]?\d+) *, *(\d+) *\]|(prefix|suffix)\[ *([+-]?\d+) *, *(\d+) *, *([1-9]\d*) *\])/g;

@@ -1,6 +1,8 @@
 // Checks users' character spans, and lays them over tokens.
 
 import { InputError } from '../../bindings/errors';
+import { trimInvisible } from '../text/invisible';
+import { NORMAL, type TextForm } from '../text/text-form';
 import type { Span } from './measures';
 import { isSpaceAt, type TextToken, type Tokenizer } from './tokenize';
 import { describe, isRecord } from './values';
@@ -20,7 +22,13 @@ const unitsHint = (text: string, end: number): string =>
     ? '; note that offsets count UTF-16 units, as slice does, so an emoji counts as two'
     : '';
 
-function checkSpan(text: string, span: unknown, index: number): Span {
+function trimSpaces(text: string, { start, end }: Span): Omit<Span, 'label'> {
+  while (start < end && isSpaceAt(text, start)) start++;
+  while (start < end && isSpaceAt(text, end - 1)) end--;
+  return { start, end };
+}
+
+function checkSpan(text: string, span: unknown, index: number, form: TextForm): Span {
   const refuse = (fault: string): never => {
     throw new InputError(`span ${index} ${fault}`);
   };
@@ -30,23 +38,26 @@ function checkSpan(text: string, span: unknown, index: number): Span {
       refuse(`must have a whole number as ${key}, not ${describe(span[key])}`);
   if (typeof span.label !== 'string') refuse(`must have a string as label, not ${describe(span.label)}`);
   const given = span as unknown as Span;
-  let { start, end } = given;
+  const { start, end } = given;
   if (start < 0 || end > text.length)
     refuse(`runs from ${start} to ${end}, outside the text, which has length ${text.length}`);
   if (start >= end) refuse(`runs from ${start} to ${end}, but end, which is exclusive, must be past start`);
-  if (typeof span.text === 'string' && span.text.trim() !== text.slice(start, end).trim())
+  if (
+    typeof span.text === 'string' &&
+    form.normal(span.text).trim() !== form.normal(text.slice(start, end)).trim()
+  )
     refuse(`has the text ${describe(span.text)} but covers ${show(text, given)}${unitsHint(text, end)}`);
-  while (start < end && isSpaceAt(text, start)) start++;
-  while (start < end && isSpaceAt(text, end - 1)) end--;
-  if (start === end) refuse(`covers only white space: ${show(text, given)}${unitsHint(text, end)}`);
-  return { start, end, label: given.label };
+  const trimmed = (form === NORMAL ? trimInvisible : trimSpaces)(text, given);
+  if (trimmed.start === trimmed.end)
+    refuse(`covers only white space: ${show(text, given)}${unitsHint(text, end)}`);
+  return { start: trimmed.start, end: trimmed.end, label: given.label };
 }
 
-/** Checked copies in the order of the text, without the white space at their edges. */
-export function checkSpans(text: string, output: unknown): Span[] {
+/** Checked copies in the order of the text, without what does not show at their edges. */
+export function checkSpans(text: string, output: unknown, form: TextForm): Span[] {
   if (!Array.isArray(output))
     throw new InputError(`output must be an array of { start, end, label }, not ${describe(output)}`);
-  const spans = Array.from(output, (span, index) => checkSpan(text, span, index));
+  const spans = Array.from(output, (span, index) => checkSpan(text, span, index, form));
   spans.sort((a, b) => a.start - b.start);
   for (let i = 1; i < spans.length; i++) {
     if (spans[i].start >= spans[i - 1].end) continue;

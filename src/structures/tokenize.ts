@@ -1,6 +1,8 @@
 // Saved models name these tokenizers, so what each does can never change.
 
 import { InputError } from '../../bindings/errors';
+import { splitVisible } from '../text/invisible';
+import { NORMAL, type TextForm } from '../text/text-form';
 import { checkOptions, type OptionSpec } from './option-specs';
 import { describe, unlessIndex } from './values';
 
@@ -107,7 +109,7 @@ function endOfUnbrokenText(text: string, start: number): number {
   return end;
 }
 
-export function splitText(text: string, tokenizer: Tokenizer): TextToken[] {
+function splitAsGiven(text: string, tokenizer: Tokenizer): TextToken[] {
   const endOfToken = tokenizer === 'words' ? endOfWord : endOfUnbrokenText;
   const tokens: TextToken[] = [];
   for (let start = 0; start < text.length; ) {
@@ -120,6 +122,12 @@ export function splitText(text: string, tokenizer: Tokenizer): TextToken[] {
   }
   return tokens;
 }
+
+/** In the normal form, invisible characters neither split a token, nor begin or end one. */
+export const splitText = (text: string, tokenizer: Tokenizer, form: TextForm = NORMAL): TextToken[] =>
+  form === NORMAL
+    ? splitVisible(text, (visible) => splitAsGiven(visible, tokenizer))
+    : splitAsGiven(text, tokenizer);
 
 export function checkText(text: unknown): string {
   if (typeof text === 'string') return text;

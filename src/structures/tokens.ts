@@ -1,5 +1,6 @@
 import type { Core } from '../../bindings/core';
 import { InputError, LimitError } from '../../bindings/errors';
+import { type TextForm, textFormOf } from '../text/text-form';
 import { builtInTemplates } from './built-in-templates';
 import type { Schema } from './definition';
 import { FeatureWriter } from './features';
@@ -32,6 +33,7 @@ export function cellsOf(token: unknown, position: number): readonly unknown[] {
 /** Hands tokens to the core, which expands templates over them. */
 export class TokenEncoder implements SequenceEncoder {
   readonly #features: FeatureWriter;
+  readonly #form: TextForm;
   readonly #takesExtraColumns: boolean;
   #columnCount = 0;
   #columns: readonly Column[] = [];
@@ -43,6 +45,7 @@ export class TokenEncoder implements SequenceEncoder {
     schema: Schema | null,
   ) {
     this.#features = new FeatureWriter(core, NODE_TABLE, false, schema?.dense ?? null);
+    this.#form = textFormOf(schema);
     this.#takesExtraColumns = schema?.extraColumns === true;
     if (schema === null) return;
     this.templates = String(schema.resolved.templates);
@@ -76,6 +79,7 @@ export class TokenEncoder implements SequenceEncoder {
       dense: this.#features.dense ?? [],
       columns: this.#columnCount,
       ...(this.#takesExtraColumns && { extraColumns: true }),
+      ...this.#form.saved,
       resolved: { templates: this.templates },
     };
   }
@@ -99,8 +103,8 @@ export class TokenEncoder implements SequenceEncoder {
   #writeFields(tokens: readonly unknown[], unknown: Int32Array): void {
     for (let i = 0; i < unknown.length; i += 2) {
       const { index, fields } = this.#columns[unknown[i + 1]];
-      const cell = cellsOf(tokens[unknown[i]], unknown[i])[index] as string;
-      for (const field of fields) this.core.packet.text(applyField(field, cell));
+      const cell = this.#form.normal(cellsOf(tokens[unknown[i]], unknown[i])[index] as string);
+      for (const field of fields) this.core.packet.text(applyField(field, cell, this.#form));
     }
   }
 

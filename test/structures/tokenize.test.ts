@@ -12,7 +12,7 @@ const split = (text: string, tokenizer?: 'whitespace') =>
 test.each([
   ["3kg 1/2 don't $4.50 A-1", "3 kg 1 / 2 don ' t $ 4 . 50 A - 1"],
   ['a_b@x.org... 1½m²', 'a _ b @ x . org . . . 1 ½ m ²'],
-  ['\ufeff a\tb\r\nc\xa0d\u3000e\u200bf\x85', 'a b c d e f'],
+  ['\ufeff a\tb\r\nc\xa0d\u3000e\u200bf\x85', 'a b c d e\u200bf'],
   ['cafe\u0301s co\xadop Привет, שָׁלוֹם', 'cafe\u0301s co\xadop Привет , שָׁלוֹם'],
   ['हिन्दी१२ می\u200cروم 서울에서', 'हिन्दी १२ می\u200cروم 서울에서'],
   ['東京タワーへiPhone12台𠮷々', '東 京 タ ワ ー へ iPhone 12 台 𠮷 々'],

@@ -1,5 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
+import { textFormOf } from '../../text/text-form';
 import { type Choices, checkKeys, idsFrom, readChoices } from '../constraints';
 import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
 import { type Known, UNLABELLED } from '../knowledge';
@@ -46,7 +47,7 @@ export class DependencyCodec implements Codec {
     chooseFeatures: (columns: number) => FeatureSet,
   ) {
     const known = schema ? { ...detailsOf(schema), columns: schema.columns as number } : undefined;
-    this.#words = new WordEncoder(core, chooseFeatures, known);
+    this.#words = new WordEncoder(core, chooseFeatures, textFormOf(schema), known);
     this.#relations = new Relations(options.labels as string[] | undefined, schema, options.partial === true);
     core.onRefusal = refuseRanking;
   }
@@ -81,6 +82,7 @@ export class DependencyCodec implements Codec {
       labels: this.#relations.set.labels,
       dense: [],
       columns: this.#words.columns,
+      ...this.#words.form.saved,
       resolved: {},
       details,
     };

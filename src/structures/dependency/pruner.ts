@@ -55,11 +55,11 @@ export class Pruner {
   constructor(
     readonly saved: SavedPruner,
     options: Options,
-    columns: number,
+    { columns, normalForm }: Schema,
   ) {
     const { features, values, sections } = saved;
     const details = { version: VERSION, hasRelations: false, rootRelations: [], features, values };
-    const schema = { labels: [NO_RELATION], dense: [], columns, resolved: {}, details };
+    const schema = { labels: [NO_RELATION], dense: [], columns, normalForm, resolved: {}, details };
     this.#codec = new PrunerCodec(this.#core, options, schema);
     this.#codec.open();
     for (const [table, section] of sections.map(decodeSection).entries()) {

@@ -16,7 +16,7 @@ export class SecondOrderCodec extends DependencyCodec {
     super(core, options, schema, secondOrderFeatures);
     const groundwork = options.groundwork as Groundwork;
     const saved = schema ? (detailsOf(schema).pruner as SavedPruner) : savePruner(groundwork);
-    this.#pruner = new Pruner(saved, options, (schema ?? groundwork.schema).columns as number);
+    this.#pruner = new Pruner(saved, options, schema ?? groundwork.schema);
   }
 
   override addInput(input: unknown): number {

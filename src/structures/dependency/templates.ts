@@ -3,6 +3,7 @@
 // lists `distance`. A model saves its templates, so what the names here mean can never change.
 
 import type { PacketWriter } from '../../../bindings/packet';
+import type { TextForm } from '../../text/text-form';
 import { applyField } from '../templates';
 import { isRecord } from '../values';
 
@@ -37,7 +38,8 @@ const THIRD_NAMES: Partial<Record<Group, string>> = {
 
 export interface FieldReader {
   readonly column: number;
-  read(cell: string): string;
+  /** The cell is already in this form. */
+  read(cell: string, form: TextForm): string;
 }
 
 /** `word` and the affixes are in lower case, and `c1` is column 1 as it is. */
@@ -45,8 +47,8 @@ export function fieldReader(name: string): FieldReader {
   const [, affix, size, column = 0] = FIELD.exec(name) ?? [];
   const field = { column: Number(column), transform: (affix ?? 'shape') as 'shape', size: Number(size) };
   if (field.column > 0) return { column: field.column, read: (cell) => cell };
-  if (name === 'word') return { column: 0, read: (cell) => cell.toLowerCase() };
-  return { column: 0, read: (cell) => applyField(field, affix ? cell.toLowerCase() : cell) };
+  if (name === 'word') return { column: 0, read: (cell, form) => form.lower(cell) };
+  return { column: 0, read: (cell, form) => applyField(field, affix ? form.lower(cell) : cell, form) };
 }
 
 const atomsOf = (template: string): string[] =>

@@ -1,5 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError } from '../../../bindings/errors';
+import type { TextForm } from '../../text/text-form';
 import { cellsOf } from '../tokens';
 import { count, describe, isRecord } from '../values';
 import { type FeatureSet, type FieldReader, fieldReader, MARKS, writeTemplates } from './templates';
@@ -27,6 +28,7 @@ export class WordEncoder {
   constructor(
     private readonly core: Core,
     private readonly choose: (columns: number) => FeatureSet,
+    readonly form: TextForm,
     known?: Lexicon & { readonly columns: number },
   ) {
     if (known === undefined) return;
@@ -43,8 +45,8 @@ export class WordEncoder {
     if (this.#features === undefined && tokens.length > 0) this.#begin(cellsOf(tokens[0], 0).length);
     const ids: number[] = [];
     for (let position = 0; position < tokens.length; position++) {
-      const cells = this.#checkedCells(tokens[position], position);
-      for (const { column, read } of this.#readers) ids.push(this.#idOf(read(cells[column])));
+      const cells = this.#checkedCells(tokens[position], position).map(this.form.normal);
+      for (const { column, read } of this.#readers) ids.push(this.#idOf(read(cells[column], this.form)));
     }
     if (tokens.length === 0) return;
     this.core.packet.ints(ids);

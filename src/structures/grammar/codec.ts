@@ -1,5 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError } from '../../../bindings/errors';
+import { textFormOf } from '../../text/text-form';
 import { checkKeys } from '../constraints';
 import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
 import { checkLabel, LabelSet } from '../labels';
@@ -87,7 +88,8 @@ export class GrammarCodec implements Codec {
     );
     this.#encoder.add(input);
     this.#cells = columnsOf(input);
-    writeSpanFields(core.packet, schema ? detailsOf(schema).spanTemplates : SPAN_TEMPLATES, this.#cells);
+    const spanTemplates = schema ? detailsOf(schema).spanTemplates : SPAN_TEMPLATES;
+    writeSpanFields(core.packet, spanTemplates, this.#cells, textFormOf(schema));
     core.send().addSpanSites(length);
     return length;
   }

@@ -1,6 +1,7 @@
 // Checks a user's tree, and gathers the nodes over each span into one.
 
 import { InputError } from '../../../bindings/errors';
+import { normalForm } from '../../text/normal-form';
 import { checkLabel } from '../labels';
 import { cellsOf } from '../tokens';
 import { count, describe, isRecord } from '../values';
@@ -28,7 +29,7 @@ export function checkTree(tree: unknown, words: readonly string[]): Constituent 
   };
   const readWord = (word: string): Constituent => {
     if (position === words.length) refuse(`the input has ${count(position, 'word')} but the tree has more`);
-    if (word !== words[position])
+    if (normalForm(word) !== normalForm(words[position]))
       refuse(`the tree has the word ${describe(word)} where the input has ${describe(words[position])}`);
     return { start: position, end: ++position, stack: [], children: [] };
   };

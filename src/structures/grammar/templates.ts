@@ -2,8 +2,9 @@
 
 import { InputError } from '../../../bindings/errors';
 import type { PacketWriter } from '../../../bindings/packet';
+import type { TextForm } from '../../text/text-form';
 import { columnTemplates } from '../built-in-templates';
-import { applyField, parseTemplates } from '../templates';
+import { parseTemplates, shape } from '../templates';
 import { describe } from '../values';
 
 const TEXT = `
@@ -68,13 +69,12 @@ export function writeSpanFields(
   packet: PacketWriter,
   templates: readonly number[],
   cells: readonly (readonly string[])[],
+  form: TextForm,
 ): void {
   packet.ints([templates.length, ...templates]);
   packet.text('_B-1');
   for (const [text, tag] of cells)
-    packet.text(
-      (tag ?? applyField({ column: 0, transform: 'shape', size: 0 }, text)).slice(0, MAX_CLASS_LENGTH),
-    );
+    packet.text((tag === undefined ? shape(form.normal(text)) : form.normal(tag)).slice(0, MAX_CLASS_LENGTH));
   packet.text('_B+1');
   for (let width = 1; width <= cells.length; width++) packet.text(widthName(width));
 }

@@ -6,6 +6,7 @@ import type { Tree } from '../../../structures/grammar/types';
 import type { Span } from '../../../structures/measures';
 import { checkSpans } from '../../../structures/text-spans';
 import type { Token } from '../../../structures/types';
+import { textFormOf } from '../../../text/text-form';
 import { showCount } from '../../figures';
 import { listed, wordOf } from './excerpts';
 import { sequenceFigures, TRANSITIONS } from './labels';
@@ -74,9 +75,9 @@ export const extractorView: View = {
   confusion: () => confusionOf('span'),
   ranking: 'Here are the texts with the most missed, spurious and mislabelled spans.',
   jointWeights: TRANSITIONS,
-  compare({ input, output, prediction }) {
+  compare({ input, output, prediction, schema }) {
     const text = input as string;
-    return compareSpans(checkSpans(text, output), prediction as Span[], {
+    return compareSpans(checkSpans(text, output, textFormOf(schema)), prediction as Span[], {
       noun: 'span',
       around: (start) => (start > 2 * LEAD ? `…${text.slice(start - LEAD)}` : text),
       textOf: (start, end) => text.slice(start, end),
