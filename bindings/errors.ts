@@ -1,3 +1,10 @@
+/** C0, DEL, C1 and the marks that reorder text, but no tab or line end. */
+const CONTROLS = /(?![\t\n]|\r\n)[\p{Cc}\p{Bidi_Control}]/gu;
+
+/** Spells out what would steer a terminal. The escapes are JSON's, so JSON text keeps its values. */
+export const escapeControls = (text: string): string =>
+  text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 /** The base of every error that this package throws. */
 export class MaxMarginError extends Error {
   override readonly name: string = 'MaxMarginError';
@@ -5,7 +12,8 @@ export class MaxMarginError extends Error {
   readonly code: string;
 
   constructor(code: string, message: string, options?: ErrorOptions) {
-    super(message, options);
+    // Messages quote data, and end up in terminals and logs.
+    super(escapeControls(message), options);
     this.code = code;
   }
 }
@@ -40,7 +48,7 @@ export class InputError extends MaxMarginError {
   constructor(reason: string, place: Place = {}, code: 'input' | 'option' = 'input') {
     const where = describePlace(place);
     super(code, where === '' ? reason : `${where}: ${reason}`);
-    this.reason = reason;
+    this.reason = escapeControls(reason);
     this.place = place;
   }
 }

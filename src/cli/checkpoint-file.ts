@@ -2,8 +2,17 @@ import { existsSync } from 'node:fs';
 import type { Checkpoint } from '../learners/options';
 import { type Output, writeOutput } from './output-files';
 import { readBytes } from './read-files';
+import { failLater } from './terminal';
 
-export const checkpointIn = (file: Output): Checkpoint => ({
-  read: () => (existsSync(file.path) ? readBytes(file.path) : undefined),
-  write: (bytes) => writeOutput(file, bytes),
-});
+/** A checkpoint that cannot be written is no reason to lose the run that it should protect. */
+export function checkpointIn(file: Output): Checkpoint {
+  let hasFailed = false;
+  return {
+    read: () => (existsSync(file.path) ? readBytes(file.path) : undefined),
+    write: (bytes) =>
+      writeOutput(file, bytes).catch(({ message }: Error) => {
+        if (!hasFailed) failLater(`${message}; training goes on`);
+        hasFailed = true;
+      }),
+  };
+}

@@ -1,33 +1,61 @@
-import { EXIT } from './failure';
+import { constants } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
+
+/** Ctrl-C, the request of `kill`, `docker stop` and job schedulers, and the loss of the terminal. */
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+export type StopSignal = (typeof SIGNALS)[number];
 
 /** Under npx or `npm run`, one Ctrl-C arrives twice: from the terminal and again from npm. */
 const ECHO_MILLISECONDS = 200;
 
-interface Interrupt {
-  readonly requested: boolean;
-  /** Gives Ctrl-C its usual meaning back. */
-  release(): void;
+/** As a shell reports a process that the signal ended. */
+export const exitStatusOf = (signal: StopSignal): number => 128 + constants.signals[signal];
+
+export interface Interrupt {
+  /** The first signal that came. */
+  readonly signal: StopSignal | undefined;
+  /** Gives the signals their usual meaning back, unless one has come. */
+  release(): Promise<void>;
 }
 
-/** Makes the first Ctrl-C a request to stop, and the second the end of the process. */
-export function catchInterrupt(onRequest: () => void): Interrupt {
-  let requestedAt: number | undefined;
-  const listener = (): void => {
-    if (requestedAt === undefined) {
-      requestedAt = performance.now();
-      onRequest();
-    } else if (performance.now() - requestedAt > ECHO_MILLISECONDS) {
-      process.exit(EXIT.interrupted);
+/** Lets signals that came during synchronous work arrive. One turn of the event loop may begin past their phase. */
+export async function deliverSignals(): Promise<void> {
+  await setImmediate();
+  await setImmediate();
+}
+
+/** Makes the first signal a request to stop. Only Ctrl-C then ends the process, for programs repeat the others. */
+export function catchInterrupt(onRequest: (signal: StopSignal) => void): Interrupt {
+  let first: { signal: StopSignal; at: number } | undefined;
+  const listener = (signal: StopSignal): void => {
+    if (first === undefined) {
+      first = { signal, at: performance.now() };
+      onRequest(signal);
+    } else if (signal === 'SIGINT' && performance.now() - first.at > ECHO_MILLISECONDS) {
+      process.exit(exitStatusOf(signal));
     }
   };
-  process.on('SIGINT', listener);
+  for (const signal of SIGNALS) process.on(signal, listener);
   return {
-    get requested(): boolean {
-      return requestedAt !== undefined;
+    get signal(): StopSignal | undefined {
+      return first?.signal;
     },
-    release(): void {
-      // After a request the listener stays, or a late echo would end the process while it saves.
-      if (requestedAt === undefined) process.off('SIGINT', listener);
+    async release(): Promise<void> {
+      await deliverSignals();
+      // After a request the listeners stay, or a late echo would end the process while it saves.
+      if (first === undefined) for (const signal of SIGNALS) process.off(signal, listener);
     },
   };
+}
+
+/** Holds back a signal that would end the process until `work` is done. */
+export async function uninterrupted(work: () => void): Promise<void> {
+  if (process.listenerCount('SIGINT') > 0) return work();
+  const interrupt = catchInterrupt((signal) => process.exit(exitStatusOf(signal)));
+  try {
+    work();
+  } finally {
+    await interrupt.release();
+  }
 }

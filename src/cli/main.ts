@@ -1,5 +1,7 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
+import { inspect } from 'node:util';
+import { Command, CommanderError } from 'commander';
+import { MaxMarginError } from '../../bindings/errors';
 import { version } from '../../package.json';
 import { addCv, cvOptions } from './commands/cv';
 import { addEval } from './commands/eval';
@@ -9,11 +11,13 @@ import { addPredict, predictOptions } from './commands/predict';
 import { addTrain } from './commands/train';
 import { addWorker } from './commands/worker';
 import { formatOptions } from './data-files';
-import { reportFailure } from './failure';
+import { EXIT } from './failure';
 import { nameFlag } from './option-flags';
+import { checkStandardOutput } from './output-files';
 import { hidePasswords } from './passwords';
+import { STANDARD_INPUT } from './read-files';
 import { structureOptions } from './structure-flags';
-import { watchStreams } from './terminal';
+import { print, tell, watchStreams } from './terminal';
 import { allTrainingOptions } from './training-flags';
 
 const EXAMPLES = `
@@ -27,13 +31,27 @@ between sequences; or, if named *.jsonl, {"input": …, "output": …} on each l
 Other formats go by their extensions, or by --format.
 'maxmargin COMMAND --help' lists a command's options.
 
-Exit status: 0 done, 1 bad input, 2 bad usage, 130 interrupted.`;
+Exit status: 0 done, 1 bad input, 2 bad usage, 130 Ctrl-C, 143 SIGTERM.`;
+
+/** Says what went wrong and gives the exit status. Only a bug gets a stack trace. */
+function reportFailure(error: unknown): number {
+  // Commander has printed its own message, or the help that was asked for.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badUsage;
+  if (error instanceof MaxMarginError && error.code !== 'internal') {
+    tell(`error: ${hidePasswords(error.message)}`);
+    return error.code === 'option' ? EXIT.badUsage : EXIT.badInput;
+  }
+  tell('error: this is a bug in maxmargin; please report it with the lines below');
+  tell(hidePasswords(inspect(error)));
+  return EXIT.badInput;
+}
 
 const program = new Command('maxmargin')
   .description('Train and apply structured predictors, such as sequence taggers.')
   .version(version)
   .addHelpText('after', EXAMPLES)
-  .configureOutput({ outputError: (text, write) => write(hidePasswords(text)) })
+  .configureOutput({ writeOut: print, writeErr: (text) => tell(hidePasswords(text).replace(/\n$/, '')) })
+  .hook('preAction', (_, { args }) => checkStandardOutput([...args, STANDARD_INPUT]))
   .showHelpAfterError('(add --help for usage)')
   .exitOverride();
 
@@ -49,5 +67,5 @@ program.parseAsync().catch((error: unknown) => {
     ...cvOptions,
     ...inspectOptions,
   };
-  process.exitCode = reportFailure(nameFlag(error, specs));
+  process.exitCode ||= reportFailure(nameFlag(error, specs));
 });

@@ -17,7 +17,7 @@ export async function readModel(path: string, open: (bytes: Uint8Array) => Model
   }
 }
 
-export const modelOutput = (path: string): Output => ({ path, flag: '-o', what: 'the model' });
+export const modelOutput = (path: string): Output => ({ path, flag: '-o', kind: 'model' });
 
 /** Records the layout of the training files among the model's options. */
 export function withLayout(model: Model, layout: DataLayout | undefined): Model {

@@ -1,81 +1,146 @@
-import { accessSync, constants, realpathSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { gzipSync } from 'node:zlib';
+// Every file that a command writes is checked and written here.
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
+import { basename, dirname, isAbsolute, join, sep } from 'node:path';
+import { gunzipSync, gzipSync, constants as zlib } from 'node:zlib';
 import { InputError, optionError } from '../../bindings/errors';
 import { causeOf } from './failure';
-import { isGzipped } from './read-files';
+import { uninterrupted } from './interrupt';
+import { isGzipped, nameOf, STANDARD_INPUT } from './read-files';
+import { probeFolderOf, replaceFile } from './replace-file';
+
+/** How each kind of file starts. An output replaces only a file of its own kind. */
+const SIGNATURES = {
+  model: /^MXMG/,
+  checkpoint: /^MXCP/,
+  QP: /^(\\ \w+ \{"|Minimize\n objective:)/,
+  report: /^<!doctype html>\n<html lang="en"><head>.*?content="default-src 'none'; style-src/,
+} as const;
+
+const HEAD_BYTES = 4096;
+const STANDARD_OUTPUT = 1;
 
 /** A file that a command writes. */
 export interface Output {
   readonly path: string;
   readonly flag: string;
-  /** What messages call it, such as "the model". */
-  readonly what: string;
+  readonly kind: keyof typeof SIGNATURES;
+  /** Whether the command made the name up from that of another output. */
+  readonly isDerived?: boolean;
 }
 
-const cannotWrite = ({ path, what }: Output, cause: string): InputError =>
-  new InputError(`cannot write ${what}: ${cause}`, { file: path });
+const cannotWrite = ({ path, kind }: Output, error: unknown): InputError =>
+  new InputError(`cannot write the ${kind}: ${causeOf(error)}`, { file: path });
 
-function isSameFile(stats: Stats, path: string): boolean {
+/** `other` is a path, or the descriptor of an open file. */
+function isSameFile({ dev, ino }: Stats, other: string | number): boolean {
+  const file = other === STANDARD_INPUT ? 0 : other;
   try {
-    const other = statSync(path);
-    return other.dev === stats.dev && other.ino === stats.ino;
+    const stats = typeof file === 'number' ? fstatSync(file) : statSync(file);
+    return stats.dev === dev && stats.ino === ino;
   } catch {
     // Reading that file will say what is wrong with it.
     return false;
   }
 }
 
-/** Where a write would land, past any links. It throws the reason if a write would fail or destroy an input. */
-function destinationOf(path: string, inputs: readonly string[]): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  const folder = dirname(path);
-  if (stats === undefined) {
-    if (/[\\/]$/.test(path)) throw new Error('the path names a folder');
-    if (!statSync(folder, { throwIfNoEntry: false })) throw new Error(`the folder ${folder} does not exist`);
-  } else {
-    if (stats.isDirectory()) throw new Error('it is a folder');
-    if (!stats.isFile()) throw new Error('it is not a regular file');
-    if (inputs.some((input) => isSameFile(stats, input)))
-      throw new Error('it is also an input, which would be lost');
-    if ((stats.mode & 0o222) === 0) throw new Error('the file is read-only');
-    accessSync(path, constants.W_OK);
+/** The first bytes of a file, decompressed, with a character for each. */
+function headOf(path: string): string {
+  const buffer = Buffer.alloc(HEAD_BYTES);
+  const file = openSync(path, 'r');
+  const head = buffer.subarray(0, readSync(file, buffer));
+  closeSync(file);
+  try {
+    return gunzipSync(head, { finishFlush: zlib.Z_SYNC_FLUSH }).toString('latin1');
+  } catch {
+    return head.toString('latin1');
   }
-  const destination = stats ? realpathSync(path) : join(realpathSync(folder), basename(path));
-  // An atomic write begins with a new file beside the real one, named with up to ten more digits.
-  const probe = `${destination}.${String(process.pid).padStart(10, '0')}`;
-  writeFileSync(probe, '', { flag: 'wx' });
-  rmSync(probe);
-  return destination;
 }
 
-/** Finds out before a long run that a result could not be saved, or would replace an input or another result. */
+function requireReplaceable(output: Output, stats: Stats, inputs: readonly string[]): void {
+  const { path, flag, kind, isDerived } = output;
+  if (stats.isDirectory()) throw new Error('it is a folder');
+  if (!stats.isFile()) throw new Error('it is not a regular file');
+  if (inputs.some((input) => isSameFile(stats, input)))
+    throw new Error('it is also an input, which would be lost');
+  if (isSameFile(stats, STANDARD_OUTPUT)) throw new Error('standard output goes to the same file');
+  if ((stats.mode & 0o222) === 0) throw new Error('the file is read-only');
+  accessSync(path, constants.W_OK);
+  if (stats.size === 0 || SIGNATURES[kind].test(headOf(path))) return;
+  const remedy = isDerived
+    ? `an interrupted run writes there, so move it or give ${flag} another name`
+    : `was the name after ${flag} left out? To replace the file, remove it first`;
+  throw new Error(`the file is no maxmargin ${kind}, and would be lost; ${remedy}`);
+}
+
+/** Where a write would land, past any links, even one to a file that is not there yet. */
+function destinationOf(path: string): string {
+  if (/[\\/]$/.test(path)) throw new Error('the path names a folder');
+  const given = dirname(path);
+  if (!statSync(given, { throwIfNoEntry: false })) throw new Error(`the folder ${given} does not exist`);
+  const folder = realpathSync.native(given);
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return join(folder, basename(path));
+  const target = readlinkSync(path);
+  // `join` would drop a `..` together with the link before it.
+  return destinationOf(isAbsolute(target) ? target : folder + sep + target);
+}
+
+/** Throws the reason if a write would fail, or destroy something. */
+function safeDestinationOf(output: Output, inputs: readonly string[]): string {
+  const stats = statSync(output.path, { throwIfNoEntry: false });
+  if (stats) requireReplaceable(output, stats, inputs);
+  return destinationOf(output.path);
+}
+
+/** Finds out before a long run that a result could not be saved, or would replace something else. */
 export function checkOutputs(outputs: readonly (Output | undefined)[], inputs: readonly string[]): void {
-  const taken = new Set<string>();
+  const taken = new Map<string, Output>();
   for (const output of outputs.filter((given) => given !== undefined)) {
     const { path, flag } = output;
-    if (path === '' || path === '-') throw optionError(`${flag} needs the name of a file`);
+    // In `-o --json`, the next flag is taken for the name.
+    if (path === '' || path.startsWith('-')) throw optionError(`${flag} needs the name of a file`);
     let destination: string;
     try {
-      destination = destinationOf(path, inputs);
+      destination = safeDestinationOf(output, inputs);
+      probeFolderOf(destination);
     } catch (error) {
-      throw cannotWrite(output, causeOf(error));
+      throw cannotWrite(output, error);
     }
-    if (taken.has(destination)) throw optionError(`${flag} needs the name of a file of its own`);
-    taken.add(destination);
+    const other = taken.get(destination);
+    if (other)
+      throw optionError(`${flag} needs the name of a file of its own; ${other.flag} writes ${other.path}`);
+    taken.set(destination, output);
   }
 }
 
-/** Replaces the file whole or not at all. */
+/** Refuses `> input` and `>> input`, with which a command would spoil its data, or read its own answers without end. */
+export function checkStandardOutput(inputs: readonly string[]): void {
+  const stats = fstatSync(STANDARD_OUTPUT);
+  const input = stats.isFile() ? inputs.find((path) => isSameFile(stats, path)) : undefined;
+  if (input !== undefined)
+    throw new InputError('standard output goes to this input; send it to another file', {
+      file: nameOf(input),
+    });
+}
+
+/** Replaces the file whole or not at all. What is there is checked again, for a run may take hours. */
 export async function writeOutput(output: Output, content: Uint8Array | string): Promise<void> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  const bytes =
-    typeof content === 'string'
-      ? Buffer.from(content)
-      : Buffer.from(content.buffer, content.byteOffset, content.length);
+  const plain = typeof content === 'string' ? Buffer.from(content) : content;
+  const bytes = isGzipped(output.path) ? gzipSync(plain) : plain;
   try {
-    await writeFileAtomic(output.path, isGzipped(output.path) ? gzipSync(bytes) : bytes);
+    await uninterrupted(() => replaceFile(safeDestinationOf(output, []), bytes));
   } catch (error) {
-    throw cannotWrite(output, causeOf(error));
+    throw cannotWrite(output, error);
   }
 }

@@ -1,15 +1,15 @@
 // The flag --report. The code that makes the page is in report/, and is loaded only when the flag is given.
 import { type Command, InvalidArgumentError } from 'commander';
-import { checkOutputs, type Output, writeOutput } from './output-files';
+import type { Output } from './output-files';
 
 export interface ReportFlags {
   readonly report?: Output;
 }
 
-/** Without the extension, `--report a.txt b.txt` would replace a data file. */
+/** A browser opens the page by its extension. */
 function parseReport(path: string): Output {
   if (!/\.html?$/i.test(path)) throw new InvalidArgumentError('It must be a file name that ends in .html.');
-  return { path, flag: '--report', what: 'the report' };
+  return { path, flag: '--report', kind: 'report' };
 }
 
 export function addReportFlag(command: Command): void {
@@ -18,10 +18,4 @@ export function addReportFlag(command: Command): void {
     'also write a web page with convergence, scores, mistakes and weights',
     parseReport,
   );
-}
-
-/** `kept` are the files of the run. They are checked again, for a link may lead to one that has just been made. */
-export async function writeReport(report: Output, page: string, kept: readonly string[]): Promise<void> {
-  checkOutputs([report], kept);
-  await writeOutput(report, page);
 }

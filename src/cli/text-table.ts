@@ -1,6 +1,8 @@
+import { escapeControls } from '../../bindings/errors';
+
 /** Quotes text that would be invisible, break a table or steer the terminal. */
 export const showText = (text: string): string =>
-  /^$|^\s|\s$|\p{Cc}/u.test(text) ? JSON.stringify(text) : text;
+  /^$|^\s|\s$|[\p{Cc}\p{Bidi_Control}]/u.test(text) ? escapeControls(JSON.stringify(text)) : text;
 
 /** The first `leftCount` columns to the left and the others to the right; an empty row is an empty line. */
 export function align(rows: readonly (readonly string[])[], leftCount = 1): string {

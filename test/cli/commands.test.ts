@@ -162,29 +162,6 @@ describe('mistakes', () => {
   });
 });
 
-describe.skipIf(process.platform === 'win32')('Ctrl-C', () => {
-  test('saves the model so far beside the old one', async () => {
-    // Labels that the words do not explain, so that the gap closes far too slowly for training to end.
-    const noise = Array.from(
-      { length: 5000 },
-      (_, i) => `w${(i * i) % 53} L${(i * i * i) % 7}\n${i % 9 ? '' : '\n'}`,
-    );
-    write('noise.txt', noise.join(''));
-    write('kept.bin', 'old');
-    const child = start(
-      'train noise.txt -o kept.bin -C 100 --tolerance 1e-6 --max-passes 100000 --checkpoint busy.bin',
-    );
-    // A signal that comes before training starts ends the process in the usual way, so wait for the first checkpoint.
-    await expect.poll(() => readdirSync(folder), { timeout: 60_000 }).toContain('busy.bin');
-    child.kill('SIGINT');
-    const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
-    expect(status).toBe(130);
-    expect(stderr).toContain('kept.bin.partial');
-    expect(read('kept.bin').toString()).toBe('old');
-    expect(load(read('kept.bin.partial')).report.stop).toBe('stopped');
-  });
-});
-
 test('--version and --help', () => {
   expect(succeed('--version')).toBe(`${version}\n`);
   expect(succeed('--help')).toMatch(/train.*predict.*eval.*Examples:/s);

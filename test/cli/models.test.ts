@@ -71,11 +71,11 @@ describe('import', () => {
     [CRFPP.slice(0, 70), /^error: bad[:,] /],
   ])('refuses %j and keeps the old file', (content, message) => {
     write('bad', content);
-    write('kept.bin', 'old');
+    write('kept.bin', 'MXMG old');
     expect(run('import bad -o kept.bin')).toMatchObject({
       status: 1,
       stderr: expect.stringMatching(message),
     });
-    expect(read('kept.bin').toString()).toBe('old');
+    expect(read('kept.bin').toString()).toBe('MXMG old');
   });
 });

@@ -32,6 +32,12 @@ export function workspace() {
       expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
       return stdout;
     },
+    /** Runs a script in which `maxmargin` is the command line. */
+    inShell: (script: string) =>
+      spawnSync('sh', ['-c', `maxmargin() { "${process.execPath}" "${CLI}" "$@"; }; ${script}`], {
+        cwd: folder,
+        encoding: 'utf8',
+      }),
     start: (line) => spawn(process.execPath, argumentsOf(line), { cwd: folder }),
   };
 }

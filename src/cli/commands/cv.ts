@@ -10,9 +10,9 @@ import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
 import { addExecutorFlags, givenExecutor } from '../executor-flags';
 import { showCount } from '../figures';
 import { addOptionFlags, givenOptions, parseAxis } from '../option-flags';
-import { checkOutputs } from '../output-files';
+import { checkOutputs, writeOutput } from '../output-files';
 import { startFitCounter } from '../progress-bar';
-import { addReportFlag, type ReportFlags, writeReport } from '../report-flag';
+import { addReportFlag, type ReportFlags } from '../report-flag';
 import { showSettings } from '../settings-table';
 import { remedyFor } from '../slow-data';
 import { print, printJson, tell } from '../terminal';
@@ -91,7 +91,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
     .finally(() => counter?.stop());
   warnOfEarlyStops(outcome, () => remedyFor(examples, kind));
   await (json ? printJson(asJson(outcome)) : print(showSettings(outcome, kind)));
-  if (record) await writeReport(report, record.page(outcome, paths), inputsOf(paths, flags));
+  if (record) await writeOutput(report, record.page(outcome, paths));
 }
 
 export function addCv(program: Command): void {

@@ -7,8 +7,8 @@ import { addDataFlags, type DataFlags, Examples } from '../data-files';
 import { showEvaluation, showFigures } from '../evaluation-table';
 import { addExecutorFlags, givenExecutor } from '../executor-flags';
 import { purposeOf, readModel } from '../model-files';
-import { checkOutputs } from '../output-files';
-import { addReportFlag, type ReportFlags, writeReport } from '../report-flag';
+import { checkOutputs, writeOutput } from '../output-files';
+import { addReportFlag, type ReportFlags } from '../report-flag';
 import { print, printJson } from '../terminal';
 
 interface Flags extends DataFlags, ReportFlags {
@@ -31,8 +31,7 @@ function recording({ save, predict }: Model, predictions: unknown[]): Model {
 }
 
 async function run(modelPath: string, paths: string[], flags: Flags, command: Command): Promise<void> {
-  const inputs = [modelPath, ...paths];
-  checkOutputs([flags.report], inputs);
+  checkOutputs([flags.report], [modelPath, ...paths]);
   const executor = await givenExecutor(command);
   const model = await readModel(modelPath);
   const partial = flags.partial ?? model.options.partial === true;
@@ -49,7 +48,7 @@ async function run(modelPath: string, paths: string[], flags: Flags, command: Co
   await (flags.json ? printJson(evaluation) : print(show(evaluation)));
   if (flags.report === undefined) return;
   const { evaluationPage } = await import('../report/index');
-  await writeReport(flags.report, evaluationPage(examples, { model, modelPath, paths, predictions }), inputs);
+  await writeOutput(flags.report, evaluationPage(examples, { model, modelPath, paths, predictions }));
 }
 
 export function addEval(program: Command): void {

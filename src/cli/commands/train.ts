@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { compactQp, type Progress, train } from '../../index';
 import { checkTraining } from '../../learners/train';
@@ -9,14 +8,13 @@ import { describe } from '../../structures/values';
 import { checkpointIn } from '../checkpoint-file';
 import type { Examples } from '../data-files';
 import { addExecutorFlags, givenExecutor } from '../executor-flags';
-import { EXIT } from '../failure';
 import { showCount, showGap, showHeadline, showWhole } from '../figures';
-import { catchInterrupt } from '../interrupt';
+import { catchInterrupt, deliverSignals, exitStatusOf, type StopSignal } from '../interrupt';
 import { modelOutput, withLayout } from '../model-files';
 import { warnOfOpenLabels } from '../open-label-warning';
 import { checkOutputs, type Output, writeOutput } from '../output-files';
 import { startProgressBar } from '../progress-bar';
-import { addReportFlag, type ReportFlags, writeReport } from '../report-flag';
+import { addReportFlag, type ReportFlags } from '../report-flag';
 import { remedyFor } from '../slow-data';
 import { print, printJson, tell } from '../terminal';
 import type { Goal } from '../time-left';
@@ -30,8 +28,8 @@ interface Flags extends TrainingFlags, ReportFlags {
 }
 
 const EXAMPLES = `
-Ctrl-C ends training after the current pass and writes the model so far to
-MODEL.partial, leaving MODEL as it was. A second Ctrl-C quits at once.
+Ctrl-C, SIGTERM or SIGHUP ends training after the current pass and writes the
+model so far to MODEL.partial, leaving MODEL as it was. Ctrl-C again quits at once.
 
 Examples:
   maxmargin train train.txt -o tagger.bin
@@ -47,47 +45,54 @@ interface Outputs {
 }
 
 function givenOutputs(paths: readonly string[], flags: Flags): Outputs {
-  const optional = (path: string | undefined, flag: string, what: string): Output | undefined =>
-    path === undefined ? undefined : { path, flag, what };
-  const models = { whole: modelOutput(flags.output), partial: modelOutput(`${flags.output}.partial`) };
+  const optional = (path: string | undefined, flag: string, kind: Output['kind']): Output | undefined =>
+    path === undefined ? undefined : { path, flag, kind };
+  const models = {
+    whole: modelOutput(flags.output),
+    partial: { ...modelOutput(`${flags.output}.partial`), isDerived: true },
+  };
   const others = {
-    qp: optional(flags.exportQp, '--export-qp', 'the QP'),
-    checkpoint: optional(flags.checkpoint, '--checkpoint', 'the checkpoint'),
+    qp: optional(flags.exportQp, '--export-qp', 'QP'),
+    checkpoint: optional(flags.checkpoint, '--checkpoint', 'checkpoint'),
     report: flags.report,
   };
-  // Only a model may replace the model that it adapts.
+  // A model may replace the model that it adapts.
   checkOutputs(Object.values({ ...models, ...others }), inputsOf(paths, { ...flags, adapt: undefined }));
-  checkOutputs(Object.values(others), inputsOf(paths, flags));
   return { ...models, ...others };
 }
 
-async function trainUntilInterrupted(
-  { kind, structure, examples }: Job,
-  options: Options,
-  goal: Goal,
-): Promise<{ model: Model; isInterrupted: boolean; history: Progress[] }> {
+interface Trained {
+  readonly model: Model;
+  readonly file: Output;
+  readonly signal: StopSignal | undefined;
+  readonly history: Progress[];
+}
+
+/** Until the model is on the disk, a signal is only a request to stop. */
+async function trainAndSave(job: Job, options: Options, goal: Goal, outputs: Outputs): Promise<Trained> {
+  const { kind, structure, examples, fail } = job;
   const history: Progress[] = [];
   const bar = await startProgressBar(goal, kind);
-  const interrupt = catchInterrupt(() => {
+  const interrupt = catchInterrupt((signal) => {
     bar?.stop();
-    tell('Stopping after this pass. Press Ctrl-C again to quit without saving.');
+    tell(
+      `Stopping after this pass.${signal === 'SIGINT' ? ' Press Ctrl-C again to quit without saving.' : ''}`,
+    );
   });
-  try {
-    const model = await train(structure, examples, {
-      ...options,
-      onProgress: (progress) => {
-        history.push(progress);
-        bar?.update(progress);
-        return interrupt.requested ? 'stop' : undefined;
-      },
-    });
-    // A Ctrl-C during the last stretch of work is still waiting to be delivered.
-    await setImmediate();
-    return { model, isInterrupted: interrupt.requested, history };
-  } finally {
-    bar?.stop();
-    interrupt.release();
-  }
+  const onProgress = (progress: Progress): 'stop' | undefined => {
+    history.push(progress);
+    bar?.update(progress);
+    return interrupt.signal && 'stop';
+  };
+  const trained = await train(structure, examples, { ...options, onProgress })
+    .catch(fail)
+    .finally(() => bar?.stop());
+  await deliverSignals();
+  const file = interrupt.signal ? outputs.partial : outputs.whole;
+  const model = withLayout(trained, examples.layout);
+  await writeOutput(file, model.save());
+  await interrupt.release();
+  return { model, file, signal: interrupt.signal, history };
 }
 
 function summarize(model: Model, report: Report, { count, layout }: Examples): string {
@@ -115,16 +120,14 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
     await writeOutput(outputs.qp, text);
   }
 
-  const training = trainUntilInterrupted(job, { ...options, executor, checkpoint }, goal);
-  const { model, isInterrupted, history } = await training.catch(fail);
-  const file = isInterrupted ? outputs.partial : outputs.whole;
-  const saved = withLayout(model, examples.layout);
-  await writeOutput(file, saved.save());
+  const training = trainAndSave(job, { ...options, executor, checkpoint }, goal, outputs);
+  const { model, file, signal, history } = await training;
 
   const report = model.report as Report;
-  if (isInterrupted) {
-    process.exitCode = EXIT.interrupted;
-    tell(`Interrupted: the model so far is in ${file.path}, and ${flags.output} is untouched.`);
+  if (signal) {
+    process.exitCode = exitStatusOf(signal);
+    if (file === outputs.partial)
+      tell(`Interrupted: the model so far is in ${file.path}, and ${flags.output} is untouched.`);
     if (flags.report) tell('No report was written; eval --report makes one of that model.');
   } else if (report.stop === 'max-passes' && report.gap !== null && report.gap > goal.tolerance) {
     tell(
@@ -139,11 +142,10 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   await (flags.json
     ? printJson(report)
     : print(`${file.path}: ${summarize(model, report, examples)}${held}\n`));
-  if (flags.report === undefined || isInterrupted) return;
+  if (flags.report === undefined || signal) return;
   const { trainingPage } = await import('../report/index');
-  const about = { model: saved, modelPath: file.path, paths, validationPath: flags.validation, history };
-  const written = [file, outputs.qp, outputs.checkpoint].flatMap((output) => output?.path ?? []);
-  await writeReport(flags.report, trainingPage(job, about), [...inputsOf(paths, flags), ...written]);
+  const about = { model, modelPath: file.path, paths, validationPath: flags.validation, history };
+  await writeOutput(flags.report, trainingPage(job, about));
 }
 
 export function addTrain(program: Command): void {

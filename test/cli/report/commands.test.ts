@@ -1,6 +1,6 @@
 import { existsSync, linkSync, symlinkSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { crossValidate, load, multiclass, train } from '../../../src';
+import { crossValidate, multiclass, train } from '../../../src';
 import { writeJsonl } from '../../../src/formats/index';
 import { makeFolds } from '../../../src/learners/folds';
 import { asPoints, labelsOf, randomChains } from '../../learners/subjects';
@@ -170,7 +170,7 @@ test('a bad path is refused before the data is read', () => {
     ['cv absent.txt --report no/r.html', 1, /cannot write the report: the folder no does not exist/],
     ['cv absent.txt --validation kept.html --report kept.html', 1, /also an input/],
     ['eval a.bin absent.txt --report model.html', 1, /also an input/],
-    ['train absent.txt --adapt a.bin -o new.bin --report model.html', 1, /also an input/],
+    ['train absent.txt --adapt a.bin -o new.bin --report model.html', 1, /no maxmargin report/],
     [
       'train absent.txt -o new.html --report here/new.html',
       2,
@@ -179,16 +179,6 @@ test('a bad path is refused before the data is read', () => {
   ])
     expect(run(line)).toMatchObject({ status, stderr: expect.stringMatching(message) });
   expect([String(read('kept.html')), existsSync(path('new.bin'))]).toEqual(['mine', false]);
-});
-
-test('a report that fails leaves the trained model', () => {
-  symlinkSync(path('late.bin'), path('late.html'));
-  expect(run('train a.txt -o late.bin --json --report late.html')).toMatchObject({
-    status: 1,
-    stdout: summary,
-    stderr: expect.stringContaining('cannot write the report'),
-  });
-  expect(load(read('late.bin')).kind).toBe('tagger');
 });
 
 test('the count of examples is whole after a warning that looked at only some', () => {

@@ -124,7 +124,7 @@ test('--checkpoint never replaces a file that is something else', () => {
   write('few.jsonl', lines(5));
   write('notes.txt', 'my notes');
   for (const [name, message] of [
-    ['notes.txt', 'the checkpoint is something else'],
+    ['notes.txt', 'no maxmargin checkpoint'],
     ['few.jsonl', 'it is also an input'],
     ['few.bin', 'a file of its own'],
   ])
