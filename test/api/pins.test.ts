@@ -1,5 +1,5 @@
-// What is released can never be taken back, so the files in pins/ hold all that users may rely on.
-// After adding to it, run `npm run api`. A line that then changes or goes in pins/ may be a break.
+// The files in pins/ list the public surface, so that no change to it goes unseen. After one, run `npm run api`.
+// A line that then changes or goes is a break if the user docs show it, and needs an upgrade step in CHANGELOG.md.
 import { describe, expect, test } from 'vitest';
 import * as library from '../../src/index';
 import { workspace } from '../cli/run';
