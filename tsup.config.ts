@@ -12,6 +12,7 @@ const NODE_SUBPATHS = ['threads', 'bullmq'];
 
 /** The licence files of the packages whose code ends up inside dist/. */
 const BUNDLED_LICENCES = [
+  '@borewit/text-codec/LICENSE.txt',
   'assemblyscript/LICENSE',
   'assemblyscript/NOTICE',
   'chartist/LICENSE-MIT',
@@ -21,6 +22,7 @@ const BUNDLED_LICENCES = [
   'fastest-levenshtein/LICENSE.md',
   'preact/LICENSE',
   'preact-render-to-string/LICENSE',
+  'tinypool/LICENSE',
 ];
 
 const entriesWith = (subpaths: readonly string[]): Record<string, string> =>
@@ -70,6 +72,20 @@ const fewChunks: Plugin = {
   },
 };
 
+/**
+ * tinypool is bundled, for Jest cannot load an ES module from CommonJS. It starts its threads from entry/worker.js
+ * beside itself, which in a user's bundle is nowhere, so it is told to look in the installed dist/.
+ */
+const locatedPool: Plugin = {
+  name: 'located-pool',
+  setup(build): void {
+    build.onLoad({ filter: /tinypool.dist.index\.js$/ }, ({ path }) => ({
+      contents: `import { threadUrl } from ${JSON.stringify(resolve('src/threads/locate.ts'))};
+        ${readFileSync(path, 'utf8').replaceAll('import.meta.url', 'threadUrl()')}`,
+    }));
+  },
+};
+
 /** Entries share chunks, so that each error class and the compiled core exist once. */
 const shared: Options = {
   entry: library,
@@ -77,13 +93,13 @@ const shared: Options = {
   splitting: true,
   removeNodeProtocol: false,
   minify: true,
-  esbuildPlugins: [embeddedCore, keptClassNames, fewChunks],
+  esbuildPlugins: [embeddedCore, keptClassNames, fewChunks, locatedPool],
 };
 
 function copyLicences(): void {
   mkdirSync('dist/licences', { recursive: true });
   for (const file of BUNDLED_LICENCES) {
-    copyFileSync(`node_modules/${file}`, `dist/licences/${file.replace('/', '-')}`);
+    copyFileSync(`node_modules/${file}`, `dist/licences/${file.replaceAll('/', '-')}`);
   }
 }
 
@@ -104,7 +120,12 @@ function trimSourceMaps(): void {
 const esm: Options = {
   ...shared,
   name: 'esm',
-  entry: { ...library, cli: 'src/cli/main.ts', thread: 'src/threads/thread.ts' },
+  entry: {
+    ...library,
+    cli: 'src/cli/main.ts',
+    thread: 'src/threads/thread.ts',
+    'entry/worker': 'node_modules/tinypool/dist/entry/worker.js',
+  },
   format: 'esm',
   sourcemap: true,
   onSuccess: async (): Promise<void> => {
@@ -114,7 +135,16 @@ const esm: Options = {
 };
 
 // With `treeshake`, Rollup turns the chunks into CommonJS and leaves their syntax as it is.
-const cjs: Options = { ...shared, name: 'cjs', format: 'cjs', treeshake: true };
+const cjs: Options = {
+  ...shared,
+  name: 'cjs',
+  format: 'cjs',
+  treeshake: true,
+  esbuildOptions(options): void {
+    // Jest allows no import() in CommonJS.
+    options.supported = { 'dynamic-import': false };
+  },
+};
 
 const declarations: Options = { name: 'types', entry: library, format: ['esm', 'cjs'], dts: { only: true } };
 

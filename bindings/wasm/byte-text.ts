@@ -2,6 +2,8 @@
 // run of bytes in three ways, by where the run starts. Here a byte always has the same spelling: one
 // character if it is common, and otherwise one of two prefixes and a character.
 
+import { textEncode } from '@borewit/text-codec';
+
 export interface ByteText {
   readonly text: string;
   /** The byte for each character code, then for each after the first prefix, then after the second. */
@@ -32,7 +34,7 @@ export function toText(bytes: Uint8Array): ByteText {
 }
 
 export function fromText({ text, table }: ByteText): Uint8Array<ArrayBuffer> {
-  const bytes = new TextEncoder().encode(text);
+  const bytes = textEncode(text) as Uint8Array<ArrayBuffer>;
   let length = 0;
   for (let at = 0, end = text.length; at < end; at++) {
     const code = bytes[at];

@@ -2,6 +2,7 @@
 
 import type { Redis, RedisOptions } from 'ioredis';
 import { type MaxMarginError, optionError } from '../../bindings/errors';
+import { isFake } from '../model/timers';
 import { executorError } from '../parallel/wire';
 import { isRecord } from '../structures/values';
 import type { Connection } from './types';
@@ -26,25 +27,40 @@ const FIXED: RedisOptions = {
   retryStrategy: () => RETRY_MILLISECONDS,
 };
 
+/** A query's values are text, and ioredis wants some as numbers or booleans. */
+function parseQuery(query: URLSearchParams): RedisOptions {
+  const typed = (name: string, text: string): unknown =>
+    !/name$|password$/i.test(name) && /^(\d+|true|false)$/.test(text) ? JSON.parse(text) : text;
+  return Object.fromEntries(Array.from(query, ([name, text]) => [name, typed(name, text)]));
+}
+
 function parseUrl(text: string): RedisOptions {
   try {
-    const { protocol, hostname, port, username, password, pathname, search, hash } = new URL(text);
+    const { protocol, hostname, port, username, password, pathname, search, searchParams, hash } = new URL(
+      text,
+    );
     // A password with / ? or # in it spills into these parts.
-    if (/^rediss?:$/.test(protocol) && hostname && /^(\/\d*)?$/.test(pathname) && !search && !hash) {
+    const hasSpilt = !/^(\/\d*)?$/.test(pathname) || search.includes('@') || hash !== '';
+    if (/^rediss?:$/.test(protocol) && hostname && !hasSpilt) {
+      const { tls, ...query } = parseQuery(searchParams);
       return {
+        ...query,
         host: hostname.replace(/^\[|\]$/g, ''),
-        port: Number(port || 6379),
-        db: Number(pathname.slice(1)),
+        ...(port && { port: Number(port) }),
+        ...(pathname.length > 1 && { db: Number(pathname.slice(1)) }),
         ...(username && { username: decodeURIComponent(username) }),
         ...(password && { password: decodeURIComponent(password) }),
-        ...(protocol === 'rediss:' && { tls: {} }),
+        // Other clients write ssl=true, and passing over that would send the password in the clear.
+        ...((protocol === 'rediss:' || tls || /^(true|1)$/i.test(searchParams.get('ssl') ?? '')) && {
+          tls: {},
+        }),
       };
     }
   } catch {
     // That error quotes the URL.
   }
   throw optionError(
-    'the URL of Redis must have the form redis://[[user]:password@]host[:port][/database], or rediss:// for TLS, ' +
+    'the URL of Redis must have the form redis://[[user]:password@]host[:port][/database][?option=value], or rediss:// for TLS, ' +
       'with any of / ? # % in the password percent-encoded',
   );
 }
@@ -58,7 +74,11 @@ function optionsOf(connection: unknown): RedisOptions {
   if (connection.isCluster) throw optionError('connection must be to one Redis server, not to a cluster');
   if (typeof connection.duplicate === 'function') return optionsOf(connection.options);
   const { url, ...options } = connection;
-  return { ...options, ...(url !== undefined && parseUrl(String(url))) };
+  return {
+    ...options,
+    ...(url !== undefined && parseUrl(String(url))),
+    ...(isRecord(options.tls) && { tls: options.tls }),
+  };
 }
 
 /** The two optional peer dependencies. */
@@ -107,6 +127,8 @@ export class Server {
 
   /** Rejects if the first attempt fails. Once it has connected, a client keeps trying to, and holds commands back. */
   async connect(count: number, signal?: AbortSignal): Promise<Redis[]> {
+    if (isFake(setTimeout))
+      throw executorError('work over Redis needs real timers, and a test has faked them; restore them first');
     const { Redis } = await loadPeers();
     signal?.throwIfAborted();
     const clients = Array.from({ length: count }, () => new Redis({ ...this.#options, ...FIXED }));

@@ -1,5 +1,6 @@
 // The bytes of a checkpoint: a magic number, blocks that each follow their length, and a checksum. The first is JSON.
 
+import { textDecode } from '@borewit/text-codec';
 import { InputError, optionError } from '../../bindings/errors';
 import { version } from '../../package.json';
 import { checksum, writeBlocks } from '../model/blocks';
@@ -38,7 +39,7 @@ export function readCheckpointFile<Head>(source: unknown): CheckpointFile<Head> 
   for (let at = 4; at < end; at += 4 + all[all.length - 1].length)
     all.push(bytes.subarray(at + 4, at + 4 + view.getUint32(at, true)));
   const [json, ...blocks] = all;
-  const { version: written, head } = JSON.parse(new TextDecoder().decode(json));
+  const { version: written, head } = JSON.parse(textDecode(json));
   if (written === version) return { head, blocks };
   throw new InputError(
     `the checkpoint is from maxmargin ${written}, and this is ${version}; finish the run with that release, or ${START_ANEW}`,

@@ -1,5 +1,6 @@
 // What tells one run's checkpoint from another's.
 
+import { textEncode } from '@borewit/text-codec';
 import crc32 from 'crc/calculators/crc32';
 import { Core } from '../../bindings/core';
 import { InputError } from '../../bindings/errors';
@@ -32,7 +33,7 @@ export class DigestingCore extends Core {
     const { tolerance: _tolerance, maxPasses: _maxPasses, keepBest: _keepBest, ...options } = settings;
     this.#isDigesting = false;
     this.call.endDigest();
-    const data = [...this.ints(), crc32(new TextEncoder().encode(JSON.stringify(schema)))];
+    const data = [...this.ints(), crc32(textEncode(JSON.stringify(schema)))];
     return { structure, options, data };
   }
 }

@@ -1,3 +1,4 @@
+import { textEncode } from '@borewit/text-codec';
 import crc32 from 'crc/calculators/crc32';
 
 export const checksum = (bytes: Uint8Array): number => crc32(bytes) >>> 0;
@@ -11,7 +12,7 @@ export function writeBlocks(
   head: unknown,
   others: readonly Uint8Array[],
 ): Uint8Array<ArrayBuffer> {
-  const blocks = [new TextEncoder().encode(JSON.stringify(head)), ...others];
+  const blocks = [textEncode(JSON.stringify(head)), ...others];
   const length = blocks.reduce((sum, block) => sum + 4 + block.length, 4 * preambleOf(0).length + 4);
   const bytes = new Uint8Array(length);
   const view = new DataView(bytes.buffer);

@@ -1,5 +1,6 @@
 // The container of a model file; docs/model-files.md has the layout.
 
+import { textDecode } from '@borewit/text-codec';
 import { ModelError } from '../../bindings/errors';
 import { describe, viewOf } from '../structures/values';
 import { checksum, writeBlocks } from './blocks';
@@ -68,7 +69,7 @@ export function readModelFile(source: unknown): ModelFile {
   }
   const [json, ...sections] = blocks;
   try {
-    return { header: checkHeader(JSON.parse(new TextDecoder().decode(json)), sections.length), sections };
+    return { header: checkHeader(JSON.parse(textDecode(json)), sections.length), sections };
   } catch (error) {
     throw new ModelError(
       `the model file's header is damaged or from a later release: ${(error as Error).message}`,

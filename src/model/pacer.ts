@@ -1,3 +1,5 @@
+import { nextTurn } from './timers';
+
 const SLICE_MILLISECONDS = 40;
 /** Some edge runtimes stop the clock during computation, so a count of turns also ends a slice. */
 const MAX_TURNS = 4096;
@@ -18,7 +20,7 @@ export class Pacer {
   }
 
   async pause(): Promise<void> {
-    await new Promise((resolve) => setTimeout(resolve));
+    await nextTurn();
     this.signal?.throwIfAborted();
     this.deadline = performance.now() + SLICE_MILLISECONDS;
     this.#turns = 0;

@@ -85,8 +85,7 @@ class Coordinator implements OpenRun {
     this.#life.signal.throwIfAborted();
     const bytes = this.#values.get(key);
     if (bytes === undefined) throw releasedError(key);
-    // Decoded typed arrays are views of the bytes.
-    return decode(new Uint8Array(bytes));
+    return decode(bytes);
   }
 
   release(key: Shared<unknown>): void {

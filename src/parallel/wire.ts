@@ -1,7 +1,6 @@
 // What passes between a coordinator and its workers.
 
-import { deserialize, serialize } from 'node:v8';
-import { InputError, MaxMarginError } from '../../bindings/errors';
+import { MaxMarginError } from '../../bindings/errors';
 import type { Failure } from '../model/failures';
 
 export interface Job {
@@ -17,15 +16,7 @@ export type Outcome =
   | { readonly result: Uint8Array; readonly shared: readonly (readonly [key: string, value: Uint8Array])[] }
   | { readonly failure: Failure };
 
-export function encode(value: unknown): Buffer {
-  try {
-    return serialize(value);
-  } catch (error) {
-    throw new InputError(`only plain data can go to an executor: ${(error as Error).message.slice(0, 200)}`);
-  }
-}
-
-export const decode = <Value>(bytes: Uint8Array): Value => deserialize(bytes);
+export { deserialize as decode, serialize as encode } from './serialize';
 
 /** The executor itself failed, and not the work that it was given. */
 export const executorError = (message: string): MaxMarginError => new MaxMarginError('executor', message);

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Executor } from '../model/executor';
+import { isFake, nextTurn } from '../model/timers';
 import { executorOn } from '../parallel/coordinator';
 import { ThreadPool } from './pool';
 
@@ -17,7 +18,10 @@ export function threads(count?: number): Executor {
       const run = String(runCount++);
       return {
         workers: pool.size,
-        neighbours: { start: (lanes) => pool.start(run, lanes), listen: setImmediate },
+        neighbours: {
+          start: (lanes) => pool.start(run, lanes),
+          listen: () => (isFake(setTimeout) ? nextTurn() : setImmediate()),
+        },
         deliver: (order) => pool.perform({ run, order, supply }),
         end: async () => pool.forget(run),
       };

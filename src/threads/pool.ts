@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { clearTimeout, setTimeout } from 'node:timers';
 import { optionError } from '../../bindings/errors';
 import type { Outcome } from '../parallel/wire';
 import { describe } from '../structures/values';

@@ -1,15 +1,16 @@
-import { createRequire } from 'node:module';
-import { pathToFileURL } from 'node:url';
 import { MessageChannel } from 'node:worker_threads';
-import type Tinypool from 'tinypool';
-import { LimitError } from '../../bindings/errors';
+import { Tinypool } from 'tinypool';
+import { LimitError, MaxMarginError } from '../../bindings/errors';
 import type { Order } from '../parallel/coordinator';
 import { executorError, type Outcome } from '../parallel/wire';
+import { threadUrl } from './locate';
 import type { FromThread, Request, ToThread } from './messages';
 
 /** Tasks look at their signal far more often than this. One that does not loses its thread. */
 const GRACE_MILLISECONDS = 2000;
 const MOST_IN_HAND = 4;
+/** A job that loses so many threads is probably what ends them. */
+const MAX_ATTEMPTS = 3;
 
 export interface Errand {
   readonly run: string;
@@ -19,12 +20,8 @@ export interface Errand {
 }
 
 async function startThread(): Promise<Tinypool> {
-  // By the package's name, which leads there from either module format, and from a user's bundle.
-  const root = pathToFileURL(createRequire(import.meta.url).resolve('maxmargin/package.json'));
-  // tinypool is an ES module, which CommonJS can only import in this way.
-  const { Tinypool } = await import('tinypool');
   return new Tinypool({
-    filename: new URL('dist/thread.js', root).href,
+    filename: threadUrl(),
     name: 'perform',
     minThreads: 1,
     maxThreads: 1,
@@ -37,6 +34,7 @@ async function startThread(): Promise<Tinypool> {
 }
 
 function explain(error: unknown): Error {
+  if (error instanceof MaxMarginError) return error;
   const { code, message } = error as NodeJS.ErrnoException;
   return code === 'ERR_WORKER_OUT_OF_MEMORY'
     ? new LimitError('a thread ran out of memory; use less data, or raise --max-old-space-size')
@@ -48,6 +46,7 @@ export class Seat {
   #thread: Promise<Tinypool> | undefined;
   readonly #runs = new Set<string>();
   readonly #inHand = new Set<Errand>();
+  readonly #lost = new WeakSet<Promise<Tinypool>>();
 
   /** The jobs of one run's lane queue up in the thread, which then goes on while the caller's is busy. */
   canTake({ run, order }: Errand): boolean {
@@ -62,7 +61,7 @@ export class Seat {
     await thread.catch(() => this.#end(thread));
   }
 
-  async perform(errand: Errand): Promise<Outcome> {
+  async perform(errand: Errand, attempt: number = 1): Promise<Outcome> {
     const { run, order, supply } = errand;
     const thread = this.#open();
     const { port1: port, port2: theirs } = new MessageChannel();
@@ -84,13 +83,15 @@ export class Seat {
       return await (await thread).run(request, { transferList: [theirs] });
     } catch (error) {
       await this.#end(thread);
-      throw explain(error);
+      if (!this.#lost.has(thread) || order.signal.aborted) throw explain(error);
+      if (attempt === MAX_ATTEMPTS) throw executorError(`a job lost its thread ${MAX_ATTEMPTS} times`);
     } finally {
       this.#inHand.delete(errand);
       order.signal.removeEventListener('abort', abort);
       clearTimeout(grace);
       port.close();
     }
+    return this.perform(errand, attempt + 1);
   }
 
   /** Frees what the thread keeps for a run, as soon as it has done the jobs in hand. */
@@ -107,7 +108,14 @@ export class Seat {
   #open(): Promise<Tinypool> {
     if (this.#thread) return this.#thread;
     // tinypool tells of a thread that fails without a job only in this way, and would start it again for ever.
-    const thread: Promise<Tinypool> = startThread().then((pool) => pool.on('error', () => this.#end(thread)));
+    const thread: Promise<Tinypool> = startThread().then((pool) => {
+      // It does not notice a thread that ends without an error.
+      pool.threads[0].once('exit', () => {
+        if (thread === this.#thread) this.#lost.add(thread);
+        void this.#end(thread);
+      });
+      return pool.on('error', () => this.#end(thread));
+    });
     this.#thread = thread;
     return thread;
   }

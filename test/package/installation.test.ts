@@ -32,7 +32,9 @@ test('every package bundled into the tarball has its licence there, and not its 
   const texts = maps.flatMap((file) => JSON.parse(readFileSync(join(dist, file), 'utf8')).sourcesContent);
   const foreign = texts.filter((_, index) => /node_modules|\.wasm$/.test(sources[index]));
   expect(new Set(foreign)).toEqual(new Set(['// Not included.']));
-  const bundled = sources.flatMap((source) => /.*node_modules\/([^/]+)\//.exec(source)?.[1] ?? []);
+  const bundled = sources.flatMap(
+    (source) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)\//.exec(source)?.[1].replace('/', '-') ?? [],
+  );
   const licensed = readdirSync(join(dist, 'licences')).map((file) => file.replace(/-(LICENSE|NOTICE).*/, ''));
   expect(new Set(licensed)).toEqual(new Set(['assemblyscript', ...bundled]));
 });

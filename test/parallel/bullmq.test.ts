@@ -1,4 +1,5 @@
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -203,12 +204,41 @@ test.each([
   'redis://:ses/ame@127.0.0.1',
   'redis://user:12/sesame@127.0.0.1',
   'redis://:sesame%@127.0.0.1',
+  'redis://user:12?sesame@127.0.0.1',
   'http://:sesame@127.0.0.1',
   'user:sesame@127.0.0.1:1',
   '',
 ])('the URL "%s" is refused without being shown', (connection) => {
   expect(() => bullmq({ connection })).toThrow(/^the URL of Redis must have the form (?!.*ame)/);
 });
+
+test("a URL's query gives options to ioredis", async () => {
+  const query = `family=4&db=3&connectionName=007&password=${encodeURIComponent(PASSWORD)}`;
+  const worker = await startWorker({ connection: `redis://127.0.0.1:${redis.port}?${query}`, threads: 1 });
+  onTestFinished(worker.close);
+  expect(await redis.use((client) => client.client('LIST'))).toMatch(/name=007 .*db=3 /);
+});
+
+test.each(['rediss://127.0.0.1:PORT', 'redis://127.0.0.1:PORT?ssl=true'])(
+  'tls beside the URL %s is used',
+  async (url) => {
+    let hello = '';
+    const server = createServer((socket) =>
+      socket
+        .on('error', () => {})
+        .once('data', (bytes) => {
+          hello = String(bytes);
+          socket.destroy();
+        }),
+    );
+    await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+    onTestFinished(() => void server.close());
+    const port = String((server.address() as AddressInfo).port);
+    const connection = { url: url.replace('PORT', port), tls: { servername: 'cache.test' } };
+    await expect(startWorker({ connection })).rejects.toThrow('cannot reach Redis');
+    expect(hello).toContain('cache.test');
+  },
+);
 
 test('other bad options are refused', () => {
   expect(() => bullmq(redis.url as never)).toThrow(/^bullmq needs a connection(?!.*sesame)/);
