@@ -67,5 +67,7 @@ program.parseAsync().catch((error: unknown) => {
     ...cvOptions,
     ...inspectOptions,
   };
-  process.exitCode ||= reportFailure(nameFlag(error, specs));
+  const status = reportFailure(nameFlag(error, specs));
+  // Help that could not be printed has already set a failure.
+  if (status !== EXIT.done) process.exitCode = status;
 });
