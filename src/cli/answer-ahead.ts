@@ -1,10 +1,9 @@
-// Formats and `evaluate` ask a model one question at a time and expect the answer at once. To use an executor, the
-// questions are gathered first, and the model is then replaced by one that hands the answers out in the same order.
+// `evaluate` asks a model one question at a time and expects the answer at once. To use an executor, the questions
+// are gathered first, and the model is then replaced by one that hands the answers out in the same order.
 
 import { InputError } from '../../bindings/errors';
-import type { Predictor } from '../formats/types';
 import { answerOn } from '../model/batcher';
-import type { Call, Method } from '../model/calls';
+import type { Call } from '../model/calls';
 import type { Executor } from '../model/executor';
 import { TrainedModel } from '../model/model';
 import type { Model } from '../model/types';
@@ -44,20 +43,14 @@ function* whileItPays(calls: Iterable<Call>, answering: Pace): Generator<Call> {
 }
 
 /** Bad input ends the answers early. `ask` then takes over, and meets the error where its file and line are known. */
-async function answersTo(
-  calls: Iterable<Call>,
-  method: Method,
-  ask: Ask,
-  model: Model,
-  executor: Executor,
-): Promise<Ask> {
+async function answersTo(calls: Iterable<Call>, ask: Ask, model: Model, executor: Executor): Promise<Ask> {
   const answers: unknown[] = [];
   const answering = new Pace();
   try {
     await answerOn(executor, {
       model: model as TrainedModel,
       file: TrainedModel.fileOf(model),
-      method,
+      method: 'predict',
       items: whileItPays(calls, answering),
       callOf: (call) => call,
       answers,
@@ -81,40 +74,6 @@ export async function evaluatingAhead(
     for (const { input, allowed } of examples)
       yield allowed === undefined || allowed === null ? [input] : [input, { allowed }];
   }
-  const predict = await answersTo(calls(), 'predict', model.predict as Ask, model, executor);
+  const predict = await answersTo(calls(), model.predict as Ask, model, executor);
   return Object.create(null, { save: { value: model.save }, predict: { value: predict } });
-}
-
-type Answer = (predictor: Predictor) => Iterable<string>;
-
-/** The inputs of a file, with their constraints. A format that is given empty n-best lists reads them all and has nothing to write. */
-function* inputsOf(answer: Answer, { labels, columns }: Predictor): Generator<unknown[]> {
-  const inputs: unknown[][] = [];
-  const nBest = (input: unknown, constraints?: unknown): [] => {
-    inputs.push(constraints === undefined ? [input] : [input, constraints]);
-    return [];
-  };
-  for (const _ of answer({ labels, columns, nBest, predict: () => null })) yield* inputs.splice(0);
-  yield* inputs;
-}
-
-/** A predictor for exactly the file that `answer` reads. `n` is that of its `nBest`. */
-export async function predictingAhead(
-  model: Model,
-  predictor: Predictor,
-  n: number | undefined,
-  answer: Answer,
-  executor?: Executor,
-): Promise<Predictor> {
-  if (executor === undefined) return predictor;
-  const ahead: Partial<Record<Method, Ask>> = {};
-  for (const method of [predictor.nBest ? 'nBest' : 'predict', 'marginals'] as const) {
-    const ask = predictor[method] as Ask | undefined;
-    function* calls(): Generator<Call> {
-      for (const [input, ...rest] of inputsOf(answer, predictor))
-        yield method === 'nBest' ? [input, n, ...rest] : [input, ...rest];
-    }
-    if (ask !== undefined) ahead[method] = await answersTo(calls(), method, ask, model, executor);
-  }
-  return { ...predictor, ...ahead } as Predictor;
 }

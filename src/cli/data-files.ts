@@ -6,7 +6,7 @@ import { checkOptions, type OptionSpecs } from '../structures/option-specs';
 import type { Example } from '../structures/types';
 import { articleOf } from '../structures/values';
 import { addOptionFlags, flagOf, givenOptions } from './option-flags';
-import { nameOf, readText, STANDARD_INPUT } from './read-files';
+import { nameOf, readText, STANDARD_INPUT, streamText } from './read-files';
 
 export interface DataFlags {
   readonly format?: string;
@@ -21,10 +21,20 @@ export interface Purpose {
   readonly partial?: boolean;
 }
 
-export interface DataFile {
+/** How a file is to be read. */
+interface Reading {
   readonly format: Format;
-  readonly text: string;
   readonly options: FormatOptions & { readonly file: string };
+}
+
+export interface DataFile extends Reading {
+  readonly text: string;
+}
+
+export interface DataStream extends Reading {
+  readonly chunks: AsyncIterator<string>;
+  /** Lets go of the file, even while a chunk is awaited. */
+  close(): void;
 }
 
 /** The options of all formats, one flag for a shared name. */
@@ -79,21 +89,34 @@ function optionsFor(format: Format, command: Command, path: string): FormatOptio
   return checkOptions(given, format.options ?? {});
 }
 
-const withLayout = (file: DataFile, layout: DataLayout | undefined): DataFile =>
+const withLayout = <File extends Reading>(file: File, layout: DataLayout | undefined): File =>
   layout?.format === file.format.name ? { ...file, options: { ...file.options, layout } } : file;
 
-export async function readDataFile(path: string, command: Command, purpose: Purpose): Promise<DataFile> {
-  const flags = command.opts<DataFlags>();
-  const format = formatOf(path, flags, purpose);
+function readingOf(path: string, command: Command, purpose: Purpose): Reading {
+  const format = formatOf(path, command.opts<DataFlags>(), purpose);
   const options = {
     ...optionsFor(format, command, path),
     file: nameOf(path),
     partial: purpose.partial,
     structure: purpose.kind,
   };
-  const remedy = 'name its encoding with --encoding, such as windows-1252 or utf-16le';
-  const text = await readText(path, flags.encoding ?? 'utf-8', remedy);
-  return withLayout({ format, text, options }, purpose.layout);
+  return withLayout({ format, options }, purpose.layout);
+}
+
+const NAME_ENCODING = 'name its encoding with --encoding, such as windows-1252 or utf-16le';
+const encodingOf = (command: Command): string => command.opts<DataFlags>().encoding ?? 'utf-8';
+
+export async function readDataFile(path: string, command: Command, purpose: Purpose): Promise<DataFile> {
+  return {
+    ...readingOf(path, command, purpose),
+    text: await readText(path, encodingOf(command), NAME_ENCODING),
+  };
+}
+
+export function streamDataFile(path: string, command: Command, purpose: Purpose): DataStream {
+  const reading = new AbortController();
+  const chunks = streamText(path, encodingOf(command), NAME_ENCODING, reading.signal);
+  return { ...readingOf(path, command, purpose), chunks, close: () => reading.abort() };
 }
 
 /** The examples of several files, one at a time. */

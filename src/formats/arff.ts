@@ -9,6 +9,7 @@ import { type Attribute, type Header, openArff, type Row, writeRow } from './arf
 import { type ArffInput, inputReader, numberIn, omitted, outputReader } from './arff-values';
 import { examplesOf } from './examples';
 import { checkTableOptions, labelColumnOption } from './format-options';
+import { wholeText } from './stream';
 import type { Entry, Format, FormatOptions, Predictor, ReadOptions, Source } from './types';
 
 /** The options of `readArff`. At most one says which attributes are labels; without any, the file does. */
@@ -155,7 +156,7 @@ export const arff: Format = {
   isMultilabel: (sources, options) => learnLayout(sources, options).multilabel,
   learnLayout,
   read,
-  answer,
+  answer: wholeText(answer),
 };
 
 /**

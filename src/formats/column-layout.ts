@@ -4,7 +4,7 @@ import { InputError } from '../../bindings/errors';
 import { describe } from '../structures/values';
 import { isBoundary, splitCells } from './column-cells';
 import { Lines } from './lines';
-import type { FormatOptions, ReadOptions } from './types';
+import type { FormatOptions, Predictor, ReadOptions } from './types';
 
 interface Row {
   readonly line: number;
@@ -103,14 +103,41 @@ function isTitle(first: Row, below: Iterable<Row>): boolean {
 }
 
 /** Refuses a labelled file whose first line is a title that happens to have the right number of columns. */
-export function refuseTitle(text: string, layout: Layout, { file, partial }: FormatOptions): void {
+export function refuseTitle(
+  text: string,
+  layout: Layout,
+  { file, partial }: FormatOptions,
+  known: readonly string[] = [],
+): void {
   const rows = dataRows(text);
   const first = rows.next().value;
   if (partial && first !== undefined && /^\?$|\|/.test(labelOf(first))) return;
-  if (first?.cells.length !== layout.width || !isTitle(first, rows)) return;
+  if (first?.cells.length !== layout.width || known.includes(labelOf(first)) || !isTitle(first, rows)) return;
   throw new InputError(
     `${describe(first.text)} does not look like data: no other line has the label ${describe(labelOf(first))}, ` +
       `and ${NO_COMMENTS}. Remove the line or, if it is data, put another sequence first`,
     { file, line: first.line },
   );
+}
+
+/**
+ * Finds where a file that is being answered has shown its layout: after its first sequence or, while its first line
+ * may be a title, after a full sample.
+ */
+export function openingEnd(
+  { columns = 1, labels = [] }: Predictor,
+  { layout }: FormatOptions,
+): (line: string) => boolean {
+  const mayBeWider = layout?.usedColumns !== undefined;
+  let doubtedLabel: string | undefined;
+  let rows = 0;
+  return (line) => {
+    const cells = splitCells(line, columns);
+    if (isBoundary(cells)) return rows > 0 && doubtedLabel === undefined;
+    const label = cells[cells.length - 1];
+    if (rows === 0 && !mayBeWider && cells.length === columns + 1 && !labels.includes(label))
+      doubtedLabel = label;
+    else if (label === doubtedLabel) doubtedLabel = undefined;
+    return ++rows === SAMPLED_ROWS;
+  };
 }

@@ -3,11 +3,11 @@ import type { Choice, Example } from '../structures/types';
 import { count, describe } from '../structures/values';
 import { ask, showMarginals } from './answers';
 import { DOCUMENT_MARK, fitsCell, fitsLabel, isBoundary, splitCells } from './column-cells';
-import { findLayout, type Layout, NO_COMMENTS, refuseTitle } from './column-layout';
+import { findLayout, type Layout, NO_COMMENTS, openingEnd, refuseTitle } from './column-layout';
 import { examplesOf } from './examples';
-import { Lines } from './lines';
+import { afterOpening, type LineParser, parseLines } from './lines';
 import { readOpenLabel } from './open-labels';
-import type { Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
+import type { Emit, Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
 
 type Sequence = Example<string[][], Choice[]>;
 
@@ -16,6 +16,8 @@ interface Block {
   readonly line: number;
   readonly rows: string[][];
   readonly boundary?: string[];
+  /** Whether the file has had a tab so far. */
+  readonly hasTabs: boolean;
 }
 
 function describeRagged(line: string, width: number, layout: Layout, isFirst: boolean): string {
@@ -25,22 +27,30 @@ function describeRagged(line: string, width: number, layout: Layout, isFirst: bo
   return width > layout.width ? `${found}; if a token holds a space, separate the columns with tabs` : found;
 }
 
-function* blocks(text: string, layout: Layout, atLeast: number, { file }: ReadOptions): Generator<Block> {
-  const lines = new Lines(text);
+function blockParser(
+  layout: Layout,
+  atLeast: number,
+  { file }: ReadOptions,
+  emit: (block: Block) => void,
+): LineParser {
   let rows: string[][] = [];
-  for (let line = lines.next(); line !== undefined; line = lines.next()) {
+  let first = 1;
+  let hasTabs = false;
+  function add(line: string, number: number): void {
     const cells = splitCells(line, atLeast, layout.width);
+    hasTabs ||= line.includes('\t');
     if (isBoundary(cells)) {
-      yield { line: lines.number - rows.length, rows, boundary: cells };
+      emit({ line: first, rows, boundary: cells, hasTabs });
       rows = [];
+      first = number + 1;
     } else if (cells.length === layout.width) {
       rows.push(cells);
     } else {
-      const reason = describeRagged(line, cells.length, layout, lines.number < layout.line);
-      throw new InputError(reason, { file, line: lines.number });
+      const reason = describeRagged(line, cells.length, layout, number < layout.line);
+      throw new InputError(reason, { file, line: number });
     }
   }
-  yield { line: lines.number + 1 - rows.length, rows };
+  return { add, end: () => emit({ line: first, rows, hasTabs }) };
 }
 
 function* read(text: string, options: FormatOptions): Generator<Entry<Sequence>> {
@@ -51,7 +61,7 @@ function* read(text: string, options: FormatOptions): Generator<Entry<Sequence>>
     throw new InputError(reason, { file: options.file, line: layout.line });
   }
   refuseTitle(text, layout, options);
-  for (const { line, rows } of blocks(text, layout, 0, options)) {
+  for (const { line, rows } of parseLines<Block>(text, (emit) => blockParser(layout, 0, options, emit))) {
     if (rows.length === 0) continue;
     const labels = rows.map((cells) => cells.pop() as string);
     const { file, partial } = options;
@@ -67,37 +77,59 @@ function* read(text: string, options: FormatOptions): Generator<Entry<Sequence>>
 const cannotHold = (what: string, value: unknown): string =>
   `a column file cannot hold the ${what} ${describe(value)}; use jsonl`;
 
-function* answer(text: string, model: Predictor, options: FormatOptions): Generator<string> {
-  const { columns = 1 } = model;
-  const layout = findLayout(text, columns, options) ?? { width: columns, line: 1 };
+function layoutToAnswer(opening: string, { columns = 1, labels }: Predictor, options: FormatOptions): Layout {
+  const layout = findLayout(opening, columns, options) ?? { width: columns, line: 1 };
   const mayBeWider = options.layout?.usedColumns !== undefined;
-  if (!mayBeWider && layout.width === columns + 1) refuseTitle(text, layout, options);
+  if (!mayBeWider && layout.width === columns + 1) refuseTitle(opening, layout, options, labels);
   else if (mayBeWider ? layout.width < columns : layout.width !== columns) {
     throw new InputError(
       `the model reads ${count(columns, 'column')}, which a label may follow, but this line has ` +
-        `${layout.width}; a column file has one token on each line`,
+        `${layout.width}; a column file has one token on each line, and no titles or comments`,
       { file: options.file, line: layout.line },
     );
   }
-  const usual = layout.width === 1 || text.includes('\t') ? '\t' : ' ';
-  const join = (cells: string[], ...added: string[]): string => {
-    const separator = added.some((cell) => cell.includes(' ')) ? '\t' : usual;
-    return `${cells.join(separator)}${separator}${added.join(separator)}\n`;
-  };
-  for (const { line, rows, boundary } of blocks(text, layout, columns, options)) {
-    if (rows.length > 0) {
+  return layout;
+}
+
+function joinCells(usual: string, cells: readonly string[], added: readonly string[]): string {
+  const separator = added.some((cell) => cell.includes(' ')) ? '\t' : usual;
+  return `${cells.join(separator)}${separator}${added.join(separator)}\n`;
+}
+
+function answerRows(
+  { line, rows }: Block,
+  input: unknown,
+  usual: string,
+  model: Predictor,
+  file?: string,
+): string {
+  const place = { file, lineOf: (position = 0): number => line + position };
+  const { ranks, marginals } = ask(model, input, place, { name: 'column', fitsLabel });
+  const lines = (labels: readonly string[]): string =>
+    rows
+      .map((cells, i) => joinCells(usual, cells, [labels[i], ...showMarginals(model, marginals?.[i])]))
+      .join('');
+  return ranks.map((rank) => (rank.note ? `# ${rank.note}\n` : '') + lines(rank.labels)).join('\n');
+}
+
+function answer(model: Predictor, options: FormatOptions, emit: Emit): LineParser {
+  const { columns = 1 } = model;
+  return afterOpening(openingEnd(model, options), (opening) => {
+    const layout = layoutToAnswer(opening, model, options);
+    const isTabbed = layout.width === 1 || opening.includes('\t');
+    return blockParser(layout, columns, options, (block) => {
+      const { rows, boundary } = block;
+      const usual = isTabbed || block.hasTabs ? '\t' : ' ';
       const input = rows.map((cells) => cells.slice(0, model.columns));
-      const place = { file: options.file, lineOf: (position = 0): number => line + position };
-      const { ranks, marginals } = ask(model, input, place, { name: 'column', fitsLabel });
-      const lines = (labels: readonly string[]): string =>
-        rows.map((cells, i) => join(cells, labels[i], ...showMarginals(model, marginals?.[i]))).join('');
-      yield ranks.map((rank) => (rank.note ? `# ${rank.note}\n` : '') + lines(rank.labels)).join('\n');
-    }
-    if (boundary === undefined) continue;
-    // conlleval wants as many columns in a document mark as in any other line.
-    const mark = (): string[] => Array.from({ length: layout.width }, (_, column) => boundary[column] ?? 'O');
-    yield boundary.length === 0 ? '\n' : join(mark(), 'O');
-  }
+      if (rows.length > 0)
+        emit({ input, answer: (asked) => answerRows(block, input, usual, asked, options.file) });
+      if (boundary === undefined) return;
+      // conlleval wants as many columns in a document mark as in any other line.
+      const mark = (): string[] =>
+        Array.from({ length: layout.width }, (_, column) => boundary[column] ?? 'O');
+      emit(boundary.length === 0 ? '\n' : joinCells(usual, mark(), ['O']));
+    });
+  });
 }
 
 export const columns: Format = {
@@ -130,7 +162,8 @@ function writeRow(cells: readonly string[], label: string, width: number): strin
   }
   if (width === 0 || cells[0] === DOCUMENT_MARK) throw new InputError(cannotHold('token', cells[0] ?? cells));
   if (typeof label !== 'string' || !fitsLabel(label)) throw new InputError(cannotHold('label', label));
-  return `${cells.join('\t')}\t${label}\n`;
+  // A reader drops a byte-order mark that starts a line.
+  return `${cells[0].startsWith('\uFEFF') ? ' ' : ''}${cells.join('\t')}\t${label}\n`;
 }
 
 /**
@@ -160,6 +193,5 @@ export function writeColumns(
     text += '\n';
     example++;
   }
-  // A reader drops one byte-order mark, so a first token that begins with one needs another.
-  return text.startsWith('\uFEFF') ? `\uFEFF${text}` : text;
+  return text;
 }

@@ -3,8 +3,9 @@ import { InputError, optionError } from '../../bindings/errors';
 import { describe } from '../structures/values';
 import { ask } from './answers';
 import { fitsLabel } from './column-cells';
-import { ConlluText, linesOf, UNSPECIFIED, unchanged, type Word } from './conllu-text';
-import type { DataLayout, Entry, FormatOptions, Predictor, Source } from './types';
+import { afterColumns, ConlluText, linesOf, UNSPECIFIED, unchanged, type Word } from './conllu-text';
+import type { LineParser } from './lines';
+import type { DataLayout, Emit, Entry, FormatOptions, Predictor, Source } from './types';
 
 /** In these, `_` may be the value itself: an empty list, or the lemma of an underscore. */
 const UNDERSCORE_IS_VALUE = ['lemma', 'feats', 'deps', 'misc'];
@@ -47,23 +48,24 @@ export function* readLabels(text: string, options: FormatOptions): Generator<Ent
   }
 }
 
-export function* answerLabels(text: string, model: Predictor, options: FormatOptions): Generator<string> {
+export function answerLabels(options: FormatOptions, emit: Emit): LineParser {
   const { file } = options;
-  const conllu = new ConlluText({ file, text });
-  const [form, column] = [conllu.indexOf('form'), conllu.indexOf(labelName(conllu, options))];
-  for (const sentence of conllu.sentences()) {
-    const { words } = sentence;
-    if (words.length === 0) {
-      yield unchanged(sentence);
-      continue;
-    }
-    const origin = { file, lineOf: linesOf(words) };
-    const { ranks, marginals } = ask(model, cellsIn(words, form), origin, { name: 'conllu', fitsLabel });
-    for (const { labels, note } of ranks) {
-      yield conllu.rewrite(sentence, note, (cells, i) => {
-        cells[column] = labels[i];
-        return marginals?.[i][labels[i]];
-      });
-    }
-  }
+  return afterColumns(file, (conllu) => {
+    const [form, column] = [conllu.indexOf('form'), conllu.indexOf(labelName(conllu, options))];
+    return conllu.parser((sentence) => {
+      const input = cellsIn(sentence.words, form);
+      function answer(model: Predictor): string {
+        const origin = { file, lineOf: linesOf(sentence.words) };
+        const { ranks, marginals } = ask(model, input, origin, { name: 'conllu', fitsLabel });
+        const copies = ranks.map(({ labels, note }) =>
+          conllu.rewrite(sentence, note, (cells, i) => {
+            cells[column] = labels[i];
+            return marginals?.[i][labels[i]];
+          }),
+        );
+        return copies.join('');
+      }
+      emit(input.length === 0 ? unchanged(sentence) : { input, answer });
+    });
+  });
 }

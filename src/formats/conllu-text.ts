@@ -3,7 +3,7 @@ import { InputError } from '../../bindings/errors';
 import { count, describe } from '../structures/values';
 import { showFigure } from './answers';
 import { splitCells } from './column-cells';
-import { Lines } from './lines';
+import { afterOpening, type LineParser, Lines, parseLines } from './lines';
 import type { Entry, Source } from './types';
 
 const STANDARD_COLUMNS = ['id', 'form', 'lemma', 'upos', 'xpos', 'feats', 'head', 'deprel', 'deps', 'misc'];
@@ -27,9 +27,11 @@ function namesIn(comment: string): string[] | undefined {
   return list?.trim().toLowerCase().split(/\s+/);
 }
 
+const isPreamble = (line: string): boolean => /^\s*(#|$)/.test(line);
+
 function declaredColumns(text: string): string[] | undefined {
   const lines = new Lines(text);
-  for (let line = lines.next(); line !== undefined && /^\s*(#|$)/.test(line); line = lines.next()) {
+  for (let line = lines.next(); line !== undefined && isPreamble(line); line = lines.next()) {
     const names = namesIn(line.trim());
     if (names !== undefined) return names;
   }
@@ -75,13 +77,16 @@ export class ConlluText {
     return false;
   }
 
-  *sentences(): Generator<Sentence> {
-    const { file, text } = this.source;
-    const lines = new Lines(text);
+  sentences(): Iterable<Sentence> {
+    return parseLines(this.source.text, (emit) => this.parser(emit));
+  }
+
+  /** For the lines of this text, or of the file that it opens. */
+  parser(emit: (sentence: Sentence) => void): LineParser {
+    const { file } = this.source;
     const width = this.columns.length;
     let sentence: Sentence = { line: 1, lines: [], words: [] };
-    for (let source = lines.next(); source !== undefined; source = lines.next()) {
-      const line = lines.number;
+    const add = (source: string, line: number): void => {
       const content = source.trim();
       sentence.lines.push(source);
       // Where the FORM comes first, a word may start with # too.
@@ -95,7 +100,7 @@ export class ConlluText {
         });
       // That line stands apart from its sentence, so that it stays first when the sentence is repeated.
       if (content === '' || (names !== undefined && sentence.words.length === 0)) {
-        yield sentence;
+        emit(sentence);
         sentence = { line: line + 1, lines: [], words: [] };
       } else if (!isComment) {
         const cells = splitCells(source, width, width);
@@ -104,8 +109,8 @@ export class ConlluText {
         if (fault !== undefined) throw new InputError(fault, { file, line });
         if (isWord) sentence.words.push({ line, cells });
       }
-    }
-    yield sentence;
+    };
+    return { add, end: () => emit(sentence) };
   }
 
   /** A sentence as text, under any `note`. `edit` changes the cells of each word, and may give it a probability. */
@@ -149,3 +154,13 @@ export class ConlluText {
     return cells[this.#form] === '' ? 'the FORM is empty' : undefined;
   }
 }
+
+/** A parser for a file that arrives line by line, made once its columns are known. */
+export const afterColumns = (
+  file: string | undefined,
+  open: (conllu: ConlluText) => LineParser,
+): LineParser =>
+  afterOpening(
+    (line) => !isPreamble(line) || namesIn(line.trim()) !== undefined,
+    (text) => open(new ConlluText({ file, text })),
+  );

@@ -6,9 +6,18 @@ import type { Dependencies, DependencyMarginals } from '../structures/dependency
 import type { Example } from '../structures/types';
 import { describe } from '../structures/values';
 import { atLines, checkFit, rankNote } from './answers';
-import { fitsLabel } from './column-cells';
-import { ConlluText, linesOf, type Sentence, UNSPECIFIED, unchanged, type Word } from './conllu-text';
-import type { DataLayout, Entry, FormatOptions, Predictor, Source } from './types';
+import { fitsLabel, splitCells } from './column-cells';
+import {
+  afterColumns,
+  ConlluText,
+  linesOf,
+  type Sentence,
+  UNSPECIFIED,
+  unchanged,
+  type Word,
+} from './conllu-text';
+import { afterOpening, type LineParser } from './lines';
+import type { DataLayout, Emit, Entry, FormatOptions, Predictor, Source } from './types';
 
 /** An example for `dependencyTree()`, in which each token is an array of its columns. */
 export type TreeExample = Example<string[][], Dependencies>;
@@ -42,11 +51,17 @@ export function learnTreeLayout(sources: readonly Source[], options: FormatOptio
   return { format: 'conllu', inputColumns };
 }
 
+/** The column of tags that a model relies on, if any. */
+function neededTag({ inputColumns, layout }: FormatOptions): string | undefined {
+  const name = inputColumns ? undefined : layout?.inputColumns?.[1];
+  return name?.endsWith('pos') ? name : undefined;
+}
+
 /** Makes the tokens of a sentence. A model that relies on tags would parse a file without any badly, and say nothing. */
 function tokenReader(conllu: ConlluText, options: FormatOptions): (words: readonly Word[]) => string[][] {
   const names = inputNames(conllu, options);
-  const tag = options.inputColumns ? undefined : options.layout?.inputColumns?.[1];
-  if (tag?.endsWith('pos') && !conllu.isFilled(tag) && conllu.isFilled('form')) {
+  const tag = neededTag(options);
+  if (tag !== undefined && !conllu.isFilled(tag) && conllu.isFilled('form')) {
     const reason = `the column ${tag} is _ on every line, and the model reads it; tag the words first, or train with --input-columns form`;
     throw new InputError(reason, { file: options.file });
   }
@@ -116,25 +131,36 @@ function withTree(
   });
 }
 
-export function* answerTrees(text: string, model: Predictor, options: FormatOptions): Generator<string> {
+function answerSentence(conllu: ConlluText, sentence: Sentence, input: unknown, model: Predictor): string {
+  const marginals = model.marginals?.(input) as DependencyMarginals | undefined;
+  const ranks = model
+    .nBest?.(input)
+    .map(({ output, score }, index) => withTree(conllu, sentence, output, marginals, rankNote(index, score)));
+  return ranks?.join('') ?? withTree(conllu, sentence, model.predict(input), marginals);
+}
+
+/** A file that has no tag in so many lines is taken to have none. */
+const LINES_FOR_TAG = 2000;
+
+export function answerTrees(options: FormatOptions, emit: Emit): LineParser {
   const { file } = options;
-  const conllu = new ConlluText({ file, text });
-  const tokensOf = tokenReader(conllu, options);
-  for (const sentence of conllu.sentences()) {
-    const { words } = sentence;
-    if (words.length === 0) {
-      yield unchanged(sentence);
-      continue;
-    }
-    const input = tokensOf(words);
-    yield* atLines({ file, lineOf: linesOf(words) }, () => {
-      const marginals = model.marginals?.(input) as DependencyMarginals | undefined;
-      const ranks = model
-        .nBest?.(input)
-        .map(({ output, score }, index) =>
-          withTree(conllu, sentence, output, marginals, rankNote(index, score)),
+  function open(text: string): LineParser {
+    const conllu = new ConlluText({ file, text });
+    const tokensOf = tokenReader(conllu, options);
+    return conllu.parser((sentence) => {
+      const input = tokensOf(sentence.words);
+      const answer = (model: Predictor): string =>
+        atLines({ file, lineOf: linesOf(sentence.words) }, () =>
+          answerSentence(conllu, sentence, input, model),
         );
-      return ranks ?? [withTree(conllu, sentence, model.predict(input), marginals)];
+      emit(input.length === 0 ? unchanged(sentence) : { input, answer });
     });
   }
+  const tag = neededTag(options);
+  return afterColumns(file, ({ columns }) => {
+    const showsTag = (line: string): boolean =>
+      !line.trimStart().startsWith('#') &&
+      (splitCells(line, 0)[columns.indexOf(tag ?? 'form')] ?? UNSPECIFIED) !== UNSPECIFIED;
+    return afterOpening((line, number) => showsTag(line) || number === LINES_FOR_TAG, open);
+  });
 }

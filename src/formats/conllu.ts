@@ -13,7 +13,9 @@ import {
 } from './conllu-trees';
 import { examplesOf } from './examples';
 import { fileOption, labelColumnOption, partialOption } from './format-options';
-import type { Format, FormatOptions, ReadOptions } from './types';
+import { parseLines } from './lines';
+import { textOf } from './stream';
+import type { Format, FormatOptions, Predictor, ReadOptions, Reply } from './types';
 
 /** How `readConllu` reads examples for `tagger()`. */
 export interface ConlluOptions extends ReadOptions {
@@ -45,8 +47,7 @@ export const conllu: Format = {
   learnLayout: (sources, options) =>
     (options.structure === TREE ? learnTreeLayout : learnLabelLayout)(sources, options),
   read: (text, options) => (options.structure === TREE ? readTrees : readLabels)(text, options),
-  answer: (text, model, options) =>
-    (options.structure === TREE ? answerTrees : answerLabels)(text, model, options),
+  answer: (_, options, emit) => (options.structure === TREE ? answerTrees : answerLabels)(options, emit),
 };
 
 const readOptions: OptionSpecs = {
@@ -101,7 +102,7 @@ export function fillConllu(
       `fillConllu takes a text and a function such as model.predict, not ${describe(text)} and ${describe(parse)}`,
     );
   }
-  return [
-    ...answerTrees(text, { labels: [], predict: (tokens) => parse(tokens as string[][]) }, checked),
-  ].join('');
+  const model: Predictor = { labels: [], predict: (tokens) => parse(tokens as string[][]) };
+  const replies = parseLines<Reply>(text, (emit) => answerTrees(checked, emit));
+  return Array.from(replies, (reply) => textOf(reply, model)).join('');
 }

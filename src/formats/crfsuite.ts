@@ -5,10 +5,10 @@ import { ask, type Rank, showFigure } from './answers';
 import { fitsLabel as fitsCell } from './column-cells';
 import { escapeField, type Item, parseItem, unescapeField } from './crfsuite-fields';
 import { examplesOf } from './examples';
-import { Lines } from './lines';
+import { type LineParser, parseLines } from './lines';
 import { parseDecimal } from './numbers';
 import { readOpenLabel } from './open-labels';
-import type { Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
+import type { Emit, Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
 
 interface Row {
   readonly line: number;
@@ -52,24 +52,32 @@ function addLine(sequence: Sequence, source: string, line: number, namesAreIndic
   }
 }
 
-function* sequences(text: string, { file }: ReadOptions): Generator<Sequence> {
-  // Where every attribute is `index:value`, 12:30 is no time of day.
-  const namesAreIndices = !/\t(?!\d+:)\S/.test(text);
-  const lines = new Lines(text);
+/** Where every attribute is `index:value`, 12:30 is no time of day. */
+const hasNames = (text: string): boolean => /\t(?!\d+:)\S/.test(text);
+
+/** `isNamed` says that the file is known to have attributes with names; otherwise the lines so far tell. */
+function sequenceParser(
+  isNamed: boolean,
+  { file }: ReadOptions,
+  emit: (sequence: Sequence) => void,
+): LineParser {
   let sequence: Sequence = { rows: [] };
-  for (let line = lines.next(); line !== undefined; line = lines.next()) {
-    if (line.trim() !== '') {
-      try {
-        addLine(sequence, line, lines.number, namesAreIndices);
-      } catch (error) {
-        throw locate(error, { file, line: lines.number });
-      }
-    } else if (sequence.rows.length > 0) {
-      yield sequence;
-      sequence = { rows: [] };
+  let namesAreIndices = !isNamed;
+  function end(): void {
+    if (sequence.rows.length === 0) return;
+    emit(sequence);
+    sequence = { rows: [] };
+  }
+  function add(source: string, line: number): void {
+    namesAreIndices &&= !hasNames(source);
+    try {
+      if (source.trim() === '') end();
+      else addLine(sequence, source, line, namesAreIndices);
+    } catch (error) {
+      throw locate(error, { file, line });
     }
   }
-  if (sequence.rows.length > 0) yield sequence;
+  return { add, end };
 }
 
 const linesOf =
@@ -78,7 +86,8 @@ const linesOf =
     (rows[position] ?? rows[0]).line;
 
 function* read(text: string, options: FormatOptions): Generator<Entry<Example<Item[], Choice[]>>> {
-  for (const { rows, weight } of sequences(text, options)) {
+  const sequences = parseLines<Sequence>(text, (emit) => sequenceParser(hasNames(text), options, emit));
+  for (const { rows, weight } of sequences) {
     const line = rows.find(({ label }) => label === '')?.line;
     if (line !== undefined) throw new InputError(`there is no label; ${SHAPE}`, { file: options.file, line });
     const { file, partial } = options;
@@ -92,19 +101,29 @@ function* read(text: string, options: FormatOptions): Generator<Entry<Example<It
 
 const fitsLabel = (label: string): boolean => fitsCell(label) && !label.startsWith('@');
 
-function* answer(text: string, model: Predictor, options: ReadOptions): Generator<string> {
-  for (const { rows, weight } of sequences(text, options)) {
-    const input = rows.map(({ item }) => item);
-    const origin = { file: options.file, lineOf: linesOf(rows) };
-    const { ranks, marginals } = ask(model, input, origin, { name: 'crfsuite', fitsLabel });
-    const show = ({ labels }: Rank, i: number): string =>
-      escapeField(labels[i]) + (marginals ? `:${showFigure(marginals[i][labels[i]])}` : '');
-    for (const rank of ranks) {
-      if (rank.score !== undefined) yield `@score:${showFigure(rank.score)}\n`;
-      if (weight !== undefined) yield `@weight:${weight}\n`;
-      yield `${rows.map(({ rest }, i) => `${show(rank, i)}${rest}\n`).join('')}\n`;
-    }
+function answerSequence({ rows, weight }: Sequence, input: Item[], model: Predictor, file?: string): string {
+  const { ranks, marginals } = ask(
+    model,
+    input,
+    { file, lineOf: linesOf(rows) },
+    { name: 'crfsuite', fitsLabel },
+  );
+  const show = ({ labels }: Rank, i: number): string =>
+    escapeField(labels[i]) + (marginals ? `:${showFigure(marginals[i][labels[i]])}` : '');
+  let text = '';
+  for (const rank of ranks) {
+    if (rank.score !== undefined) text += `@score:${showFigure(rank.score)}\n`;
+    if (weight !== undefined) text += `@weight:${weight}\n`;
+    text += `${rows.map(({ rest }, i) => `${show(rank, i)}${rest}\n`).join('')}\n`;
   }
+  return text;
+}
+
+function answer(_: Predictor, options: ReadOptions, emit: Emit): LineParser {
+  return sequenceParser(false, options, (sequence) => {
+    const input = sequence.rows.map(({ item }) => item);
+    emit({ input, answer: (model) => answerSequence(sequence, input, model, options.file) });
+  });
 }
 
 export const crfsuite: Format = {

@@ -17,6 +17,7 @@ import { parseTable } from './csv-table';
 import { provenMark, rowReader } from './csv-values';
 import { examplesOf } from './examples';
 import { fileOption, labelColumnOption } from './format-options';
+import { wholeText } from './stream';
 import type { Entry, Format, FormatOptions, Predictor, ReadOptions, Source } from './types';
 
 /** The options of `readCsv`. */
@@ -149,7 +150,7 @@ export const csv: Format = {
   options: csvOptions,
   learnLayout,
   read,
-  answer,
+  answer: wholeText(answer),
 };
 
 /**

@@ -4,8 +4,9 @@ import { checkIterable } from '../model/examples';
 import type { Example } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
 import { examplesOf } from './examples';
-import { Lines } from './lines';
-import type { Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
+import { withMembers } from './json-members';
+import { type LineParser, parseLines } from './lines';
+import type { Emit, Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
 
 interface Row {
   readonly line: number;
@@ -30,42 +31,46 @@ function parse(source: string, keys: readonly string[]): Record<string, unknown>
   return record;
 }
 
-function* rows(text: string, keys: readonly string[], { file }: ReadOptions): Generator<Row> {
-  const lines = new Lines(text);
-  for (let line = lines.next(); line !== undefined; line = lines.next()) {
-    const source = line.trim();
-    if (source === '') continue;
+const rowParser = (keys: readonly string[], { file }: ReadOptions, emit: (row: Row) => void): LineParser => ({
+  add(text, line) {
+    const source = text.trim();
+    if (source === '') return;
     try {
-      yield { line: lines.number, source, record: parse(source, keys) };
+      emit({ line, source, record: parse(source, keys) });
     } catch (error) {
-      throw locate(error, { file, line: lines.number });
+      throw locate(error, { file, line });
     }
-  }
+  },
+});
+
+function read(text: string, options: FormatOptions): Iterable<Entry> {
+  return parseLines(text, (emit) =>
+    rowParser(options.partial ? ['input'] : ['input', 'output'], options, ({ line, record }) =>
+      emit({ example: record as unknown as Example, lineOf: (): number => line }),
+    ),
+  );
 }
 
-function* read(text: string, options: FormatOptions): Generator<Entry> {
-  for (const { line, record } of rows(text, options.partial ? ['input'] : ['input', 'output'], options)) {
-    yield { example: record as unknown as Example, lineOf: (): number => line };
-  }
-}
-
-function* answer(text: string, model: Predictor, options: ReadOptions): Generator<string> {
-  for (const { line, source, record } of rows(text, ['input'], options)) {
+function answer(_: Predictor, options: ReadOptions, emit: Emit): LineParser {
+  return rowParser(['input'], options, ({ line, source, record }) => {
     const { input, allowed } = record;
     const constraints = allowed === undefined || allowed === null ? undefined : { allowed };
-    const answers: Record<string, unknown> = {};
-    try {
-      answers.output = model.predict(input, constraints);
-      if (model.nBest) answers.nBest = model.nBest(input, constraints);
-      if (model.marginals) answers.marginals = model.marginals(input, constraints);
-    } catch (error) {
-      throw locate(error, { file: options.file, line });
-    }
-    // Adding to the line as written keeps what parsing would round, such as a 64-bit id.
-    yield Object.keys(answers).some((key) => Object.hasOwn(record, key))
-      ? `${JSON.stringify({ ...record, ...answers })}\n`
-      : `${source.slice(0, -1)},${JSON.stringify(answers).slice(1)}\n`;
-  }
+    emit({
+      input,
+      constraints,
+      answer(model) {
+        const answers: Record<string, unknown> = {};
+        try {
+          answers.output = model.predict(input, constraints);
+          if (model.nBest) answers.nBest = model.nBest(input, constraints);
+          if (model.marginals) answers.marginals = model.marginals(input, constraints);
+        } catch (error) {
+          throw locate(error, { file: options.file, line });
+        }
+        return `${withMembers(source, record, answers)}\n`;
+      },
+    });
+  });
 }
 
 export const jsonl: Format = {

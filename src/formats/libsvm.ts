@@ -4,9 +4,9 @@ import { describe } from '../structures/values';
 import { ask, showMarginals } from './answers';
 import { examplesOf } from './examples';
 import { readTidyPairs } from './libsvm-pairs';
-import { Lines } from './lines';
+import { type LineParser, Lines, parseLines } from './lines';
 import { parseDecimal } from './numbers';
-import type { Entry, Format, FormatOptions, Predictor, ReadOptions } from './types';
+import type { Emit, Entry, Format, FormatOptions, Predictor, ReadOptions } from './types';
 
 /** The options of `readLibsvm`. */
 export interface LibsvmOptions extends ReadOptions {
@@ -96,27 +96,27 @@ function parse(written: string, multilabel: boolean): Fields | undefined {
   return { labels, group, input, rest: label === undefined ? ` ${line}` : line.slice(label.length) };
 }
 
-function* rows(
-  text: string,
-  { file, structure }: FormatOptions,
-): Generator<[number, string, Fields | undefined]> {
-  const lines = new Lines(text);
+type Row = [line: number, source: string, fields: Fields | undefined];
+
+function rowParser({ file, structure }: FormatOptions, emit: (row: Row) => void): LineParser {
   const multilabel = structure === 'multilabel';
   let mayBeCounts = multilabel;
-  for (let line = lines.next(); line !== undefined; line = lines.next()) {
-    try {
-      const isCounts = mayBeCounts && COUNTS.test(line);
-      const fields = isCounts ? undefined : parse(line.trim(), multilabel);
-      mayBeCounts &&= !isCounts && fields === undefined;
-      yield [lines.number, line, fields];
-    } catch (error) {
-      throw locate(error, { file, line: lines.number });
-    }
-  }
+  return {
+    add(source, line) {
+      try {
+        const isCounts = mayBeCounts && COUNTS.test(source);
+        const fields = isCounts ? undefined : parse(source.trim(), multilabel);
+        mayBeCounts &&= !isCounts && fields === undefined;
+        emit([line, source, fields]);
+      } catch (error) {
+        throw locate(error, { file, line });
+      }
+    },
+  };
 }
 
 function* read(text: string, options: FormatOptions): Generator<Entry<Instance>> {
-  for (const [line, , fields] of rows(text, options)) {
+  for (const [line, , fields] of parseLines<Row>(text, (emit) => rowParser(options, emit))) {
     if (fields === undefined) continue;
     const { labels, group, input } = fields;
     if (labels.length === 0 && options.structure !== 'multilabel')
@@ -133,19 +133,20 @@ function* read(text: string, options: FormatOptions): Generator<Entry<Instance>>
   }
 }
 
-function* answer(text: string, model: Predictor, options: FormatOptions): Generator<string> {
-  for (const [line, source, fields] of rows(text, options)) {
-    if (fields === undefined) {
-      yield `${source}\n`;
-      continue;
-    }
-    const origin = { file: options.file, lineOf: (): number => line };
-    const { ranks, marginals } = ask(model, fields.input, origin, { name: 'libsvm', fitsLabel });
-    for (const { labels, note } of ranks) {
-      const comment = [...(note ? [note] : []), ...showMarginals(model, marginals?.[0])].join(' ');
-      yield `${labels.join(',')}${fields.rest}${comment && ` # ${comment}`}\n`;
-    }
-  }
+function answerLine({ input, rest }: Fields, line: number, model: Predictor, file?: string): string {
+  const { ranks, marginals } = ask(model, input, { file, lineOf: () => line }, { name: 'libsvm', fitsLabel });
+  const lines = ranks.map(({ labels, note }) => {
+    const comment = [...(note ? [note] : []), ...showMarginals(model, marginals?.[0])].join(' ');
+    return `${labels.join(',')}${rest}${comment && ` # ${comment}`}\n`;
+  });
+  return lines.join('');
+}
+
+function answer(_: Predictor, options: FormatOptions, emit: Emit): LineParser {
+  return rowParser(options, ([line, source, fields]) => {
+    if (fields === undefined) emit(`${source}\n`);
+    else emit({ input: fields.input, answer: (model) => answerLine(fields, line, model, options.file) });
+  });
 }
 
 export const libsvm: Format = {

@@ -4,7 +4,7 @@ import { InputError } from '../../bindings/errors';
 import { MAX_DEPTH } from '../structures/grammar/constituents';
 import type { Tree } from '../structures/grammar/types';
 import { describe, isRecord } from '../structures/values';
-import { Lines } from './lines';
+import { type LineParser, parseLines } from './lines';
 import type { ReadOptions } from './types';
 
 export interface Bracketed {
@@ -24,25 +24,28 @@ const COMMENT = /^\s*(#|;|%|\/\/|\*x\*|<[^()]*>\s*$)/;
 const unescaped = (word: string): string =>
   word.includes('RB-') ? word.replaceAll('-LRB-', '(').replaceAll('-RRB-', ')') : word;
 
-export function* bracketedTrees(text: string, { file }: ReadOptions): Generator<Bracketed> {
-  const lines = new Lines(text);
+export const isSkipped = (line: string): boolean => COMMENT.test(line) || line.trim() === '';
+
+export function treeParser({ file }: ReadOptions, emit: (bracketed: Bracketed) => void): LineParser {
+  let current = 0;
   const open: { node: Tree; hasContent: boolean }[] = [];
   let [line, wordLines, awaitsLabel] = [0, [] as number[], false];
-  const refuse = (reason: string, at = lines.number): never => {
+  const refuse = (reason: string, at = current): never => {
     throw new InputError(reason, { file, line: at });
   };
   const unclosed = (where: string): never =>
     refuse(`unbalanced brackets: the tree that starts here lacks a ")" ${where}`, line);
-  for (let source = lines.next(); source !== undefined; source = lines.next()) {
-    if (open.length === 0 && (COMMENT.test(source) || source.trim() === '')) continue;
+  function add(source: string, number: number): void {
+    current = number;
+    if (open.length === 0 && isSkipped(source)) return;
     for (const token of source.match(TOKEN) ?? []) {
       const inner = open.at(-1);
       if (token === '(') {
         if (awaitsLabel && open.length > 1)
-          unclosed(`before line ${lines.number}, or a bracket there has no label`);
+          unclosed(`before line ${current}, or a bracket there has no label`);
         if (open.length === MAX_DEPTH) unclosed(`or is more than ${MAX_DEPTH} brackets deep`);
         if (inner) inner.hasContent = true;
-        else [line, wordLines] = [lines.number, []];
+        else [line, wordLines] = [current, []];
         open.push({ node: { label: '', children: [] }, hasContent: false });
       } else if (token.trim() === '' && inner?.hasContent !== false) continue;
       else if (inner === undefined) {
@@ -55,7 +58,7 @@ export function* bracketedTrees(text: string, { file }: ReadOptions): Generator<
           refuse(`the bracket (${node.label}) needs a label and then a word or further brackets`);
         open.pop();
         if (node.children.length > 0 && open.length > 0) open[open.length - 1].node.children.push(node);
-        else if (node.children.length > 0) yield { tree: node, line, wordLines };
+        else if (node.children.length > 0) emit({ tree: node, line, wordLines });
       } else if (awaitsLabel) {
         if (/\s/.test(token))
           refuse(`the label ${describe(token)} holds an unusual space; use plain spaces or tabs`);
@@ -64,14 +67,20 @@ export function* bracketedTrees(text: string, { file }: ReadOptions): Generator<
         inner.hasContent = true;
         if (inner.node.label !== EMPTY_ELEMENT) {
           inner.node.children.push(unescaped(token));
-          wordLines.push(lines.number);
+          wordLines.push(current);
         }
       }
       awaitsLabel = token === '(';
     }
   }
-  if (open.length > 0) unclosed('by the end of the file');
+  function end(): void {
+    if (open.length > 0) unclosed('by the end of the file');
+  }
+  return { add, end };
 }
+
+export const bracketedTrees = (text: string, options: ReadOptions): Iterable<Bracketed> =>
+  parseLines(text, (emit) => treeParser(options, emit));
 
 function escaped(text: unknown, what: 'word' | 'label'): string {
   if (typeof text !== 'string') throw new InputError(`a ${what} must be a string, not ${describe(text)}`);

@@ -3,12 +3,12 @@ import type { GivenTree, Tree } from '../structures/grammar/types';
 import { checkOptions } from '../structures/option-specs';
 import type { Example } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
-import { rankNote } from './answers';
+import { atLines, rankNote } from './answers';
 import { examplesOf } from './examples';
 import { fileOption } from './format-options';
-import { Lines } from './lines';
-import { type Bracketed, bracketedTrees, showTree } from './penn-brackets';
-import type { Entry, Format, FormatOptions, Predictor, ReadOptions } from './types';
+import { afterOpening, type LineParser } from './lines';
+import { type Bracketed, bracketedTrees, isSkipped, showTree, treeParser } from './penn-brackets';
+import type { Emit, Entry, Format, FormatOptions, Predictor, ReadOptions } from './types';
 
 /** The options of `readPenn`. */
 export interface PennOptions extends ReadOptions {
@@ -88,44 +88,52 @@ function* read(text: string, options: FormatOptions): Generator<Entry<Example<Se
   }
 }
 
-/** The sentences of a file of trees or, if no line opens a bracket, of a file with one on each line. */
-function* sentences(
-  text: string,
-  withTags: boolean,
-  { file }: ReadOptions,
-): Generator<[Sentence, Entry['lineOf']]> {
-  if (/^[\uFEFF \t]*\(/m.test(text)) {
-    for (const bracketed of bracketedTrees(text, { file }))
-      yield [inputOf(bracketed, withTags, MODEL_READS_TAGS, file), linesOf(bracketed)];
-    return;
-  }
-  const lines = new Lines(text);
-  for (let source = lines.next(); source !== undefined; source = lines.next()) {
-    const [line, words] = [lines.number, source.match(/\S+/g)];
+type EmitSentence = (sentence: Sentence, line: number) => void;
+
+/** Unlike a sentence that opens with a remark in brackets. */
+const TREE_START = /^\s*\(\s*([A-Z][^\s()]*\s*)?\(/;
+
+/** For a file with a sentence on each line. */
+const plainParser = (withTags: boolean, { file }: ReadOptions, emit: EmitSentence): LineParser => ({
+  add(source, line) {
+    const refuse = (reason: string): never => {
+      throw new InputError(reason, { file, line });
+    };
+    if (TREE_START.test(source))
+      refuse('this is a tree, but the file opens with plain text; start a title or a comment with #');
     const tagged = (token: string): [string, string] => {
       const slash = token.lastIndexOf('/', token.length - 2);
       if (slash > 0) return [token.slice(0, slash), token.slice(slash + 1)];
-      throw new InputError(
-        `the model reads words with their tags, as word/TAG, but found ${describe(token)}`,
-        { file, line },
-      );
+      return refuse(`the model reads words with their tags, as word/TAG, but found ${describe(token)}`);
     };
-    if (words !== null) yield [withTags ? words.map(tagged) : words, (): number => line];
-  }
+    const words = source.match(/\S+/g);
+    if (words !== null) emit(withTags ? words.map(tagged) : words, line);
+  },
+});
+
+function answerSentence(input: Sentence, model: Predictor): string {
+  const ranks = model
+    .nBest?.(input)
+    .map(({ output, score }, index) => `# ${rankNote(index, score)}\n${showTree(output)}`);
+  return ranks?.join('') ?? showTree(model.predict(input));
 }
 
-function* answer(text: string, model: Predictor, options: FormatOptions): Generator<string> {
-  if (model.marginals) throw optionError('a penn file has no place for marginals; use --format jsonl');
-  for (const [input, lineOf] of sentences(text, (model.columns ?? 1) > 1, options)) {
-    try {
-      const ranks = model
-        .nBest?.(input)
-        .map(({ output, score }, index) => `# ${rankNote(index, score)}\n${showTree(output)}`);
-      yield ranks?.join('') ?? showTree(model.predict(input));
-    } catch (error) {
-      throw locate(error, { file: options.file, line: lineOf() });
-    }
-  }
+/** The first line that is no comment says whether a file holds trees or plain sentences. */
+function answer({ columns = 1, marginals }: Predictor, options: FormatOptions, emit: Emit): LineParser {
+  if (marginals) throw optionError('a penn file has no place for marginals; use --format jsonl');
+  const { file } = options;
+  const ask: EmitSentence = (input, line) =>
+    emit({
+      input,
+      answer: (model) => atLines({ file, lineOf: () => line }, () => answerSentence(input, model)),
+    });
+  return afterOpening(
+    (line) => !isSkipped(line),
+    (opening) =>
+      /^[ \t]*\(/m.test(opening)
+        ? treeParser(options, (tree) => ask(inputOf(tree, columns > 1, MODEL_READS_TAGS, file), tree.line))
+        : plainParser(columns > 1, options, ask),
+  );
 }
 
 export const penn: Format = {

@@ -1,5 +1,6 @@
 import type { OptionSpecs } from '../structures/option-specs';
 import type { Example } from '../structures/types';
+import type { LineParser } from './lines';
 
 /** What every reader takes. */
 export interface ReadOptions {
@@ -68,6 +69,19 @@ export interface Predictor {
   marginals?(input: unknown, constraints?: unknown): Probabilities | readonly Probabilities[];
 }
 
+/** One input of a file. It is told apart from its answer so that workers can be asked ahead. */
+export interface Question {
+  readonly input: unknown;
+  readonly constraints?: unknown;
+  /** The text that stands for it in the output. This calls each method of the model at most once, on that input. */
+  answer(model: Predictor): string;
+}
+
+/** A piece of the output: text that passes through, or a question. */
+export type Reply = string | Question;
+
+export type Emit = (reply: Reply) => void;
+
 export interface Format {
   readonly name: string;
   /** In lower case, with the dot. */
@@ -82,6 +96,9 @@ export interface Format {
   learnLayout?(sources: readonly Source[], options: FormatOptions): DataLayout;
   /** The labelled examples of a file, parsed as they are pulled. */
   read(text: string, options: FormatOptions): Iterable<Entry>;
-  /** The same file with the model's predictions, piece by piece. */
-  answer(text: string, model: Predictor, options: FormatOptions): Iterable<string>;
+  /**
+   * Writes the same file with the model's predictions. The parser emits each piece as soon as it has the lines for
+   * it, and keeps nothing of them. `model` says which labels, columns and methods there are; questions do the asking.
+   */
+  answer(model: Predictor, options: FormatOptions, emit: Emit): LineParser;
 }

@@ -26,7 +26,8 @@ interface Underway {
   isSettled: boolean;
 }
 
-class Batcher {
+/** More calls may be added after `finish`, which waits for the answers so far. */
+export class Batcher {
   readonly #desks: Desks;
   readonly #underway: Underway[] = [];
   #key: Shared<ModelFile> | undefined;
@@ -38,7 +39,7 @@ class Batcher {
 
   constructor(
     private readonly run: Run,
-    private readonly questions: Questions<unknown>,
+    private readonly questions: Omit<Questions<unknown>, 'items' | 'callOf'> & { readonly items?: unknown },
     private readonly signal: AbortSignal | undefined,
   ) {
     const { items } = questions;

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { InputError } from '../../bindings/errors';
 import { columns } from '../../src/formats/columns';
 import { readColumns, writeColumns } from '../../src/formats/index';
+import { answer as answerWith } from './predictor';
 
 const CLEAN = 'The DT B-NP\ncat NN I-NP\nsat VBD B-VP\n\n# # B-NP\n5 CD I-NP\nfell VBD B-VP\n';
 const EXAMPLES = [
@@ -92,7 +93,7 @@ describe('reading', () => {
 
 describe('answering', () => {
   const model = { columns: 2, predict: (rows) => rows.map((cells) => cells.join('/')) };
-  const answer = (text, using = model) => [...columns.answer(text, using, { file: 'new.txt' })].join('');
+  const answer = (text, using = model) => answerWith(columns, text, using, { file: 'new.txt' });
 
   test('appends a column, with or without the labels, line for line', () => {
     expect(answer('a X\r\n\r\n\r\nb  Y')).toBe('a X a/X\n\n\nb Y b/Y\n');

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { conllu } from '../../src/formats/conllu';
 import { fillConllu, readConllu } from '../../src/formats/index';
 import { failureOf } from '../structures/support';
+import { answer } from './predictor';
 
 const tabbed = (text: string) => text.replace(/^[^#\n].*/gm, (line) => line.replaceAll(' ', '\t'));
 const TEXT = tabbed(`# text = Don't go
@@ -55,9 +56,9 @@ test('answers with ranks and probabilities', () => {
     nBest: (tokens) => [{ output: chain(tokens), score: 2 }],
     marginals: () => ({ heads: [[0.75, 0]] }),
   };
-  expect([...conllu.answer(tabbed('1 a _ X _ _ _ _ _ _'), model, { structure })]).toEqual([
+  expect(answer(conllu, tabbed('1 a _ X _ _ _ _ _ _'), model, { structure })).toBe(
     tabbed('# rank 1 score 2\n1 a _ X _ _ 0 dep _ Probability=0.75\n\n'),
-  ]);
+  );
 });
 
 test('learns which tag columns the files fill, and then insists on them', async () => {

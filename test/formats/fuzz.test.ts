@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formats } from '../../src/formats/table';
 import { MaxMarginError, train } from '../../src/index';
+import { answer } from './predictor';
+import { SAMPLES } from './samples';
 
 const PIECES = [
   ...'\n\r\t ,;:.#@"\'\\-+=_{}[]%01\0\uFEFF\u00A0\uD800é',
@@ -22,7 +24,7 @@ function damaged(sample: string) {
 
 /** Reading and answering damaged files gives a result or a typed error with a line, and leaves the model whole. */
 function fuzz(format, sample: string, model) {
-  const answerOf = (text) => [...format.answer(text, model, {})].join('');
+  const answerOf = (text) => answer(format, text, model);
   const before = answerOf(sample);
   const outcomes = { read: 0, refused: 0 };
   const attempt = (work) => {
@@ -50,19 +52,6 @@ function fuzz(format, sample: string, model) {
   expect(Math.min(outcomes.read, outcomes.refused)).toBeGreaterThan(50);
   expect(answerOf(sample)).toBe(before);
 }
-
-const SAMPLES = {
-  arff: "@relation r\n@attribute n real\n@attribute 'c c' {a,'b b'}\n@attribute y {p,q}\n@data\n1.5,a,p\n?,'b b',q,{2} % note\n{0 2,2 q}\n",
-  columns: '-DOCSTART- -X- O\n\nThe DT B-NP\ncat NN I-NP\nsat VBD O\n\nIt PRP B-NP\nran VBD O\n',
-  jsonl: '{"input":["a","b"],"output":["X","Y"],"weight":2}\n{"input":["c"],"output":["X"]}\n',
-  conllu:
-    '# text = ab\n1-2\tab\t_\t_\t_\t_\t_\t_\t_\t_\n1\ta\ta\tX\tx\t_\t0\troot\t_\t_\n' +
-    '2\tb\tb\tY\ty\t_\t1\tdep\t_\t_\n\n1\tc\tc\tX\tx\t_\t0\troot\t_\t_\n\n',
-  crfsuite: '@weight:2\nB\tw=a\\:b\tn:0.5\nI\tw=c\tt=1:2\n\nO\tw=\\\\\tn:-1e2\n',
-  csv: 'size;"the colour";kind\n1,5;red;a\n;"dark\n""blue""";b\n1.200,25;red;a\n',
-  penn: '( (S (NP-SBJ (DT The) (NN cat))\n  (VP (VBD sat) (NP (-NONE- *)))) )\n(S (NP (PRP It)) (VP (VBD ran)))\n',
-  libsvm: '# data\n+1 qid:1 1:0.5 3:2\n-1 2:1e-3 # note\n1 4:1\n',
-};
 
 test.each(formats)('a damaged $name file gives a result or a typed error', async (format) => {
   const sample = SAMPLES[format.name];

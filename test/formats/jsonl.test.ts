@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { readJsonl, writeJsonl } from '../../src/formats/index';
 import { jsonl } from '../../src/formats/jsonl';
+import { answer } from './predictor';
 
 const EXAMPLES = [
   { input: ['a\n', '__proto__', '\u2028😀'], output: ['X', 'Y', ''], weight: 2 },
@@ -38,8 +39,15 @@ test('writes typed arrays as lists, and refuses what JSON would change', () => {
 test('an answer sets the output and keeps the other keys', () => {
   const model = { predict: (input) => input.map((token) => token.toUpperCase()) };
   const text = '{"id": 12345678901234567891, "input": ["a"]}\n\n{"input":["b"],"output":["old"],"id":2}';
-  expect([...jsonl.answer(text, model, {})]).toEqual([
-    '{"id": 12345678901234567891, "input": ["a"],"output":["A"]}\n',
-    '{"input":["b"],"output":["B"],"id":2}\n',
-  ]);
+  expect(answer(jsonl, text, model)).toBe(
+    '{"id": 12345678901234567891, "input": ["a"],"output":["A"]}\n{"input":["b"],"output":["B"],"id":2}\n',
+  );
+});
+
+test('all but the answers comes back exactly as it was written', () => {
+  const model = { predict: () => 'new', marginals: () => ({ new: 1 }) };
+  const line = (output) =>
+    String.raw`{"z": 9007199254740993, "7": 1.0, "s": "\\\"output\": \u00e9\\", "in": {"output": [1e999, -0]}, ` +
+    String.raw`"outp\u0075t": ${output}, "input": "}", "output": ${output}`;
+  expect(answer(jsonl, `${line('[{"a": ",}"}]')}}`, model)).toBe(`${line('"new"')},"marginals":{"new":1}}\n`);
 });

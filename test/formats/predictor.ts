@@ -1,6 +1,12 @@
-/** Answers a text with a stand-in for a model, and joins the pieces. */
-export const answer = (format, text, model, options = {}) =>
-  [...format.answer(text, model, options)].join('');
+import { ReplyStream, textOf } from '../../src/formats/stream';
+
+/** Answers a text, or its chunks, with a stand-in for a model, and joins the pieces. */
+export function answer(format, text, model, options = {}) {
+  const stream = new ReplyStream(format, model, options);
+  for (const chunk of [text].flat()) stream.add(chunk);
+  stream.end();
+  return stream.replies.map((reply) => textOf(reply, model)).join('');
+}
 
 /** The ways in which editors and systems save the same lines. */
 export const savedForms = (text) => [

@@ -5,13 +5,13 @@ import { TrainedModel } from '../../model/model';
 import type { Model } from '../../model/types';
 import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
 import { requireMarginals } from '../../structures/table';
-import { predictingAhead } from '../answer-ahead';
-import { addDataFlags, type DataFlags, readDataFile } from '../data-files';
+import { printAnswers } from '../answer-stream';
+import { answeringHere, answeringOn } from '../answerers';
+import { addDataFlags, type DataFlags, streamDataFile } from '../data-files';
 import { addExecutorFlags, givenExecutor } from '../executor-flags';
 import { purposeOf, readModel } from '../model-files';
 import { addOptionFlags, givenOptions } from '../option-flags';
 import { nameOf, STANDARD_INPUT } from '../read-files';
-import { printAll } from '../terminal';
 
 interface Flags extends DataFlags {
   readonly nBest?: number;
@@ -67,9 +67,9 @@ async function run(
   const executor = await givenExecutor(command);
   const model = await readModel(modelPath);
   const predictor = predictorOf(model, modelPath, flags);
-  const { format, text, options } = await readDataFile(path ?? STANDARD_INPUT, command, purposeOf(model));
-  const answer = (given: Predictor): Iterable<string> => format.answer(text, given, options);
-  await printAll(answer(await predictingAhead(model, predictor, flags.nBest, answer, executor)));
+  const data = streamDataFile(path ?? STANDARD_INPUT, command, purposeOf(model));
+  if (executor === undefined) await printAnswers(data, answeringHere(predictor));
+  else await answeringOn(executor, model, predictor, flags.nBest, (answerer) => printAnswers(data, answerer));
 }
 
 export function addPredict(program: Command): void {
