@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { cpuSeconds } from '../measure';
 import { tell } from '../report';
 
@@ -16,7 +15,8 @@ export function openCache(folder: string, isFresh: boolean): Cache {
     const path = join(folder, `${createHash('sha256').update(name).digest('hex')}.json`);
     if (!existsSync(path)) {
       const start = cpuSeconds();
-      await writeFileAtomic(path, JSON.stringify({ key, result: await work() }));
+      writeFileSync(`${path}.${process.pid}`, JSON.stringify({ key, result: await work() }));
+      renameSync(`${path}.${process.pid}`, path);
       tell(`  ${(cpuSeconds() - start).toFixed(1)} s ${name}`);
     }
     return JSON.parse(readFileSync(path, 'utf8')).result;

@@ -1,5 +1,6 @@
 // One model on two threads, with shards and without, against one; the bytes and seconds of a round; what checkpoints cost.
 import { mkdtempSync, rmSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
@@ -14,7 +15,6 @@ import {
 } from 'maxmargin';
 import { readConllu } from 'maxmargin/formats';
 import { threads } from 'maxmargin/threads';
-import writeFileAtomic from 'write-file-atomic';
 import { CHUNKING_TEMPLATES } from '../chunking-templates';
 import { conll2000, readText } from '../data';
 import { snakes } from '../graph-data';
@@ -108,7 +108,7 @@ async function runAlone(work: Work, path: string): Promise<[Cost, string[]]> {
     checkpoint: {
       read: () => undefined,
       async write(bytes: Uint8Array): Promise<void> {
-        await writeFileAtomic(path, Buffer.from(bytes.buffer));
+        await writeFile(path, bytes, { flush: true });
         spent += (performance.now() - passEnd) / 1000;
         largest = Math.max(largest, bytes.length);
         writes++;

@@ -31,7 +31,7 @@ between sequences; or, if named *.jsonl, {"input": …, "output": …} on each l
 Other formats go by their extensions, or by --format.
 'maxmargin COMMAND --help' lists a command's options.
 
-Exit status: 0 done, 1 bad input, 2 bad usage, 130 Ctrl-C, 143 SIGTERM.`;
+Exit status: 0 done, 1 bad input, 2 bad usage, 128 + N signal N.`;
 
 /** Says what went wrong and gives the exit status. Only a bug gets a stack trace. */
 function reportFailure(error: unknown): number {

@@ -100,11 +100,20 @@ describe.skipIf(isWindows)('when no file may grow past a few KB', () => {
   });
 
   test('a checkpoint or a report that fails leaves the trained model', () => {
-    write('long.txt', CHUNKS.repeat(50));
-    const { status, stdout, stderr } = cramped('train long.txt -o a.bin --checkpoint a.run --report a.html');
-    expect(stderr).toMatch(/^error: a.run: cannot write the checkpoint.*\nerror: a.html: cannot write.*\n$/);
-    expect([status, stdout]).toEqual([1, expect.stringContaining('converged')]);
-    expect(load(read('a.bin')).report.stop).toBe('converged');
+    // Two words and one template make a model that fits, and many examples a checkpoint that does not.
+    write('word.tpl', 'U0:%x[0,0]\n');
+    write(
+      'long.txt',
+      Array.from({ length: 500 }, (_, i) => `${i.toString(2).replace(/./g, '$& L$&\n')}\n`).join(''),
+    );
+    const { status, stdout, stderr } = cramped(
+      'train long.txt --template word.tpl -C 0.001 --tolerance 0 --max-passes 2 -o a.bin --checkpoint a.run --report a.html',
+    );
+    expect(stderr).toMatch(
+      /^error: a.run: cannot write the checkpoint.*\n(warning.*\n)?error: a.html: cannot write.*\n$/,
+    );
+    expect([status, stdout]).toEqual([1, expect.stringContaining('a.bin: tagger')]);
+    expect(load(read('a.bin')).report.passes).toBe(2);
     expect([existsSync(path('a.run')), existsSync(path('a.html'))]).toEqual([false, false]);
   });
 

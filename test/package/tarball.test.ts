@@ -37,7 +37,7 @@ test('the tarball holds the code that its entry points reach, the manual, the li
   const reached = reachedFiles();
   const manual = run(repository, 'git', ['ls-files', 'docs']).split('\n');
   const isNeeded = (file: string) =>
-    ['LICENSE', 'README.md'].includes(file) ||
+    ['LICENSE', 'README.md', 'CHANGELOG.md'].includes(file) ||
     (reached.has(file) && /^package\.json$|^dist\/.*\.(c?js|d\.c?ts|wasm)$/.test(file)) ||
     (file.endsWith('.js.map') && reached.has(file.replace(/\.map$/, ''))) ||
     /^dist\/licences\/.*-(LICEN[CS]E|NOTICE)/.test(file) ||
