@@ -5,6 +5,8 @@ export interface PredictionCalls {
   scoreExample(obeysRules: boolean): void;
   constrain(): void;
   marginals(beta: number, readsConstraints: boolean): number;
+  prepareSpans(beta: number): number;
+  spanProbability(): number;
   entropy(beta: number): number;
   likelihoodSlope(beta: number): number;
   nBest(n: number): number;

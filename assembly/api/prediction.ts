@@ -6,6 +6,7 @@ import { TableReader } from '../features/table-reader';
 import { Tempering } from '../inference/tempering';
 import { Doubles, Floats } from '../numeric/vector';
 import { gaussianPrior } from '../priors/gaussian';
+import { Chain } from '../structures/chain';
 import { supportVectors } from './kernel';
 import { answer, examples, integers, packet, structure } from './state';
 
@@ -64,6 +65,17 @@ export function marginals(beta: f32, readsConstraints: bool): f64 {
   const logZ = expect(0, beta, readsConstraints, expected);
   answer<f32>(expected);
   return logZ;
+}
+
+/** For a chain: one pass under p ∝ exp(β·score), for the calls of `spanProbability` that follow. Returns log Z. */
+export function prepareSpans(beta: f32): f64 {
+  Tempering.scale(tempered.resize(scores.length), scores.data, beta, scores.length);
+  return changetype<Chain>(structure).prepareSpans(0, tempered.data, expected.resize(scores.length));
+}
+
+/** Reads limits on the labels of neighbouring positions, and returns the probability that they hold. */
+export function spanProbability(): f64 {
+  return changetype<Chain>(structure).spanProbability(expected.data, packet);
 }
 
 /** The entropy of p ∝ exp(β·score). */

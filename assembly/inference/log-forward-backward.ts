@@ -1,4 +1,5 @@
 import { Exp } from '../numeric/exp';
+import { Matrix } from '../numeric/matrix';
 import { floatCount } from '../numeric/memory';
 import { Quad, Row } from '../numeric/simd';
 import { Doubles, Floats } from '../numeric/vector';
@@ -34,6 +35,25 @@ export class LogForwardBackward {
     Row.scale(end, end, 1 / lastSum, stride);
     if (trellis.length > 1) this.backward(trellis, nodes, total, steps);
     return logZ + Math.log(lastSum);
+  }
+
+  /**
+   * After `run`: the probability that each position from `start` up to `end` has a label that its row of `masks` has 1
+   * for. Each row becomes P(the masks hold so far | the label there), through P(previous | next).
+   */
+  probability(trellis: Trellis, nodes: usize, start: i32, end: i32, masks: usize): f64 {
+    const stride = trellis.stride;
+    const rowBytes = Row.bytes(stride);
+    const held = this.subtotal.resize(stride);
+    let row = masks;
+    for (let position = start + 1; position < end; position++, row += rowBytes) {
+      this.spread(trellis, position);
+      Matrix.sumProduct(row, 4, this.terms.data, trellis.labels, rowBytes, held);
+      for (let j = 0; j < stride; j++)
+        Row.set(held, j, this.sums[j] > 0 ? Row.get(held, j) / this.sums[j] : 0);
+      Row.multiply(row + rowBytes, held, stride);
+    }
+    return Row.multiply(row, nodes + Row.bytes((end - 1) * stride), stride);
   }
 
   /** Returns the sum of the maxima that were taken off. */

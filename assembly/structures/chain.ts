@@ -1,6 +1,7 @@
 import { Parts } from '../features/parts';
 import { Store } from '../features/store';
 import { ForwardBackward } from '../inference/forward-backward';
+import { LogForwardBackward } from '../inference/log-forward-backward';
 import { NBest } from '../inference/n-best';
 import { Trellis } from '../inference/trellis';
 import { Viterbi } from '../inference/viterbi';
@@ -19,6 +20,8 @@ export class Chain extends Labelling {
   private readonly trellis: Trellis;
   private readonly viterbi: Viterbi = new Viterbi();
   private readonly forwardBackward: ForwardBackward = new ForwardBackward();
+  private readonly spans: LogForwardBackward = new LogForwardBackward();
+  private readonly spanMasks: Floats = new Floats();
   private readonly ranking: NBest = new NBest();
   private readonly augmented: Floats = new Floats();
   private readonly stepTables: Floats = new Floats();
@@ -86,6 +89,24 @@ export class Chain extends Labelling {
 
   logZ(example: i32, scores: usize, scratch: usize): f64 {
     return this.forwardBackward.logZ(this.trellisOf(example, scores), scratch);
+  }
+
+  /** Writes the marginals of the nodes, and returns log Z. They and `scores` must stay for `spanProbability`. */
+  prepareSpans(example: i32, scores: usize, marginals: usize): f64 {
+    const trellis = this.trellisOf(example, scores);
+    return trellis.length == 0 ? 0 : this.spans.run(trellis, marginals, 0, 0);
+  }
+
+  /** Reads what `limitNodes` does, for neighbouring positions in order. */
+  spanProbability(marginals: usize, packet: Packet): f64 {
+    const length = packet.int();
+    const masks = this.spanMasks.zeros(length * this.stride);
+    let end = 0;
+    for (let i = 0; i < length; i++) {
+      end = packet.int() + 1;
+      for (let left = packet.int(); left > 0; left--) Row.set(masks, i * this.stride + packet.int(), 1);
+    }
+    return this.spans.probability(this.trellis, marginals, end - length, end, masks);
   }
 
   decode(example: i32, scores: usize, output: Ints): f64 {

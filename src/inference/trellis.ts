@@ -1,9 +1,10 @@
-import { InputError, LimitError, optionError } from '../../bindings/errors';
+import { InputError, LimitError } from '../../bindings/errors';
+import { standardTags } from '../structures/chunk-tags';
 import { type Choices, checkKeys, type IdOf, idsFrom, readChainConstraints } from '../structures/constraints';
 import { LabelSet, labelsOption } from '../structures/labels';
 import { strideOf } from '../structures/marginals';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
-import { type ChainRules, marksChunks, type Scheme, schemeRules } from '../structures/scheme';
+import { type ChainRules, requireChunkTags, type Scheme, schemeRules } from '../structures/scheme';
 import { count, describe } from '../structures/values';
 import { Table } from './table';
 
@@ -19,10 +20,7 @@ const namingSpecs: OptionSpecs = {
 
 function readNaming(given: unknown): { labels?: string[]; scheme: Scheme } {
   const { labels, scheme } = checkOptions(given, namingSpecs) as { labels?: string[]; scheme: Scheme };
-  if (scheme !== 'none' && !marksChunks(labels ?? []))
-    throw optionError(
-      `the scheme '${scheme}' needs labels that mark chunks, such as ['O', 'B-PER', 'I-PER']`,
-    );
+  requireChunkTags(scheme, labels ?? []);
   return { labels, scheme };
 }
 
@@ -80,7 +78,7 @@ export class Trellis {
       throw new InputError(`scores have ${count(this.width, 'column')} but labels has ${labels.length}`);
     const idOf = labels ? idsFrom(new LabelSet(labels, true, MAX_LABELS)) : columnIds(this.width);
     const { choices, pairs } = readChainConstraints(given, this.length, idOf);
-    const rules = schemeRules(scheme, labels ?? []);
+    const rules = schemeRules(scheme, scheme === 'none' ? [] : standardTags(labels ?? []));
     // Nothing but the options says how wide an empty array is, and no answer depends on it.
     if (this.length === 0 && this.#scores.columns === undefined && !this.#transitions) this.width = 1;
     this.floats = new Float32Array((this.length + this.width) * strideOf(this.width));

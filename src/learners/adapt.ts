@@ -1,6 +1,7 @@
 import { optionError } from '../../bindings/errors';
 import type { ModelFile } from '../model/file';
 import type { Options, Schema } from '../structures/definition';
+import { distinctLabels } from '../structures/spellings';
 import { type CheckedStructure, definitions } from '../structures/table';
 import { articleOf } from '../structures/values';
 
@@ -35,9 +36,9 @@ export function adaptStructure(
     throw optionError(`adapt goes on with the ${name} of the old model; leave ${name} out`);
   }
   const declared = (labels ?? []) as readonly string[];
-  const shown = [...new Set([...((schemaLabelsOf && labelsOf?.(schema)) ?? schema.labels), ...declared])];
+  const shown = distinctLabels(declared, (schemaLabelsOf && labelsOf?.(schema)) ?? schema.labels);
   const allLabels = [
-    ...new Set([...schema.labels, ...(labels === undefined ? [] : (schemaLabelsOf?.(shown) ?? declared))]),
+    ...new Set([...schema.labels, ...(labels === undefined ? [] : (schemaLabelsOf?.(shown) ?? shown))]),
   ];
   // 'auto' must not apply a scheme that the old data broke.
   const keepsScheme =

@@ -8,6 +8,7 @@ import { checkExample, checkIterable } from './examples';
 import type { ModelFile } from './file';
 import { MAX_TEMPERATURE, MIN_TEMPERATURE } from './header';
 import { modelOf, TrainedModel } from './model';
+import { respeller } from './respell';
 import { Session } from './session';
 import type { Model, ModelBase } from './types';
 
@@ -25,6 +26,7 @@ function openSlope(
 ): { slope: Slope; nodes: number } {
   checkIterable(examples, 'examples', false);
   const { core, codec } = new Session(header, sections);
+  const respell = respeller(header);
   const truths: number[][] = [];
   let nodes = 0;
   for (const example of examples) {
@@ -32,7 +34,7 @@ function openSlope(
       const { input, output } = checkExample(example);
       const nodeCount = codec.addInput(input);
       core.call.endExample(nodeCount, 1);
-      const { words, knownCount } = (codec as MarginalCodec).encodeHeldOut(output, nodeCount);
+      const { words, knownCount } = (codec as MarginalCodec).encodeHeldOut(respell(output), nodeCount);
       truths.push(words);
       nodes += knownCount;
     } catch (error) {

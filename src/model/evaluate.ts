@@ -3,6 +3,7 @@ import { definitions } from '../structures/table';
 import type { AnyTask, Example, KnownOutput } from '../structures/types';
 import { checkExample, checkIterable } from './examples';
 import { TrainedModel } from './model';
+import { respeller } from './respell';
 import type { ModelBase } from './types';
 
 /** Compares a model's predictions with the true outputs. Every example counts alike, whatever its weight. */
@@ -10,7 +11,9 @@ export function evaluate<T extends AnyTask>(
   model: ModelBase<T>,
   examples: Iterable<Example<NoInfer<T>['input'], KnownOutput<NoInfer<T>>>>,
 ): T['evaluation'] {
-  const { structure, schema } = TrainedModel.fileOf(model).header;
+  const { header } = TrainedModel.fileOf(model);
+  const { structure, schema } = header;
+  const respell = respeller(header);
   const evaluator = definitions[structure.kind].createEvaluator(schema, structure.options);
   checkIterable(examples, 'examples', false);
   let index = 0;
@@ -18,7 +21,7 @@ export function evaluate<T extends AnyTask>(
     try {
       const { input, output, allowed } = checkExample(example);
       const constraints = allowed === undefined || allowed === null ? undefined : { allowed };
-      evaluator.add(output, model.predict(input, constraints), allowed, input);
+      evaluator.add(respell(output), respell(model.predict(input, constraints)), respell(allowed), input);
     } catch (error) {
       throw locate(error, { example: index });
     }

@@ -58,12 +58,15 @@ export function checkHeader(json: unknown, sectionCount: number): Header {
   require(isKind(json.structure.kind), `unknown structure ${describe(json.structure.kind)}`);
   require(isRecord(json.structure.options), 'its structure has no options');
   const definition = definitions[checkStructure(json.structure).kind];
-  const { dense, ...rest } = json.schema;
+  const { dense, tags, ...rest } = json.schema;
   const { labels, resolved } = checkOptions(rest, schemaSpecs);
   require(labels !== undefined && resolved !== undefined, 'its schema is incomplete');
   checkOptions(resolved, definition.options);
   require(areDenseFields(dense), 'its dense vectors are ill-formed or too wide');
   const header = json as unknown as Header;
+  const areTags = Array.isArray(tags) && tags.every((tag) => typeof tag === 'string');
+  require(tags === undefined ||
+    (areTags && tags.length === header.schema.labels.length), 'its chunk tags are ill-formed');
   require(header.schema.hiddenStates === undefined ||
     definition.latent?.includes('hiddenStates') === true, 'its structure has no hidden states');
   if (definition.checkDetails) definition.checkDetails(header.schema, header.structure.options);

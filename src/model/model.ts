@@ -124,7 +124,13 @@ export class TrainedModel implements ModelBase<Task> {
     return posteriorOf({ header, use: (work) => this.#use(work), open: (file) => new TrainedModel(file) });
   }
 
-  save(): Uint8Array<ArrayBuffer> {
+  save(destination?: unknown): Uint8Array<ArrayBuffer> {
+    if (destination !== undefined) {
+      throw optionError(
+        `save returns the model's bytes and writes nothing, so it does not take ${describe(destination)}; ` +
+          'write them yourself, as in writeFile(path, model.save())',
+      );
+    }
     return writeModelFile(this.#file);
   }
 

@@ -42,6 +42,7 @@ export interface Subject {
   bestTwo(input: unknown): readonly { output: unknown; score: number }[];
   sample(seed: number): { predict(input: unknown): unknown };
   createEvaluator(): Evaluator;
+  respell(output: unknown): unknown;
 }
 
 const pacBayesOptions: OptionSpecs = {
@@ -66,7 +67,7 @@ function largestRate(p: number, budget: number): number {
 
 function loss(subject: Subject, { input, output }: Example, prediction: unknown): number {
   const evaluator = subject.createEvaluator();
-  evaluator.add(output, prediction, undefined, input);
+  evaluator.add(subject.respell(output), prediction, undefined, input);
   return 1 - evaluator.result().accuracy;
 }
 

@@ -8,6 +8,7 @@ import type { ModelFile } from './file';
 import type { Header } from './header';
 import type { TrainedModel } from './model';
 import { type PacBayes, type PacBayesOptions, pacBayes, type Subject } from './pac-bayes';
+import { respeller } from './respell';
 import { alteredHeader, buildFile, type Row, tablesOf, type WeightTable } from './rows';
 import type { Session } from './session';
 import type { Model } from './types';
@@ -132,6 +133,7 @@ export function posteriorOf({ header, use, open }: Owner): TrainedPosterior {
     bestTwo: (input) => use((session) => session.nBest(input, 2)),
     sample,
     createEvaluator: () => definitions[structure.kind].createEvaluator(schema) as Evaluator,
+    respell: respeller(header),
   };
   return {
     weights,

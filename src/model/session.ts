@@ -4,16 +4,20 @@ import { PacketReader } from '../../bindings/packet';
 import type { Codec, MarginalCodec, Schema } from '../structures/definition';
 import { definitions } from '../structures/table';
 import type { Attribute, Scored } from '../structures/types';
+import { isRecord } from '../structures/values';
 import { listBest, requireOutput } from './answers';
 import { type Header, shapesOf } from './header';
 import { listBestLabellings } from './hidden-states';
 import { type Kernel, setKernel } from './kernel';
+import { snapshotOf } from './unchanged';
 
 /** A model's structure in an instance of the core, which holds one input at a time. */
 export class Session {
   readonly core = new Core();
   readonly codec: Codec;
   readonly #schema: Schema;
+  /** What the core last worked out the probabilities of spans for, while it still holds them. */
+  #spans: { readonly isFor: (question: unknown) => boolean; readonly nodeCount: number } | undefined;
 
   /** Without `sections` there are no weights, and every attribute that an input produces is kept. */
   constructor(header: Header, sections: readonly Uint8Array[] = []) {
@@ -42,6 +46,7 @@ export class Session {
   /** Makes `input` the one example, and returns its node count. */
   setInput(input: unknown): number {
     const { core } = this;
+    this.#spans = undefined;
     core.packet.length = 0;
     core.call.clearExamples();
     const nodeCount = this.codec.addInput(input);
@@ -105,6 +110,8 @@ export class Session {
   }
 
   probability(input: unknown, known: unknown, temperature: number, constraints?: unknown): number {
+    if (this.codec.hasSpans && isRecord(known))
+      return this.#spanProbability(input, known, temperature, constraints);
     const { core } = this;
     const ways = (this.codec as MarginalCodec).encodeKnown(known, this.setScores(input, constraints));
     const logZ = core.call.marginals(1 / temperature, false);
@@ -139,5 +146,22 @@ export class Session {
       }
     }
     return attributes;
+  }
+
+  /** One forward-backward pass serves all the spans that are asked about in a row, if the input stays the same. */
+  #spanProbability(input: unknown, span: unknown, temperature: number, constraints: unknown): number {
+    const { core } = this;
+    const question = [input, constraints, temperature];
+    if (!this.#spans?.isFor(question)) {
+      const nodeCount = this.setScores(input, constraints);
+      requireOutput(core.call.prepareSpans(1 / temperature));
+      this.#spans = { isFor: snapshotOf(question), nodeCount };
+    }
+    let sum = 0;
+    for (const words of (this.codec as MarginalCodec).encodeKnown(span, this.#spans.nodeCount)) {
+      core.packet.ints(words);
+      sum += core.send().spanProbability();
+    }
+    return Math.min(1, sum);
   }
 }

@@ -1,4 +1,4 @@
-import type { AnyTask, Explanation, Task } from '../structures/types';
+import type { AnyTask, Explanation, OrIndex, Task } from '../structures/types';
 import type { Posterior } from './posterior';
 import type { PredictManyOptions } from './predict-many';
 import type { Weight, WeightOptions } from './weights';
@@ -58,22 +58,22 @@ export interface ModelBase<T extends AnyTask> {
   readonly '~task'?: T;
 
   /** The output with the highest score, among those that obey the constraints. */
-  predict(input: T['input'], constraints?: T['constraints']): T['prediction'];
+  predict(input: T['input'], constraints?: OrIndex<T['constraints']>): T['prediction'];
   /** `predict` for each input, in order, yielding to the event loop as it goes. */
   predictMany(
     inputs: Iterable<T['input']> | AsyncIterable<T['input']>,
-    options?: PredictManyOptions,
+    options?: OrIndex<PredictManyOptions>,
   ): Promise<T['prediction'][]>;
   /** The sum of the weights that this output uses. */
   score(input: T['input'], output: T['output']): number;
 
   /** What each attribute adds to the lead of each predicted label over its runner-up. */
-  explain(input: T['input'], constraints?: T['constraints']): Explanation<T>[];
+  explain(input: T['input'], constraints?: OrIndex<T['constraints']>): Explanation<T>[];
   /** The weights that are not zero. */
   weights(options?: WeightOptions<WeightLabel<T>>): Iterable<Weight<WeightLabel<T>>>;
   /** MaxEnDNet's distribution over weights. On a model that has none, its methods throw a `ModelError`. */
   readonly posterior: Posterior<T>;
-  /** The bytes of a model file, which `load` opens. */
+  /** The bytes of a model file, which `load` opens. It writes no file. */
   save(): Uint8Array<ArrayBuffer>;
 }
 

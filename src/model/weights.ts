@@ -1,5 +1,6 @@
 import { optionError } from '../../bindings/errors';
 import { checkOptions, type OptionSpecs, suggest } from '../structures/option-specs';
+import { speller } from '../structures/spellings';
 import { definitions } from '../structures/table';
 import type { Source } from '../structures/types';
 import { describe } from '../structures/values';
@@ -65,11 +66,12 @@ function largest(slots: Iterable<Slot>, count: number): Slot[] {
 function selectLabels(
   tables: readonly WeightTable[],
   { structure, schema }: Header,
-  label: string | undefined,
+  given: string | undefined,
 ): boolean[][] {
   const lists = tables.map(({ shape }) => shape.labels);
-  if (label === undefined) return lists.map((labels) => labels.map(() => true));
+  if (given === undefined) return lists.map((labels) => labels.map(() => true));
   const known = [...new Set(lists.flat())];
+  const label = speller([...known, ...(definitions[structure.kind].labelsOf?.(schema) ?? [])])(given);
   const isOfSpan =
     known.includes(`B-${label}`) && definitions[structure.kind].labelsOf?.(schema).includes(label);
   const wanted = isOfSpan ? [`B-${label}`, `I-${label}`] : [label];

@@ -14,6 +14,8 @@ export interface DenseField {
 /** What training learned about the shape of inputs and outputs. A model file holds it as JSON. */
 export interface Schema {
   readonly labels: readonly string[];
+  /** Each label in the standard spelling of chunk tags, if the scheme binds some in another. */
+  readonly tags?: readonly string[];
   readonly dense: readonly DenseField[];
   /** The columns of a token. */
   readonly columns?: number;
@@ -63,6 +65,8 @@ export interface Findings {
 export interface Codec {
   /** How many labels' worth of memory an output takes for each node, if not 1. It limits `nBest`. */
   readonly outputSize?: number;
+  /** Whether its core is a chain, and `encodeKnown` makes of an object limits on neighbouring positions alone. */
+  readonly hasSpans?: boolean;
   /** Checks an input, adds its sites and returns its node count. */
   addInput(input: unknown): number;
   /** Checks the true output of the input just added, and holds it for `sendTargets`. With `partial` it may be `UNLABELLED`. */

@@ -5,6 +5,7 @@ import { extractorTemplates } from './built-in-templates';
 import type { Codec, HeldOut, Inspector, Options, Schema } from './definition';
 import { chunksOf, type Span } from './measures';
 import { SequenceCodec } from './sequence';
+import { distinctLabels, Spellings } from './spellings';
 import { checkSpans, placeSpans, refuseCuts, tagsOfText } from './text-spans';
 import { checkText, splitText, type TextToken, type Tokenizer } from './tokenize';
 import { TokenEncoder } from './tokens';
@@ -37,7 +38,11 @@ const columnsOf = (text: string, tokens: readonly TextToken[], form: TextForm): 
 
 /** Turns a text and its spans into a tagger's tokens and BIO labels, and back. */
 export class ExtractorCodec implements Codec {
+  readonly hasSpans = true;
   readonly #tagger: SequenceCodec;
+  /** The labels of spans. The tagger knows each by the spelling that it first came in. */
+  readonly #spellings: Spellings;
+  readonly #firstSpellings: string[];
   readonly #tokenizer: Tokenizer;
   readonly #form: TextForm;
   /** `null` in training without declared labels, which takes new ones even if it goes on from a model. */
@@ -54,7 +59,9 @@ export class ExtractorCodec implements Codec {
     const scheme = { scheme: 'bio' };
     const inner = schema && { ...schema, columns: COLUMNS, resolved: { ...schema.resolved, ...scheme } };
     const templates = (options.templates as string | undefined) ?? extractorTemplates;
-    const labels = options.labels && tagsOfLabels(options.labels as string[]);
+    this.#firstSpellings = schema ? spanLabelsOf(schema) : distinctLabels((options.labels ?? []) as string[]);
+    this.#spellings = new Spellings(this.#firstSpellings);
+    const labels = options.labels && tagsOfLabels(this.#firstSpellings);
     this.#closedTags = labels ? new Set(labels as string[]) : null;
     this.#tagger = new SequenceCodec(
       core,
@@ -85,8 +92,10 @@ export class ExtractorCodec implements Codec {
   }
 
   close(): Schema {
-    const { columns: _, resolved, ...rest } = this.#tagger.close();
-    return { ...rest, resolved: { tokenizer: this.#tokenizer, templates: resolved.templates } };
+    const { labels: tags, columns: _, tags: __, resolved, ...rest } = this.#tagger.close();
+    const spell = (label: string): string => this.#spellings.labels[this.#spellings.add(label)];
+    const labels = tags.map((tag) => (tag === 'O' ? tag : tag.slice(0, 2) + spell(tag.slice(2))));
+    return { labels, ...rest, resolved: { tokenizer: this.#tokenizer, templates: resolved.templates } };
   }
 
   open(): void {
@@ -99,7 +108,7 @@ export class ExtractorCodec implements Codec {
   }
 
   decode(encoded: Int32Array): unknown {
-    return chunksOf(this.#tagger.decode(encoded), false).map((chunk) => {
+    return chunksOf(this.#tagger.decode(encoded)).map((chunk) => {
       const [{ start }, { end }] = [this.#tokens[chunk.start], this.#tokens[chunk.end - 1]];
       return { start, end, label: chunk.label, text: this.#text.slice(start, end) };
     });
@@ -137,6 +146,10 @@ export class ExtractorCodec implements Codec {
   /** Once its labels are closed, it also refuses a label that it does not know. */
   #checkSpans(output: unknown): Span[] {
     const spans = checkSpans(this.#text, output, this.#form);
+    for (const span of spans) {
+      const id = this.#closedTags ? this.#spellings.find(span.label) : this.#spellings.add(span.label);
+      if (id !== undefined) span.label = this.#firstSpellings[id] ??= span.label;
+    }
     const stranger = spans.find(({ label }) => !this.#hasTags([`B-${label}`]));
     if (stranger === undefined) return spans;
     throw new InputError(`the label ${describe(stranger.label)} is not one of the model's labels`);

@@ -3,8 +3,9 @@ import { InputError, LimitError, optionError } from '../../bindings/errors';
 import type { Options, Schema } from './definition';
 import { type Known, KnownLabels, NOTHING_LABELLED, UNLABELLED } from './knowledge';
 import type { OptionSpec } from './option-specs';
+import { distinctLabels, Spellings } from './spellings';
 import type { Choice } from './types';
-import { count, describe, isRecord } from './values';
+import { count, describe, describeSome, isRecord } from './values';
 
 const MAX_COST = 1e6;
 export const MAX_HIDDEN_STATES = 64;
@@ -48,13 +49,12 @@ export const checkChoices = (output: unknown, length: number): Choice[] =>
 export const repeatEach = (labels: readonly string[], times = 1): readonly string[] =>
   times === 1 ? labels : labels.flatMap((label) => Array<string>(times).fill(label));
 
-/** Numbers labels, and collects the true label of each node. */
+/** Numbers labels, whatever their spelling, and collects the true label of each node. */
 export class LabelSet {
-  labels: string[];
   /** The label of each of the core's states, once closed: `perLabel` in a row for each. */
   states: readonly string[] = [];
   readonly truth: KnownLabels;
-  #ids: Map<string, number>;
+  #spellings: Spellings;
   readonly #knownCount: number;
 
   /** Labels beyond `known` are refused if `isClosed`, and otherwise follow them in sorted order. */
@@ -65,9 +65,8 @@ export class LabelSet {
     readonly perLabel = 1,
     private readonly isPartial = false,
   ) {
-    this.labels = [...known];
     this.truth = new KnownLabels(perLabel);
-    this.#ids = new Map(known.map((label, id) => [label, id]));
+    this.#spellings = new Spellings(known);
     this.#knownCount = known.length;
     this.#checkLimit();
   }
@@ -76,21 +75,26 @@ export class LabelSet {
   static of(options: Options, schema: Schema | null, limit: number): LabelSet {
     const declared = options.labels as string[] | undefined;
     const perLabel = schema?.hiddenStates ?? (options.hiddenStates as number | undefined);
-    const known = schema?.labels ?? declared ?? [];
+    const known = schema?.labels ?? distinctLabels(declared ?? []);
     return new LabelSet(known, declared !== undefined, limit, perLabel, options.partial === true);
   }
 
+  get labels(): readonly string[] {
+    return this.#spellings.labels;
+  }
+
+  find(label: string): number | undefined {
+    return this.#spellings.find(label);
+  }
+
   idOf(label: string, position?: number): number {
-    const id = this.#ids.get(label);
-    if (id !== undefined) return id;
-    if (this.isClosed) {
-      const shown =
-        this.labels.slice(0, 12).map(describe).join(', ') + (this.labels.length > 12 ? ', …' : '');
-      throw new InputError(`the label ${describe(label)} is not one of ${shown}`, { position });
-    }
-    this.#ids.set(label, this.labels.push(label) - 1);
+    const id = this.isClosed ? this.#spellings.find(label) : this.#spellings.add(label);
+    if (id === undefined)
+      throw new InputError(`the label ${describe(label)} is not one of ${describeSome(this.labels)}`, {
+        position,
+      });
     this.#checkLimit();
-    return this.labels.length - 1;
+    return id;
   }
 
   /** Adds all of an output or, if a label is refused, none of it. Returns the ids, negative where one is open. */
@@ -124,7 +128,9 @@ export class LabelSet {
     }
     const choice = checkChoice(given, position);
     if (typeof choice === 'string') return this.idOf(choice, position);
-    return this.truth.idOfSet(choice?.map((label) => this.idOf(label, position)));
+    if (choice === null) return this.truth.idOfSet();
+    const ids = [...new Set(choice.map((label) => this.idOf(label, position)))];
+    return ids.length === 1 ? ids[0] : this.truth.idOfSet(ids);
   }
 
   /** What is known of each output. */
@@ -136,8 +142,10 @@ export class LabelSet {
   close(): void {
     if (this.labels.length === 0 && this.truth.hasOpen) throw new InputError(NOTHING_LABELLED);
     const arrival = this.labels;
-    this.labels = [...arrival.slice(0, this.#knownCount), ...arrival.slice(this.#knownCount).sort()];
-    this.#ids = new Map(this.labels.map((label, id) => [label, id]));
+    this.#spellings = new Spellings([
+      ...arrival.slice(0, this.#knownCount),
+      ...arrival.slice(this.#knownCount).sort(),
+    ]);
     this.isClosed = true;
     this.states = repeatEach(this.labels, this.perLabel);
     this.truth.renumber(arrival.map((label) => this.idOf(label)));
@@ -171,7 +179,7 @@ export class LabelSet {
       throw new LimitError(`costs are limited to 4,096 labels, and there are ${this.states.length}`);
     const matrix = new Float32Array(size * size).fill(1);
     const idOf = (label: string): number => {
-      if (this.#ids.has(label)) return this.idOf(label);
+      if (this.find(label) !== undefined) return this.idOf(label);
       throw optionError(`costs names the label ${describe(label)}, which the data does not have`);
     };
     const checked = (cost: unknown, label: string): number => {

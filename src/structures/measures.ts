@@ -1,7 +1,8 @@
+import { marksChunks, scoredTags } from './chunk-tags';
 import { isPinned } from './constraints';
 import type { Evaluator } from './definition';
 import { checkChoices } from './labels';
-import { areBareRoles, marksChunks, OUTSIDE, parseTag } from './scheme';
+import { OUTSIDE, parseTag } from './scheme';
 import type { LabelScores, Scores, SequenceEvaluation } from './types';
 
 type Counts = Pick<LabelScores, 'support' | 'predicted' | 'correct'>;
@@ -73,12 +74,12 @@ export interface Span {
   label: string;
 }
 
-/** The chunks of a sequence. As in conlleval, a tag that continues no chunk opens one. */
-export function chunksOf(labels: readonly string[], allowsBare: boolean): Span[] {
+/** The chunks that standard tags mark. As in conlleval, a tag that continues no chunk opens one. */
+export function chunksOf(tags: readonly string[]): Span[] {
   const chunks: Span[] = [];
   let previous = OUTSIDE;
-  labels.forEach((label, position) => {
-    const tag = parseTag(label, allowsBare);
+  tags.forEach((standard, position) => {
+    const tag = parseTag(standard);
     const isOpen = (previous.role === 'B' || previous.role === 'I') && previous.type === tag.type;
     if (isOpen && (tag.role === 'I' || tag.role === 'E')) chunks[chunks.length - 1].end++;
     else if (tag.role !== 'O') chunks.push({ start: position, end: position + 1, label: tag.type });
@@ -87,9 +88,23 @@ export function chunksOf(labels: readonly string[], allowsBare: boolean): Span[]
   return chunks;
 }
 
+/** Reads sequences as the set `known` has it. Labels beyond those are read in their company. */
+function chunkReader(known: readonly string[]): (labels: readonly (string | null)[]) => Span[] {
+  const tagsOf = (set: readonly string[]): [string, string][] =>
+    scoredTags(set).map((tag, id) => [set[id], tag]);
+  const own = new Map(tagsOf(known));
+  return (labels) => {
+    const strangers = labels.filter((label) => label !== null && !own.has(label)) as string[];
+    const others = new Map(strangers.length === 0 ? [] : tagsOf([...known, ...new Set(strangers)]));
+    return chunksOf(
+      labels.map((label) => (label === null ? 'O' : (own.get(label) ?? (others.get(label) as string)))),
+    );
+  };
+}
+
 export function sequenceEvaluator(labels: readonly string[]): Evaluator {
   const unit = marksChunks(labels) ? 'chunk' : 'token';
-  const allowsBare = areBareRoles(labels);
+  const readChunks = chunkReader(labels);
   const tally = new Tally();
   let [examples, scoredExamples, rightExamples, tokens, rightTokens] = [0, 0, 0, 0, 0];
   return {
@@ -110,11 +125,8 @@ export function sequenceEvaluator(labels: readonly string[]): Evaluator {
       const isScored = ({ start, end }: Span): boolean =>
         isFree.slice(start, end).includes(true) &&
         truth.slice(Math.max(0, start - 1), end + 1).every((label) => typeof label === 'string');
-      const filled = truth.map((label) => (typeof label === 'string' ? label : 'O'));
-      tally.addSpans(
-        chunksOf(filled, allowsBare).filter(isScored),
-        chunksOf(guess, allowsBare).filter(isScored),
-      );
+      const filled = truth.map((label) => (typeof label === 'string' ? label : null));
+      tally.addSpans(readChunks(filled).filter(isScored), readChunks(guess).filter(isScored));
     },
     result: (): SequenceEvaluation => ({
       examples,

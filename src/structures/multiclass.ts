@@ -14,6 +14,7 @@ import type {
   Contribution,
   Evaluation,
   Features,
+  OrIndex,
   Queries,
   Structure,
   Task,
@@ -44,7 +45,7 @@ export interface Multiclass<Label extends string = string> extends Task {
     /** The named attributes that an input produces, whether or not the model has weights for them. */
     attributes(input: Features): Attribute[];
     /** Which sub-state of the predicted label scores best, from 0. Without `hiddenStates` there is one. */
-    subStates(input: Features, constraints?: { readonly allowed?: Choice }): number;
+    subStates(input: Features, constraints?: OrIndex<{ readonly allowed?: Choice }>): number;
   };
 }
 

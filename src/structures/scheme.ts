@@ -1,5 +1,8 @@
 import { optionError } from '../../bindings/errors';
+import { areBareRoles, marksChunks, opensChunk } from './chunk-tags';
+import type { Schema } from './definition';
 import type { OptionSpec } from './option-specs';
+import { describeSome } from './values';
 
 export type Scheme = 'bio' | 'bioes' | 'none';
 
@@ -29,25 +32,20 @@ const ROLES: Readonly<Record<string, Tag['role']>> = {
   U: 'S',
 };
 
-/** Whether labels mark chunks. A label such as E-MAIL among plain ones does not make them do so. */
-export function marksChunks(labels: readonly string[]): boolean {
-  const tags = labels.filter((label) => label !== 'O');
-  const areEnds = tags.length > 0 && tags.every((label) => /^[ELSU]-/.test(label));
-  return tags.some((label) => /^[BI]-/.test(label)) || areEnds || areBareRoles(labels);
+/** Reads a tag in the standard spelling. */
+export function parseTag(tag: string): Tag {
+  const role = tag[1] === '-' ? ROLES[tag[0]] : undefined;
+  return role === undefined ? OUTSIDE : { role, type: tag.slice(2) };
 }
 
-export const isBareRole = (label: string): boolean => /^[BIMELSUO]$/.test(label);
+/** The tags that a saved model's scheme binds. Unless it records them, they are its labels as they stand. */
+export const boundTags = ({ labels, tags }: Pick<Schema, 'labels' | 'tags'>): readonly string[] =>
+  tags ?? (areBareRoles(labels) && !labels.includes('W') ? labels.map((label) => `${label}-`) : labels);
 
-/** Sets such as B, I, O and B, M, E, S; B with only M or S is more likely a pair of classes. */
-export function areBareRoles(labels: readonly string[]): boolean {
-  return labels.includes('B') && labels.some((label) => /^[IELO]$/.test(label)) && labels.every(isBareRole);
-}
-
-/** A label without a role is outside every chunk. A role with no hyphen counts only if `allowsBare`. */
-export function parseTag(label: string, allowsBare: boolean): Tag {
-  const hasRole = label[1] === '-' || (allowsBare && label.length === 1);
-  const role = hasRole ? ROLES[label[0]] : undefined;
-  return role === undefined ? OUTSIDE : { role, type: label.slice(2) };
+/** What a schema must record for `boundTags` to mean these tags. */
+export function recordTags(labels: readonly string[], tags: readonly string[]): Pick<Schema, 'tags'> {
+  const [bound, meant] = [boundTags({ labels }), tags].map((each) => JSON.stringify(each.map(parseTag)));
+  return bound === meant ? {} : { tags };
 }
 
 /** The ends of a sequence count as OUTSIDE. */
@@ -58,15 +56,19 @@ function mayFollow(scheme: Scheme, previous: Tag, next: Tag): boolean {
   return scheme === 'bio' || !isOpen;
 }
 
-function tagsOf(labels: readonly string[]): Tag[] {
-  const allowsBare = areBareRoles(labels);
-  return labels.map((label) => parseTag(label, allowsBare));
+/** Refuses a declared scheme that no label could be subject to. */
+export function requireChunkTags(scheme: Scheme, labels: readonly string[]): void {
+  if (scheme === 'none' || labels.some(opensChunk) || marksChunks(labels)) return;
+  const found = labels.length === 0 ? '' : `, and these are ${describeSome(labels)}`;
+  throw optionError(
+    `the scheme '${scheme}' needs labels that mark chunks, such as ['O', 'B-PER', 'I-PER']${found}`,
+  );
 }
 
-/** Refuses a declared scheme under which these labels could never form a chunk. */
-export function checkScheme(scheme: Scheme, labels: readonly string[]): Scheme {
-  if (scheme === 'none' || !marksChunks(labels)) return scheme;
-  const has = (role: Tag['role']): boolean => tagsOf(labels).some((tag) => tag.role === role);
+/** Refuses a declared scheme under which these standard tags could never form a chunk. */
+export function checkScheme(scheme: Scheme, tags: readonly string[]): Scheme {
+  if (scheme === 'none' || tags.every((tag) => tag === 'O')) return scheme;
+  const has = (role: Tag['role']): boolean => tags.some((tag) => parseTag(tag).role === role);
   if (has('S') || (has('B') && (scheme === 'bio' || has('E')))) return scheme;
   throw optionError(
     `scheme '${scheme}' would forbid every chunk, as no label ${has('B') ? 'ends' : 'begins'} one; use 'auto'`,
@@ -83,10 +85,12 @@ export class SchemeDetector {
     this.#followers[previous + 1].add(next + 1);
   }
 
-  detect(labels: readonly string[]): Scheme {
-    if (!marksChunks(labels)) return 'none';
-    const tags = [OUTSIDE, ...tagsOf(labels)];
-    const scheme = tags.some(({ role }) => role === 'E' || role === 'S') ? 'bioes' : 'bio';
+  /** Takes the standard tag of each id. */
+  detect(standard: readonly string[]): Scheme {
+    if (standard.every((tag) => tag === 'O')) return 'none';
+    const tags = [OUTSIDE, ...standard.map(parseTag)];
+    const has = (wanted: Tag['role']): boolean => tags.some(({ role }) => role === wanted);
+    const scheme = has('E') || (has('S') && !has('B')) ? 'bioes' : 'bio';
     const isObeyed = this.#followers.every((followers, previous) =>
       [...followers].every((next) => mayFollow(scheme, tags[previous], tags[next])),
     );
@@ -101,10 +105,10 @@ export interface ChainRules {
   readonly pairs: number[];
 }
 
-export function schemeRules(scheme: Scheme, labels: readonly string[]): ChainRules {
+export function schemeRules(scheme: Scheme, standard: readonly string[]): ChainRules {
   const rules: ChainRules = { first: [], last: [], pairs: [] };
   if (scheme === 'none') return rules;
-  const tags = tagsOf(labels);
+  const tags = standard.map(parseTag);
   tags.forEach((tag, id) => {
     if (!mayFollow(scheme, OUTSIDE, tag)) rules.first.push(id);
     if (!mayFollow(scheme, tag, OUTSIDE)) rules.last.push(id);

@@ -1,12 +1,23 @@
 import type { Core } from '../../bindings/core';
 import { InputError } from '../../bindings/errors';
+import { standardTags } from './chunk-tags';
 import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from './constraints';
 import type { Codec, HeldOut, Inspector, Options, Schema, TableShape } from './definition';
 import { explainLabels, type Touch } from './explain-labels';
 import type { Known } from './knowledge';
-import { checkChoices, checkOutputLength, LabelSet } from './labels';
+import { checkChoices, checkOutputLength, LabelSet, repeatEach } from './labels';
 import { labelRecords } from './marginals';
-import { checkScheme, type Scheme, SchemeDetector, schemeRules } from './scheme';
+import {
+  boundTags,
+  checkScheme,
+  parseTag,
+  recordTags,
+  requireChunkTags,
+  type Scheme,
+  SchemeDetector,
+  schemeRules,
+  type Tag,
+} from './scheme';
 import { findDeadEnd, type StepTest, stepTest } from './scheme-steps';
 import { spanChoices } from './span-choices';
 import type { Contribution } from './types';
@@ -46,9 +57,11 @@ export interface SequenceEncoder {
 
 /** The codec of every structure that gives each position of a sequence a label. */
 export class SequenceCodec implements Codec {
+  readonly hasSpans = true;
   readonly #labels: LabelSet;
   readonly #detector = new SchemeDetector();
   #isPossible: StepTest | undefined;
+  #tags: readonly Tag[] | undefined;
 
   constructor(
     private readonly core: Core,
@@ -81,12 +94,18 @@ export class SequenceCodec implements Codec {
   close(): Schema {
     const scheme = this.#resolveScheme();
     const inputs = this.encoder.schema();
-    this.#setStructure(scheme);
-    return { labels: this.#labels.labels, ...inputs, resolved: { ...inputs.resolved, scheme } };
+    this.#labels.close();
+    const { labels } = this.#labels;
+    const tags = standardTags(labels);
+    this.#setStructure(scheme, tags);
+    const recorded = scheme !== 'none' && recordTags(labels, tags);
+    return { labels, ...recorded, ...inputs, resolved: { ...inputs.resolved, scheme } };
   }
 
   open(): void {
-    this.#setStructure(this.schema?.resolved.scheme as Scheme);
+    const schema = this.schema as Schema;
+    this.#labels.close();
+    this.#setStructure(schema.resolved.scheme as Scheme, boundTags(schema));
   }
 
   knowledge(): Iterable<Known> {
@@ -121,8 +140,10 @@ export class SequenceCodec implements Codec {
   }
 
   encodeKnown(known: unknown, nodeCount: number): number[][] {
+    const { labels } = this.#labels;
+    this.#tags ??= (this.schema?.tags ?? standardTags(labels)).map(parseTag);
     const ways = isRecord(known)
-      ? spanChoices(known, nodeCount, this.#labels.labels)
+      ? spanChoices(known, nodeCount, labels, this.#tags)
       : [readChoices(known, nodeCount, idsFrom(this.#labels), 'the known output')];
     return ways.map((choices) => encodeChoices(choices, [], this.#labels.perLabel));
   }
@@ -130,7 +151,7 @@ export class SequenceCodec implements Codec {
   /** Leaves open each unknown label, and both sides of each step that breaks the scheme. */
   encodeHeldOut(output: unknown, nodeCount: number): HeldOut {
     const { labels } = this.#labels;
-    this.#isPossible ??= stepTest(this.schema?.resolved.scheme as Scheme, labels);
+    this.#isPossible ??= stepTest(this.schema?.resolved.scheme as Scheme, boundTags(this.schema as Schema));
     const isPossible = this.#isPossible;
     const ids = checkChoices(output, nodeCount).map((label) => labels.indexOf(label as string));
     const choices = ids.flatMap((id, node): [number, number[]][] => {
@@ -145,19 +166,19 @@ export class SequenceCodec implements Codec {
   #resolveScheme(): Scheme {
     const { labels, truth } = this.#labels;
     const isAuto = this.options.scheme === 'auto';
-    const scheme = isAuto
-      ? this.#detector.detect(labels)
-      : checkScheme(this.options.scheme as Scheme, labels);
-    const place = scheme === 'none' ? undefined : findDeadEnd(truth, scheme, labels);
+    const tags = standardTags(labels);
+    if (!isAuto && this.schema === null && labels.length > 1)
+      requireChunkTags(this.options.scheme as Scheme, labels);
+    const scheme = isAuto ? this.#detector.detect(tags) : checkScheme(this.options.scheme as Scheme, tags);
+    const place = scheme === 'none' ? undefined : findDeadEnd(truth, scheme, tags);
     if (place === undefined) return scheme;
     if (isAuto) return 'none';
     throw new InputError(`no way to fill in the open labels obeys the scheme '${scheme}'`, place);
   }
 
-  #setStructure(scheme: Scheme): void {
-    this.#labels.close();
-    const { states } = this.#labels;
-    const { first, last, pairs } = schemeRules(scheme, states);
+  #setStructure(scheme: Scheme, tags: readonly string[]): void {
+    const { states, perLabel } = this.#labels;
+    const { first, last, pairs } = schemeRules(scheme, repeatEach(tags, perLabel));
     this.core.call.setChain(states.length);
     this.core.packet.ints([first.length, ...first, last.length, ...last, pairs.length / 2]);
     this.core.packet.ints(pairs);

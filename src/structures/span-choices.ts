@@ -3,8 +3,9 @@
 import { InputError } from '../../bindings/errors';
 import { type Choices, checkKeys } from './constraints';
 import { checkLabel } from './labels';
-import { areBareRoles, OUTSIDE, parseTag, type Tag } from './scheme';
-import { count, describe } from './values';
+import { OUTSIDE, type Tag } from './scheme';
+import { Spellings } from './spellings';
+import { count, describe, describeSome } from './values';
 
 const idsWhere = <T>(items: readonly T[], holds: (item: T) => boolean): number[] =>
   items.flatMap((item, id) => (holds(item) ? [id] : []));
@@ -45,18 +46,24 @@ function chunkPatterns(type: string, tags: readonly Tag[]): Pattern[] {
   );
 }
 
-function patternsOf(label: string, labels: readonly string[]): Pattern[] {
-  const allowsBare = areBareRoles(labels);
-  const tags = labels.map((own) => parseTag(own, allowsBare));
-  if (tags.some((tag) => tag !== OUTSIDE && tag.type === label)) return chunkPatterns(label, tags);
-  if (tags[labels.indexOf(label)] === OUTSIDE) return runPatterns(label, labels);
-  const known = [...new Set(tags.map((tag, id) => (tag === OUTSIDE ? labels[id] : tag.type)))];
-  const shown = known.slice(0, 12).map(describe).join(', ') + (known.length > 12 ? ', …' : '');
-  throw new InputError(`the span's label ${describe(label)} is not one of ${shown}`);
+function patternsOf(label: string, labels: readonly string[], tags: readonly Tag[]): Pattern[] {
+  const names = tags.map((tag, id) => (tag === OUTSIDE ? labels[id] : tag.type));
+  const name = names[new Spellings(names).find(label) ?? -1];
+  if (name === undefined)
+    throw new InputError(
+      `the span's label ${describe(label)} is not one of ${describeSome([...new Set(names)])}`,
+    );
+  const isType = tags.some((tag) => tag !== OUTSIDE && tag.type === name);
+  return isType ? chunkPatterns(name, tags) : runPatterns(name, labels);
 }
 
 /** The ways, which exclude each other, in which an output has exactly the span `{ start, end, label }`. */
-export function spanChoices(span: unknown, length: number, labels: readonly string[]): Choices[] {
+export function spanChoices(
+  span: unknown,
+  length: number,
+  labels: readonly string[],
+  tags: readonly Tag[],
+): Choices[] {
   const fields = checkKeys(span, ['start', 'end', 'label', 'text'], 'a span');
   const { start, end } = fields as { start: number; end: number };
   if (!(Number.isInteger(start) && Number.isInteger(end) && start >= 0 && start < end && end <= length)) {
@@ -65,7 +72,7 @@ export function spanChoices(span: unknown, length: number, labels: readonly stri
         `not start ${describe(start)} and end ${describe(end)}`,
     );
   }
-  const patterns = patternsOf(checkLabel(fields.label), labels);
+  const patterns = patternsOf(checkLabel(fields.label), labels, tags);
   const ways = patterns.map(({ before, inside, after }): Choices => {
     const choices: [number, number[]][] = [];
     const middle = inside(false, false);

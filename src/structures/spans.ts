@@ -1,7 +1,8 @@
 import { InputError } from '../../bindings/errors';
+import { likelySet, standardTags } from './chunk-tags';
 import { checkLabelSequence } from './labels';
 import { chunksOf, type Span } from './measures';
-import { isBareRole, OUTSIDE, parseTag } from './scheme';
+import { labelKey, speller } from './spellings';
 import { describe, isRecord } from './values';
 
 /** Where a token lies in its text. */
@@ -10,13 +11,13 @@ interface Offsets {
   readonly end: number;
 }
 
-function spansOfLabels(labels: readonly string[]): Span[] {
-  const allowsBare = labels.every(isBareRole);
-  const isPlain = (label: string): boolean => label !== 'O' && parseTag(label, allowsBare) === OUTSIDE;
-  const tags = labels.map((label, position) =>
-    isPlain(label) ? `${label === labels[position - 1] ? 'I' : 'B'}-${label}` : label,
-  );
-  return chunksOf(tags, allowsBare);
+function spansOfLabels(given: readonly string[]): Span[] {
+  const labels = given.map(speller([]));
+  const set = likelySet(labels);
+  const tags = new Map(standardTags(set).map((tag, id) => [set[id], tag]));
+  for (const label of set)
+    if (tags.get(label) === 'O' && !/^o$/i.test(labelKey(label))) tags.set(label, `I-${label}`);
+  return chunksOf(labels.map((label) => tags.get(label) as string));
 }
 
 function checkOffsets(token: unknown, position: number): Offsets {
@@ -30,8 +31,8 @@ function checkOffsets(token: unknown, position: number): Offsets {
 }
 
 /**
- * The spans that BIO or BIOES labels mark, from the first token up to but not including `end`. A tag that
- * continues no span opens one, and a run of one label that has no prefix and is not `O` is a span too.
+ * The spans that chunk tags such as `B-LOC` mark, from the first token up to but not including `end`. A tag that
+ * continues no span opens one, and a run of one label that is no such tag and is not `O` is a span too.
  */
 export function spans(labels: readonly string[]): Span[];
 /** The same spans in the offsets of the tokens, such as those of `tokenize`. */

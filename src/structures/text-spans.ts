@@ -69,11 +69,20 @@ export function checkSpans(text: string, output: unknown, form: TextForm): Span[
   return spans;
 }
 
+function firstTokenPast(tokens: readonly TextToken[], offset: number): number {
+  let [low, high] = [0, tokens.length - 1];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (tokens[middle].end <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** The tokens that each checked span touches. */
 export function placeSpans(tokens: readonly TextToken[], spans: readonly Span[]): PlacedSpan[] {
-  let first = 0;
   return spans.map(({ start, end, label }) => {
-    while (tokens[first].end <= start) first++;
+    const first = firstTokenPast(tokens, start);
     let last = first;
     while (tokens[last].end < end) last++;
     const cut = [tokens[first], tokens[last]].find((token) => token.start < start || token.end > end);

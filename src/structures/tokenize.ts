@@ -135,7 +135,7 @@ export function checkText(text: unknown): string {
 }
 
 /** Splits a text in any script into tokens that a tagger takes, with their UTF-16 offsets. */
-export function tokenize(text: string, options?: TokenizeOptions): TextToken[];
+export function tokenize(text: string, options?: TokenizeOptions | number): TextToken[];
 export function tokenize(text: string, options: unknown = {}, array?: unknown): TextToken[] {
   const { tokenizer } = checkOptions(unlessIndex(options, array) ?? {}, { tokenizer: tokenizerOption });
   return splitText(checkText(text), tokenizer as Tokenizer);

@@ -58,6 +58,9 @@ export interface Constraints {
   readonly forbidden?: readonly (readonly string[])[];
 }
 
+/** A method's options, or the index that `inputs.map(method)` passes in their place. Any other number is refused. */
+export type OrIndex<Options> = Options | number;
+
 /** An output with its score. */
 export interface Scored<Output> {
   /** The output, in the form in which the best one is returned. */
@@ -74,7 +77,7 @@ export interface Queries<T extends AnyTask, Marginals, Known> {
   nBest(input: T['input'], n: number, constraints?: T['constraints']): Scored<T['prediction']>[];
 
   /** The probability of each label, given the constraints. The model needs a `temperature`. */
-  marginals(input: T['input'], constraints?: T['constraints']): Marginals;
+  marginals(input: T['input'], constraints?: OrIndex<T['constraints']>): Marginals;
   /** The probability that the output agrees with `known`, given the constraints. It needs a `temperature`. */
   probability(input: T['input'], known: Known, constraints?: T['constraints']): number;
 }
@@ -239,6 +242,6 @@ export interface SequenceTask<Position, Label extends string> extends Task {
     attributes(input: readonly Position[]): Attribute[];
 
     /** Which sub-state of each predicted label scores best, from 0. Without `hiddenStates` there is one. */
-    subStates(input: readonly Position[], constraints?: Constraints): number[];
+    subStates(input: readonly Position[], constraints?: OrIndex<Constraints>): number[];
   };
 }

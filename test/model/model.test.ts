@@ -13,6 +13,11 @@ test('a model without a posterior can be logged, copied and matched', async () =
   expect(() => expect(model).toMatchObject({ kind: 'chain' })).toThrow(/to match object/);
 });
 
+test('save refuses a path, to which it would write nothing', async () => {
+  const model = await train(tagger(), examples);
+  expect(() => model.save('model.bin')).toThrow("save returns the model's bytes");
+});
+
 test('predictMany refuses constraints, which it would not obey', async () => {
   const model = await train(tagger(), examples);
   await expect(model.predictMany([['2']], { allowed: ['NAME'] })).rejects.toThrow(InputError);

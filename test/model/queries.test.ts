@@ -108,7 +108,10 @@ describe.each([
         for (let end = start + 1; end <= input.length; end++) {
           const label = random.pick(spanLabels);
           const wanted = truth.probability((output) =>
-            spans(output).some((span) => span.start === start && span.end === end && span.label === label),
+            // All the labels follow, for an ill-formed output alone does not show which are tags.
+            spans([...output, 'O', ...labels]).some(
+              (span) => span.start === start && span.end === end && span.label === label,
+            ),
           );
           expect(subject.probability(input, { start, end, label }, limits)).toBeCloseTo(wanted, 4);
         }

@@ -75,6 +75,8 @@ test.each([
   ['I-X I-Y O E-X I-X', '0-1:X 1-2:Y 3-4:X 4-5:X'],
   ['B E S S', '0-2: 2-3: 3-4:'],
   ['QTY NAME NAME O NAME', '0-1:QTY 1-3:NAME 4-5:NAME'],
+  ['B-X NAME', '0-1:X 1-2:NAME'],
+  ['B-X I-X E-MAIL E-MAIL', '0-2:X 2-4:E-MAIL'],
   ['O O', ''],
 ])('the spans of %s', (labels, expected) => {
   const found = spans(labels.split(' ')).map(({ start, end, label }) => `${start}-${end}:${label}`);

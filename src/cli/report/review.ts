@@ -1,5 +1,6 @@
 import type { Entry } from '../../formats/types';
 import { TrainedModel } from '../../model/model';
+import { type Respell, respeller } from '../../model/respell';
 import type { Model } from '../../model/types';
 import type { Evaluator, Schema } from '../../structures/definition';
 import { definitions } from '../../structures/table';
@@ -35,10 +36,13 @@ export class Review {
   points: { readonly x: number; readonly y: number; readonly draw: number }[] = [];
   pointCount = 0;
   #sampledShare = 1;
+  readonly #respell: Respell;
   readonly #evaluator: Evaluator<Measures>;
 
   constructor(model: Model) {
-    const { structure, schema } = TrainedModel.fileOf(model).header;
+    const { header } = TrainedModel.fileOf(model);
+    const { structure, schema } = header;
+    this.#respell = respeller(header);
     this.kind = structure.kind as Kind;
     this.view = views[this.kind];
     this.schema = schema;
@@ -59,9 +63,11 @@ export class Review {
     );
   }
 
-  add(model: Model, [file, { example, lineOf }]: Located, prediction: unknown): void {
-    this.#evaluator.add(example.output, prediction, example.allowed, example.input);
-    const outcome = { ...example, prediction, model, schema: this.schema };
+  add(model: Model, [file, { example, lineOf }]: Located, predicted: unknown): void {
+    const [output, prediction] = [example.output, predicted].map(this.#respell);
+    const allowed = this.#respell(example.allowed);
+    this.#evaluator.add(output, prediction, allowed, example.input);
+    const outcome = { ...example, output, allowed, prediction, model, schema: this.schema };
     const { harm, pairs = [], points = [], excerpt } = this.view.compare(outcome);
     for (const pair of pairs) this.confusions.add(pair);
     for (const [x, y] of points) this.#sample(x, y);

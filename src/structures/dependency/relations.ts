@@ -1,6 +1,7 @@
 import { InputError } from '../../../bindings/errors';
 import type { Schema } from '../definition';
 import { LabelSet } from '../labels';
+import { distinctLabels } from '../spellings';
 import type { Choice } from '../types';
 import { type Details, detailsOf, MAX_RELATIONS, NO_RELATION } from './details';
 import { admits, type KnownTree } from './heads';
@@ -18,7 +19,11 @@ export class Relations {
     schema: Schema | null,
     private readonly isPartial: boolean,
   ) {
-    this.set = new LabelSet(schema?.labels ?? declared ?? [], declared !== undefined, MAX_RELATIONS);
+    this.set = new LabelSet(
+      schema?.labels ?? distinctLabels(declared ?? []),
+      declared !== undefined,
+      MAX_RELATIONS,
+    );
     this.exist = schema ? detailsOf(schema).hasRelations : declared && true;
     if (schema === null) return;
     const { rootRelations } = detailsOf(schema);
@@ -56,8 +61,12 @@ export class Relations {
   }
 
   details(): Pick<Details, 'hasRelations' | 'rootRelations'> {
-    const ofRoots = [...this.#ofRoots].sort();
-    const areApart = this.#ofOthers.size > 0 && !ofRoots.some((label) => this.#ofOthers.has(label));
+    const { set } = this;
+    const [roots, others] = [this.#ofRoots, this.#ofOthers].map(
+      (labels) => new Set(Array.from(labels, (label) => set.labels[set.idOf(label)])),
+    );
+    const ofRoots = [...roots].sort();
+    const areApart = others.size > 0 && !ofRoots.some((label) => others.has(label));
     return { hasRelations: this.exist === true, rootRelations: areApart ? ofRoots : [] };
   }
 }

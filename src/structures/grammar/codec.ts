@@ -5,6 +5,7 @@ import { checkKeys } from '../constraints';
 import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
 import { checkLabel, LabelSet } from '../labels';
 import { strideOf } from '../marginals';
+import { areOneLabel } from '../spellings';
 import { cellsOf, TokenEncoder } from '../tokens';
 
 import { describe, isRecord } from '../values';
@@ -244,14 +245,14 @@ export class GrammarCodec implements Codec {
         details.tagColumn !== undefined && isWord(node)
           ? this.#cells[position][details.tagColumn]
           : undefined;
-      if (tag !== undefined && node.stack[0] !== tag)
+      if (tag !== undefined && !areOneLabel(tag, node.stack[0]))
         return new InputError(
           `this model puts each word under its tag, here ${describe(tag)}, but the tree does not`,
           { position },
         );
       const stranger = node.stack
         .slice(Number(tag !== undefined))
-        .find((label) => !labels.labels.includes(label));
+        .find((label) => labels.find(label) === undefined);
       if (stranger !== undefined)
         return new InputError(`the grammar has no label ${describe(stranger)}`, { position });
     }
@@ -273,7 +274,7 @@ export class GrammarCodec implements Codec {
     const { tagColumn } = details;
     return requireBrackets(symbols, brackets, this.#cells.length, (label, start, end) => {
       const isCopied =
-        tagColumn !== undefined && end === start + 1 && label === this.#cells[start][tagColumn];
+        tagColumn !== undefined && end === start + 1 && areOneLabel(this.#cells[start][tagColumn], label);
       return isCopied ? WORD : labels.idOf(checkLabel(label, start), start);
     });
   }

@@ -1,4 +1,5 @@
 import { LabelSet } from '../labels';
+import { areOneLabel, distinctLabels } from '../spellings';
 import { checkLimit, MAX_LABELS, MAX_RULES } from './chart-rules';
 import { type Constituent, constituentsOf, isWord } from './constituents';
 import { compareProductions, type Details, type Production, usesOf } from './productions';
@@ -14,7 +15,7 @@ export class Treebank {
   #hasBrackets = false;
 
   constructor(declared: readonly string[] | undefined) {
-    this.labels = new LabelSet(declared ?? [], declared !== undefined, MAX_LABELS);
+    this.labels = new LabelSet(distinctLabels(declared ?? []), declared !== undefined, MAX_LABELS);
   }
 
   add(tree: Constituent, cells: readonly (readonly string[])[]): void {
@@ -25,7 +26,7 @@ export class Treebank {
       this.#hasBrackets ||= stack.length > Number(isWord(node));
       if (!isWord(node)) continue;
       this.#hasTags &&= stack.length > 0;
-      this.#tagColumns = this.#tagColumns.filter((column) => cells[start][column] === stack[0]);
+      this.#tagColumns = this.#tagColumns.filter((column) => areOneLabel(cells[start][column], stack[0]));
     }
     this.#trees.push(tree);
   }

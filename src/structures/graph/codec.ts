@@ -175,7 +175,7 @@ export class GraphCodec implements Codec {
     return readOutput(
       output,
       nodeCount,
-      (this.options.declared as string[] | undefined) ?? (isClosed ? labels : null),
+      ((this.options.declared ?? this.options.labels) as string[] | undefined) ?? (isClosed ? labels : null),
     );
   }
 }

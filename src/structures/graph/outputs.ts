@@ -2,10 +2,11 @@
 
 import { InputError, optionError } from '../../../bindings/errors';
 import { isPinned } from '../constraints';
-import type { Evaluator, Schema } from '../definition';
+import type { Evaluator, Options, Schema } from '../definition';
 import { checkChoice, checkOutputLength, type LabelSet } from '../labels';
 import { labelRecords, strideOf } from '../marginals';
 import { share, Tally } from '../measures';
+import { speller } from '../spellings';
 import type { Matrix } from '../types';
 import { count, describe } from '../values';
 import type { GraphEvaluation } from './types';
@@ -77,7 +78,9 @@ export function decodeMarginals(
   return { data, columns };
 }
 
-export function graphEvaluator({ labels }: Schema): Evaluator {
+export function graphEvaluator(schema: Schema, options: Options = {}): Evaluator {
+  // Indices are into the labels as declared, which may spell one label in two ways.
+  const labels = ((options.labels ?? schema.labels) as string[]).map(speller(schema.labels));
   const tally = new Tally();
   let [examples, nodes, right] = [0, 0, 0];
   return {

@@ -1,4 +1,4 @@
-import type { Attribute, Choice, Evaluation, Matrix, Queries, Task } from '../types';
+import type { Attribute, Choice, Evaluation, Matrix, OrIndex, Queries, Task } from '../types';
 import type { GraphInput } from './input';
 
 /** In the order of `Method` in assembly/structures/graph/planner.ts. */
@@ -53,12 +53,16 @@ export interface Graph<Label extends string = string> extends Task {
   methods: Queries<Graph<Label>, Record<Label, number>[], readonly Choice[] | Int32Array> & {
     /** The index of each node's label among `labels`. */
     predict(input: GraphInput, options: GraphConstraints & { readonly as: 'indices' }): Int32Array;
+    /** The label of each node. */
+    predict(input: GraphInput, constraints?: OrIndex<GraphConstraints>): Label[];
     /** A row for each node, with a column for each of `labels`. */
     marginals(input: GraphInput, options: GraphConstraints & { readonly as: 'matrix' }): Matrix<Float32Array>;
+    /** The probability of each label at each node. */
+    marginals(input: GraphInput, constraints?: OrIndex<GraphConstraints>): Record<Label, number>[];
     /** The named attributes of the nodes, whether or not the model has weights for them. */
     attributes(input: GraphInput): Attribute[];
 
     /** Which sub-state of each predicted label scores best, from 0. Without `hiddenStates` there is one. */
-    subStates(input: GraphInput, constraints?: GraphConstraints): number[];
+    subStates(input: GraphInput, constraints?: OrIndex<GraphConstraints>): number[];
   };
 }

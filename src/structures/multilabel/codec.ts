@@ -5,6 +5,7 @@ import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../de
 import { FeatureWriter } from '../features';
 import { LabelSet } from '../labels';
 import { labelRecords } from '../marginals';
+import { distinctLabels } from '../spellings';
 import { type Edge, type EdgeKind, edgesOf, MAX_LABELS } from './edges';
 import { checkLabelSet, costRows, encodeConstraints, encodeKnown, encodeLimits } from './sets';
 import type { MultilabelContribution } from './types';
@@ -42,7 +43,11 @@ export class MultilabelCodec implements Codec {
   ) {
     const declared = options.labels as string[] | undefined;
     this.#kind = (options.edges ?? 'none') as EdgeKind;
-    this.#labels = new LabelSet(schema?.labels ?? declared ?? [], declared !== undefined, MAX_LABELS.none);
+    this.#labels = new LabelSet(
+      schema?.labels ?? distinctLabels(declared ?? []),
+      declared !== undefined,
+      MAX_LABELS.none,
+    );
     this.#features = new FeatureWriter(core, LABEL_TABLE, options.bias as boolean, schema?.dense ?? null);
     if (this.#kind !== 'none') this.#pairs = new FeatureWriter(core, PAIR_TABLE, true, []);
     this.#details = schema?.details;
@@ -58,8 +63,8 @@ export class MultilabelCodec implements Codec {
   }
 
   addOutput(output: unknown): void {
-    const labels = [...checkLabelSet(output)];
-    for (const label of labels) this.#labels.idOf(label);
+    const ids = new Set(Array.from(checkLabelSet(output), (label) => this.#labels.idOf(label)));
+    const labels = Array.from(ids, (id) => this.#labels.labels[id]);
     this.#checkLabelCount();
     this.#outputs.push(labels);
   }

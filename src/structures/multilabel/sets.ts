@@ -3,6 +3,7 @@
 import { InputError, optionError } from '../../../bindings/errors';
 import { checkKeys, type IdOf } from '../constraints';
 import { checkLabel } from '../labels';
+import { Spellings } from '../spellings';
 import { describe, isRecord } from '../values';
 
 const MAX_COST = 1e6;
@@ -40,11 +41,12 @@ export function encodeConstraints(constraints: unknown, idOf: IdOf): number[] {
   const allowed = readListed(given.allowed, 'allowed');
   const required = [...(readListed(given.required, 'required') ?? [])];
   const forbidden = readListed(given.forbidden, 'forbidden');
-  const barred = required.find((label) => allowed?.has(label) === false || forbidden?.has(label));
+  const idsOf = (labels: Iterable<string>): number[] => Array.from(labels, (label) => idOf(label));
+  const [open, shut] = [allowed && new Set(idsOf(allowed)), new Set(idsOf(forbidden ?? []))];
+  const barred = required.find((label) => open?.has(idOf(label)) === false || shut.has(idOf(label)));
   if (barred !== undefined)
     throw new InputError(`the label ${describe(barred)} is required, but not allowed`);
-  const idsOf = (labels: Iterable<string>): number[] => Array.from(labels, (label) => idOf(label));
-  return encodeLimits(allowed && idsOf(allowed), idsOf(forbidden ?? []), idsOf(required));
+  return encodeLimits(open && [...open], [...shut], idsOf(required));
 }
 
 /** A whole set, or an object that says of some labels whether they apply. */
@@ -72,7 +74,7 @@ export function encodeKnown(known: unknown, idOf: IdOf): number[] {
 /** The `costs` option, as a row for missed labels and a row for spurious ones. */
 export function costRows(costs: unknown, labels: readonly string[]): Float32Array[] {
   const given = checkKeys(costs, ['missed', 'spurious'], 'the costs of multilabel()');
-  const ids = new Map(labels.map((label, id) => [label, id]));
+  const ids = new Spellings(labels);
   return ['missed', 'spurious'].map((name) => {
     const checked = (cost: unknown): number => {
       if (typeof cost === 'number' && cost >= 0 && cost <= MAX_COST) return cost;
@@ -81,7 +83,7 @@ export function costRows(costs: unknown, labels: readonly string[]): Float32Arra
     const entry = given[name] === undefined ? 1 : given[name];
     const row = new Float32Array(labels.length).fill(isRecord(entry) ? 1 : checked(entry));
     for (const [label, cost] of isRecord(entry) ? Object.entries(entry) : []) {
-      const id = ids.get(label);
+      const id = ids.find(label);
       if (id === undefined)
         throw optionError(`costs names the label ${describe(label)}, which the data does not have`);
       row[id] = checked(cost);

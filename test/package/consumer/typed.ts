@@ -130,7 +130,7 @@ export async function executors(bytes: Uint8Array): Promise<string[][]> {
   const model = load(bytes, 'tagger');
   await model.predictMany([['2']], { executor: bullmq({ connection: { host: 'queue', family: 6 } }) });
   // @ts-expect-error a number is no executor
-  await model.predictMany([['2']], 4);
+  await model.predictMany([['2']], { executor: 4 });
   // @ts-expect-error only this package makes executors
   await model.predictMany([['2']], { executor: { close: async () => {} } });
   return model.predictMany([['2']], { executor: threads(2) });
@@ -154,8 +154,8 @@ export async function passedOn(bytes: Uint8Array, sentences: string[][]): Promis
   const wrapped: typeof words.predict = (input, constraints) => words.predict(input, constraints);
   const spread = (...given: Parameters<typeof words.predict>): string[] => wrapped(...given);
   spread.bind(null, sentences[0])({ allowed: ['A'] });
-  // @ts-expect-error constraints are no number
-  words.predict(sentences[0], 1);
+  // @ts-expect-error constraints are no string
+  words.predict(sentences[0], 'A');
   const found = [(await train(extractor({ labels: ['QTY'] }), [])).predict('2 cups')];
   assertType<Same<(typeof found)[0][0]['label'], 'QTY'>>();
 }
@@ -178,4 +178,17 @@ export function eitherKind<T extends Tagger | Chain>(
   either.marginals([['a']]);
   some.predict([['a']]);
   some.predict([['a']], { allowed: ['A'] });
+}
+
+export async function methodsAsCallbacks(): Promise<void> {
+  const model = await train(tagger(), frozen);
+  const inputs = frozen.map(({ input }) => input);
+  const tags = inputs.map(model.predict);
+  assertType<Same<typeof tags, string[][]>>();
+  void [inputs.map(model.marginals), inputs.map(model.explain), inputs.map(model.subStates)];
+  void [inputs.map(model.attributes), [inputs].map(model.predictMany)];
+  const nodes = [{ nodes: [['a']], edges: [] }].map((await train(graph(), [])).predict);
+  assertType<Same<typeof nodes, string[][]>>();
+  void ['a b'].map((await train(extractor(), [])).predict);
+  void [{ a: 1 }].map((await train(multiclass(), [])).predict);
 }
