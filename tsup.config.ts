@@ -17,9 +17,8 @@ const BUNDLED_LICENCES = [
   'assemblyscript/NOTICE',
   'chartist/LICENSE-MIT',
   'crc/LICENSE',
-  'csv-parse/LICENSE',
-  'csv-stringify/LICENSE',
   'fastest-levenshtein/LICENSE.md',
+  'papaparse/LICENSE',
   'preact/LICENSE',
   'preact-render-to-string/LICENSE',
   'tinypool/LICENSE',
@@ -93,6 +92,8 @@ const shared: Options = {
   splitting: true,
   removeNodeProtocol: false,
   minify: true,
+  // Papa Parse would hand itself to an AMD loader on the page, and export nothing.
+  define: { define: 'undefined' },
   esbuildPlugins: [embeddedCore, keptClassNames, fewChunks, locatedPool],
 };
 

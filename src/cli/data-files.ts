@@ -1,5 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError, optionError } from '../../bindings/errors';
+import { columns } from '../formats/columns';
+import { csv } from '../formats/csv';
+import { isTable } from '../formats/csv/tab-separated';
 import { formatOfFile, formats, holds } from '../formats/table';
 import type { DataLayout, Entry, Format, FormatOptions } from '../formats/types';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
@@ -59,16 +62,19 @@ export function addDataFlags(command: Command): void {
   addOptionFlags(command, formatOptions);
 }
 
+const TAB_SEPARATED = /\.(tsv|tab)(\.gz)?$/i;
+
 /**
  * Standard input has no extension. It gets `columns` if that suits the structure, or else the format that the
- * model was trained from, or else the first that suits.
+ * model was trained from, or else the first that suits. A `.tsv` file is a table unless `columns` suits.
  */
 export function formatOf(path: string, flags: DataFlags, purpose?: Purpose): Format {
   const suited = formats.filter((format) => purpose === undefined || holds(format, purpose.kind));
   const named = formats.find(({ name }) => name === flags.format);
   const usual =
     suited.find(({ name }) => name === 'columns' || name === purpose?.layout?.format) ?? suited[0];
-  const format = named ?? (path === STANDARD_INPUT ? usual : formatOfFile(path));
+  const isTableFile = TAB_SEPARATED.test(path) && !suited.includes(columns);
+  const format = named ?? (path === STANDARD_INPUT ? usual : isTableFile ? csv : formatOfFile(path));
   if (purpose === undefined || suited.includes(format)) return format;
   throw optionError(
     `${nameOf(path)} is taken for ${format.name}, a format that cannot hold the data of ${articleOf(purpose.kind)} ${purpose.kind}; ` +
@@ -105,6 +111,13 @@ function readingOf(path: string, command: Command, purpose: Purpose): Reading {
 
 const NAME_ENCODING = 'name its encoding with --encoding, such as windows-1252 or utf-16le';
 const encodingOf = (command: Command): string => command.opts<DataFlags>().encoding ?? 'utf-8';
+
+/** The format of a training file for which no structure is named. That of a `.tsv` file goes by its content. */
+export async function foundFormatOf(path: string, command: Command): Promise<Format> {
+  const flags = command.opts<DataFlags>();
+  if (flags.format !== undefined || !TAB_SEPARATED.test(path)) return formatOf(path, flags);
+  return isTable(await readText(path, encodingOf(command), NAME_ENCODING)) ? csv : columns;
+}
 
 export async function readDataFile(path: string, command: Command, purpose: Purpose): Promise<DataFile> {
   return {

@@ -6,7 +6,8 @@ import { checkTraining } from '../learners/train';
 import type { Options } from '../structures/definition';
 import { checkStructure, type Tasks } from '../structures/table';
 import type { Structure } from '../structures/types';
-import { addDataFlags, type DataFlags, Examples, formatOf } from './data-files';
+import { addDataFlags, type DataFlags, Examples, formatOf, foundFormatOf } from './data-files';
+import { checkTrainingLabels } from './label-checks';
 import { purposeOf, readModel } from './model-files';
 import { addOptionFlags, givenOptions } from './option-flags';
 import {
@@ -71,9 +72,10 @@ export async function openJob(
   const adapt = flags.adapt === undefined ? undefined : await readModel(flags.adapt);
   const options = { ...givenOptions(command, allTrainingOptions), adapt };
   const base = adapt && purposeOf(adapt);
-  const format = formatOf(paths[0], flags, base);
   const { partial } = options as { partial?: boolean };
   const named = flags.structure ?? base?.kind;
+  const format =
+    named === undefined ? await foundFormatOf(paths[0], command) : formatOf(paths[0], flags, base);
   const mustLook = named === undefined && format.isMultilabel !== undefined;
   const opened = mustLook
     ? await Examples.open(paths, command, { kind: format.defaultStructure, partial })
@@ -90,6 +92,7 @@ export async function openJob(
     opened ??
     (await Examples.open(paths, command, { ...base, kind, partial }))
   ).forTraining();
+  if (!adapt && !partial && !('labels' in structure.options)) checkTrainingLabels(examples, kind);
   const validation =
     flags.validation === undefined
       ? undefined

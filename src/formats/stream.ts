@@ -78,18 +78,3 @@ export class ReplyStream {
     );
   }
 }
-
-/** For a format that needs all of a file before it can answer any of it. */
-export const wholeText =
-  (answer: (text: string, model: Predictor, options: FormatOptions) => Iterable<string>): Format['answer'] =>
-  (model, options, emit) => {
-    let text = '';
-    return {
-      add(line) {
-        text += `${line}\n`;
-      },
-      end() {
-        for (const piece of answer(text, model, options)) emit(piece);
-      },
-    };
-  };

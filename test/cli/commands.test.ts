@@ -84,11 +84,11 @@ describe('eval', () => {
 
   test('--json prints what evaluate returns', () => {
     const expected = evaluate(load(read('model.bin')), readColumns(TEST));
-    expect(JSON.parse(succeed('eval model.bin - --json', TEST))).toEqual(expected);
+    expect(JSON.parse(run('eval model.bin - --json', TEST).stdout)).toEqual(expected);
   });
 
   test('prints a table', () => {
-    const stdout = succeed('eval model.bin -', TEST);
+    const { stdout } = run('eval model.bin -', TEST);
     expect(stdout).toMatch(/^VP +50.00 +100.00 +66.67 +1 +2 +1$/m);
     expect(stdout).toMatch(/^overall +75.00 +75.00 +75.00 +4 +4 +3$/m);
     expect(stdout).toMatch(/token accuracy +87.50% of 8 tokens\nsequence accuracy +50.00% of 2 sequences/);

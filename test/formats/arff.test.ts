@@ -26,8 +26,8 @@ const CLEAN = `% a comment, with a 'quote
 test.each(savedForms(CLEAN))('reads a file %s', (_, text) => {
   expect(read(text).map(({ input, ...rest }) => [Object.entries(input).sort().join('|'), rest])).toEqual([
     ["__proto__,1|note,50% off|size,1.5|the sky,dark, 'ish", { output: 'yes' }],
-    ['note,|the sky,clear', { output: 'no' }],
-    ['note,|the sky,clear', { output: 'no' }],
+    ['note,|size,0|the sky,clear', { output: 'no' }],
+    ['note,|size,0|the sky,clear', { output: 'no' }],
     ['note,?|size,-20|the sky,light blue', { output: 'yes', weight: 2.5 }],
     ['__proto__,|note,x|size,|the sky,', { output: 'no' }],
   ]);
@@ -42,11 +42,16 @@ const file = (types: string, row = '1,0,1,1', relation = 'r') =>
     .join('')}@data\n${row}\n`;
 
 test.each([
-  [file('nnbb'), {}, { a: 1 }, ['c', 'd']],
-  [file('nnbr', '{}'), {}, {}, ['d']],
-  [file('nnnb'), {}, { a: 1, c: 1 }, '1'],
-  [file('nnnb'), { multilabel: true }, { a: 1, c: 1 }, ['d']],
-  [file('nnbb'), { multilabel: false }, { a: 1, c: 1 }, '1'],
+  [file('nnbb'), { structure: 'multilabel' }, { a: 1, b: 0 }, ['c', 'd']],
+  [file('nnbr', '{}'), { structure: 'multilabel' }, {}, ['d']],
+  [file('nnnb'), {}, { a: 1, b: 0, c: 1 }, '1'],
+  [file('nnnb', '?,0,1,1'), { multilabel: true }, { a: null, b: 0, c: 1 }, ['d']],
+  [file('nnbb'), { multilabel: false }, { a: 1, b: 0, c: 1 }, '1'],
+  [file('nbbb').replace(' d ', ' Target '), {}, { a: 1, c: 1 }, '1'],
+  [file('mnnn').replace(' a ', ' class '), {}, { b: 0, c: 1, d: 1 }, '1'],
+  [file('nnbb').replace(' c ', ' tag1 ').replace(' d ', ' tag2 '), {}, { a: 1, b: 0 }, ['tag1', 'tag2']],
+  [file('nnbb', undefined, "'r: -C 2'"), {}, { a: 1, b: 0 }, ['c', 'd']],
+  [file('bnnm', undefined, "'r-weka.filters.Add -C 1'"), {}, { a: 1, b: 0, c: 1 }, '1'],
   [file('bbbb', undefined, "'r: -C 2 -split 9'"), {}, { c: 1, d: 1 }, ['a']],
   [file('bbbb', undefined, "'r: -C -3'"), {}, { a: 1 }, ['c', 'd']],
   [file('bbbb', undefined, "'r: -C 2'"), { labelCount: -2 }, { a: 1 }, ['c', 'd']],
@@ -58,18 +63,20 @@ test.each([
 
 test.each([
   [file('bbbb'), {}, /line 2: the last 4 attributes are \{0,1}.*labelCount/],
+  [file('nnbb'), {}, /line 4: .*unclear.*-2 takes them all/],
+  [file('nbbb', undefined, "'r: -C 2'"), {}, /line 2: -C 2 .*"a", which is not nominal/],
   [file('mnbb'), {}, /line 4: .*unclear/],
   [file('nnnn'), {}, /line 5: .*is a number/],
   [file('nnmb'), { labelCount: -2 }, /line 4: .*"c" has other values/],
   [file('nnbb'), { labelCount: 5 }, /5 of 4 attributes/],
   [file('nnbb'), { labelColumn: 'e' }, /no attribute "e"/],
   [file('nnbb'), { labelColumn: 'd', labelCount: 1 }, /only one of/],
-  [file('nnbb', '1,5,0,1,1'), {}, /line 7: the row has 5 values/],
-  [file('nnbb', '1,,1,1'), {}, /line 7: .*missing/],
-  [file('nnbb', 'x,0,1,1'), {}, /line 7: the attribute "a" must be a finite number/],
-  [file('nnbb', '1,0,2,1'), {}, /line 7: "2" is not among/],
-  [file('nnbb', '1,0,?,1'), {}, /line 7: the label "c" is missing/],
-  [file('nnbb', '{4 1}'), {}, /line 7: .*from 0 to 3/],
+  [file('nnbb', '1,5,0,1,1'), { labelCount: -2 }, /line 7: the row has 5 values/],
+  [file('nnbb', '1,,1,1'), { labelCount: -2 }, /line 7: .*missing/],
+  [file('nnbb', 'x,0,1,1'), { labelCount: -2 }, /line 7: the attribute "a" must be a finite number/],
+  [file('nnbb', '1,0,2,1'), { labelCount: -2 }, /line 7: "2" is not among/],
+  [file('nnbb', '1,0,?,1'), { labelCount: -2 }, /line 7: the label "c" is missing/],
+  [file('nnbb', '{4 1}'), { labelCount: -2 }, /line 7: .*from 0 to 3/],
   [file('nnbb', '{1 1, 1 2}'), {}, /line 7: .*twice/],
   [file('nnbb', '{1 1'), {}, /line 7: .*not closed/],
   [file('nnbb', "'1,0,1,1"), {}, /line 7: the quote/],
@@ -82,15 +89,17 @@ test.each([
 
 test('an answer fills in the labels, and declares those that the file lacks', () => {
   const model = { labels: ['c', 'd'], predict: ({ a }) => (a > 0 ? ['d'] : []) };
-  expect(answer(arff, file('nnbb', '1.0,0,?,? % id\n{2 1},{3}\n{0 2}'), model)).toBe(
+  expect(answer(arff, file('nnbb', '1.0,0,?,? % id\n{2 1},{3}\n{0 2}'), model, { labelCount: -2 })).toBe(
     file('nnbb', '1.0,0,0,1 % id\n{},{3}\n{0 2,3 1}'),
   );
-  expect(read(answer(arff, file('nn', '1,2'), model, { structure: 'multilabel' }))[0].output).toEqual(['d']);
+  expect(
+    read(answer(arff, file('nn', '1,2'), model, { structure: 'multilabel' }), { labelCount: -2 })[0].output,
+  ).toEqual(['d']);
   expect(() => answer(arff, file('nbbb'), model, { labelColumns: ['b', 'c'] })).toThrow(
     /line 7: the label "d"/,
   );
-  const layout = arff.learnLayout([{ text: file('nnbb') }], {});
-  expect(read(answer(arff, file('nn', '1,2'), model, { layout }))).toEqual([
+  const layout = arff.learnLayout([{ text: file('nnbb') }], { labelCount: -2 });
+  expect(read(answer(arff, file('nn', '1,2'), model, { layout }), { labelCount: -2 })).toEqual([
     { input: { a: 1, b: 2 }, output: ['d'] },
   ]);
   expect(() => answer(arff, file('n', '1'), model, { layout })).toThrow(

@@ -52,8 +52,8 @@ describe.each(formats)('a $name file', async (format) => {
     fc.assert(property, { seed: 1, numRuns: 150 });
   });
 
-  test.skipIf(['csv', 'arff'].includes(format.name))('is answered before it ends', () => {
-    const stream = new ReplyStream(format, model, {});
+  test('is answered before it ends', () => {
+    const stream = new ReplyStream(format, model, { layout: format.learnLayout?.([{ text: sample }], {}) });
     stream.add(`${sample}\n`);
     expect(stream.replies.filter((reply) => typeof reply !== 'string')).toHaveLength(examples.length);
   });

@@ -6,8 +6,10 @@ import { evaluatingAhead } from '../answer-ahead';
 import { addDataFlags, type DataFlags, Examples } from '../data-files';
 import { showEvaluation, showFigures } from '../evaluation-table';
 import { addExecutorFlags, givenExecutor } from '../executor-flags';
+import { checkTestLabels } from '../label-checks';
 import { purposeOf, readModel } from '../model-files';
 import { checkOutputs, writeOutput } from '../output-files';
+import { nameOf } from '../read-files';
 import { addReportFlag, type ReportFlags } from '../report-flag';
 import { print, printJson } from '../terminal';
 
@@ -44,6 +46,7 @@ async function run(modelPath: string, paths: string[], flags: Flags, command: Co
   } catch (error) {
     throw examples.locate(error);
   }
+  checkTestLabels(model, evaluation, paths.map(nameOf).join(', '));
   const show = 'mae' in evaluation ? showFigures : showEvaluation;
   await (flags.json ? printJson(evaluation) : print(show(evaluation)));
   if (flags.report === undefined) return;

@@ -1,13 +1,10 @@
 // The words of one line of an ARFF file.
 
-import { InputError } from '../../bindings/errors';
-import { describe } from '../structures/values';
+import { InputError } from '../../../bindings/errors';
+import { describe } from '../../structures/values';
 
-/** A value without its quotes, and as it was written. */
-export interface Cell {
-  readonly text: string;
-  readonly written: string;
-}
+/** A value as it was written, perhaps in quotes. */
+export type Cell = string;
 
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };
 const SPACE = /\s*/y;
@@ -15,12 +12,16 @@ const WORD = /[^\s,{}%]*/y;
 /** Between commas, a value without quotes may hold spaces. */
 const PHRASE = /[^\t,{}%]*/y;
 
-export const isMissing = ({ written }: Cell): boolean => written === '?';
+export const MISSING: Cell = '?';
+
+export const textIn = (cell: Cell): string =>
+  cell[0] === "'" || cell[0] === '"'
+    ? cell.slice(1, -1).replace(/\\(.)/gs, (_, letter) => ESCAPES[letter] ?? letter)
+    : cell;
 
 export function cellOf(text: string): Cell {
-  if (/^[^\s,{}%'"\\?]+$/.test(text)) return { text, written: text };
-  const escaped = text.replace(/['\\]/g, '\\$&').replaceAll('\n', '\\n').replaceAll('\r', '\\r');
-  return { text, written: `'${escaped}'` };
+  if (/^[^\s,{}%'"\\?]+$/.test(text)) return text;
+  return `'${text.replace(/['\\]/g, '\\$&').replaceAll('\n', '\\n').replaceAll('\r', '\\r')}'`;
 }
 
 export class Scanner {
@@ -92,7 +93,7 @@ export class Scanner {
     if (quote === "'" || quote === '"') return this.#quoted(quote);
     this.#match(bare);
     const text = this.line.slice(start, this.#at).trimEnd();
-    if (text !== '') return { text, written: text };
+    if (text !== '') return text;
     const place = this.isDone ? 'at the end of the line' : `before ${describe(this.rest)}`;
     throw new InputError(`a name or a value is missing ${place}; an unknown value is written ?`);
   }
@@ -105,7 +106,6 @@ export class Scanner {
     if (end >= line.length)
       throw new InputError(`the quote in ${describe(line.slice(start))} is not closed on its line`);
     this.#at = end + 1;
-    const text = line.slice(start + 1, end).replace(/\\(.)/gs, (_, letter) => ESCAPES[letter] ?? letter);
-    return { text, written: line.slice(start, end + 1) };
+    return line.slice(start, end + 1);
   }
 }

@@ -1,0 +1,171 @@
+// What each column of a table means. Training files decide it, and later files are held to it.
+import { InputError } from '../../../bindings/errors';
+import { describe } from '../../structures/values';
+import { chooseSpellings } from '../spellings';
+import type { FormatOptions } from '../types';
+import { ORDERS } from './dates';
+import type { Column, CsvLayout } from './layout';
+import { isCurrency } from './numbers';
+import type { ColumnSurvey, Sighting, Sort, Survey } from './survey';
+
+/** A column with more values, or longer ones, holds names or prose, which stay as they are written. */
+const MOST_CATEGORIES = 100;
+const LONGEST_CATEGORY = 40;
+/** So few values are categories even if most are numbers, as in 2, 3, 4 and 5more. */
+const FEW_VALUES = 20;
+
+const REMEDY = 'or, if its values are categories, list it in --text-columns (textColumns)';
+
+const total = (sightings: readonly Sighting[]): number =>
+  sightings.reduce((sum, { count }) => sum + count, 0);
+
+/** How often each cell occurs, unless there are too many distinct ones. */
+function countsOf(surveys: readonly ColumnSurvey[]): Map<string, number> | undefined {
+  const counts = new Map<string, number>();
+  for (const { distinct } of surveys) {
+    if (distinct === undefined) return undefined;
+    for (const [cell, { count }] of distinct) counts.set(cell, (counts.get(cell) ?? 0) + count);
+  }
+  return counts;
+}
+
+function textColumn(name: string, surveys: readonly ColumnSurvey[], known?: readonly string[]): Column {
+  const counts = countsOf(surveys);
+  const values = counts && chooseSpellings(counts, known);
+  const areCategories =
+    values && values.length <= MOST_CATEGORIES && values.every(({ length }) => length <= LONGEST_CATEGORY);
+  const kept = areCategories ? values : known;
+  return { name, type: 'text', ...(kept && { values: kept }) };
+}
+
+function mixture(name: string, what: string, odd: Sighting, usual: Sighting): InputError {
+  return new InputError(
+    `the column ${describe(name)} mixes ${what}: ${describe(odd.text)} here and ` +
+      `${describe(usual.text)} on line ${usual.line}${usual.file === odd.file ? '' : ` of ${usual.file}`}; ` +
+      `correct the cell, leave it empty ${REMEDY}`,
+    { file: odd.file, line: odd.line },
+  );
+}
+
+/** Whether a column has few values, which repeat. */
+function areFew(surveys: readonly ColumnSurvey[]): boolean {
+  const counts = [...(countsOf(surveys)?.values() ?? [])];
+  return (
+    counts.length > 0 && counts.length <= FEW_VALUES && counts.reduce((a, b) => a + b) >= 2 * counts.length
+  );
+}
+
+/** Whether text among numbers is a kind of value, as in tickets or prose, rather than a slip or a note for a gap. */
+function isTextUsual(surveys: readonly ColumnSurvey[], texts: number, numbers: number): boolean {
+  if (texts > 1 && areFew(surveys)) return true;
+  const kinds = surveys.reduce((sum, { textKinds }) => sum + textKinds.size, 0);
+  return kinds > numbers || (kinds >= FEW_VALUES && 10 * texts >= numbers);
+}
+
+function dateColumn(name: string, surveys: readonly ColumnSurvey[]): Column | undefined {
+  const orders = ORDERS.filter((order) => surveys.some(({ needs }) => needs[order]));
+  if (orders.length === 1) return { name, type: 'date', order: orders[0] };
+  // Dates whose order is open are still one value for each day, as they are written.
+  return surveys.some(({ hasOpenDate }) => hasOpenDate) ? undefined : { name, type: 'date' };
+}
+
+function classify(name: string, surveys: readonly ColumnSurvey[]): Column {
+  const seen = (...sorts: Sort[]): Sighting[] =>
+    surveys.flatMap((survey) => sorts.flatMap((sort) => survey.sorts.get(sort) ?? []));
+  const amounts = surveys.flatMap(({ units }) => [...units]);
+  const numbers = amounts.map(([, sighting]) => sighting);
+  const [codes, texts] = [seen('code'), seen('text', 'date')];
+  if (numbers.length === 0) {
+    const areDates = texts.length > 0 && seen('text', 'code', 'address').length === 0;
+    return (areDates && dateColumn(name, surveys)) || textColumn(name, surveys);
+  }
+  if (codes.length > 0) return textColumn(name, surveys);
+  if (texts.length > 0) {
+    if (isTextUsual(surveys, total(texts), total(numbers))) return textColumn(name, surveys);
+    const [odd, usual] = total(texts) <= total(numbers) ? [texts, numbers] : [numbers, texts];
+    throw mixture(name, 'numbers with text', odd[0], usual[0]);
+  }
+  const units = [...new Set(amounts.map(([unit]) => unit))].filter((unit) => unit !== '');
+  if (units.length === 0) return { name, type: 'number' };
+  const having = (wanted: string): Sighting[] =>
+    amounts.filter(([unit]) => unit === wanted).map(([, sighting]) => sighting);
+  const [unit, other] = units;
+  const isStray = !isCurrency(unit) && total(having(unit)) <= total(having(''));
+  if (other === undefined && !isStray) return { name, type: 'number', unit };
+  // Such as 1 day, 3 days and 2 weeks; but as categories, many amounts would teach nothing.
+  if (!units.every(isCurrency) && (units.length >= FEW_VALUES || areFew(surveys)))
+    return textColumn(name, surveys);
+  throw mixture(name, 'units', having(other ?? unit)[0], having(other === undefined ? '' : unit)[0]);
+}
+
+/** The names of a table's columns. A file without a header may have empty ones after its last delimiter. */
+function namesIn({ table, columns }: Survey): string[] {
+  const isEmpty = (index: number): boolean =>
+    columns[index].distinct?.size === 1 && columns[index].distinct.has('');
+  const unnamed = table.names.findIndex(
+    (name, index) => name === '' && index > 0 && columns[index].distinct?.size !== 0 && !isEmpty(index),
+  );
+  if (unnamed >= 0)
+    throw table.error(`column ${unnamed + 1} has no name; the first row must be a header of names`);
+  const names = table.names.slice(
+    0,
+    table.head.hasHeader ? undefined : table.names.findLastIndex((_, index) => !isEmpty(index)) + 1,
+  );
+  return names.filter((name) => name !== '');
+}
+
+/** The inputs of some tables. Columns of `known` keep their type. */
+export function classifyColumns(
+  surveys: readonly Survey[],
+  { labelColumn, textColumns = [] }: FormatOptions,
+  known: readonly Column[] = [],
+): Column[] {
+  const asText = new Set(textColumns.map((name) => surveys[0].column(name, 'to read as text')));
+  const names = known.map(({ name }) => name);
+  for (const survey of surveys) {
+    const taken = new Set([...names, labelColumn ?? ''].map(survey.table.find));
+    names.push(...namesIn(survey).filter((name) => !taken.has(survey.table.find(name))));
+  }
+  return names
+    .map((name, index): Column | undefined => {
+      if (name === labelColumn) return undefined;
+      const columns = surveys.map((survey) => survey.column(name, 'as in the other training data'));
+      const earlier = known[index];
+      if (earlier) return earlier.values ? textColumn(name, columns, earlier.values) : earlier;
+      return asText.has(columns[0]) ? { name, type: 'text' } : classify(name, columns);
+    })
+    .filter((column) => column !== undefined);
+}
+
+/** The layout of labelled tables, of which there is at least one. */
+export function learnColumns(surveys: readonly Survey[], options: FormatOptions): CsvLayout {
+  const earlier = options.layout as CsvLayout | undefined;
+  const [first] = surveys;
+  const names = namesIn(first);
+  if (names.length <= 1)
+    throw first.table.error(
+      'there is only 1 column; separate the inputs and the label with commas, semicolons or tabs',
+    );
+  const labelColumn = options.labelColumn ?? earlier?.labelColumn ?? names[names.length - 1];
+  const labelled = surveys.map((survey) => survey.column(labelColumn, 'for the labels'));
+  const isVerbatim = options.textColumns?.some(
+    (name) => first.column(name, 'to read as text') === labelled[0],
+  );
+  const counts = isVerbatim ? undefined : countsOf(labelled);
+  const classified = classifyColumns(surveys, { ...options, labelColumn }, earlier?.columns);
+  const decimal = options.decimal ?? first.provenMark(classified) ?? earlier?.decimal;
+  const separator = decimal && (decimal === 'point' ? 'comma' : 'point');
+  const columns = classified.map((column) =>
+    column.type === 'number' && separator && first.column(column.name).groups.has(separator)
+      ? { ...column, isGrouped: true }
+      : column,
+  );
+  return {
+    format: 'csv',
+    labelColumn,
+    columns,
+    ...(counts && { labels: chooseSpellings(counts, earlier?.labels) }),
+    ...(decimal && { decimal }),
+    ...((earlier ?? first.table.head).hasHeader === false && { hasHeader: false }),
+  };
+}

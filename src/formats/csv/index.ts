@@ -1,0 +1,123 @@
+import { InputError } from '../../../bindings/errors';
+import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
+import type { Example } from '../../structures/types';
+import { describe } from '../../structures/values';
+import { examplesOf } from '../examples';
+import { fileOption, labelColumnOption } from '../format-options';
+import { respelling } from '../spellings';
+import type { Entry, Format, FormatOptions, ReadOptions, Source } from '../types';
+import { answer } from './answer';
+import { learnColumns } from './columns';
+import type { CsvLayout } from './layout';
+import { MARKS } from './numbers';
+import { blocksOf, type Row } from './rows';
+import { Survey } from './survey';
+import { TableReader } from './table';
+import { type CsvInput, rowReader } from './values';
+
+/** The options of `readCsv`. */
+export interface CsvOptions extends ReadOptions {
+  /** The name of the column that holds the labels. The default is the last. */
+  readonly labelColumn?: string;
+  /** Columns whose values are categories just as they are written, even those that look like numbers. */
+  readonly textColumns?: readonly string[];
+  /** The decimal mark, for a file whose numbers leave it open. */
+  readonly decimal?: 'point' | 'comma';
+  /** The text of the training file, whose columns this one must have, with the same types. */
+  readonly like?: string;
+}
+
+type Instance = Example<CsvInput, string>;
+
+const csvOptions: OptionSpecs = {
+  labelColumn: labelColumnOption,
+  textColumns: {
+    type: 'labels',
+    help: 'csv columns whose values are categories, even if they look like numbers',
+  },
+  decimal: {
+    type: 'choice',
+    choices: MARKS,
+    help: 'the decimal mark, for a csv file whose numbers leave it open',
+  },
+};
+
+function* batchesOf(text: string, reader: TableReader): Generator<Row[]> {
+  for (const block of blocksOf(text)) yield reader.read(block, false);
+  yield reader.read('', true);
+}
+
+/** The first of two passes over a table, which keeps none of its rows. `undefined` if the file is blank. */
+function surveyOf(text: string, options: FormatOptions): Survey | undefined {
+  const reader = new TableReader(options);
+  let survey: Survey | undefined;
+  for (const rows of batchesOf(text, reader)) {
+    survey ??= reader.table && new Survey(reader.table);
+    survey?.add(rows);
+  }
+  return survey;
+}
+
+/** The surveys that a layout was learned from, which `read` need not make again. */
+const surveyed = new WeakMap<object, readonly (Source & { survey: Survey | undefined })[]>();
+
+function learnLayout(sources: readonly Source[], options: FormatOptions): CsvLayout {
+  const all = sources.map(({ text, file }) => ({ text, file, survey: surveyOf(text, { ...options, file }) }));
+  const surveys = all.flatMap(({ survey }) => survey ?? []);
+  if (surveys.length === 0) throw new InputError('there are no examples', { file: sources[0].file });
+  const layout = learnColumns(surveys, options);
+  surveyed.set(layout, all);
+  return layout;
+}
+
+function* read(text: string, options: FormatOptions): Generator<Entry<Instance>> {
+  const { file } = options;
+  const given = options.layout as CsvLayout | undefined;
+  const known = given && surveyed.get(given)?.find((source) => source.file === file && source.text === text);
+  const survey = known?.survey ?? surveyOf(text, options);
+  if (survey === undefined) return;
+  const layout = given ?? learnColumns([survey], options);
+  const labelColumn = options.labelColumn ?? layout.labelColumn;
+  const label = survey.table.indexOf(labelColumn, 'for the labels');
+  const inputOf = rowReader(survey, layout, options.decimal);
+  const outputOf = layout.labels ? respelling(layout.labels) : String;
+  for (const rows of batchesOf(text, new TableReader(options, survey.table))) {
+    for (const row of rows) {
+      const { line, cells } = row;
+      const cell = cells[label].trim();
+      if (cell === '') {
+        const reason = `the label, in the column ${describe(labelColumn)}, is empty; fill it in or remove the row`;
+        throw new InputError(reason, { file, line });
+      }
+      yield { example: { input: inputOf(row), output: outputOf(cell) }, lineOf: (): number => line };
+    }
+  }
+}
+
+export const csv: Format = {
+  name: 'csv',
+  extensions: ['.csv'],
+  defaultStructure: 'multiclass',
+  structures: ['multiclass'],
+  options: csvOptions,
+  learnLayout,
+  read,
+  answer,
+};
+
+/**
+ * The rows of a table, as examples for `multiclass()`. An input is an object keyed by column, with numbers, text, and
+ * `null` for a missing number or date. Cells are separated by commas, semicolons, tabs or bars.
+ * The examples can be iterated more than once. What cannot be read throws an `InputError` with its line.
+ */
+export function readCsv(
+  text: string,
+  options: CsvOptions = {},
+): Iterable<Example<Record<string, number | string | null>, string>> {
+  const specs: OptionSpecs = { file: fileOption, ...csvOptions, like: { type: 'text', help: '' } };
+  const { like, ...rest }: CsvOptions = checkOptions(options, specs);
+  return examplesOf(text, () => {
+    const layout = like === undefined ? undefined : learnLayout([{ file: 'like', text: like }], rest);
+    return read(text, { ...rest, layout });
+  });
+}

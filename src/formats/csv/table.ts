@@ -1,0 +1,166 @@
+// A table: the names of its columns, and rows that are all as wide.
+import { InputError } from '../../../bindings/errors';
+import { suggest } from '../../structures/option-specs';
+import { count, describe } from '../../structures/values';
+import { nameFinder } from '../spellings';
+import type { FormatOptions } from '../types';
+import { findExpectedHead, findHead, type Head, rowKey, SAMPLED_ROWS, type Sample, TOP_ROWS } from './header';
+import type { CsvLayout } from './layout';
+import { isMissing } from './numbers';
+import { isFilled, type Row, RowSplitter } from './rows';
+
+const SAMPLED_CHARACTERS = 1 << 20;
+
+/** The name of a column in a file without a header. */
+const unnamedColumn = (index: number): string => `column${index + 1}`;
+
+const brokenQuotes = (file: string | undefined, line: number): InputError =>
+  new InputError('a cell that starts with a quote must end with one, and write any quote inside it as ""', {
+    file,
+    line,
+  });
+
+export class Table {
+  readonly names: readonly string[];
+  /** The index of each named column. A first one without a name holds row names, as R and pandas write them. */
+  readonly indices = new Map<string, number>();
+  readonly find: (name: string) => number | undefined;
+  /** Files that were joined end to end repeat their titles and header. */
+  readonly #repeats: ReadonlySet<string>;
+  readonly #repeatStarts: ReadonlySet<string>;
+
+  constructor(
+    readonly file: string | undefined,
+    readonly head: Head,
+    names?: readonly string[],
+  ) {
+    const { first, hasHeader, above } = head;
+    this.names = names ?? first.cells.map((cell, index) => (hasHeader ? cell.trim() : unnamedColumn(index)));
+    for (const [index, name] of this.names.entries()) {
+      if (this.indices.has(name))
+        throw this.error(`two columns are named ${describe(name)}; the first row must be a header of names`);
+      if (name !== '') this.indices.set(name, index);
+    }
+    this.find = nameFinder(this.indices);
+    const repeats = hasHeader && first.cells.length > 1 ? [...above, first] : above;
+    this.#repeats = new Set(repeats.map(rowKey));
+    this.#repeatStarts = new Set(repeats.map(({ cells }) => cells[0].trim().toLowerCase()));
+  }
+
+  /** An error about the header. */
+  error(reason: string): InputError {
+    return new InputError(reason, { file: this.file, line: this.head.first.line });
+  }
+
+  indexOf(name: string, role: string): number {
+    const index = this.find(name);
+    if (index !== undefined) return index;
+    const hint = this.head.hasHeader
+      ? suggest(name, [...this.indices.keys()])
+      : `this row looks like data, not like a header, and has ${count(this.names.length, 'cell')}`;
+    throw this.error(`there is no column ${describe(name)} ${role}; ${hint}`);
+  }
+
+  /** The rows that hold data, each as wide as the header. */
+  body(rows: readonly Row[]): Row[] {
+    const { first, hasHeader } = this.head;
+    const body: Row[] = [];
+    for (const row of rows) {
+      if (row.line < first.line + Number(hasHeader)) continue;
+      const start = row.cells[0].trim().toLowerCase();
+      if (this.#repeatStarts.has(start) && this.#repeats.has(rowKey(row))) continue;
+      if (row.cells.length === this.names.length) body.push(row);
+      else if (start !== '```') body.push(this.#fit(row));
+    }
+    return body;
+  }
+
+  #fit({ line, cells }: Row): Row {
+    const { names, head, file } = this;
+    // A delimiter at the end of some lines adds only empty cells.
+    if (![...cells.slice(names.length), ...head.first.cells.slice(cells.length)].some(isFilled))
+      return { line, cells: names.map((_, column) => cells[column] ?? '') };
+    const hint =
+      cells.length > names.length
+        ? `a cell that holds ${describe(head.delimiter)} needs quotes, and a title above the header may fill only one cell`
+        : 'a missing value needs an empty cell, and comments and notes cannot follow the header';
+    const model = `the ${head.hasHeader ? 'header' : 'row'} on line ${head.first.line}`;
+    throw new InputError(
+      `this row has ${count(cells.length, 'cell')}, but ${model} has ${names.length}; ${hint}`,
+      {
+        file,
+        line,
+      },
+    );
+  }
+}
+
+/** Where training had no header, columns go by their places, and the label's may be left out. */
+function byPlace(file: string | undefined, head: Head, { columns, labelColumn }: CsvLayout): Table {
+  const inputs = columns.map(({ name }) => name);
+  const cells = head.first.cells.map((cell) => cell.trim());
+  const isLabelLast = labelColumn === unnamedColumn(inputs.length);
+  const hasLabel = cells.length > inputs.length && (!isLabelLast || cells[inputs.length] !== '');
+  const order = hasLabel ? [...inputs, labelColumn].map((_, index) => unnamedColumn(index)) : inputs;
+  const names = cells.map((_, index) => order[index] ?? '');
+  const numbers = columns
+    .filter(({ type }) => type === 'number')
+    .map(({ name }) => cells[names.indexOf(name)]);
+  const hasHeader = numbers.length > 0 && numbers.every((cell) => /^\p{L}/u.test(cell) && !isMissing(cell));
+  return new Table(file, { ...head, hasHeader }, names);
+}
+
+/** Turns blocks of whole lines into the rows of a table, as soon as enough has come to know its head. */
+export class TableReader {
+  #open: { readonly table: Table; readonly splitter: RowSplitter } | undefined;
+  #top = '';
+  #lines = 0;
+
+  /** `table` is that of an earlier pass over the same text. */
+  constructor(
+    private readonly options: FormatOptions,
+    table?: Table,
+  ) {
+    if (table) this.#start(table);
+  }
+
+  get table(): Table | undefined {
+    return this.#open?.table;
+  }
+
+  read(block: string, isLast: boolean): Row[] {
+    if (this.#open !== undefined) {
+      const { table, splitter } = this.#open;
+      const rows = table.body(splitter.split(block, isLast));
+      if (splitter.brokenLine !== undefined) throw brokenQuotes(table.file, splitter.brokenLine);
+      return rows;
+    }
+    this.#top += block;
+    if (!isLast && !isFilled(block)) return [];
+    const table = this.#findTable({ text: this.#top, isWhole: isLast }, block);
+    if (table === undefined) return [];
+    this.#start(table);
+    return this.read(this.#top, isLast);
+  }
+
+  #start(table: Table): void {
+    this.#open = { table, splitter: new RowSplitter(table.head.delimiter) };
+  }
+
+  #findTable(sample: Sample, block: string): Table | undefined {
+    const { file, labelColumn } = this.options;
+    const layout = this.options.layout as CsvLayout | undefined;
+    const known = layout && this.#lines <= TOP_ROWS && findExpectedHead(sample, layout);
+    if (known) return known.hasHeader ? new Table(file, known) : byPlace(file, known, layout);
+    this.#lines += block.match(/\S[^\r\n]*/g)?.length ?? 0;
+    const isEnough =
+      this.#lines >= SAMPLED_ROWS || (this.#lines > TOP_ROWS && sample.text.length > SAMPLED_CHARACTERS);
+    if (!sample.isWhole && !isEnough) return undefined;
+    const head = findHead(sample, labelColumn);
+    if (head !== undefined) return new Table(file, head);
+    const splitter = new RowSplitter(',');
+    splitter.split(sample.text, true);
+    if (splitter.brokenLine !== undefined) throw brokenQuotes(file, splitter.brokenLine);
+    return undefined;
+  }
+}
