@@ -12,6 +12,7 @@ import type { MinCutCalls } from './min-cut-calls';
 import type { MultilabelCalls } from './multilabel-calls';
 import type { PredictionCalls } from './prediction-calls';
 import type { StateCalls } from './state-calls';
+import type { TextCalls } from './text-calls';
 import type { WeightCalls } from './weight-calls';
 
 /** In the order of `Stage` in assembly/solvers/training.ts. */
@@ -50,6 +51,7 @@ export interface Calls
     MultilabelCalls,
     PredictionCalls,
     StateCalls,
+    TextCalls,
     WeightCalls {
   setDenseWidth(table: number, width: number): void;
   addSites(table: number, count: number): void;

@@ -38,7 +38,7 @@ function parseJson(text: string): unknown {
 
 /** JSON is the way to write a label that holds a comma. */
 const parseList = (text: string): unknown =>
-  /^\[\s*"/.test(text) ? parseJson(text) : text.split(',').map((label) => label.trim());
+  /^\[\s*["\]]/.test(text) ? parseJson(text) : text.split(',').map((label) => label.trim());
 
 const ARGUMENTS: Record<Exclude<Leaf['type'], 'boolean'>, [string, (text: string) => unknown]> = {
   number: ['number', parseNumber],

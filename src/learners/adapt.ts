@@ -5,6 +5,9 @@ import { distinctLabels } from '../structures/spellings';
 import { type CheckedStructure, definitions } from '../structures/table';
 import { articleOf } from '../structures/values';
 
+const isSameSet = (given: readonly unknown[], old: unknown): boolean =>
+  Array.isArray(old) && old.length === given.length && old.every((item) => given.includes(item));
+
 /**
  * The structure and the schema that training starts from when it goes on from a model. The old weights mean
  * something only with the old features, so every option that shapes those is the old model's.
@@ -30,7 +33,8 @@ export function adaptStructure(
       ['templates', 'labels', 'scheme'].includes(name) ||
       isFree(name) ||
       value === spec.default ||
-      value === old.options[name]
+      value === old.options[name] ||
+      (Array.isArray(value) && isSameSet(value, schema.resolved[name] ?? []))
     )
       continue;
     throw optionError(`adapt goes on with the ${name} of the old model; leave ${name} out`);

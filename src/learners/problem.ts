@@ -38,7 +38,8 @@ export async function poseProblem(core: Core, question: Question, pacer: Pacer):
   const options = { ...structure.options, partial, hiddenStates, ...extras };
   const codec = definitions[structure.kind].createCodec(core, options, known);
   const weights = await addExamples(core, codec, examples, settings, pacer, question);
-  const schema = { ...codec.close(), ...(hiddenStates > 1 && { hiddenStates }) };
+  const closed = { ...codec.close(), ...(hiddenStates > 1 && { hiddenStates }) };
+  const schema = codec.fitText ? await codec.fitText(closed, weights, pacer) : closed;
   const knowledge = partial || hiddenStates > 1 ? [...(codec.knowledge?.() ?? [])] : undefined;
   codec.sendTargets(settings.costs);
   const census = knowledge && sendKnowledge(core, knowledge, weights);

@@ -17,8 +17,18 @@ export interface ModelFile {
   readonly sections: readonly Uint8Array[];
 }
 
-export const writeModelFile = ({ header, sections }: ModelFile): Uint8Array<ArrayBuffer> =>
-  writeBlocks((length) => [MAGIC, VERSION, length], header, sections);
+export function writeModelFile({ header, sections }: ModelFile): Uint8Array<ArrayBuffer> {
+  const { idf, ...schema } = header.schema;
+  const blocks = idf ? [...sections, idf] : sections;
+  return writeBlocks((length) => [MAGIC, VERSION, length], { ...header, schema }, blocks);
+}
+
+/** The last section of a model with text belongs to its schema. */
+function withIdf(header: Header, sections: readonly Uint8Array[]): ModelFile {
+  if (header.schema.textNorm === undefined) return { header, sections };
+  const schema = { ...header.schema, idf: sections.at(-1) };
+  return { header: { ...header, schema }, sections: sections.slice(0, -1) };
+}
 
 function checkFrame(bytes: Uint8Array, view: DataView): void {
   if (bytes.length === 0) throw new ModelError('the model file is empty');
@@ -69,7 +79,7 @@ export function readModelFile(source: unknown): ModelFile {
   }
   const [json, ...sections] = blocks;
   try {
-    return { header: checkHeader(JSON.parse(textDecode(json)), sections.length), sections };
+    return withIdf(checkHeader(JSON.parse(textDecode(json)), sections.length), sections);
   } catch (error) {
     throw new ModelError(
       `the model file's header is damaged or from a later release: ${(error as Error).message}`,

@@ -40,6 +40,7 @@ const schemaSpecs: OptionSpecs = {
   columns: { type: 'integer', min: 1, max: 1 << 16, help: '' },
   extraColumns: { type: 'boolean', help: '' },
   normalForm: { type: 'boolean', help: '' },
+  textNorm: { type: 'number', min: 1, max: 1e18, help: '' },
   hiddenStates: { type: 'integer', min: 2, max: MAX_HIDDEN_STATES, help: '' },
   resolved: { type: 'record', help: '' },
   details: { type: 'record', help: '' },
@@ -82,8 +83,12 @@ export function checkHeader(json: unknown, sectionCount: number): Header {
   const { supportVectors = 0 } = header;
   const isCount = Number.isInteger(supportVectors) && supportVectors <= MAX_SUPPORT_VECTORS;
   require(isCount && hasKernel === supportVectors > 0, 'its count of support vectors is wrong');
+  const hasText = header.schema.textNorm !== undefined;
+  require(hasText === (header.schema.resolved.text !== undefined), 'its text is described only in part');
   require(sectionCount ===
-    shapesOf(header).length + (hasKernel ? 2 : 0), `it is followed by ${sectionCount} sections`);
+    shapesOf(header).length +
+      (hasKernel ? 2 : 0) +
+      Number(hasText), `it is followed by ${sectionCount} sections`);
   // Freezing walks all of it, so a header nested too deep fails here.
   return deepFreeze(header);
 }

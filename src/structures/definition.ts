@@ -23,6 +23,10 @@ export interface Schema {
   readonly extraColumns?: boolean;
   /** Whether text is read in the normal form of src/text/normal-form.ts, and not as it is given. */
   readonly normalForm?: boolean;
+  /** With `resolved.text`: the norm of the attributes of one text. */
+  readonly textNorm?: number;
+  /** With `resolved.text`: the idf of n-grams. A file holds this as its last section, and not as JSON. */
+  readonly idf?: Uint8Array;
   /** The sub-states of each label, if more than one. The core then has a label for each. */
   readonly hiddenStates?: number;
   /** The structure's options that the data decided, such as what `'auto'` came to. */
@@ -61,6 +65,11 @@ export interface Findings {
   readonly skipped?: number;
 }
 
+/** Goes through items, and pauses now and then so that the host stays responsive. */
+export interface Paced {
+  forEach<Item>(items: Iterable<Item>, visit: (item: Item) => void): Promise<void>;
+}
+
 /** Carries one structure's inputs and outputs into one instance of the core, and its answers back. */
 export interface Codec {
   /** How many labels' worth of memory an output takes for each node, if not 1. It limits `nBest`. */
@@ -73,6 +82,8 @@ export interface Codec {
   addOutput(output: unknown, nodeCount: number): void;
   /** Ends the training data and sets the structure up in the core. */
   close(): Schema;
+  /** Adds the texts of the examples, whose other attributes must be complete. It may renumber the rows of table 0. */
+  fitText?(schema: Schema, weights: readonly number[], pacer: Paced): Promise<Schema>;
   /** Sets the structure up in the core for prediction. */
   open(): void;
   /** Hands over the outputs added since the last call, with the `costs` option. */

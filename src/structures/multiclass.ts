@@ -1,6 +1,6 @@
 import type { Core } from '../../bindings/core';
 import { checkKeys, encodeChoices, idsFrom, isPinned, readChoice } from './constraints';
-import type { Codec, Definition, Evaluator, HeldOut, Inspector, Options, Schema } from './definition';
+import type { Codec, Definition, Evaluator, HeldOut, Inspector, Options, Paced, Schema } from './definition';
 import { explainLabels } from './explain-labels';
 import { biasOption, FeatureWriter } from './features';
 import { type Known, UNLABELLED } from './knowledge';
@@ -8,6 +8,7 @@ import { checkChoice, checkLabel, LabelSet, labelsOption } from './labels';
 import { labelRecords } from './marginals';
 import { share, Tally } from './measures';
 import { checkOptions } from './option-specs';
+import { createTextReader, type TextReader, textOption } from './prose';
 import type {
   Attribute,
   Choice,
@@ -29,13 +30,18 @@ export interface MulticlassOptions<Label extends string = string> {
   readonly labels?: readonly Label[];
   /** Gives every input a constant attribute. The default is true. */
   readonly bias?: boolean;
+  /**
+   * The fields of an input that are prose, to be read by their words and not as categories. By default they are found
+   * from the training data; `[]` says that there are none.
+   */
+  readonly text?: readonly string[];
 }
 
 /** The types that go with `multiclass()`, as in `Model<Multiclass>`. */
 export interface Multiclass<Label extends string = string> extends Task {
   kind: 'multiclass';
   label: Label;
-  input: Features;
+  input: Features | string;
   output: string;
   /** An output that is known only in part. */
   partial: Choice;
@@ -43,15 +49,16 @@ export interface Multiclass<Label extends string = string> extends Task {
   constraints: { readonly allowed?: Choice };
   methods: Queries<Multiclass<Label>, Record<Label, number>, Choice> & {
     /** The named attributes that an input produces, whether or not the model has weights for them. */
-    attributes(input: Features): Attribute[];
+    attributes(input: Features | string): Attribute[];
     /** Which sub-state of the predicted label scores best, from 0. Without `hiddenStates` there is one. */
-    subStates(input: Features, constraints?: OrIndex<{ readonly allowed?: Choice }>): number;
+    subStates(input: Features | string, constraints?: OrIndex<{ readonly allowed?: Choice }>): number;
   };
 }
 
 class MulticlassCodec implements Codec {
   readonly #labels: LabelSet;
   readonly #features: FeatureWriter;
+  readonly #text: TextReader;
 
   constructor(
     private readonly core: Core,
@@ -60,11 +67,13 @@ class MulticlassCodec implements Codec {
   ) {
     this.#labels = LabelSet.of(options, schema, MAX_LABELS);
     this.#features = new FeatureWriter(core, 0, options.bias as boolean, schema?.dense ?? null);
+    this.#text = createTextReader(core, options, schema);
   }
 
   addInput(input: unknown): number {
-    this.#features.write(input);
+    this.#features.write(this.#text.take(input));
     this.core.send().addSites(0, 1);
+    this.#text.add();
     return 1;
   }
 
@@ -79,6 +88,10 @@ class MulticlassCodec implements Codec {
   close(): Schema {
     this.open();
     return { labels: this.#labels.labels, dense: this.#features.dense ?? [], resolved: {} };
+  }
+
+  fitText(schema: Schema, weights: readonly number[], pacer: Paced): Promise<Schema> {
+    return this.#text.fit(schema, weights, pacer);
   }
 
   open(): void {
@@ -137,7 +150,7 @@ function createEvaluator(): Evaluator {
 }
 
 export const multiclassDefinition: Definition = {
-  options: { labels: labelsOption, bias: biasOption },
+  options: { labels: labelsOption, bias: biasOption, text: textOption },
   tables: (options, { labels, dense }) => [{ labels, dense, hasConstant: options.bias === true }],
   latent: ['partial', 'hiddenStates'],
   createCodec: (core, options, schema) => new MulticlassCodec(core, options, schema),

@@ -15,7 +15,8 @@ export type OptionSpec = Described &
   (
     | { readonly type: 'number' | 'integer'; readonly min: number; readonly max: number }
     | { readonly type: 'choice'; readonly choices: readonly string[] }
-    | { readonly type: 'boolean' | 'text' | 'labels' | 'record' }
+    | { readonly type: 'boolean' | 'text' | 'record' }
+    | { readonly type: 'labels'; readonly mayBeEmpty?: boolean }
     | { readonly type: 'function' }
     | { readonly type: 'group'; readonly members: OptionSpecs }
   );
@@ -56,7 +57,8 @@ function checkValue(name: string, value: unknown, spec: OptionSpec): unknown {
       return value;
     case 'labels': {
       const labels: unknown[] = Array.isArray(value) ? [...value] : [];
-      const areStrings = labels.length > 0 && labels.every((label) => typeof label === 'string');
+      const isList = labels.length > 0 || (spec.mayBeEmpty === true && Array.isArray(value));
+      const areStrings = isList && labels.every((label) => typeof label === 'string');
       expect(areStrings && new Set(labels).size === labels.length, 'a list of distinct strings');
       return labels;
     }

@@ -76,6 +76,9 @@ function classAt(text: string, at: number): number {
 
 export const isSpaceAt = (text: string, at: number): boolean => classAt(text, at) === SPACE;
 
+/** Whether the character is of a script that is written without spaces. */
+export const isUnspacedAt = (text: string, at: number): boolean => classAt(text, at) === ALONE;
+
 function startsAt(pattern: RegExp, text: string, at: number): boolean {
   pattern.lastIndex = at;
   return pattern.test(text);
@@ -109,17 +112,26 @@ function endOfUnbrokenText(text: string, start: number): number {
   return end;
 }
 
-function splitAsGiven(text: string, tokenizer: Tokenizer): TextToken[] {
+/** Takes the text as it is given. */
+export function forEachToken(
+  text: string,
+  tokenizer: Tokenizer,
+  visit: (start: number, end: number) => void,
+): void {
   const endOfToken = tokenizer === 'words' ? endOfWord : endOfUnbrokenText;
-  const tokens: TextToken[] = [];
   for (let start = 0; start < text.length; ) {
     if (isSpaceAt(text, start)) start++;
     else {
       const end = endOfToken(text, start);
-      tokens.push({ text: text.slice(start, end), start, end });
+      visit(start, end);
       start = end;
     }
   }
+}
+
+function splitAsGiven(text: string, tokenizer: Tokenizer): TextToken[] {
+  const tokens: TextToken[] = [];
+  forEachToken(text, tokenizer, (start, end) => tokens.push({ text: text.slice(start, end), start, end }));
   return tokens;
 }
 

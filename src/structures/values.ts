@@ -43,7 +43,8 @@ export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1
 export const articleOf = (kind: string): string => (/^[aeiou]/.test(kind) ? 'an' : 'a');
 
 export function deepFreeze<T>(value: T): T {
-  if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
+  if (typeof value === 'object' && value !== null && !ArrayBuffer.isView(value))
+    Object.values(Object.freeze(value)).forEach(deepFreeze);
   return value;
 }
 

@@ -1,10 +1,11 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError, optionError } from '../../../bindings/errors';
 import { idsFrom } from '../constraints';
-import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
+import type { Codec, Findings, HeldOut, Inspector, Options, Paced, Schema } from '../definition';
 import { FeatureWriter } from '../features';
 import { LabelSet } from '../labels';
 import { labelRecords } from '../marginals';
+import { createTextReader, type TextReader } from '../prose';
 import { distinctLabels } from '../spellings';
 import { type Edge, type EdgeKind, edgesOf, MAX_LABELS } from './edges';
 import { checkLabelSet, costRows, encodeConstraints, encodeKnown, encodeLimits } from './sets';
@@ -28,6 +29,7 @@ export class MultilabelCodec implements Codec {
   readonly #kind: EdgeKind;
   readonly #labels: LabelSet;
   readonly #features: FeatureWriter;
+  readonly #text: TextReader;
   readonly #pairs: FeatureWriter | undefined;
   readonly #outputs: string[][] = [];
   #details: Options | undefined;
@@ -49,15 +51,17 @@ export class MultilabelCodec implements Codec {
       MAX_LABELS.none,
     );
     this.#features = new FeatureWriter(core, LABEL_TABLE, options.bias as boolean, schema?.dense ?? null);
+    this.#text = createTextReader(core, options, schema);
     if (this.#kind !== 'none') this.#pairs = new FeatureWriter(core, PAIR_TABLE, true, []);
     this.#details = schema?.details;
   }
 
   addInput(input: unknown): number {
-    this.#features.write(input);
-    this.#pairs?.write(null);
+    this.#features.write(this.#text.take(input));
     this.core.send().addSites(LABEL_TABLE, 1);
-    if (this.#pairs) this.core.call.addSites(PAIR_TABLE, 1);
+    this.#text.add();
+    this.#pairs?.write(null);
+    if (this.#pairs) this.core.send().addSites(PAIR_TABLE, 1);
     if (this.#isPredicting) this.core.call.addLabelAbsences();
     return 1;
   }
@@ -78,6 +82,10 @@ export class MultilabelCodec implements Codec {
     this.#setUp();
     const details = this.#details && { details: this.#details };
     return { labels, dense: this.#features.dense ?? [], resolved: {}, ...details };
+  }
+
+  fitText(schema: Schema, weights: readonly number[], pacer: Paced): Promise<Schema> {
+    return this.#text.fit(schema, weights, pacer);
   }
 
   open(): void {

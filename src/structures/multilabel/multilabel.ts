@@ -2,6 +2,7 @@ import type { Definition, Options, Schema, TableShape } from '../definition';
 import { biasOption } from '../features';
 import { labelsOption } from '../labels';
 import { checkOptions } from '../option-specs';
+import { textOption } from '../prose';
 import type { Structure } from '../types';
 import { deepFreeze } from '../values';
 import { MultilabelCodec } from './codec';
@@ -32,6 +33,7 @@ export const multilabelDefinition: Definition = {
     },
     labels: labelsOption,
     bias: biasOption,
+    text: textOption,
   },
   tables,
   lacks: (options) => ({

@@ -11,6 +11,11 @@ export interface MultilabelOptions<Label extends string = string> {
   readonly labels?: readonly Label[];
   /** Gives every input a constant attribute. The default is true. */
   readonly bias?: boolean;
+  /**
+   * The fields of an input that are prose, to be read by their words and not as categories. By default they are found
+   * from the training data; `[]` says that there are none.
+   */
+  readonly text?: readonly string[];
 }
 
 /** What a set of labels must obey. */
@@ -47,7 +52,7 @@ export interface MultilabelContribution<Label extends string = string> extends S
 export interface Multilabel<Label extends string = string> extends Task {
   kind: 'multilabel';
   label: Label;
-  input: Features;
+  input: Features | string;
   output: readonly string[];
   prediction: Label[];
   constraints: MultilabelConstraints;
@@ -61,6 +66,6 @@ export interface Multilabel<Label extends string = string> extends Task {
     readonly string[] | Readonly<Record<string, boolean>>
   > & {
     /** The named attributes that an input produces, whether or not the model has weights for them. */
-    attributes(input: Features): Attribute[];
+    attributes(input: Features | string): Attribute[];
   };
 }

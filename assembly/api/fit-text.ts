@@ -1,0 +1,47 @@
+// Fits TF-IDF to the texts of stored examples, whose first sites are of table 0.
+
+import { TableWriter } from '../features/table-writer';
+import { DocumentFrequencies } from '../features/text/fit-idf';
+import { removeNames } from '../features/text/remove-names';
+import { Ints } from '../numeric/vector';
+import { answer, examples, packet } from './state';
+
+let frequencies!: DocumentFrequencies;
+let isRemoved!: Ints;
+
+export function beginTextFit(): void {
+  frequencies = new DocumentFrequencies();
+  isRemoved = new Ints();
+  isRemoved.zeros(examples.tables[0].names.size);
+}
+
+/** Reads the name of an attribute that stood for a whole text. */
+export function markWholeText(): void {
+  const id = examples.tables[0].names.read(packet, false);
+  if (id >= 0) isRemoved[id] = 1;
+}
+
+export function removeWholeTexts(): void {
+  removeNames(examples, 0, isRemoved);
+}
+
+/** Reads the texts of one example. */
+export function countNgrams(textCount: i32): void {
+  for (let i = 0; i < textCount; i++) frequencies.count(packet);
+}
+
+/** The result is the section of a model file that holds the idf. */
+export function writeIdf(exampleCount: i32): void {
+  const table = frequencies.toTable(exampleCount);
+  const writer = new TableWriter();
+  writer.write(table, table.weights.values, false);
+  answer<u8>(writer.bytes);
+}
+
+/** The sum of the squared values at an example's first site. */
+export function squaredNormOf(example: i32): f64 {
+  let sum: f64 = 0;
+  examples.open(examples.firstSite(example));
+  for (let i = 0; i < examples.count; i++) sum += <f64>examples.value(i) * examples.value(i);
+  return sum;
+}

@@ -1,0 +1,11 @@
+// Raw text, for the structures that have one site for their input.
+
+import type { Core } from '../../../bindings/core';
+import type { Options, Schema } from '../definition';
+import { TextFitter } from './text-fitter';
+import { KnownText, type TextReader } from './text-reader';
+
+export { type TextReader, textOption } from './text-reader';
+
+export const createTextReader = (core: Core, options: Options, schema: Schema | null): TextReader =>
+  schema === null ? new TextFitter(core, options.text as string[] | undefined) : new KnownText(core, schema);
