@@ -1,6 +1,16 @@
 const SPACE = 32;
 
-export const DOCUMENT_MARK = '-DOCSTART-';
+const DOCUMENT_MARK = /^-DOCSTART-( |$)/;
+
+export const CHUNK_TAG = /^(O$|[BIESLU][-_])/;
+
+export interface Row {
+  readonly line: number;
+  readonly text: string;
+  readonly cells: readonly string[];
+}
+
+export const labelOf = (row: Row): string => row.cells[row.cells.length - 1];
 
 /** Spaces around a cell are padding, unless they are all that it holds. */
 function unpad(cell: string): string {
@@ -51,9 +61,12 @@ export function splitCells(line: string, atLeast: number, likely = 0): string[] 
   return cells;
 }
 
+/** The cells of a line in which tabs and spaces separate alike. */
+export const splitWords = (line: string): string[] => splitCells(line.replaceAll('\t', ' '), 0);
+
 /** Blank lines and document marks end a sequence and are not data. */
 export const isBoundary = (cells: readonly string[]): boolean =>
-  cells.length === 0 || cells[0] === DOCUMENT_MARK;
+  cells.length === 0 || (cells[0][0] === '-' && DOCUMENT_MARK.test(cells[0]));
 
 /** Whether a cell of a tab-separated line would be read back as it is. */
 export const fitsCell = (cell: string): boolean => !/[\t\n\r]/.test(cell) && unpad(cell) === cell;

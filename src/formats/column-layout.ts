@@ -2,20 +2,20 @@
 // ahead from the top of a file so that such a line is reported, and neither learnt nor taken for the norm.
 import { InputError } from '../../bindings/errors';
 import { describe } from '../structures/values';
-import { isBoundary, splitCells } from './column-cells';
+import { CHUNK_TAG, isBoundary, labelOf, type Row, splitCells, splitWords } from './column-cells';
+import { mixesSeparators, mixesSeparatorsFor } from './column-spaces';
 import { Lines } from './lines';
+import { looksLikeConllu, looksLikeJson, looksLikeLibsvm } from './recognition';
 import type { FormatOptions, Predictor, ReadOptions } from './types';
-
-interface Row {
-  readonly line: number;
-  readonly text: string;
-  readonly cells: readonly string[];
-}
 
 /** The number of columns in a file, and the first line that has so many. */
 export interface Layout {
   readonly width: number;
   readonly line: number;
+  /** Whether spaces separate columns even in a line with a tab. */
+  readonly isMixed?: boolean;
+  /** What the last column holds near the top. */
+  readonly labels?: ReadonlySet<string>;
 }
 
 const SAMPLED_ROWS = 200;
@@ -24,20 +24,17 @@ const ROWS_FOR_CONVENTION = 3;
 /** In fewer rows than this, it is no surprise that a label occurs once. */
 const ROWS_FOR_RARITY = 20;
 const COLUMN_NAME = /^((ner?|pos|bio|iob|chunk|gold)[_ -]?)?(label|tag)s?$|^(ner|pos|chunk|class|entity)$/i;
-const CHUNK_TAG = /^(O$|[BIESLU][-_])/;
 const CAPITALS = /^[^\p{Ll}\d]+$/u;
-const LIBSVM_LINE = /^\s*[+-]?\d+(\.\d+)?(\s+qid:\d+)?(\s+\d+:[+-]?[\d.]+(e[+-]?\d+)?)+\s*(#.*)?$/i;
 
 export const NO_COMMENTS = 'a column file cannot have titles, headers or comments';
 
-const labelOf = (row: Row): string => row.cells[row.cells.length - 1];
 const hasTab = (row: Row): boolean => row.text.includes('\t');
 const mayBeComment = (row: Row): boolean => row.text.startsWith('#');
 
-function* dataRows(text: string, atLeast = 0): Generator<Row, undefined> {
+function* dataRows(text: string, atLeast: number, isMixed = false): Generator<Row, undefined> {
   const lines = new Lines(text);
   for (let line = lines.next(); line !== undefined; line = lines.next()) {
-    const cells = splitCells(line, atLeast);
+    const cells = isMixed ? splitWords(line) : splitCells(line, atLeast);
     if (!isBoundary(cells)) yield { line: lines.number, text: line, cells };
   }
 }
@@ -46,31 +43,56 @@ function tally<Key>(counts: Map<Key, number>, key: Key): void {
   counts.set(key, (counts.get(key) ?? 0) + 1);
 }
 
-/** The commonest width near the top of the file, or `undefined` if it has no data. */
-export function findLayout(text: string, atLeast: number, { file }: ReadOptions): Layout | undefined {
+function sampleOf(rows: Iterable<Row>): Row[] {
   const sample: Row[] = [];
-  for (const row of dataRows(text, atLeast)) if (sample.push(row) === SAMPLED_ROWS) break;
+  for (const row of rows) if (sample.push(row) === SAMPLED_ROWS) break;
+  return sample;
+}
+
+/** Why this text is no column file, though its lines may have equal widths. */
+function otherKind(text: string, sample: readonly Row[]): string | undefined {
+  if (looksLikeJson(text)) return 'this is JSON, not columns; read it as jsonl (--format jsonl)';
+  if (sample.every((row) => row.cells.length > 1 && /^".+"$/.test(labelOf(row))))
+    return 'the cells are in quotes, which a column file takes literally; save it without quoting';
+  if (sample.length >= ROWS_FOR_CONVENTION && looksLikeLibsvm(text))
+    return 'these lines are a label and index:value pairs, not columns; read them with --format libsvm';
+  return undefined;
+}
+
+/** The commonest width near the top of the file, or `undefined` if it has no data. `model` is to answer the file. */
+export function findLayout(text: string, { file }: ReadOptions, model?: Predictor): Layout | undefined {
+  const atLeast = model === undefined ? 0 : (model.columns ?? 1);
+  const sample = sampleOf(dataRows(text, atLeast));
   if (sample.length === 0) return undefined;
-  if (/^\s*(\[\s*)?\{\s*"[^"]*"\s*:/.test(sample[0].text)) {
-    const reason = 'this is JSON, not columns; read it as jsonl (--format jsonl)';
-    throw new InputError(reason, { file, line: sample[0].line });
-  }
-  if (sample.every((row) => row.cells.length > 1 && /^".+"$/.test(labelOf(row)))) {
-    const reason = 'the cells are in quotes, which a column file takes literally; save it without quoting';
-    throw new InputError(reason, { file, line: sample[0].line });
-  }
-  const voters = sample.every(mayBeComment) ? sample : sample.filter((row) => !mayBeComment(row));
-  // LIBSVM's files seldom have an extension, and dense ones have columns of equal width.
-  if (voters.length >= ROWS_FOR_CONVENTION && voters.every((row) => LIBSVM_LINE.test(row.text))) {
-    const reason =
-      'these lines are a label and index:value pairs, not columns; read them with --format libsvm';
-    throw new InputError(reason, { file, line: voters[0].line });
-  }
+  const reason = otherKind(text, sample);
+  if (reason !== undefined) throw new InputError(reason, { file, line: sample[0].line });
+  const rows = sample.every(mayBeComment) ? sample : sample.filter((row) => !mayBeComment(row));
+  const isMixed = model === undefined ? mixesSeparators(rows, file) : mixesSeparatorsFor(rows, model);
+  const voters = isMixed ? rows.map((row) => ({ ...row, cells: splitWords(row.text) })) : rows;
   const votes = new Map<number, number>();
   for (const row of voters) tally(votes, row.cells.length);
   const most = Math.max(...votes.values());
-  const typical = voters.find((row) => votes.get(row.cells.length) === most) as Row;
-  return { width: typical.cells.length, line: typical.line };
+  const { cells, line } = voters.find((row) => votes.get(row.cells.length) === most) as Row;
+  const labels = voters.filter((row) => row.cells.length === cells.length).map(labelOf);
+  return { width: cells.length, line, isMixed, labels: new Set([...labels, ...(model?.labels ?? [])]) };
+}
+
+/** Refuses a treebank, whose last column holds no labels. */
+export function refuseTreebank(text: string, { line }: Layout, { file }: ReadOptions): void {
+  if (!looksLikeConllu(text)) return;
+  for (const row of dataRows(text, 0)) if (!mayBeComment(row) && labelOf(row) !== '_') return;
+  const reason =
+    'these are the ten columns of CoNLL-X or CoNLL-U; read them with readConllu (--format conllu)';
+  throw new InputError(reason, { file, line });
+}
+
+/** The cells of a line. One with both tabs and spaces is split at both if only that gives the width and a known label. */
+export function cellsOf(line: string, atLeast: number, { width, isMixed, labels }: Layout): string[] {
+  if (isMixed) return splitWords(line);
+  const cells = splitCells(line, atLeast, width);
+  if (cells.length >= width || cells.length === 0) return cells;
+  const words = splitWords(line);
+  return words.length === width && labels?.has(words[width - 1]) ? words : cells;
 }
 
 /** Whether the first row has a label found nowhere else and also looks unlike the rows below it. */
@@ -109,7 +131,7 @@ export function refuseTitle(
   { file, partial }: FormatOptions,
   known: readonly string[] = [],
 ): void {
-  const rows = dataRows(text);
+  const rows = dataRows(text, 0, layout.isMixed);
   const first = rows.next().value;
   if (partial && first !== undefined && /^\?$|\|/.test(labelOf(first))) return;
   if (first?.cells.length !== layout.width || known.includes(labelOf(first)) || !isTitle(first, rows)) return;

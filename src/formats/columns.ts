@@ -1,10 +1,20 @@
 import { InputError, locate } from '../../bindings/errors';
+import { checkOptions } from '../structures/option-specs';
 import type { Choice, Example } from '../structures/types';
 import { count, describe } from '../structures/values';
 import { ask, showMarginals } from './answers';
-import { DOCUMENT_MARK, fitsCell, fitsLabel, isBoundary, splitCells } from './column-cells';
-import { findLayout, type Layout, NO_COMMENTS, openingEnd, refuseTitle } from './column-layout';
+import { fitsCell, fitsLabel, isBoundary } from './column-cells';
+import {
+  cellsOf,
+  findLayout,
+  type Layout,
+  NO_COMMENTS,
+  openingEnd,
+  refuseTitle,
+  refuseTreebank,
+} from './column-layout';
 import { examplesOf } from './examples';
+import { fileOption, partialOption } from './format-options';
 import { afterOpening, type LineParser, parseLines } from './lines';
 import { readOpenLabel } from './open-labels';
 import type { Emit, Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
@@ -23,7 +33,8 @@ interface Block {
 function describeRagged(line: string, width: number, layout: Layout, isFirst: boolean): string {
   const found = `${describe(line)} has ${count(width, 'column')}, but line ${layout.line} has ${layout.width}`;
   if (isFirst || line.startsWith('#')) return `${found}; ${NO_COMMENTS}`;
-  if (line.includes('\t')) return `${found}; a line with a tab is split at each tab, and only there`;
+  if (line.includes('\t') && !layout.isMixed)
+    return `${found}; separate all its columns with tabs, for a space beside them is taken as text`;
   return width > layout.width ? `${found}; if a token holds a space, separate the columns with tabs` : found;
 }
 
@@ -37,7 +48,7 @@ function blockParser(
   let first = 1;
   let hasTabs = false;
   function add(line: string, number: number): void {
-    const cells = splitCells(line, atLeast, layout.width);
+    const cells = cellsOf(line, atLeast, layout);
     hasTabs ||= line.includes('\t');
     if (isBoundary(cells)) {
       emit({ line: first, rows, boundary: cells, hasTabs });
@@ -54,12 +65,13 @@ function blockParser(
 }
 
 function* read(text: string, options: FormatOptions): Generator<Entry<Sequence>> {
-  const layout = findLayout(text, 0, options);
+  const layout = findLayout(text, options);
   if (layout === undefined) return;
   if (layout.width === 1) {
     const reason = 'there is only 1 column; a line needs a token and a label, separated by a tab or spaces';
     throw new InputError(reason, { file: options.file, line: layout.line });
   }
+  refuseTreebank(text, layout, options);
   refuseTitle(text, layout, options);
   for (const { line, rows } of parseLines<Block>(text, (emit) => blockParser(layout, 0, options, emit))) {
     if (rows.length === 0) continue;
@@ -77,8 +89,9 @@ function* read(text: string, options: FormatOptions): Generator<Entry<Sequence>>
 const cannotHold = (what: string, value: unknown): string =>
   `a column file cannot hold the ${what} ${describe(value)}; use jsonl`;
 
-function layoutToAnswer(opening: string, { columns = 1, labels }: Predictor, options: FormatOptions): Layout {
-  const layout = findLayout(opening, columns, options) ?? { width: columns, line: 1 };
+function layoutToAnswer(opening: string, model: Predictor, options: FormatOptions): Layout {
+  const { columns = 1, labels } = model;
+  const layout = findLayout(opening, options, model) ?? { width: columns, line: 1 };
   const mayBeWider = options.layout?.usedColumns !== undefined;
   if (!mayBeWider && layout.width === columns + 1) refuseTitle(opening, layout, options, labels);
   else if (mayBeWider ? layout.width < columns : layout.width !== columns) {
@@ -150,7 +163,8 @@ export function readColumns(text: string, options: PartialOptions): Iterable<Exa
  */
 export function readColumns(text: string, options?: ReadOptions): Iterable<Example<string[][], string[]>>;
 export function readColumns(text: string, options: FormatOptions = {}): Iterable<Sequence> {
-  return examplesOf(text, () => read(text, options));
+  const checked: FormatOptions = checkOptions(options, { file: fileOption, partial: partialOption });
+  return examplesOf(text, () => read(text, checked));
 }
 
 function writeRow(cells: readonly string[], label: string, width: number): string {
@@ -160,7 +174,7 @@ function writeRow(cells: readonly string[], label: string, width: number): strin
   for (const cell of cells) {
     if (typeof cell !== 'string' || !fitsCell(cell)) throw new InputError(cannotHold('token', cell));
   }
-  if (width === 0 || cells[0] === DOCUMENT_MARK) throw new InputError(cannotHold('token', cells[0] ?? cells));
+  if (isBoundary(cells)) throw new InputError(cannotHold('token', cells[0] ?? cells));
   if (typeof label !== 'string' || !fitsLabel(label)) throw new InputError(cannotHold('label', label));
   // A reader drops a byte-order mark that starts a line.
   return `${cells[0].startsWith('\uFEFF') ? ' ' : ''}${cells.join('\t')}\t${label}\n`;

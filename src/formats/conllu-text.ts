@@ -4,6 +4,7 @@ import { count, describe } from '../structures/values';
 import { showFigure } from './answers';
 import { splitCells } from './column-cells';
 import { afterOpening, type LineParser, Lines, parseLines } from './lines';
+import { isBlankOrComment } from './recognition';
 import type { Entry, Source } from './types';
 
 const STANDARD_COLUMNS = ['id', 'form', 'lemma', 'upos', 'xpos', 'feats', 'head', 'deprel', 'deps', 'misc'];
@@ -27,11 +28,9 @@ function namesIn(comment: string): string[] | undefined {
   return list?.trim().toLowerCase().split(/\s+/);
 }
 
-const isPreamble = (line: string): boolean => /^\s*(#|$)/.test(line);
-
 function declaredColumns(text: string): string[] | undefined {
   const lines = new Lines(text);
-  for (let line = lines.next(); line !== undefined && isPreamble(line); line = lines.next()) {
+  for (let line = lines.next(); line !== undefined && isBlankOrComment(line); line = lines.next()) {
     const names = namesIn(line.trim());
     if (names !== undefined) return names;
   }
@@ -161,6 +160,6 @@ export const afterColumns = (
   open: (conllu: ConlluText) => LineParser,
 ): LineParser =>
   afterOpening(
-    (line) => !isPreamble(line) || namesIn(line.trim()) !== undefined,
+    (line) => !isBlankOrComment(line) || namesIn(line.trim()) !== undefined,
     (text) => open(new ConlluText({ file, text })),
   );

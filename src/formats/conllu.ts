@@ -14,6 +14,7 @@ import {
 import { examplesOf } from './examples';
 import { fileOption, labelColumnOption, partialOption } from './format-options';
 import { parseLines } from './lines';
+import { looksLikeConllu } from './recognition';
 import { textOf } from './stream';
 import type { Format, FormatOptions, Predictor, ReadOptions, Reply } from './types';
 
@@ -40,10 +41,11 @@ const treeOptions: OptionSpecs = {
 
 export const conllu: Format = {
   name: 'conllu',
-  extensions: ['.conllu', '.conllup'],
+  extensions: ['.conllu', '.conllup', '.conllx'],
   defaultStructure: 'tagger',
   structures: ['tagger', TREE],
   options: { labelColumn: labelColumnOption, ...treeOptions },
+  recognizes: looksLikeConllu,
   learnLayout: (sources, options) =>
     (options.structure === TREE ? learnTreeLayout : learnLabelLayout)(sources, options),
   read: (text, options) => (options.structure === TREE ? readTrees : readLabels)(text, options),

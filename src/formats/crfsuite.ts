@@ -1,10 +1,12 @@
 import { InputError, locate } from '../../bindings/errors';
+import { checkOptions } from '../structures/option-specs';
 import type { Choice, Example } from '../structures/types';
 import { describe } from '../structures/values';
 import { ask, type Rank, showFigure } from './answers';
 import { fitsLabel as fitsCell } from './column-cells';
 import { escapeField, type Item, parseItem, unescapeField } from './crfsuite-fields';
 import { examplesOf } from './examples';
+import { fileOption, partialOption } from './format-options';
 import { type LineParser, parseLines } from './lines';
 import { parseDecimal } from './numbers';
 import { readOpenLabel } from './open-labels';
@@ -150,5 +152,6 @@ export function readCrfsuite(
   options?: ReadOptions,
 ): Iterable<Example<(string[] | Record<string, number>)[], string[]>>;
 export function readCrfsuite(text: string, options: FormatOptions = {}): Iterable<Example<Item[], Choice[]>> {
-  return examplesOf(text, () => read(text, options));
+  const checked: FormatOptions = checkOptions(options, { file: fileOption, partial: partialOption });
+  return examplesOf(text, () => read(text, checked));
 }

@@ -1,11 +1,13 @@
 import { InputError, locate } from '../../bindings/errors';
 import { checkIterable } from '../model/examples';
-
+import { checkOptions } from '../structures/option-specs';
 import type { Example } from '../structures/types';
 import { describe, isRecord } from '../structures/values';
 import { examplesOf } from './examples';
+import { fileOption, partialOption } from './format-options';
 import { withMembers } from './json-members';
 import { type LineParser, parseLines } from './lines';
+import { looksLikeJson } from './recognition';
 import type { Emit, Entry, Format, FormatOptions, PartialOptions, Predictor, ReadOptions } from './types';
 
 interface Row {
@@ -77,6 +79,7 @@ export const jsonl: Format = {
   name: 'jsonl',
   extensions: ['.jsonl', '.ndjson'],
   defaultStructure: 'tagger',
+  recognizes: looksLikeJson,
   read,
   answer,
 };
@@ -91,7 +94,8 @@ export function readJsonl<Input = unknown, Output = unknown>(
   text: string,
   options: ReadOptions | PartialOptions = {},
 ): Iterable<Example<Input, Output>> {
-  return examplesOf(text, () => read(text, options)) as Iterable<Example<Input, Output>>;
+  const checked: FormatOptions = checkOptions(options, { file: fileOption, partial: partialOption });
+  return examplesOf(text, () => read(text, checked)) as Iterable<Example<Input, Output>>;
 }
 
 /** JSON would write a typed array as an object, NaN as null and a Map as `{}`, which all mean something else. */

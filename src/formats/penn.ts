@@ -8,6 +8,7 @@ import { examplesOf } from './examples';
 import { fileOption } from './format-options';
 import { afterOpening, type LineParser } from './lines';
 import { type Bracketed, bracketedTrees, isSkipped, showTree, treeParser } from './penn-brackets';
+import { withoutFunctionTags } from './penn-labels';
 import type { Emit, Entry, Format, FormatOptions, Predictor, ReadOptions } from './types';
 
 /** The options of `readPenn`. */
@@ -42,7 +43,7 @@ function startsTagged(text: string, options: ReadOptions): boolean {
 /** Takes function tags and indices off the labels, in place. Tags may hold a dash, and stay as they are. */
 function stripLabels(tree: Tree, hasTags: boolean): Tree {
   const isTag = hasTags && tree.children.length === 1 && typeof tree.children[0] === 'string';
-  if (!isTag) tree.label = /^[^-=]+/.exec(tree.label)?.[0] ?? tree.label;
+  if (!isTag) tree.label = withoutFunctionTags(tree.label);
   for (const child of tree.children) if (typeof child !== 'string') stripLabels(child, hasTags);
   return tree;
 }
@@ -88,7 +89,7 @@ function* read(text: string, options: FormatOptions): Generator<Entry<Example<Se
   }
 }
 
-type EmitSentence = (sentence: Sentence, line: number) => void;
+type EmitSentence = (sentence: Sentence, line: number, spellings?: readonly string[]) => void;
 
 /** Unlike a sentence that opens with a remark in brackets. */
 const TREE_START = /^\s*\(\s*([A-Z][^\s()]*\s*)?\(/;
@@ -111,34 +112,36 @@ const plainParser = (withTags: boolean, { file }: ReadOptions, emit: EmitSentenc
   },
 });
 
-function answerSentence(input: Sentence, model: Predictor): string {
+function answerSentence(input: Sentence, model: Predictor, spellings?: readonly string[]): string {
   const ranks = model
     .nBest?.(input)
-    .map(({ output, score }, index) => `# ${rankNote(index, score)}\n${showTree(output)}`);
-  return ranks?.join('') ?? showTree(model.predict(input));
+    .map(({ output, score }, index) => `# ${rankNote(index, score)}\n${showTree(output, spellings)}`);
+  return ranks?.join('') ?? showTree(model.predict(input), spellings);
 }
 
 /** The first line that is no comment says whether a file holds trees or plain sentences. */
 function answer({ columns = 1, marginals }: Predictor, options: FormatOptions, emit: Emit): LineParser {
   if (marginals) throw optionError('a penn file has no place for marginals; use --format jsonl');
   const { file } = options;
-  const ask: EmitSentence = (input, line) =>
+  const ask: EmitSentence = (input, line, spellings) =>
     emit({
       input,
-      answer: (model) => atLines({ file, lineOf: () => line }, () => answerSentence(input, model)),
+      answer: (model) => atLines({ file, lineOf: () => line }, () => answerSentence(input, model, spellings)),
     });
   return afterOpening(
     (line) => !isSkipped(line),
     (opening) =>
       /^[ \t]*\(/m.test(opening)
-        ? treeParser(options, (tree) => ask(inputOf(tree, columns > 1, MODEL_READS_TAGS, file), tree.line))
+        ? treeParser(options, (tree) =>
+            ask(inputOf(tree, columns > 1, MODEL_READS_TAGS, file), tree.line, tree.spellings),
+          )
         : plainParser(columns > 1, options, ask),
   );
 }
 
 export const penn: Format = {
   name: 'penn',
-  extensions: ['.penn', '.mrg', '.ptb', '.tree', '.trees'],
+  extensions: ['.penn', '.mrg', '.prd', '.ptb', '.tree', '.trees'],
   defaultStructure: 'grammar',
   structures: ['grammar'],
   options: {

@@ -90,6 +90,8 @@ export interface Format {
   /** The kinds of structure whose data it can hold; absent if it holds any. */
   readonly structures?: readonly string[];
   readonly options?: OptionSpecs;
+  /** Whether a file whose name says nothing is of this format, going by its text or the start of that. */
+  recognizes?(text: string): boolean;
   /** Whether these training files hold sets of labels, which makes `multilabel` their default structure. */
   isMultilabel?(sources: readonly Source[], options: FormatOptions): boolean;
   /** The layout of a model's training files. That in `options`, if any, belongs to the model it starts from. */

@@ -1,8 +1,10 @@
 import { InputError, LimitError } from '../../bindings/errors';
 import { Lines } from '../formats/lines';
+import { refuseOptions } from '../formats/no-options';
 import { parseDecimal } from '../formats/numbers';
 import { count, describe } from '../structures/values';
 import { MAX_ITEMS, MAX_SIZE } from './factor-graph-input';
+import type { FactorGraph } from './factor-graph-types';
 
 /** The words of a text, without comments. */
 class Words {
@@ -100,7 +102,9 @@ function readScores(words: Words, factor: number, size: number): number[] {
 export function readUai(text: string): {
   variables: number[];
   factors: { variables: number[]; scores: number[] }[];
-} {
+};
+export function readUai(text: string, options?: unknown): FactorGraph {
+  refuseOptions('readUai', options);
   if (typeof text !== 'string')
     throw new InputError(`readUai takes the text of a file, not ${describe(text)}`);
   const words = new Words(text);

@@ -29,6 +29,14 @@ describe('reading', () => {
     ['padded cells', TABBED.replaceAll('\t', ' \t ').replaceAll('\n', ' \n')],
     ['trailing tabs', TABBED.replaceAll('\n', '\t\t\n')],
     ['tabs on some lines', CLEAN.replace('cat NN I-NP', 'cat\tNN\tI-NP')],
+    ['a tab and then a space', CLEAN.replace(/^(\S+) /gm, '$1\t')],
+    ['a space and then a tab', CLEAN.replace(/ (\S+)$/gm, '\t$1')],
+    ['both on one line', TABBED.replace('NN\t', 'NN ')],
+    ['both on most lines', CLEAN.replace(/^([a-z]+|The) /gm, '$1\t')],
+    [
+      'joined files',
+      `\uFEFF-DOCSTART- -X-\tO\n${CLEAN.replace('\n\n', '\n\n\uFEFF\uFEFF-DOCSTART-\n\uFEFF')}`,
+    ],
     ['document marks', `-DOCSTART- -X- O\n\n${CLEAN.replace('\n\n', '\n-DOCSTART-\n')}`],
   ])('%s', (_, text) => expect(read(text)).toEqual(EXAMPLES));
 
@@ -36,6 +44,14 @@ describe('reading', () => {
     expect(read('New York\tplace name\n \tO\n\u00a0\tO\n')).toEqual([
       { input: [['New York'], [' '], ['\u00a0']], output: ['place name', 'O', 'O'] },
     ]);
+  });
+
+  test.each([
+    ['New York\tCITY\nLos Angeles\tCITY\nRhode Island\tSTATE\n', 'New York', 'CITY'],
+    ['a\tclass A\nb\tclass B\nc\tclass A\n', 'a', 'class A'],
+  ])('spaces that every line has may still be text: %j', (text, token, label) => {
+    const [{ input, output }] = read(text);
+    expect([input[0], output[0]]).toEqual([[token], label]);
   });
 
   test.each([
@@ -66,6 +82,10 @@ describe('reading', () => {
     ['quoted cells', TABBED.replace(/\S+/g, '"$&"'), /line 1: the cells are in quotes/],
     ['JSON', '{"input": ["a"], "output": ["X"]}\n', /line 1: .*--format jsonl/],
     ['LIBSVM', '+1 1:0.5 2:1\n-1 1:1e-3 2:-3 \n+1 1:.7 2:2\n', /line 1: .*--format libsvm/],
+    ['SVMlight', '+1 cost:2 1:5 # a\n-1 cost:1 1:3 # b\n+1 cost:2 1:7 # c\n', /line 1: .*--format libsvm/],
+    ['CoNLL-X', '1 a a X X _ 0 ROOT _ _\n2 b b Y Y _ 1 OBJ _ _\n', /line 1: .*--format conllu/],
+    ['labels that may be columns', 'a\tmain verb\nb\tproper noun\nc\tmain verb\n', /line 1: tabs and spaces/],
+    ['two words without a label', 'a\tX\nb\tY\nNew York\t\n', /line 3: .*1 column/],
     ['a comment further down', CLEAN.replace('\n\n', '\n\n# sent_id = 2\n'), /line 5: .*comments/],
   ])('refuses %s', (_, text, message) => {
     expect(() => read(text)).toThrow(InputError);
@@ -99,6 +119,12 @@ describe('answering', () => {
     expect(answer('a X\r\n\r\n\r\nb  Y')).toBe('a X a/X\n\n\nb Y b/Y\n');
     expect(answer('a b\tX\tO\n\n')).toBe('a b\tX\tO\ta b/X\n\n');
     expect(answer('')).toBe('');
+  });
+
+  test("goes by the model's columns where tabs and spaces are mixed", () => {
+    const labelled = { ...model, labels: ['O'] };
+    expect(answer('a\tX O\n', labelled)).toBe('a\tX\tO\ta/X\n');
+    expect(answer('a b\tX\n', labelled)).toBe('a b\tX\ta b/X\n');
   });
 
   test('gives document marks as many columns as any line', () => {

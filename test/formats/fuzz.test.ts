@@ -53,6 +53,15 @@ function fuzz(format, sample: string, model) {
   expect(answerOf(sample)).toBe(before);
 }
 
+test.each(formats.filter(({ name }) => name !== 'csv' && name !== 'arff'))(
+  'two $name files with byte-order marks read the same when they are joined',
+  (format) => {
+    const read = (text) => Array.from(format.read(text, {}), ({ example }) => example);
+    const part = `\uFEFF${SAMPLES[format.name]}\n`;
+    expect(read(part + part)).toEqual([...read(part), ...read(part)]);
+  },
+);
+
 test.each(formats)('a damaged $name file gives a result or a typed error', async (format) => {
   const sample = SAMPLES[format.name];
   const examples = Array.from(format.read(sample, {}), ({ example }) => example);

@@ -63,3 +63,25 @@ test('an answer holds sets, the empty one too', () => {
   const model = { labels: ['1', '2'], predict: (input) => (input[1] > 0 ? ['1', '2'] : []) };
   expect(answer(libsvm, '1:2\n1, 3 1:-3\n', model, { structure: 'multilabel' })).toBe('1,2 1:2\n 1:-3\n');
 });
+
+test("SVMlight's cost is the weight, wherever it stands", () => {
+  expect([...readLibsvm('+1 cost:2.5 qid:3 1:1 # a\n-1 2:1 cost:0\n')]).toEqual([
+    { input: { 1: 1 }, output: '1', group: '3', weight: 2.5 },
+    { input: { 2: 1 }, output: '-1', weight: 0 },
+  ]);
+  expect(() => [...readLibsvm('1 cost:-1 1:1')]).toThrow(/line 1: .*"cost:-1"/);
+});
+
+test("SVMhmm's lines make a chain for each qid", () => {
+  const text = '# tags\n1 qid:1 1:1 # a\n2 qid:1 2:1\n1 qid:2.1 3:1\n1 qid:2.2 4:1\n';
+  const options = { structure: 'chain' };
+  expect([...readLibsvm(text, options)]).toEqual([
+    { input: [{ 1: 1 }, { 2: 1 }], output: ['1', '2'] },
+    { input: [{ 3: 1 }, { 4: 1 }], output: ['1', '1'] },
+  ]);
+  const model = { predict: (tokens) => tokens.map((_, i) => `${i + 7}`) };
+  expect(answer(libsvm, text, model, options)).toBe(
+    '# tags\n7 qid:1 1:1 # a\n8 qid:1 2:1\n7 qid:2.1 3:1\n8 qid:2.2 4:1\n',
+  );
+  expect(() => [...readLibsvm('1 1:1', options)]).toThrow(/line 1: .*has a qid/);
+});

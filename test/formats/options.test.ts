@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { csv } from '../../src/formats/csv';
 import {
+  importCrfpp,
+  importCrfsuite,
   readArff,
   readColumns,
   readCrfsuite,
@@ -8,6 +10,7 @@ import {
   readLibsvm,
   writeJsonl,
 } from '../../src/formats/index';
+import { readUai } from '../../src/inference/index';
 
 const outputs = (examples) => Array.from(examples, ({ output }) => output);
 const ARFF = '@attribute x numeric\n@attribute y {0,1}\n@data\n2,1\n';
@@ -20,11 +23,10 @@ test('structure says whether a table has labels or sets of them', () => {
   expect(() => readArff(ARFF, { structure: 'multiclass', multilabel: true })).toThrow(/contradicts/);
 });
 
-test('the first readers still pass over the options of others', () => {
-  const shared = { file: null, labelColumn: 'upos', multilabel: 0 };
-  expect([...readLibsvm('2 1:1', shared)]).toHaveLength(1);
-  for (const read of [readJsonl, readColumns, readCrfsuite]) expect([...read('', shared)]).toEqual([]);
-});
+test.each([readColumns, readCrfsuite, readJsonl, readLibsvm, readUai, importCrfpp, importCrfsuite])(
+  '%o refuses an option that it does not know',
+  (read) => expect(() => read('', { partail: true })).toThrow(/unknown option 'partail'/),
+);
 
 test('one example is not written as no examples', () => {
   expect(() => writeJsonl({ input: ['a'], output: ['A'] })).toThrow(/examples must be an array/);

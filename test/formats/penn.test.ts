@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { hasData, readText } from '../../bench/data';
 import { readPenn, writePenn } from '../../src/formats/index';
+import { penn } from '../../src/formats/penn';
 import { exampleOf, taggedExampleOf, treeOf } from '../structures/grammar/support';
 import { failureOf } from '../structures/support';
+import { answer } from './predictor';
 
 const read = (text: string, options = {}) => [...readPenn(text, options)];
 
@@ -80,4 +82,38 @@ test('lines of SGML between trees are passed over, but not a tree inside one', (
   const tree = '( (IP (NN a) (SYM <b>)) )\n';
   expect(writePenn(readPenn(`<DOCID>X-1</DOCID>\n<S ID=1>\n${tree}</S>\n`))).toBe(tree);
   expect(() => [...readPenn('<S> (IP (NN a)) </S>')]).toThrow(/line 1: "<S>" is outside/);
+});
+
+const wordsOf = (text) => read(text, { wordsOnly: true })[0].input;
+
+test.each([
+  ['NP-SBJ=2-1', 'NP'],
+  ['ADVP|PRT-CLR', 'ADVP|PRT'],
+  ['PP-FROM-2', 'PP-FROM'],
+  ['TRIP-FALLBACK', 'TRIP'],
+  ...['CITY-NAME', 'TO-LOC', 'ARG-1', 'slot=time', '-'].map((label) => [label, label]),
+])('the label %s is read as %s', (label, expected) => {
+  expect(read(`(${label} a b)`)[0].output.label).toBe(expected);
+});
+
+test.each([
+  [String.raw`(S (NP f\(x\)) (SYM \)) 1\/2 \* -LCB- -RSB-)`, 'f(x) ) 1/2 * { ]'],
+  [String.raw`(S (NFP :\) (SYM \))`, ':\\ \\'],
+  ['(S (A \\()\n (B \\)))', '( )'],
+  ['(S (A a)\n (B (SYM \\))\n)', 'a \\'],
+  ['(S (NP-SBJ *) (VP say (SBAR 0 (S (NP *T*-1) (VP cost (NP $ 0 *U*) *?*)))))', 'say cost $ 0'],
+  ['(E (N 0) (OP *) (NP * note) (E 2 *-1) (SYM *T*))', '0 * * note 2 *-1 *T*'],
+])('escapes and traces in %s', (text, words) => expect(wordsOf(text)).toEqual(words.split(' ')));
+
+test('a backslash that may be at fault is named', () => {
+  expect(() => read('(S (A a)\n (SYM \\)))')).toThrow(/backslash in line 2/);
+});
+
+test('a word that looks like a trace is written so that it reads back', () => {
+  expect(wordsOf(writePenn([{ label: 'NP', children: ['*'] }]))).toEqual(['*']);
+});
+
+test('an answer spells its words as the input does', () => {
+  const model = { predict: (words) => ({ label: 'TOP', children: words }) };
+  expect(answer(penn, '(S -LCB- (NP *) 1\\/2)', model)).toBe('(TOP -LCB- 1\\/2)\n');
 });

@@ -6,6 +6,7 @@ import type { Model } from '../../model/types';
 import { type Tagger, tagger } from '../../structures/tagger';
 import { parseTemplates } from '../../structures/templates';
 import { count, describe } from '../../structures/values';
+import { refuseOptions } from '../no-options';
 import { parseDecimal } from '../numbers';
 import { importedModel, isUsableWeight } from './imported-model';
 
@@ -145,7 +146,9 @@ function readFeatures(block: Block, weights: Float32Array, labelCount: number, b
  * Opens the text model that CRF++'s `crf_learn -t` writes, as a tagger without a scheme. It reads the first
  * `model.columns` columns of a token, up to the last that a template uses, and passes over any others.
  */
-export function importCrfpp(text: string): Model<Tagger> {
+export function importCrfpp(text: string): Model<Tagger>;
+export function importCrfpp(text: string, options?: unknown): Model<Tagger> {
+  refuseOptions('importCrfpp', options);
   if (typeof text !== 'string')
     throw new ModelError(`importCrfpp takes the text of a model, as a string, not ${describe(text)}`);
   const [settings, labelBlock, templateBlock, features, weightBlock] = splitBlocks(

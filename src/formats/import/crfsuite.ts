@@ -6,6 +6,7 @@ import { CONSTANT_ROW, type Row } from '../../model/rows';
 import type { Model } from '../../model/types';
 import { type Chain, chain } from '../../structures/chain';
 import { describe, viewOf } from '../../structures/values';
+import { refuseOptions } from '../no-options';
 import { importedModel, isUsableWeight } from './imported-model';
 
 const VERSION = 100;
@@ -130,7 +131,9 @@ function readFeatures(chunk: Chunk, labelCount: number, attributes: readonly str
  * Opens a model file of CRFsuite, python-crfsuite or sklearn-crfsuite, as a chain without bias or scheme.
  * Give it the features that the model was trained on: the same lists or dictionaries as in Python.
  */
-export function importCrfsuite(bytes: ArrayBufferLike | ArrayBufferView): Model<Chain> {
+export function importCrfsuite(bytes: ArrayBufferLike | ArrayBufferView): Model<Chain>;
+export function importCrfsuite(bytes: ArrayBufferLike | ArrayBufferView, options?: unknown): Model<Chain> {
+  refuseOptions('importCrfsuite', options);
   const view = viewOf(bytes);
   if (view === undefined)
     throw new ModelError(
