@@ -1,15 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError, optionError } from '../../bindings/errors';
-import { columns } from '../formats/columns';
-import { csv } from '../formats/csv';
-import { isTable } from '../formats/csv/tab-separated';
-import { formatOfFile, formats, holds } from '../formats/table';
+import { afterOpening } from '../formats/lines';
+import { isBlankOrComment } from '../formats/recognition';
+import { formats, holds } from '../formats/table';
 import type { DataLayout, Entry, Format, FormatOptions } from '../formats/types';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
 import type { Example } from '../structures/types';
-import { articleOf } from '../structures/values';
+import { formatOf } from './file-format';
 import { addOptionFlags, flagOf, givenOptions } from './option-flags';
-import { nameOf, readText, STANDARD_INPUT, streamText } from './read-files';
+import { nameOf, readText, streamText } from './read-files';
 
 export interface DataFlags {
   readonly format?: string;
@@ -18,7 +17,8 @@ export interface DataFlags {
 
 /** What data is read for: a kind of structure and, if a model has one, the layout of its training files. */
 export interface Purpose {
-  readonly kind: string;
+  /** Without one, the first file is read for the default structure of its format, and so are the others. */
+  readonly kind?: string;
   readonly layout?: DataLayout;
   /** Whether outputs may be known only in part. */
   readonly partial?: boolean;
@@ -34,7 +34,9 @@ export interface DataFile extends Reading {
   readonly text: string;
 }
 
-export interface DataStream extends Reading {
+export interface DataStream {
+  readonly format: Pick<Format, 'answer'>;
+  readonly options: { readonly file: string };
   readonly chunks: AsyncIterator<string>;
   /** Lets go of the file, even while a chunk is awaited. */
   close(): void;
@@ -62,26 +64,6 @@ export function addDataFlags(command: Command): void {
   addOptionFlags(command, formatOptions);
 }
 
-const TAB_SEPARATED = /\.(tsv|tab)(\.gz)?$/i;
-
-/**
- * Standard input has no extension. It gets `columns` if that suits the structure, or else the format that the
- * model was trained from, or else the first that suits. A `.tsv` file is a table unless `columns` suits.
- */
-export function formatOf(path: string, flags: DataFlags, purpose?: Purpose): Format {
-  const suited = formats.filter((format) => purpose === undefined || holds(format, purpose.kind));
-  const named = formats.find(({ name }) => name === flags.format);
-  const usual =
-    suited.find(({ name }) => name === 'columns' || name === purpose?.layout?.format) ?? suited[0];
-  const isTableFile = TAB_SEPARATED.test(path) && !suited.includes(columns);
-  const format = named ?? (path === STANDARD_INPUT ? usual : isTableFile ? csv : formatOfFile(path));
-  if (purpose === undefined || suited.includes(format)) return format;
-  throw optionError(
-    `${nameOf(path)} is taken for ${format.name}, a format that cannot hold the data of ${articleOf(purpose.kind)} ${purpose.kind}; ` +
-      `use --format ${suited.map(({ name }) => name).join(' or ')}`,
-  );
-}
-
 function optionsFor(format: Format, command: Command, path: string): FormatOptions {
   const given = givenOptions(command, formatOptions);
   for (const name of Object.keys(given)) {
@@ -98,13 +80,13 @@ function optionsFor(format: Format, command: Command, path: string): FormatOptio
 const withLayout = <File extends Reading>(file: File, layout: DataLayout | undefined): File =>
   layout?.format === file.format.name ? { ...file, options: { ...file.options, layout } } : file;
 
-function readingOf(path: string, command: Command, purpose: Purpose): Reading {
-  const format = formatOf(path, command.opts<DataFlags>(), purpose);
+function readingOf(path: string, text: string, command: Command, purpose: Purpose): Reading {
+  const format = formatOf({ path, text, named: command.opts<DataFlags>().format, ...purpose });
   const options = {
     ...optionsFor(format, command, path),
     file: nameOf(path),
     partial: purpose.partial,
-    structure: purpose.kind,
+    structure: purpose.kind ?? format.defaultStructure,
   };
   return withLayout({ format, options }, purpose.layout);
 }
@@ -112,24 +94,24 @@ function readingOf(path: string, command: Command, purpose: Purpose): Reading {
 const NAME_ENCODING = 'name its encoding with --encoding, such as windows-1252 or utf-16le';
 const encodingOf = (command: Command): string => command.opts<DataFlags>().encoding ?? 'utf-8';
 
-/** The format of a training file for which no structure is named. That of a `.tsv` file goes by its content. */
-export async function foundFormatOf(path: string, command: Command): Promise<Format> {
-  const flags = command.opts<DataFlags>();
-  if (flags.format !== undefined || !TAB_SEPARATED.test(path)) return formatOf(path, flags);
-  return isTable(await readText(path, encodingOf(command), NAME_ENCODING)) ? csv : columns;
+async function readDataFile(path: string, command: Command, purpose: Purpose): Promise<DataFile> {
+  const text = await readText(path, encodingOf(command), NAME_ENCODING);
+  return { ...readingOf(path, text, command, purpose), text };
 }
 
-export async function readDataFile(path: string, command: Command, purpose: Purpose): Promise<DataFile> {
-  return {
-    ...readingOf(path, command, purpose),
-    text: await readText(path, encodingOf(command), NAME_ENCODING),
-  };
-}
-
+/** Its format is settled at its first line of data. */
 export function streamDataFile(path: string, command: Command, purpose: Purpose): DataStream {
+  const answer: Format['answer'] = (model, _, emit) =>
+    afterOpening(
+      (line) => !isBlankOrComment(line),
+      (opening) => {
+        const { format, options } = readingOf(path, opening, command, purpose);
+        return format.answer(model, options, emit);
+      },
+    );
   const reading = new AbortController();
   const chunks = streamText(path, encodingOf(command), NAME_ENCODING, reading.signal);
-  return { ...readingOf(path, command, purpose), chunks, close: () => reading.abort() };
+  return { format: { answer }, options: { file: nameOf(path) }, chunks, close: () => reading.abort() };
 }
 
 /** The examples of several files, one at a time. */
@@ -144,7 +126,10 @@ export class Examples implements Iterable<Example> {
 
   static async open(paths: readonly string[], command: Command, purpose: Purpose): Promise<Examples> {
     const files: DataFile[] = [];
-    for (const path of paths) files.push(await readDataFile(path, command, purpose));
+    for (const path of paths) {
+      const kind = purpose.kind ?? files.at(0)?.options.structure;
+      files.push(await readDataFile(path, command, { ...purpose, kind }));
+    }
     return new Examples(files, purpose.layout);
   }
 

@@ -6,7 +6,7 @@ import { checkTraining } from '../learners/train';
 import type { Options } from '../structures/definition';
 import { checkStructure, type Tasks } from '../structures/table';
 import type { Structure } from '../structures/types';
-import { addDataFlags, type DataFlags, Examples, formatOf, foundFormatOf } from './data-files';
+import { addDataFlags, type DataFlags, Examples } from './data-files';
 import { checkTrainingLabels } from './label-checks';
 import { purposeOf, readModel } from './model-files';
 import { addOptionFlags, givenOptions } from './option-flags';
@@ -74,14 +74,9 @@ export async function openJob(
   const base = adapt && purposeOf(adapt);
   const { partial } = options as { partial?: boolean };
   const named = flags.structure ?? base?.kind;
-  const format =
-    named === undefined ? await foundFormatOf(paths[0], command) : formatOf(paths[0], flags, base);
-  const mustLook = named === undefined && format.isMultilabel !== undefined;
-  const opened = mustLook
-    ? await Examples.open(paths, command, { kind: format.defaultStructure, partial })
-    : undefined;
+  const opened = named === undefined ? await Examples.open(paths, command, { partial }) : undefined;
   const sets = opened?.asMultilabel();
-  const kind = named ?? (sets ? 'multilabel' : format.defaultStructure);
+  const kind = opened ? (sets ? 'multilabel' : opened.format.defaultStructure) : (named as string);
   const structure = await givenStructure(command, kind);
   const checked = checkStructure(structure);
   const unread = flags.validation === undefined ? undefined : [];
@@ -100,7 +95,7 @@ export async function openJob(
   const fail = (error: unknown): never => {
     if (validation && error instanceof InputError && error.reason.startsWith('validation'))
       throw validation.locate(error);
-    throw locateInFiles(adapt ? error : suggestStructure(error, format, flags), examples, flags);
+    throw locateInFiles(adapt ? error : suggestStructure(error, examples.format, flags), examples, flags);
   };
   return { kind: checked.kind, structure, examples, validation, options: { ...options, validation }, fail };
 }

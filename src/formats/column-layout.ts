@@ -55,7 +55,7 @@ function otherKind(text: string, sample: readonly Row[]): string | undefined {
   if (sample.every((row) => row.cells.length > 1 && /^".+"$/.test(labelOf(row))))
     return 'the cells are in quotes, which a column file takes literally; save it without quoting';
   if (sample.length >= ROWS_FOR_CONVENTION && looksLikeLibsvm(text))
-    return 'these lines are a label and index:value pairs, not columns; read them with --format libsvm';
+    return 'these lines are a label and index:value pairs, not columns; read them with --format libsvm or crfsuite';
   return undefined;
 }
 

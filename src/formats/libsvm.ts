@@ -18,6 +18,9 @@ export interface LibsvmOptions extends ReadOptions {
   readonly multilabel?: boolean;
 }
 
+/** CRFsuite's attributes may be indices too, but they have tabs between them, and empty lines between sequences. */
+const TABBED_SEQUENCES = /\t\S+\r?\n\r?\n\S/;
+
 const chainOptions: OptionSpecs = {
   file: fileOption,
   structure: { type: 'choice', choices: ['chain'], help: '' },
@@ -65,7 +68,7 @@ export const libsvm: Format = {
   extensions: ['.libsvm', '.svm', '.svmlight'],
   defaultStructure: 'multiclass',
   structures: ['multiclass', 'multilabel', 'chain'],
-  recognizes: looksLikeLibsvm,
+  recognizes: (text) => looksLikeLibsvm(text) && !TABBED_SEQUENCES.test(text),
   isMultilabel: (sources) =>
     sources.some(({ text }) => SEVERAL_LABELS.test(text) || COUNTS.test(new Lines(text).next() ?? '')),
   read: (text, options) => (options.structure === 'chain' ? readChains : readInstances)(text, options),

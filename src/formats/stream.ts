@@ -21,7 +21,7 @@ export class ReplyStream {
   #record = { line: 1, characters: 0 };
 
   constructor(
-    format: Format,
+    format: Pick<Format, 'answer'>,
     model: Predictor,
     private readonly options: FormatOptions,
   ) {
