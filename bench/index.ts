@@ -8,6 +8,7 @@ import type { Settings, Suite } from './suite';
 import { accuracy } from './suites/accuracy';
 import { alignment } from './suites/alignment';
 import { chunking } from './suites/chunking';
+import { classifying } from './suites/classifying';
 import { coldStart } from './suites/cold-start';
 import { cuts } from './suites/cuts';
 import { dependencies, parsing } from './suites/dependencies';
@@ -29,6 +30,7 @@ import { shards } from './suites/shards';
 const SUITES: Record<string, Suite> = {
   chunking,
   accuracy,
+  classifying,
   learners,
   optima,
   relaxation,
@@ -53,7 +55,7 @@ const SUITES: Record<string, Suite> = {
 const ENVIRONMENT = `
 Environment:
   MAXMARGIN_DATA    the folder of public data; without it, a suite says what to download
-  MAXMARGIN_PYTHON  a Python with python-crfsuite; without it, micromamba installs one in .cache/
+  MAXMARGIN_PYTHON  a Python with python-crfsuite and scikit-learn; without it, micromamba installs one in .cache/
 
 Results go to standard output as Markdown. Flags follow "--": npm run bench -- chunking --repeats 1`;
 

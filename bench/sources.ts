@@ -75,6 +75,17 @@ export const SOURCES = {
       ]),
     ),
   ),
+  banking77: {
+    'train.csv.gz': 'banking_data/train.csv in the GitHub repository PolyAI-LDN/task-specific-datasets',
+    'test.csv.gz': 'test.csv, beside it',
+  },
+  tables: {
+    'adult-train.csv.gz': 'adult-train.csv in the GitHub repository jbrownlee/Datasets',
+    'adult-test.csv.gz': 'adult-test.csv, beside it',
+    'iris.csv.gz': "scikit-learn's load_iris, with a header and the label last",
+    'wine.csv.gz': 'its load_wine, likewise',
+    'digits.csv.gz': 'its load_digits, likewise',
+  },
   uai: {
     'map-solutions.json':
       'the best assignment and logScore of each model, beside the models themselves: NAME.uai.gz from data/ in the GitHub repository andre-martins/AD3',
