@@ -78,6 +78,7 @@ test.each([
   [['1', '2', 'l0'], /line 4: .*mixes numbers with text: "l0" here and "1" on line 2.*--text-columns/],
   [['1.5', 'refused', 'refused', 'refused', '2', '3'], /mixes numbers with text/],
   [['1', '0x1F'], /mixes/],
+  [['12.25', '08.50'], /line 3: .*mixes codes with fractions/],
   [['$5', '€6'], /line 3: .*mixes units: "€6" here and "\$5" on line 2/],
   [['1', '2', '5 million'], /line 4: .*mixes units/],
   [['5%', '6%', '0.07'], /line 4: .*"0.07", but its numbers are in %/],
@@ -166,6 +167,7 @@ test.each([
   ['x,y\n1,5,a\n2,5,b\n', /line 2: this row has 3 cells/],
   ['x,y\n"two\nlines",a\nb\n', /line 4: this row has 1 cell/],
   ['x,y\na,b\n"open,a\nsay "hi",b\n', /line 3: a cell that starts with a quote/],
+  ['w,x,y\na,b,c\nx,w,y\nb,a,c\n', /line 3: .*another order/],
   ['x,x,y\n1,2,a\n', /two columns are named "x"/],
   ['x,,y\n1,2,a\n', /column 2 has no name/],
   ['x,y\n1,a\n2,\n', /line 3: the label.* is empty/],
@@ -248,6 +250,13 @@ describe('an answer', () => {
     const options = trainedOn('a,1.5,red\na,2,red\n', { labelColumn: 'column1' });
     expect(answer(csv, 'b, 3, red\n', echo, options)).toBe('b,3,red,3/red\n');
     expect(answer(csv, '3,red\n', echo, options)).toBe('3,red,3/red\n');
+    expect(() => answer(csv, '7,b,3,red\n', echo, options)).toThrow(/line 1: .*4 cells.*2 inputs/);
+  });
+
+  test('takes a whole line for the only column', () => {
+    expect(answer(csv, 'text\nwell, no\n', echo, trainedOn('text,y\nyes,a'))).toBe(
+      'text,prediction\n"well, no","well, no"\n',
+    );
   });
 });
 

@@ -79,7 +79,12 @@ function classify(name: string, surveys: readonly ColumnSurvey[]): Column {
     const areDates = texts.length > 0 && seen('text', 'code', 'address').length === 0;
     return (areDates && dateColumn(name, surveys)) || textColumn(name, surveys);
   }
-  if (codes.length > 0) return textColumn(name, surveys);
+  if (codes.length > 0) {
+    // Beside fractions, 08.50 may be a padded number as well as a code.
+    const [fraction] = surveys.flatMap(({ needs }) => needs.point ?? needs.comma ?? []);
+    if (fraction === undefined || texts.length > 0 || areFew(surveys)) return textColumn(name, surveys);
+    throw mixture(name, 'codes with fractions', codes[0], fraction);
+  }
   if (texts.length > 0) {
     if (isTextUsual(surveys, total(texts), total(numbers))) return textColumn(name, surveys);
     const [odd, usual] = total(texts) <= total(numbers) ? [texts, numbers] : [numbers, texts];

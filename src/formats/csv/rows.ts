@@ -94,7 +94,7 @@ export class RowSplitter {
 
 /** A spreadsheet would run text that starts like a formula, so that gets an apostrophe. A number is no formula. */
 function defused(cell: string): string {
-  if (!/^[\t\r]|^\s*[=+\-@＝＋－＠]/.test(cell) || /^ *[+-] *$/.test(cell)) return cell;
+  if (!/^[\t\r]|^\s*[=+\-@＝＋－＠]/.test(cell) || /^ *[+-][\d.,]* *$/.test(cell)) return cell;
   return /^ *[+-]/.test(cell) && amountIn(cell.trim()) ? cell : `'${cell}`;
 }
 

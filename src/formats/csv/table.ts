@@ -69,10 +69,24 @@ export class Table {
       if (row.line < first.line + Number(hasHeader)) continue;
       const start = row.cells[0].trim().toLowerCase();
       if (this.#repeatStarts.has(start) && this.#repeats.has(rowKey(row))) continue;
+      if (hasHeader && this.#isReordered(row)) {
+        const reason = 'this row repeats the header in another order; give the parts as separate files';
+        throw new InputError(reason, { file: this.file, line: row.line });
+      }
       if (row.cells.length === this.names.length) body.push(row);
       else if (start !== '```') body.push(this.#fit(row));
     }
     return body;
+  }
+
+  #isReordered({ cells }: Row): boolean {
+    const isName = (cell: string): boolean => this.indices.has(cell.trim());
+    return (
+      cells.length > 2 &&
+      cells.every(isName) &&
+      new Set(cells).size === this.names.length &&
+      !/^\d/.test(cells[0])
+    );
   }
 
   #fit({ line, cells }: Row): Row {
@@ -80,6 +94,8 @@ export class Table {
     // A delimiter at the end of some lines adds only empty cells.
     if (![...cells.slice(names.length), ...head.first.cells.slice(cells.length)].some(isFilled))
       return { line, cells: names.map((_, column) => cells[column] ?? '') };
+    // Below a single name, a comma can only be part of the cell.
+    if (names.length === 1 && head.hasHeader) return { line, cells: [cells.join(head.delimiter)] };
     const hint =
       cells.length > names.length
         ? `a cell that holds ${describe(head.delimiter)} needs quotes, and a title above the header may fill only one cell`
@@ -157,6 +173,10 @@ export class TableReader {
       this.#lines >= SAMPLED_ROWS || (this.#lines > TOP_ROWS && sample.text.length > SAMPLED_CHARACTERS);
     if (!sample.isWhole && !isEnough) return undefined;
     const head = findHead(sample, labelColumn);
+    if (head?.hasHeader === false && layout?.hasHeader === false) {
+      const reason = `this row has ${count(head.first.cells.length, 'cell')}, but the training data has ${count(layout.columns.length, 'input')} and a label`;
+      throw new InputError(reason, { file, line: head.first.line });
+    }
     if (head !== undefined) return new Table(file, head);
     const splitter = new RowSplitter(',');
     splitter.split(sample.text, true);
