@@ -61,8 +61,9 @@ export const rowKey = ({ cells }: Row): string =>
 
 /** The rows of the same width but for copies, since files that were joined repeat their header. */
 function othersThan(row: Row, below: readonly Row[]): Row[] {
-  const key = rowKey(row);
-  return below.filter((other) => other.cells.length === row.cells.length && rowKey(other) !== key);
+  const anyOrder = (each: Row): string => rowKey(each).split('\n').sort().join();
+  const key = anyOrder(row);
+  return below.filter((other) => other.cells.length === row.cells.length && anyOrder(other) !== key);
 }
 
 /** Whether a row has a word, or a name such as `90%`, above a column of bare numbers or dates. */

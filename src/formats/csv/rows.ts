@@ -62,7 +62,12 @@ export class RowSplitter {
   /** A long row is tried again only when it has doubled, so that the time stays linear. */
   #nextTry = 0;
 
-  constructor(private readonly delimiter: string) {}
+  /** `Papa.parse` makes a streamer for each call, which keeps its rows alive until a full garbage collection. */
+  readonly #parser: Papa.Parser;
+
+  constructor(private readonly delimiter: string) {
+    this.#parser = new Papa.Parser({ delimiter, newline: '\n' });
+  }
 
   split(block: string, isLast: boolean): Row[] {
     const staysOpen = this.#rest !== '' && !/["\t]/.test(block);
@@ -70,11 +75,8 @@ export class RowSplitter {
     const canWait = !isLast && this.#rest.length <= LONGEST_ROW;
     if (this.#rest === '' || (canWait && (staysOpen || this.#rest.length < this.#nextTry))) return [];
     const text = this.#rest.endsWith('\n') ? this.#rest : `${this.#rest}\n`;
-    const { delimiter } = this;
-    const { data, errors } = Papa.parse<string[]>(withPlainQuotes(text, delimiter, isLast), {
-      delimiter,
-      newline: '\n',
-    });
+    const plain = withPlainQuotes(text, this.delimiter, isLast);
+    const { data, errors }: Papa.ParseResult<string[]> = this.#parser.parse(plain, 0, false);
     const [fault] = errors;
     const rows: Row[] = [];
     const [firstLine, hasQuotes] = [this.#line, text.includes('"')];
