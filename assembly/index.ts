@@ -17,6 +17,7 @@ export * from './api/min-cut';
 export * from './api/multilabel';
 export * from './api/noise';
 export * from './api/prediction';
+export * from './api/scales';
 export * from './api/shards';
 export { openPacket, RESULT } from './api/state';
 export * from './api/text';

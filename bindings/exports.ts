@@ -55,6 +55,13 @@ export interface Calls
     WeightCalls {
   setDenseWidth(table: number, width: number): void;
   addSites(table: number, count: number): void;
+  rowOfName(table: number): number;
+  setScales(table: number): void;
+  holdNumbers(): void;
+  summariseNumbers(table: number): number;
+  sampleNumbers(rowCount: number, size: number): void;
+  releaseNumbers(table: number): void;
+  stopHoldingNumbers(): void;
   endExample(nodeCount: number, weight: number): void;
   clearExamples(): void;
   setTemplates(): void;

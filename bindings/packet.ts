@@ -9,6 +9,7 @@ export class PacketWriter {
   #ints = new Int32Array(256);
   #floats = new Float32Array(this.#ints.buffer);
   #units = new Uint16Array(this.#ints.buffer);
+  #view = new DataView(this.#ints.buffer);
 
   /** Writes an integer and returns its index, for `patch`. */
   int(value: number): number {
@@ -24,6 +25,21 @@ export class PacketWriter {
   float(value: number): void {
     this.#reserve(1);
     this.#floats[this.length++] = value;
+  }
+
+  double(value: number): void {
+    this.#reserve(2);
+    this.#view.setFloat64(4 * this.length, value, true);
+    this.length += 2;
+  }
+
+  /** Writes a run of the values. Anything that is no number becomes NaN. */
+  doubles(values: ArrayLike<unknown>, start = 0, count = values.length): void {
+    this.#reserve(2 * count);
+    const view = this.#view;
+    for (let i = 0, at = 4 * this.length; i < count; i++, at += 8)
+      view.setFloat64(at, (values[start + i] ?? Number.NaN) as number, true);
+    this.length += 2 * count;
   }
 
   ints(values: ArrayLike<number>): void {
@@ -45,17 +61,19 @@ export class PacketWriter {
     this.length += wordCount;
   }
 
-  /** Writes `head + tail` as a length and UTF-16 units, without building that string. */
-  text(head: string, tail = ''): void {
+  /** Writes `head + tail` as a length and UTF-16 units, without building that string. Returns whether it is ASCII. */
+  text(head: string, tail = ''): boolean {
     const length = head.length + tail.length;
     const wordCount = 1 + Math.ceil(length / 2);
     this.#reserve(wordCount);
     this.#ints[this.length] = length;
     const units = this.#units;
     let at = 2 * this.length + 2;
-    for (let i = 0; i < head.length; i++) units[at++] = head.charCodeAt(i);
-    for (let i = 0; i < tail.length; i++) units[at++] = tail.charCodeAt(i);
+    let bits = 0;
+    for (let i = 0; i < head.length; i++) bits |= units[at++] = head.charCodeAt(i);
+    for (let i = 0; i < tail.length; i++) bits |= units[at++] = tail.charCodeAt(i);
     this.length += wordCount;
+    return bits < 128;
   }
 
   /** Copies the words out and starts afresh. */
@@ -79,6 +97,7 @@ export class PacketWriter {
     this.#ints = ints;
     this.#floats = new Float32Array(ints.buffer);
     this.#units = new Uint16Array(ints.buffer);
+    this.#view = new DataView(ints.buffer);
   }
 }
 

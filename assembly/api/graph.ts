@@ -2,9 +2,9 @@
 
 import { Edges } from '../structures/graph/edges';
 import { Graph } from '../structures/graph/graph';
-import { answer, examples, figures, packet, useStructure } from './state';
+import { answer, examples, figures, packet, reader, useStructure } from './state';
 
-const edges = new Edges(examples);
+const edges = new Edges(examples, reader);
 let graph!: Graph;
 
 /** Reads what `Edges.read` does, after the example's nodes were added. */

@@ -1,7 +1,7 @@
 // Puts sites and examples into the store.
 
 import { Templates } from '../features/templates';
-import { answer, examples, integers, packet } from './state';
+import { answer, examples, integers, packet, reader } from './state';
 
 const POSITIONS_AT_ONCE = 256;
 
@@ -14,7 +14,23 @@ export function setDenseWidth(table: i32, width: i32): void {
 
 /** Reads the attributes of `count` sites of one table. */
 export function addSites(table: i32, count: i32): void {
-  for (let i = 0; i < count; i++) examples.readAttributes(examples.beginSite(table), packet);
+  for (let i = 0; i < count; i++) {
+    examples.beginSite(table);
+    reader.read(packet);
+  }
+}
+
+/** Reads a name, and returns its row. A table that lacks it gains it, with no weights. */
+export function rowOfName(index: i32): i32 {
+  const table = examples.table(index);
+  const row = table.firstNamedRow + table.names.read(packet, true);
+  table.handles.padTo(table.rowCount);
+  return row;
+}
+
+/** Reads what `Scales.read` does. */
+export function setScales(table: i32): void {
+  reader.scaler.scalesOf(table).read(packet);
 }
 
 export function endExample(nodeCount: i32, weight: f64): void {
@@ -50,7 +66,7 @@ export function expandSites(group: i32, table: i32, start: i32, end: i32, readsM
     for (let i = 0; i < positions; i++) {
       const site = examples.beginSite(table);
       examples.addNamed(site, templates.ids.at(i * count), count);
-      if (readsMore) examples.readAttributes(site, packet);
+      if (readsMore) reader.read(packet);
     }
   }
 }

@@ -1,5 +1,6 @@
 // One instance holds one model or one training run. This is what its exported functions share.
 
+import { SiteReader } from '../features/site-reader';
 import { Store } from '../features/store';
 import { Packet } from '../numeric/packet';
 import { Doubles, Ints, Vector } from '../numeric/vector';
@@ -7,6 +8,7 @@ import { Structure } from '../structures/structure';
 
 export const packet = new Packet();
 export const examples = new Store();
+export const reader = new SiteReader(examples);
 /** Where a function leaves a list of numbers for the host. */
 export const integers = new Ints();
 export const figures = new Doubles();

@@ -1,8 +1,6 @@
 import { floatCount } from '../numeric/memory';
-import { Packet } from '../numeric/packet';
 import { Doubles, Floats, Ints } from '../numeric/vector';
-import { StringBatch } from './string-batch';
-import { CONSTANT_ROW, Table } from './table';
+import { Table } from './table';
 import { Weights } from './weights';
 
 /** A node, an edge or a shared table: attributes, and through its table a row of states. */
@@ -60,8 +58,6 @@ export class Store {
   private readonly allValues: Floats = new Floats();
   private readonly allDense: Floats = new Floats();
   private readonly ones: Floats = new Floats();
-  private readonly named: StringBatch = new StringBatch();
-  private readonly namedValues: Floats = new Floats();
   private readonly joinedRows: Ints = new Ints();
   private readonly joinedValues: Floats = new Floats();
 
@@ -218,22 +214,6 @@ export class Store {
     while (this.ones.length < known) this.ones.push(1);
   }
 
-  /** Reads: whether to add the constant; a count of (value, name); the dense vector, if the table has one. */
-  readAttributes(site: Site, packet: Packet): void {
-    const table = this.table(site.table);
-    if (packet.int() != 0) this.add(site, CONSTANT_ROW, 1);
-    const values = this.namedValues;
-    values.resize(packet.int());
-    for (let i = 0; i < values.length; i++) {
-      values[i] = packet.float();
-      this.named.read(packet);
-    }
-    this.named.lookUp(table.names, 0, this.isLearning);
-    for (let i = 0, ids = this.named.ids; i < values.length; i++)
-      if (ids[i] >= 0) this.add(site, table.firstNamedRow + ids[i], values[i]);
-    if (table.denseWidth > 0) this.addDense(site, packet.take(table.denseWidth), table.denseWidth);
-  }
-
   /** Makes one example of the sites added since the last. */
   endExample(nodeCount: i32, weight: f64): void {
     this.nodeStarts.push(this.nodeStarts[this.exampleCount] + nodeCount);
@@ -310,7 +290,7 @@ export class Store {
   }
 
   /** A vector that is mostly zeros is smaller and quicker as (row, value) pairs. */
-  private addDense(site: Site, vector: usize, width: i32): void {
+  addDense(site: Site, vector: usize, width: i32): void {
     let nonZero = 0;
     for (let i = 0; i < width; i++) nonZero += i32(load<f32>(vector + 4 * i) != 0);
     if (2 * nonZero > width) {

@@ -34,6 +34,11 @@ export class Packet {
     return load<f32>(this.take(1));
   }
 
+  @inline
+  double(): f64 {
+    return load<f64>(this.take(2));
+  }
+
   /** Steps over `length` UTF-16 units, padded to a whole word, and returns their address. */
   @inline
   text(length: i32): usize {

@@ -1,6 +1,8 @@
 import { JointFeatures } from '../features/joint';
 import { LinearFeatures } from '../features/linear';
+import { Scales } from '../features/numbers/scales';
 import { Parts } from '../features/parts';
+import { SiteReader } from '../features/site-reader';
 import { Store } from '../features/store';
 import { Table } from '../features/table';
 import { refuse, search } from '../host';
@@ -32,6 +34,7 @@ export class Custom extends Structure {
 
   constructor(
     store: Store,
+    private readonly scales: Scales,
     private readonly packet: Packet,
   ) {
     super(store);
@@ -51,9 +54,10 @@ export class Custom extends Structure {
     const packet = this.packet;
     let score: f64 = 0;
     for (let left = this.readCount(); left > 0; left--) {
-      const value = packet.float();
+      const value = SiteReader.value(packet);
       const id = this.table.names.read(packet, false);
-      if (id >= 0) score += value * this.weightOf(this.table.firstNamedRow + id);
+      const row = this.table.firstNamedRow + id;
+      if (id >= 0) score += this.scales.scaled(row, value) * this.weightOf(row);
     }
     return score;
   }
@@ -74,8 +78,9 @@ export class Custom extends Structure {
     store.open(example);
     for (let i = 0; i < store.count; i++) this.add(store.row(i), store.value(i));
     for (let left = this.readCount(); left > 0; left--) {
-      const value = packet.float();
-      this.add(this.table.firstNamedRow + this.table.names.read(packet, true), -value);
+      const value = SiteReader.value(packet);
+      const row = this.table.firstNamedRow + this.table.names.read(packet, true);
+      this.add(row, -this.scales.scaled(row, value));
     }
     const violation = lossScale * loss - this.gather();
     if (violation < -ROUNDING * this.size) refuse(WORSE_THAN_TRUTH, example, -violation);

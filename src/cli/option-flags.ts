@@ -43,7 +43,7 @@ const parseList = (text: string): unknown =>
 const ARGUMENTS: Record<Exclude<Leaf['type'], 'boolean'>, [string, (text: string) => unknown]> = {
   number: ['number', parseNumber],
   integer: ['n', parseNumber],
-  choice: ['name', String],
+  choice: ['name', (text) => text !== 'false' && text],
   text: ['text', String],
   labels: ['a,b,...', parseList],
   record: ['json', parseJson],

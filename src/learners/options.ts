@@ -75,6 +75,11 @@ export interface TrainOptions {
    * `multilabel()` take `{ missed, spurious }`.
    */
   readonly costs?: Readonly<Record<string, number | Readonly<Record<string, number>>>>;
+  /**
+   * By default, `'auto'`, each number is centred and standardised, and gets bins where there are examples enough.
+   * With `false` numbers are used as given.
+   */
+  readonly scale?: 'auto' | false;
   /** Drops the attributes that occur fewer times. The default is 1. */
   readonly minCount?: number;
   /**
@@ -164,6 +169,11 @@ export const trainingOptions: OptionSpecs = {
   costs: {
     type: 'record',
     help: 'cost of a wrong label, by true label or by pair: {"A": 2, "B": {"C": 0.5}}; for a matching: {"missed": 3, "spurious": 1}',
+  },
+  scale: {
+    type: 'choice',
+    choices: ['auto', false],
+    help: 'standardise numbers and give them bins, or with false use them as given (default: auto)',
   },
   minCount: { type: 'integer', min: 0, max: 1e9, default: 1, help: 'drop attributes that occur fewer times' },
   pairs: {

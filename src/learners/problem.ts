@@ -7,6 +7,7 @@ import { type CheckedStructure, definitions } from '../structures/table';
 import type { Task } from '../structures/types';
 import { addExamples, type Examples, type Reading } from './examples';
 import { type Census, sendKnowledge } from './latent';
+import { fitScales } from './scales/fit-scales';
 import type { Settings } from './settings';
 
 export interface Question extends Reading {
@@ -37,8 +38,10 @@ export async function poseProblem(core: Core, question: Question, pacer: Pacer):
   const { partial, hiddenStates = 1 } = settings;
   const options = { ...structure.options, partial, hiddenStates, ...extras };
   const codec = definitions[structure.kind].createCodec(core, options, known);
+  const finishScales = fitScales(core, codec, settings, known);
   const weights = await addExamples(core, codec, examples, settings, pacer, question);
-  const closed = { ...codec.close(), ...(hiddenStates > 1 && { hiddenStates }) };
+  const scales = finishScales();
+  const closed = { ...codec.close(), ...scales, ...(hiddenStates > 1 && { hiddenStates }) };
   const schema = codec.fitText ? await codec.fitText(closed, weights, pacer) : closed;
   const knowledge = partial || hiddenStates > 1 ? [...(codec.knowledge?.() ?? [])] : undefined;
   codec.sendTargets(settings.costs);

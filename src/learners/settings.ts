@@ -208,6 +208,14 @@ export function resolveOptions(
   const inherited = hooks.adapt?.header.training.learner as Learner;
   const hiddenStates = hooks.adapt?.header.schema.hiddenStates;
   if (hiddenStates !== undefined) given = { hiddenStates, ...given };
+  const scale = hooks.adapt
+    ? hooks.adapt.header.training.scale === 'auto' && 'auto'
+    : (given.scale ?? 'auto');
+  refuseUnless(
+    (given.scale ?? scale) === scale,
+    'adapt goes on with the scale of the old model; leave scale out',
+  );
+  given = { ...given, scale };
   const learner = given.learner ?? (Object.hasOwn(NOT_FOR, inherited) ? inherited : 'm3n');
   for (const name of NOT_FOR[learner]) {
     const takers = Object.entries(NOT_FOR).flatMap(([other, refused]) =>

@@ -6,34 +6,33 @@ import type { Header } from './header';
 import { tablesOf, type WeightTable } from './rows';
 import type { Session } from './session';
 
-/** Reads each row's name from the core once, however many sites have it. */
-function sourcesOf(table: WeightTable): (row: number) => Source {
+/** The terms of one table's sites, in the user's units. What it reads of a row it keeps, for many sites have it. */
+function termsOf(core: Core, table: WeightTable): (site: number, state: number, rival?: number) => Term[] {
   const sources = new Map<number, Source>();
-  return (row) => sources.get(row) ?? (sources.set(row, table.source(row)).get(row) as Source);
-}
-
-function termsOf(
-  core: Core,
-  sourceOf: (row: number) => Source,
-  site: number,
-  state: number,
-  rival = -1,
-): Term[] {
-  core.call.compareStates(site, state, rival);
-  const triples = core.doubles();
-  // An attribute that the input repeats is one record.
-  const rows = new Map<number, Term>();
-  for (let at = 0; at < triples.length; at += 3) {
-    const [row, value, difference] = [triples[at], triples[at + 1], triples[at + 2]];
-    if (difference === 0) continue;
-    const { attribute, component } = sourceOf(row);
-    const term: Term = rows.get(row) ?? { attribute, value: 0, contribution: 0 };
-    if (component !== undefined) term.component = component;
-    term.value += value;
-    term.contribution = term.value * difference;
-    rows.set(row, term);
-  }
-  return [...rows.values()].filter(({ contribution }) => contribution !== 0);
+  const scaledRows = new Map<number, ArrayLike<number>>();
+  return (site, state, rival = -1) => {
+    core.call.compareStates(site, state, rival);
+    const triples = core.doubles();
+    // An attribute that the input repeats is one record.
+    const [values, differences] = [new Map<number, number>(), new Map<number, number>()];
+    for (let at = 0; at < triples.length; at += 3) {
+      values.set(triples[at], (values.get(triples[at]) ?? 0) + triples[at + 1]);
+      differences.set(triples[at], triples[at + 2]);
+    }
+    table.units.restore(values);
+    const terms: Term[] = [];
+    for (const [row, value] of values) {
+      if (table.units.sharesOf(row) && !scaledRows.has(row)) scaledRows.set(row, table.shown(row).values);
+      const weights = scaledRows.get(row);
+      const contribution =
+        value * (weights ? weights[state] - (weights[rival] ?? 0) : (differences.get(row) as number));
+      if (contribution === 0) continue;
+      if (!sources.has(row)) sources.set(row, table.source(row));
+      const { attribute, component } = sources.get(row) as Source;
+      terms.push({ attribute, value, contribution, ...(component !== undefined && { component }) });
+    }
+    return terms;
+  };
 }
 
 /** Looks into the scores of the input that the core has just decoded. */
@@ -49,10 +48,8 @@ export const inspectorOf = (core: Core, terms: Inspector['terms']): Inspector =>
 /** Predicts, and lets the structure say why. */
 export function explain(session: Session, header: Header, input: unknown, constraints: unknown): unknown[] {
   const { core } = session;
-  const sources = tablesOf(core, header, 'explain').map(sourcesOf);
+  const terms = tablesOf(core, header, 'explain').map((table) => termsOf(core, table));
   session.setScores(input, constraints);
   requireOutput(core.call.decode());
-  return session.codec.explain(
-    inspectorOf(core, (table, ...states) => termsOf(core, sources[table], ...states)),
-  );
+  return session.codec.explain(inspectorOf(core, (table, ...states) => terms[table](...states)));
 }

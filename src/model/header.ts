@@ -1,5 +1,6 @@
 import type { Options, Schema, TableShape } from '../structures/definition';
-import { areDenseFields } from '../structures/features';
+import { areDenseFields, denseWidth } from '../structures/features/dense';
+import { checkScales } from '../structures/features/scales';
 import { MAX_HIDDEN_STATES, repeatEach } from '../structures/labels';
 import { checkOptions, type OptionSpecs } from '../structures/option-specs';
 import { type CheckedStructure, checkStructure, definitions, isKind } from '../structures/table';
@@ -59,7 +60,7 @@ export function checkHeader(json: unknown, sectionCount: number): Header {
   require(isKind(json.structure.kind), `unknown structure ${describe(json.structure.kind)}`);
   require(isRecord(json.structure.options), 'its structure has no options');
   const definition = definitions[checkStructure(json.structure).kind];
-  const { dense, tags, ...rest } = json.schema;
+  const { dense, scales = [], tags, ...rest } = json.schema;
   const { labels, resolved } = checkOptions(rest, schemaSpecs);
   require(labels !== undefined && resolved !== undefined, 'its schema is incomplete');
   checkOptions(resolved, definition.options);
@@ -83,12 +84,13 @@ export function checkHeader(json: unknown, sectionCount: number): Header {
   const { supportVectors = 0 } = header;
   const isCount = Number.isInteger(supportVectors) && supportVectors <= MAX_SUPPORT_VECTORS;
   require(isCount && hasKernel === supportVectors > 0, 'its count of support vectors is wrong');
+  const shapes = shapesOf(header);
+  require(Array.isArray(scales) && scales.length <= shapes.length, 'its scales are ill-formed');
+  for (const [table, each] of scales.entries()) checkScales(each, denseWidth(shapes[table].dense));
   const hasText = header.schema.textNorm !== undefined;
   require(hasText === (header.schema.resolved.text !== undefined), 'its text is described only in part');
   require(sectionCount ===
-    shapesOf(header).length +
-      (hasKernel ? 2 : 0) +
-      Number(hasText), `it is followed by ${sectionCount} sections`);
+    shapes.length + (hasKernel ? 2 : 0) + Number(hasText), `it is followed by ${sectionCount} sections`);
   // Freezing walks all of it, so a header nested too deep fails here.
   return deepFreeze(header);
 }

@@ -106,11 +106,13 @@ export function posteriorOf({ header, use, open }: Owner): TrainedPosterior {
     use(({ core }) => work(tablesOf(core, header, 'posterior'), core));
 
   function weights(options: WeightOptions = {}): Iterable<PosteriorWeight> {
-    const means = useTables((tables) => listWeights(tables, header, options, true));
+    const means = useTables((tables) =>
+      listWeights(tables, header, options, (mean) => distribution.variance(mean)),
+    );
     return {
       *[Symbol.iterator](): Generator<PosteriorWeight> {
-        for (const { weight, ...place } of means)
-          yield Object.assign(place, { mean: weight, variance: distribution.variance(weight) });
+        for (const { weight, variance = 0, ...place } of means)
+          yield Object.assign(place, { mean: weight, variance });
       },
     };
   }

@@ -4,13 +4,14 @@ import { type Core, withoutTrap } from '../../bindings/core';
 import { ModelError } from '../../bindings/errors';
 import { PacketReader } from '../../bindings/packet';
 import type { TableShape } from '../structures/definition';
-import { denseWidth } from '../structures/features';
+import { componentOf, denseWidth } from '../structures/features/dense';
+import type { Scales } from '../structures/features/scales';
+import { rowOf } from '../structures/features/send-scales';
 import type { Source } from '../structures/types';
 import type { ModelFile } from './file';
 import { type Header, shapesOf } from './header';
 import { Session } from './session';
-
-export const CONSTANT_ROW = 0;
+import { CONSTANT_ROW, UserUnits } from './user-units';
 
 /** Weights of one row. A state is a label's index, or `previous · labelCount + label` for a transition. */
 export interface Entries {
@@ -29,13 +30,16 @@ export class WeightTable {
   readonly stateCount: number;
   /** The first row that inputs can reach, for not every structure has a constant. */
   readonly firstRow: number;
+  readonly units: UserUnits;
   readonly #firstNamedRow: number;
 
   constructor(
     private readonly core: Core,
     readonly shape: TableShape,
     private readonly index: number,
+    scales: Scales | undefined,
   ) {
+    this.units = new UserUnits((key) => rowOf(core, index, key), shape.dense, scales);
     this.rowCount = core.call.countRows(index);
     this.stateCount = shape.labels.length * (shape.previous?.length ?? 1);
     this.firstRow = shape.hasConstant ? CONSTANT_ROW : CONSTANT_ROW + 1;
@@ -58,6 +62,20 @@ export class WeightTable {
     return { states: new Int32Array(this.stateCount).map((_, state) => state), values };
   }
 
+  /** A weight for each state in the user's units. Given the variance of a stored weight, it is their variances. */
+  shown(row: number, variance?: (weight: number) => number): Entries {
+    const values = new Float64Array(this.stateCount);
+    let states: Entries['states'] = [];
+    for (const [source, factor] of this.units.sharesOf(row) ?? [[row, 1]]) {
+      const stored = this.allEntries(source);
+      states = stored.states;
+      if (source < this.firstRow) continue;
+      for (let i = 0; i < values.length; i++)
+        values[i] += variance ? factor * factor * variance(stored.values[i]) : factor * stored.values[i];
+    }
+    return { states, values };
+  }
+
   key(row: number): Row['key'] {
     if (row < this.#firstNamedRow) return row;
     this.core.call.readRowName(this.index, row);
@@ -68,10 +86,8 @@ export class WeightTable {
     const key = this.key(row);
     if (typeof key === 'string') return { attribute: this.shape.nameOf?.(key) ?? key };
     if (key === CONSTANT_ROW) return { attribute: null };
-    const { dense } = this.shape;
-    let [field, component] = [0, key - 1];
-    while (component >= dense[field].width) component -= dense[field++].width;
-    return { attribute: dense[field].name, component };
+    const [{ name }, component] = componentOf(this.shape.dense, key - 1);
+    return { attribute: name, component };
   }
 }
 
@@ -82,7 +98,9 @@ export function tablesOf(core: Core, header: Header, caller: string): WeightTabl
       `${caller} needs weights on attributes, and a kernel model has support vectors instead; train without kernel`,
     );
   }
-  return shapesOf(header).map((shape, index) => new WeightTable(core, shape, index));
+  return shapesOf(header).map(
+    (shape, index) => new WeightTable(core, shape, index, header.schema.scales?.[index]),
+  );
 }
 
 /** A model file from the rows of each table. States must be in range; weights given twice add up. */

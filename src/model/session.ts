@@ -10,6 +10,7 @@ import { type Header, shapesOf } from './header';
 import { listBestLabellings } from './hidden-states';
 import { type Kernel, setKernel } from './kernel';
 import { snapshotOf } from './unchanged';
+import { CONSTANT_ROW, UserUnits } from './user-units';
 
 /** A model's structure in an instance of the core, which holds one input at a time. */
 export class Session {
@@ -35,6 +36,8 @@ export class Session {
     sections.slice(0, tableCount).forEach((section, table) => {
       this.core.sendBytes(section).loadTable(table, section.length);
     });
+    for (const [table, scales] of schema.scales?.entries() ?? [])
+      this.codec.features?.[table]?.useScales(scales, training.scale === 'auto');
     const [points, coefficients] = sections.slice(tableCount);
     if (supportVectors === undefined || points === undefined) return;
     setKernel(this.core, training.kernel as Kernel);
@@ -137,12 +140,23 @@ export class Session {
   }
 
   attributes(input: unknown): Attribute[] {
+    const { core } = this;
+    const { dense, scales } = this.#schema;
+    const keys: (string | number)[] = [CONSTANT_ROW];
+    const units = new UserUnits((key) => keys.push(key) - 1, dense, scales?.[0]);
     const attributes: Attribute[] = [];
     for (let position = 0, nodeCount = this.setInput(input); position < nodeCount; position++) {
-      this.core.call.listAttributes(position);
-      for (const reader = new PacketReader(this.core.bytes()); !reader.isDone; ) {
-        const value = reader.float();
-        attributes.push({ position, attribute: reader.text(), value });
+      const numbers = new Map<number, number>();
+      core.call.listAttributes(position);
+      for (const reader = new PacketReader(core.bytes()); !reader.isDone; ) {
+        const [value, attribute] = [reader.float(), reader.text()];
+        if (keys.includes(attribute)) numbers.set(keys.indexOf(attribute), value);
+        else attributes.push({ position, attribute, value });
+      }
+      units.restore(numbers);
+      for (const [index, value] of numbers) {
+        const attribute = keys[index];
+        if (typeof attribute === 'string' && value !== 0) attributes.push({ position, attribute, value });
       }
     }
     return attributes;

@@ -46,6 +46,7 @@ interface Slot {
   readonly row: number;
   readonly state: number;
   readonly weight: number;
+  readonly variance?: number;
 }
 
 /** Holds at most twice `count` at a time. Of equal weights, the earlier come first. */
@@ -82,13 +83,13 @@ function selectLabels(
   );
 }
 
-/** Checks the options at once. The result can be iterated any number of times. */
+/** Checks the options at once. The result can be iterated any number of times. With `varianceOf` it has the zeros too. */
 export function listWeights(
   tables: readonly WeightTable[],
   header: Header,
   options: unknown,
-  withZeros = false,
-): Iterable<Weight> {
+  varianceOf?: (weight: number) => number,
+): Iterable<Weight & { variance?: number }> {
   const { label, top }: WeightOptions = checkOptions(options, weightOptions);
   const { hiddenStates } = header.schema;
   const selections = selectLabels(tables, header, label);
@@ -99,11 +100,14 @@ export function listWeights(
       const size = isWanted.length;
       const isListed = (line: number, column: number): boolean =>
         table.shape.isUnordered ? line <= column && (isWanted[line] || isWanted[column]) : isWanted[column];
-      for (let row = table.firstRow; row < table.rowCount; row++) {
-        const { states, values } = withZeros ? table.allEntries(row) : table.entries(row);
+      for (let row = 0; row < table.rowCount; row++) {
+        const isScaled = table.units.sharesOf(row) !== undefined;
+        if (row < table.firstRow && !isScaled) continue;
+        const { states, values } = isScaled || varianceOf ? table.shown(row) : table.entries(row);
+        const variances = varianceOf && table.shown(row, varianceOf).values;
         for (let i = 0; i < states.length; i++) {
-          if (isListed(Math.floor(states[i] / size), states[i] % size))
-            yield { table, row, state: states[i], weight: values[i] };
+          if ((variances || values[i] !== 0) && isListed(Math.floor(states[i] / size), states[i] % size))
+            yield { table, row, state: states[i], weight: values[i], variance: variances?.[i] };
         }
       }
     }
@@ -113,7 +117,7 @@ export function listWeights(
     *[Symbol.iterator](): Generator<Weight> {
       let named: (Pick<Slot, 'table' | 'row'> & { source: Source }) | undefined;
       for (const slot of top === undefined ? slots() : largest(slots(), top)) {
-        const { table, row, state, weight } = slot;
+        const { table, row, state, weight, variance } = slot;
         if (named?.table !== table || named.row !== row) named = { table, row, source: table.source(row) };
         const { attribute, component } = named.source;
         const { labels, previous, partners, lineKey = 'previous' } = table.shape;
@@ -125,7 +129,7 @@ export function listWeights(
         if (hiddenStates && previous)
           record.previousSubState = Math.floor(state / labels.length) % hiddenStates;
         if (partners) record.previous = partners[state];
-        yield record;
+        yield variance === undefined ? record : Object.assign(record, { variance });
       }
     },
   };

@@ -1,6 +1,7 @@
 import type { Core } from '../../bindings/core';
 import type { Definition, Options, Schema } from './definition';
-import { biasOption, FeatureWriter } from './features';
+import { biasOption } from './features/reader';
+import { FeatureWriter } from './features/writer';
 import { labelsOption } from './labels';
 import { sequenceEvaluator } from './measures';
 import { checkOptions } from './option-specs';
@@ -24,6 +25,7 @@ function createEncoder(core: Core, options: Options, schema: Schema | null): Seq
   const nodes = new FeatureWriter(core, NODE_TABLE, options.bias as boolean, schema?.dense ?? null);
   const transitions = new FeatureWriter(core, EDGE_TABLE, true, []);
   return {
+    features: nodes,
     add(positions: readonly unknown[]): void {
       for (let position = 0; position < positions.length; position++)
         nodes.write(positions[position], position);

@@ -1,15 +1,12 @@
 import type { Core } from '../../bindings/core';
+import type { DenseField } from './features/dense';
+import type { Scales } from './features/scales';
+import type { FeatureWriter } from './features/writer';
 import type { Known } from './knowledge';
 import type { OptionSpecs } from './option-specs';
 import type { Evaluation, Source } from './types';
 
 export type Options = Readonly<Record<string, unknown>>;
-
-/** A dense vector that every site has. Its name is its key in the features, or `''` if it stands alone. */
-export interface DenseField {
-  readonly name: string;
-  readonly width: number;
-}
 
 /** What training learned about the shape of inputs and outputs. A model file holds it as JSON. */
 export interface Schema {
@@ -17,6 +14,8 @@ export interface Schema {
   /** Each label in the standard spelling of chunk tags, if the scheme binds some in another. */
   readonly tags?: readonly string[];
   readonly dense: readonly DenseField[];
+  /** For each of the codec's `features`. Without them, features are taken exactly as given. */
+  readonly scales?: readonly Scales[];
   /** The columns of a token. */
   readonly columns?: number;
   /** Whether a token may have further columns, which are passed over. */
@@ -72,6 +71,8 @@ export interface Paced {
 
 /** Carries one structure's inputs and outputs into one instance of the core, and its answers back. */
 export interface Codec {
+  /** What writes the features that users give, for the first tables in order. */
+  readonly features?: readonly FeatureWriter[];
   /** How many labels' worth of memory an output takes for each node, if not 1. It limits `nBest`. */
   readonly outputSize?: number;
   /** Whether its core is a chain, and `encodeKnown` makes of an object limits on neighbouring positions alone. */

@@ -2,7 +2,8 @@ import type { Core } from '../../bindings/core';
 import { checkKeys, encodeChoices, idsFrom, isPinned, readChoice } from './constraints';
 import type { Codec, Definition, Evaluator, HeldOut, Inspector, Options, Paced, Schema } from './definition';
 import { explainLabels } from './explain-labels';
-import { biasOption, FeatureWriter } from './features';
+import { biasOption } from './features/reader';
+import { FeatureWriter } from './features/writer';
 import { type Known, UNLABELLED } from './knowledge';
 import { checkChoice, checkLabel, LabelSet, labelsOption } from './labels';
 import { labelRecords } from './marginals';
@@ -68,6 +69,10 @@ class MulticlassCodec implements Codec {
     this.#labels = LabelSet.of(options, schema, MAX_LABELS);
     this.#features = new FeatureWriter(core, 0, options.bias as boolean, schema?.dense ?? null);
     this.#text = createTextReader(core, options, schema);
+  }
+
+  get features(): readonly FeatureWriter[] {
+    return [this.#features];
   }
 
   addInput(input: unknown): number {

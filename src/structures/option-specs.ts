@@ -14,7 +14,7 @@ interface Described {
 export type OptionSpec = Described &
   (
     | { readonly type: 'number' | 'integer'; readonly min: number; readonly max: number }
-    | { readonly type: 'choice'; readonly choices: readonly string[] }
+    | { readonly type: 'choice'; readonly choices: readonly (string | false)[] }
     | { readonly type: 'boolean' | 'text' | 'record' }
     | { readonly type: 'labels'; readonly mayBeEmpty?: boolean }
     | { readonly type: 'function' }

@@ -4,6 +4,7 @@ import { standardTags } from './chunk-tags';
 import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from './constraints';
 import type { Codec, HeldOut, Inspector, Options, Schema, TableShape } from './definition';
 import { explainLabels, type Touch } from './explain-labels';
+import type { FeatureWriter } from './features/writer';
 import type { Known } from './knowledge';
 import { checkChoices, checkOutputLength, LabelSet, repeatEach } from './labels';
 import { labelRecords } from './marginals';
@@ -50,6 +51,7 @@ function touchesOf(position: number, path: Int32Array, labelCount: number, siteC
 
 /** The input side of a sequence model. */
 export interface SequenceEncoder {
+  readonly features: FeatureWriter;
   /** Adds the sites of a sequence that is not empty, in the order that assembly/structures/chain.ts states. */
   add(positions: readonly unknown[]): void;
   schema(): Omit<Schema, 'labels'>;
@@ -70,6 +72,10 @@ export class SequenceCodec implements Codec {
     private readonly encoder: SequenceEncoder,
   ) {
     this.#labels = LabelSet.of(options, schema, MAX_LABELS);
+  }
+
+  get features(): readonly FeatureWriter[] {
+    return [this.encoder.features];
   }
 
   addInput(input: unknown): number {

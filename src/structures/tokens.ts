@@ -3,7 +3,7 @@ import { InputError, LimitError } from '../../bindings/errors';
 import { type TextForm, textFormOf } from '../text/text-form';
 import { builtInTemplates } from './built-in-templates';
 import type { Schema } from './definition';
-import { FeatureWriter } from './features';
+import { FeatureWriter } from './features/writer';
 import { EDGE_TABLE, NODE_TABLE, type SequenceEncoder } from './sequence';
 import {
   type Column,
@@ -32,7 +32,7 @@ export function cellsOf(token: unknown, position: number): readonly unknown[] {
 
 /** Hands tokens to the core, which expands templates over them. */
 export class TokenEncoder implements SequenceEncoder {
-  readonly #features: FeatureWriter;
+  readonly features: FeatureWriter;
   readonly #form: TextForm;
   readonly #takesExtraColumns: boolean;
   #columnCount = 0;
@@ -43,8 +43,9 @@ export class TokenEncoder implements SequenceEncoder {
     private readonly core: Core,
     private templates: string | undefined,
     schema: Schema | null,
+    private readonly defaultTemplates: (columnCount: number) => string = builtInTemplates,
   ) {
-    this.#features = new FeatureWriter(core, NODE_TABLE, false, schema?.dense ?? null);
+    this.features = new FeatureWriter(core, NODE_TABLE, false, schema?.dense ?? null, false);
     this.#form = textFormOf(schema);
     this.#takesExtraColumns = schema?.extraColumns === true;
     if (schema === null) return;
@@ -57,7 +58,7 @@ export class TokenEncoder implements SequenceEncoder {
     const { length } = tokens;
     if (this.#columnCount === 0) this.#compile(Math.max(1, cellsOf(tokens[0], 0).length));
     const columns = this.#columns;
-    let hasFeatures = this.#features.dense?.length !== 0;
+    let hasFeatures = this.features.dense?.length !== 0 || this.features.imputes;
     for (let position = 0; position < length; position++) {
       const token = tokens[position];
       const cells = this.#checkedCells(token, position);
@@ -66,7 +67,7 @@ export class TokenEncoder implements SequenceEncoder {
     }
     if (core.send().setCells(length) > 0) this.#writeFields(tokens, core.ints());
     for (let position = 0; hasFeatures && position < length; position++) {
-      this.#features.write((tokens[position] as { features?: unknown }).features, position);
+      this.features.write((tokens[position] as { features?: unknown }).features, position);
     }
     core.send().setFields();
     core.call.expandSites(NODE_GROUP, NODE_TABLE, 0, length, hasFeatures);
@@ -76,7 +77,7 @@ export class TokenEncoder implements SequenceEncoder {
 
   schema(): Omit<Schema, 'labels'> {
     return {
-      dense: this.#features.dense ?? [],
+      dense: this.features.dense ?? [],
       columns: this.#columnCount,
       ...(this.#takesExtraColumns && { extraColumns: true }),
       ...this.#form.saved,
@@ -114,7 +115,7 @@ export class TokenEncoder implements SequenceEncoder {
         `a token has ${columnCount} columns and the limit is ${MAX_COLUMNS}; for vectors, use features`,
       );
     }
-    this.templates ??= builtInTemplates(columnCount);
+    this.templates ??= this.defaultTemplates(columnCount);
     const templates = parseTemplates(this.templates);
     for (const { text, line, macros } of templates) {
       const missing = macros.find(({ column }) => column >= columnCount);

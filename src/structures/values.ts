@@ -19,8 +19,8 @@ export function viewOf(source: unknown): Uint8Array | undefined {
 export const MAX_VALUE = 1e12;
 
 /** The end of a message about a value that is no number, or is past `MAX_VALUE`. */
-export const mustBeFinite = (value: unknown, alternative = ''): string =>
-  `must be a finite number${Number.isFinite(value) ? ' of size at most 1e12' : ''}${alternative}, not ${describe(value)}`;
+export const mustBeFinite = (value: unknown, alternative = '', limit = '1e12'): string =>
+  `must be a finite number${Number.isFinite(value) ? ` of size at most ${limit}` : ''}${alternative}, not ${describe(value)}`;
 
 /** A user's value as an error message shows it. */
 export function describe(value: unknown): string {

@@ -19,13 +19,14 @@ export function optimumOf(problem: Enumeration, objective: Objective) {
   return { weights, value: valueAt(problem, objective, weights) };
 }
 
-/** Trains on a subject, with its costs if the learner takes them, and records every pass. */
+/** Trains on a subject's numbers as they are, with its costs if the learner takes them, and records every pass. */
 export async function fit(
   { structure, examples, costs }: Pick<Subject, 'structure' | 'examples' | 'costs'>,
   options: TrainOptions,
 ) {
   const passes: Progress[] = [];
   const model = await train(structure, examples, {
+    scale: false,
     ...(options.learner !== 'crf' && options.learner !== 'perceptron' && { costs }),
     ...options,
     onProgress: (progress) => passes.push(progress),

@@ -47,7 +47,10 @@ export const CASES = {
 
 export async function madeUp(name: string, options = {}) {
   const [structure, examples] = CASES[name];
-  return { model: await train(structure, examples, { C: 1, maxPasses: 20, ...options }), examples };
+  return {
+    model: await train(structure, examples, { C: 1, maxPasses: 20, scale: false, ...options }),
+    examples,
+  };
 }
 
 /** The same weights, as if they had been trained with other options. */

@@ -10,9 +10,9 @@ describe('a bad example is named with its place', () => {
   const second = (item: unknown, first: unknown = ['a']) => ({ input: [first, item], output: ['A', 'A'] });
 
   test.each([
-    ['chain', second({ k: Number.NaN }), 1, 'feature "k" must be a finite number, not NaN'],
+    ['chain', second({ k: Infinity }), 1, 'feature "k" must be a finite number, not Infinity'],
     ['chain', second({ n: { k: -Infinity } }), 1, 'feature "n:k" must be a finite number, not -Infinity'],
-    ['chain', second({ k: 1e39 }), 1, 'at most 1e12'],
+    ['chain', second({ k: 1e139 }), 1, 'at most 1e100'],
     ['chain', second([1, Infinity]), 1, 'item 1 of the dense vector'],
     ['chain', second([1, 2]), 1, 'none at the start of training'],
     ['chain', second(['a', 1]), 1, 'only names or only numbers'],

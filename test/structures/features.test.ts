@@ -9,8 +9,8 @@ test.each([
   [['a', 'b', 'a'], 'a=1 b=1 a=1'],
   [{ k: 'v', empty: '' }, 'k:v=1 empty:=1'],
   [{ k: ['x', 'y'] }, 'k:x=1 k:y=1'],
-  [{ k: -2.5, yes: true, no: false, zero: 0 }, 'k=-2.5 yes=1'],
-  [{ p: { k: 'v', q: { n: 3, list: ['x'] } } }, 'p:k:v=1 p:q:n=3 p:q:list:x=1'],
+  [{ k: -2.5, yes: true, no: false, zero: 0 }, 'yes=1 k=-2.5'],
+  [{ p: { k: 'v', q: { n: 3, list: ['x'] } } }, 'p:k:v=1 p:q:list:x=1 p:q:n=3'],
   [{ a: null, b: undefined, c: [], d: {}, e: new Float32Array() }, ''],
   [JSON.parse('{"__proto__": "😀\\n"}'), '__proto__:😀\n=1'],
   [Object.assign(Object.create(null), { k: 'v' }), 'k:v=1'],
@@ -94,7 +94,7 @@ describe('embeddings on tokens', async () => {
   test.each([
     ['word', 'position 1: the dense vector of width 3 is missing'],
     [{ text: 'word', features: [1, 2] }, 'position 1: the dense vector has width 2, not 3'],
-    [{ text: 'word', features: [1, Number.NaN, 2] }, 'position 1: item 1 of the dense vector'],
+    [{ text: 'word', features: [1, Infinity, 2] }, 'position 1: item 1 of the dense vector'],
   ])('%j is refused and leaves no trace', async (token, message) => {
     const { input, output } = examples[0];
     const before = model.score(input, output);

@@ -1,3 +1,4 @@
+import { SiteReader } from '../../features/site-reader';
 import { Store } from '../../features/store';
 import { StringTable } from '../../features/strings';
 import { refuse } from '../../host';
@@ -20,7 +21,10 @@ export class Edges {
   private readonly starts: Ints = new Ints();
   private readonly distinct: StringTable = new StringTable();
 
-  constructor(private readonly store: Store) {
+  constructor(
+    private readonly store: Store,
+    private readonly reader: SiteReader,
+  ) {
     this.starts.push(0);
   }
 
@@ -60,7 +64,8 @@ export class Edges {
       const site = firstSite + this.distinct.idOf(start, <i32>(packet.take(0) - start) >> 1, true);
       if (site == store.siteCount) {
         Edges.moveTo(packet, start);
-        store.readAttributes(store.beginSite(EDGE_TABLE), packet);
+        store.beginSite(EDGE_TABLE);
+        this.reader.read(packet);
       }
       this.ends.push(first);
       this.ends.push(second);
@@ -75,16 +80,19 @@ export class Edges {
   }
 
   /** Steps over a site's attributes, clearing the padding of names so that equal ones compare equal. Returns the least value. */
-  private static scan(packet: Packet, denseWidth: i32): f32 {
-    let least: f32 = 0;
+  private static scan(packet: Packet, denseWidth: i32): f64 {
+    let least: f64 = 0;
     packet.int();
     for (let left = packet.int(); left > 0; left--) {
-      least = min(least, packet.float());
+      least = min(least, SiteReader.value(packet));
       const length = packet.int();
       const name = packet.text(length);
       if (length & 1) store<u16>(name + 2 * length, 0);
     }
-    for (let i = 0; i < denseWidth; i++) least = min(least, packet.float());
+    for (let i = 0; i < denseWidth; i++) {
+      const value = packet.double();
+      if (value < least) least = value;
+    }
     return least;
   }
 }

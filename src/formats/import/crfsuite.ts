@@ -2,8 +2,9 @@
 // Integers are little-endian u32, and nothing is aligned. The file has no checksum.
 
 import { ModelError } from '../../../bindings/errors';
-import { CONSTANT_ROW, type Row } from '../../model/rows';
+import type { Row } from '../../model/rows';
 import type { Model } from '../../model/types';
+import { CONSTANT_ROW } from '../../model/user-units';
 import { type Chain, chain } from '../../structures/chain';
 import { describe, viewOf } from '../../structures/values';
 import { refuseOptions } from '../no-options';

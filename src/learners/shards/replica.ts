@@ -32,6 +32,8 @@ async function open(key: Shared<Shard>, context: Context, pacer: Pacer): Promise
   const codec = definitions[structure.kind].createCodec(core, { ...structure.options, declared }, schema);
   core.packet.bytes(names);
   core.send().transferNames(true);
+  for (const [table, scales] of schema.scales?.entries() ?? [])
+    codec.features?.[table].useScales(scales, settings.scale === 'auto');
   // A codec that cannot go on learning from a schema takes examples as it does for `score`.
   const goesOn = obstacleTo(structure, 'adapt') === undefined;
   if (!goesOn) codec.open();

@@ -1,7 +1,7 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, locate, optionError } from '../../../bindings/errors';
 import type { Codec, Findings, Inspector, Options, Schema } from '../definition';
-import { FeatureWriter } from '../features';
+import { FeatureWriter } from '../features/writer';
 import { Callbacks } from './callbacks';
 import type { FeatureContribution } from './types';
 
@@ -37,6 +37,10 @@ export class CustomCodec implements Codec {
       const reason = `argmax returned an output that is worse than the true one by ${Number(shortfall.toPrecision(3))}`;
       throw new InputError(`${reason}; ${ADVICE}`, { example });
     };
+  }
+
+  get features(): readonly FeatureWriter[] {
+    return [this.#writer];
   }
 
   addInput(input: unknown): number {

@@ -3,10 +3,11 @@ import { InputError, LimitError } from '../../../bindings/errors';
 import { textFormOf } from '../../text/text-form';
 import { checkKeys } from '../constraints';
 import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
+import type { FeatureWriter } from '../features/writer';
 import { checkLabel, LabelSet } from '../labels';
 import { strideOf } from '../marginals';
 import { areOneLabel } from '../spellings';
-import { cellsOf, TokenEncoder } from '../tokens';
+import { TokenEncoder } from '../tokens';
 
 import { describe, isRecord } from '../values';
 import { type Item, MAX_LABELS, MAX_WORDS } from './chart-rules';
@@ -52,7 +53,7 @@ export class GrammarCodec implements Codec {
   readonly outputSize = 16;
   readonly #treebank: Treebank | undefined;
   #learned!: Learned;
-  #encoder: TokenEncoder | undefined;
+  readonly #encoder: TokenEncoder;
   /** The columns of each word of the input just added. */
   #cells: (readonly string[])[] = [];
   #isSkipped = false;
@@ -69,7 +70,11 @@ export class GrammarCodec implements Codec {
     const templates = (schema?.resolved ?? options).templates as string | undefined;
     if (templates !== undefined) checkWordTemplates(templates);
     if (schema === null) this.#treebank = new Treebank(options.labels as string[] | undefined);
-    else this.#encoder = new TokenEncoder(core, templates, schema);
+    this.#encoder = new TokenEncoder(core, templates, schema, wordTemplates);
+  }
+
+  get features(): readonly FeatureWriter[] {
+    return [this.#encoder.features];
   }
 
   addInput(input: unknown): number {
@@ -82,11 +87,6 @@ export class GrammarCodec implements Codec {
       schema === null && length > ((options.skipLongerThan as number | undefined) ?? Infinity);
     if (length === 0 || this.#isSkipped) return 0;
     if (length > MAX_WORDS) throw this.#tooLong(input);
-    this.#encoder ??= new TokenEncoder(
-      core,
-      (options.templates as string | undefined) ?? wordTemplates(Math.min(256, cellsOf(input[0], 0).length)),
-      null,
-    );
     this.#encoder.add(input);
     this.#cells = columnsOf(input);
     const spanTemplates = schema ? detailsOf(schema).spanTemplates : SPAN_TEMPLATES;
@@ -110,7 +110,7 @@ export class GrammarCodec implements Codec {
     const treebank = this.#treebank as Treebank;
     const details = treebank.close();
     this.#setGrammar(details, treebank.labels);
-    return { labels: treebank.labels.labels, ...(this.#encoder as TokenEncoder).schema(), details };
+    return { labels: treebank.labels.labels, ...this.#encoder.schema(), details };
   }
 
   open(): void {

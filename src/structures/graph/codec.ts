@@ -2,6 +2,7 @@ import type { Core } from '../../../bindings/core';
 import { optionError } from '../../../bindings/errors';
 import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from '../constraints';
 import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
+import type { FeatureWriter } from '../features/writer';
 import type { Known } from '../knowledge';
 import { checkChoices, LabelSet } from '../labels';
 import { NODE_TABLE } from '../sequence';
@@ -42,6 +43,10 @@ export class GraphCodec implements Codec {
       const example = this.#isTraining ? index : undefined;
       throw refusalError(reason, { edge: index, example, figure }, this.#labels.states.length);
     };
+  }
+
+  get features(): readonly FeatureWriter[] {
+    return [this.#encoder.nodes, this.#encoder.edges];
   }
 
   addInput(input: unknown): number {

@@ -1,4 +1,5 @@
 import { InputError } from '../../../bindings/errors';
+import type { FeatureReader } from '../features/reader';
 import { count, describe } from '../values';
 import { type CheckedMatrix, checkMatrix } from './matrix';
 
@@ -63,7 +64,12 @@ const isFlat = (edges: unknown): edges is Uint32Array | Int32Array =>
   /^\[object (Uint|Int)32Array]$/.test(Object.prototype.toString.call(edges));
 
 /** Checks the `edges` and `edgeFeatures` of an input. Errors name the edge. */
-export function readEdges(edges: unknown, edgeFeatures: unknown, nodeCount: number): Edges {
+export function readEdges(
+  edges: unknown,
+  edgeFeatures: unknown,
+  nodeCount: number,
+  reader?: FeatureReader,
+): Edges {
   if (!isFlat(edges) && !Array.isArray(edges)) {
     throw new InputError(
       `edges must be a list of [u, v, features?] or a Uint32Array, not ${describe(edges)}`,
@@ -74,7 +80,7 @@ export function readEdges(edges: unknown, edgeFeatures: unknown, nodeCount: numb
   if (read.features !== undefined) {
     throw new InputError('edges have their features either within edges or in edgeFeatures, not in both');
   }
-  const matrix = checkMatrix(edgeFeatures, 'edgeFeatures', 'edge');
+  const matrix = checkMatrix(edgeFeatures, 'edgeFeatures', 'edge', reader);
   if (matrix.rows !== read.count) {
     throw new InputError(
       `the input has ${count(read.count, 'edge')} but edgeFeatures has ${count(matrix.rows, 'row')}`,

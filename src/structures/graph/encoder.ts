@@ -1,7 +1,8 @@
 import type { Core } from '../../../bindings/core';
 
-import type { DenseField, Schema } from '../definition';
-import { FeatureWriter } from '../features';
+import type { Schema } from '../definition';
+import type { DenseField } from '../features/dense';
+import { FeatureWriter } from '../features/writer';
 import { EDGE_TABLE, NODE_TABLE } from '../sequence';
 
 import { atEdge, type Edges, readEdges } from './edges';
@@ -10,6 +11,13 @@ import type { CheckedMatrix } from './matrix';
 
 export const edgeDenseOf = (schema: Schema): readonly DenseField[] =>
   schema.details?.edgeDense as DenseField[];
+
+/** The first row has its width checked as any dense vector does; the rest are written alike. */
+function writeRows(writer: FeatureWriter, matrix: CheckedMatrix, writeFirst: (row: number[]) => void): void {
+  const { data, columns, rows } = matrix;
+  if (rows > 0) writeFirst(Array.from({ length: columns }, (_, column) => data[column] ?? Number.NaN));
+  for (let at = columns; at < data.length; at += columns) writer.writeRow(data, at, columns);
+}
 
 /** Checks a graph and adds its sites, in the order that assembly/structures/graph/edges.ts states. */
 export class GraphEncoder {
@@ -21,19 +29,25 @@ export class GraphEncoder {
 
   constructor(
     private readonly core: Core,
-    private readonly bias: boolean,
+    bias: boolean,
     private readonly isAssociative: boolean,
     schema: Schema | null,
   ) {
     this.nodes = new FeatureWriter(core, NODE_TABLE, bias, schema?.dense ?? null);
-    this.edges = new FeatureWriter(core, EDGE_TABLE, bias, schema && edgeDenseOf(schema));
+    this.edges = new FeatureWriter(
+      core,
+      EDGE_TABLE,
+      bias,
+      schema && edgeDenseOf(schema),
+      isAssociative || !bias,
+    );
   }
 
   /** Returns the node count. */
   add(input: unknown): number {
-    const { nodes, edges: given, edgeFeatures } = checkGraph(input);
+    const { nodes, edges: given, edgeFeatures } = checkGraph(input, this.nodes);
     const nodeCount = this.#writeNodes(nodes);
-    const edges = readEdges(given, edgeFeatures, nodeCount);
+    const edges = readEdges(given, edgeFeatures, nodeCount, this.edges);
     this.core.send().addSites(NODE_TABLE, nodeCount);
     this.core.packet.ints(edges.ends);
     const isAlike = this.#writeEdges(edges);
@@ -49,14 +63,14 @@ export class GraphEncoder {
       for (let node = 0; node < nodes.length; node++) this.nodes.write(nodes[node], node);
       return nodes.length;
     }
-    this.#writeRows(nodes, (row) => this.nodes.write(row, 0));
+    writeRows(this.nodes, nodes, (row) => this.nodes.write(row, 0));
     return nodes.rows;
   }
 
   /** Returns whether one set of attributes was written for all edges. */
   #writeEdges({ count, features, matrix }: Edges): boolean {
     if (matrix !== undefined) {
-      this.#writeRows(matrix, (row) => this.#writeEdge(row, 0));
+      writeRows(this.edges, matrix, (row) => this.#writeEdge(row, 0));
       return false;
     }
     for (let edge = 0; edge < (features ? count : Math.min(1, count)); edge++)
@@ -74,16 +88,5 @@ export class GraphEncoder {
     }
     // A site's first word says whether it has the constant, without which this edge would mean nothing.
     if (features === undefined) packet.patch(start, 1);
-  }
-
-  /** The first row has its width checked as any dense vector does; the rest are written alike. */
-  #writeRows({ data, columns, rows }: CheckedMatrix, writeFirst: (row: number[]) => void): void {
-    const { packet } = this.core;
-    if (rows > 0) writeFirst(Array.from({ length: columns }, (_, column) => data[column]));
-    for (let at = columns; at < data.length; ) {
-      packet.int(Number(this.bias));
-      packet.int(0);
-      for (const end = at + columns; at < end; at++) packet.float(data[at]);
-    }
   }
 }

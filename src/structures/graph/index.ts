@@ -1,5 +1,6 @@
 import type { Definition, Options, Schema, TableShape } from '../definition';
-import { areDenseFields, biasOption } from '../features';
+import { areDenseFields } from '../features/dense';
+import { biasOption } from '../features/reader';
 import { labelsOption } from '../labels';
 import { checkOptions } from '../option-specs';
 import type { Structure } from '../types';

@@ -1,4 +1,5 @@
 import { InputError } from '../../../bindings/errors';
+import type { FeatureReader } from '../features/reader';
 import type { Features, Matrix } from '../types';
 import { describe, isRecord } from '../values';
 import { type CheckedMatrix, checkMatrix } from './matrix';
@@ -17,7 +18,10 @@ export interface GraphInput {
 }
 
 /** Checks the outline of a `GraphInput`, and a matrix of nodes in full. */
-export function checkGraph(input: unknown): {
+export function checkGraph(
+  input: unknown,
+  reader?: FeatureReader,
+): {
   nodes: unknown[] | CheckedMatrix;
   edges: unknown;
   edgeFeatures: unknown;
@@ -30,7 +34,7 @@ export function checkGraph(input: unknown): {
     throw new InputError(`unknown key ${describe(misspelt)} in a graph; did you mean 'edgeFeatures'?`);
   const { nodes, edges, edgeFeatures } = input;
   if (Array.isArray(nodes)) return { nodes, edges, edgeFeatures };
-  if (isRecord(nodes)) return { nodes: checkMatrix(nodes, 'nodes', 'node'), edges, edgeFeatures };
+  if (isRecord(nodes)) return { nodes: checkMatrix(nodes, 'nodes', 'node', reader), edges, edgeFeatures };
   throw new InputError(
     `nodes must be a list with the features of each node, or a matrix { data, columns }, not ${describe(nodes)}`,
   );

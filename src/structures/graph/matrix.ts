@@ -1,13 +1,19 @@
 import { InputError } from '../../../bindings/errors';
+import { type FeatureReader, findBadValue, mustBeFeature } from '../features/reader';
 import type { Matrix } from '../types';
-import { count, describe, isList, isRecord, MAX_VALUE, mustBeFinite } from '../values';
+import { count, describe, isList, isRecord } from '../values';
 
 export interface CheckedMatrix extends Matrix {
   readonly rows: number;
 }
 
 /** `name` is what the user calls the matrix, and `noun` what one of its rows stands for. */
-export function checkMatrix(matrix: unknown, name: string, noun: string): CheckedMatrix {
+export function checkMatrix(
+  matrix: unknown,
+  name: string,
+  noun: string,
+  reader?: FeatureReader,
+): CheckedMatrix {
   if (!isRecord(matrix)) {
     throw new InputError(`${name} must be a matrix { data, columns }, not ${describe(matrix)}`);
   }
@@ -24,11 +30,11 @@ export function checkMatrix(matrix: unknown, name: string, noun: string): Checke
       `${name}.data has ${count(data.length, 'number')}, which do not fill rows of ${count(columns, 'column')}`,
     );
   }
-  for (let i = 0; i < data.length; i++) {
-    const value = data[i];
-    if (typeof value === 'number' && Math.abs(value) <= MAX_VALUE) continue;
+  const isScaled = reader?.isScaled ?? false;
+  const bad = findBadValue(data, isScaled);
+  if (bad >= 0) {
     throw new InputError(
-      `column ${i % columns} of ${noun} ${Math.floor(i / columns)} in ${name} ${mustBeFinite(value)}`,
+      `column ${bad % columns} of ${noun} ${Math.floor(bad / columns)} in ${name} ${mustBeFeature(data[bad], isScaled)}`,
     );
   }
   return { data, columns, rows: data.length / columns };

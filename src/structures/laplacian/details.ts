@@ -1,7 +1,7 @@
 // What a model file holds of a Laplacian CRF. JSON keeps every f64 exactly.
 
 import type { Schema } from '../definition';
-import { areDenseFields } from '../features';
+import { areDenseFields } from '../features/dense';
 import { describe, isRecord } from '../values';
 import { type Columns, columnCount, MAX_COLUMNS, type Noun } from './sites';
 

@@ -1,6 +1,6 @@
 import { MaxMarginError } from '../../../bindings/errors';
 import type { Definition } from '../definition';
-import { biasOption } from '../features';
+import { biasOption } from '../features/reader';
 import { checkOptions } from '../option-specs';
 import type { Structure } from '../types';
 import { deepFreeze } from '../values';

@@ -2,12 +2,13 @@
 // end, then the named attributes in the order in which training met them.
 
 import { InputError, LimitError, locate } from '../../../bindings/errors';
-import type { DenseField } from '../definition';
-import { denseWidth, FeatureReader } from '../features';
+import { type DenseField, denseWidth } from '../features/dense';
+import { FeatureReader } from '../features/reader';
 import { atEdge } from '../graph/edges';
 import type { CheckedMatrix } from '../graph/matrix';
+import { numberIn } from '../numerals';
 import type { Source } from '../types';
-import { describe } from '../values';
+import { describe, MAX_VALUE } from '../values';
 
 export type Noun = 'node' | 'edge';
 
@@ -156,6 +157,16 @@ export class SiteReader extends FeatureReader {
     }
     this.#sites.ids.push(id);
     this.#sites.values.push(value);
+  }
+
+  protected string(name: string, value: string): void {
+    const number = this.#ids.has(`${name}:${value}`) ? undefined : numberIn(value);
+    if (number === undefined || Math.abs(number) > MAX_VALUE) this.attribute(`${name}:`, value, 1);
+    else this.number(name, number);
+  }
+
+  protected number(name: string, value: number): void {
+    if (!Number.isNaN(value)) this.attribute(name, '', value);
   }
 
   protected vector(values: ArrayLike<number>): void {

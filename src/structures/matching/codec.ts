@@ -1,7 +1,7 @@
 import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
 import type { Codec, Findings, Inspector, Options, Schema } from '../definition';
-import { FeatureWriter } from '../features';
+import { FeatureWriter } from '../features/writer';
 import { checkOptions, type OptionSpecs } from '../option-specs';
 import { Candidates, pairsOf } from './candidates';
 import { type Components, componentsOf } from './components';
@@ -37,6 +37,10 @@ export class MatchingCodec implements Codec {
     schema: Schema | null,
   ) {
     this.#features = new FeatureWriter(core, 0, options.bias as boolean, schema?.dense ?? null);
+  }
+
+  get features(): readonly FeatureWriter[] {
+    return [this.#features];
   }
 
   addInput(input: unknown): number {

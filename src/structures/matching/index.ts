@@ -1,5 +1,5 @@
 import type { Definition } from '../definition';
-import { biasOption } from '../features';
+import { biasOption } from '../features/reader';
 import { checkOptions } from '../option-specs';
 import type { Structure } from '../types';
 import { deepFreeze } from '../values';

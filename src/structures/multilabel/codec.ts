@@ -2,7 +2,7 @@ import type { Core } from '../../../bindings/core';
 import { InputError, LimitError, optionError } from '../../../bindings/errors';
 import { idsFrom } from '../constraints';
 import type { Codec, Findings, HeldOut, Inspector, Options, Paced, Schema } from '../definition';
-import { FeatureWriter } from '../features';
+import { FeatureWriter } from '../features/writer';
 import { LabelSet } from '../labels';
 import { labelRecords } from '../marginals';
 import { createTextReader, type TextReader } from '../prose';
@@ -54,6 +54,10 @@ export class MultilabelCodec implements Codec {
     this.#text = createTextReader(core, options, schema);
     if (this.#kind !== 'none') this.#pairs = new FeatureWriter(core, PAIR_TABLE, true, []);
     this.#details = schema?.details;
+  }
+
+  get features(): readonly FeatureWriter[] {
+    return [this.#features];
   }
 
   addInput(input: unknown): number {

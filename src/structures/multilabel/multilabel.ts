@@ -1,5 +1,5 @@
 import type { Definition, Options, Schema, TableShape } from '../definition';
-import { biasOption } from '../features';
+import { biasOption } from '../features/reader';
 import { labelsOption } from '../labels';
 import { checkOptions } from '../option-specs';
 import { textOption } from '../prose';

@@ -1,12 +1,13 @@
-import type { Core } from '../../bindings/core';
-import { InputError, locate } from '../../bindings/errors';
-import type { PacketWriter } from '../../bindings/packet';
-import type { DenseField } from './definition';
-import type { OptionSpec } from './option-specs';
-import { describe, isRecord, MAX_VALUE, mustBeFinite } from './values';
+import { InputError } from '../../../bindings/errors';
+import { numberIn } from '../numerals';
+import type { OptionSpec } from '../option-specs';
+import { describe, MAX_VALUE, mustBeFinite } from '../values';
+import type { DenseField } from './dense';
+import { saysMissing } from './fields';
 
 const MAX_DEPTH = 32;
-const MAX_DENSE_WIDTH = 1 << 24;
+/** The squares of numbers that will be scaled must add up within f64. */
+const MAX_SCALED_VALUE = 1e100;
 
 export const biasOption: OptionSpec = {
   type: 'boolean',
@@ -23,8 +24,23 @@ function isPlainObject(value: unknown): value is Record<string, unknown> {
 const vectorName = (name: string): string =>
   name === '' ? 'dense vector' : `dense vector ${describe(name)}`;
 
-const badValue = (what: string, value: unknown): InputError =>
-  new InputError(`${what} ${mustBeFinite(value)}`);
+/** An item of a vector that came from a form. */
+const withoutQuotes = (item: unknown): unknown =>
+  typeof item === 'string' ? (numberIn(item) ?? (saysMissing(item) ? null : item)) : item;
+
+/** The index of the first of these values that a feature cannot have, or −1. */
+export function findBadValue(values: ArrayLike<unknown>, isScaled: boolean): number {
+  const limit = isScaled ? MAX_SCALED_VALUE : MAX_VALUE;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (typeof value === 'number' && Math.abs(value) <= limit) continue;
+    if (!isScaled || !Number.isNaN(value ?? Number.NaN)) return i;
+  }
+  return -1;
+}
+
+export const mustBeFeature = (value: unknown, isScaled: boolean): string =>
+  mustBeFinite(value, '', isScaled ? '1e100' : '1e12');
 
 /** Checks users' `Features`, and hands their attributes and dense vectors to a subclass. */
 export abstract class FeatureReader {
@@ -32,12 +48,17 @@ export abstract class FeatureReader {
   readonly #vectors: ArrayLike<number>[] = [];
   /** Whether each component of a vector is an attribute of its own. */
   protected namesComponents = false;
+  /** Whether numbers will be scaled, so that they may be large or missing. */
+  isScaled = false;
 
   /** `dense` is `null` until the first site of the training data has fixed it. */
   constructor(public dense: readonly DenseField[] | null) {}
 
   /** Takes the attribute `head + tail`. Its value may be 0. */
   protected abstract attribute(head: string, tail: string, value: number): void;
+  protected abstract string(name: string, value: string): void;
+  /** NaN stands for any missing value, and so does `null` in a vector. */
+  protected abstract number(name: string, value: number): void;
   protected abstract vector(values: ArrayLike<number>): void;
 
   protected readAttributes(features: unknown): void {
@@ -57,12 +78,14 @@ export abstract class FeatureReader {
   }
 
   #add(name: string, value: unknown, depth: number): void {
-    if (typeof value === 'string') this.attribute(`${name}:`, value, 1);
-    else if (typeof value === 'number' || typeof value === 'boolean') {
-      if (!(Math.abs(Number(value)) <= MAX_VALUE)) throw badValue(`feature ${describe(name)}`, value);
-      this.attribute(name, '', Number(value));
+    if (typeof value === 'string') this.string(name, value);
+    else if (typeof value === 'boolean') this.attribute(name, '', Number(value));
+    else if (typeof value === 'number') {
+      if (!(Math.abs(value) <= MAX_VALUE) && findBadValue([value], this.isScaled) >= 0)
+        throw new InputError(`feature ${describe(name)} ${mustBeFeature(value, this.isScaled)}`);
+      this.number(name, value);
     } else if (Array.isArray(value)) {
-      if (typeof value[0] === 'number') this.#vector(name, value);
+      if (this.#isVector(name, value)) this.#vector(name, value);
       else this.#names(depth === 0 ? '' : `${name}:`, value);
     } else if (ArrayBuffer.isView(value) && 'length' in value) {
       if (value.length !== 0) this.#vector(name, value as unknown as ArrayLike<unknown>);
@@ -75,7 +98,14 @@ export abstract class FeatureReader {
       const what = depth === 0 ? 'features' : `feature ${describe(name)}`;
       const wanted = typeof value === 'object' ? 'an array or a plain object' : 'a number or a string';
       throw new InputError(`${what} cannot be ${describe(value)}; convert it to ${wanted}`);
-    }
+    } else if (depth > 0) this.number(name, Number.NaN);
+  }
+
+  /** A list holds names unless its first value is a number, or the model has a vector in its place. */
+  #isVector(name: string, list: readonly unknown[]): boolean {
+    if (typeof list[0] === 'number') return true;
+    if (this.dense?.some((field) => field.name === name && field.width === list.length)) return true;
+    return typeof list.find((item) => item !== null && item !== undefined) === 'number';
   }
 
   #names(prefix: string, names: readonly unknown[]): void {
@@ -91,15 +121,19 @@ export abstract class FeatureReader {
     }
   }
 
-  #vector(name: string, vector: ArrayLike<unknown>): void {
-    for (let i = 0; i < vector.length; i++) {
-      const value = vector[i];
-      if (typeof value !== 'number' || !(Math.abs(value) <= MAX_VALUE)) {
-        throw badValue(`item ${i} of the ${vectorName(name)}`, value);
-      }
-      if (this.namesComponents && value !== 0) this.attribute(name, `[${i}]`, value);
+  #vector(name: string, given: ArrayLike<unknown>): void {
+    let bad = findBadValue(given, this.isScaled);
+    const vector = bad < 0 ? given : Array.from(given, withoutQuotes);
+    if (bad >= 0) bad = findBadValue(vector, this.isScaled);
+    if (bad >= 0)
+      throw new InputError(
+        `item ${bad} of the ${vectorName(name)} ${mustBeFeature(given[bad], this.isScaled)}`,
+      );
+    if (this.namesComponents) {
+      for (let i = 0; i < vector.length; i++)
+        if (vector[i]) this.number(`${name}[${i}]`, vector[i] as number);
+      return;
     }
-    if (this.namesComponents) return;
     if (this.#vectorNames.includes(name)) throw new InputError(`the ${vectorName(name)} is given twice`);
     this.#vectorNames.push(name);
     this.#vectors.push(vector as ArrayLike<number>);
@@ -128,64 +162,3 @@ export abstract class FeatureReader {
     }
   }
 }
-
-/** Writes users' `Features` to the packet, as the attributes of one table's sites. */
-export class FeatureWriter extends FeatureReader {
-  readonly #packet: PacketWriter;
-  #count = 0;
-
-  constructor(
-    private readonly core: Core,
-    private readonly table: number,
-    private readonly bias: boolean,
-    /** With `'by-name'`, vectors may differ from site to site, and a component is the attribute `name[index]`. */
-    dense: readonly DenseField[] | null | 'by-name',
-  ) {
-    super(null);
-    this.#packet = core.packet;
-    this.namesComponents = dense === 'by-name';
-    if (dense !== null) this.fixDense(dense === 'by-name' ? [] : dense);
-  }
-
-  write(features: unknown, position?: number): void {
-    try {
-      this.#packet.int(Number(this.bias));
-      const countIndex = this.#packet.int(0);
-      this.#count = 0;
-      this.readAttributes(features);
-      this.#packet.patch(countIndex, this.#count);
-      this.readVectors();
-    } catch (error) {
-      throw locate(error, { position });
-    }
-  }
-
-  protected attribute(head: string, tail: string, value: number): void {
-    if (value === 0) return;
-    this.#packet.float(value);
-    this.#packet.text(head, tail);
-    this.#count++;
-  }
-
-  protected vector(values: ArrayLike<number>): void {
-    this.#packet.floats(values);
-  }
-
-  protected override fixDense(dense: readonly DenseField[]): readonly DenseField[] {
-    this.core.call.setDenseWidth(this.table, denseWidth(dense));
-    return super.fixDense(dense);
-  }
-}
-
-export const denseWidth = (dense: readonly DenseField[]): number =>
-  dense.reduce((sum, { width }) => sum + width, 0);
-
-const isDenseField = (field: unknown): boolean =>
-  isRecord(field) &&
-  typeof field.name === 'string' &&
-  Number.isInteger(field.width) &&
-  (field.width as number) > 0;
-
-/** For what a model file says. */
-export const areDenseFields = (dense: unknown): dense is DenseField[] =>
-  Array.isArray(dense) && dense.every(isDenseField) && denseWidth(dense) <= MAX_DENSE_WIDTH;

@@ -1,0 +1,80 @@
+// Finds out from the training data which names hold numbers, and which categories. Until the last example, a string
+// that looks like a number is held as one.
+
+import { type Fields, savedFields, saysMissing } from '../../structures/features/fields';
+import type { Scales } from '../../structures/features/scales';
+import { numberIn } from '../../structures/numerals';
+import { normalForm } from '../../text/normal-form';
+
+/** Digits that are no number, such as 02139. One of them makes all the values of its field codes. */
+const CODE = /^\s*[+-]?\d+\s*$/;
+/** A field of numbers may have a word for so many of them, such as a typing error or "refused". */
+const NUMERALS_PER_WORD = 4;
+/** With this many more words than numerals, there is no need to read on. */
+const CLEAR_LEAD = 16;
+const MOST_SPELLINGS = 10_000;
+
+/** The strings that came under one name. */
+export interface Field {
+  numerals: number;
+  words: number;
+  hasCodes: boolean;
+  /** How the numerals were written, where `String` would write them otherwise. */
+  readonly spellings: Map<number, string>;
+}
+
+const isSettled = ({ numerals, words, hasCodes }: Field): boolean =>
+  hasCodes || words > numerals + CLEAR_LEAD;
+
+/** `numberCount` counts the numerals too. */
+export const holdsCategories = ({ numerals, words, hasCodes }: Field, numberCount: number): boolean =>
+  hasCodes || (numberCount <= numerals && words * NUMERALS_PER_WORD > numerals);
+
+export class FieldSurvey implements Fields {
+  readonly #fields = new Map<string, Field>();
+  readonly #missing = new Set<string>();
+  readonly #saved: Fields;
+  readonly #savedNames: ReadonlySet<unknown>;
+
+  /** What `known` says of a name holds. */
+  constructor(known: Scales) {
+    this.#saved = savedFields(known);
+    this.#savedNames = new Set([...(known.categories ?? []), ...(known.columns ?? []).map(({ key }) => key)]);
+  }
+
+  numberOf(name: string, text: string): number | undefined {
+    let field = this.#fields.get(name);
+    if (field === undefined) {
+      if (this.#savedNames.has(name)) return this.#saved.numberOf(name, text);
+      field = { numerals: 0, words: 0, hasCodes: false, spellings: new Map() };
+      this.#fields.set(name, field);
+    }
+    if (isSettled(field)) return undefined;
+    const number = numberIn(text);
+    if (number !== undefined) {
+      field.numerals++;
+      if (field.spellings.size < MOST_SPELLINGS && String(number) !== text) field.spellings.set(number, text);
+    } else if (saysMissing(text)) this.noteMissing(name);
+    else {
+      field.words++;
+      field.hasCodes = CODE.test(text);
+    }
+    return number;
+  }
+
+  isCategory(name: string): boolean {
+    return this.#saved.isCategory(name);
+  }
+
+  noteMissing(name: string): void {
+    this.#missing.add(name);
+  }
+
+  /** By their names in the core. */
+  result(): { fields: Map<string, Field>; missing: Set<string> } {
+    return {
+      fields: new Map(Array.from(this.#fields, ([name, field]) => [normalForm(name), field])),
+      missing: new Set(Array.from(this.#missing, normalForm)),
+    };
+  }
+}
