@@ -1,8 +1,10 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, inject, test } from 'vitest';
 import { withPage } from './chromium';
 import { cases } from './consumer/cases.mjs';
-import { installed, run } from './project';
+import { formatCases, inferenceCases } from './consumer/entry-cases.mjs';
+import { installed, repository, run } from './project';
 import { bundleWorker } from './workerd';
 
 const project = inject('project');
@@ -43,6 +45,11 @@ const otherRuntimes = {
 
 let inNode: Record<string, unknown>;
 beforeAll(() => {
+  const bytes = readFileSync(join(repository, 'test/formats/import/fixtures/orders.crfsuite'));
+  writeFileSync(
+    join(project, 'files.mjs'),
+    `export const crfsuiteModel = new Uint8Array([${bytes.join()}]);`,
+  );
   inNode = JSON.parse(run(project, process.execPath, ['import.mjs']));
 });
 
@@ -55,6 +62,17 @@ test.each(cases)(
   },
 );
 
-test.each(Object.entries(otherRuntimes))('%s predicts and saves the same as Node', async (_, results) => {
-  expect(JSON.parse(await results())).toEqual(inNode);
+test.each([
+  ['formats', formatCases],
+  ['inference', inferenceCases],
+])('in Node, each function of maxmargin/%s gives the right result', (entry, calls) => {
+  const expected = Object.entries(calls).map(([name, [, result]]) => [name, result]);
+  expect(inNode[entry]).toEqual(Object.fromEntries(expected));
 });
+
+test.each(Object.entries(otherRuntimes))(
+  '%s reads, solves, predicts and saves the same as Node',
+  async (_, results) => {
+    expect(JSON.parse(await results())).toEqual(inNode);
+  },
+);

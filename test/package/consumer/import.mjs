@@ -1,6 +1,6 @@
 import * as library from 'maxmargin';
 import * as formats from 'maxmargin/formats';
-import { checkSharedErrors, runCases } from './scenario.mjs';
+import * as inference from 'maxmargin/inference';
+import { runCases } from './scenario.mjs';
 
-checkSharedErrors(library, formats);
-console.log(await runCases(library));
+console.log(await runCases(library, formats, inference));

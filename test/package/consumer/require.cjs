@@ -1,7 +1,7 @@
 const library = require('maxmargin');
 const formats = require('maxmargin/formats');
+const inference = require('maxmargin/inference');
 
-import('./scenario.mjs').then(async ({ checkSharedErrors, runCases }) => {
-  checkSharedErrors(library, formats);
-  console.log(await runCases(library));
+import('./scenario.mjs').then(async ({ runCases }) => {
+  console.log(await runCases(library, formats, inference));
 });

@@ -1,13 +1,20 @@
 import { cases } from './cases.mjs';
+import { callAll, formatCases, inferenceCases } from './entry-cases.mjs';
+// Written by runtimes.test.ts, since not every runtime can read files.
+import * as files from './files.mjs';
 
 async function sha256(bytes) {
   const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes));
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
-/** Trains, predicts, saves and loads each case with the library as a runtime imported it. Returns JSON. */
-export async function runCases(library) {
-  const results = {};
+/** Trains, predicts, saves and loads each case with the entry points as a runtime imported them. Returns JSON. */
+export async function runCases(library, formats, inference) {
+  checkSharedErrors(library, formats, inference);
+  const results = {
+    formats: callAll(formats, formatCases, files),
+    inference: callAll(inference, inferenceCases),
+  };
   for (const { name, structure, examples, options, input } of cases) {
     const model = await library.train(structure(library), examples(library), options);
     const bytes = model.save();
@@ -20,13 +27,15 @@ export async function runCases(library) {
   return JSON.stringify(results);
 }
 
-/** Throws unless an error from `maxmargin/formats` belongs to the class that `maxmargin` exports. */
-export function checkSharedErrors(library, formats) {
-  try {
-    Array.from(formats.readJsonl('{'));
-  } catch (error) {
-    if (error instanceof library.InputError) return;
-    throw error;
+/** Throws unless errors from the other entry points belong to the class that `maxmargin` exports. */
+function checkSharedErrors(library, formats, inference) {
+  for (const read of [formats.readJsonl, inference.readUai]) {
+    try {
+      Array.from(read('{'));
+    } catch (error) {
+      if (error instanceof library.InputError) continue;
+      throw error;
+    }
+    throw new Error('a broken file was accepted');
   }
-  throw new Error('a broken line of JSON was accepted');
 }
