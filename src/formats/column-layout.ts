@@ -14,6 +14,8 @@ export interface Layout {
   readonly line: number;
   /** Whether spaces separate columns even in a line with a tab. */
   readonly isMixed?: boolean;
+  /** Whether a spreadsheet has put the cells in quotes. */
+  readonly isQuoted?: boolean;
   /** What the last column holds near the top. */
   readonly labels?: ReadonlySet<string>;
 }
@@ -31,10 +33,19 @@ export const NO_COMMENTS = 'a column file cannot have titles, headers or comment
 const hasTab = (row: Row): boolean => row.text.includes('\t');
 const mayBeComment = (row: Row): boolean => row.text.startsWith('#');
 
-function* dataRows(text: string, atLeast: number, isMixed = false): Generator<Row, undefined> {
+const QUOTED = /^".+"$/;
+const unquoted = (cell: string): string =>
+  QUOTED.test(cell) ? cell.slice(1, -1).replace(/["\\]"/g, '"') : cell;
+
+function split(line: string, atLeast: number, { width, isMixed, isQuoted }: Partial<Layout>): string[] {
+  const cells = isMixed ? splitWords(line) : splitCells(line, atLeast, width);
+  return isQuoted ? cells.map(unquoted) : cells;
+}
+
+function* dataRows(text: string, atLeast: number, layout: Partial<Layout> = {}): Generator<Row, undefined> {
   const lines = new Lines(text);
   for (let line = lines.next(); line !== undefined; line = lines.next()) {
-    const cells = isMixed ? splitWords(line) : splitCells(line, atLeast);
+    const cells = split(line, atLeast, layout);
     if (!isBoundary(cells)) yield { line: lines.number, text: line, cells };
   }
 }
@@ -52,8 +63,6 @@ function sampleOf(rows: Iterable<Row>): Row[] {
 /** Why this text is no column file, though its lines may have equal widths. */
 function otherKind(text: string, sample: readonly Row[]): string | undefined {
   if (looksLikeJson(text)) return 'this is JSON, not columns; read it as jsonl (--format jsonl)';
-  if (sample.every((row) => row.cells.length > 1 && /^".+"$/.test(labelOf(row))))
-    return 'the cells are in quotes, which a column file takes literally; save it without quoting';
   if (sample.length >= ROWS_FOR_CONVENTION && looksLikeLibsvm(text))
     return 'these lines are a label and index:value pairs, not columns; read them with --format libsvm or crfsuite';
   return undefined;
@@ -67,14 +76,22 @@ export function findLayout(text: string, { file }: ReadOptions, model?: Predicto
   const reason = otherKind(text, sample);
   if (reason !== undefined) throw new InputError(reason, { file, line: sample[0].line });
   const rows = sample.every(mayBeComment) ? sample : sample.filter((row) => !mayBeComment(row));
-  const isMixed = model === undefined ? mixesSeparators(rows, file) : mixesSeparatorsFor(rows, model);
+  const isQuoted = rows.every((row) => QUOTED.test(labelOf(row)));
+  const isMixed =
+    !isQuoted && (model === undefined ? mixesSeparators(rows, file) : mixesSeparatorsFor(rows, model));
   const voters = isMixed ? rows.map((row) => ({ ...row, cells: splitWords(row.text) })) : rows;
   const votes = new Map<number, number>();
   for (const row of voters) tally(votes, row.cells.length);
   const most = Math.max(...votes.values());
   const { cells, line } = voters.find((row) => votes.get(row.cells.length) === most) as Row;
   const labels = voters.filter((row) => row.cells.length === cells.length).map(labelOf);
-  return { width: cells.length, line, isMixed, labels: new Set([...labels, ...(model?.labels ?? [])]) };
+  return {
+    width: cells.length,
+    line,
+    isMixed,
+    isQuoted,
+    labels: new Set([...labels, ...(model?.labels ?? [])]),
+  };
 }
 
 /** Refuses a treebank, whose last column holds no labels. */
@@ -87,9 +104,9 @@ export function refuseTreebank(text: string, { line }: Layout, { file }: ReadOpt
 }
 
 /** The cells of a line. One with both tabs and spaces is split at both if only that gives the width and a known label. */
-export function cellsOf(line: string, atLeast: number, { width, isMixed, labels }: Layout): string[] {
-  if (isMixed) return splitWords(line);
-  const cells = splitCells(line, atLeast, width);
+export function cellsOf(line: string, atLeast: number, layout: Layout): string[] {
+  const { width, labels } = layout;
+  const cells = split(line, atLeast, layout);
   if (cells.length >= width || cells.length === 0) return cells;
   const words = splitWords(line);
   return words.length === width && labels?.has(words[width - 1]) ? words : cells;
@@ -131,7 +148,7 @@ export function refuseTitle(
   { file, partial }: FormatOptions,
   known: readonly string[] = [],
 ): void {
-  const rows = dataRows(text, 0, layout.isMixed);
+  const rows = dataRows(text, 0, layout);
   const first = rows.next().value;
   if (partial && first !== undefined && /^\?$|\|/.test(labelOf(first))) return;
   if (first?.cells.length !== layout.width || known.includes(labelOf(first)) || !isTitle(first, rows)) return;
@@ -156,7 +173,7 @@ export function openingEnd(
   return (line) => {
     const cells = splitCells(line, columns);
     if (isBoundary(cells)) return rows > 0 && doubtedLabel === undefined;
-    const label = cells[cells.length - 1];
+    const label = unquoted(cells[cells.length - 1]);
     if (rows === 0 && !mayBeWider && cells.length === columns + 1 && !labels.includes(label))
       doubtedLabel = label;
     else if (label === doubtedLabel) doubtedLabel = undefined;

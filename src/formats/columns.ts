@@ -68,7 +68,10 @@ function* read(text: string, options: FormatOptions): Generator<Entry<Sequence>>
   const layout = findLayout(text, options);
   if (layout === undefined) return;
   if (layout.width === 1) {
-    const reason = 'there is only 1 column; a line needs a token and a label, separated by a tab or spaces';
+    const hint = [...(layout.labels ?? [])].some((cell) => /.[,;]./.test(cell))
+      ? ', not commas or semicolons; a table is read with --format csv'
+      : '';
+    const reason = `there is only 1 column; a line needs a token and a label, separated by a tab or spaces${hint}`;
     throw new InputError(reason, { file: options.file, line: layout.line });
   }
   refuseTreebank(text, layout, options);

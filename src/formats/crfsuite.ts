@@ -36,11 +36,13 @@ function parseWeight(declaration: string): number {
   );
 }
 
+const isFilled = (field: string): boolean => field.trim() !== '';
+
 function addLine(sequence: Sequence, source: string, line: number, namesAreIndices: boolean): void {
   const cells = source.split('\t');
   const first = cells.shift() as string;
   const label = first.trim();
-  const fields = /\t(\s|$)/.test(source) ? cells.filter((field) => field.trim() !== '') : cells;
+  const fields = /\t(\s|$)/.test(source) ? cells.filter(isFilled) : cells;
   if (label.startsWith('@')) {
     const weight = parseWeight([label, ...fields].join('\t'));
     if (sequence.weight !== undefined) throw new InputError('this sequence already has a @weight');
@@ -52,6 +54,16 @@ function addLine(sequence: Sequence, source: string, line: number, namesAreIndic
     const item = hasOnlyNames ? fields : parseItem(fields, namesAreIndices);
     sequence.rows.push({ line, label: unescapeField(label), item, rest: source.slice(first.length) });
   }
+}
+
+/** A space at the end is part of a name, as when it is the token, unless all lines of the sequence end in one. */
+function withoutPadding(sequence: Sequence, namesAreIndices: boolean): Sequence {
+  if (!sequence.rows.every(({ rest }) => rest.endsWith(' ') && !rest.endsWith('= '))) return sequence;
+  const rows = sequence.rows.map((row) => {
+    const fields = row.rest.trimEnd().split('\t');
+    return { ...row, item: parseItem(fields.filter(isFilled), namesAreIndices) };
+  });
+  return { ...sequence, rows };
 }
 
 /** Where every attribute is `index:value`, 12:30 is no time of day. */
@@ -67,7 +79,7 @@ function sequenceParser(
   let namesAreIndices = !isNamed;
   function end(): void {
     if (sequence.rows.length === 0) return;
-    emit(sequence);
+    emit(withoutPadding(sequence, namesAreIndices));
     sequence = { rows: [] };
   }
   function add(source: string, line: number): void {

@@ -19,6 +19,7 @@ interface Row {
 const SHAPE = 'each line must be one object, such as {"input": …, "output": …}';
 
 function parse(source: string, keys: readonly string[]): Record<string, unknown> {
+  if (source.startsWith('[')) throw new InputError(`found an array; ${SHAPE}; jq -c '.[]' writes one so`);
   let record: unknown;
   try {
     record = JSON.parse(source);

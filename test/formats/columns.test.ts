@@ -37,6 +37,7 @@ describe('reading', () => {
       'joined files',
       `\uFEFF-DOCSTART- -X-\tO\n${CLEAN.replace('\n\n', '\n\n\uFEFF\uFEFF-DOCSTART-\n\uFEFF')}`,
     ],
+    ['quoted cells', TABBED.replace(/\S+/g, '"$&"')],
     ['document marks', `-DOCSTART- -X- O\n\n${CLEAN.replace('\n\n', '\n-DOCSTART-\n')}`],
   ])('%s', (_, text) => expect(read(text)).toEqual(EXAMPLES));
 
@@ -78,8 +79,7 @@ describe('reading', () => {
     ['a missing column', CLEAN.replace('5 CD', '5'), /^data.txt, line 6: .*2 columns, but line 1 has 3/],
     ['a missing label', TABBED.replace('CD\tI-NP', 'CD\t'), /^data.txt, line 6: .*2 columns/],
     ['a space in a token', CLEAN.replace('cat', 'big cat'), /line 2: .*separate the columns with tabs/],
-    ['commas', CLEAN.replaceAll(' ', ','), /line 1: there is only 1 column/],
-    ['quoted cells', TABBED.replace(/\S+/g, '"$&"'), /line 1: the cells are in quotes/],
+    ['commas', CLEAN.replaceAll(' ', ','), /line 1: there is only 1 column.*not commas/],
     ['JSON', '{"input": ["a"], "output": ["X"]}\n', /line 1: .*--format jsonl/],
     ['LIBSVM', '+1 1:0.5 2:1\n-1 1:1e-3 2:-3 \n+1 1:.7 2:2\n', /line 1: .*--format libsvm/],
     ['SVMlight', '+1 cost:2 1:5 # a\n-1 cost:1 1:3 # b\n+1 cost:2 1:7 # c\n', /line 1: .*--format libsvm/],

@@ -61,3 +61,8 @@ test('an answer replaces or adds the labels, and can be read back', () => {
   expect(text).toBe('@weight:2\nL\\:0\ta\\:b\nL\\:1\tc:2\n\n');
   expect(read(text)[0].output).toEqual(['L:0', 'L:1']);
 });
+
+test('spaces at the ends of all lines are padding, and otherwise part of a name', () => {
+  const inputs = (text) => Array.from(readCrfsuite(text), ({ input }) => input.flat());
+  expect(inputs('A\tx \nB\ty  \n\nA\tx \nB\ty\n\nA\tw= \n')).toEqual([['x', 'y'], ['x ', 'y'], ['w= ']]);
+});
