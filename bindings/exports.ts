@@ -74,14 +74,23 @@ export interface Calls
 
   setTargets(): void;
   expectCostlyInference(): void;
-  closeExamples(minCount: number, keepsSeenPairs: boolean): void;
-  measureExamples(): void;
+  dropRare(minCount: number): void;
+  closeExamples(keepsSeenPairs: boolean): void;
+  measureExamples(keepsSeenPairs: boolean): void;
   setPrior(kind: number, sparsity: number, precision: number): void;
   loadMean(table: number, height: number, columns: number, byteCount: number): void;
-  startTraining(solver: number, isLog: boolean, C: number, seed: number, tolerance: number): void;
+  startTraining(
+    solver: number,
+    isLog: boolean,
+    C: number,
+    seed: number,
+    tolerance: number,
+    tau: number,
+  ): void;
   beginStage(stage: number): void;
   resumeStage(deadline: number): number;
   certificate(): void;
+  isInformative(): number;
   writeTable(table: number, keepsEmpty: boolean): void;
   findSupportVectors(): void;
   writeSupportTable(index: number): void;

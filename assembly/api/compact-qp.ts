@@ -35,7 +35,7 @@ export function checkProgramSize(): void {
 
 /**
  * The result is the example's weight; its count of rows, and for each its bound, 1 if it is ≤, and a counted list
- * of (variable, coefficient); then the score of z*, and that of each variable. A score is a loss and a counted list
+ * of (variable, coefficient); the first state of z*; then the score of z*, and that of each variable. A score is a loss and a counted list
  * of (table, row, state, value). It is empty if the example teaches nothing.
  */
 export function describeExample(example: i32): void {
@@ -77,6 +77,7 @@ function listRows(): void {
 function listScores(example: i32): void {
   structure.addLoss(example, losses.zeros(examples.partCount(example)), 1);
   structure.target(example, truth);
+  figures.push(truth.count > 0 ? Parts.at(truth.data, 0).state : -1);
   const head = beginScore();
   for (let i = 0; i < truth.count; i++) {
     const part = Parts.at(truth.data, i);

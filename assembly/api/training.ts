@@ -6,6 +6,7 @@ import { Kernel } from '../features/kernel/kernels';
 import { LinearFeatures } from '../features/linear';
 import { Parts } from '../features/parts';
 import { ShardFeatures } from '../features/shard-features';
+import { listSizes } from '../features/sizes';
 import { Table } from '../features/table';
 import { TableReader } from '../features/table-reader';
 import { TableWriter, WRITING_COPIES } from '../features/table-writer';
@@ -19,6 +20,7 @@ import { gaussianPrior } from '../priors/gaussian';
 import { LaplacePrior } from '../priors/laplace';
 import { Prior } from '../priors/prior';
 import { Average } from '../solvers/average';
+import { beatsCommonest } from '../solvers/baseline';
 import { CuttingPlane } from '../solvers/cutting-plane';
 import { ExponentiatedGradient } from '../solvers/exponentiated-gradient';
 import { FrankWolfe } from '../solvers/frank-wolfe';
@@ -62,6 +64,7 @@ let supportTables: Table[] = [];
 let l1: f64 = 0;
 let l2: f64 = 1;
 let tolerance: f64 = 0;
+let smoothing: f32 = 0;
 let shardCount = 0;
 let inferencePeriod = 2;
 const writer = new TableWriter();
@@ -71,7 +74,7 @@ function newSmo(problem: Problem): Solver {
   // That form steps past the seam to features, which a kernel and a shard need.
   const isGaussian = linear.prior.isQuadratic && !outerLoop && problem.features == linear;
   if (isGaussian && structure.loneSite != LoneSite.None)
-    return new OneSite(problem, linear, <f32>(1 / l2), structure.loneSite == LoneSite.OneState);
+    return new OneSite(problem, linear, <f32>(1 / l2), structure.loneSite == LoneSite.OneState, smoothing);
   const isAveraged = isGaussian && linear.denseSlots() <= MOST_AVERAGED_WEIGHTS;
   return new Smo(problem, inferencePeriod, isAveraged ? new TailAverage(linear) : null);
 }
@@ -99,27 +102,20 @@ export function setTargets(): void {
   structure.readTargets(packet);
 }
 
-/** Drops rare attributes and lays the examples out. */
-export function closeExamples(minCount: i32, keepsSeenPairs: bool): void {
-  for (let i = 0; i < examples.tables.length; i++) {
-    if (minCount > 1) examples.dropRare(i, minCount);
-    examples.tables[i].keepsLists = keepsSeenPairs;
-  }
-  examples.layOut();
+export function dropRare(minCount: i32): void {
+  for (let i = 0; minCount > 1 && i < examples.tables.length; i++) examples.dropRare(i, minCount);
 }
 
-/** The result is the bytes of a vector over all parts, those of all weights, and an example's mean Σ weight·‖x‖². */
-export function measureExamples(): void {
-  let weightBytes: f64 = 0;
-  for (let i = 0; i < examples.tables.length; i++) {
-    const table = examples.tables[i];
-    weightBytes += 4.0 * table.usedRows * (table.keepsLists ? 4 : table.width);
-  }
-  figures.length = 0;
-  figures.push(<f64>partVectorBytes(examples));
-  figures.push(weightBytes);
-  figures.push(examples.meanSquaredNorm());
+/** The result is that of `listSizes`. */
+export function measureExamples(keepsSeenPairs: bool): void {
+  listSizes(examples, keepsSeenPairs, figures);
   answer<f64>(figures);
+}
+
+/** Lays the examples out. */
+export function closeExamples(keepsSeenPairs: bool): void {
+  for (let i = 0; i < examples.tables.length; i++) examples.tables[i].keepsLists = keepsSeenPairs;
+  examples.layOut();
 }
 
 function newLinear(prior: Prior): LinearFeatures {
@@ -161,7 +157,9 @@ export function becomeShard(count: i32, period: i32): void {
   shardCount = count;
 }
 
-export function startTraining(solver: i32, isLog: bool, C: f64, seed: f64, relativeGap: f64): void {
+/** With a `tau` above 0, the hinge is smoothed to the sparsemax loss. */
+export function startTraining(solver: i32, isLog: bool, C: f64, seed: f64, relativeGap: f64, tau: f32): void {
+  smoothing = tau;
   tolerance = relativeGap;
   let features: Features = linear;
   if (shardCount > 0) features = new ShardFeatures(linear, shardCount);
@@ -211,6 +209,11 @@ export function certificate(): void {
   figures.push(training.solver.dual);
   figures.push(f64(training.solver.hasConverged));
   answer<f64>(figures);
+}
+
+/** After a certificate. */
+export function isInformative(): bool {
+  return beatsCommonest(training.solver.problem);
 }
 
 /** The result is the table's section of a model file. */

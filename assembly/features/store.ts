@@ -138,6 +138,11 @@ export class Store {
     return this.allRows.at(site.firstRow);
   }
 
+  /** The most rows that a site of the `source` has. */
+  get mostMadeRows(): i32 {
+    return this.allValues.length;
+  }
+
   /** Whether every value of the open site is 1. */
   @inline
   get hasOnlyOnes(): bool {
@@ -233,24 +238,6 @@ export class Store {
       }
       this.partCounts[example] = floatCount(parts);
     }
-  }
-
-  /** The mean over examples of their weight times the sum of their attributes' squared values. */
-  meanSquaredNorm(): f64 {
-    const source = this.source;
-    let total: f64 = 0;
-    for (let example = 0; example < this.exampleCount; example++) {
-      // An output uses few of the sites that are made: about two for each node, with the most rows that any has.
-      let sum: f64 = source
-        ? 2.0 * this.nodeCount(example) * this.allValues.length * source.value * source.value
-        : 0;
-      for (let site = this.firstSite(example); !source && site < this.firstSite(example + 1); site++) {
-        this.open(site);
-        for (let i = 0; i < this.count; i++) sum += <f64>this.value(i) * this.value(i);
-      }
-      total += this.exampleWeights[example] * sum;
-    }
-    return total / this.exampleCount;
   }
 
   /** Takes from every site the named attributes of a table that occur fewer than `minCount` times. */

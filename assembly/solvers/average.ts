@@ -28,6 +28,11 @@ export class Average {
     this.total += this.favoursLate ? ++this.visits : 1;
   }
 
+  /** Counts visits without a step, until the total is so many times what it was. */
+  prolong(factor: f64): void {
+    this.total *= factor;
+  }
+
   clear(): void {
     this.lag.zeros(this.lag.length);
     this.visits = this.total = 0;

@@ -6,6 +6,8 @@
 //
 // and a visit moves them all to their optimum at once: each into [0, 1], or together onto the simplex with the true
 // state. Only the most violated few states join at a time, so that rows of weights stay short.
+//
+// For the sparsemax loss, each example's term of the dual has τ·‖z* − α‖²/2 taken off. That adds τ to every h_k.
 
 import { LinearFeatures } from '../features/linear';
 import { Parts } from '../features/parts';
@@ -19,6 +21,7 @@ import { Doubles, Floats, Ints } from '../numeric/vector';
 import { Problem } from './problem';
 import { Rivals } from './rivals';
 import { Solver } from './solver';
+import { sparsemaxLoss } from './sparsemax';
 import { SweepPlan, WINDOW } from './sweep-plan';
 
 /** So many states may join an example's rivals in a visit, and one more for every `RIVALS_PER_NEWCOMER` that it has. */
@@ -58,6 +61,8 @@ export class OneSite extends Solver {
     private readonly features: LinearFeatures,
     private readonly variance: f32,
     private readonly isExclusive: bool,
+    /** τ, which is 0 for the hinge. */
+    private readonly smoothing: f32,
   ) {
     super(problem);
     const store = problem.store;
@@ -82,17 +87,19 @@ export class OneSite extends Solver {
   visit(example: i32): void {
     if (this.position % WINDOW == 0) this.fetchAhead();
     this.position++;
-    // A step is as long as if the cost were this.
-    const cost = this.problem.cost(example) / this.plan.nextStep();
+    const cost = this.problem.cost(example);
+    const length = this.plan.nextStep();
     this.open(example);
-    const row = this.findViolations(example);
+    const row = this.score(example);
+    if (this.smoothing > 0) this.addSmoothing(row);
+    this.toViolations(example, row);
     if (!this.hasGap(example, this.hingeOf(row), row)) return;
     this.admit(example, row);
     const count = this.rivals.count;
     this.rates.resize(count);
     this.shares.resize(count);
-    for (let i = 0; i < count; i++) this.rates[i] = this.rateOf(cost, this.rivals.at(i).norm);
-    if (this.isExclusive) this.project(this.rateOf(cost, this.norms[example]));
+    for (let i = 0; i < count; i++) this.rates[i] = length / this.curvatureOf(cost, this.rivals.at(i).norm);
+    if (this.isExclusive) this.project(length / this.curvatureOf(cost, this.norms[example]));
     else for (let i = 0; i < count; i++) this.shares[i] = min(1, this.shareAt(i, 0));
     this.moveShares(example, false);
   }
@@ -116,14 +123,17 @@ export class OneSite extends Solver {
 
   assess(example: i32): f64 {
     this.open(example);
-    const row = this.findViolations(example);
-    const hinge = this.hingeOf(row);
-    this.hasGap(example, hinge, row);
-    if (this.rivals.count == 0) return hinge;
+    const row = this.toViolations(example, this.score(example));
+    const smoothing = this.smoothing;
+    const loss =
+      smoothing > 0 ? sparsemaxLoss(row, this.table.width, this.trueState, smoothing) : this.hingeOf(row);
+    const discount = (smoothing * this.squaredDistance()) / 2;
+    this.hasGap(example, loss + discount, row);
+    if (this.rivals.count == 0) return loss;
     // With no scores, violations are losses.
     Row.fill(row, 0, this.table.width);
-    this.totalGain += this.problem.cost(example) * this.weigh(this.toViolations(example, row));
-    return hinge;
+    this.totalGain += this.problem.cost(example) * (this.weigh(this.toViolations(example, row)) - discount);
+    return loss;
   }
 
   gain(): f64 {
@@ -173,10 +183,31 @@ export class OneSite extends Solver {
     return Parts.at(this.truth.data, 0).state;
   }
 
-  private findViolations(example: i32): usize {
+  private score(example: i32): usize {
     const row = this.problem.scores.data;
     this.features.scoreSite(this.problem.store.firstSite(example), row);
-    return this.toViolations(example, row);
+    return row;
+  }
+
+  /** Adds τ·(z* − α) to the scores, so that violations are the slopes of the smoothed dual. */
+  private addSmoothing(row: usize): void {
+    for (let i = 0; i < this.rivals.count; i++) {
+      const shift = this.smoothing * this.rivals.at(i).share;
+      Row.bump(row, this.rivals.at(i).state, -shift);
+      Row.bump(row, this.trueState, shift);
+    }
+  }
+
+  /** ‖z* − α‖², where states exclude each other. */
+  private squaredDistance(): f64 {
+    let taken: f64 = 0;
+    let squares: f64 = 0;
+    for (let i = 0; i < this.rivals.count; i++) {
+      const share = <f64>this.rivals.at(i).share;
+      taken += share;
+      squares += share * share;
+    }
+    return taken * taken + squares;
   }
 
   /** Turns a row of scores into what getting each state wrong gains, its loss included. */
@@ -258,8 +289,8 @@ export class OneSite extends Solver {
   }
 
   @inline
-  private rateOf(cost: f64, norm: f32): f64 {
-    return 1 / max(LEAST_CURVATURE, cost * this.variance * norm);
+  private curvatureOf(cost: f64, norm: f32): f64 {
+    return max(LEAST_CURVATURE, cost * this.variance * norm + this.smoothing);
   }
 
   /** A rival's best share if each unit of share has this price. */

@@ -2,7 +2,7 @@ import { Parts } from '../features/parts';
 import { Store } from '../features/store';
 import { Packet } from '../numeric/packet';
 import { Quad, Row } from '../numeric/simd';
-import { Floats, Ints } from '../numeric/vector';
+import { Doubles, Floats, Ints } from '../numeric/vector';
 import { Structure } from './structure';
 
 /** What structures share that give each node one label: the true labels, and the loss on nodes. */
@@ -12,6 +12,7 @@ export abstract class Labelling extends Structure {
   /** A row of costs for each true label. Empty if every mistake costs 1. */
   private readonly costs: Floats = new Floats();
   private readonly mask: Floats = new Floats();
+  private commonest: i32 = -1;
 
   constructor(
     store: Store,
@@ -35,6 +36,28 @@ export abstract class Labelling extends Structure {
 
   retarget(example: i32, output: Ints): void {
     memory.copy(this.truthOf(example), output.data, Row.bytes(output.length));
+  }
+
+  commonestLoss(example: i32): f64 {
+    if (this.commonest < 0) this.commonest = this.findCommonest();
+    let loss = 0;
+    for (let node = 0; node < this.store.nodeCount(example); node++)
+      loss += i32(Labelling.label(this.truthOf(example), node) != this.commonest);
+    return loss;
+  }
+
+  private findCommonest(): i32 {
+    const counts = new Doubles();
+    counts.zeros(this.labels);
+    let commonest = 0;
+    for (let example = 0; example < this.store.exampleCount; example++) {
+      for (let node = 0; node < this.store.nodeCount(example); node++) {
+        const label = Labelling.label(this.truthOf(example), node);
+        counts[label] += this.store.exampleWeights[example];
+        if (counts[label] > counts[commonest]) commonest = label;
+      }
+    }
+    return commonest;
   }
 
   /** The address of the example's true labels. */

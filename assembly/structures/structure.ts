@@ -42,6 +42,11 @@ export abstract class Structure {
   /** Encodes the best output for the host and returns its score, which is not finite if there is none. */
   abstract decode(example: i32, scores: usize, output: Ints): f64;
 
+  /** The loss of giving every node the commonest label, or NaN if there is no such output. */
+  commonestLoss(_example: i32): f64 {
+    return NaN;
+  }
+
   /** How many places the pieces of the example's differences may span. */
   placeCount(example: i32): i32 {
     return this.store.nodeCount(example) + 1;

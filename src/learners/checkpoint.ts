@@ -15,8 +15,6 @@ import type { Validation } from './validation';
 
 /** Training goes on for so many times as long as the last write took, before the next. */
 const WORK_PER_WRITE = 50;
-/** The solvers whose `transfer` in assembly/solvers/ carries all their state. */
-const SOLVERS: readonly unknown[] = ['smo', 'frank-wolfe', 'eg', 'cutting-plane', 'lbfgs'];
 
 interface Head {
   readonly fingerprint: Fingerprint;
@@ -37,7 +35,7 @@ export function checkCheckpoint(
   const { read, write } = Object(checkpoint);
   if (typeof read !== 'function' || typeof write !== 'function')
     throw optionError(`checkpoint must have the functions read and write, not be ${describe(checkpoint)}`);
-  const { learner, solver, partial, hiddenStates = 1 } = settings;
+  const { learner, partial, hiddenStates = 1 } = settings;
   const obstacles: [boolean, string][] = [
     [
       holdsCode(definitions[kind].options),
@@ -45,10 +43,6 @@ export function checkCheckpoint(
     ],
     [learner === 'perceptron', 'the learner perceptron; use m3n'],
     [partial === true || hiddenStates > 1, 'the guesses of partial or hiddenStates; leave out checkpoint'],
-    [
-      solver !== undefined && !SOLVERS.includes(solver),
-      `the solver ${solver}; name one of smo, frank-wolfe, cutting-plane and eg`,
-    ],
   ];
   const found = obstacles.find(([applies]) => applies);
   if (found) throw optionError(`a checkpoint cannot hold ${found[1]}`);

@@ -2,7 +2,8 @@
 //
 //     min  R(w) + Σ_i cost_i · (b_iᵀy_i + Σ u_i − (F_iᵀw + ℓ_i)ᵀz*_i)    subject to   A_iᵀy_i + u_i ≥ F_iᵀw + ℓ_i,
 //
-// with u ≥ 0, and y ≥ 0 for the rows that are ≤.
+// with u ≥ 0, and y ≥ 0 for the rows that are ≤. The sparsemax loss adds a free s_k to the score of each label, at the
+// price cost_i · s_k²/(2τ).
 
 import { Core, withoutTrap } from '../../bindings/core';
 import { optionError } from '../../bindings/errors';
@@ -14,7 +15,7 @@ import type { Examples } from './examples';
 import { addTerm, LpText, type Sum } from './lp-text';
 import type { TrainOptions } from './options';
 import { poseProblem } from './problem';
-import { setUpTraining } from './set-up';
+import { SPARSEMAX_SMOOTHING, setUpTraining } from './set-up';
 import { type Hooks, resolveOptions, type Settings } from './settings';
 
 type Place = readonly [table: number, row: number, state: number];
@@ -95,6 +96,9 @@ class Program {
       }
     }
     const bounded = boundedBy(rows);
+    const isSmoothed = this.settings.learner === 'sparsemax';
+    const trueState = next();
+    if (isSmoothed) addTerm(text.objective, `s${example}_${trueState}`, -cost);
     const trueLoss = this.#subtractScore(next, text.objective, cost);
     if (trueLoss !== 0) addTerm(text.objective, 'one', -cost * trueLoss);
     for (let variable = 0; at < figures.length; variable++) {
@@ -102,6 +106,12 @@ class Program {
       if (!bounded.has(variable)) {
         addTerm(sum, `u${example}_${variable}`, 1);
         addTerm(text.objective, `u${example}_${variable}`, cost);
+      }
+      if (isSmoothed) {
+        const name = `s${example}_${variable}`;
+        addTerm(sum, name, -1);
+        text.squares.set(name, cost / SPARSEMAX_SMOOTHING);
+        text.bounds.push(`${name} free`);
       }
       text.requireAtLeast(sum, this.#subtractScore(next, sum, 1));
     }
@@ -146,13 +156,14 @@ class Program {
 
 async function write(given: unknown, examples: Examples<Task>, options: unknown): Promise<string> {
   const structure = checkStructure(given);
-  requireAbility(structure, 'min-max', 'the compact QP');
+  requireAbility(structure, 'polytope', 'the compact QP');
   const { settings: wanted, hooks } = resolveOptions(structure, options);
   checkIsQuadratic(wanted, hooks);
   hooks.signal?.throwIfAborted();
   const pacer = new Pacer(hooks.signal);
   const core = new Core();
-  const asked = { ...wanted, solver: 'min-max' } as const;
+  // Setting this solver up lays out the polytopes.
+  const asked = { ...wanted, solver: 'min-max', shards: undefined } as const;
   const problem = await poseProblem(core, { structure, examples, settings: asked, given: asked }, pacer);
   const { schema, exampleCount } = problem;
   const settings = setUpTraining(core, problem.settings, undefined);

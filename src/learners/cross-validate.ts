@@ -15,6 +15,7 @@ import type { LaplacianTrainOptions } from './laplacian/options';
 import type { Progress, TrainOptions } from './options';
 import { fitOn } from './remote-fits';
 import { checkTraining } from './train';
+import { endingsOf, warnOf } from './warnings';
 
 /** The options that a grid may vary. */
 type Tunable<Options> = Omit<
@@ -148,7 +149,9 @@ export async function crossValidate(
   examples: PartialExamples<Task>,
   options: unknown = {},
 ): Promise<CrossValidation<unknown>> {
-  return searchGrid(given, examples, options);
+  const outcome = await searchGrid(given, examples, options);
+  warnOf(endingsOf(outcome), checkStructure(given).kind);
+  return outcome;
 }
 
 /** Is shown each model, with the index of its setting, in the order of the settings and then of the folds. */

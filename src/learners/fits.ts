@@ -7,7 +7,7 @@ import type { Model, Report } from '../model/types';
 import type { Evaluation, Example, Structure } from '../structures/types';
 import type { Fold } from './folds';
 import type { Progress, TrainOptions } from './options';
-import { train } from './train';
+import { trainQuietly } from './train';
 
 /** A setting of the grid on one fold. */
 export interface Trial {
@@ -45,7 +45,7 @@ export async function fit(
   signal?: AbortSignal,
 ): Promise<Required<Fit>> {
   const model = await onSubset(all, fold.train, (subset) =>
-    train(structure, subset, { ...options, signal, onProgress }),
+    trainQuietly(structure, subset, { ...options, signal, onProgress }),
   );
   const labelled = fold.test.filter(
     (index) => all[index].output !== undefined && !(options.partial && all[index].output === null),

@@ -11,7 +11,7 @@ import type { Settings } from './settings';
 const LOWEST_TEMPERATURE = 1e-3;
 
 export function checkLatent(structure: CheckedStructure, settings: Settings, adapt?: ModelFile): void {
-  const { solver, pairs, partial, hiddenStates = 1, hiddenTemperature = 0 } = settings;
+  const { pairs, partial, hiddenStates = 1, hiddenTemperature = 0 } = settings;
   const used = [
     ...(partial ? ['partial' as const] : []),
     ...(hiddenStates > 1 ? ['hiddenStates' as const] : []),
@@ -22,8 +22,6 @@ export function checkLatent(structure: CheckedStructure, settings: Settings, ada
     );
     if (!takers.includes(structure.kind))
       throw optionError(`${structure.kind}() cannot do ${name}; that is for ${takers.join(', ')}`);
-    if (solver === 'eg' || solver === 'subgradient')
-      throw optionError(`the solver ${solver} cannot do ${name}; leave solver out`);
     if (pairs === 'seen') throw optionError(`pairs: 'seen' needs every label, so it cannot go with ${name}`);
   }
   if (adapt !== undefined && hiddenStates !== (adapt.header.schema.hiddenStates ?? 1))

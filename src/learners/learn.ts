@@ -11,7 +11,7 @@ import { checkOptions } from '../structures/option-specs';
 import { type CheckedStructure, definitions } from '../structures/table';
 import type { Task } from '../structures/types';
 import { adaptStructure } from './adapt';
-import { Checkpointer, checkCheckpoint, readCheckpoint, type SavedRun } from './checkpoint';
+import { Checkpointer, readCheckpoint, type SavedRun } from './checkpoint';
 import { DigestingCore } from './checkpoint-fingerprint';
 import { mayDelegate, solveDelegating } from './delegation/delegate';
 import { type Engine, LocalEngine } from './engine';
@@ -67,11 +67,10 @@ async function solve(occasion: Occasion, problem: Problem, engine: Engine): Prom
     return onProgress?.({ pass, seconds, primal, dual, gap, ...(round !== undefined && { round }), ...held });
   }
   const judge = settings.keepBest ? validation : undefined;
-  // The data may have decided the solver, so the check is made again.
   const keeper =
     checkpoint &&
     new Checkpointer(
-      checkCheckpoint(checkpoint, structure, settings),
+      checkpoint,
       (core as DigestingCore).fingerprint(structure, schema, settings),
       engine,
       judge,
@@ -85,7 +84,11 @@ async function solve(occasion: Occasion, problem: Problem, engine: Engine): Prom
     : new Rounds(core, settings, passes, pacer).run(census, perLabel, adapt !== undefined));
   signal?.throwIfAborted();
   const best = judge?.best;
-  const file = best && best.header.report?.passes !== report.passes ? best : fileWith(report);
+  // With costs, accuracy is not what was asked for.
+  const isJudged = census === undefined && settings.costs === undefined && settings.shards === undefined;
+  const verdict = isJudged && !core.call.isInformative() && { uninformative: true as const };
+  const file =
+    best && best.header.report?.passes !== report.passes ? best : fileWith({ ...report, ...verdict });
   return validation?.calibrate(file) ?? file;
 }
 
@@ -123,7 +126,7 @@ export async function learn(
     );
   if (executor === undefined || wanted.shards === undefined) {
     const problem = await poseProblem(core, question, pacer);
-    const settings = setUpTraining(core, problem.settings, adapt, problem.census?.hasPartial);
+    const settings = setUpTraining(core, problem.settings, adapt);
     const engine = new LocalEngine(core, problem.codec, pacer, settings.kernel !== undefined);
     return solve(occasion, { ...problem, settings }, engine);
   }

@@ -4,6 +4,7 @@ import type { ModelBase } from '../model/types';
 import { MAX_HIDDEN_STATES } from '../structures/labels';
 import type { OptionSpecs } from '../structures/option-specs';
 import type { Example, Task } from '../structures/types';
+import { SOLVER_NAMES, SOLVERS, type Solver } from './solvers';
 
 /** The state of training after a pass. The optimum lies between `dual` and `primal`. */
 export interface Progress {
@@ -43,24 +44,24 @@ type CheckpointBytes = ArrayBuffer | ArrayBufferView | null | undefined;
 
 const MAX_SHARDS = 1024;
 /** The values of `learner`. */
-const LEARNERS = ['m3n', 'crf', 'maxendnet', 'perceptron'] as const;
-/** The solvers for the hinge loss. */
-export const HINGE_SOLVERS = ['smo', 'frank-wolfe', 'cutting-plane', 'subgradient', 'eg', 'min-max'] as const;
-/** The solvers for the log loss. */
-export const LOG_SOLVERS = ['frank-wolfe', 'eg', 'lbfgs'] as const;
+const LEARNERS = ['m3n', 'crf', 'maxendnet', 'perceptron', 'sparsemax'] as const;
 
-/** A max-margin Markov network, a conditional random field, MaxEnDNet, or the averaged perceptron. */
+/**
+ * A max-margin Markov network, a conditional random field, MaxEnDNet, the averaged perceptron, or for `multiclass()` the
+ * sparsemax loss, which is a smoothed hinge.
+ */
 export type Learner = (typeof LEARNERS)[number];
-/** A CRF takes `'frank-wolfe'`, `'eg'` or `'lbfgs'`; `'m3n'` and `'maxendnet'` take any but `'lbfgs'`. */
-export type Solver = (typeof HINGE_SOLVERS)[number] | (typeof LOG_SOLVERS)[number];
 
 /** Training minimises l1·‖w‖₁ + l2·‖w‖²/2 + C·Σ loss. */
 export interface TrainOptions {
-  /** What to learn. The default is `'m3n'`, or with `adapt` that model's learner. */
+  /**
+   * What to learn. The default is `'m3n'`, or with `adapt` that model's learner. For `multiclass()` it is
+   * `'sparsemax'`, unless another option needs `'m3n'`.
+   */
   readonly learner?: Learner;
   /** How to optimise. The default is the fastest whose state fits in memory. */
   readonly solver?: Solver;
-  /** The weight of the summed loss. The default is 0.1, and 1 for a CRF. */
+  /** The weight of the summed loss. The default comes from the data, and `model.options` shows it. */
   readonly C?: number;
   /** The weight of the L1 penalty. The default is 0. Above 0, many weights are exactly zero. */
   readonly l1?: number;
@@ -123,17 +124,17 @@ export interface TrainOptions {
 
 /** The options that are plain data. Defaults that depend on the learner are in settings.ts. */
 export const trainingOptions: OptionSpecs = {
-  learner: { type: 'choice', choices: LEARNERS, help: 'what to learn (default: m3n)' },
+  learner: { type: 'choice', choices: LEARNERS, help: 'what to learn (default: m3n, multiclass: sparsemax)' },
   solver: {
     type: 'choice',
-    choices: [...new Set([...HINGE_SOLVERS, ...LOG_SOLVERS])],
-    help: 'how to optimise (by default the fastest that fits in memory)',
+    choices: SOLVER_NAMES,
+    help: `how to optimise (by default the fastest that fits in memory); ${SOLVER_NAMES.map((name) => `${name} keeps ${SOLVERS[name].keeps}`).join(', ')}`,
   },
   C: {
     type: 'number',
     min: 1e-12,
     max: 1e9,
-    help: 'weight of the summed loss; larger fits the data more closely (default: 0.1, crf: 1)',
+    help: 'weight of the summed loss; larger fits the data more closely (by default from the data)',
   },
   l1: {
     type: 'number',

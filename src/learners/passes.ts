@@ -2,6 +2,7 @@ import { InputError } from '../../bindings/errors';
 import type { Report } from '../model/types';
 import type { Engine, Stage } from './engine';
 import type { Settings } from './settings';
+import { specOf } from './solvers';
 
 /** Weights are f32, so a dual this little above the primal is rounding. */
 const ROUNDING = 1e-5;
@@ -90,10 +91,10 @@ export class Passes {
     const [primal, bound] = [figures.primal + shift, figures.dual + shift];
     const hasPrimal = learner !== 'perceptron';
     const hasDual =
-      hasPrimal && certificate !== 'none' && solver !== 'subgradient' && !(l1 === 0 && l2 === 0);
+      hasPrimal && certificate !== 'none' && !specOf(solver).fixedPasses && !(l1 === 0 && l2 === 0);
     if ((hasPrimal && !Number.isFinite(primal)) || (hasDual && !Number.isFinite(bound))) {
       const constants = kernel?.kind === 'polynomial' ? "C or the kernel's gamma, offset or degree" : 'C';
-      throw new InputError(`training overflowed; scale the feature values down, or lower ${constants}`);
+      throw new InputError(`training overflowed; leave scale at its default, or lower ${constants}`);
     }
     if (!hasDual) {
       // With approximate marginals the bound is none, but it still meets the primal where the gradient vanishes.

@@ -5,10 +5,13 @@ import type { Pacer } from '../model/pacer';
 import type { Codec, Options, Schema } from '../structures/definition';
 import { type CheckedStructure, definitions } from '../structures/table';
 import type { Task } from '../structures/types';
+import { defaultC } from './default-c';
 import { addExamples, type Examples, type Reading } from './examples';
 import { type Census, sendKnowledge } from './latent';
 import { fitScales } from './scales/fit-scales';
 import type { Settings } from './settings';
+import { measureSizes } from './sizes';
+import { chooseSolver, inferenceOf } from './solvers';
 
 export interface Question extends Reading {
   readonly structure: CheckedStructure;
@@ -26,7 +29,7 @@ export interface Problem {
   readonly core: Core;
   readonly codec: Codec;
   readonly schema: Schema;
-  /** With what the structure chose for these data. */
+  /** With the defaults that these data decided. */
   readonly settings: Settings;
   readonly exampleCount: number;
   /** Present if there is anything to guess. */
@@ -46,6 +49,16 @@ export async function poseProblem(core: Core, question: Question, pacer: Pacer):
   const knowledge = partial || hiddenStates > 1 ? [...(codec.knowledge?.() ?? [])] : undefined;
   codec.sendTargets(settings.costs);
   const census = knowledge && sendKnowledge(core, knowledge, weights);
-  const planned = { ...settings, ...codec.plan?.({ ...settings }, { ...given }) };
+  core.call.dropRare(settings.minCount);
+  const found = { ...codec.connectivity?.(), hasOpenLabels: census?.hasPartial === true };
+  const measured = measureSizes(core, settings.pairs === 'seen', found);
+  const sizes = definitions[structure.kind].scoresSpans ? { ...measured, siteSquaredNorm: 0 } : measured;
+  const weighed =
+    settings.learner === 'perceptron'
+      ? settings
+      : { ...settings, C: settings.C ?? defaultC(settings, sizes, known !== null) };
+  const inference = inferenceOf({ ...weighed, solver: chooseSolver(weighed, given, sizes) });
+  const { restriction, changes } = codec.plan?.({ ...weighed }, { ...given }, inference) ?? {};
+  const planned = { ...weighed, ...changes, solver: chooseSolver(weighed, given, sizes, restriction) };
   return { core, codec, schema, settings: planned, exampleCount: weights.length, census };
 }

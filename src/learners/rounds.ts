@@ -8,6 +8,7 @@ import type { Report } from '../model/types';
 import type { Census } from './latent';
 import type { Passes } from './passes';
 import type { Settings } from './settings';
+import { specOf } from './solvers';
 
 /** Rounds in which guesses are only context for what is known. The first guesses are random. */
 const HELD_ROUNDS = 2;
@@ -40,7 +41,7 @@ export class Rounds {
       await this.#sweep('cluster');
 
     // The marginal likelihood needs no guesses, except to tell sub-states apart.
-    const isDirect = solver === 'lbfgs';
+    const isDirect = specOf(solver).followsGradient;
     const wanted = census.hasUnknown && !isLog ? HELD_ROUNDS : Number(!isLog || perLabel > 1);
     const heldRounds = isAdapting ? 0 : wanted;
     for (let round = 0; round < heldRounds; round++) {
@@ -106,8 +107,7 @@ export class Rounds {
     do await passes.stage('rebuild');
     while (core.call.returnToDomain());
     // It tells a solver that visits examples by their gaps where the changes have opened one.
-    const { solver } = this.settings;
-    if (!startsAnew && (solver === 'smo' || solver === 'frank-wolfe')) await passes.stage('certify');
+    if (!startsAnew && specOf(this.settings.solver).visitsByGap) await passes.stage('certify');
     return passes.run({ round, tolerance, offset });
   }
 }

@@ -7,30 +7,12 @@ import type { ModelFile } from '../model/file';
 import { shapesOf } from '../model/header';
 import { setKernel } from '../model/kernel';
 import type { Settings } from './settings';
+import { inferenceOf, specOf } from './solvers';
 
-const MAX_MARGINAL_BYTES = 1500 * 2 ** 20;
-/** L-BFGS holds over twenty vectors of weights. */
-const MAX_LBFGS_WEIGHT_BYTES = 100 * 2 ** 20;
-/** A dual step shrinks as C·Σ‖x‖²/l2 grows. Sentences have a few hundred; documents and unscaled features, far more. */
-const MAX_STIFFNESS = 4000;
+/** τ of assembly/solvers/sparsemax.ts. */
+export const SPARSEMAX_SMOOTHING = 1;
 /** As in assembly/structures/polytope.ts. */
 const TOO_MANY_ENTRIES = -1;
-
-/** The dual solver is the faster, unless its marginals do not fit or its steps would be tiny. */
-function chooseLogSolver(
-  core: Core,
-  { C = 1, l1, l2, kernel }: Settings,
-  isLatent: boolean,
-): 'frank-wolfe' | 'lbfgs' {
-  if (kernel !== undefined) return 'frank-wolfe';
-  core.call.measureExamples();
-  const [marginalBytes, weightBytes, squaredNorm] = core.doubles();
-  // Only L-BFGS follows the marginal likelihood itself, rather than one bound on it after another.
-  const isStiff = isLatent || (C * squaredNorm) / (l2 || l1 || 1) > MAX_STIFFNESS;
-  return marginalBytes > MAX_MARGINAL_BYTES || (isStiff && weightBytes <= MAX_LBFGS_WEIGHT_BYTES)
-    ? 'lbfgs'
-    : 'frank-wolfe';
-}
 
 function priorOf({
   solver,
@@ -41,7 +23,7 @@ function priorOf({
   if (prior?.kind === 'gaussian') return ['gaussian', 0, 1 / prior.variance];
   if (prior?.kind === 'laplace')
     return [prior.method === 'exact' ? 'laplace' : 'variational-laplace', prior.lambda, 1];
-  if (solver === 'lbfgs') return ['elastic-net', l1, l2];
+  if (specOf(solver).followsGradient) return ['elastic-net', l1, l2];
   // The proximal term has the size of the L1 term where a weight moves by about 1.
   if (l2 === 0) return ['proximal-l1', l1, l1];
   return [l1 === 0 ? 'gaussian' : 'elastic-net', l1, l2];
@@ -54,7 +36,7 @@ function limitPolytopes(core: Core): void {
     if (reason === TOO_MANY_ENTRIES) {
       throw new LimitError(
         `the compact QP has more than the ${figure.toLocaleString('en-US')} entries that it may have here; ` +
-          'use fewer labels or examples, or train with the solver smo',
+          'use fewer labels or examples, or train with the default solver',
       );
     }
     onRefusal?.(reason, example, figure);
@@ -75,22 +57,14 @@ export function setUpPrior(core: Core, settings: Settings, base: ModelFile | und
 export function startSolver(core: Core, settings: Settings): void {
   const { learner, solver = 'perceptron', C = 1, kernel, seed, tolerance } = settings;
   if (kernel !== undefined) setKernel(core, kernel);
-  if (solver === 'min-max') limitPolytopes(core);
-  core.call.startTraining(SOLVERS.indexOf(solver), learner === 'crf', C, seed, tolerance);
+  if (inferenceOf(settings) === 'polytope') limitPolytopes(core);
+  const smoothing = learner === 'sparsemax' ? SPARSEMAX_SMOOTHING : 0;
+  core.call.startTraining(SOLVERS.indexOf(solver), learner === 'crf', C, seed, tolerance, smoothing);
 }
 
-/** Call once the examples and their targets are in the core. Returns the settings with the solver decided. */
-export function setUpTraining(
-  core: Core,
-  given: Settings,
-  base: ModelFile | undefined,
-  isLatent = false,
-): Settings {
-  core.call.closeExamples(given.minCount, given.pairs === 'seen');
-  const settings: Settings =
-    given.learner === 'crf'
-      ? { ...given, solver: given.solver ?? chooseLogSolver(core, given, isLatent) }
-      : given;
+/** Call once the problem is posed. */
+export function setUpTraining(core: Core, settings: Settings, base: ModelFile | undefined): Settings {
+  core.call.closeExamples(settings.pairs === 'seen');
   setUpPrior(core, settings, base);
   startSolver(core, settings);
   return settings;

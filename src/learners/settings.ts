@@ -10,22 +10,16 @@ import { type CheckedStructure, requireAbility } from '../structures/table';
 import { describe, isRecord } from '../structures/values';
 import { checkCheckpoint } from './checkpoint';
 import { checkLatent } from './latent';
-import {
-  HINGE_SOLVERS,
-  type Learner,
-  LOG_SOLVERS,
-  type Prior,
-  type TrainOptions,
-  trainingOptions,
-} from './options';
+import { type Learner, type Prior, type TrainOptions, trainingOptions } from './options';
 import { checkShards } from './shards/obstacles';
+import { checkSolverOf, chooseSolver, SOLVERS, specOf } from './solvers';
 
 const HOOKS = ['adapt', 'validation', 'executor', 'checkpoint', 'onProgress', 'signal'] as const;
 const SMALLEST_PENALTY = 1e-9;
 
 type Given = Omit<TrainOptions, (typeof HOOKS)[number]>;
 
-/** Options that do not apply to the learner are absent. So is `solver`, if the size of the data decides it. */
+/** Options that do not apply to the learner are absent. Until the data is read, `C` may be too, and `solver` is provisional. */
 export interface Settings extends Given {
   readonly learner: Learner;
   readonly prior?: Required<Prior>;
@@ -45,6 +39,7 @@ const NOT_FOR: Readonly<Record<Learner, readonly (keyof Given)[]>> = {
   m3n: ['prior'],
   crf: ['prior', 'costs', 'hiddenTemperature'],
   maxendnet: ['l1', 'l2'],
+  sparsemax: ['prior', 'l1', 'kernel', 'partial', 'hiddenStates', 'hiddenTemperature', 'shards'],
   perceptron: [
     'solver',
     'C',
@@ -63,6 +58,24 @@ const PRIOR_PARAMETERS = { gaussian: { variance: 1 }, laplace: { lambda: 2, meth
 
 function refuseUnless(holds: boolean, reason: string): void {
   if (!holds) throw optionError(reason);
+}
+
+/** `sparsemax` is a default, so for it a value that changes nothing counts as none. */
+function isUsed(given: Given, name: keyof Given, learner: Learner): boolean {
+  const neutral = learner === 'sparsemax' && name !== 'shards' && (name === 'hiddenStates' ? 1 : 0);
+  return ![undefined, false, neutral].includes(given[name] as undefined);
+}
+
+/** The hinge ties where no label has a majority, so `multiclass()` smooths it if the other options allow. */
+function defaultLearner({ kind }: CheckedStructure, given: Given, { adapt }: Hooks): Learner {
+  const inherited = adapt?.header.training.learner as Learner;
+  if (Object.hasOwn(NOT_FOR, inherited) && inherited !== 'sparsemax') return inherited;
+  const maySmooth =
+    kind === 'multiclass' &&
+    given.l2 !== 0 &&
+    !NOT_FOR.sparsemax.some((name) => isUsed(given, name, 'sparsemax')) &&
+    (given.solver === undefined || SOLVERS[given.solver].losses.includes('sparsemax'));
+  return maySmooth ? 'sparsemax' : 'm3n';
 }
 
 function checkNames(options: Readonly<Record<string, unknown>>): void {
@@ -114,23 +127,16 @@ function withDefaults(given: Given, learner: Learner, isAdapting: boolean): Sett
   const hasSimplePrior = isAdapting || given.kernel !== undefined;
   const prior = given.prior ?? { kind: hasSimplePrior ? 'gaussian' : 'laplace' };
   const penalties = { l1: given.l1 ?? 0, l2: given.l2 ?? 1 };
-  const isUnregularised = penalties.l1 === 0 && penalties.l2 === 0;
-  // Guesses that are means change everywhere in each round, and only marginals can follow them.
-  const solver = given.hiddenTemperature ? 'frank-wolfe' : 'smo';
   const byLearner: Record<Learner, object> = {
-    m3n: { solver, C: 0.1, ...penalties },
-    crf: {
-      ...(given.shards && { solver: 'frank-wolfe' }),
-      ...(isUnregularised && { solver: 'lbfgs' }),
-      C: 1,
-      ...penalties,
-    },
-    maxendnet: { solver, C: 0.1 },
+    m3n: penalties,
+    crf: penalties,
+    sparsemax: penalties,
+    maxendnet: {},
     perceptron: { maxPasses: 20 },
   };
   return {
     learner,
-    maxPasses: given.solver === 'subgradient' ? 100 : 1000,
+    maxPasses: specOf(given.solver).fixedPasses ?? 1000,
     ...byLearner[learner],
     ...given,
     ...(learner === 'maxendnet' && { prior: resolveKind('prior', prior, PRIOR_PARAMETERS) }),
@@ -139,39 +145,17 @@ function withDefaults(given: Given, learner: Learner, isAdapting: boolean): Sett
   } as Settings;
 }
 
-function checkCombination(
-  { learner, solver, l1, l2, prior, kernel, pairs, keepBest }: Settings,
-  hooks: Hooks,
-): void {
-  const solvers: readonly string[] = learner === 'crf' ? LOG_SOLVERS : HINGE_SOLVERS;
+function checkCombination({ l1, l2, prior, kernel, pairs, keepBest }: Settings, hooks: Hooks): void {
   const isGaussian = !l1 && l2 !== 0 && prior?.kind !== 'laplace';
   const needsGaussian = "needs a Gaussian prior: l1: 0 with l2 above 0, or prior: { kind: 'gaussian' }";
-  refuseUnless(
-    solver === undefined || solvers.includes(solver),
-    `the learner ${learner} has no solver ${solver}; use one of ${solvers.join(', ')}`,
-  );
   for (const [name, value] of Object.entries({ l1, l2 })) {
     refuseUnless(
       !value || value >= SMALLEST_PENALTY,
       `${name} must be 0 or at least ${SMALLEST_PENALTY}, not ${value}`,
     );
   }
-  if (l1 === 0 && l2 === 0) {
-    refuseUnless(
-      solver === 'lbfgs',
-      'with l1 and l2 both 0 there is no dual; only the learner crf with the solver lbfgs can do without a penalty',
-    );
-  }
-  refuseUnless(
-    solver !== 'subgradient' || (l2 !== 0 && prior?.kind !== 'laplace'),
-    'the solver subgradient needs l2 above 0 or a Gaussian prior; use smo, frank-wolfe, cutting-plane or eg',
-  );
   if (kernel !== undefined) {
     refuseUnless(isGaussian, `a kernel ${needsGaussian}`);
-    refuseUnless(
-      solver === undefined || ['smo', 'frank-wolfe', 'eg'].includes(solver),
-      `the solver ${solver} cannot use a kernel; ${learner === 'crf' ? '' : 'smo, '}frank-wolfe and eg can`,
-    );
     refuseUnless(pairs === 'all', "a kernel has no pairs of attribute and label; leave out pairs: 'seen'");
   }
   if (hooks.adapt !== undefined) {
@@ -187,8 +171,12 @@ function checkCombination(
 function checkAbilities(structure: CheckedStructure, settings: Settings, { adapt }: Hooks): void {
   const { learner, solver, kernel, costs, pairs, minCount } = settings;
   if (learner === 'crf') requireAbility(structure, 'marginals', 'the learner crf');
-  if (solver === 'eg') requireAbility(structure, 'marginals', 'the solver eg');
-  if (solver === 'min-max') requireAbility(structure, 'min-max', 'the solver min-max');
+  refuseUnless(
+    learner !== 'sparsemax' || structure.kind === 'multiclass',
+    `${structure.kind}() cannot do the learner sparsemax; that is for multiclass`,
+  );
+  const { asks } = specOf(solver);
+  if (asks === 'marginals' || asks === 'polytope') requireAbility(structure, asks, `the solver ${solver}`);
   if (kernel !== undefined) requireAbility(structure, 'kernel');
   if (adapt !== undefined) requireAbility(structure, 'adapt');
   if (costs !== undefined) requireAbility(structure, 'costs');
@@ -205,7 +193,6 @@ export function resolveOptions(
   const hooks = checkHooks(options);
   const data = Object.fromEntries(Object.keys(trainingOptions).map((name) => [name, options[name]]));
   let given: Given = checkOptions(data, trainingOptions);
-  const inherited = hooks.adapt?.header.training.learner as Learner;
   const hiddenStates = hooks.adapt?.header.schema.hiddenStates;
   if (hiddenStates !== undefined) given = { hiddenStates, ...given };
   const scale = hooks.adapt
@@ -216,17 +203,18 @@ export function resolveOptions(
     'adapt goes on with the scale of the old model; leave scale out',
   );
   given = { ...given, scale };
-  const learner = given.learner ?? (Object.hasOwn(NOT_FOR, inherited) ? inherited : 'm3n');
+  const learner = given.learner ?? defaultLearner(structure, given, hooks);
   for (const name of NOT_FOR[learner]) {
     const takers = Object.entries(NOT_FOR).flatMap(([other, refused]) =>
       refused.includes(name) ? [] : [other],
     );
     refuseUnless(
-      given[name] === undefined || given[name] === false,
+      !isUsed(given, name, learner),
       `the learner ${learner} has no option ${name}; that is for ${takers.join(', ')}`,
     );
   }
   const settings = withDefaults(given, learner, hooks.adapt !== undefined);
+  checkSolverOf(settings, given);
   checkCombination(settings, hooks);
   checkAbilities(structure, settings, hooks);
   checkLatent(structure, settings, hooks.adapt);
@@ -234,5 +222,6 @@ export function resolveOptions(
   checkShards(settings, executor !== undefined);
   const checkpoint =
     options.checkpoint === undefined ? undefined : checkCheckpoint(options.checkpoint, structure, settings);
-  return { settings, hooks: { ...hooks, executor, checkpoint } };
+  const solver = chooseSolver(settings, { solver: given.solver, checkpoint });
+  return { settings: { ...settings, solver }, hooks: { ...hooks, executor, checkpoint } };
 }

@@ -1,7 +1,7 @@
 import { withoutTrap } from '../../bindings/core';
 import type { ModelFile } from '../model/file';
 import { modelOf } from '../model/model';
-import type { Model } from '../model/types';
+import type { Model, Report } from '../model/types';
 import type { Laplacian } from '../structures/laplacian/types';
 import { type CheckedStructure, checkStructure, type Tasks } from '../structures/table';
 import type { Structure, Task, WithUsualLearners } from '../structures/types';
@@ -11,6 +11,7 @@ import { type LaplacianTrainOptions, resolveLaplacianOptions } from './laplacian
 import { learn } from './learn';
 import type { TrainOptions } from './options';
 import { resolveOptions, type Settings } from './settings';
+import { warnOf } from './warnings';
 
 interface Trainer {
   /** Checks the options, and gives those that every kind has. */
@@ -55,6 +56,17 @@ export async function train(
   examples: PartialExamples<Task>,
   options: unknown = {},
 ): Promise<unknown> {
+  const model = await trainQuietly(structure, examples, options);
+  warnOf([{ report: model.report as Report, options: options as TrainOptions }], model.kind as keyof Tasks);
+  return model;
+}
+
+/** `train`, for a caller that gives the warnings itself. */
+export async function trainQuietly(
+  structure: unknown,
+  examples: PartialExamples<Task>,
+  options: unknown,
+): Promise<Model> {
   try {
     const checked = checkStructure(structure);
     return modelOf(await trainerOf(checked).learn(checked, examples as Examples<Task>, options));

@@ -13,7 +13,8 @@ const MAX_LABELS = 25_000_000;
 export function requireOutput(score: number): void {
   if (score === -Infinity)
     throw new InputError('no output of this length obeys the scheme and the constraints');
-  if (!Number.isFinite(score)) throw new InputError('the scores overflow; scale the feature values down');
+  if (!Number.isFinite(score))
+    throw new InputError('the scores overflow, for a feature is far larger than any in training');
 }
 
 /** Checks the `n` of an n-best list. `logCount` gives log Z at β = 0, which counts outputs but for rounding. */

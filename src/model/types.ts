@@ -33,6 +33,8 @@ export interface Report {
   readonly replaced?: number;
   /** With `skipLongerThan`: how many examples training passed over. */
   readonly skipped?: number;
+  /** The model errs on its own training data at least as often as the commonest label does. */
+  readonly uninformative?: true;
 }
 
 /** What a weight can be for: a label, or one of the task's further `states`. */

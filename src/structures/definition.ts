@@ -69,6 +69,30 @@ export interface Paced {
   forEach<Item>(items: Iterable<Item>, visit: (item: Item) => void): Promise<void>;
 }
 
+/** What training asks of a structure: its best output, whole or in independent pieces, its marginals, or its polytope. */
+export type Inference = 'argmax' | 'pieces' | 'marginals' | 'polytope';
+
+/** How the parts of the training data hang together. */
+export interface Connectivity {
+  /** Whether the data is a few large connected pieces. */
+  readonly isMonolithic?: boolean;
+  /** Of the polytopes of all examples. */
+  readonly variables?: number;
+}
+
+/** What the data needs of a solver, with the cause, and the example that is to blame if one is. */
+export interface Restriction {
+  readonly needs: readonly ('nonNegative' | 'loopy')[];
+  readonly why?: string;
+  readonly example?: number;
+}
+
+export interface Plan {
+  /** The training options to change. */
+  readonly changes?: Options;
+  readonly restriction?: Restriction;
+}
+
 /** Carries one structure's inputs and outputs into one instance of the core, and its answers back. */
 export interface Codec {
   /** What writes the features that users give, for the first tables in order. */
@@ -91,8 +115,10 @@ export interface Codec {
   sendTargets(costs?: unknown): void;
   /** With `partial` or `hiddenStates` among its options: what is known of each output, before `sendTargets`. */
   knowledge?(): Iterable<Known>;
-  /** The training options to change now that the data is known. It may refuse them. `given` has no defaults. */
-  plan?(training: Options, given: Options): Options;
+  /** After `sendTargets`. */
+  connectivity?(): Connectivity;
+  /** Prepares for this inference, now that the data is known. It may refuse. `given` has no defaults. */
+  plan?(training: Options, given: Options, inference: Inference): Plan;
   /** What to put into the report on the certificate just worked out. */
   findings?(): Findings;
   /** The output for the core's encoding of it. `constraints` are the checked ones that it was asked for with. */
@@ -143,7 +169,7 @@ export interface TableShape {
 }
 
 /**
- * What not every structure can do. Without `marginals` there is no CRF, `eg`, `probability` or `calibrate`. Without
+ * What not every structure can do. Without `marginals` there is no CRF, `probability` or `calibrate`. Without
  * `decodeMarginals` those remain, and only a model's `marginals` is refused.
  */
 export type Ability =
@@ -152,7 +178,7 @@ export type Ability =
   | 'nBest'
   | 'attributes'
   | 'pacBayes'
-  | 'min-max'
+  | 'polytope'
   | 'kernel'
   | 'adapt'
   | 'costs'
@@ -186,9 +212,9 @@ export interface Definition {
   createEvaluator(schema: Schema, options?: Options): Evaluator<{ examples: number }>;
   /** For a kind that has errors in place of F1: the figure that judges a model, and all the figures for which lower is better. */
   readonly figures?: { readonly headline: string; readonly errors: readonly string[] };
-  /** The features within a checked input, if it has other numbers too, such as the ends of edges. */
-  featuresOf?(input: unknown): unknown;
-  /** What to try when training runs out of passes, for a kind that large feature values do not slow. */
+  /** Whether most of its weights are not those of nodes, whose features then say nothing of the best `C`. */
+  readonly scoresSpans?: true;
+  /** What to try when training runs out of passes, for a kind to which the usual advice does not apply. */
   readonly slowRemedy?: string;
   /** The labels that a model shows, if they are not those of its schema. */
   labelsOf?(schema: Schema): string[];

@@ -30,7 +30,7 @@ test('prints a table, and the best setting as flags', () => {
 });
 
 test.each([
-  ['a.txt --folds 2 --max-passes 1 --tolerance 1e-9', 0, /warning: 2 of 2 fits stopped at --max-passes/],
+  ['a.txt --folds 2 --max-passes 1 --tolerance 1e-9', 0, /warning: 2 of 2 fits .*limit of passes/],
   ['a.txt b.txt --labels B-NP,I-NP,B-VP,O', 1, /b.txt, line 4: /],
   ['b.txt', 1, /2 examples cannot fill 10 folds/],
   ['a.txt --folds 1', 2, /--folds must be/],

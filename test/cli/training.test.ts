@@ -65,15 +65,11 @@ test.each([
 });
 
 test.each([
-  [
-    'wages.csv',
-    'age,income,label\n30,52000,y\n41,-90000,n\n35,61000,n\n28,70000,y\n',
-    /"income" reaches -90000/,
-  ],
-  ['short.txt', 'a X\nb Y\na Y\n\n'.repeat(200), /allow more passes/],
-])('running out of passes on %s names the likely cause', (name, text, remedy) => {
+  ['short.txt', 'a X\nb Y\na Y\n\n'.repeat(200), '--max-passes 1 --tolerance 1e-9', 'allow more passes'],
+  ['blank.csv', `kind,label\n${'a,y\na,y\na,n\n'.repeat(20)}`, '', 'commonest label'],
+])('training that ends badly on %s gives one warning', (name, text, limits, remedy) => {
   write(name, text);
-  const limits = '--max-passes 1 --tolerance 1e-9';
-  expect(run(`train ${name} ${limits} -o x.bin`).stderr).toMatch(remedy);
-  expect(run(`cv ${name} ${name} --folds 2 ${limits}`).stderr).toMatch(remedy);
+  const once = new RegExp(`^warning: .*${remedy}.*\\n$`);
+  expect(run(`train ${name} -o x.bin ${limits}`.trim()).stderr).toMatch(once);
+  expect(run(`cv ${name} --folds 2 ${limits}`.trim()).stderr).toMatch(once);
 });

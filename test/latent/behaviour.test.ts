@@ -69,7 +69,11 @@ describe('unlabelled examples', () => {
     const model = await train(multiclass(), [...labelled, ...unlabelled], { ...partial, solver, C: 1 });
     expect([['referee'], ['senate']].map((input) => model.predict(input))).toEqual(['sport', 'politics']);
     const guessed = unlabelled.map(({ input }) => ({ input, output: model.predict(input) }));
-    const { report } = await train(multiclass(), [...labelled, ...guessed], { C: 1, tolerance: 1e-5 });
+    const { report } = await train(multiclass(), [...labelled, ...guessed], {
+      learner: 'm3n',
+      C: 1,
+      tolerance: 1e-5,
+    });
     expect(model.report.dual).toBeLessThanOrEqual(report.primal * (1 + 1e-5));
     expect(model.report.primal).toBeGreaterThanOrEqual(report.dual * (1 - 1e-5));
   });
@@ -115,7 +119,7 @@ describe('refusals', () => {
     [bio, underBio(['O', ['I-X', 'I-Y'], null]), partial, /example 1, position 1.*scheme 'bio'/],
     [bio, underBio(['O', ['O', 'B-Y'], 'I-X']), partial, /example 1, position 2.*scheme 'bio'/],
     [tagger(), recipes, { ...partial, learner: 'perceptron' }, /perceptron has no option partial/],
-    [tagger(), recipes, { ...partial, solver: 'eg' }, /eg cannot do partial/],
+    [tagger(), recipes, { ...partial, solver: 'eg' }, /eg cannot go with partial/],
     [tagger(), recipes, { hiddenStates: 2, pairs: 'seen' }, /pairs: 'seen'/],
     [tagger(), recipes, { hiddenTemperature: 1 }, /needs partial/],
     [tagger(), open([['QTY', 'UNIT'], null]), { ...partial, costs: { QTY: 2 } }, /costs/],

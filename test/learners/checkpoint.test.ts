@@ -155,7 +155,7 @@ describe('refuses, and leaves as it is, the checkpoint', async () => {
       /structure: .tagger./,
     ],
     ['of other templates', { structure: tagger({ templates: 'U0:%x[0,0]\nB' }) }, /templates/],
-    ['of another C', { options: { C: 1 } }, /it has C: 0.1, and this one has 1; remove it/],
+    ['of another C', { options: { C: 7 } }, /it has C: 1, and this one has 7; remove it/],
     ['of another solver', { options: { solver: 'eg' } }, /solver/],
     ['of other costs', { options: { costs: { L0: 2 } } }, /differs in costs/],
     ['of other shards', { options: { shards: 2, executor: inProcess() } }, /shards: none/],
@@ -194,8 +194,8 @@ test('what cannot be checkpointed is refused by name', async () => {
   const coded = custom({ name: 'mine', features: () => [], loss: () => 0, argmax: () => 0 });
   for (const [options, message, kind = structure] of [
     [{ learner: 'perceptron' }, 'cannot hold the learner perceptron'],
-    [{ solver: 'subgradient' }, 'cannot hold the solver subgradient'],
-    [{ solver: 'min-max' }, 'cannot hold the solver min-max'],
+    [{ solver: 'subgradient' }, 'subgradient cannot go with a checkpoint'],
+    [{ solver: 'min-max' }, 'min-max cannot go with a checkpoint'],
     [{ partial: true }, 'cannot hold the guesses of partial'],
     [{ hiddenStates: 2 }, 'hiddenStates'],
     [{}, 'cannot hold custom()', coded],

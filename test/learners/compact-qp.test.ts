@@ -5,7 +5,7 @@ import { expectCompactOptimum, solveText } from './compact-qp';
 import { settings } from './conformance';
 import { enumerate } from './objective';
 import { chainSubject, labelsOf, randomChains, subjects } from './subjects';
-import { optimumOf } from './support';
+import { expectBrackets, fit, optimumOf } from './support';
 
 describe.each([
   'multiclass',
@@ -20,10 +20,26 @@ describe.each([
     async (setting) => {
       const { options, objective } = settings[setting];
       const expected = optimumOf(enumerate(subjects[name]), objective).value;
-      expect(await expectCompactOptimum(subjects[name], options)).toBeCloseTo(expected, 4);
+      expect(await expectCompactOptimum(subjects[name], { learner: 'm3n', ...options })).toBeCloseTo(
+        expected,
+        4,
+      );
     },
   );
 });
+
+test.each<TrainOptions>([{}, { C: 5, l2: 2 }, { costs: subjects.multiclass.costs }])(
+  'the sparsemax loss brackets the optimum that HiGHS finds, with %j',
+  async (options) => {
+    const subject = { ...subjects.multiclass, costs: undefined };
+    const optimum = solveText(
+      await compactQp(subject.structure, subject.examples, { scale: false, ...options }),
+    ).ObjectiveValue;
+    const { model, passes } = await fit(subject, { ...options, tolerance: 1e-5 });
+    expect([model.options.learner, model.report.stop]).toEqual(['sparsemax', 'converged']);
+    expectBrackets(passes, optimum);
+  },
+);
 
 test('a chain too long to enumerate', async () => {
   const labels = labelsOf(3);
@@ -65,14 +81,14 @@ test.each<[TrainOptions, RegExp]>([
 test('min-max refuses a kernel', () =>
   expect(
     train(subjects.chain.structure, subjects.chain.examples, { solver: 'min-max', kernel: { kind: 'rbf' } }),
-  ).rejects.toThrow(/min-max cannot use a kernel/));
+  ).rejects.toThrow(/min-max cannot go with a kernel/));
 
 test('polytopes that are too large are refused', async () => {
   const labels = labelsOf(300);
   const examples = times(2000, () => ({ input: [['a'], ['b']], output: ['y0', 'y1'] }));
   const error = await train(chain({ labels }), examples, { solver: 'min-max' }).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(LimitError);
-  expect(error.message).toMatch(/50,000,000 entries.*smo/);
+  expect(error.message).toMatch(/50,000,000 entries.*default solver/);
 });
 
 test('so is a text that would be too long', async () => {

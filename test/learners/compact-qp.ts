@@ -19,7 +19,9 @@ export async function expectCompactOptimum(
   options: TrainOptions = {},
 ): Promise<number> {
   const { structure, examples, costs } = subject;
-  const optimum = solveText(await compactQp(structure, examples, { costs, ...options })).ObjectiveValue;
+  const optimum = solveText(
+    await compactQp(structure, examples, { costs, scale: false, ...options }),
+  ).ObjectiveValue;
   for (const solver of ['min-max', 'smo'] as const) {
     const { model, passes } = await fit(subject, {
       ...options,

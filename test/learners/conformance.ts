@@ -58,7 +58,7 @@ export function conforms(subject: Subject): void {
       .filter((solver) => solver !== 'subgradient' || isStronglyConvex)
       .filter((solver) => solver !== 'lbfgs' || !problem.terms.some((term) => term.isNonNegative))
       .filter((solver) => solver !== 'eg' || !lacks('marginals'))
-      .filter((solver) => solver !== 'min-max' || !lacks('min-max'));
+      .filter((solver) => solver !== 'min-max' || !lacks('polytope'));
     let optimum: number | undefined;
 
     test.each(solvers)('%s', async (solver) => {

@@ -49,7 +49,13 @@ describe.each(Object.entries(structures))('%s', (_, make) => {
 
   test.each(SOLVERS.log)('the CRF of %s is stationary, by finite differences', async (solver) => {
     const objective: Objective = { loss: 'log', C: 1, penalty: { l1: 0, l2: 1 } };
-    const { weights } = await learn(subject, { learner: 'crf', solver, tolerance: 1e-7, maxPasses: 300 });
+    const { weights } = await learn(subject, {
+      learner: 'crf',
+      C: 1,
+      solver,
+      tolerance: 1e-7,
+      maxPasses: 300,
+    });
     const slopes = slopesOf((point) => valueAt(problem, objective, point), weights);
     expect(Math.hypot(...slopes)).toBeLessThan(0.01);
   });
@@ -62,13 +68,13 @@ describe.each(Object.entries(structures))('%s', (_, make) => {
     const noisy = { ...subject, examples: [...subject.examples, ...rivals] };
     const objective: Objective = { loss: 'log', C: 1, penalty: { l1: 0, l2: 1e-8 } };
     const { value } = optimumOf(enumerate(noisy), objective);
-    const { report } = (await fit(noisy, { learner: 'crf', l2: 0 })).model;
+    const { report } = (await fit(noisy, { learner: 'crf', C: 1, l2: 0 })).model;
     expect(report).toMatchObject({ stop: 'converged', dual: null, gap: null, certificate: 'none' });
     expect(report.primal / value).toBeCloseTo(1, 4);
   });
 
   test.each(SOLVERS.hinge)('Gaussian MaxEnDNet is the M3N: %s', async (solver) => {
-    const m3n = await learn(subject, { solver });
+    const m3n = await learn(subject, { solver, learner: 'm3n' });
     const maxendnet = await learn(subject, { solver, learner: 'maxendnet', prior: { kind: 'gaussian' } });
     expect(maxendnet.weights).toEqual(m3n.weights);
     expect(maxendnet.model.report).toEqual(m3n.model.report);

@@ -17,14 +17,19 @@ function documents(count: number, labels: number) {
 
 type Documents = ReturnType<typeof documents>;
 
+/** As Martins and Astudillo (2016) define it, by sorting. */
+function sparsemaxLoss(scores: number[], trueScore: number) {
+  const sorted = scores.toSorted((a, b) => b - a);
+  const sumOf = (list: number[]) => list.reduce((sum, item) => sum + item, 0);
+  const support = sorted.filter((score, k) => 1 + (k + 1) * score > sumOf(sorted.slice(0, k + 1)));
+  const threshold = (sumOf(support) - 1) / support.length;
+  return sumOf(support.map((score) => score ** 2 - threshold ** 2)) / 2 + 0.5 - trueScore;
+}
+
 /** The objective, worked out from the weights that the saved model lists. */
-function objectiveOf(
-  bytes: Uint8Array,
-  examples: Documents,
-  isSet: boolean,
-  { C = 0.1, l2 = 1 }: TrainOptions,
-) {
+function objectiveOf(bytes: Uint8Array, examples: Documents, isSet: boolean, { l2 = 1 }: TrainOptions) {
   const model = load(bytes);
+  const C = model.options.C as number;
   const rows = new Map<string | null, [string, number][]>();
   let total = 0;
   for (const { attribute, label, weight } of model.weights()) {
@@ -40,7 +45,11 @@ function objectiveOf(
         ? Math.max(0, output.includes(label) ? 1 - score : 1 + score)
         : Number(label !== output[0]) + score - (scores.get(output[0]) as number),
     );
-    total += C * weight * (isSet ? terms.reduce((sum, term) => sum + term) : Math.max(...terms));
+    const isSmoothed = model.options.learner === 'sparsemax';
+    const loss = isSmoothed
+      ? sparsemaxLoss([...scores.values()], scores.get(output[0]) as number)
+      : Math.max(...terms);
+    total += C * weight * (isSet ? terms.reduce((sum, term) => sum + term) : loss);
   }
   return total;
 }
@@ -62,7 +71,7 @@ describe.each([
   test.each<TrainOptions>([{}, { C: 1, l2: 4 }, { pairs: 'seen' }])(
     'closes a true gap with %o',
     async (options) => {
-      const model = await fit({ ...options, tolerance: 1e-4 });
+      const model = await fit({ ...options, learner: 'm3n', tolerance: 1e-4 });
       const { stop, primal, dual } = model.report ?? {};
       expect(stop).toBe('converged');
       expect(objectiveOf(model.save(), examples, isSet, options) / (primal as number)).toBeCloseTo(1, 4);
@@ -73,6 +82,21 @@ describe.each([
     },
   );
 });
+
+test.each<TrainOptions>([{}, { C: 1, l2: 4 }, { C: 30 }, { pairs: 'seen' }])(
+  'the sparsemax loss with many labels closes a true gap with %o',
+  async (options) => {
+    const examples = documents(120, 100);
+    const single = examples.map((example) => ({ ...example, output: example.output[0] }));
+    const duals: number[] = [];
+    const onProgress = ({ dual }) => duals.push(dual);
+    const model = await train(multiclass(), single, { ...options, tolerance: 1e-4, onProgress });
+    const objective = objectiveOf(model.save(), examples, false, options);
+    expect([model.options.learner, model.report?.stop]).toEqual(['sparsemax', 'converged']);
+    expect(objective / (model.report?.primal as number)).toBeCloseTo(1, 4);
+    expect(Math.max(...duals)).toBeLessThanOrEqual(objective * (1 + 1e-5));
+  },
+);
 
 test('a model whose rows would not fit if dense trains, saves and loads with long lists', async () => {
   const labels = Array.from({ length: 20_000 }, (_, index) => `y${index}`);

@@ -9,24 +9,25 @@ const kernelised = await train(tagger(), recipes, { kernel: rbf });
 
 /** What is refused, what the message must offer, and that offer taken up. */
 const refusals: [refused: object, offer: RegExp, mend: object][] = [
-  [{ solver: 'lbfgs' }, /m3n has no solver lbfgs; use one of smo, .*eg/, { solver: 'smo' }],
-  [{ learner: 'crf', solver: 'smo' }, /use one of frank-wolfe, eg, lbfgs/, { solver: 'lbfgs' }],
+  [{ solver: 'lbfgs' }, /m3n has no solver lbfgs; use smo, .*eg/, { solver: 'smo' }],
+  [{ learner: 'crf', solver: 'smo' }, /use frank-wolfe, eg, lbfgs/, { solver: 'lbfgs' }],
   [{ learner: 'crf', costs: { QTY: 2 } }, /no option costs; that is for m3n, maxendnet/, { learner: 'm3n' }],
   [{ prior: { kind: 'laplace' } }, /no option prior; that is for maxendnet/, { learner: 'maxendnet' }],
   [{ learner: 'maxendnet', l1: 1 }, /no option l1; that is for m3n, crf/, { learner: 'crf' }],
   [{ learner: 'perceptron', C: 1 }, /no option C; that is for m3n, crf, maxendnet/, { learner: 'm3n' }],
   [{ learner: 'perceptron', solver: 'smo' }, /no option solver; that is for m3n/, { learner: 'm3n' }],
   [{ learner: 'perceptron', kernel: rbf }, /no option kernel; that is for m3n/, { learner: 'm3n' }],
-  [{ l2: 0 }, /crf with the solver lbfgs/, { learner: 'crf', solver: 'lbfgs' }],
-  [{ learner: 'crf', l2: 0, solver: 'eg' }, /crf with the solver lbfgs/, { solver: 'lbfgs' }],
+  [{ l2: 0 }, /l1 and l2 both 0.*use the learner crf/, { learner: 'crf', solver: 'lbfgs' }],
+  [{ learner: 'crf', l2: 0, solver: 'eg' }, /both 0.*; use lbfgs/, { solver: 'lbfgs' }],
+  [{ learner: 'sparsemax' }, /tagger\(\) cannot do the learner sparsemax/, { learner: 'm3n' }],
   [{ l2: 1e-20 }, /l2 must be 0 or at least 1e-9/, { l2: 1e-9 }],
-  [{ solver: 'subgradient', l1: 1, l2: 0 }, /needs l2 above 0.*use smo/, { l2: 1 }],
-  [{ ...laplace, solver: 'subgradient' }, /Gaussian prior; use smo/, { solver: 'smo' }],
+  [{ solver: 'subgradient', l1: 1, l2: 0 }, /cannot go with l2: 0.*use smo/, { l2: 1 }],
+  [{ ...laplace, solver: 'subgradient' }, /Laplace prior; use smo/, { solver: 'smo' }],
   [{ kernel: rbf, l1: 1 }, /kernel needs a Gaussian prior: l1: 0/, { l1: 0 }],
   [{ ...laplace, kernel: rbf }, /prior: \{ kind: 'gaussian' \}/, { prior: { kind: 'gaussian' } }],
-  [{ kernel: rbf, solver: 'cutting-plane' }, /; smo, frank-wolfe and eg can/, { solver: 'eg' }],
-  [{ kernel: rbf, solver: 'subgradient' }, /; smo, frank-wolfe and eg can/, { solver: 'smo' }],
-  [{ kernel: rbf, learner: 'crf', solver: 'lbfgs' }, /; frank-wolfe and eg can/, { solver: 'frank-wolfe' }],
+  [{ kernel: rbf, solver: 'cutting-plane' }, /; use smo, frank-wolfe, eg$/, { solver: 'eg' }],
+  [{ kernel: rbf, solver: 'subgradient' }, /; use smo, frank-wolfe, eg$/, { solver: 'smo' }],
+  [{ kernel: rbf, learner: 'crf', solver: 'lbfgs' }, /; use frank-wolfe, eg$/, { solver: 'frank-wolfe' }],
   [{ kernel: rbf, pairs: 'seen' }, /leave out pairs/, { pairs: undefined }],
   [{ kernel: {} }, /kernel.kind must be given, as one of polynomial, rbf/, { kernel: rbf }],
   [
@@ -70,8 +71,9 @@ test('adapt refuses another structure, other templates and what is no model', as
 });
 
 test.each([
-  [{}, { learner: 'm3n', solver: 'smo', C: 0.1, l1: 0, l2: 1, tolerance: 0.01 }],
-  [{ learner: 'crf' }, { solver: 'frank-wolfe', C: 1 }],
+  [{}, { learner: 'm3n', solver: 'smo', l1: 0, l2: 1, tolerance: 0.01 }],
+  [{ learner: 'crf', C: 1 }, { solver: 'frank-wolfe' }],
+  [{ learner: 'crf', C: 1000 }, { solver: 'lbfgs' }],
   [{ learner: 'crf', l2: 0 }, { solver: 'lbfgs' }],
   [{ learner: 'maxendnet' }, { prior: { kind: 'laplace', lambda: 2, method: 'exact' } }],
   [{ learner: 'maxendnet', kernel: rbf }, { prior: { kind: 'gaussian', variance: 1 } }],

@@ -49,7 +49,7 @@ export const workloads = {
   'multiclass, costs': [
     multiclass(),
     asPoints(randomChains({ seed: 2, labels, lengths: lengths(40, 1) })),
-    { costs: { y0: 2 } },
+    { learner: 'm3n', costs: { y0: 2 } },
   ],
   'multilabel, shortlists': [
     multilabel({ labels: labelsOf(600) }),

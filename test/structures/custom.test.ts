@@ -73,7 +73,7 @@ const sentences = (seed: number, count: number) =>
   }));
 const [examples, held] = [sentences(1, 20), sentences(2, 12)];
 const model = await train(structure, examples, { tolerance: 1e-4 });
-const builtIn = await train(chain({ labels }), examples, { tolerance: 1e-4 });
+const builtIn = await train(chain({ labels }), examples, { C: model.options.C, tolerance: 1e-4 });
 const altered = (changes: object) => custom({ ...structure.options, ...changes } as never);
 
 describe('a chain written as custom', () => {

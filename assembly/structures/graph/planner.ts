@@ -18,7 +18,7 @@ export enum Method {
   LoopyBp,
 }
 
-/** What a junction tree is for, which decides how large a one pays. As `purposeOf` in src/structures/graph/solvers.ts. */
+/** What a junction tree is for, which decides how large a one pays. As `PURPOSES` in src/structures/graph/codec.ts. */
 export enum Purpose {
   /** Predictions and marginals, where the other methods are only approximate. */
   Answers,

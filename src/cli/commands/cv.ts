@@ -6,15 +6,14 @@ import {
   searchGrid,
 } from '../../learners/cross-validate';
 import { expandGrid } from '../../learners/grid';
+import { endingsOf, warningOf } from '../../learners/warnings';
 import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
 import { addExecutorFlags, givenExecutor } from '../executor-flags';
-import { showCount } from '../figures';
 import { addOptionFlags, givenOptions, parseAxis } from '../option-flags';
 import { checkOutputs, writeOutput } from '../output-files';
 import { startFitCounter } from '../progress-bar';
 import { addReportFlag, type ReportFlags } from '../report-flag';
 import { showSettings } from '../settings-table';
-import { remedyFor } from '../slow-data';
 import { print, printJson, tell } from '../terminal';
 import { allTrainingOptions } from '../training-flags';
 import { addTrainingFlags, inputsOf, openJob, type TrainingFlags } from '../training-job';
@@ -60,15 +59,6 @@ function asJson({ metric, results, best }: CrossValidation): CrossValidation {
   return { metric, results: results.map(plain), best: plain(best) };
 }
 
-function warnOfEarlyStops({ results }: CrossValidation, remedy: () => string): void {
-  const reports = results.flatMap((result) => result.reports);
-  const early = reports.filter(({ stop, gap }) => stop === 'max-passes' && gap !== null).length;
-  if (early === 0) return;
-  tell(
-    `warning: ${early} of ${showCount(reports.length, 'fit')} stopped at --max-passes, short of the tolerance; ${remedy()}`,
-  );
-}
-
 async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
   const { grid = {}, json, report } = flags;
   checkOutputs([report], inputsOf(paths, flags));
@@ -89,7 +79,8 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   const outcome = await searchGrid(structure, examples, search, record?.addFit)
     .catch(fail)
     .finally(() => counter?.stop());
-  warnOfEarlyStops(outcome, () => remedyFor(examples, kind));
+  const warning = warningOf(endingsOf(outcome), kind, true);
+  if (warning !== undefined) tell(`warning: ${warning}`);
   await (json ? printJson(asJson(outcome)) : print(showSettings(outcome, kind)));
   if (record) await writeOutput(report, record.page(outcome, paths));
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { compactQp, type Progress, train } from '../../index';
-import { checkTraining } from '../../learners/train';
+import { compactQp, type Progress } from '../../index';
+import { checkTraining, trainQuietly } from '../../learners/train';
+import { warningOf } from '../../learners/warnings';
 import type { Model, Report } from '../../model/types';
 import type { Options } from '../../structures/definition';
 import { checkStructure } from '../../structures/table';
@@ -15,7 +16,6 @@ import { warnOfOpenLabels } from '../open-label-warning';
 import { checkOutputs, type Output, writeOutput } from '../output-files';
 import { startProgressBar } from '../progress-bar';
 import { addReportFlag, type ReportFlags } from '../report-flag';
-import { remedyFor } from '../slow-data';
 import { print, printJson, tell } from '../terminal';
 import type { Goal } from '../time-left';
 import { addTrainingFlags, inputsOf, type Job, openJob, type TrainingFlags } from '../training-job';
@@ -84,7 +84,7 @@ async function trainAndSave(job: Job, options: Options, goal: Goal, outputs: Out
     bar?.update(progress);
     return interrupt.signal && 'stop';
   };
-  const trained = await train(structure, examples, { ...options, onProgress })
+  const trained = await trainQuietly(structure, examples, { ...options, onProgress })
     .catch(fail)
     .finally(() => bar?.stop());
   await deliverSignals();
@@ -129,11 +129,9 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
     if (file === outputs.partial)
       tell(`Interrupted: the model so far is in ${file.path}, and ${flags.output} is untouched.`);
     if (flags.report) tell('No report was written; eval --report makes one of that model.');
-  } else if (report.stop === 'max-passes' && report.gap !== null && report.gap > goal.tolerance) {
-    tell(
-      `warning: training stopped at --max-passes ${report.passes} with a gap of ${showGap(report.gap)}, above ` +
-        `the tolerance of ${showGap(goal.tolerance)}; ${remedyFor(examples, kind)}`,
-    );
+  } else {
+    const warning = warningOf([{ report, options }], kind, true);
+    if (warning !== undefined) tell(`warning: ${warning}`);
   }
   warnOfOpenLabels(model.labels, examples.format, goal.partial);
   // With --keep-best, the model is that of an earlier pass.

@@ -15,7 +15,7 @@ interface Request {
 async function open(question: Question, pacer: Pacer): Promise<Core> {
   const { core, settings } = await poseProblem(new Core(), question, pacer);
   core.call.delegateInference();
-  core.call.closeExamples(settings.minCount, settings.pairs === 'seen');
+  core.call.closeExamples(settings.pairs === 'seen');
   return core;
 }
 

@@ -9,6 +9,7 @@ import { definitions, obstacleTo } from '../../structures/table';
 import { type Certificate, LocalEngine, loadBlocks, saveBlocks } from '../engine';
 import { addExamples } from '../examples';
 import { setUpPrior, startSolver } from '../set-up';
+import { inferenceOf } from '../solvers';
 import type { Outcome, Round, Shard } from './messages';
 
 const CACHE_KEY = 'replicas';
@@ -46,8 +47,8 @@ async function open(key: Shared<Shard>, context: Context, pacer: Pacer): Promise
   await addExamples(core, codec, examples, settings, pacer);
   if (goesOn) codec.close();
   codec.sendTargets(settings.costs);
-  codec.plan?.({ ...settings }, { ...settings });
-  core.call.closeExamples(1, settings.pairs === 'seen');
+  codec.plan?.({ ...settings }, { ...settings }, inferenceOf(settings));
+  core.call.closeExamples(settings.pairs === 'seen');
   setUpPrior(core, settings, undefined);
   core.packet.bytes(slots);
   const weightBytes = 4 * core.send().adoptSlots();

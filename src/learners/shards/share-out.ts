@@ -37,7 +37,7 @@ export function shareOut(
   // The names that `adapt` adds must reach a replica as they did here, after the prior has taken its slots.
   core.call.transferNames(false);
   const names = core.bytes();
-  core.call.closeExamples(settings.minCount, settings.pairs === 'seen');
+  core.call.closeExamples(settings.pairs === 'seen');
   setUpPrior(core, settings, adapt);
   core.call.fixSlots(settings.minCount);
   const slots = core.bytes();

@@ -35,7 +35,7 @@ function createEvaluator(_: Schema, options: Options = {}): Evaluator<CustomEval
 }
 
 const ONLY_ARGMAX = 'it knows its outputs only through argmax';
-const OTHER_SOLVERS = `${ONLY_ARGMAX}; use m3n or maxendnet with smo, frank-wolfe, cutting-plane or subgradient`;
+const OTHER_SOLVERS = `${ONLY_ARGMAX}; use m3n or maxendnet, and leave solver out`;
 const MET_IN_TRAINING = 'its features are met only as training goes; leave the unwanted ones out of features';
 
 export const customDefinition: Definition = {
@@ -43,7 +43,7 @@ export const customDefinition: Definition = {
   tables: () => [{ labels: SCHEMA.labels, dense: [], hasConstant: false }],
   lacks: () => ({
     marginals: OTHER_SOLVERS,
-    'min-max': OTHER_SOLVERS,
+    polytope: OTHER_SOLVERS,
     nBest: ONLY_ARGMAX,
     pacBayes: ONLY_ARGMAX,
     kernel: 'it has no nodes to compare; put products of features into features',

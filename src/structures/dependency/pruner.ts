@@ -1,13 +1,13 @@
 import { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
-import type { Groundwork, Options, Schema } from '../definition';
+import type { Groundwork, Options, Plan, Schema } from '../definition';
 import { prunerFeatures } from './built-in-features';
 import { DependencyCodec } from './codec';
 import { detailsOf, NO_RELATION, type SavedPruner, VERSION } from './details';
 import type { KnownTree } from './heads';
 
 /** Pruning needs probabilities, but only rough ones. */
-export const PRUNER_TRAINING: Options = { learner: 'crf', tolerance: 0.1, maxPasses: 10 };
+export const PRUNER_TRAINING: Options = { learner: 'crf', C: 1, tolerance: 0.1, maxPasses: 10 };
 /** The marginal likelihood is for L-BFGS, whose passes do less. */
 const PASSES_IF_PARTIAL = 30;
 const KEPT = { mostHeads: 6, leastShare: 0.02 };
@@ -20,8 +20,8 @@ export class PrunerCodec extends DependencyCodec {
     super(core, { ...options, labels: undefined }, schema, prunerFeatures);
   }
 
-  plan(): Options {
-    return this.#hasPartialTrees ? { maxPasses: PASSES_IF_PARTIAL } : {};
+  plan(): Plan {
+    return this.#hasPartialTrees ? { changes: { maxPasses: PASSES_IF_PARTIAL } } : {};
   }
 
   protected override checkOutput(output: unknown, nodeCount: number): KnownTree {

@@ -1,5 +1,5 @@
 import type { Core } from '../../../bindings/core';
-import type { Findings, Groundwork, Options, Schema } from '../definition';
+import type { Findings, Groundwork, Options, Plan, Schema } from '../definition';
 import { secondOrderFeatures } from './built-in-features';
 import { DependencyCodec } from './codec';
 import { detailsOf, type SavedPruner } from './details';
@@ -33,8 +33,10 @@ export class SecondOrderCodec extends DependencyCodec {
     return { ...schema, details: { ...schema.details, pruner: this.#pruner.saved } };
   }
 
-  plan({ learner }: Options, given: Options): Options {
-    return given.tolerance === undefined && learner !== 'perceptron' ? { tolerance: DEFAULT_TOLERANCE } : {};
+  plan({ learner }: Options, given: Options): Plan {
+    return given.tolerance === undefined && learner !== 'perceptron'
+      ? { changes: { tolerance: DEFAULT_TOLERANCE } }
+      : {};
   }
 
   override findings(): Findings {

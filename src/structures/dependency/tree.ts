@@ -15,7 +15,7 @@ import type { DependencyTree, DependencyTreeOptions } from './types';
 const LACKS: Partial<Record<Ability, string>> = {
   kernel: 'a kernel on every candidate arc is too slow, and the built-in features are conjunctions already',
   costs: 'a wrong head always costs 1 and a wrong relation 0.5; an example may have a weight',
-  'min-max': 'the polytope of trees is not built in; use smo',
+  polytope: 'the polytope of trees is not built in; leave solver out',
   attributes: 'they belong to arcs, not to words; explain lists those of the predicted tree',
   pacBayes: 'its figures count the outputs of a labelling, not of a tree',
 };

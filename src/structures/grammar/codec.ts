@@ -36,8 +36,8 @@ function refuse(reason: number, example: number, figure: number): never {
   if (reason === NO_DERIVATION)
     throw new InputError('the grammar cannot derive this sentence, so its trees have no probabilities');
   throw new LimitError(
-    `the solver min-max takes up to ${figure} uses of rules over the spans of a sentence, and example ${example} ` +
-      'has more; use the solver smo, or shorter sentences (skipLongerThan)',
+    `the compact QP takes up to ${figure} uses of rules over the spans of a sentence, and example ${example} ` +
+      'has more; use the default solver, or shorter sentences (skipLongerThan)',
   );
 }
 

@@ -48,6 +48,7 @@ export const grammarDefinition: Definition = {
     pacBayes: 'the bound needs a loss per node, and a tree has no fixed nodes; evaluate on held-out trees',
   }),
   checkDetails,
+  scoresSpans: true,
   createCodec: (core, options, schema) => new GrammarCodec(core, options, schema),
   createEvaluator: treeEvaluator,
 };

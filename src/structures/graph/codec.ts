@@ -1,18 +1,30 @@
 import type { Core } from '../../../bindings/core';
-import { optionError } from '../../../bindings/errors';
+import { InputError, optionError } from '../../../bindings/errors';
 import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from '../constraints';
-import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
+import type {
+  Codec,
+  Connectivity,
+  Findings,
+  HeldOut,
+  Inference,
+  Inspector,
+  Options,
+  Plan,
+  Schema,
+} from '../definition';
 import type { FeatureWriter } from '../features/writer';
 import type { Known } from '../knowledge';
 import { checkChoices, LabelSet } from '../labels';
-import { NODE_TABLE } from '../sequence';
 import type { Contribution } from '../types';
+import { connectivityOf } from './connectivity';
 import { GraphEncoder } from './encoder';
 import { explainGraph } from './explain';
 import { areIndices, decodeMarginals, decodeOutput, readOutput } from './outputs';
 import { refusalError, tooWide } from './refusals';
-import { defaultSolver, logSolver, notExact, purposeOf } from './solvers';
 import { INFERENCE } from './types';
+
+/** As `Purpose` in assembly/structures/graph/planner.ts. */
+const PURPOSES: Readonly<Record<Inference, number>> = { marginals: 0, argmax: 1, pieces: 1, polytope: 2 };
 
 /** Each edge costs time in the square of this. */
 const MAX_LABELS = 1000;
@@ -91,34 +103,39 @@ export class GraphCodec implements Codec {
     this.#labels.sendTargets(this.core, costs);
   }
 
-  plan(training: Options, given: Options): Options {
+  connectivity(): Connectivity {
+    return connectivityOf(
+      this.#encoder.totals,
+      this.#labels.states.length,
+      this.options.associative === true,
+    );
+  }
+
+  plan({ learner }: Options, _given: Options, inference: Inference): Plan {
     const { core, options } = this;
-    const sizes = {
-      ...this.#encoder.totals,
-      labels: this.#labels.states.length,
-      attributes: core.call.countRows(NODE_TABLE),
-    };
-    const solver =
-      given.solver ?? (training.solver === 'smo' ? defaultSolver(options, training, sizes) : training.solver);
-    core.call.surveyGraphs(purposeOf({ ...training, solver }));
+    core.call.surveyGraphs(PURPOSES[inference]);
     const [examples, relaxed, loopy, width] = core.doubles();
     const cause =
       loopy < 0 || options.inference === 'loopy-bp'
         ? { why: `inference is '${options.inference}'` }
-        : { why: `the graph is too wide (${tooWide(width, sizes.labels)})`, example: loopy };
-    if (training.learner === 'crf') {
-      if (loopy >= 0) this.#findings = () => ({ certificate: 'none' });
-      return { solver: logSolver(options, training, loopy < 0 ? undefined : cause) };
+        : { why: `the graph is too wide (${tooWide(width, this.#labels.states.length)})`, example: loopy };
+    const needs = options.associative ? (['nonNegative'] as const) : [];
+    if (learner === 'crf') {
+      if (loopy < 0) return { restriction: { needs } };
+      this.#findings = () => ({ certificate: 'none' });
+      return { restriction: { ...cause, needs: [...needs, 'loopy'] } };
     }
-    if (solver === 'eg' && (loopy >= 0 || relaxed > 0))
-      throw notExact(cause, 'but the solver eg needs exact inference; use smo or min-max');
+    if (inference === 'marginals' && (loopy >= 0 || relaxed > 0)) {
+      const reason = `${cause.why}, but this solver needs exact inference; leave solver out`;
+      throw new InputError(reason, { example: cause.example }, 'option');
+    }
     if (2 * relaxed > examples) core.call.expectCostlyInference();
     if (relaxed > 0)
       this.#findings = () => ({
         certificate: 'relaxed',
         integral: 1 - core.call.countFractionalGraphs() / examples,
       });
-    return { solver };
+    return { restriction: { needs } };
   }
 
   findings(): Findings {

@@ -7,7 +7,6 @@ import type { Structure } from '../types';
 import { deepFreeze } from '../values';
 import { checkInference, GraphCodec } from './codec';
 import { edgeDenseOf } from './encoder';
-import type { Edge } from './input';
 import { graphEvaluator } from './outputs';
 import { type Graph, type GraphOptions, INFERENCE } from './types';
 
@@ -44,10 +43,6 @@ export const graphDefinition: Definition = {
   },
   createCodec: (core, options, schema) => new GraphCodec(core, options, schema),
   createEvaluator: graphEvaluator,
-  featuresOf: ({ nodes, edges }: { nodes: unknown; edges: readonly Edge[] }) => [
-    nodes,
-    Array.from(edges, (edge) => edge[2]),
-  ],
 };
 
 /** A label for each node of a graph, where the labels at the two ends of an edge bear on each other. */

@@ -17,7 +17,7 @@ export const laplacianDefinition: Definition = {
   lacks: () => ({
     marginals: ON_LABELS,
     nBest: ON_LABELS,
-    'min-max': 'its outputs are real numbers, and it has learners of its own',
+    polytope: 'its outputs are real numbers, and it has learners of its own',
   }),
   checkDetails,
   createCodec(): never {
@@ -25,7 +25,7 @@ export const laplacianDefinition: Definition = {
   },
   createEvaluator,
   figures: { headline: 'mae', errors: ['mae', 'rmse', 'relativeError', 'log10Error'] },
-  slowRemedy: 'allow more passes, or with a decomposition try --solver interior-point',
+  slowRemedy: 'allow more passes, or with a decomposition try the solver interior-point',
   labelsOf: () => [],
 };
 

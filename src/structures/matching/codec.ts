@@ -1,6 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
-import type { Codec, Findings, Inspector, Options, Schema } from '../definition';
+import type { Codec, Connectivity, Findings, Inspector, Options, Schema } from '../definition';
 import { FeatureWriter } from '../features/writer';
 import { checkOptions, type OptionSpecs } from '../option-specs';
 import { Candidates, pairsOf } from './candidates';
@@ -103,10 +103,8 @@ export class MatchingCodec implements Codec {
     this.core.send().setTargets();
   }
 
-  /** `smo` takes one step for each component that it solves, where cutting planes make the most of every solution. */
-  plan({ solver, kernel }: Options, given: Options): Options {
-    const isOpen = solver === 'smo' && given.solver === undefined && kernel === undefined;
-    return isOpen && this.#hasGiant ? { solver: 'cutting-plane' } : {};
+  connectivity(): Connectivity {
+    return { isMonolithic: this.#hasGiant };
   }
 
   findings(): Findings {

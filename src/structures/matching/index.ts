@@ -6,7 +6,7 @@ import { deepFreeze } from '../values';
 import { MatchingCodec } from './codec';
 import { createEvaluator, LABEL } from './evaluator';
 import type { ItemId } from './pairs';
-import type { Matching, MatchingInput, MatchingOptions } from './types';
+import type { Matching, MatchingOptions } from './types';
 
 export type { ItemId } from './pairs';
 export type * from './types';
@@ -36,7 +36,6 @@ export const matchingDefinition: Definition = {
   },
   createCodec: (core, options, schema) => new MatchingCodec(core, options, schema),
   createEvaluator,
-  featuresOf: ({ pairs }: MatchingInput) => pairs.map((pair) => pair[2]),
 };
 
 /**

@@ -1,7 +1,17 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError, optionError } from '../../../bindings/errors';
 import { idsFrom } from '../constraints';
-import type { Codec, Findings, HeldOut, Inspector, Options, Paced, Schema } from '../definition';
+import type {
+  Codec,
+  Findings,
+  HeldOut,
+  Inference,
+  Inspector,
+  Options,
+  Paced,
+  Plan,
+  Schema,
+} from '../definition';
 import { FeatureWriter } from '../features/writer';
 import { LabelSet } from '../labels';
 import { labelRecords } from '../marginals';
@@ -15,10 +25,10 @@ import type { MultilabelContribution } from './types';
 const LABEL_TABLE = 0;
 const PAIR_TABLE = 1;
 
-/** The junction tree of all pairs doubles with each label. `min-max` holds one for every example, so it takes fewer. */
+/** The junction tree of all pairs doubles with each label. The compact QP holds one for every example, so it takes fewer. */
 const MAX_EXACT_LABELS = 16;
-const MAX_EXACT_MIN_MAX_LABELS = 6;
-/** `smo` is offered about so many wrong labels in a sweep over all examples, and at least so many of each. */
+const MAX_EXACT_POLYTOPE_LABELS = 6;
+/** A solver that keeps pieces is offered about so many wrong labels in a sweep over all examples, and at least so many of each. */
 const PIECES_PER_SWEEP = 1 << 16;
 const SHORTEST_LIST = 32;
 /** Beyond both, the default is `pairs: 'seen'`: the optimum over all pairs is dense, and would take gigabytes. */
@@ -106,27 +116,27 @@ export class MultilabelCodec implements Codec {
     this.core.send().setTargets();
   }
 
-  plan({ learner, solver, kernel }: Options, given: Options): Options {
+  plan({ learner, kernel }: Options, given: Options, inference: Inference): Plan {
     const labelCount = this.#labels.labels.length;
-    if (this.#isRelaxed && (learner === 'crf' || solver === 'eg')) {
+    if (this.#isRelaxed && inference === 'marginals') {
       throw optionError(
-        `${learner === 'crf' ? 'the learner crf' : 'the solver eg'} needs exact marginals, which edges: 'all' has for up ` +
-          `to ${MAX_EXACT_LABELS} labels, and there are ${labelCount}; use edges: 'tree', or the learner m3n with smo`,
+        `${learner === 'crf' ? 'the learner crf' : 'this solver'} needs exact marginals, which edges: 'all' has for up ` +
+          `to ${MAX_EXACT_LABELS} labels, and there are ${labelCount}; use edges: 'tree', or the default learner and solver`,
       );
     }
-    if (this.#kind === 'all' && solver === 'min-max' && labelCount > MAX_EXACT_MIN_MAX_LABELS) {
+    if (this.#kind === 'all' && inference === 'polytope' && labelCount > MAX_EXACT_POLYTOPE_LABELS) {
       this.#isRelaxed = true;
       this.core.call.relaxLinkedLabels();
     }
     const listSize = Math.max(SHORTEST_LIST, Math.floor(PIECES_PER_SWEEP / this.#exampleCount));
-    if (this.#kind === 'none' && solver === 'smo' && listSize < labelCount)
+    if (this.#kind === 'none' && inference === 'pieces' && listSize < labelCount)
       this.core.call.shortlistIndependentLabels(listSize);
     const isHuge =
       labelCount >= MANY_LABELS && labelCount * this.core.call.countRows(LABEL_TABLE) > MANY_PAIRS;
     // The perceptron's weights stay few, and a posterior needs them all.
     const mayChoose =
       given.pairs === undefined && kernel === undefined && (learner === 'm3n' || learner === 'crf');
-    return this.#kind === 'none' && isHuge && mayChoose ? { pairs: 'seen' } : {};
+    return this.#kind === 'none' && isHuge && mayChoose ? { changes: { pairs: 'seen' } } : {};
   }
 
   findings(): Findings {

@@ -119,7 +119,7 @@ test('a bad example keeps its place among all', async () => {
 
 test.each([
   [{ learner: 'perceptron' }, 'shards cannot go with the learner perceptron'],
-  [{ learner: 'crf', solver: 'lbfgs' }, 'shards cannot go with the solver lbfgs'],
+  [{ learner: 'crf', solver: 'lbfgs' }, 'the solver lbfgs cannot go with shards'],
   [{ solver: 'cutting-plane' }, 'the solver cutting-plane'],
   [{ l1: 1, l2: 0 }, 'l2: 0'],
   [{ learner: 'maxendnet', prior: { kind: 'laplace', method: 'variational' } }, 'variational'],

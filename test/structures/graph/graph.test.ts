@@ -70,7 +70,7 @@ describe.each([
         withEdges(() => []),
         options,
       ),
-      await train(multiclass(), points, options),
+      await train(multiclass(), points, { ...options, learner: 'm3n' }),
     );
   });
 });
@@ -262,11 +262,11 @@ describe('bad input', () => {
     ],
     [
       () => attempt({ associative: true }, {}, output, { learner: 'crf', solver: 'lbfgs' }),
-      'lbfgs cannot hold',
+      'lbfgs cannot go with an associative',
     ],
     [
       () => attempt({ inference: 'lp' }, {}, output, { solver: 'eg' }),
-      "inference is 'lp', but the solver eg needs exact inference",
+      "inference is 'lp', but this solver needs exact inference",
     ],
     [() => model.predict(nodes), 'input must be a graph'],
     [

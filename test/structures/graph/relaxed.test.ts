@@ -259,10 +259,10 @@ describe('wide graphs', () => {
   test.each([
     [{ inference: 'junction-tree' }, {}, /^example 1: the graph is too wide for exact inference.*width \d+/],
     [{ inference: 'forest' }, {}, /^example 1: .*has a cycle.*width \d+/],
-    [{}, { solver: 'eg' }, /^example 1: the graph is too wide.*width \d+.*eg needs exact inference/],
-    [{}, { learner: 'crf', solver: 'eg' }, /solver lbfgs, not eg/],
-    [{}, { learner: 'crf', kernel: { kind: 'rbf' } }, /cannot use a kernel/],
-    [{ associative: true }, { learner: 'crf' }, /cannot hold an associative/],
+    [{}, { solver: 'eg' }, /^example 1: the graph is too wide.*width \d+.*this solver needs exact inference/],
+    [{}, { learner: 'crf', solver: 'eg' }, /eg cannot go with loopy.*use lbfgs/],
+    [{}, { learner: 'crf', kernel: { kind: 'rbf' } }, /propagation and a kernel.*m3n/],
+    [{ associative: true }, { learner: 'crf' }, /propagation and an associative/],
   ])('refuse %j with %j', async (kind, options, message) => {
     const failure = await failureOf(() => train(graph({ labels, ...kind }), [stripes(1, 1), large], options));
     expect(failure.message).toMatch(message);

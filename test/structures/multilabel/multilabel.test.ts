@@ -155,7 +155,7 @@ describe('all pairs of too many labels for a junction tree', () => {
     await expect(train(structure, many, { learner: 'crf' })).rejects.toThrow(
       /up to 16 labels, and there are 17/,
     );
-    await expect(train(structure, many, { solver: 'eg' })).rejects.toThrow(/the solver eg/);
+    await expect(train(structure, many, { solver: 'eg' })).rejects.toThrow(/this solver needs exact/);
   });
 });
 
