@@ -1,4 +1,5 @@
 const SPACE = 32;
+const HYPHEN = 45;
 
 const DOCUMENT_MARK = /^-DOCSTART-( |$)/;
 
@@ -66,7 +67,7 @@ export const splitWords = (line: string): string[] => splitCells(line.replaceAll
 
 /** Blank lines and document marks end a sequence and are not data. */
 export const isBoundary = (cells: readonly string[]): boolean =>
-  cells.length === 0 || (cells[0][0] === '-' && DOCUMENT_MARK.test(cells[0]));
+  cells.length === 0 || (cells[0].charCodeAt(0) === HYPHEN && DOCUMENT_MARK.test(cells[0]));
 
 /** Whether a cell of a tab-separated line would be read back as it is. */
 export const fitsCell = (cell: string): boolean => !/[\t\n\r]/.test(cell) && unpad(cell) === cell;

@@ -105,8 +105,8 @@ export function refuseTreebank(text: string, { line }: Layout, { file }: ReadOpt
 
 /** The cells of a line. One with both tabs and spaces is split at both if only that gives the width and a known label. */
 export function cellsOf(line: string, atLeast: number, layout: Layout): string[] {
-  const { width, labels } = layout;
-  const cells = split(line, atLeast, layout);
+  const { width, labels, isMixed, isQuoted } = layout;
+  const cells = isMixed || isQuoted ? split(line, atLeast, layout) : splitCells(line, atLeast, width);
   if (cells.length >= width || cells.length === 0) return cells;
   const words = splitWords(line);
   return words.length === width && labels?.has(words[width - 1]) ? words : cells;

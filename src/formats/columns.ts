@@ -26,8 +26,6 @@ interface Block {
   readonly line: number;
   readonly rows: string[][];
   readonly boundary?: string[];
-  /** Whether the file has had a tab so far. */
-  readonly hasTabs: boolean;
 }
 
 function describeRagged(line: string, width: number, layout: Layout, isFirst: boolean): string {
@@ -46,12 +44,10 @@ function blockParser(
 ): LineParser {
   let rows: string[][] = [];
   let first = 1;
-  let hasTabs = false;
   function add(line: string, number: number): void {
     const cells = cellsOf(line, atLeast, layout);
-    hasTabs ||= line.includes('\t');
     if (isBoundary(cells)) {
-      emit({ line: first, rows, boundary: cells, hasTabs });
+      emit({ line: first, rows, boundary: cells });
       rows = [];
       first = number + 1;
     } else if (cells.length === layout.width) {
@@ -61,7 +57,7 @@ function blockParser(
       throw new InputError(reason, { file, line: number });
     }
   }
-  return { add, end: () => emit({ line: first, rows, hasTabs }) };
+  return { add, end: () => emit({ line: first, rows }) };
 }
 
 function* read(text: string, options: FormatOptions): Generator<Entry<Sequence>> {
@@ -132,10 +128,10 @@ function answer(model: Predictor, options: FormatOptions, emit: Emit): LineParse
   const { columns = 1 } = model;
   return afterOpening(openingEnd(model, options), (opening) => {
     const layout = layoutToAnswer(opening, model, options);
-    const isTabbed = layout.width === 1 || opening.includes('\t');
-    return blockParser(layout, columns, options, (block) => {
+    let isTabbed = layout.width === 1 || opening.includes('\t');
+    const { add, end } = blockParser(layout, columns, options, (block) => {
       const { rows, boundary } = block;
-      const usual = isTabbed || block.hasTabs ? '\t' : ' ';
+      const usual = isTabbed ? '\t' : ' ';
       const input = rows.map((cells) => cells.slice(0, model.columns));
       if (rows.length > 0)
         emit({ input, answer: (asked) => answerRows(block, input, usual, asked, options.file) });
@@ -145,6 +141,13 @@ function answer(model: Predictor, options: FormatOptions, emit: Emit): LineParse
         Array.from({ length: layout.width }, (_, column) => boundary[column] ?? 'O');
       emit(boundary.length === 0 ? '\n' : joinCells(usual, mark(), ['O']));
     });
+    return {
+      add(line, number) {
+        isTabbed ||= line.includes('\t');
+        add(line, number);
+      },
+      end,
+    };
   });
 }
 

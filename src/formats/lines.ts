@@ -51,7 +51,7 @@ export function* parseLines<Item>(
     parser.add(line, lines.number);
     if (items.length === 0) continue;
     for (let i = 0; i < items.length; i++) yield items[i];
-    items.length = 0;
+    while (items.length > 0) items.pop();
   }
   parser.end?.();
   yield* items;
