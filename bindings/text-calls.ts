@@ -5,8 +5,8 @@ export interface TextCalls {
   addTextsTo(example: number, count: number): void;
 
   beginTextFit(): void;
-  markWholeText(): void;
-  removeWholeTexts(): void;
+  markForRemoval(): void;
+  removeMarked(): void;
   countNgrams(textCount: number): void;
   writeIdf(exampleCount: number): void;
   squaredNormOf(example: number): number;

@@ -15,13 +15,13 @@ export function beginTextFit(): void {
   isRemoved.zeros(examples.tables[0].names.size);
 }
 
-/** Reads the name of an attribute that stood for a whole text. */
-export function markWholeText(): void {
+/** Reads the name of an attribute, which need not exist. */
+export function markForRemoval(): void {
   const id = examples.tables[0].names.read(packet, false);
   if (id >= 0) isRemoved[id] = 1;
 }
 
-export function removeWholeTexts(): void {
+export function removeMarked(): void {
   removeNames(examples, 0, isRemoved);
 }
 

@@ -1,6 +1,6 @@
 // The n-grams of a text. Saved models rely on these, so they can never change.
 //
-//     words        card   my card   ^my (the first)   card$ (the last)
+//     words        card   my card (with at most one word between)   ^my (the first)   card$ (the last)
 //     characters   c*  ca*  car*  *ca*  *car*  *card*  …  *ard  *rd  *d      2 to 4, counting an end of the word as one
 //
 // In a script without spaces each character is a token. Two of them stand for a word, and three for its characters.
@@ -57,7 +57,6 @@ export class Ngrams {
     this.forget(this.characters);
     this.prefixLength = packet.int();
     this.name.copyOf(packet.text(this.prefixLength), this.prefixLength);
-    this.name.reserve(1);
     this.text = packet.text(packet.int());
     const count = packet.int();
     const tokens = packet.take(3 * count);
@@ -82,17 +81,23 @@ export class Ngrams {
       return;
     }
     const second = changetype<Token>(at + 12);
-    const isJoined = token.isUnspaced && second.isUnspaced;
-    this.append(token.start, token.end);
-    if (!isJoined) this.name.push(SPACE);
-    this.append(second.start, second.end);
-    this.tally(this.endName(), this.words);
+    const isJoined = (token.isUnspaced & second.isUnspaced) != 0;
+    this.tallyPair(token, second, isJoined);
+    if (index + 2 == count) return;
     const third = changetype<Token>(at + 24);
-    if (!isJoined || index + 2 == count || !third.isUnspaced) return;
+    if (!token.isUnspaced && !third.isUnspaced) this.tallyPair(token, third, false);
+    if (!isJoined || !third.isUnspaced) return;
     this.append(token.start, token.end);
     this.append(second.start, second.end);
     this.append(third.start, third.end);
     this.tally(this.endName(), this.characters);
+  }
+
+  private tallyPair(first: Token, second: Token, isJoined: bool): void {
+    this.append(first.start, first.end);
+    if (!isJoined) this.name.push(SPACE);
+    this.append(second.start, second.end);
+    this.tally(this.endName(), this.words);
   }
 
   @inline

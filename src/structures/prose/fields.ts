@@ -1,33 +1,43 @@
-// The strings within an input, by the names that `Features` gives their fields.
+// The values within an input that can be text, by the names that `Features` gives their fields.
 
+import { normalForm } from '../../text/normal-form';
 import { isRecord } from '../values';
 
 /** The field of an input that is a string itself. */
 export const WHOLE_INPUT = '';
 
-type Visit = (field: string, value: string) => void;
+/** JSON may give the text "42" as a number. */
+type Cell = string | number;
+type Visit = (field: string, value: Cell) => void;
 
-/** The input must hold no cycle. */
-export function forEachString(input: unknown, visit: Visit, prefix = ''): void {
+const isCell = (value: unknown): value is Cell => typeof value === 'string' || Number.isFinite(value);
+
+/** The input must hold no cycle. The names are as they were given. */
+export function forEachCell(input: unknown, visit: Visit, prefix = ''): void {
   if (!isRecord(input)) return;
   for (const key of Object.keys(input)) {
     const value = input[key];
-    if (typeof value === 'string') visit(prefix + key, value);
-    else if (typeof value === 'object') forEachString(value, visit, `${prefix + key}:`);
+    if (isCell(value)) visit(prefix + key, value);
+    else if (typeof value === 'object') forEachCell(value, visit, `${prefix + key}:`);
   }
 }
 
-/** Visits the strings of these fields, and gives the input without them. */
-export function takeStrings(input: unknown, fields: readonly string[], visit: Visit, prefix = ''): unknown {
+/** Visits the values of these fields, which are in normal form, and gives the input without them. */
+export function takeTexts(
+  input: unknown,
+  fields: readonly string[],
+  visit: (field: string, text: string) => void,
+  prefix = '',
+): unknown {
   if (!isRecord(input)) return input;
   const rest = { ...input };
   for (const key of Object.keys(rest)) {
-    const [field, value] = [prefix + key, rest[key]];
-    if (typeof value === 'string' && fields.includes(field)) {
-      visit(field, value);
+    const [field, value] = [normalForm(prefix + key), rest[key]];
+    if (isCell(value) && fields.includes(field)) {
+      visit(field, String(value));
       rest[key] = null;
     } else if (typeof value === 'object' && fields.some((name) => name.startsWith(`${field}:`)))
-      rest[key] = takeStrings(value, fields, visit, `${field}:`);
+      rest[key] = takeTexts(value, fields, visit, `${field}:`);
   }
   return rest;
 }

@@ -2,10 +2,13 @@
 
 import type { Core } from '../../../bindings/core';
 import { InputError, optionError } from '../../../bindings/errors';
+import { normalForm } from '../../text/normal-form';
 import type { Paced, Schema } from '../definition';
+import { saysMissing } from '../features/fields';
 import { describe } from '../values';
 import { isProse } from './detect';
-import { forEachString, takeStrings, WHOLE_INPUT } from './fields';
+import { forEachCell, takeTexts, WHOLE_INPUT } from './fields';
+import { takeBack } from './take-back';
 import { loadIdf, onlyField, refuseFeatures, type TextReader } from './text-reader';
 import { writeText } from './write-text';
 
@@ -15,6 +18,7 @@ class Column {
   readonly counts: number[] = [];
   /** In pairs: an example, and the index of its value. */
   readonly cells: number[] = [];
+  hasWords = false;
   readonly #indices = new Map<string, number>();
 
   add(example: number, value: string): void {
@@ -23,10 +27,21 @@ class Column {
       index = this.values.push(value) - 1;
       this.#indices.set(value, index);
       this.counts.push(0);
+      this.hasWords ||= !saysMissing(value);
     }
     this.counts[index]++;
     this.cells.push(example, index);
   }
+}
+
+function textsByExample(
+  columns: ReadonlyMap<string, Column>,
+  count: number,
+): [field: string, text: string][][] {
+  const texts = Array.from({ length: count }, (): [string, string][] => []);
+  for (const [field, { cells, values }] of columns)
+    for (let at = 0; at < cells.length; at += 2) texts[cells[at]].push([field, values[cells[at + 1]]]);
+  return texts;
 }
 
 export class TextFitter implements TextReader {
@@ -34,6 +49,7 @@ export class TextFitter implements TextReader {
   #input: unknown;
   #example = 0;
   #hasStrings = false;
+  /** Only looked for without `named`. */
   #hasFeatures = false;
 
   /** Without `named`, a field's strings are added as categories, which `fit` takes back if they are prose. */
@@ -47,6 +63,14 @@ export class TextFitter implements TextReader {
     column.add(this.#example, value);
   };
 
+  /** A number is held only after words, so that tables of numbers cost nothing. */
+  readonly #observe = (field: string, value: string | number): void => {
+    const columns = this.#columns;
+    if (typeof value === 'number' && columns.size === 0) return;
+    const name = columns.has(field) ? field : normalForm(field);
+    if (typeof value === 'string' || columns.get(name)?.hasWords) this.#hold(name, String(value));
+  };
+
   take(input: unknown): unknown {
     const { named } = this;
     this.#input = input;
@@ -57,26 +81,27 @@ export class TextFitter implements TextReader {
       this.#hold(named === undefined ? WHOLE_INPUT : onlyField(named, input), input);
       return null;
     }
-    if (named !== undefined) return named.length === 0 ? input : takeStrings(input, named, this.#hold);
+    if (named !== undefined) return named.length === 0 ? input : takeTexts(input, named, this.#hold);
     if (this.#hasStrings) refuseFeatures(input);
     this.#hasFeatures ||= input !== null && input !== undefined;
     return input;
   }
 
   add(): void {
-    if (this.named === undefined) forEachString(this.#input, this.#hold);
+    if (this.named === undefined) forEachCell(this.#input, this.#observe);
     this.#example++;
   }
 
-  async fit(schema: Schema, weights: readonly number[], pacer: Paced): Promise<Schema> {
+  async fit(closed: Schema, weights: readonly number[], pacer: Paced): Promise<Schema> {
     const { core } = this;
     const fields = this.#chooseFields();
-    const texts = this.#textsByExample(fields);
-    if (fields.length > 0) core.call.beginTextFit();
-    if (fields.length > 0 && this.named === undefined) this.#removeCategories(fields);
+    const columns = new Map(fields.map((field) => [field, this.#columns.get(field) as Column]));
     this.#columns.clear();
-    if (fields.length === 0) return schema;
+    if (fields.length === 0) return closed;
 
+    core.call.beginTextFit();
+    const schema = this.#hasFeatures ? takeBack(core, closed, columns) : closed;
+    const texts = textsByExample(columns, weights.length);
     const write = (example: number): number => {
       for (const [field, text] of texts[example]) writeText(core.packet, field, text);
       return texts[example].length;
@@ -110,29 +135,5 @@ export class TextFitter implements TextReader {
     if (this.#hasStrings) return [WHOLE_INPUT];
     const prose = [...this.#columns].filter(([, { values, counts }]) => isProse(values, counts));
     return prose.map(([field]) => field).sort();
-  }
-
-  #textsByExample(fields: readonly string[]): [field: string, text: string][][] {
-    const texts = Array.from(
-      { length: fields.length === 0 ? 0 : this.#example },
-      (): [string, string][] => [],
-    );
-    for (const field of fields) {
-      const { cells, values } = this.#columns.get(field) as Column;
-      for (let at = 0; at < cells.length; at += 2) texts[cells[at]].push([field, values[cells[at + 1]]]);
-    }
-    return texts;
-  }
-
-  #removeCategories(fields: readonly string[]): void {
-    const { core } = this;
-    if (!this.#hasFeatures) return;
-    for (const field of fields) {
-      for (const value of (this.#columns.get(field) as Column).values) {
-        core.packet.text(`${field}:`, value);
-        core.send().markWholeText();
-      }
-    }
-    core.call.removeWholeTexts();
   }
 }

@@ -5,7 +5,7 @@ import { InputError } from '../../../bindings/errors';
 import type { Paced, Schema } from '../definition';
 import type { OptionSpec } from '../option-specs';
 import { describe, isRecord } from '../values';
-import { takeStrings, WHOLE_INPUT } from './fields';
+import { takeTexts, WHOLE_INPUT } from './fields';
 import { writeText } from './write-text';
 
 export const textOption: OptionSpec = {
@@ -67,7 +67,7 @@ export class KnownText implements TextReader {
     }
     if (this.#fields.length === 0) return input;
     if (this.#takesOnlyStrings) refuseFeatures(input);
-    return takeStrings(input, this.#fields, (field, text) => texts.push([field, text]));
+    return takeTexts(input, this.#fields, (field, text) => texts.push([field, text]));
   }
 
   add(): void {

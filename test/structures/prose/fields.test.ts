@@ -72,6 +72,23 @@ describe('prose beside other features', () => {
   });
 });
 
+test.each([
+  ['numerals', ['42', '1.50', '007', 'n/a']],
+  ['numbers', [42, 1.5, '3', null]],
+  ['texts that are not in normal form', ['cafe\u0301\u00a0au lait', '\u200eit was\u2026 fine']],
+])('%s in a field of prose are text, whether it is found or named', async (_, odd) => {
+  const values = [...sentences, ...odd, ...odd];
+  const rows = values.map((value, at) => ({
+    input: { 'resume\u0301': value, size: at % 9 },
+    output: `y${at % 2}`,
+  }));
+  const [found, named] = await Promise.all(
+    [undefined, ['resum\u00e9']].map((text) => train(multiclass({ text }), rows, { learner: 'maxendnet' })),
+  );
+  expect([...found.posterior.weights()]).toEqual([...named.posterior.weights()]);
+  expect(found.attributes({ 'resum\u00e9': 42 })).toEqual(named.attributes({ 'resume\u0301': '42' }));
+});
+
 test('the option text says which fields are prose, and that no others are', async () => {
   const rows = tickets(20).map(({ input, output }) => ({ input: { note: input, city: 'New York' }, output }));
   const namesWith = async (text: string[]) =>

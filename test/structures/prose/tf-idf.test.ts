@@ -6,7 +6,7 @@ import { tickets } from './tickets';
 /** The formula of docs/classifying.md, for lower-case words between single spaces. */
 function blocksOf(text: string): string[][] {
   const words = text.split(' ');
-  const pairs = words.slice(1).map((word, at) => `${words[at]} ${word}`);
+  const pairs = [1, 2].flatMap((step) => words.slice(step).map((word, at) => `${words[at]} ${word}`));
   const pieces = words.flatMap((word) => {
     const padded = [...`<${word}>`];
     return [2, 3, 4]
@@ -140,7 +140,7 @@ test.each(['none', 'tree', 'all'] as const)('multilabel reads text with edges: %
   const rows = tickets(200).map(({ input, output }, at) =>
     at % 3 ? { input, output: [output] } : { input: `${input} asap`, output: [output, 'urgent'] },
   );
-  const trained = load((await train(multilabel({ edges }), rows, { C: 1 })).save(), 'multilabel');
+  const trained = load((await train(multilabel({ edges }), rows)).save(), 'multilabel');
   expect(trained.predict('we need our refund asap')).toEqual(['billing', 'urgent']);
   expect(trained.predict('our screen freezes very much')).toEqual(['bug']);
 });

@@ -5,7 +5,7 @@ import { tickets } from './tickets';
 
 const asRows = (count: number, seed: number) =>
   tickets(count, seed).map(({ input, output }, at) => ({
-    input: { note: input, size: (at % 7) / 7 },
+    input: { note: input, size: 1000 * (at % 7) },
     output,
   }));
 const [examples, held] = [asRows(120, 1), asRows(60, 2)];
@@ -28,10 +28,16 @@ test.each<[string, TrainOptions]>([
 });
 
 test('shards reach the optimum that one thread does', async () => {
-  const options = { tolerance: 1e-4 };
+  const options = { learner: 'm3n', tolerance: 1e-4 } as const;
   const alone = await train(multiclass(), examples, options);
   const sharded = await train(multiclass(), examples, { ...options, shards: 3, executor: inProcess() });
   expect((sharded.report?.primal as number) / (alone.report?.primal as number)).toBeCloseTo(1, 3);
+});
+
+test('shards take a number that comes before the first text', async () => {
+  const rows = [{ input: { note: 404, size: 0 }, output: 'bug' }, ...examples];
+  const model = await train(multiclass(), rows, { shards: 2, executor: inProcess() });
+  expect(evaluate(model, held).accuracy).toBeGreaterThan(0.85);
 });
 
 test('workers predict as the caller does', async () => {

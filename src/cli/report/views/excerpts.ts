@@ -61,6 +61,9 @@ function* attributesOf(features: unknown, key?: string): Generator<string> {
   else if (features) yield Number(features) === 1 ? `${key}` : `${key}=${showError(features as number)}`;
 }
 
+/** A field of prose is cut short at so many characters. */
+const LONGEST_TEXT = 400;
+
 /** The first attributes, named as the model's weights name them, until there are `length` characters. */
 export function showFeatures(features: unknown, length = 140): string {
   let text = '';
@@ -68,7 +71,7 @@ export function showFeatures(features: unknown, length = 140): string {
     // CRFsuite's users put this first at every position.
     if (attribute === 'bias') continue;
     if (text.length > length) return `${text}…`;
-    text += `${attribute} `;
+    text += attribute.length > LONGEST_TEXT ? `${attribute.slice(0, LONGEST_TEXT)}… ` : `${attribute} `;
   }
   return text.trimEnd();
 }
