@@ -190,7 +190,7 @@ test('files say ? and A|B, but only with partial', async () => {
 
 test('uncertain ranks by the margin and the entropy of enumeration', async () => {
   const examples = randomChains({ seed: 3, labels: labelsOf(3), lengths: [3, 2, 1, 3, 2, 3] });
-  const model = await train(chain(), examples, { learner: 'crf' });
+  const model = await train(chain(), examples, { learner: 'crf', scale: false });
   const inputs = examples.map(({ input }) => input);
   const ranked = (measure, sign) =>
     inputs

@@ -18,6 +18,7 @@ test('frank-wolfe certifies the last round after η has left the domain', async 
     solver: 'frank-wolfe',
     prior,
     partial: true,
+    scale: false,
     C,
     tolerance,
     maxPasses: 20_000,

@@ -48,7 +48,7 @@ describe.each([
   test.each(Object.entries(settings))('%s lowers the stated objective', async (_, [options, reference]) => {
     const ends = [];
     const model = await train(chain({ labels }), examples, {
-      ...{ C, tolerance, maxPasses: 100_000, ...latent, ...options },
+      ...{ C, tolerance, scale: false, maxPasses: 100_000, ...latent, ...options },
       onProgress: ({ round, primal }) => {
         ends[round] = primal;
       },
@@ -73,7 +73,7 @@ describe.each([
 
 test('costs count where the label is known', async () => {
   const [examples, costs] = [blur(complete, labels, 2, false), { y0: 2, y1: 0 }];
-  const options = { C, tolerance, costs, partial: true, hiddenStates: 2 } as const;
+  const options = { C, tolerance, scale: false, costs, partial: true, hiddenStates: 2 } as const;
   const model = await train(chain({ labels }), examples, options);
   expect(objectiveOf(model, examples, { C, penalty: l2, costs }) / model.report.primal).toBeCloseTo(1, 2);
 });
@@ -81,6 +81,7 @@ test('costs count where the label is known', async () => {
 test('a CRF ends where the marginal likelihood is flat', async () => {
   const model = await train(chain({ labels }), blurred, {
     learner: 'crf',
+    scale: false,
     partial: true,
     C,
     tolerance: 1e-7,
@@ -118,7 +119,12 @@ test('a linear kernel reaches what no kernel does', async () => {
 });
 
 describe('a model with hidden states, against enumeration', async () => {
-  const trained = await train(chain({ labels }), complete, { learner: 'crf', hiddenStates: 2, C: 5 });
+  const trained = await train(chain({ labels }), complete, {
+    learner: 'crf',
+    hiddenStates: 2,
+    C: 5,
+    scale: false,
+  });
   const model = load(trained.save(), 'chain');
   const { input } = complete[2];
   const constraints = { allowed: [null, ['y0', 'y2'], null], forbidden: [['y0', 'y1']] };

@@ -49,7 +49,7 @@ const tinyModel = (prior) =>
       { input: { b: 3 }, output: 'Y' },
       { input: { idle: 1 }, output: 'Y', weight: 0 },
     ],
-    { learner: 'maxendnet', prior, C: 5 },
+    { learner: 'maxendnet', prior, C: 5, scale: false },
   );
 
 describe.each(Object.keys(PRIORS))('%s', (name) => {

@@ -195,7 +195,7 @@ describe('mistakes', () => {
     ['an infinite loss', { loss: ofWrong(Number.POSITIVE_INFINITY) }, /not Infinity/],
     ['a loss of the truth', { loss: () => 1 }, /^example 0: the loss of the true output .* not 1/],
     ['no features', { features: () => {} }, /^example 0: features returned undefined/],
-    ['bad features', { features: () => ({ x: Number.NaN }) }, /^example 0: feature "x" must be a finite/],
+    ['bad features', { features: () => ({ x: Infinity }) }, /^example 0: feature "x" must be a finite/],
     ['bad features to score', { argmax: (_, score) => score('x') }, /^example \d+: features must be/],
     ...['features', 'loss', 'argmax'].map((name): [string, object, RegExp] => [
       `an async ${name}`,

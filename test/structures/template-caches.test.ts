@@ -6,7 +6,7 @@ import { draws, recipes, times } from './support';
 test('an input that is refused for its features leaves no trace', async () => {
   const model = await train(tagger(), recipes);
   const fresh = load(model.save(), 'tagger');
-  expect(() => model.predict(['5', { text: 'Cups', features: { size: Number.NaN } }])).toThrow(InputError);
+  expect(() => model.predict(['5', { text: 'Cups', features: { size: Infinity } }])).toThrow(InputError);
   for (const input of [
     ['Salt', '7'],
     ['5', 'Cups', 'Flour'],

@@ -94,8 +94,8 @@ test('minCount equals leaving the rare attributes out', async () => {
     { input: [{ ...rare, often: 2 }, { other: 1 }], output: ['A', 'Z'] },
     { input: [{ other: 0.5 }, { often: 1 }], output: ['Z', 'A'] },
   ];
-  const cut = await train(chain(), examples({ rare: 5 }), { ...EXACT, minCount: 2 });
-  const without = await train(chain(), examples({}), EXACT);
+  const cut = await train(chain(), examples({ rare: 5 }), { ...EXACT, scale: false, minCount: 2 });
+  const without = await train(chain(), examples({}), { ...EXACT, scale: false });
   expect(cut.report.primal).toBeCloseTo(without.report.primal, 5);
   expect(cut.score([{ rare: 1 }], ['A'])).toBe(cut.score([{}], ['A']));
   const words = await train(tagger(), recipes, { minCount: 2 });

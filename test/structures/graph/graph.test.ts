@@ -167,7 +167,7 @@ test.each([{}, { directed: true }, { associative: true }])(
   '%j adapts, prunes and cross-validates',
   async (kind) => {
     const data = randomGraphs({ seed: 3, labels: labelsOf(2), shapes, edgeFeatures: true });
-    const old = await train(graph(kind), data, { C: 1 });
+    const old = await train(graph(kind), data, { C: 1, scale: false });
     const { input, output } = data[1];
     const adapted = await train(graph(), [{ input, output: output.with(0, 'new') }], { adapt: old, C: 1e-6 });
     expect(adapted.labels).toEqual(['y0', 'y1', 'new']);
@@ -242,13 +242,10 @@ describe('bad input', () => {
         ),
       'edge 1: the dense vector of width 2 is missing',
     ],
-    [
-      () => attempt({}, { edges: [[0, 1, { x: Number.NaN }]] }),
-      'edge 0: feature "x" must be a finite number',
-    ],
+    [() => attempt({}, { edges: [[0, 1, { x: Infinity }]] }), 'edge 0: feature "x" must be a finite number'],
     [() => attempt({}, { edge_features: { data: [1], columns: 1 } }), "did you mean 'edgeFeatures'"],
     [() => attempt({}, { nodes: 2 }), 'nodes must be a list'],
-    [() => attempt({}, { nodes: { data: [1, Number.NaN], columns: 1 } }), 'column 0 of node 1 in nodes'],
+    [() => attempt({}, { nodes: { data: [1, Infinity], columns: 1 } }), 'column 0 of node 1 in nodes'],
     [() => attempt({}, {}, Int32Array.of(0, 1)), 'needs declared labels'],
     [
       () => attempt({ labels }, {}, Int32Array.of(0, 3)),

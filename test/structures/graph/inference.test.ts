@@ -37,7 +37,7 @@ async function setUp(options, labelCount, shapes) {
     edgeFeatures: true,
   });
   const subject = graphSubject({ labels, ...options }, examples);
-  const trained = await train(subject.structure, examples, { C: 3, maxPasses: 10 });
+  const trained = await train(subject.structure, examples, { C: 3, maxPasses: 10, scale: false });
   const model = load(calibrate(trained, examples).save());
   const { below, pick } = draws(7);
   const cases = [2, 3].flatMap((seed) =>
@@ -151,7 +151,11 @@ test.each([2, 3])(
       { labels, associative: true, inference: labelCount === 2 ? 'min-cut' : 'branch-and-bound' },
       examples,
     );
-    const { posterior } = await train(subject.structure, examples, { learner: 'maxendnet', maxPasses: 3 });
+    const { posterior } = await train(subject.structure, examples, {
+      learner: 'maxendnet',
+      maxPasses: 3,
+      scale: false,
+    });
     const model = posterior.sample(1);
     expect([...model.weights()].some(({ previous, weight }) => previous && weight < 0)).toBe(true);
     expectBest({

@@ -25,7 +25,10 @@ const pairsOf = (model) =>
     .sort();
 
 describe.each(['none', 'tree', 'all'] as const)('edges: %s', async (edges) => {
-  const model = load((await train(multilabel({ edges }), examples, { learner: 'crf' })).save(), 'multilabel');
+  const model = load(
+    (await train(multilabel({ edges }), examples, { learner: 'crf', C: 1, scale: false })).save(),
+    'multilabel',
+  );
   const cases = [
     { constraints: undefined, outputs: subsetsOf(labels) },
     {
@@ -88,7 +91,7 @@ describe.each(['none', 'tree', 'all'] as const)('edges: %s', async (edges) => {
     const large = [...model.weights()].filter(({ weight }) => Math.abs(weight) >= 0.5);
     expect([...prune(model, { threshold: 0.5 }).weights()]).toEqual(large);
     expect(calibrate(model, randomSets(3, 400, 6)).temperature).toBeCloseTo(1, 0);
-    const { posterior } = await train(structure, examples, { learner: 'maxendnet' });
+    const { posterior } = await train(structure, examples, { learner: 'maxendnet', scale: false });
     expect([...posterior.sample(1).weights()]).toHaveLength([...model.weights()].length);
     await expect(posterior.pacBayes(examples)).rejects.toThrow(/cannot do pacBayes/);
     for (const options of [
