@@ -1,10 +1,12 @@
 // From examples and options to a problem in the core that lacks only its prior and its solver.
 
 import type { Core } from '../../bindings/core';
+import { checkIterable } from '../model/examples';
 import type { Pacer } from '../model/pacer';
 import type { Codec, Options, Schema } from '../structures/definition';
 import { type CheckedStructure, definitions } from '../structures/table';
-import type { Task } from '../structures/types';
+import type { Example, Task } from '../structures/types';
+import { isRecord } from '../structures/values';
 import { defaultC } from './default-c';
 import { addExamples, type Examples, type Reading } from './examples';
 import { type Census, sendKnowledge } from './latent';
@@ -36,13 +38,31 @@ export interface Problem {
   readonly census: Census | undefined;
 }
 
+/** A source may fill the same example or lists anew for each turn, so what is kept of it is a copy. */
+async function keepAll(source: Examples<Task>, pacer: Pacer): Promise<readonly Example[]> {
+  if (Array.isArray(source)) return source;
+  checkIterable(source, 'examples', true);
+  const copyOf = (value: unknown): unknown => (Array.isArray(value) ? value.slice() : value);
+  const kept: Example[] = [];
+  await pacer.forEach(source, (example: Example) => {
+    kept.push(
+      isRecord(example)
+        ? { ...example, input: copyOf(example.input), output: copyOf(example.output) }
+        : example,
+    );
+  });
+  return kept;
+}
+
 export async function poseProblem(core: Core, question: Question, pacer: Pacer): Promise<Problem> {
   const { structure, examples, settings, given, known = null, extras } = question;
   const { partial, hiddenStates = 1 } = settings;
   const options = { ...structure.options, partial, hiddenStates, ...extras };
   const codec = definitions[structure.kind].createCodec(core, options, known);
   const finishScales = fitScales(core, codec, settings, known);
-  const weights = await addExamples(core, codec, examples, settings, pacer, question);
+  const all = codec.needsAllExamples ? await keepAll(examples, pacer) : undefined;
+  const widened = all && (await codec.examplesFrom?.(all, { ...settings }, pacer));
+  const weights = await addExamples(core, codec, widened ?? examples, settings, pacer, question);
   const scales = finishScales();
   const closed = { ...codec.close(), ...scales, ...(hiddenStates > 1 && { hiddenStates }) };
   const schema = codec.fitText ? await codec.fitText(closed, weights, pacer) : closed;

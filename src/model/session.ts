@@ -68,8 +68,12 @@ export class Session {
   rescore(nodeCount: number, constraints?: unknown): void {
     const { core } = this;
     core.call.scoreExample(true);
-    if (constraints === undefined || constraints === null) return;
-    core.packet.ints(this.codec.encodeConstraints(constraints, nodeCount));
+    const words =
+      constraints === undefined || constraints === null
+        ? this.codec.defaultConstraints?.()
+        : this.codec.encodeConstraints(constraints, nodeCount);
+    if (words === undefined) return;
+    core.packet.ints(words);
     core.send().constrain();
   }
 
@@ -145,9 +149,10 @@ export class Session {
     const keys: (string | number)[] = [CONSTANT_ROW];
     const units = new UserUnits((key) => keys.push(key) - 1, dense, scales?.[0]);
     const attributes: Attribute[] = [];
-    for (let position = 0, nodeCount = this.setInput(input); position < nodeCount; position++) {
+    for (let node = 0, nodeCount = this.setInput(input); node < nodeCount; node++) {
+      const position = this.codec.positionOf?.(node) ?? node;
       const numbers = new Map<number, number>();
-      core.call.listAttributes(position);
+      core.call.listAttributes(node);
       for (const reader = new PacketReader(core.bytes()); !reader.isDone; ) {
         const [value, attribute] = [reader.float(), reader.text()];
         if (keys.includes(attribute)) numbers.set(keys.indexOf(attribute), value);

@@ -4,7 +4,7 @@ import type { Scales } from './features/scales';
 import type { FeatureWriter } from './features/writer';
 import type { Known } from './knowledge';
 import type { OptionSpecs } from './option-specs';
-import type { Evaluation, Source } from './types';
+import type { Evaluation, Example, Source } from './types';
 
 export type Options = Readonly<Record<string, unknown>>;
 
@@ -101,6 +101,10 @@ export interface Codec {
   readonly outputSize?: number;
   /** Whether its core is a chain, and `encodeKnown` makes of an object limits on neighbouring positions alone. */
   readonly hasSpans?: boolean;
+  /** Whether training must call `examplesFrom` before it adds an example. */
+  readonly needsAllExamples?: boolean;
+  /** Fits what the features depend on, and gives the examples to add: those given, still unchecked, and then any more. */
+  examplesFrom?(given: readonly Example[], training: Options, pacer: Paced): Promise<Iterable<Example>>;
   /** Checks an input, adds its sites and returns its node count. */
   addInput(input: unknown): number;
   /** Checks the true output of the input just added, and holds it for `sendTargets`. With `partial` it may be `UNLABELLED`. */
@@ -127,6 +131,10 @@ export interface Codec {
   logOutputBound?(): number;
   /** Checks a user's constraints on the input just added, and encodes them for the core's `constrain`. */
   encodeConstraints(constraints: unknown, nodeCount: number): number[];
+  /** The encoded constraints on the input just added, when a user gives none. */
+  defaultConstraints?(): number[] | undefined;
+  /** The position that users know a node of the input just added by, if the codec passes over some. */
+  positionOf?(node: number): number;
   /** What `explain` answers for the input just added. */
   explain(inspector: Inspector): unknown[];
 

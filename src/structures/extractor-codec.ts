@@ -1,14 +1,19 @@
 import type { Core } from '../../bindings/core';
 import { InputError, optionError } from '../../bindings/errors';
+import { normalForm } from '../text/normal-form';
+import { innerRange } from '../text/punctuation';
 import { type TextForm, textFormOf } from '../text/text-form';
 import { extractorTemplates } from './built-in-templates';
-import type { Codec, HeldOut, Inspector, Options, Schema } from './definition';
+import { isCaselessInput } from './caseless-examples';
+import type { Codec, HeldOut, Inspector, Options, Paced, Schema } from './definition';
 import { chunksOf, type Span } from './measures';
-import { SequenceCodec } from './sequence';
 import { distinctLabels, Spellings } from './spellings';
+import { TaggerCodec } from './tagger-codec';
+import { detailsOf } from './tagger-details';
 import { checkSpans, placeSpans, refuseCuts, tagsOfText } from './text-spans';
 import { checkText, splitText, type TextToken, type Tokenizer } from './tokenize';
 import { TokenEncoder } from './tokens';
+import type { Example } from './types';
 import { describe, isRecord } from './values';
 
 const COLUMNS = 2;
@@ -36,10 +41,15 @@ const columnsOf = (text: string, tokens: readonly TextToken[], form: TextForm): 
     at === 0 ? 'line' : nameOfGap(text.slice(tokens[at - 1].end, token.start), form),
   ]);
 
+/** A mark with no space on either side, unless it is of a script that has no spaces anyway. */
+const joins = (tokens: readonly TextToken[], at: number, text: string): boolean =>
+  /^[!-~‘’‐–]$/.test(normalForm(tokens[at].text)) &&
+  !/\s/.test(normalForm(text.slice(tokens[at - 1].end, tokens[at + 1].start)));
+
 /** Turns a text and its spans into a tagger's tokens and BIO labels, and back. */
 export class ExtractorCodec implements Codec {
   readonly hasSpans = true;
-  readonly #tagger: SequenceCodec;
+  readonly #tagger: TaggerCodec;
   /** The labels of spans. The tagger knows each by the spelling that it first came in. */
   readonly #spellings: Spellings;
   readonly #firstSpellings: string[];
@@ -49,7 +59,11 @@ export class ExtractorCodec implements Codec {
   #closedTags: Set<string> | null;
   /** The input last added. */
   #text = '';
+  #allTokens: readonly TextToken[] = [];
+  /** Those that the tagger sees, and their positions among all if some are left out. */
   #tokens: readonly TextToken[] = [];
+  #positions: readonly number[] | undefined;
+  #isOpen = false;
 
   constructor(
     core: Core,
@@ -63,29 +77,56 @@ export class ExtractorCodec implements Codec {
     this.#spellings = new Spellings(this.#firstSpellings);
     const labels = options.labels && tagsOfLabels(this.#firstSpellings);
     this.#closedTags = labels ? new Set(labels as string[]) : null;
-    this.#tagger = new SequenceCodec(
+    this.#tagger = new TaggerCodec(
       core,
       { ...scheme, labels },
       inner,
       new TokenEncoder(core, templates, inner),
+      {
+        fitsCase: options.templates === undefined,
+        fitsPunctuation: true,
+        joins: (_, at) => joins(this.#tokens, at, this.#text),
+      },
     );
     this.#tokenizer = options.tokenizer as Tokenizer;
     this.#form = textFormOf(schema);
   }
 
+  get needsAllExamples(): boolean {
+    return this.#tagger.needsAllExamples;
+  }
+
+  examplesFrom(given: readonly Example[], training: Options, pacer: Paced): Promise<Iterable<Example>> {
+    return this.#tagger.examplesFrom(given, training, pacer, (input) =>
+      typeof input === 'string' ? splitText(input, this.#tokenizer, this.#form).map(({ text }) => text) : [],
+    );
+  }
+
   addInput(input: unknown): number {
-    this.#text = checkText(input);
-    this.#tokens = splitText(this.#text, this.#tokenizer, this.#form);
-    return this.#tagger.addInput(columnsOf(this.#text, this.#tokens, this.#form));
+    const isCopy = !this.#isOpen && isCaselessInput(input);
+    this.#text = checkText(isCopy ? input['~caseless'] : input);
+    this.#tokens = this.#allTokens = splitText(this.#text, this.#tokenizer, this.#form);
+    this.#positions = this.#isOpen ? this.#keptPositions() : undefined;
+    if (this.#positions) this.#tokens = this.#positions.map((at) => this.#allTokens[at]);
+    const columns = columnsOf(this.#text, this.#tokens, this.#form);
+    return this.#tagger.addInput(isCopy ? { '~caseless': columns } : columns);
+  }
+
+  positionOf(node: number): number {
+    return this.#positions?.[node] ?? node;
+  }
+
+  defaultConstraints(): number[] | undefined {
+    return this.#tagger.defaultConstraints();
   }
 
   addOutput(output: unknown, nodeCount: number): void {
     const spans = this.#checkSpans(output);
-    refuseCuts(this.#text, this.#tokens, spans, this.#tokenizer);
+    refuseCuts(this.#text, this.#allTokens, spans, this.#tokenizer);
     const tags = tagsOfText(this.#tokens, spans);
-    if (!this.#hasTags(tags)) {
+    if (!this.#canGive(spans, tags)) {
       throw new InputError(
-        'the model cannot give this output: it saw no such span of several tokens, or no text outside spans',
+        'the model cannot give this output: it saw no such span of several tokens, no such punctuation in a span, or no text outside spans',
       );
     }
     this.#tagger.addOutput(tags, nodeCount);
@@ -100,6 +141,7 @@ export class ExtractorCodec implements Codec {
 
   open(): void {
     this.#tagger.open();
+    this.#isOpen = true;
     this.#closedTags = new Set(this.schema?.labels);
   }
 
@@ -115,7 +157,11 @@ export class ExtractorCodec implements Codec {
   }
 
   explain(inspector: Inspector): unknown[] {
-    return this.#tagger.explain(inspector);
+    return this.#tagger.explain(inspector).map((each) => ({
+      ...each,
+      position: this.positionOf(each.position),
+      ...(each.neighbour !== undefined && { neighbour: this.positionOf(each.neighbour) }),
+    }));
   }
 
   encodeConstraints(): never {
@@ -128,8 +174,9 @@ export class ExtractorCodec implements Codec {
       const [{ cut, ...chunk }] = placeSpans(this.#tokens, this.#checkSpans([known]));
       return cut === undefined ? this.#tagger.encodeKnown(chunk, nodeCount) : [];
     }
-    const tags = tagsOfText(this.#tokens, this.#checkSpans(known));
-    return this.#hasTags(tags) ? this.#tagger.encodeKnown(tags, nodeCount) : [];
+    const spans = this.#checkSpans(known);
+    const tags = tagsOfText(this.#tokens, spans);
+    return this.#canGive(spans, tags) ? this.#tagger.encodeKnown(tags, nodeCount) : [];
   }
 
   encodeHeldOut(output: unknown, nodeCount: number): HeldOut {
@@ -137,6 +184,24 @@ export class ExtractorCodec implements Codec {
       tagsOfText(this.#tokens, checkSpans(this.#text, output, this.#form)),
       nodeCount,
     );
+  }
+
+  /**
+   * Leaves out opening and closing marks that the model does not know, so the rest reads as in training. Other stray
+   * marks get the tag `O` or, if there is none, are left out too. Gives nothing if all tokens are kept.
+   */
+  #keptPositions(): number[] | undefined {
+    const { punctuation } = detailsOf(this.schema);
+    if (punctuation === undefined) return undefined;
+    const words = this.#allTokens.map(({ text }) => text);
+    const [start, end] = innerRange(words, punctuation);
+    const hasOutside = this.#hasTags(['O']);
+    if (hasOutside && end - start === words.length) return undefined;
+    return [...words.keys()].slice(start, end).filter((at) => hasOutside || !this.#tagger.isStray(words, at));
+  }
+
+  #canGive(spans: readonly Span[], tags: readonly string[]): boolean {
+    return this.#hasTags(tags) && (tags.length > 0 || spans.length === 0);
   }
 
   #hasTags(tags: readonly string[]): boolean {

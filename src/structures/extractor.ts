@@ -5,6 +5,7 @@ import { labelsOption } from './labels';
 import { type Span, share, Tally } from './measures';
 import { checkOptions } from './option-specs';
 import { sequenceTables } from './sequence';
+import { checkDetails } from './tagger-details';
 import { parseTemplates, templatesOption } from './templates';
 import { checkSpans, tagsOfText } from './text-spans';
 import { splitText, type TokenizeOptions, type Tokenizer, tokenizerOption } from './tokenize';
@@ -89,6 +90,7 @@ function createEvaluator(schema: Schema): Evaluator {
 export const extractorDefinition: Definition = {
   options: { labels: labelsOption, tokenizer: tokenizerOption, templates: templatesOption },
   tables: sequenceTables,
+  checkDetails,
   createCodec: (core, options, schema) => new ExtractorCodec(core, options, schema),
   createEvaluator,
   labelsOf: spanLabelsOf,

@@ -3,7 +3,9 @@ import { labelsOption } from './labels';
 import { sequenceEvaluator } from './measures';
 import { checkOptions } from './option-specs';
 import { schemeOption } from './scheme';
-import { SequenceCodec, sequenceTables } from './sequence';
+import { sequenceTables } from './sequence';
+import { isHyphenOrApostrophe, TaggerCodec } from './tagger-codec';
+import { checkDetails } from './tagger-details';
 import { parseTemplates, templatesOption } from './templates';
 import { TokenEncoder } from './tokens';
 import type { SequenceOptions, SequenceTask, Structure, Token } from './types';
@@ -35,13 +37,15 @@ export const taggerDefinition: Definition = {
   },
   tables: sequenceTables,
   latent: ['partial', 'hiddenStates'],
-  createCodec: (core, options, schema) =>
-    new SequenceCodec(
-      core,
-      options,
-      schema,
-      new TokenEncoder(core, options.templates as string | undefined, schema),
-    ),
+  checkDetails,
+  createCodec(core, options, schema) {
+    const templates = options.templates as string | undefined;
+    const encoder = new TokenEncoder(core, templates, schema);
+    // A user's templates are trained as they are written, as CRF++ would.
+    const fits = templates === undefined;
+    const rules = { fitsCase: fits, fitsPunctuation: fits, joins: isHyphenOrApostrophe };
+    return new TaggerCodec(core, options, schema, encoder, rules);
+  },
   createEvaluator: (schema) => sequenceEvaluator(schema.labels),
 };
 

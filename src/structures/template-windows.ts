@@ -5,6 +5,12 @@ import type { Field, Template } from './templates';
 /** The groups of templates, by the site that they fill. */
 export const [NODE_GROUP, SHARED_GROUP, STEP_GROUP] = [0, 1, 2];
 
+/** The groups of the caseless weights come after those, in the same order. */
+export const CASELESS_GROUPS = 3;
+
+/** The attributes of the caseless weights start with this. Saved models rely on it. */
+const CASELESS = 'caseless:';
+
 export const groupOf = ({ kind, macros }: Template): number =>
   kind === 'U' ? NODE_GROUP : macros.length === 0 ? SHARED_GROUP : STEP_GROUP;
 
@@ -48,12 +54,15 @@ export function writeTemplates(
   packet: PacketWriter,
   templates: readonly Template[],
   columns: readonly Column[],
+  hasCaseless: boolean,
 ): void {
   // The core holds each cell as it was given before its fields. Even `%x` reads a field, which has the model's form.
   const fieldKeys = columns.flatMap(({ fields }) => ['', ...fields.map(fieldKey)]);
-  const groups = [NODE_GROUP, SHARED_GROUP, STEP_GROUP];
+  const groups = (hasCaseless ? ['', CASELESS] : ['']).flatMap((prefix) =>
+    [NODE_GROUP, SHARED_GROUP, STEP_GROUP].map((group) => ({ group, prefix })),
+  );
   packet.ints([columns.length, ...columns.map(({ fields }) => fields.length), groups.length]);
-  for (const group of groups) {
+  for (const { group, prefix } of groups) {
     const windows = windowsOf(
       templates.filter((template) => groupOf(template) === group),
       fieldKeys,
@@ -63,7 +72,7 @@ export function writeTemplates(
       packet.ints([cells.length / 2, ...cells, members.length]);
       for (const { index, shift, literals } of members.sort((a, b) => a.shift - b.shift)) {
         packet.ints([index, shift]);
-        for (const literal of literals) packet.text(literal);
+        for (const [at, literal] of literals.entries()) packet.text(at === 0 ? prefix : '', literal);
       }
     }
   }

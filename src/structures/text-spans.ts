@@ -9,7 +9,7 @@ import { describe, isRecord } from './values';
 
 /** Where a span lies among the tokens: from `start` up to but not including `end`. */
 interface PlacedSpan extends Span {
-  /** A token that lies only partly within the span. */
+  /** A token at one of its ends that does not end where the span does. */
   readonly cut?: TextToken;
 }
 
@@ -82,10 +82,13 @@ function firstTokenPast(tokens: readonly TextToken[], offset: number): number {
 /** The tokens that each checked span touches. */
 export function placeSpans(tokens: readonly TextToken[], spans: readonly Span[]): PlacedSpan[] {
   return spans.map(({ start, end, label }) => {
+    if (tokens.length === 0) return { start: 0, end: 0, label, cut: { text: '', start, end } };
     const first = firstTokenPast(tokens, start);
     let last = first;
-    while (tokens[last].end < end) last++;
-    const cut = [tokens[first], tokens[last]].find((token) => token.start < start || token.end > end);
+    while (last < tokens.length - 1 && tokens[last].end < end) last++;
+    const cut = [tokens[first], tokens[last]].find((token, side) =>
+      side ? token.end !== end : token.start !== start,
+    );
     return { start: first, end: last + 1, label, cut };
   });
 }

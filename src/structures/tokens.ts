@@ -1,11 +1,14 @@
 import type { Core } from '../../bindings/core';
 import { InputError, LimitError } from '../../bindings/errors';
+import { Caseless, type LetterCase } from '../text/letter-case';
 import { type TextForm, textFormOf } from '../text/text-form';
 import { builtInTemplates } from './built-in-templates';
 import type { Schema } from './definition';
 import { FeatureWriter } from './features/writer';
 import { EDGE_TABLE, NODE_TABLE, type SequenceEncoder } from './sequence';
+import { detailsOf } from './tagger-details';
 import {
+  CASELESS_GROUPS,
   type Column,
   columnsOf,
   groupOf,
@@ -30,8 +33,23 @@ export function cellsOf(token: unknown, position: number): readonly unknown[] {
   throw new InputError(reason, { position });
 }
 
+/** The text of each token. Whatever is no token is left for `TokenEncoder` to refuse. */
+export function wordsOfTokens(tokens: unknown): string[] {
+  const words: string[] = [];
+  for (const token of Array.isArray(tokens) ? tokens : []) {
+    const word = typeof token === 'string' ? token : Array.isArray(token) ? token[0] : token?.text;
+    words.push(typeof word === 'string' ? word : '');
+  }
+  return words;
+}
+
 /** Hands tokens to the core, which expands templates over them. */
 export class TokenEncoder implements SequenceEncoder {
+  /** For a new model, it may be set until the first tokens come. */
+  letterCase: LetterCase | undefined;
+  /** Whether the next tokens are for the caseless weights. */
+  isCaseless = false;
+  #caseless: Caseless | undefined;
   readonly features: FeatureWriter;
   readonly #form: TextForm;
   readonly #takesExtraColumns: boolean;
@@ -46,6 +64,7 @@ export class TokenEncoder implements SequenceEncoder {
     private readonly defaultTemplates: (columnCount: number) => string = builtInTemplates,
   ) {
     this.features = new FeatureWriter(core, NODE_TABLE, false, schema?.dense ?? null, false);
+    this.letterCase = detailsOf(schema).letterCase;
     this.#form = textFormOf(schema);
     this.#takesExtraColumns = schema?.extraColumns === true;
     if (schema === null) return;
@@ -53,16 +72,25 @@ export class TokenEncoder implements SequenceEncoder {
     this.#compile(schema.columns ?? 1);
   }
 
+  /** Present if the model has caseless weights. */
+  get caseless(): Caseless | undefined {
+    if (typeof this.letterCase === 'object') this.#caseless ??= new Caseless(this.letterCase.commonWords);
+    return this.#caseless;
+  }
+
   add(tokens: readonly unknown[]): void {
     const { core } = this;
     const { length } = tokens;
     if (this.#columnCount === 0) this.#compile(Math.max(1, cellsOf(tokens[0], 0).length));
     const columns = this.#columns;
+    // The core remembers the fields of each cell, so a cell says which weights it is for.
+    const head = this.caseless === undefined ? '' : this.isCaseless ? '~' : '=';
+    const first = this.isCaseless ? CASELESS_GROUPS : 0;
     let hasFeatures = this.features.dense?.length !== 0 || this.features.imputes;
     for (let position = 0; position < length; position++) {
       const token = tokens[position];
       const cells = this.#checkedCells(token, position);
-      for (let i = 0; i < columns.length; i++) core.packet.text(cells[columns[i].index]);
+      for (let i = 0; i < columns.length; i++) core.packet.text(head, cells[columns[i].index]);
       hasFeatures ||= cells !== token && typeof token === 'object' && 'features' in (token as object);
     }
     if (core.send().setCells(length) > 0) this.#writeFields(tokens, core.ints());
@@ -70,9 +98,9 @@ export class TokenEncoder implements SequenceEncoder {
       this.features.write((tokens[position] as { features?: unknown }).features, position);
     }
     core.send().setFields();
-    core.call.expandSites(NODE_GROUP, NODE_TABLE, 0, length, hasFeatures);
-    if (length > 1) core.call.expandSites(SHARED_GROUP, EDGE_TABLE, 0, 1, false);
-    if (this.#hasStepTemplates) core.call.expandSites(STEP_GROUP, EDGE_TABLE, 1, length, false);
+    core.call.expandSites(first + NODE_GROUP, NODE_TABLE, 0, length, hasFeatures);
+    if (length > 1) core.call.expandSites(first + SHARED_GROUP, EDGE_TABLE, 0, 1, false);
+    if (this.#hasStepTemplates) core.call.expandSites(first + STEP_GROUP, EDGE_TABLE, 1, length, false);
   }
 
   schema(): Omit<Schema, 'labels'> {
@@ -104,9 +132,15 @@ export class TokenEncoder implements SequenceEncoder {
   #writeFields(tokens: readonly unknown[], unknown: Int32Array): void {
     for (let i = 0; i < unknown.length; i += 2) {
       const { index, fields } = this.#columns[unknown[i + 1]];
-      const cell = this.#form.normal(cellsOf(tokens[unknown[i]], unknown[i])[index] as string);
+      const normal = this.#form.normal(cellsOf(tokens[unknown[i]], unknown[i])[index] as string);
+      const cell = index === 0 ? this.#inCase(normal) : normal;
       for (const field of fields) this.core.packet.text(applyField(field, cell, this.#form));
     }
+  }
+
+  #inCase(word: string): string {
+    if (this.letterCase === 'ignored') return this.#form.lower(word);
+    return this.isCaseless ? (this.caseless as Caseless).spell(word) : word;
   }
 
   #compile(columnCount: number): void {
@@ -128,7 +162,7 @@ export class TokenEncoder implements SequenceEncoder {
     this.#columns = columnsOf(templates);
     this.#columnCount = columnCount;
     this.#hasStepTemplates = templates.some((template) => groupOf(template) === STEP_GROUP);
-    writeTemplates(this.core.packet, templates, this.#columns);
+    writeTemplates(this.core.packet, templates, this.#columns, this.caseless !== undefined);
     this.core.send().setTemplates();
   }
 }

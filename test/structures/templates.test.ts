@@ -153,7 +153,7 @@ describe('template text', () => {
     const model = await train(tagger(), recipes);
     const again = await trainOn(model.options.templates as string);
     expect(again.report).toEqual(model.report);
-    expect(again.attributes(['Two', 'eggs'])).toEqual(model.attributes(['Two', 'eggs']));
+    expect(again.attributes(['two', 'eggs'])).toEqual(model.attributes(['two', 'eggs']));
   });
 });
 

@@ -1,0 +1,39 @@
+import { CAPITAL, type LetterCase, SMALL } from './letter-case';
+import { lowerCase, normalForm } from './normal-form';
+
+/** A case that no larger share of the inputs has is a slip, and not worth a second set of weights. */
+const SLIP_SHARE = 0.01;
+
+/** A word that was seen once stands in for the words that prediction has never seen. */
+const LEAST_COUNT = 2;
+
+/** Sees the words of each training input, in order to say how the model is to read letter case. */
+export class CaseSurvey {
+  readonly #inputs = { all: 0, withCapitals: 0, withSmall: 0, withBoth: 0 };
+  readonly #counts = new Map<string, number>();
+
+  add(words: readonly string[]): void {
+    const hasCapitals = words.some((word) => CAPITAL.test(word));
+    const hasSmall = words.some((word) => SMALL.test(word));
+    this.#inputs.all++;
+    this.#inputs.withCapitals += Number(hasCapitals);
+    this.#inputs.withSmall += Number(hasSmall);
+    this.#inputs.withBoth += Number(hasCapitals && hasSmall);
+    for (const word of words) this.#counts.set(word, (this.#counts.get(word) ?? 0) + 1);
+  }
+
+  /** Nothing if each input has one case but they differ, for then that may be just what tells labels apart. */
+  result(minCount: number): LetterCase | undefined {
+    const { all, withCapitals, withSmall, withBoth } = this.#inputs;
+    if (Math.min(withCapitals, withSmall) <= SLIP_SHARE * all) return 'ignored';
+    if (withBoth === 0) return undefined;
+    const counts = new Map<string, number>();
+    for (const [word, count] of this.#counts) {
+      if (CAPITAL.test(word) || !SMALL.test(word)) continue;
+      const lower = lowerCase(normalForm(word));
+      counts.set(lower, (counts.get(lower) ?? 0) + count);
+    }
+    const least = Math.max(LEAST_COUNT, minCount);
+    return { commonWords: [...counts].flatMap(([word, count]) => (count < least ? [] : [word])).sort() };
+  }
+}

@@ -1,0 +1,55 @@
+// How a model reads letter case. Saved models rely on all of this.
+
+import { lowerCase, normalForm } from './normal-form';
+
+/**
+ * `'ignored'`: training had one case, so all words are read in lower case. Otherwise the model has caseless weights
+ * too, and these are the words that training had in lower case.
+ */
+export type LetterCase = 'ignored' | { readonly commonWords: readonly string[] };
+
+export const CAPITAL = /\p{Changes_When_Lowercased}/u;
+/** People keep `ß` among capitals. */
+export const SMALL = /(?!ß)\p{Changes_When_Uppercased}/u;
+
+/** Headlines leave shorter words in lower case. */
+const LONG_WORD = /^\p{L}{4}/u;
+const LEAST_HEADLINE_WORDS = 3;
+
+/** Says which inputs are for the caseless weights, and spells words for them. */
+export class Caseless {
+  #common: Set<string> | undefined;
+
+  constructor(private readonly commonWords: readonly string[]) {}
+
+  /** Whether the case of these words tells nothing: they have one case, or are a headline. */
+  lacksContrast(words: readonly string[]): boolean {
+    const hasSmall = words.some((word) => SMALL.test(word));
+    if (hasSmall !== words.some((word) => CAPITAL.test(word))) return true;
+    return hasSmall && this.#isHeadline(words);
+  }
+
+  /** A common word in lower case, and any other in capitals, which thus stand for "may be a name". */
+  spell(word: string): string {
+    const lower = lowerCase(word);
+    return this.#isCommon(lower) ? lower : lower.toUpperCase();
+  }
+
+  /** Every long word has a capital, though half of them are common. A list of names is no headline. */
+  #isHeadline(words: readonly string[]): boolean {
+    const long: string[] = [];
+    for (const given of words) {
+      const word = normalForm(given);
+      if (!LONG_WORD.test(word)) continue;
+      if (!CAPITAL.test(word)) return false;
+      long.push(word);
+    }
+    const common = long.filter((word) => this.#isCommon(lowerCase(word)));
+    return long.length >= LEAST_HEADLINE_WORDS && 2 * common.length >= long.length;
+  }
+
+  #isCommon(lower: string): boolean {
+    this.#common ??= new Set(this.commonWords);
+    return this.#common.has(lower);
+  }
+}

@@ -1,0 +1,60 @@
+// Which punctuation may be part of a field. Saved models rely on all of this.
+
+import { normalForm } from './normal-form';
+
+/** Sorts of punctuation that training had, each as one character. */
+export interface KnownPunctuation {
+  readonly inFields: string;
+  /** As the first or last token of a field or of an input. */
+  readonly atEdges: string;
+}
+
+const PUNCTUATION = /^[\p{P}\p{S}][\p{P}\p{S}\p{M}]*$/u;
+
+/** Marks that do the same job count as the first of their sort. */
+const SORTS: readonly (readonly [string, RegExp])[] = [
+  ["'", /[`´‘’]/gu],
+  ['"', /[\p{Pi}\p{Pf}„]/gu],
+  ['(', /[\p{Ps}\p{Pe}]/gu],
+  ['-', /\p{Pd}/gu],
+  ['$', /\p{Sc}/gu],
+  ['☺', /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}]/gu],
+  ['', /\p{M}/gu],
+];
+
+const NONE: readonly string[] = [];
+const sortsOfUnits = new Map<number, readonly string[]>();
+
+function findSorts(token: string): readonly string[] {
+  const text = normalForm(token);
+  if (!PUNCTUATION.test(text)) return NONE;
+  return [...SORTS.reduce((marks, [sort, pattern]) => marks.replace(pattern, () => sort), text)];
+}
+
+/** The sort of each mark in a token of punctuation or symbols. Any other token has none. */
+export function sortsOf(token: string): readonly string[] {
+  const unit = token.charCodeAt(0);
+  const isLetter = (unit | 0x20) >= 0x61 && (unit | 0x20) <= 0x7a;
+  if (isLetter || (unit >= 0x30 && unit <= 0x39)) return NONE;
+  if (token.length > 1) return findSorts(token);
+  let sorts = sortsOfUnits.get(unit);
+  if (sorts === undefined) {
+    sorts = findSorts(token);
+    sortsOfUnits.set(unit, sorts);
+  }
+  return sorts;
+}
+
+export function isUnknownMark(token: string, known: string): boolean {
+  const sorts = sortsOf(token);
+  for (let i = 0; i < sorts.length; i++) if (!known.includes(sorts[i])) return true;
+  return false;
+}
+
+/** The range of tokens that is left without the opening and closing marks that training had at no edge. */
+export function innerRange(words: readonly string[], { atEdges }: KnownPunctuation): [number, number] {
+  let [start, end] = [0, words.length];
+  while (start < end && isUnknownMark(words[end - 1], atEdges)) end--;
+  while (start < end && isUnknownMark(words[start], atEdges)) start++;
+  return [start, end];
+}
