@@ -46,6 +46,7 @@ function textsByExample(
 
 export class TextFitter implements TextReader {
   readonly #columns = new Map<string, Column>();
+  readonly #byGivenName = new Map<string, Column>();
   #input: unknown;
   #example = 0;
   #hasStrings = false;
@@ -58,17 +59,22 @@ export class TextFitter implements TextReader {
     private readonly named: readonly string[] | undefined,
   ) {}
 
-  readonly #hold = (field: string, value: string): void => {
-    const column = this.#columns.get(field) ?? (this.#columns.set(field, new Column()).get(field) as Column);
-    column.add(this.#example, value);
-  };
+  #columnOf(field: string): Column {
+    const column = this.#columns.get(field) ?? new Column();
+    this.#columns.set(field, column);
+    return column;
+  }
+
+  readonly #hold = (field: string, value: string): void => this.#columnOf(field).add(this.#example, value);
 
   /** A number is held only after words, so that tables of numbers cost nothing. */
-  readonly #observe = (field: string, value: string | number): void => {
-    const columns = this.#columns;
-    if (typeof value === 'number' && columns.size === 0) return;
-    const name = columns.has(field) ? field : normalForm(field);
-    if (typeof value === 'string' || columns.get(name)?.hasWords) this.#hold(name, String(value));
+  readonly #observe = (given: string, value: string | number): void => {
+    let column = this.#byGivenName.get(given);
+    if (column === undefined && typeof value === 'string') {
+      column = this.#columnOf(normalForm(given));
+      this.#byGivenName.set(given, column);
+    }
+    if (typeof value === 'string' || column?.hasWords) column?.add(this.#example, String(value));
   };
 
   take(input: unknown): unknown {
@@ -97,6 +103,7 @@ export class TextFitter implements TextReader {
     const fields = this.#chooseFields();
     const columns = new Map(fields.map((field) => [field, this.#columns.get(field) as Column]));
     this.#columns.clear();
+    this.#byGivenName.clear();
     if (fields.length === 0) return closed;
 
     core.call.beginTextFit();
