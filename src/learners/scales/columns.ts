@@ -17,6 +17,7 @@ const MOST_VECTOR_VARIANCE = 16;
 /** A wider vector is an embedding or an image, and gets no bins. */
 const WIDEST_BINNED_VECTOR = 32;
 const MOST_BINS = 32;
+const LEAST_BINNED_SITES = 200;
 /** Sites for each bin of all the columns together, and the least in any one bin. */
 const SITES_PER_WEIGHT = 10;
 const LEAST_BIN = 25;
@@ -60,8 +61,8 @@ function centreColumns(
     summaries.map(({ row }) => row),
     Math.max(SAMPLE_SIZES.least, Math.min(SAMPLE_SIZES.most, size)),
   );
-  const takesBins = ({ key }: Summary): boolean =>
-    mayBin && (vectorOf(key, dense)?.width ?? 0) <= WIDEST_BINNED_VECTOR;
+  const takesBins = ({ key, count }: Summary): boolean =>
+    mayBin && count >= LEAST_BINNED_SITES && (vectorOf(key, dense)?.width ?? 0) <= WIDEST_BINNED_VECTOR;
   const binnedCount = summaries.filter(takesBins).length;
   return summaries.map((column, index) => {
     const { key, count, least, most } = column;
