@@ -34,9 +34,11 @@ export function cellsOf(token: unknown, position: number): readonly unknown[] {
 }
 
 /** The text of each token. Whatever is no token is left for `TokenEncoder` to refuse. */
-export function wordsOfTokens(tokens: unknown): string[] {
+export function wordsOfTokens(tokens: unknown): readonly string[] {
+  if (!Array.isArray(tokens)) return [];
+  if (tokens.findIndex((token) => typeof token !== 'string') < 0) return tokens;
   const words: string[] = [];
-  for (const token of Array.isArray(tokens) ? tokens : []) {
+  for (const token of tokens) {
     const word = typeof token === 'string' ? token : Array.isArray(token) ? token[0] : token?.text;
     words.push(typeof word === 'string' ? word : '');
   }

@@ -23,6 +23,10 @@ const SORTS: readonly (readonly [string, RegExp])[] = [
 ];
 
 const NONE: readonly string[] = [];
+const WORD = /^(?!\p{DI})[\p{L}\p{N}]/u;
+
+/** For each UTF-16 unit that has begun a token: 1 if it begins words, and 2 if not. */
+const starts = new Uint8Array(0x10000);
 const sortsOfUnits = new Map<number, readonly string[]>();
 
 function findSorts(token: string): readonly string[] {
@@ -33,9 +37,10 @@ function findSorts(token: string): readonly string[] {
 
 /** The sort of each mark in a token of punctuation or symbols. Any other token has none. */
 export function sortsOf(token: string): readonly string[] {
+  if (token === '') return NONE;
   const unit = token.charCodeAt(0);
-  const isLetter = (unit | 0x20) >= 0x61 && (unit | 0x20) <= 0x7a;
-  if (isLetter || (unit >= 0x30 && unit <= 0x39)) return NONE;
+  starts[unit] ||= WORD.test(token.charAt(0)) ? 1 : 2;
+  if (starts[unit] === 1) return NONE;
   if (token.length > 1) return findSorts(token);
   let sorts = sortsOfUnits.get(unit);
   if (sorts === undefined) {

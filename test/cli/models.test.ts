@@ -31,7 +31,11 @@ describe('inspect', () => {
     expect(stdout).toMatch(
       /^tagger with 4 labels and [\d,]+ non-zero weights, in [\d,]+ bytes\nconverged after/,
     );
-    for (const row of [/^learner +m3n$/m, /^B-NP +I-NP +B +\d\.\d{4}$/m, /^I-NP +U\S+ +-?\d\.\d{4}$/m]) {
+    for (const row of [
+      /^learner +m3n$/m,
+      /^B-NP +I-NP +B +\d\.\d{4}$/m,
+      /^I-NP +(caseless:)?U\S+ +-?\d\.\d{4}$/m,
+    ]) {
       expect(stdout).toMatch(row);
     }
   });
