@@ -172,8 +172,11 @@ export class Examples implements Iterable<Example> {
     }
     this.count = count;
     if (count > 0) return;
-    const file = this.files.map(({ options }) => options.file).join(', ');
-    throw new InputError('there are no examples', { file });
+    throw new InputError('there are no examples', { file: this.names });
+  }
+
+  get names(): string {
+    return this.files.map(({ options }) => options.file).join(', ');
   }
 
   /** Rewrites an error about one of the examples to name its file and line; any other passes unchanged. */

@@ -1,6 +1,7 @@
 // Labels that show that the wrong column or the wrong file was read.
 import { InputError } from '../../bindings/errors';
 import type { Model } from '../model/types';
+import { requireSeenLabel, unseenLabels } from '../model/unseen-labels';
 import { numberIn } from '../structures/numerals';
 import type { Evaluation } from '../structures/types';
 import { describe } from '../structures/values';
@@ -60,21 +61,11 @@ export function checkTrainingLabels(examples: Examples, kind: string): void {
 }
 
 /** Refuses test data that has none of the model's labels, and warns of any that the model lacks. */
-export function checkTestLabels({ kind, labels }: Model, evaluation: Evaluation, file: string): void {
-  if (!LABELLED.has(kind) && kind !== 'multilabel' && kind !== 'extractor') return;
-  // A chunk is scored under its label without a prefix.
-  const areChunks = 'unit' in evaluation && evaluation.unit === 'chunk';
-  const known = new Set(labels);
-  const isKnown = (label: string): boolean =>
-    known.has(label) || (areChunks && labels.some((tag) => tag.includes(label)));
-  const given = evaluation.perLabel.filter(({ support }) => support > 0);
-  const unseen = given.filter(({ label, predicted }) => predicted === 0 && !isKnown(label));
+export function checkTestLabels(model: Model, evaluation: Evaluation, file: string): void {
+  requireSeenLabel(model, evaluation, 1);
+  const unseen = unseenLabels(model, evaluation);
   if (unseen.length === 0) return;
-  const [theirs, ours] = [showSome(unseen.map(({ label }) => label)), showSome(labels)];
-  if (unseen.length === given.length) {
-    const reason = `the model has none of these labels (${theirs}); its own are ${ours}`;
-    throw new InputError(`${reason}, so check their spelling and their column`, { file });
-  }
+  const theirs = showSome(unseen.map(({ label }) => label));
   const cases = unseen.reduce((sum, { support }) => sum + support, 0);
   tell(
     `warning: ${file}: the model lacks ${showCount(unseen.length, 'label')} (${theirs}), so it is wrong in at least ${showCount(cases, 'case')}`,

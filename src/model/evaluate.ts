@@ -1,10 +1,13 @@
 import { InputError, locate } from '../../bindings/errors';
 import { definitions } from '../structures/table';
-import type { AnyTask, Example, KnownOutput } from '../structures/types';
+import type { AnyTask, Evaluation, Example, KnownOutput } from '../structures/types';
 import { checkExample, checkIterable } from './examples';
 import { TrainedModel } from './model';
 import { respeller } from './respell';
 import type { ModelBase } from './types';
+import { requireSeenLabel } from './unseen-labels';
+
+const FEWEST_JUDGED = 3;
 
 /** Compares a model's predictions with the true outputs. Every example counts alike, whatever its weight. */
 export function evaluate<T extends AnyTask>(
@@ -28,5 +31,10 @@ export function evaluate<T extends AnyTask>(
     index++;
   }
   if (index === 0) throw new InputError('there are no examples to evaluate');
-  return evaluator.result();
+  const evaluation = evaluator.result();
+  // One or two examples may well be of a class that training never met.
+  const labels = definitions[structure.kind].labelsOf?.(schema) ?? schema.labels;
+  if (index >= FEWEST_JUDGED)
+    requireSeenLabel({ kind: structure.kind, labels }, evaluation as Evaluation, FEWEST_JUDGED);
+  return evaluation;
 }

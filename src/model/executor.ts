@@ -3,6 +3,7 @@
 import { type InputError, optionError } from '../../bindings/errors';
 import { version } from '../../package.json';
 import type { TaskData, TaskName, TaskResult } from '../parallel/tasks';
+import { withDeclaration } from '../structures/features/declared';
 import { holdsCode } from '../structures/option-specs';
 import { type CheckedStructure, definitions } from '../structures/table';
 import type { Example } from '../structures/types';
@@ -124,7 +125,7 @@ export async function withRun<Result>(
 export function bareExample(example: Example): Example {
   if (!isRecord(example) || example.input === undefined) return example;
   const { input, output, weight, allowed, group } = example;
-  return { input, output, weight, allowed, group } as Example;
+  return { input: withDeclaration(input), output, weight, allowed, group } as Example;
 }
 
 /** Throws the error again, unless it is about an input, which may only have been unable to travel. */

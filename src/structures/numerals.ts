@@ -1,5 +1,7 @@
 // Which strings are numbers. Forms, labels and the cells of tables all go by this one rule.
 
+import { normalForm } from '../text/normal-form';
+
 /** A double holds any number of this many digits, and each power of ten up to it, exactly. */
 const EXACT_DIGITS = 15;
 const POWERS = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
@@ -9,7 +11,7 @@ const DECIMAL = /^[+-]?((0|[1-9]\d*)(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const LONG_CODE = /^(\+\d{7,}|-?\d{16,})$/;
 
 function anyNumberIn(text: string): number | undefined {
-  const trimmed = text.trim();
+  const trimmed = normalForm(text).trim().replace('−', '-');
   if (!DECIMAL.test(trimmed) || LONG_CODE.test(trimmed)) return undefined;
   const value = Number(trimmed);
   return Number.isFinite(value) ? value : undefined;

@@ -275,3 +275,14 @@ test.each(['index.js', 'index.cjs'])('dist/formats/%s needs no Buffer, __proto__
     stderr: '',
   });
 });
+
+test('a column that is named for the labels is not passed over for the last one', () => {
+  const text = 'Label,size,doors\na,1,2\nb,2,4\n';
+  expect(() => read(text)).toThrow(/line 1: the labels may be in "Label" or in the last column, "doors"/);
+  expect(read(text, { labelColumn: 'doors' }).map(({ output }) => output)).toEqual(['2', '4']);
+});
+
+test('a day is the same with the time of midnight', () => {
+  const cells = ['2024-01-31 00:00:00', '1/31/2024 0:00', '2024-01-31T00:00:00.000Z', '2024-01-31'];
+  expect(column(cells)).toEqual(cells.map(() => '2024-01-31'));
+});

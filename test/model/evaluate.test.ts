@@ -114,3 +114,13 @@ test('bad arguments are named', async () => {
   ])
     expect((await failureOf(work)).message).toContain(message);
 });
+
+test('examples with none of the labels of the model are refused, as validation too', async () => {
+  const examples = ['a', 'b', 'a'].map((label) => ({ input: [label], output: [label] }));
+  const others = examples.map(({ input }) => ({ input, output: [`${input}!`] }));
+  const model = await train(tagger(), examples);
+  expect(() => evaluate(model, others)).toThrow(/none of these labels \("a!", "b!"\)/);
+  await expect(train(tagger(), examples, { validation: others })).rejects.toThrow(/validation: .*none of/);
+  expect(evaluate(model, others.slice(0, 1)).accuracy).toBe(0);
+  expect(evaluate(model, [...others, examples[0]]).accuracy).toBe(1 / 4);
+});

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { InputError, locate } from '../../../bindings/errors';
 import { evaluate } from '../../index';
 import type { Model } from '../../model/types';
 import type { Evaluation } from '../../structures/types';
@@ -9,7 +10,6 @@ import { addExecutorFlags, givenExecutor } from '../executor-flags';
 import { checkTestLabels } from '../label-checks';
 import { purposeOf, readModel } from '../model-files';
 import { checkOutputs, writeOutput } from '../output-files';
-import { nameOf } from '../read-files';
 import { addReportFlag, type ReportFlags } from '../report-flag';
 import { print, printJson } from '../terminal';
 
@@ -43,10 +43,11 @@ async function run(modelPath: string, paths: string[], flags: Flags, command: Co
   try {
     const predictor = await evaluatingAhead(model, examples, executor);
     evaluation = evaluate(flags.report ? recording(predictor, predictions) : predictor, examples);
+    checkTestLabels(model, evaluation, examples.names);
   } catch (error) {
-    throw examples.locate(error);
+    const isAboutAll = error instanceof InputError && error.place.example === undefined && !error.place.file;
+    throw isAboutAll ? locate(error, { file: examples.names }) : examples.locate(error);
   }
-  checkTestLabels(model, evaluation, paths.map(nameOf).join(', '));
   const show = 'mae' in evaluation ? showFigures : showEvaluation;
   await (flags.json ? printJson(evaluation) : print(show(evaluation)));
   if (flags.report === undefined) return;

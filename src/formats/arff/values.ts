@@ -1,6 +1,7 @@
 // From the cells of an ARFF row to an input and an output.
 
 import { InputError } from '../../../bindings/errors';
+import { declareCategories } from '../../structures/features/declared';
 import { numberIn } from '../../structures/numerals';
 import { describe } from '../../structures/values';
 import { parseDecimal } from '../numbers';
@@ -29,6 +30,9 @@ function valueReader({ name, type, values }: Attribute): (cell: Cell) => number 
   };
 }
 
+const mayHoldNumerals = ({ type, values }: Attribute): boolean =>
+  type === 'text' || [...values].some((value) => numberIn(value) !== undefined);
+
 /** What a sparse row means by leaving the attribute out. */
 export const omitted = ({ type, values: [first] }: Attribute): Cell =>
   type === 'text' ? MISSING : cellOf(first ?? '0');
@@ -39,6 +43,7 @@ export function inputReader(header: Header, { features, isSparse }: ArffLayout):
   const fields: ({ name: string; read: CellReader; keepsZero: boolean } | undefined)[] =
     header.attributes.map(() => undefined);
   const implied: [string, number | string | null][] = [];
+  const categories: string[] = [];
   for (const [i, index] of attributesNamed(header, features, 'as in the training data').entries()) {
     const attribute = header.attributes[index];
     const value = valueReader(attribute);
@@ -46,6 +51,7 @@ export function inputReader(header: Header, { features, isSparse }: ArffLayout):
     const read: CellReader = isNumber
       ? (cell) => (cell === MISSING ? gap : Number(value(cell)))
       : (cell) => (cell === MISSING ? '' : value(cell));
+    if (!isNumber && mayHoldNumerals(attribute)) categories.push(features[i]);
     const keepsZero = attribute.type === 'numeric' && isSparse === false;
     fields[index] = { name: features[i], read, keepsZero };
     const unsaid = read(omitted(attribute));
@@ -64,7 +70,7 @@ export function inputReader(header: Header, { features, isSparse }: ArffLayout):
         Object.defineProperty(input, name, { value, enumerable: true, writable: true, configurable: true });
       else input[name] = value;
     }
-    return input;
+    return declareCategories(input, categories);
   };
 }
 

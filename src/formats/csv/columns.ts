@@ -142,6 +142,17 @@ export function classifyColumns(
     .filter((column) => column !== undefined);
 }
 
+/** The labels are last by default, but a column that is named for them leaves that in doubt. */
+function lastColumn({ table }: Survey, names: readonly string[]): string {
+  const last = names[names.length - 1];
+  const named = names.find((name) => /^(label|target)$/i.test(name));
+  if (named === undefined || /^(label|target|class|category|outcome|y)$/i.test(last)) return last;
+  throw table.error(
+    `the labels may be in ${describe(named)} or in the last column, ${describe(last)}; ` +
+      'say which with --label-column (labelColumn)',
+  );
+}
+
 /** The layout of labelled tables, of which there is at least one. */
 export function learnColumns(surveys: readonly Survey[], options: FormatOptions): CsvLayout {
   const earlier = options.layout as CsvLayout | undefined;
@@ -151,7 +162,7 @@ export function learnColumns(surveys: readonly Survey[], options: FormatOptions)
     throw first.table.error(
       'there is only 1 column; separate the inputs and the label with commas, semicolons or tabs',
     );
-  const labelColumn = options.labelColumn ?? earlier?.labelColumn ?? names[names.length - 1];
+  const labelColumn = options.labelColumn ?? earlier?.labelColumn ?? lastColumn(first, names);
   const labelled = surveys.map((survey) => survey.column(labelColumn, 'for the labels'));
   const isVerbatim = options.textColumns?.some(
     (name) => first.column(name, 'to read as text') === labelled[0],

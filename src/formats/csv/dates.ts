@@ -11,6 +11,8 @@ const MONTHS = 'january february march april may june july august september octo
   ' ',
 );
 
+/** pandas, databases and spreadsheets add this time to a day. */
+const MIDNIGHT = /[ T]00?:00(:00(\.0+)?)?Z?$/;
 const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)$/;
 const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4})$/;
 const DAY_AND_NAME = /^(\d\d?)[ -]([a-z]{3,9})\.?,?[ -](\d{4})$/i;
@@ -27,7 +29,8 @@ const either = (dayFirst: string | undefined, monthFirst: string | undefined): D
 
 const only = (date: string | undefined): Dates | undefined => either(date, date);
 
-export function datesIn(cell: string): Dates | undefined {
+export function datesIn(written: string): Dates | undefined {
+  const cell = written.replace(MIDNIGHT, '');
   let match = YEAR_FIRST.exec(cell);
   if (match) return only(iso(match[1], match[3], match[4]));
   match = DAY_AND_NAME.exec(cell);

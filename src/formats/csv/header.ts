@@ -1,8 +1,9 @@
 // What the top of a file says: its delimiter, and which row, if any, names the columns.
+import { saysMissing } from '../../structures/features/fields';
 import { nameKey } from '../spellings';
 import { datesIn } from './dates';
 import type { CsvLayout } from './layout';
-import { amountIn, isMissing } from './numbers';
+import { amountIn } from './numbers';
 import { isFilled, type Row, RowSplitter } from './rows';
 
 export interface Head {
@@ -71,8 +72,8 @@ export function namesNumbers(row: Row, below: readonly Row[]): boolean {
   const top = othersThan(row, below.slice(0, TOP_ROWS));
   return row.cells.some((cell, index) => {
     const name = cell.trim();
-    const values = columnOf(top, index).filter((value) => !isMissing(value));
-    if (isMissing(name) || values.length === 0) return false;
+    const values = columnOf(top, index).filter((value) => !saysMissing(value));
+    if (saysMissing(name) || values.length === 0) return false;
     if (amountIn(name)?.unit) return values.every((value) => amountIn(value)?.unit === '');
     return !isValue(name) && values.filter(isValue).length > 0.9 * values.length;
   });

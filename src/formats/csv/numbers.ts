@@ -28,13 +28,9 @@ const AMOUNT = new RegExp(
   'u',
 );
 
-/** What R, pandas, Weka, Stata, databases, spreadsheets and people write for a missing number. */
-const MISSING = /^(|#?n\/?a|n\.a\.|<na>|nan|nat|null|nil|none|missing|unknown|\\N|\?|\.|--?|–|—)$/i;
-
 /** A leading zero, a phone number, or more digits than a double holds. */
 const CODE = /^(0\d[\d. ]*|\+(\d ?){7,}|\d{16,})$/;
 
-export const isMissing = (cell: string): boolean => MISSING.test(cell);
 export const isCode = (cell: string): boolean => CODE.test(cell);
 export const isCurrency = (unit: string): boolean => IS_CURRENCY.test(unit);
 

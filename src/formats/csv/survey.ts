@@ -1,7 +1,8 @@
 // What the cells of each column look like, gathered in one pass and in steady memory.
+import { saysMissing } from '../../structures/features/fields';
 import { numberIn } from '../../structures/numerals';
 import { type DateOrder, datesIn, ORDERS } from './dates';
-import { amountIn, type DecimalMark, isCode, isMissing, MARKS } from './numbers';
+import { amountIn, type DecimalMark, isCode, MARKS } from './numbers';
 import type { Row } from './rows';
 import type { Table } from './table';
 
@@ -66,7 +67,7 @@ export class ColumnSurvey {
     const here: Sighting = { text, file: this.file, line, count: 0 };
     const among = <Key>(sightings: Map<Key, Sighting>, key: Key): Sighting =>
       sightings.get(key) ?? (sightings.set(key, here) && here);
-    if (isMissing(text)) return among(this.sorts, 'missing');
+    if (saysMissing(text)) return among(this.sorts, 'missing');
     const hasDigit = /\p{Nd}/u.test(text);
     const amount = hasDigit ? amountIn(text) : undefined;
     if (amount?.unit !== '' && this.textKinds.size < MOST_DISTINCT) this.textKinds.add(text);

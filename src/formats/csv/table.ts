@@ -1,12 +1,13 @@
 // A table: the names of its columns, and rows that are all as wide.
+
 import { InputError } from '../../../bindings/errors';
+import { saysMissing } from '../../structures/features/fields';
 import { suggest } from '../../structures/option-specs';
 import { count, describe } from '../../structures/values';
 import { nameFinder } from '../spellings';
 import type { FormatOptions } from '../types';
 import { findExpectedHead, findHead, type Head, rowKey, SAMPLED_ROWS, type Sample, TOP_ROWS } from './header';
 import type { CsvLayout } from './layout';
-import { isMissing } from './numbers';
 import { isFilled, type Row, RowSplitter } from './rows';
 
 const SAMPLED_CHARACTERS = 1 << 20;
@@ -122,7 +123,7 @@ function byPlace(file: string | undefined, head: Head, { columns, labelColumn }:
   const numbers = columns
     .filter(({ type }) => type === 'number')
     .map(({ name }) => cells[names.indexOf(name)]);
-  const hasHeader = numbers.length > 0 && numbers.every((cell) => /^\p{L}/u.test(cell) && !isMissing(cell));
+  const hasHeader = numbers.length > 0 && numbers.every((cell) => /^\p{L}/u.test(cell) && !saysMissing(cell));
   return new Table(file, { ...head, hasHeader }, names);
 }
 

@@ -1,11 +1,14 @@
 // The cells of a table as features, once the type of each column is known.
+
 import { InputError, locate } from '../../../bindings/errors';
+import { declareCategories } from '../../structures/features/declared';
+import { saysMissing } from '../../structures/features/fields';
 import { numberIn } from '../../structures/numerals';
 import { describe } from '../../structures/values';
 import { respelling } from '../spellings';
 import { datesIn, ORDERS } from './dates';
 import type { Column, CsvLayout } from './layout';
-import { amountIn, type DecimalMark, isCurrency, isMissing } from './numbers';
+import { amountIn, type DecimalMark, isCurrency } from './numbers';
 import type { Row } from './rows';
 import type { ColumnSurvey, Survey } from './survey';
 
@@ -35,7 +38,8 @@ function neededMark(name: string, { needs: { point, comma } }: ColumnSurvey): De
 }
 
 function readGap(cell: string, { name, hasGaps }: Column): '' | null {
-  if (!isMissing(cell)) throw new InputError(`${found(name, cell)}, but holds numbers in the training data`);
+  if (!saysMissing(cell))
+    throw new InputError(`${found(name, cell)}, but holds numbers in the training data`);
   if (hasGaps === false)
     throw new InputError(`${found(name, cell)}, but has no missing values in the training data; fill it in`);
   return hasGaps ? '' : null;
@@ -84,7 +88,7 @@ function dateReader({ name, order: trained }: Column, { needs }: ColumnSurvey): 
   const needed = ORDERS.filter((order) => needs[order]);
   const order = needed.length === 0 ? trained : needed.length === 1 ? needed[0] : undefined;
   return (cell) => {
-    if (isMissing(cell)) return null;
+    if (saysMissing(cell)) return null;
     const dates = datesIn(cell);
     if (dates === undefined)
       throw new InputError(
@@ -121,13 +125,16 @@ export function rowReader(
     });
   });
   const names = columns.map(({ name }) => name);
+  const categories = names.filter(
+    (_, i) => columns[i].type === 'text' && survey.columns[indices[i]].units.has(''),
+  );
   // A copy has every name as its own key, so that assigning to `__proto__` is like any other assignment.
   const blank: CsvInput = Object.fromEntries(names.map((name) => [name, null]));
   return ({ line, cells }) => {
     try {
       const input = { ...blank };
       for (let i = 0; i < names.length; i++) input[names[i]] = readers[i](cells[indices[i]].trim());
-      return input;
+      return declareCategories(input, categories);
     } catch (error) {
       const place = { file: table.file, line };
       throw error instanceof AmbiguousCell ? new AmbiguousCell(error.reason, place) : locate(error, place);

@@ -1,6 +1,7 @@
 // CRFsuite's binary model: a header, a chunk of features, and a dictionary each of labels and attributes.
 // Integers are little-endian u32, and nothing is aligned. The file has no checksum.
 
+import { textDecode, textEncode } from '@borewit/text-codec';
 import { ModelError } from '../../../bindings/errors';
 import type { Row } from '../../model/rows';
 import type { Model } from '../../model/types';
@@ -78,9 +79,17 @@ function openFile(bytes: Uint8Array): Chunk {
   return file;
 }
 
+/** Decoding replaces what is not UTF-8, and drops a byte-order mark unless something stands before it. */
+function textOf(bytes: Uint8Array, what: string): string {
+  const spaced = new Uint8Array(1 + bytes.length).fill(32, 0, 1);
+  spaced.set(bytes, 1);
+  const text = textDecode(spaced).slice(1);
+  if (!text.includes('\ufffd') || textEncode(text).join() === bytes.join()) return text;
+  throw new ModelError(`the CRFsuite model's ${what} must be UTF-8, and ${describe(text)} is not`);
+}
+
 /** The strings by id. The id table points at records: the id, the length with a closing NUL, and the text. */
 function readDictionary(chunk: Chunk): string[] {
-  const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
   const idTable = chunk.integer(DICTIONARY.idTable);
   const strings = new Set<string>();
   for (let id = 0, count = chunk.integer(DICTIONARY.count), total = 0; id < count; id++) {
@@ -90,12 +99,7 @@ function readDictionary(chunk: Chunk): string[] {
     total += text.length;
     if (chunk.integer(record) !== id || text.at(-1) !== 0 || total > chunk.bytes.length)
       throw damaged(`entry ${id} of its ${chunk.name} is ill-formed`);
-    try {
-      strings.add(decoder.decode(text.subarray(0, -1)));
-    } catch {
-      const shown = describe(new TextDecoder().decode(text.subarray(0, -1)));
-      throw new ModelError(`the CRFsuite model's ${chunk.name} must be UTF-8, and ${shown} is not`);
-    }
+    strings.add(textOf(text.subarray(0, -1), chunk.name));
     if (strings.size <= id) throw damaged(`entry ${id} of its ${chunk.name} repeats an earlier one`);
   }
   return [...strings];

@@ -12,6 +12,8 @@ const CODE = /^\s*[+-]?\d+\s*$/;
 const NUMERALS_PER_WORD = 4;
 /** With this many more words than numerals, there is no need to read on. */
 const CLEAR_LEAD = 16;
+/** So few different words beside so many different numerals are notes such as "not asked", however often they come. */
+const NOTES = { words: 3, numerals: 20 };
 const MOST_SPELLINGS = 10_000;
 
 /** The strings that came under one name. */
@@ -19,16 +21,22 @@ export interface Field {
   numerals: number;
   words: number;
   hasCodes: boolean;
+  /** The first few different words and numerals. */
+  readonly distinct: { readonly words: Set<string>; readonly numerals: Set<number> };
   /** How the numerals were written, where `String` would write them otherwise. */
   readonly spellings: Map<number, string>;
 }
 
-const isSettled = ({ numerals, words, hasCodes }: Field): boolean =>
-  hasCodes || words > numerals + CLEAR_LEAD;
+const isSettled = ({ numerals, words, hasCodes, distinct }: Field): boolean =>
+  hasCodes || (words > numerals + CLEAR_LEAD && distinct.words.size > NOTES.words);
+
+const hasOnlyNotes = ({ distinct }: Field): boolean =>
+  distinct.words.size <= NOTES.words && distinct.numerals.size > NOTES.numerals;
 
 /** `numberCount` counts the numerals too. */
-export const holdsCategories = ({ numerals, words, hasCodes }: Field, numberCount: number): boolean =>
-  hasCodes || (numberCount <= numerals && words * NUMERALS_PER_WORD > numerals);
+export const holdsCategories = (field: Field, numberCount: number): boolean =>
+  field.hasCodes ||
+  (numberCount <= field.numerals && field.words * NUMERALS_PER_WORD > field.numerals && !hasOnlyNotes(field));
 
 export class FieldSurvey implements Fields {
   readonly #fields = new Map<string, Field>();
@@ -43,23 +51,44 @@ export class FieldSurvey implements Fields {
   }
 
   numberOf(name: string, text: string): number | undefined {
-    let field = this.#fields.get(name);
-    if (field === undefined) {
-      if (this.#savedNames.has(name)) return this.#saved.numberOf(name, text);
-      field = { numerals: 0, words: 0, hasCodes: false, spellings: new Map() };
-      this.#fields.set(name, field);
-    }
+    const field = this.#fieldOf(name);
+    if (field === undefined) return this.#saved.numberOf(name, text);
+    const { words, numerals } = field.distinct;
     if (isSettled(field)) return undefined;
+    if (words.has(text)) {
+      field.words++;
+      return undefined;
+    }
     const number = numberIn(text);
     if (number !== undefined) {
       field.numerals++;
+      if (numerals.size <= NOTES.numerals) numerals.add(number);
       if (field.spellings.size < MOST_SPELLINGS && String(number) !== text) field.spellings.set(number, text);
     } else if (saysMissing(text)) this.noteMissing(name);
     else {
       field.words++;
+      if (words.size <= NOTES.words) words.add(text);
       field.hasCodes = CODE.test(text);
     }
     return number;
+  }
+
+  /** `undefined` if the name is settled by `known`. */
+  #fieldOf(name: string): Field | undefined {
+    let field = this.#fields.get(name);
+    if (field !== undefined || this.#savedNames.has(name)) return field;
+    const distinct = { words: new Set<string>(), numerals: new Set<number>() };
+    field = { numerals: 0, words: 0, hasCodes: false, distinct, spellings: new Map() };
+    this.#fields.set(name, field);
+    return field;
+  }
+
+  noteCategories(names?: readonly string[]): void {
+    if (names === undefined) return;
+    for (const name of names) {
+      const field = this.#fieldOf(name);
+      if (field) field.hasCodes = true;
+    }
   }
 
   isCategory(name: string): boolean {

@@ -11,9 +11,12 @@ export interface Fields {
   /** Whether numbers under this name are categories. */
   isCategory(name: string): boolean;
   noteMissing?(name: string): void;
+  noteCategories?(names?: readonly string[]): void;
 }
 
-const MISSING = /^\s*(|[-–—?.]|#?n\/?a|nan|null|none|nil|unknown|missing|undefined)\s*$/i;
+/** As R, pandas, Weka, Stata, databases, spreadsheets and people write it. */
+const MISSING =
+  /^\s*(?:(?:[-–—?.]|--|#?n\/?a|n\.a\.|<na>|na[nt]|null|none|nil|unknown|missing|undefined|\\N)\s*)?$/i;
 
 /** Whether this is how people write that a number is not known. */
 export const saysMissing = (text: string): boolean => MISSING.test(text);

@@ -2,6 +2,7 @@ import { InputError } from '../../../bindings/errors';
 import { numberIn } from '../numerals';
 import type { OptionSpec } from '../option-specs';
 import { describe, MAX_VALUE, mustBeFinite } from '../values';
+import { DECLARED } from './declared';
 import type { DenseField } from './dense';
 import { saysMissing } from './fields';
 
@@ -27,6 +28,16 @@ const vectorName = (name: string): string =>
 /** An item of a vector that came from a form. */
 const withoutQuotes = (item: unknown): unknown =>
   typeof item === 'string' ? (numberIn(item) ?? (saysMissing(item) ? null : item)) : item;
+
+/** Whole numbers may be ids, but a list of several numerals with a fraction or a sign among them holds no names. */
+function areMeasurements(list: readonly unknown[]): boolean {
+  const items = list.map(withoutQuotes).filter((item) => item !== null);
+  return (
+    items.length > 1 &&
+    items.every((item) => typeof item === 'number') &&
+    list.some((item) => /\.\d|-\d/.test(String(item)))
+  );
+}
 
 /** The index of the first of these values that a feature cannot have, or −1. */
 export function findBadValue(values: ArrayLike<unknown>, isScaled: boolean): number {
@@ -93,7 +104,8 @@ export abstract class FeatureReader {
       if (depth === MAX_DEPTH)
         throw new InputError(`features nest more than ${MAX_DEPTH} deep, or hold a cycle`);
       const prefix = depth === 0 ? '' : `${name}:`;
-      for (const key of Object.keys(value)) this.#add(prefix + key, value[key], depth + 1);
+      for (const key of Object.keys(value))
+        if (key !== DECLARED) this.#add(prefix + key, value[key], depth + 1);
     } else if (value !== null && value !== undefined) {
       const what = depth === 0 ? 'features' : `feature ${describe(name)}`;
       const wanted = typeof value === 'object' ? 'an array or a plain object' : 'a number or a string';
@@ -101,9 +113,10 @@ export abstract class FeatureReader {
     } else if (depth > 0) this.number(name, Number.NaN);
   }
 
-  /** A list holds names unless its first value is a number, or the model has a vector in its place. */
+  /** A list holds names unless its first value is a number, it starts training with measurements, or the model has a vector there. */
   #isVector(name: string, list: readonly unknown[]): boolean {
     if (typeof list[0] === 'number') return true;
+    if (this.dense === null && areMeasurements(list)) return true;
     if (this.dense?.some((field) => field.name === name && field.width === list.length)) return true;
     return typeof list.find((item) => item !== null && item !== undefined) === 'number';
   }

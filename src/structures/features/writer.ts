@@ -2,6 +2,7 @@ import type { Core } from '../../../bindings/core';
 import { locate } from '../../../bindings/errors';
 import type { PacketWriter } from '../../../bindings/packet';
 import { normalForm } from '../../text/normal-form';
+import { declaredCategories } from './declared';
 import { type DenseField, denseWidth } from './dense';
 import { type Fields, savedFields } from './fields';
 import { FeatureReader } from './reader';
@@ -49,6 +50,7 @@ export class FeatureWriter extends FeatureReader {
       this.#packet.int(Number(this.bias));
       const countIndex = this.#packet.int(0);
       this.#count = 0;
+      this.#fields?.noteCategories?.(declaredCategories(features));
       this.readAttributes(features);
       this.#packet.patch(countIndex, this.#count);
       this.readVectors();
