@@ -31,7 +31,7 @@ function valueReader({ name, type, values }: Attribute): (cell: Cell) => number 
 }
 
 const mayHoldNumerals = ({ type, values }: Attribute): boolean =>
-  type === 'text' || [...values].some((value) => numberIn(value) !== undefined);
+  type === 'text' || [...values].some((value) => /\d/.test(value));
 
 /** What a sparse row means by leaving the attribute out. */
 export const omitted = ({ type, values: [first] }: Attribute): Cell =>

@@ -126,7 +126,7 @@ export function rowReader(
   });
   const names = columns.map(({ name }) => name);
   const categories = names.filter(
-    (_, i) => columns[i].type === 'text' && survey.columns[indices[i]].units.has(''),
+    (_, i) => columns[i].type === 'text' && survey.columns[indices[i]].units.size > 0,
   );
   // A copy has every name as its own key, so that assigning to `__proto__` is like any other assignment.
   const blank: CsvInput = Object.fromEntries(names.map((name) => [name, null]));

@@ -1,9 +1,11 @@
 // Finds out from the training data which names hold numbers, and which categories. Until the last example, a string
 // that looks like a number is held as one.
 
+import { InputError } from '../../../bindings/errors';
 import { type Fields, savedFields, saysMissing } from '../../structures/features/fields';
 import type { Scales } from '../../structures/features/scales';
 import { numberIn } from '../../structures/numerals';
+import { describe } from '../../structures/values';
 import { normalForm } from '../../text/normal-form';
 
 /** Digits that are no number, such as 02139. One of them makes all the values of its field codes. */
@@ -14,6 +16,10 @@ const NUMERALS_PER_WORD = 4;
 const CLEAR_LEAD = 16;
 /** So few different words beside so many different numerals are notes such as "not asked", however often they come. */
 const NOTES = { words: 3, numerals: 20 };
+/** A number written for people: in groups of three digits, as a price or as a percentage. */
+const AMOUNT = /^-?(\d{1,3}(,\d{3})+(\.\d+)?|\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?[%\p{Sc}])$/u;
+/** As categories, so many different amounts would teach nothing. */
+const MOST_AMOUNTS = 15;
 const MOST_SPELLINGS = 10_000;
 
 /** The strings that came under one name. */
@@ -21,6 +27,8 @@ export interface Field {
   numerals: number;
   words: number;
   hasCodes: boolean;
+  /** Its words, as long as all are amounts. */
+  amounts: Set<string> | undefined;
   /** The first few different words and numerals. */
   readonly distinct: { readonly words: Set<string>; readonly numerals: Set<number> };
   /** How the numerals were written, where `String` would write them otherwise. */
@@ -37,6 +45,15 @@ const hasOnlyNotes = ({ distinct }: Field): boolean =>
 export const holdsCategories = (field: Field, numberCount: number): boolean =>
   field.hasCodes ||
   (numberCount <= field.numerals && field.words * NUMERALS_PER_WORD > field.numerals && !hasOnlyNotes(field));
+
+function refuseAmounts(name: string, field: Field, word: string): void {
+  field.amounts = field.amounts && AMOUNT.test(word) ? field.amounts.add(word) : undefined;
+  if ((field.amounts?.size ?? 0) <= MOST_AMOUNTS) return;
+  throw new InputError(
+    `feature ${describe(name)} holds amounts such as ${describe(word)}; give them as plain numbers, ` +
+      `or if they are categories, each in a list, as [${describe(word)}]`,
+  );
+}
 
 export class FieldSurvey implements Fields {
   readonly #fields = new Map<string, Field>();
@@ -69,6 +86,7 @@ export class FieldSurvey implements Fields {
       field.words++;
       if (words.size <= NOTES.words) words.add(text);
       field.hasCodes = CODE.test(text);
+      refuseAmounts(name, field, text);
     }
     return number;
   }
@@ -78,7 +96,7 @@ export class FieldSurvey implements Fields {
     let field = this.#fields.get(name);
     if (field !== undefined || this.#savedNames.has(name)) return field;
     const distinct = { words: new Set<string>(), numerals: new Set<number>() };
-    field = { numerals: 0, words: 0, hasCodes: false, distinct, spellings: new Map() };
+    field = { numerals: 0, words: 0, hasCodes: false, amounts: new Set(), distinct, spellings: new Map() };
     this.#fields.set(name, field);
     return field;
   }

@@ -7,7 +7,7 @@ async function lossOf(values, pairs) {
     input: output.map((label, place) => ({ x: values[label], place: `${place}` })),
     output,
   }));
-  const options = { learner: 'crf', C: 0.5, pairs, tolerance: 1e-6 };
+  const options = { learner: 'crf', C: 0.5, pairs, tolerance: 1e-6, scale: false };
   const { report } = await train(chain({ bias: false, scheme: 'none' }), examples, options);
   return report.primal / options.C;
 }

@@ -54,3 +54,16 @@ test('a list of measurements as strings is a vector, and one of ids holds names'
   );
   expect(named.predict(['3', '9', '8'])).toBe('high');
 });
+
+test.each([(i) => `$${i}`, (i) => `${i}%`, (i) => `${i + 1},000`])(
+  'many amounts are not taken for categories',
+  async (write) => {
+    const examples = sized((i) => ({ x: write(i) }));
+    await expect(train(multiclass(), examples)).rejects.toThrow(/"x" holds amounts such as/);
+    const few = await train(
+      multiclass(),
+      sized((i) => ({ x: write(Math.floor(i / 10)) })),
+    );
+    expect(few.predict({ x: write(9) })).toBe('high');
+  },
+);
