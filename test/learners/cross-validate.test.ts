@@ -166,7 +166,7 @@ test.each([
 test.each([[{ train: range(20, 30), test: [0] }], [{ train: range(0, 10), test: range(20, 30) }]])(
   'an error names the example by its index in the whole list, %#',
   async (fold) => {
-    const examples = EXAMPLES.with(23, { input: { x: Number.NaN }, output: 'L0' });
+    const examples = EXAMPLES.with(23, { input: { x: Number.POSITIVE_INFINITY }, output: 'L0' });
     await expect(crossValidate(multiclass(), examples, { folds: [fold] })).rejects.toThrow(/^example 23: /);
   },
 );

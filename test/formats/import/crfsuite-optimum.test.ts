@@ -4,7 +4,7 @@ import { chain, train } from '../../../src/index';
 
 async function lossOf(values, pairs) {
   const examples = ['ABC', 'AAB', 'CBA', 'BC'].map(([...output]) => ({
-    input: output.map((label, place) => ({ x: values[label], place: `${place}` })),
+    input: output.map((label, place) => ({ x: values[label], place: `p${place}` })),
     output,
   }));
   const options = { learner: 'crf', C: 0.5, pairs, tolerance: 1e-6, scale: false };
