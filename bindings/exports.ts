@@ -73,6 +73,8 @@ export interface Calls
   loadSupportVectors(count: number, pointBytes: number, coefficientBytes: number): void;
 
   setTargets(): void;
+  beginRepeats(): void;
+  setCostLayers(widening: number, leastCost: number): void;
   expectCostlyInference(): void;
   dropRare(minCount: number): void;
   closeExamples(keepsSeenPairs: boolean): void;

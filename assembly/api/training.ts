@@ -102,6 +102,16 @@ export function setTargets(): void {
   structure.readTargets(packet);
 }
 
+/** The examples that follow are further layers of those before, so `minCount` passes over them. */
+export function beginRepeats(): void {
+  examples.firstRepeatedSite = examples.siteCount;
+}
+
+/** Reads the level of each example. Targets that have costs need it. */
+export function setCostLayers(widening: f32, leastCost: f32): void {
+  structure.layers.read(packet, examples.exampleCount, widening, leastCost);
+}
+
 export function dropRare(minCount: i32): void {
   for (let i = 0; minCount > 1 && i < examples.tables.length; i++) examples.dropRare(i, minCount);
 }

@@ -42,6 +42,8 @@ export class Store {
   /** Whether new attributes enter the vocabulary, as in training, or are ignored. */
   isLearning: bool = true;
   readonly exampleWeights: Doubles = new Doubles();
+  /** From here on, sites repeat earlier ones and say nothing of how common an attribute is. */
+  firstRepeatedSite: i32 = i32.MAX_VALUE;
   /** A store with a source has only sites that it makes. */
   source: SiteSource | null = null;
 
@@ -250,7 +252,7 @@ export class Store {
     const table = this.tables[tableIndex];
     const counts = new Ints();
     counts.zeros(table.rowCount);
-    for (let index = 0; index < this.siteCount; index++) {
+    for (let index = 0; index < min(this.siteCount, this.firstRepeatedSite); index++) {
       const site = this.site(index);
       for (let i = 0; site.table == tableIndex && i < site.rowCount; i++) {
         const row = this.allRows[site.firstRow + i];

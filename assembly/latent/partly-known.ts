@@ -153,11 +153,14 @@ export class PartlyKnown extends Structure {
     const losses = this.losses.zeros(count);
     this.forbid(example, mask);
     this.inner.addLoss(example, losses, 1);
-    const ifAllowed = f32x4.splat(this.holdsGuesses ? -HOLD : 0);
     for (let at: usize = 0; at < Row.bytes(count); at += 16) {
       const loss = v128.load(losses + at);
       const isForbidden = f32x4.lt(v128.load(mask + at), f32x4.splat(0));
-      v128.store(losses + at, v128.bitselect(loss, f32x4.mul(loss, ifAllowed), isForbidden));
+      // A mistake that a layer of costs spares has a loss below 0, which holds the guess as it is.
+      const ifAllowed = this.holdsGuesses
+        ? f32x4.pmin(f32x4.mul(loss, f32x4.splat(-HOLD)), loss)
+        : f32x4.splat(0);
+      v128.store(losses + at, v128.bitselect(loss, ifAllowed, isForbidden));
     }
     return losses;
   }

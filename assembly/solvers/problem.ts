@@ -17,12 +17,13 @@ export class Problem {
   readonly scores: Floats = new Floats();
   /** The result of `violate`: z* − z. */
   readonly difference: Parts = new Parts();
-  /** The results of `expect`: z* − μ as a dense vector, and the entropy of the distribution. */
+  /** The results of `expect`: z* − μ as a dense vector, and the entropy of the distribution, plus with costs its mean ℓ. */
   readonly residual: Floats = new Floats();
   entropy: f64 = 0;
   /** If not, the dual at some weights bounds only the convex problem that touches the objective there. */
   isConvex: bool = true;
   private readonly truth: Parts = new Parts();
+  private readonly tilted: Floats = new Floats();
   private readonly zeros: Floats = new Floats();
 
   constructor(
@@ -33,6 +34,7 @@ export class Problem {
     readonly C: f64,
     readonly random: Random,
   ) {
+    if (isLog) structure.layers.leastMargin = 0;
     let mostParts = 0;
     for (let example = 0; example < store.exampleCount; example++) {
       if (store.exampleWeights[example] > 0 && store.partCount(example) > 0) this.examples.push(example);
@@ -75,13 +77,23 @@ export class Problem {
   expect(example: i32, scores: usize): f64 {
     const residual = this.residual.data;
     const count = this.store.partCount(example);
-    const logZ = this.structure.marginals(example, scores, residual);
+    const tilted = this.tilt(example, scores);
+    const logZ = this.structure.marginals(example, tilted, residual);
     const truth = this.target(example);
-    const loss = max(0, logZ - truth.dot(this.store, scores));
+    const loss = max(0, logZ - truth.dot(this.store, tilted));
     Row.scale(residual, residual, -1, count);
     truth.addTo(this.store, residual, 1);
-    this.entropy = max(0, loss + Row.dot(scores, residual, count));
+    const entropy = loss + Row.dot(scores, residual, count);
+    this.entropy = tilted == scores ? max(0, entropy) : entropy;
     return loss;
+  }
+
+  /** With costs, the log loss is that of the scores plus ℓ. */
+  private tilt(example: i32, scores: usize): usize {
+    if (!this.structure.layers.exist) return scores;
+    const tilted = this.tilted.copyOf(scores, this.store.partCount(example));
+    this.structure.addLoss(example, tilted, 1);
+    return tilted;
   }
 
   private makeRoom(partCount: i32): void {
@@ -93,7 +105,7 @@ export class Problem {
   /** L_i at the weights on show. */
   loss(example: i32): f64 {
     if (!this.isLog) return this.violate(example);
-    const scores = this.score(example);
+    const scores = this.tilt(example, this.score(example));
     return max(
       0,
       this.structure.logZ(example, scores, this.residual.data) - this.target(example).dot(this.store, scores),

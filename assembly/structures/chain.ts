@@ -64,6 +64,7 @@ export class Chain extends Labelling {
       let loss: f64 = 0;
       for (; end < trellis.length && Labelling.label(guess, end) != Labelling.label(truth, end); end++) {
         loss += this.listWrongNode(
+          example,
           firstSite + end,
           Labelling.label(truth, end),
           Labelling.label(guess, end),

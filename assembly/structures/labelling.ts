@@ -39,6 +39,8 @@ export abstract class Labelling extends Structure {
   }
 
   commonestLoss(example: i32): f64 {
+    // A rarer label may be the cheaper answer.
+    if (this.layers.exist) return NaN;
     if (this.commonest < 0) this.commonest = this.findCommonest();
     let loss = 0;
     for (let node = 0; node < this.store.nodeCount(example); node++)
@@ -76,8 +78,11 @@ export abstract class Labelling extends Structure {
     const stride = this.stride;
     if (this.costs.length == 0) this.addDistance(example, scores, scale);
     for (let node = 0; this.costs.length > 0 && node < this.store.nodeCount(example); node++) {
-      const costs = this.costs.at(Labelling.label(truth, node) * stride);
-      Row.addScaled(scores + Row.bytes(node * stride), costs, scale, stride);
+      const label = Labelling.label(truth, node);
+      const row = scores + Row.bytes(node * stride);
+      const right = Row.get(row, label);
+      this.layers.addLosses(example, row, this.costs.at(label * stride), scale, this.labels);
+      Row.set(row, label, right);
     }
   }
 
@@ -129,9 +134,9 @@ export abstract class Labelling extends Structure {
 
   /** Lists a node's parts of z* − z, and returns its loss. */
   @inline
-  protected listWrongNode(site: i32, right: i32, wrong: i32, difference: Parts): f64 {
+  protected listWrongNode(example: i32, site: i32, right: i32, wrong: i32, difference: Parts): f64 {
     difference.add(site, right, 1);
     difference.add(site, wrong, -1);
-    return this.costs.length > 0 ? this.costs[right * this.stride + wrong] : 1;
+    return this.costs.length > 0 ? this.layers.loss(example, this.costs[right * this.stride + wrong]) : 1;
   }
 }

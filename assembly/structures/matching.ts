@@ -85,7 +85,7 @@ export class Matching extends Structure {
     const end = this.store.firstSite(example + 1);
     for (let site = first; site < end; site++) {
       const score: f64 = Row.get(scores, STRIDE * (site - first));
-      matcher.scores[site - first] = score + <f64>lossScale * this.lossOf(site);
+      matcher.scores[site - first] = score + <f64>lossScale * this.lossOf(example, site);
     }
     matcher.run();
     difference.clear();
@@ -95,7 +95,7 @@ export class Matching extends Structure {
       const amount = <f32>(this.truth[site] - i32(matcher.has(site - first)));
       if (amount != 0) {
         difference.add(site, 0, amount);
-        loss -= amount * this.lossOf(site);
+        loss -= amount * this.lossOf(example, site);
       }
       const place = this.places[i];
       if (difference.count == listed || (i + 1 < end && this.places[i + 1] == place)) continue;
@@ -111,7 +111,7 @@ export class Matching extends Structure {
   addLoss(example: i32, scores: usize, scale: f32): void {
     const first = this.store.firstSite(example);
     for (let pair = 0; pair < this.store.nodeCount(example); pair++)
-      Row.bump(scores, STRIDE * pair, scale * this.lossOf(first + pair));
+      Row.bump(scores, STRIDE * pair, scale * this.lossOf(example, first + pair));
   }
 
   /** An output is encoded as the pair of each left item, or −1. */
@@ -168,9 +168,10 @@ export class Matching extends Structure {
 
   /** ℓ */
   @inline
-  private lossOf(site: i32): f32 {
+  private lossOf(example: i32, site: i32): f32 {
     const role = this.roles[site];
-    return role == Role.Wrong ? this.spurious : role == Role.Required ? -this.missed : 0;
+    if (role == Role.Wrong) return this.layers.loss(example, this.spurious);
+    return role == Role.Required ? -this.layers.loss(example, this.missed) : 0;
   }
 
   private open(example: i32): Matcher {

@@ -3,6 +3,7 @@ import { Store } from '../features/store';
 import { Archive } from '../numeric/archive';
 import { Packet } from '../numeric/packet';
 import { Doubles, Ints } from '../numeric/vector';
+import { CostLayers } from './cost-layers';
 import { Polytope } from './polytope';
 
 /** What outputs there are, if each example is one site. */
@@ -24,6 +25,7 @@ export abstract class Structure {
   /** The relative duality gap at the last certificate. Iterative inference need only be well within it. */
   gap: f64 = 1;
   loneSite: LoneSite = LoneSite.None;
+  readonly layers: CostLayers = new CostLayers();
 
   constructor(protected readonly store: Store) {}
 

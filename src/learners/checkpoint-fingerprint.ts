@@ -44,7 +44,8 @@ const canonical = (value: unknown): string | undefined =>
   );
 
 function differenceIn(saved: Options, own: Options): string | undefined {
-  const names = Object.keys({ ...saved, ...own });
+  // Costs come first, for other defaults follow from them.
+  const names = Object.keys({ costs: undefined, ...saved, ...own });
   const name = names.find((key) => canonical(saved[key]) !== canonical(own[key]));
   if (name === undefined) return undefined;
   const values = [saved[name], own[name]];

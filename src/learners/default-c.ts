@@ -33,10 +33,15 @@ function growthOf({ nodes, attributes }: Sizes): number {
   return Math.max(1, Math.min(MOST_GROWTH, MANY_NODES / nodes) * richness * richness);
 }
 
-/** It has two digits, so that rounding in the features does not reach it. */
-export function defaultC({ learner, kernel }: Settings, sizes: Sizes, isAdapting: boolean): number {
+/** It has two digits, so that rounding in the features does not reach it. Costs multiply C, so their unit is taken out. */
+export function defaultC(
+  { learner, kernel }: Settings,
+  sizes: Sizes,
+  isAdapting: boolean,
+  meanCost = 1,
+): number {
   const squaredNorm = (kernel ? selfSimilarity(kernel, sizes) : sizes.siteSquaredNorm) || USUAL_SQUARED_NORM;
   // An adapted model has its old data behind it too.
   const strength = STRENGTHS[learner] * (learner === 'crf' && !isAdapting ? growthOf(sizes) : 1);
-  return Math.max(1e-12, Math.min(1e9, Number((strength / squaredNorm).toPrecision(2))));
+  return Math.max(1e-12, Math.min(1e9, Number((strength / squaredNorm / meanCost).toPrecision(2))));
 }

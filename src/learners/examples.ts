@@ -7,6 +7,7 @@ import type { Pacer } from '../model/pacer';
 import type { Codec } from '../structures/definition';
 import { UNLABELLED } from '../structures/knowledge';
 import type { AnyTask, Example, KnownOutput, Task } from '../structures/types';
+import { type Layering, layersOf } from './cost-layers';
 import type { Settings } from './settings';
 
 /** Examples for a structure, from any iterable or async iterable. */
@@ -32,21 +33,25 @@ export interface Lesson {
 export interface Reading {
   /** The model is one for another to build on, which passes over examples without an output. */
   readonly isGroundwork?: boolean;
+  /** The examples stay as they are, though they are no array. */
+  readonly areKept?: boolean;
   readonly onLesson?: (lesson: Lesson) => void;
 }
 
-/** Returns each example's weight. */
+/** With `costs`, further layers follow the user's examples in the core. */
 export async function addExamples(
   core: Core,
   codec: Codec,
   examples: Examples<Task>,
-  { partial, learner }: Settings,
+  { partial, learner, costs }: Settings,
   pacer: Pacer,
-  { isGroundwork, onLesson }: Reading = {},
-): Promise<number[]> {
+  { isGroundwork, areKept, onLesson }: Reading = {},
+): Promise<Layering & { weights: number[] }> {
   checkIterable(examples, 'examples', true);
   const weights: number[] = [];
-  let lessonCount = 0;
+  const levels: number[] = [];
+  const repeats: (Omit<Lesson, 'nodeCount'> & { readonly level: number })[] = [];
+  let nodes = 0;
   await pacer.forEach(examples, (example, index) => {
     try {
       const { input, output = UNLABELLED, weight: given } = checkExample(example, !partial);
@@ -55,17 +60,36 @@ export async function addExamples(
         throw new InputError("a CRF learns nothing from an example without an output; use learner: 'm3n'");
       const nodeCount = codec.addInput(input);
       codec.addOutput(output, nodeCount);
-      core.call.endExample(nodeCount, weight);
-      weights.push(weight);
+      const layers = costs && layersOf(codec.mistakeCosts?.(costs) ?? []);
+      if (layers) levels.push(layers[0].level);
+      weights.push(weight * (layers?.[0].weight ?? 1));
+      core.call.endExample(nodeCount, weights[index]);
       if (nodeCount === 0 || weight === 0) return;
-      lessonCount++;
+      if (layers && layers.length > 1) {
+        // A stream may use its arrays again for the next example.
+        const kept =
+          areKept || Array.isArray(examples) ? { input, output } : structuredClone({ input, output });
+        for (const layer of layers.slice(1))
+          repeats.push({ ...kept, level: layer.level, weight: weight * layer.weight });
+      }
+      nodes += nodeCount;
       onLesson?.({ input, output, weight, nodeCount });
     } catch (error) {
       throw locate(error, { example: index });
     }
   });
-  if (lessonCount > 0) return weights;
-  throw new InputError(
-    weights.length === 0 ? 'the training set is empty' : 'every training example is empty or has weight 0',
-  );
+  if (nodes === 0)
+    throw new InputError(
+      weights.length === 0 ? 'the training set is empty' : 'every training example is empty or has weight 0',
+    );
+  if (costs === undefined) return { weights, levels, nodes };
+  core.call.beginRepeats();
+  await pacer.forEach(repeats, ({ input, output, level, weight }) => {
+    const nodeCount = codec.addInput(input);
+    codec.addOutput(output, nodeCount, true);
+    core.call.endExample(nodeCount, weight);
+    weights.push(weight);
+    levels.push(level);
+  });
+  return { weights, levels, nodes };
 }

@@ -22,6 +22,8 @@ export function checkLatent(structure: CheckedStructure, settings: Settings, ada
     );
     if (!takers.includes(structure.kind))
       throw optionError(`${structure.kind}() cannot do ${name}; that is for ${takers.join(', ')}`);
+    if (settings.learner === 'crf' && settings.costs)
+      throw optionError(`a CRF cannot have costs together with ${name}; use learner: 'm3n'`);
     if (pairs === 'seen') throw optionError(`pairs: 'seen' needs every label, so it cannot go with ${name}`);
   }
   if (adapt !== undefined && hiddenStates !== (adapt.header.schema.hiddenStates ?? 1))

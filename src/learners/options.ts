@@ -73,9 +73,14 @@ export interface TrainOptions {
   readonly kernel?: Kernel;
   /**
    * What a wrong label costs if not 1: `{ truth: cost }`, or `{ truth: { guess: cost } }`. `matching()` and
-   * `multilabel()` take `{ missed, spurious }`.
+   * `multilabel()` take `{ missed, spurious }`, and `extractor()` the labels of spans.
    */
   readonly costs?: Readonly<Record<string, number | Readonly<Record<string, number>>>>;
+  /**
+   * With `costs`: a mistake that costs r times the cheapest is asked for the margin 1 + `costMargin` · ln r. The default
+   * is near 1 where costly labels are rare and attributes many, and otherwise near 0.
+   */
+  readonly costMargin?: number;
   /**
    * By default, `'auto'`, each number is centred and standardised, and gets bins where there are examples enough.
    * With `false` numbers are used as given.
@@ -170,6 +175,12 @@ export const trainingOptions: OptionSpecs = {
   costs: {
     type: 'record',
     help: 'cost of a wrong label, by true label or by pair: {"A": 2, "B": {"C": 0.5}}; for a matching: {"missed": 3, "spurious": 1}',
+  },
+  costMargin: {
+    type: 'number',
+    min: 0,
+    max: 10,
+    help: 'how much wider a margin a costly mistake gets (by default from the data)',
   },
   scale: {
     type: 'choice',

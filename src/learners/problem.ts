@@ -7,6 +7,7 @@ import type { Codec, Options, Schema } from '../structures/definition';
 import { type CheckedStructure, definitions } from '../structures/table';
 import type { Example, Task } from '../structures/types';
 import { isRecord } from '../structures/values';
+import { evennessOf, sendCosts, suitsLogLoss } from './cost-layers';
 import { defaultC } from './default-c';
 import { addExamples, type Examples, type Reading } from './examples';
 import { type Census, sendKnowledge } from './latent';
@@ -62,21 +63,28 @@ export async function poseProblem(core: Core, question: Question, pacer: Pacer):
   const finishScales = fitScales(core, codec, settings, known);
   const all = codec.needsAllExamples ? await keepAll(examples, pacer) : undefined;
   const widened = all && (await codec.examplesFrom?.(all, { ...settings }, pacer));
-  const weights = await addExamples(core, codec, widened ?? examples, settings, pacer, question);
-  const scales = finishScales();
+  const added = await addExamples(core, codec, widened ?? examples, settings, pacer, {
+    ...question,
+    areKept: widened !== undefined,
+  });
+  const { weights } = added;
+  const scales = finishScales(settings.costs ? evennessOf(weights) : 1);
   const closed = { ...codec.close(), ...scales, ...(hiddenStates > 1 && { hiddenStates }) };
   const schema = codec.fitText ? await codec.fitText(closed, weights, pacer) : closed;
   const knowledge = partial || hiddenStates > 1 ? [...(codec.knowledge?.() ?? [])] : undefined;
-  codec.sendTargets(settings.costs);
+  const costing = sendCosts(core, codec.sendTargets(), added, settings);
   const census = knowledge && sendKnowledge(core, knowledge, weights);
   core.call.dropRare(settings.minCount);
   const found = { ...codec.connectivity?.(), hasOpenLabels: census?.hasPartial === true };
   const measured = measureSizes(core, settings.pairs === 'seen', found);
   const sizes = definitions[structure.kind].scoresSpans ? { ...measured, siteSquaredNorm: 0 } : measured;
+  const isNewChain = codec.hasSpans === true && known === null;
+  const learner = isNewChain && suitsLogLoss(costing, given) ? 'crf' : settings.learner;
+  const chosen = { ...settings, learner, ...(costing && { costMargin: costing.costMargin }) };
   const weighed =
-    settings.learner === 'perceptron'
+    learner === 'perceptron'
       ? settings
-      : { ...settings, C: settings.C ?? defaultC(settings, sizes, known !== null) };
+      : { ...chosen, C: settings.C ?? defaultC(chosen, sizes, known !== null, costing?.meanCost) };
   const inference = inferenceOf({ ...weighed, solver: chooseSolver(weighed, given, sizes) });
   const { restriction, changes } = codec.plan?.({ ...weighed }, { ...given }, inference) ?? {};
   const planned = { ...weighed, ...changes, solver: chooseSolver(weighed, given, sizes, restriction) };

@@ -37,7 +37,7 @@ export interface Hooks
 /** The options that each learner refuses. */
 const NOT_FOR: Readonly<Record<Learner, readonly (keyof Given)[]>> = {
   m3n: ['prior'],
-  crf: ['prior', 'costs', 'hiddenTemperature'],
+  crf: ['prior', 'hiddenTemperature'],
   maxendnet: ['l1', 'l2'],
   sparsemax: ['prior', 'l1', 'kernel', 'partial', 'hiddenStates', 'hiddenTemperature', 'shards'],
   perceptron: [
@@ -145,7 +145,10 @@ function withDefaults(given: Given, learner: Learner, isAdapting: boolean): Sett
   } as Settings;
 }
 
-function checkCombination({ l1, l2, prior, kernel, pairs, keepBest }: Settings, hooks: Hooks): void {
+function checkCombination(
+  { l1, l2, prior, kernel, pairs, keepBest, costs, costMargin }: Settings,
+  hooks: Hooks,
+): void {
   const isGaussian = !l1 && l2 !== 0 && prior?.kind !== 'laplace';
   const needsGaussian = "needs a Gaussian prior: l1: 0 with l2 above 0, or prior: { kind: 'gaussian' }";
   for (const [name, value] of Object.entries({ l1, l2 })) {
@@ -165,6 +168,7 @@ function checkCombination({ l1, l2, prior, kernel, pairs, keepBest }: Settings, 
       'adapt needs linear models, old and new; train anew to use a kernel',
     );
   }
+  refuseUnless(costMargin === undefined || costs !== undefined, 'costMargin needs costs');
   refuseUnless(!keepBest || hooks.validation !== undefined, 'keepBest needs validation examples to judge by');
 }
 

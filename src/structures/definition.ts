@@ -1,4 +1,5 @@
 import type { Core } from '../../bindings/core';
+import type { CostRange } from './costs';
 import type { DenseField } from './features/dense';
 import type { Scales } from './features/scales';
 import type { FeatureWriter } from './features/writer';
@@ -107,16 +108,21 @@ export interface Codec {
   examplesFrom?(given: readonly Example[], training: Options, pacer: Paced): Promise<Iterable<Example>>;
   /** Checks an input, adds its sites and returns its node count. */
   addInput(input: unknown): number;
-  /** Checks the true output of the input just added, and holds it for `sendTargets`. With `partial` it may be `UNLABELLED`. */
-  addOutput(output: unknown, nodeCount: number): void;
+  /**
+   * Checks the true output of the input just added, and holds it for `sendTargets`. With `partial` it may be `UNLABELLED`.
+   * A repeat is a further layer of costs over an earlier example.
+   */
+  addOutput(output: unknown, nodeCount: number, isRepeat?: boolean): void;
+  /** For a kind that takes the option `costs`: what the mistakes on the output just added can cost. */
+  mistakeCosts?(costs: Options): Iterable<number>;
   /** Ends the training data and sets the structure up in the core. */
   close(): Schema;
   /** Adds the texts of the examples, whose other attributes must be complete. It may renumber the rows of table 0. */
   fitText?(schema: Schema, weights: readonly number[], pacer: Paced): Promise<Schema>;
   /** Sets the structure up in the core for prediction. */
   open(): void;
-  /** Hands over the outputs added since the last call, with the `costs` option. */
-  sendTargets(costs?: unknown): void;
+  /** Hands over the outputs added since the last call, with any costs that `mistakeCosts` read. */
+  sendTargets(): CostRange | undefined;
   /** With `partial` or `hiddenStates` among its options: what is known of each output, before `sendTargets`. */
   knowledge?(): Iterable<Known>;
   /** After `sendTargets`. */

@@ -5,6 +5,7 @@ import { innerRange } from '../text/punctuation';
 import { type TextForm, textFormOf } from '../text/text-form';
 import { extractorTemplates } from './built-in-templates';
 import { isCaselessInput } from './caseless-examples';
+import type { CostRange } from './costs';
 import type { Codec, HeldOut, Inspector, Options, Paced, Schema } from './definition';
 import { chunksOf, type Span } from './measures';
 import { distinctLabels, Spellings } from './spellings';
@@ -120,7 +121,7 @@ export class ExtractorCodec implements Codec {
     return this.#tagger.defaultConstraints();
   }
 
-  addOutput(output: unknown, nodeCount: number): void {
+  addOutput(output: unknown, nodeCount: number, isRepeat?: boolean): void {
     const spans = this.#checkSpans(output);
     refuseCuts(this.#text, this.#allTokens, spans, this.#tokenizer);
     const tags = tagsOfText(this.#tokens, spans);
@@ -129,7 +130,7 @@ export class ExtractorCodec implements Codec {
         'the model cannot give this output: it saw no such span of several tokens, no such punctuation in a span, or no text outside spans',
       );
     }
-    this.#tagger.addOutput(tags, nodeCount);
+    this.#tagger.addOutput(tags, nodeCount, isRepeat);
   }
 
   close(): Schema {
@@ -145,8 +146,13 @@ export class ExtractorCodec implements Codec {
     this.#closedTags = new Set(this.schema?.labels);
   }
 
-  sendTargets(): void {
-    this.#tagger.sendTargets();
+  /** Costs name the labels of spans, and `O` for the text outside them. */
+  mistakeCosts(costs: Options): number[] {
+    return this.#tagger.mistakeCosts(costs, (tag) => (tag === 'O' ? tag : tag.slice(2)));
+  }
+
+  sendTargets(): CostRange | undefined {
+    return this.#tagger.sendTargets();
   }
 
   decode(encoded: Int32Array): unknown {

@@ -96,7 +96,6 @@ export const extractorDefinition: Definition = {
   labelsOf: spanLabelsOf,
   schemaLabelsOf: tagsOfLabels,
   lacks: () => ({
-    costs: 'its labels are those of spans; a tagger over tokenize takes costs',
     decodeMarginals: "the library's probability(text, span) gives the confidence of a span",
   }),
 };

@@ -1,13 +1,13 @@
 import type { Core } from '../../bindings/core';
 import { InputError, LimitError, optionError } from '../../bindings/errors';
+import { type CostRange, LabelCosts, rangeOf, sumOf } from './costs';
 import type { Options, Schema } from './definition';
 import { type Known, KnownLabels, NOTHING_LABELLED, UNLABELLED } from './knowledge';
 import type { OptionSpec } from './option-specs';
 import { distinctLabels, Spellings } from './spellings';
 import type { Choice } from './types';
-import { count, describe, describeSome, isRecord } from './values';
+import { count, describe, describeSome } from './values';
 
-const MAX_COST = 1e6;
 export const MAX_HIDDEN_STATES = 64;
 
 export const labelsOption: OptionSpec = {
@@ -56,6 +56,10 @@ export class LabelSet {
   readonly truth: KnownLabels;
   #spellings: Spellings;
   readonly #knownCount: number;
+  #lastIds: readonly number[] = [];
+  /** Those that follow are repeats. */
+  #pricedNodes = 0;
+  #costs: LabelCosts | undefined;
 
   /** Labels beyond `known` are refused if `isClosed`, and otherwise follow them in sorted order. */
   constructor(
@@ -106,6 +110,7 @@ export class LabelSet {
       ids[node] = typeof label === 'string' ? this.idOf(label, position) : this.#openId(label, position);
     }
     this.truth.add(ids);
+    this.#lastIds = ids;
     return ids;
   }
 
@@ -151,57 +156,30 @@ export class LabelSet {
     this.truth.renumber(arrival.map((label) => this.idOf(label)));
   }
 
-  /** Hands over the labels collected since the last call, with the `costs` option. */
-  sendTargets(core: Core, costs: unknown): void {
-    if (costs !== undefined && this.truth.hasSets)
+  /** What the mistakes on the output last added can cost. Without a known label, any costs 1. */
+  mistakeCosts(costs: Options, nameOf?: (label: string) => string): number[] {
+    this.#costs ??= new LabelCosts(costs, nameOf);
+    const table = this.#costs;
+    this.#pricedNodes += this.#lastIds.length;
+    const known = [...new Set(this.#lastIds)].filter((id) => id >= 0);
+    return known.length === 0 ? [1] : known.flatMap((id) => table.of(this.labels[id]));
+  }
+
+  /** Hands over the labels collected since the last call, with the costs that `mistakeCosts` read. */
+  sendTargets(core: Core): CostRange | undefined {
+    if (this.#costs && this.truth.hasSets)
       throw optionError('costs need one true label or none, so they cannot go with lists of labels');
-    core.packet.ints(this.truth.takePlaceholders(this.labels.length));
-    core.packet.int(Number(costs !== undefined));
-    if (costs !== undefined) core.packet.floats(this.#costsOfStates(this.#costMatrix(costs as Options)));
+    const states = this.truth.takePlaceholders(this.labels.length);
+    const matrix = this.#costs?.matrix(this.labels, this.perLabel);
+    core.packet.ints(states);
+    core.packet.int(Number(matrix !== undefined));
+    if (matrix) core.packet.floats(matrix);
     core.send().setTargets();
-  }
-
-  /** Another sub-state of the right label costs 1, which counts only for an unlabelled example. */
-  #costsOfStates(costs: Float32Array): Float32Array {
-    const { perLabel, labels, states } = this;
-    if (perLabel === 1) return costs;
-    return new Float32Array(states.length ** 2).map((_, cell) => {
-      const [truth, guess] = [Math.floor(cell / states.length), cell % states.length];
-      if (states[truth] === states[guess]) return Number(truth !== guess);
-      return costs[Math.floor(truth / perLabel) * labels.length + Math.floor(guess / perLabel)];
-    });
-  }
-
-  /** The `costs` option as a matrix with a row for each true label. */
-  #costMatrix(costs: Options): Float32Array {
-    const size = this.labels.length;
-    if (this.states.length > 4096)
-      throw new LimitError(`costs are limited to 4,096 labels, and there are ${this.states.length}`);
-    const matrix = new Float32Array(size * size).fill(1);
-    const idOf = (label: string): number => {
-      if (this.find(label) !== undefined) return this.idOf(label);
-      throw optionError(`costs names the label ${describe(label)}, which the data does not have`);
-    };
-    const checked = (cost: unknown, label: string): number => {
-      if (typeof cost === 'number' && cost >= 0 && cost <= MAX_COST) return cost;
-      throw optionError(
-        `a cost must be a number from 0 to ${MAX_COST}, but ${describe(label)} has ${describe(cost)}`,
-      );
-    };
-    for (const [truth, entry] of Object.entries(costs)) {
-      const row = matrix.subarray(idOf(truth) * size).subarray(0, size);
-      if (!isRecord(entry)) row.fill(checked(entry, truth));
-      else {
-        for (const [guess, cost] of Object.entries(entry)) row[idOf(guess)] = checked(cost, truth);
-        if (Object.hasOwn(entry, truth) && entry[truth] !== 0) {
-          throw optionError(
-            `the right label costs nothing, but costs has a price on ${describe(truth)} for itself`,
-          );
-        }
-      }
-    }
-    for (let label = 0; label < size; label++) matrix[label * size + label] = 0;
-    return matrix;
+    if (matrix === undefined) return undefined;
+    const size = this.states.length;
+    const priced = states.slice(0, this.#pricedNodes);
+    const sums = this.states.map((_, state) => sumOf(matrix.subarray(state * size, (state + 1) * size)));
+    return rangeOf(matrix, sumOf(priced.map((state) => sums[state])) / priced.length / (size - 1));
   }
 
   #checkLimit(): void {

@@ -1,5 +1,6 @@
 import type { Core } from '../../bindings/core';
 import { checkKeys, encodeChoices, idsFrom, isPinned, readChoice } from './constraints';
+import type { CostRange } from './costs';
 import type { Codec, Definition, Evaluator, HeldOut, Inspector, Options, Paced, Schema } from './definition';
 import { explainLabels } from './explain-labels';
 import { biasOption } from './features/reader';
@@ -104,8 +105,12 @@ class MulticlassCodec implements Codec {
     this.core.call.setMulticlass(this.#labels.states.length);
   }
 
-  sendTargets(costs?: unknown): void {
-    this.#labels.sendTargets(this.core, costs);
+  mistakeCosts(costs: Options): number[] {
+    return this.#labels.mistakeCosts(costs);
+  }
+
+  sendTargets(): CostRange | undefined {
+    return this.#labels.sendTargets(this.core);
   }
 
   decode(encoded: Int32Array): string {

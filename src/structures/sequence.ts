@@ -2,6 +2,7 @@ import type { Core } from '../../bindings/core';
 import { InputError } from '../../bindings/errors';
 import { standardTags } from './chunk-tags';
 import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from './constraints';
+import type { CostRange } from './costs';
 import type { Codec, HeldOut, Inspector, Options, Schema, TableShape } from './definition';
 import { explainLabels, type Touch } from './explain-labels';
 import type { FeatureWriter } from './features/writer';
@@ -118,8 +119,12 @@ export class SequenceCodec implements Codec {
     return this.#labels.knowledge(true);
   }
 
-  sendTargets(costs?: unknown): void {
-    this.#labels.sendTargets(this.core, costs);
+  mistakeCosts(costs: Options, nameOf?: (label: string) => string): number[] {
+    return this.#labels.mistakeCosts(costs, nameOf);
+  }
+
+  sendTargets(): CostRange | undefined {
+    return this.#labels.sendTargets(this.core);
   }
 
   decode(encoded: Int32Array): string[] {

@@ -72,9 +72,9 @@ export class TaggerCodec extends SequenceCodec {
     return super.addInput(input);
   }
 
-  override addOutput(output: unknown, nodeCount: number): void {
+  override addOutput(output: unknown, nodeCount: number, isRepeat = false): void {
     super.addOutput(output, nodeCount);
-    this.#survey?.add(this.#words, Array.isArray(output) ? output : []);
+    if (!isRepeat) this.#survey?.add(this.#words, Array.isArray(output) ? output : []);
   }
 
   override close(): Schema {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { chain, load, train } from '../../src/index';
-import { logSumExp, sum } from '../learners/objective';
+import { COST_MARGIN, logSumExp, sum } from '../learners/objective';
 import { labelsOf, randomChains } from '../learners/subjects';
 import { times } from '../structures/support';
 import { blur, objectiveOf, pathsOf } from './reference';
@@ -73,7 +73,15 @@ describe.each([
 
 test('costs count where the label is known', async () => {
   const [examples, costs] = [blur(complete, labels, 2, false), { y0: 2, y1: 0 }];
-  const options = { C, tolerance, scale: false, costs, partial: true, hiddenStates: 2 } as const;
+  const options = {
+    C,
+    tolerance,
+    scale: false,
+    costs,
+    costMargin: COST_MARGIN,
+    partial: true,
+    hiddenStates: 2,
+  } as const;
   const model = await train(chain({ labels }), examples, options);
   expect(objectiveOf(model, examples, { C, penalty: l2, costs }) / model.report.primal).toBeCloseTo(1, 2);
 });

@@ -1,6 +1,6 @@
 // The objective for outputs that are known in part, in f64 over enumerated states, from a model's listed weights.
 
-import { logSumExp, penaltyOf, sum } from '../learners/objective';
+import { logSumExp, penaltyOf, stretchesOf, sum } from '../learners/objective';
 import { valuesOf } from '../learners/subjects';
 import { allSequences, draws, times } from '../structures/support';
 
@@ -39,11 +39,18 @@ export function pathsOf(model, input) {
 
 /** With the guesses at their best, as docs/missing-labels.md states it. */
 export function objectiveOf(model, examples, { C, penalty, isLog = false, temperature = 0, costs = {} }) {
-  const losses = examples.map(({ input, output, weight = 1 }) => {
+  const layered = examples.flatMap((example) =>
+    stretchesOf(costs).map(({ length, price }) => ({
+      ...example,
+      price,
+      weight: (example.weight ?? 1) * length,
+    })),
+  );
+  const losses = layered.map(({ input, output, weight, price }) => {
     const paths = pathsOf(model, input).map(({ labels, score }) => ({
       score,
       isAgreeing: labels.every((label, i) => agrees(output[i], label)),
-      loss: sum(labels.map((label, i) => (agrees(output[i], label) ? 0 : (costs[output[i]] ?? 1)))),
+      loss: sum(labels.map((label, i) => (agrees(output[i], label) ? 0 : price(costs[output[i]] ?? 1)))),
     }));
     const agreeing = paths.filter(({ isAgreeing }) => isAgreeing).map(({ score }) => score);
     if (isLog) return weight * (logSumExp(paths.map(({ score }) => score)) - logSumExp(agreeing));

@@ -49,9 +49,9 @@ test('a chain too long to enumerate', async () => {
 });
 
 test('pairs and minCount leave out the same weights as in training', async () => {
-  const whole = await expectCompactOptimum(subjects.tagger, { C: 1 });
+  const whole = await expectCompactOptimum(subjects.tagger, { C: 0.7 });
   for (const options of [{ pairs: 'seen' }, { minCount: 5 }] as const)
-    expect(await expectCompactOptimum(subjects.tagger, { C: 1, ...options })).toBeGreaterThan(whole + 0.01);
+    expect(await expectCompactOptimum(subjects.tagger, { C: 0.7, ...options })).toBeGreaterThan(whole + 0.01);
 });
 
 test('any string is safe, and the comments lead from a solution to the weights', async () => {

@@ -1,6 +1,7 @@
 import loadHighs from 'highs';
 import { expect } from 'vitest';
 import { compactQp, type TrainOptions } from '../../src/index';
+import { COST_MARGIN } from './objective';
 import type { Subject } from './subjects';
 import { expectBrackets, fit } from './support';
 
@@ -20,7 +21,12 @@ export async function expectCompactOptimum(
 ): Promise<number> {
   const { structure, examples, costs } = subject;
   const optimum = solveText(
-    await compactQp(structure, examples, { costs, scale: false, ...options }),
+    await compactQp(structure, examples, {
+      costs,
+      costMargin: costs && COST_MARGIN,
+      scale: false,
+      ...options,
+    }),
   ).ObjectiveValue;
   for (const solver of ['min-max', 'smo'] as const) {
     const { model, passes } = await fit(subject, {

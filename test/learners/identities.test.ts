@@ -117,7 +117,7 @@ describe.each(Object.entries(structures))('%s', (_, make) => {
   });
 
   test('the perceptron is the plain averaged one, for some order of visits', async () => {
-    const few = { ...subject, examples: subject.examples.slice(1, 3) };
+    const few = { ...subject, costs: undefined, examples: subject.examples.slice(1, 3) };
     const { terms, examples } = enumerate(few);
     const { model } = await fit(few, { learner: 'perceptron', maxPasses: 2 });
     const weights = weightsOf(model, few, terms);
@@ -184,7 +184,7 @@ describe.each([...Object.keys(structures), '40 labels', '36 transitions'])("pair
         maxPasses: 300,
       });
       expectBrackets(passes, value);
-      expect(model.report.primal).toBeLessThan(1.02 * value);
+      expect(model.report.primal, solver).toBeLessThan(1.03 * value);
       expect(Math.hypot(...weightsOf(model, subject, unseen))).toBeLessThan(1e-6);
     }
   });

@@ -13,6 +13,8 @@ export interface Enumeration {
   /** What each weight is for. */
   terms: Term[];
   examples: { weight: number; rivals: Rival[] }[];
+  /** The problem for a loss that takes no costs, if the subject has some. */
+  withoutCosts?: Enumeration;
 }
 
 export type Penalty = { l1: number; l2: number } | { lambda: number };
@@ -32,28 +34,50 @@ export function logSumExp(values: number[]): number {
   return top + Math.log(sum(values.map((value) => Math.exp(value - top))));
 }
 
+export const COST_MARGIN = 0.5;
+
+/** The integral over t of docs/mathematics.md, as a stretch for each cost: its length, and what a mistake adds in it. */
+export function stretchesOf(costs: object) {
+  const numbersIn = (value) =>
+    typeof value === 'number' ? [value] : Object.values(value).flatMap(numbersIn);
+  const steps = [...new Set([0, 1, ...numbersIn(costs)])].sort((a, b) => a - b);
+  return steps.slice(1).map((t, below) => ({
+    length: t - steps[below],
+    price: (cost: number) => (cost >= t ? 1 + COST_MARGIN * Math.log(cost / steps[1]) : -10),
+  }));
+}
+
 /** Only the weights that `hasWeight` accepts exist. */
 export function enumerate(subject: Subject, hasWeight = (_: Term) => true): Enumeration {
   const terms: Term[] = [];
   const indices = new Map<string, number>();
-  const examples = subject.examples.map(({ input, output: truth, weight = 1 }) => ({
-    weight,
-    rivals: subject.outputs(input).map((output) => {
-      const change = new Map<number, number>();
-      for (const [sign, labelling] of [
-        [1, output],
-        [-1, truth],
-      ] as const) {
-        for (const term of subject.terms(input, labelling).filter(hasWeight)) {
-          if (!indices.has(keyOf(term))) indices.set(keyOf(term), terms.push(term) - 1);
-          const index = indices.get(keyOf(term));
-          change.set(index, (change.get(index) ?? 0) + sign * term.value);
-        }
-      }
-      return { loss: subject.loss(truth, output), change: [...change].filter(([, value]) => value !== 0) };
-    }),
-  }));
-  return { terms, examples };
+  const examplesIn = (stretches) =>
+    subject.examples.flatMap(({ input, output: truth, weight = 1 }) =>
+      stretches.map(({ length, price }) => ({
+        weight: weight * length,
+        rivals: subject.outputs(input).map((output) => {
+          const change = new Map<number, number>();
+          for (const [sign, labelling] of [
+            [1, output],
+            [-1, truth],
+          ] as const) {
+            for (const term of subject.terms(input, labelling).filter(hasWeight)) {
+              if (!indices.has(keyOf(term))) indices.set(keyOf(term), terms.push(term) - 1);
+              const index = indices.get(keyOf(term));
+              change.set(index, (change.get(index) ?? 0) + sign * term.value);
+            }
+          }
+          return {
+            loss: subject.loss(truth, output, price),
+            change: [...change].filter(([, value]) => value !== 0),
+          };
+        }),
+      })),
+    );
+  const plain = { terms, examples: examplesIn([{ length: 1 }]) };
+  return subject.costs
+    ? { terms, examples: examplesIn(stretchesOf(subject.costs)), withoutCosts: plain }
+    : plain;
 }
 
 /** A model's weights, read through `score` alone if the subject can. */
@@ -85,7 +109,11 @@ export function penaltyOf(penalty: Penalty, weight: number): number {
   return s - 1 - Math.log((s + 1) / 2);
 }
 
-export function valueAt({ examples }: Enumeration, { loss, C, penalty, mean }: Objective, weights: number[]) {
+export const problemFor = (problem: Enumeration, loss: Objective['loss']): Enumeration =>
+  (loss === 'log' && problem.withoutCosts) || problem;
+
+export function valueAt(problem: Enumeration, { loss, C, penalty, mean }: Objective, weights: number[]) {
+  const { examples } = problemFor(problem, loss);
   const losses = examples.map(({ weight, rivals }) =>
     loss === 'hinge'
       ? weight * Math.max(...rivals.map((rival) => rival.loss + leadOf(rival, weights)))

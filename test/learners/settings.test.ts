@@ -11,7 +11,9 @@ const kernelised = await train(tagger(), recipes, { kernel: rbf });
 const refusals: [refused: object, offer: RegExp, mend: object][] = [
   [{ solver: 'lbfgs' }, /m3n has no solver lbfgs; use smo, .*eg/, { solver: 'smo' }],
   [{ learner: 'crf', solver: 'smo' }, /use frank-wolfe, eg, lbfgs/, { solver: 'lbfgs' }],
-  [{ learner: 'crf', costs: { QTY: 2 } }, /no option costs; that is for m3n, maxendnet/, { learner: 'm3n' }],
+  [{ learner: 'perceptron', costs: { QTY: 2 } }, /no option costs; that is for m3n, crf/, { learner: 'm3n' }],
+  [{ learner: 'crf', costs: { QTY: 2 }, partial: true }, /costs together with partial/, { learner: 'm3n' }],
+  [{ costMargin: 1 }, /needs costs/, { costs: { QTY: 2 } }],
   [{ prior: { kind: 'laplace' } }, /no option prior; that is for maxendnet/, { learner: 'maxendnet' }],
   [{ learner: 'maxendnet', l1: 1 }, /no option l1; that is for m3n, crf/, { learner: 'crf' }],
   [{ learner: 'perceptron', C: 1 }, /no option C; that is for m3n, crf, maxendnet/, { learner: 'm3n' }],

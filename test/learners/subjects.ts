@@ -26,7 +26,8 @@ export interface Subject<Input = unknown, Output = unknown> {
   costs?: TrainOptions['costs'];
   outputs(input: Input): Output[];
   terms(input: Input, output: Output): Term[];
-  loss(truth: Output, guess: Output): number;
+  /** `price` gives what a mistake of some cost adds. By default that is 1. */
+  loss(truth: Output, guess: Output, price?: (cost: number) => number): number;
   /** A pair whose score is this weight plus only simpler ones, so that `model.score` reveals it. */
   probe?(term: Term): { input: Input; output: Output };
   /** Without `probe`: the term that a record of `model.weights()` is for. */
@@ -58,10 +59,10 @@ export const mapValues = (node: Node, change: (value: number, attribute: string)
     ]),
   );
 
-function hamming(costs: Shape['costs'], truth: string[], guess: string[]): number {
+function hamming(costs: Shape['costs'], truth: string[], guess: string[], price = (_: number) => 1): number {
   return truth.reduce((sum, label, i) => {
     const row = costs?.[label];
-    return sum + (label === guess[i] ? 0 : ((typeof row === 'object' ? row[guess[i]] : row) ?? 1));
+    return sum + (label === guess[i] ? 0 : price((typeof row === 'object' ? row[guess[i]] : row) ?? 1));
   }, 0);
 }
 
@@ -81,7 +82,7 @@ export function chainSubject(
         ...(bias ? [{ attribute: 'bias', labels: [output[i]], value: 1 }] : []),
         ...(i > 0 ? [{ attribute: 'step', labels: output.slice(i - 1, i + 1), value: 1 }] : []),
       ]),
-    loss: (truth, guess) => hamming(costs, truth, guess),
+    loss: (truth, guess, price) => hamming(costs, truth, guess, price),
     probe({ attribute, labels: output }) {
       if (attribute === 'bias' || attribute === 'step') return { input: output.map(() => blank), output };
       const named = attribute.includes('#') ? blank : { ...blank, [attribute]: 0 };
@@ -98,7 +99,7 @@ export function multiclassSubject(shape: Shape, examples: Example<Node, string>[
     costs: shape.costs,
     outputs: () => shape.labels,
     terms: (input, output) => single.terms([input], [output]),
-    loss: (truth, guess) => single.loss([truth], [guess]),
+    loss: (truth, guess, price) => single.loss([truth], [guess], price),
     probe: (term) => ({ input: single.probe(term).input[0], output: term.labels[0] }),
   };
 }
@@ -126,7 +127,7 @@ export function taggerSubject(
           { attribute: word, labels: step, value: known },
         ];
       }),
-    loss: (truth, guess) => hamming(costs, truth, guess),
+    loss: (truth, guess, price) => hamming(costs, truth, guess, price),
     probe: ({ attribute, labels: output }) => ({ input: [UNSEEN, attribute].slice(-output.length), output }),
   };
 }
@@ -182,14 +183,11 @@ export const structures: Record<string, Maker> = {
     ),
   chain: (recipe) =>
     chainSubject(
-      { labels: recipe.labels, costs: COSTS },
+      { labels: recipe.labels, costs: { y0: 2, y1: { y0: 0.5 } } },
       randomChains({ ...recipe, lengths: [3, 2, 1, 3, 2, 3, 2] }),
     ),
   tagger: (recipe) =>
-    taggerSubject(
-      { labels: recipe.labels, costs: COSTS },
-      randomSentences({ ...recipe, lengths: [3, 2, 1, 3, 2, 3, 2] }),
-    ),
+    taggerSubject({ labels: recipe.labels }, randomSentences({ ...recipe, lengths: [3, 2, 1, 3, 2, 3, 2] })),
 };
 
 const three = labelsOf(3);

@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { type Progress, type TrainOptions, train } from '../../src/index';
 import { solveByHighs } from './highs';
 import { solveByNewton } from './newton';
-import { type Enumeration, type Objective, valueAt } from './objective';
+import { COST_MARGIN, type Enumeration, type Objective, problemFor, valueAt } from './objective';
 import type { Subject } from './subjects';
 
 export const EXACT = { tolerance: 1e-6, maxPasses: 20_000 };
@@ -15,7 +15,7 @@ export const SOLVERS = {
 /** The optimum, from HiGHS where it can state the problem. */
 export function optimumOf(problem: Enumeration, objective: Objective) {
   const suitsHighs = objective.loss === 'hinge' && 'l1' in objective.penalty;
-  const weights = (suitsHighs ? solveByHighs : solveByNewton)(problem, objective);
+  const weights = (suitsHighs ? solveByHighs : solveByNewton)(problemFor(problem, objective.loss), objective);
   return { weights, value: valueAt(problem, objective, weights) };
 }
 
@@ -27,7 +27,9 @@ export async function fit(
   const passes: Progress[] = [];
   const model = await train(structure, examples, {
     scale: false,
-    ...(options.learner !== 'crf' && options.learner !== 'perceptron' && { costs }),
+    ...(options.learner !== 'crf' &&
+      options.learner !== 'perceptron' &&
+      costs && { costs, costMargin: COST_MARGIN }),
     ...options,
     onProgress: (progress) => passes.push(progress),
   });

@@ -68,11 +68,11 @@ describe('an extractor', () => {
     expect(sampledLoss).toBeCloseTo(losses.reduce((sum, loss) => sum + loss) / losses.length, 12);
   });
 
-  test('refuses costs before the first fit', async () => {
+  test('refuses an option before the first fit', async () => {
     const onProgress = () => expect.unreachable();
-    const grid = { costs: [undefined, { QTY: 2 }] };
+    const grid = { partial: [false, true] };
     await expect(crossValidate(extractor(), texts, { folds: 2, grid, onProgress })).rejects.toThrow(
-      /cannot do costs/,
+      /cannot do partial/,
     );
   });
 });

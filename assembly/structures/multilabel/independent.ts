@@ -54,7 +54,7 @@ export class IndependentLabels extends LabelSets {
       const isMissed = next < end && this.truth[next] == label;
       const place = shortlists ? shortlists.placeOf(example, label) : label;
       difference.add(site, label, isMissed ? 1 : -1);
-      difference.endPiece(place, place, isMissed ? this.missed[label] : this.spurious[label]);
+      difference.endPiece(place, place, this.lossOf(example, label, isMissed));
     }
     return hinge;
   }

@@ -62,10 +62,11 @@ export abstract class LabelSets extends Structure {
     const start = this.truthStarts[example];
     kept.length = 0;
     for (let i = start; i < this.truthStarts[example + 1]; i++) kept.push(Row.get(scores, this.truth[i]));
-    Row.addScaledLong(scores, this.spurious.data, scale, this.stride);
+    if (this.layers.exist) this.layers.addLosses(example, scores, this.spurious.data, scale, this.labels);
+    else Row.addScaledLong(scores, this.spurious.data, scale, this.stride);
     for (let i = 0; i < kept.length; i++) {
       const label = this.truth[start + i];
-      Row.set(scores, label, kept[i] - scale * this.missed[label]);
+      Row.set(scores, label, kept[i] - scale * this.lossOf(example, label, true));
     }
   }
 
@@ -92,6 +93,11 @@ export abstract class LabelSets extends Structure {
     for (let left = packet.int(); left > 0; left--) Row.set(scores, packet.int(), -Infinity);
     for (let left = packet.int(); left > 0; left--)
       Row.set(this.absences(example, scores), packet.int(), -Infinity);
+  }
+
+  @inline
+  protected lossOf(example: i32, label: i32, isMissed: bool): f32 {
+    return this.layers.loss(example, isMissed ? this.missed[label] : this.spurious[label]);
   }
 
   /** The row of 0 and −∞ for absences, or 0 in training. */

@@ -114,7 +114,7 @@ export class LinkedLabels extends LabelSets {
       if (part >= this.stride) difference.add(site + 1, part - this.stride, amount);
       else {
         difference.add(site, part, amount);
-        loss += amount > 0 ? amount * this.missed[part] : -amount * this.spurious[part];
+        loss += abs(amount) * this.lossOf(example, part, amount > 0);
       }
     }
     if (difference.count > 0) difference.endPiece(0, 0, loss);

@@ -26,7 +26,8 @@ export interface Setting {
   readonly dense: readonly DenseField[];
   /** Numbers may only be divided. */
   readonly isProportional: boolean;
-  readonly mayBin: boolean;
+  /** What share of the usual count of bins to make. */
+  readonly binShare: number;
   /** The names that were given as missing, and not just left out. */
   readonly missing: ReadonlySet<unknown>;
 }
@@ -54,7 +55,7 @@ const isRare = ({ count }: Summary, { siteCount }: HeldNumbers): boolean => 2 * 
 function centreColumns(
   held: HeldNumbers,
   summaries: readonly Summary[],
-  { dense, mayBin }: Setting,
+  { dense, binShare }: Setting,
 ): Column[] {
   const size = Math.floor(SAMPLED_VALUES / summaries.length);
   const samples = held.sample(
@@ -62,7 +63,7 @@ function centreColumns(
     Math.max(SAMPLE_SIZES.least, Math.min(SAMPLE_SIZES.most, size)),
   );
   const takesBins = ({ key, count }: Summary): boolean =>
-    mayBin && count >= LEAST_BINNED_SITES && (vectorOf(key, dense)?.width ?? 0) <= WIDEST_BINNED_VECTOR;
+    binShare > 0 && count >= LEAST_BINNED_SITES && (vectorOf(key, dense)?.width ?? 0) <= WIDEST_BINNED_VECTOR;
   const binnedCount = summaries.filter(takesBins).length;
   return summaries.map((column, index) => {
     const { key, count, least, most } = column;
@@ -70,7 +71,11 @@ function centreColumns(
     const binCount = takesBins(column) ? Math.min(MOST_BINS, count / binnedCount / SITES_PER_WEIGHT) : 0;
     return {
       key,
-      ...fitColumn({ sorted, least, most }, Math.floor(binCount), (LEAST_BIN * sorted.length) / count),
+      ...fitColumn(
+        { sorted, least, most },
+        Math.floor(binCount * binShare),
+        (LEAST_BIN * sorted.length) / count,
+      ),
       ...(typeof key === 'string' && isRare(column, held) && { optional: true }),
       ...(count < held.siteCount && { flagged: true }),
     };

@@ -35,13 +35,13 @@ class TableFit {
     writer.useFields(this.#survey, settings.scale === 'auto');
   }
 
-  finish(): Scales {
+  finish(evenness: number): Scales {
     const { core, writer, known } = this;
     const dense = writer.dense ?? [];
     const held = new HeldNumbers(core, writer.table, denseWidth(dense));
     const { fields, missing } = this.#survey.result();
     const { names, converted } = this.#findCategories(held, fields);
-    const fitted = this.#fit(held, names, missing);
+    const fitted = this.#fit(held, names, missing, evenness);
     const columns = [
       ...(known?.columns ?? []),
       ...fitted.map((column) =>
@@ -79,7 +79,12 @@ class TableFit {
   }
 
   /** Scales for the numbers that have none yet. */
-  #fit(held: HeldNumbers, categories: ReadonlySet<unknown>, missing: ReadonlySet<string>): Column[] {
+  #fit(
+    held: HeldNumbers,
+    categories: ReadonlySet<unknown>,
+    missing: ReadonlySet<string>,
+    evenness: number,
+  ): Column[] {
     const { known, writer } = this;
     const { scale, kernel } = this.settings;
     // The kernel on histograms makes them sum to 1 itself.
@@ -89,23 +94,31 @@ class TableFit {
     return fitColumns(
       held,
       held.columns.filter(({ key }) => isNew(key) && !categories.has(key)),
-      { dense: writer.dense ?? [], isProportional: writer.isProportional, mayBin: !kernel, missing },
+      {
+        dense: writer.dense ?? [],
+        isProportional: writer.isProportional,
+        binShare: kernel ? 0 : evenness,
+        missing,
+      },
     );
   }
 }
 
-/** Call before the first example, and what it returns after the last. That gives what the schema gains. */
+/**
+ * Call before the first example, and what it returns after the last. That gives what the schema gains. Where few examples
+ * bear most of the weight, `evenness` is below 1 and there are fewer bins.
+ */
 export function fitScales(
   core: Core,
   { features = [] }: Codec,
   settings: Settings,
   known: Schema | null,
-): () => Pick<Schema, 'scales'> {
+): (evenness: number) => Pick<Schema, 'scales'> {
   if (features.length === 0 || (known && known.scales === undefined)) return () => ({});
   const fits = features.map((writer) => new TableFit(core, writer, settings, known?.scales?.[writer.table]));
   core.call.holdNumbers();
-  return () => {
-    const scales = fits.map((fit) => fit.finish());
+  return (evenness) => {
+    const scales = fits.map((fit) => fit.finish(evenness));
     core.call.stopHoldingNumbers();
     return { scales };
   };

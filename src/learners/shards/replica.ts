@@ -6,6 +6,7 @@ import { Pacer } from '../../model/pacer';
 import { unpack } from '../../model/packing';
 import type { Codec } from '../../structures/definition';
 import { definitions, obstacleTo } from '../../structures/table';
+import { sendCosts } from '../cost-layers';
 import { type Certificate, LocalEngine, loadBlocks, saveBlocks } from '../engine';
 import { addExamples } from '../examples';
 import { setUpPrior, startSolver } from '../set-up';
@@ -44,9 +45,9 @@ async function open(key: Shared<Shard>, context: Context, pacer: Pacer): Promise
     output: truths[at],
     weight: weights[at],
   }));
-  await addExamples(core, codec, examples, settings, pacer);
+  const added = await addExamples(core, codec, examples, settings, pacer);
   if (goesOn) codec.close();
-  codec.sendTargets(settings.costs);
+  sendCosts(core, codec.sendTargets(), added, settings);
   codec.plan?.({ ...settings }, { ...settings }, inferenceOf(settings));
   core.call.closeExamples(settings.pairs === 'seen');
   setUpPrior(core, settings, undefined);

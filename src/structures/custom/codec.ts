@@ -68,7 +68,7 @@ export class CustomCodec implements Codec {
     this.core.call.setCustom();
   }
 
-  sendTargets(): void {
+  sendTargets(): undefined {
     [this.#examples, this.#pending] = [this.#pending, []];
   }
 

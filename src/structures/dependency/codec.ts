@@ -106,7 +106,7 @@ export class DependencyCodec implements Codec {
   }
 
   /** Any head or relation holds the place of one that is open. */
-  sendTargets(): void {
+  sendTargets(): undefined {
     const { packet } = this.core;
     const { set } = this.#relations;
     const trees = this.#truth.splice(0);

@@ -118,7 +118,7 @@ export class GrammarCodec implements Codec {
     this.#setGrammar(detailsOf(schema), new LabelSet(schema.labels, true, MAX_LABELS));
   }
 
-  sendTargets(): void {
+  sendTargets(): undefined {
     for (const tree of this.#targets.splice(0)) {
       const steps = tree === null ? [] : this.#learned.symbols.stepsOf(this.#usesOf(tree));
       this.core.packet.int(steps.length);

@@ -1,6 +1,7 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, optionError } from '../../../bindings/errors';
 import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from '../constraints';
+import type { CostRange } from '../costs';
 import type {
   Codec,
   Connectivity,
@@ -99,8 +100,12 @@ export class GraphCodec implements Codec {
     this.core.call.setGraph(length, pairingOf(options), INFERENCE.indexOf(options.inference as 'auto'));
   }
 
-  sendTargets(costs?: unknown): void {
-    this.#labels.sendTargets(this.core, costs);
+  mistakeCosts(costs: Options): number[] {
+    return this.#labels.mistakeCosts(costs);
+  }
+
+  sendTargets(): CostRange | undefined {
+    return this.#labels.sendTargets(this.core);
   }
 
   connectivity(): Connectivity {

@@ -1,5 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
+import { type CostRange, MAX_COST, rangeOf, sumOf } from '../costs';
 import type { Codec, Connectivity, Findings, Inspector, Options, Schema } from '../definition';
 import { FeatureWriter } from '../features/writer';
 import { checkOptions, type OptionSpecs } from '../option-specs';
@@ -15,8 +16,8 @@ const GIANT_PAIRS = 2000;
 const GIANT_SHARE = 0.1;
 
 const costSpecs: OptionSpecs = {
-  missed: { type: 'number', min: 0, max: 1e6, default: 1, help: 'cost of a true pair that is left out' },
-  spurious: { type: 'number', min: 0, max: 1e6, default: 1, help: 'cost of a wrong pair' },
+  missed: { type: 'number', min: 0, max: MAX_COST, default: 1, help: 'cost of a true pair that is left out' },
+  spurious: { type: 'number', min: 0, max: MAX_COST, default: 1, help: 'cost of a wrong pair' },
 };
 
 interface Target extends Components {
@@ -29,6 +30,7 @@ export class MatchingCodec implements Codec {
   #targets: Target[] = [];
   #isTraining = true;
   #replaced = 0;
+  #costs: Record<string, number> | undefined;
   #hasGiant = false;
 
   constructor(
@@ -58,7 +60,7 @@ export class MatchingCodec implements Codec {
     return pairs.length;
   }
 
-  addOutput(output: unknown): void {
+  addOutput(output: unknown, _nodeCount: number, isRepeat = false): void {
     const candidates = this.#candidates;
     const roles = new Uint8Array(candidates.count);
     const required: number[] = [];
@@ -77,7 +79,7 @@ export class MatchingCodec implements Codec {
     const clash = candidates.findClash(required);
     if (clash !== undefined && !this.#isTraining)
       throw new InputError(`only a matching has a score, and ${clash} share an item`);
-    if (clash !== undefined || hasSkipped) this.#replaced++;
+    if (!isRepeat && (clash !== undefined || hasSkipped)) this.#replaced++;
     this.#targets.push({ roles, ...componentsOf(candidates) });
   }
 
@@ -91,9 +93,19 @@ export class MatchingCodec implements Codec {
     this.core.call.setMatching();
   }
 
-  sendTargets(costs: unknown = {}): void {
+  mistakeCosts(costs: Options): number[] {
+    this.#costs ??= checkOptions(costs, costSpecs, 'costs.') as Record<string, number>;
+    const { roles } = this.#targets[this.#targets.length - 1];
+    const { missed, spurious } = this.#costs;
+    return [
+      ...(roles.includes(Role.required) ? [missed] : []),
+      ...(roles.includes(Role.wrong) ? [spurious] : []),
+    ];
+  }
+
+  sendTargets(): CostRange | undefined {
     const { packet } = this.core;
-    const { missed, spurious } = checkOptions(costs, costSpecs, 'costs.') as Record<string, number>;
+    const { missed, spurious } = this.#costs ?? { missed: 1, spurious: 1 };
     const targets = this.#targets.splice(0);
     const pairCount = targets.reduce((sum, { roles }) => sum + roles.length, 0);
     this.#hasGiant = targets.some(({ largest }) => largest >= Math.max(GIANT_PAIRS, GIANT_SHARE * pairCount));
@@ -101,6 +113,9 @@ export class MatchingCodec implements Codec {
     for (const key of ['roles', 'order', 'places'] as const)
       for (const target of targets) packet.ints(target[key]);
     this.core.send().setTargets();
+    if (this.#costs === undefined) return undefined;
+    const required = sumOf(targets.map(({ roles }) => roles.filter((role) => role === Role.required).length));
+    return rangeOf([missed, spurious], spurious + ((missed - spurious) * required) / pairCount);
   }
 
   connectivity(): Connectivity {

@@ -1,6 +1,7 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError, optionError } from '../../../bindings/errors';
 import { idsFrom } from '../constraints';
+import { type CostRange, rangeOf, sumOf } from '../costs';
 import type {
   Codec,
   Findings,
@@ -17,8 +18,9 @@ import { LabelSet } from '../labels';
 import { labelRecords } from '../marginals';
 import { createTextReader, type TextReader } from '../prose';
 import { distinctLabels } from '../spellings';
+import { SetCosts } from './costs';
 import { type Edge, type EdgeKind, edgesOf, MAX_LABELS } from './edges';
-import { checkLabelSet, costRows, encodeConstraints, encodeKnown, encodeLimits } from './sets';
+import { checkLabelSet, encodeConstraints, encodeKnown, encodeLimits } from './sets';
 import type { MultilabelContribution } from './types';
 
 /** As in assembly/structures/multilabel/label-sets.ts. Each table's site has its number. */
@@ -42,6 +44,9 @@ export class MultilabelCodec implements Codec {
   readonly #text: TextReader;
   readonly #pairs: FeatureWriter | undefined;
   readonly #outputs: string[][] = [];
+  /** The outputs that follow are repeats. */
+  #pricedCount = 0;
+  #costs: SetCosts | undefined;
   #details: Options | undefined;
   #edges: readonly Edge[] = [];
   #exampleCount = 0;
@@ -108,12 +113,27 @@ export class MultilabelCodec implements Codec {
     this.#setUp();
   }
 
-  sendTargets(costs?: unknown): void {
-    const rows = costs === undefined ? [] : costRows(costs, this.#labels.labels);
-    this.#writeOutputs(this.#outputs.splice(0));
+  mistakeCosts(costs: Options): number[] {
+    this.#costs ??= new SetCosts(costs);
+    this.#pricedCount = this.#outputs.length;
+    return this.#costs.of(this.#outputs[this.#outputs.length - 1]);
+  }
+
+  sendTargets(): CostRange | undefined {
+    const rows = this.#costs?.rows(this.#labels.labels) ?? [];
+    const outputs = this.#outputs.splice(0);
+    this.#writeOutputs(outputs);
     this.core.packet.int(rows.length);
     for (const row of rows) this.core.packet.floats(row);
     this.core.send().setTargets();
+    if (rows.length === 0) return undefined;
+    const [missed, spurious] = rows;
+    const ids = outputs
+      .slice(0, this.#pricedCount)
+      .flat()
+      .map((label) => this.#labels.idOf(label));
+    const total = sumOf(spurious) + sumOf(ids.map((id) => missed[id] - spurious[id])) / this.#pricedCount;
+    return rangeOf([...missed, ...spurious], total / spurious.length);
   }
 
   plan({ learner, kernel }: Options, given: Options, inference: Inference): Plan {

@@ -1,12 +1,9 @@
 // Reads what users say of sets of labels: outputs, constraints and costs.
 
-import { InputError, optionError } from '../../../bindings/errors';
+import { InputError } from '../../../bindings/errors';
 import { checkKeys, type IdOf } from '../constraints';
 import { checkLabel } from '../labels';
-import { Spellings } from '../spellings';
 import { describe, isRecord } from '../values';
-
-const MAX_COST = 1e6;
 
 /** A label that is listed twice counts once. */
 export function checkLabelSet(output: unknown, name = 'output'): Set<string> {
@@ -69,25 +66,4 @@ export function encodeKnown(known: unknown, idOf: IdOf): number[] {
     (applies ? present : absent).push(idOf(label));
   }
   return encodeLimits(undefined, absent, present);
-}
-
-/** The `costs` option, as a row for missed labels and a row for spurious ones. */
-export function costRows(costs: unknown, labels: readonly string[]): Float32Array[] {
-  const given = checkKeys(costs, ['missed', 'spurious'], 'the costs of multilabel()');
-  const ids = new Spellings(labels);
-  return ['missed', 'spurious'].map((name) => {
-    const checked = (cost: unknown): number => {
-      if (typeof cost === 'number' && cost >= 0 && cost <= MAX_COST) return cost;
-      throw optionError(`a cost must be a number from 0 to ${MAX_COST}, but ${name} has ${describe(cost)}`);
-    };
-    const entry = given[name] === undefined ? 1 : given[name];
-    const row = new Float32Array(labels.length).fill(isRecord(entry) ? 1 : checked(entry));
-    for (const [label, cost] of isRecord(entry) ? Object.entries(entry) : []) {
-      const id = ids.find(label);
-      if (id === undefined)
-        throw optionError(`costs names the label ${describe(label)}, which the data does not have`);
-      row[id] = checked(cost);
-    }
-    return row;
-  });
 }

@@ -43,7 +43,7 @@ describe.each([
   {},
   { learner: 'crf' },
   { kernel: { kind: 'rbf' } },
-  { costs: { y0: 3 } },
+  { costs: { y0: 3 }, C: 0.2, scale: false },
   { pairs: 'seen', minCount: 2 },
 ])('with %j', (given) => {
   const options = { ...given, tolerance: 1e-4 };

@@ -8,12 +8,15 @@ const costs = { missed: 2, spurious: 0.5 };
 
 /** The loss of a matching by the listed pairs, less that of the true output that training must settle on. */
 function subjectOf(examples) {
-  const rawLoss = (listed, guess) => {
+  const rawLoss = (listed, guess, price) => {
     const [known, taken] = [keysOf(listed), keysOf(guess)];
     const missed = keysOf(listed.filter((pair) => pair[2] !== 'optional')).filter(
       (key) => !taken.includes(key),
     );
-    return costs.missed * missed.length + costs.spurious * taken.filter((key) => !known.includes(key)).length;
+    return (
+      price(costs.missed) * missed.length +
+      price(costs.spurious) * taken.filter((key) => !known.includes(key)).length
+    );
   };
   const targetOf = (listed) => listed.target ?? listed.filter((pair) => pair[2] !== 'optional');
   return {
@@ -31,7 +34,8 @@ function subjectOf(examples) {
           value,
         }));
       }),
-    loss: (truth, guess) => rawLoss(truth, guess) - rawLoss(truth, targetOf(truth)),
+    loss: (truth, guess, price = (_) => 1) =>
+      rawLoss(truth, guess, price) - rawLoss(truth, targetOf(truth), price),
     termOf: ({ attribute, component }) => ({
       attribute: component === undefined ? (attribute ?? 'bias') : `${attribute}#${component}`,
       labels: [],

@@ -45,9 +45,9 @@ export function multilabelSubject(
         .filter((pair) => pair.every((label) => output.includes(label)))
         .map((pair) => ({ attribute: 'bias', labels: pair.toSorted(), value: 1 })),
     ],
-    loss: (truth, guess) =>
-      truth.reduce((sum, label) => sum + (guess.includes(label) ? 0 : label === 'y0' ? 2 : 1), 0) +
-      0.75 * guess.filter((label) => !truth.includes(label)).length,
+    loss: (truth, guess, price = (_) => 1) =>
+      truth.reduce((sum, label) => sum + (guess.includes(label) ? 0 : price(label === 'y0' ? 2 : 1)), 0) +
+      price(0.75) * guess.filter((label) => !truth.includes(label)).length,
     termOf: ({ attribute, component, previous, label }) => ({
       attribute: component === undefined ? (attribute ?? 'bias') : `${attribute}#${component}`,
       labels: previous === undefined ? [label] : [previous, label].sort(),
