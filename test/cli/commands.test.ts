@@ -45,7 +45,7 @@ describe('train', () => {
   test('warns when it runs out of passes', () => {
     const { status, stderr } = run('train train.txt -o early.bin.gz --max-passes 1 --tolerance 1e-6');
     expect(status).toBe(0);
-    expect(stderr).toMatch(/^warning: .*--max-passes 1 /);
+    expect(stderr).toMatch(/^warning: .*limit of passes, 1,/);
     succeed('eval early.bin.gz train.txt');
   });
 

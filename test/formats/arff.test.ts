@@ -113,3 +113,9 @@ test.skipIf(!hasData('multilabel'))("finds the labels of Mulan's emotions", () =
   expect([examples.length, new Set(outputs).size]).toEqual([391, 6]);
   expect(outputs.length / 391).toBeCloseTo(1.81, 2);
 });
+
+test('the last attribute is not taken for the label where an earlier one is named as the class', () => {
+  const text = '@relation r\n@attribute Class {a,b}\n@attribute colour {u,v}\n@data\na,u\nb,v\n';
+  expect(() => [...readArff(text)]).toThrow(/line 2: "Class" is named as the class, but "colour" is last/);
+  expect([...readArff(text, { labelColumn: 'Class' })].map(({ output }) => output)).toEqual(['a', 'b']);
+});

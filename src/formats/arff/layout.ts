@@ -105,6 +105,12 @@ function assumed(header: Header, multilabel: boolean | undefined): readonly Attr
   const named = attributes.filter((attribute) => isNominal(attribute) && CLASS_NAME.test(attribute.name));
   if (named.includes(last)) return [last];
   if (named.length === 1 && !isNominal(last)) return named;
+  if (named.length > 0 && isNominal(last) && multilabel !== true)
+    throw inHeader(
+      header,
+      named[0].line,
+      `${describe(named[0].name)} is named as the class, but ${describe(last.name)} is last, so it is unclear which are labels; ${REMEDY}`,
+    );
   if (last.type === 'numeric')
     throw inHeader(
       header,
