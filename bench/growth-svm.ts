@@ -75,9 +75,13 @@ function toInstances(examples: Examples): Instance[] {
   });
 }
 
+/** The objective that LIBLINEAR has. */
+const SVM = { learner: 'm3n', scale: false } as const;
+
 /** The first pass at whose end the primal is at most `goal`. */
 async function passesTo(examples: Examples, C: number, goal: number): Promise<number> {
   const { report } = await train(multiclass(), examples, {
+    ...SVM,
     C,
     tolerance: 0,
     onProgress: ({ primal }) => ((primal as number) <= goal ? 'stop' : undefined),
@@ -96,13 +100,14 @@ async function race(name: string, examples: Examples, repeats: number): Promise<
     const maxPasses = await passesTo(examples, C, theirs.primal);
     const alone = await repeated(repeats, async () => {
       const [{ report }, seconds] = await timed(() =>
-        train(multiclass(), examples, { C, tolerance: 0, maxPasses }),
+        train(multiclass(), examples, { ...SVM, C, tolerance: 0, maxPasses }),
       );
       return { seconds, primal: report?.primal as number };
     });
     const flags = [
       '-o',
       scratchPath('race.bin'),
+      ...['--learner', SVM.learner, '--scale', `${SVM.scale}`],
       '-C',
       `${C}`,
       '--tolerance',

@@ -32,7 +32,10 @@ async function subStates(cache: Cache): Promise<void> {
   const counts = [1, 2, 4];
   const cells = await inTurn(counts, async (hiddenStates) => {
     const errors = await overSeeds(cache, ['sub-states', hiddenStates], async (seed) => {
-      return 1 - evaluate(await train(multiclass(), training, { hiddenStates, seed }), test).accuracy;
+      return (
+        1 -
+        evaluate(await train(multiclass(), training, { learner: 'm3n', hiddenStates, seed }), test).accuracy
+      );
     });
     return showSpread(errors);
   });
@@ -48,7 +51,8 @@ async function fewPapers(cache: Cache): Promise<void> {
   const papers = (indices: number[]): { input: string[]; output: string }[] =>
     indices.map((index) => ({ input: nodes[index], output: labels[index] }));
   const methods: Record<string, (known: number[], rest: number[], seed: number) => Promise<number>> = {
-    SVM: async (known, rest) => evaluate(await train(multiclass(), papers(known)), papers(rest)).accuracy,
+    SVM: async (known, rest) =>
+      evaluate(await train(multiclass(), papers(known), { learner: 'm3n' }), papers(rest)).accuracy,
     async 'SVM with the unlabelled papers'(known, rest, seed): Promise<number> {
       const unlabelled = rest.map((index) => ({ input: nodes[index] }));
       const model = await train(multiclass(), [...papers(known), ...unlabelled], { partial: true, seed });

@@ -43,7 +43,7 @@ async function fitLetters({ training, test }: Split<Word>, options: Options): Pr
   const letters = training.flatMap(({ input, output }) =>
     input.map((pixels, position) => ({ input: pixels, output: output[position] })),
   );
-  const model = await train(multiclass(), letters, options);
+  const model = await train(multiclass(), letters, { learner: 'm3n', ...options });
   const predictions = test.map(({ input }) => input.map((pixels) => model.predict(pixels)));
   return { error: 1 - tokenAccuracy(test, predictions), isCapped: model.report?.stop === 'max-passes' };
 }

@@ -15,7 +15,7 @@ const TIGHT = { tolerance: 1e-5, maxPasses: 100_000 };
 /** The relative distance within which two objectives count as equal. */
 const AGREEMENT = 1e-4;
 const CRF = { learner: 'crf', C: 0.5, ...TIGHT } as const;
-const SVM = { C: 0.1, ...TIGHT };
+const SVM = { learner: 'm3n', C: 0.1, ...TIGHT } as const;
 const CHUNKING_SENTENCES = 300;
 
 /** CRFsuite's optimum over the same weights as ours, in our units. */

@@ -68,7 +68,9 @@ export async function poseProblem(core: Core, question: Question, pacer: Pacer):
     areKept: widened !== undefined,
   });
   const { weights } = added;
-  const scales = finishScales(settings.costs ? evennessOf(weights) : 1);
+  // A run of one label teaches little more than one site does, so it too earns fewer bins.
+  const runLength = codec.connectivity?.().runLength || 1;
+  const scales = finishScales((settings.costs ? evennessOf(weights) : 1) / runLength);
   const closed = { ...codec.close(), ...scales, ...(hiddenStates > 1 && { hiddenStates }) };
   const schema = codec.fitText ? await codec.fitText(closed, weights, pacer) : closed;
   const knowledge = partial || hiddenStates > 1 ? [...(codec.knowledge?.() ?? [])] : undefined;
@@ -76,15 +78,13 @@ export async function poseProblem(core: Core, question: Question, pacer: Pacer):
   const census = knowledge && sendKnowledge(core, knowledge, weights);
   core.call.dropRare(settings.minCount);
   const found = { ...codec.connectivity?.(), hasOpenLabels: census?.hasPartial === true };
-  const measured = measureSizes(core, settings.pairs === 'seen', found);
-  const sizes = definitions[structure.kind].scoresSpans ? { ...measured, siteSquaredNorm: 0 } : measured;
+  const sizes = measureSizes(core, settings.pairs === 'seen', found);
   const isNewChain = codec.hasSpans === true && known === null;
   const learner = isNewChain && suitsLogLoss(costing, given) ? 'crf' : settings.learner;
   const chosen = { ...settings, learner, ...(costing && { costMargin: costing.costMargin }) };
-  const weighed =
-    learner === 'perceptron'
-      ? settings
-      : { ...chosen, C: settings.C ?? defaultC(chosen, sizes, known !== null, costing?.meanCost) };
+  const { prefersSmallC } = definitions[structure.kind];
+  const context = { prefersSmallC, isAdapting: known !== null, meanCost: costing?.meanCost };
+  const weighed = { ...chosen, C: settings.C ?? defaultC(chosen, sizes, context) };
   const inference = inferenceOf({ ...weighed, solver: chooseSolver(weighed, given, sizes) });
   const { restriction, changes } = codec.plan?.({ ...weighed }, { ...given }, inference) ?? {};
   const planned = { ...weighed, ...changes, solver: chooseSolver(weighed, given, sizes, restriction) };

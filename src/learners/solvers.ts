@@ -55,11 +55,25 @@ interface SolverSpec {
 const MAX_MARGINAL_BYTES = 1500 * 2 ** 20;
 /** L-BFGS holds over twenty vectors of weights. */
 const MAX_LBFGS_WEIGHT_BYTES = 100 * 2 ** 20;
-/** A dual step shrinks as C·Σ‖x‖²/l2 grows. Sentences have a few hundred, and documents far more. */
-const MAX_STIFFNESS = 4000;
+/** A dual step shrinks as C·Σ‖x‖²/l2 grows. That matters less for sentences that can be fitted exactly. */
+const MAX_STIFFNESS = { usual: 4000, sentences: 250_000 };
+const LONGEST_SENTENCE = 50;
 /** A step of min-max visits every variable of the polytopes, and cutting planes need more passes as weights grow. */
 const VARIABLES_PER_WEIGHT = 50;
 const MAX_VARIABLES = 5_000_000;
+/** A series from a sensor has few sequences, long runs of each label, and few attributes. */
+const FEW_SEQUENCES = 150;
+const LONG_RUN = 6;
+const MANY_NODES = 1000;
+const NODES_PER_ATTRIBUTE = 5;
+
+function isStiff(
+  { examples, nodes, attributes, exampleSquaredNorm }: Sizes,
+  { C = 1, l1, l2 }: Wishes,
+): boolean {
+  const kind = attributes >= nodes && nodes <= LONGEST_SENTENCE * examples ? 'sentences' : 'usual';
+  return (C * exampleSquaredNorm) / (l2 || l1 || 1) > MAX_STIFFNESS[kind];
+}
 
 /** How to optimise. A CRF takes `'frank-wolfe'`, `'eg'` or `'lbfgs'`; `'m3n'` and `'maxendnet'` take any but `'lbfgs'`. */
 export type Solver = 'smo' | 'frank-wolfe' | 'min-max' | 'cutting-plane' | 'subgradient' | 'eg' | 'lbfgs';
@@ -94,8 +108,13 @@ export const SOLVERS: Readonly<Record<Solver, SolverSpec>> = {
     asks: 'argmax',
     takes: ['checkpoint', 'guesses', 'flatPrior', 'nonNegative'],
     keeps: 'up to 512 planes',
-    // `smo` takes only a step or two for each inference on a connected piece.
-    isDefault: ({ isMonolithic }) => isMonolithic === true,
+    // `smo` takes only a step or two for each inference on a connected piece, and a long run of one label is one.
+    isDefault: ({ isMonolithic, runLength = 0, examples, nodes, attributes, hasOpenLabels }) =>
+      isMonolithic === true ||
+      (runLength >= LONG_RUN &&
+        examples <= FEW_SEQUENCES &&
+        nodes >= Math.max(MANY_NODES, NODES_PER_ATTRIBUTE * attributes) &&
+        !hasOpenLabels),
   },
   subgradient: {
     losses: ['hinge'],
@@ -117,10 +136,9 @@ export const SOLVERS: Readonly<Record<Solver, SolverSpec>> = {
     keeps: '17 weight vectors',
     followsGradient: true,
     // The dual solver is the faster, unless its marginals do not fit or its steps would be tiny.
-    isDefault: ({ partBytes, weightBytes, exampleSquaredNorm, hasOpenLabels }, { C = 1, l1, l2 }) =>
-      partBytes > MAX_MARGINAL_BYTES ||
-      (weightBytes <= MAX_LBFGS_WEIGHT_BYTES &&
-        (hasOpenLabels || (C * exampleSquaredNorm) / (l2 || l1 || 1) > MAX_STIFFNESS)),
+    isDefault: (sizes, wishes) =>
+      sizes.partBytes > MAX_MARGINAL_BYTES ||
+      (sizes.weightBytes <= MAX_LBFGS_WEIGHT_BYTES && (sizes.hasOpenLabels || isStiff(sizes, wishes))),
   },
 };
 

@@ -79,6 +79,8 @@ export interface Connectivity {
   readonly isMonolithic?: boolean;
   /** Of the polytopes of all examples. */
   readonly variables?: number;
+  /** For sequences: the mean length of a run of one label. */
+  readonly runLength?: number;
 }
 
 /** What the data needs of a solver, with the cause, and the example that is to blame if one is. */
@@ -226,8 +228,8 @@ export interface Definition {
   createEvaluator(schema: Schema, options?: Options): Evaluator<{ examples: number }>;
   /** For a kind that has errors in place of F1: the figure that judges a model, and all the figures for which lower is better. */
   readonly figures?: { readonly headline: string; readonly errors: readonly string[] };
-  /** Whether most of its weights are not those of nodes, whose features then say nothing of the best `C`. */
-  readonly scoresSpans?: true;
+  /** Whether its edges, pairs or spans teach so much that, but for small data, a `C` above the usual only costs time. */
+  readonly prefersSmallC?: true;
   /** What to try when training runs out of passes, for a kind to which the usual advice does not apply. */
   readonly slowRemedy?: string;
   /** The labels that a model shows, if they are not those of its schema. */

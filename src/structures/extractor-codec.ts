@@ -6,7 +6,7 @@ import { type TextForm, textFormOf } from '../text/text-form';
 import { extractorTemplates } from './built-in-templates';
 import { isCaselessInput } from './caseless-examples';
 import type { CostRange } from './costs';
-import type { Codec, HeldOut, Inspector, Options, Paced, Schema } from './definition';
+import type { Codec, Connectivity, HeldOut, Inspector, Options, Paced, Schema } from './definition';
 import { chunksOf, type Span } from './measures';
 import { distinctLabels, Spellings } from './spellings';
 import { TaggerCodec } from './tagger-codec';
@@ -153,6 +153,10 @@ export class ExtractorCodec implements Codec {
 
   sendTargets(): CostRange | undefined {
     return this.#tagger.sendTargets();
+  }
+
+  connectivity(): Connectivity {
+    return this.#tagger.connectivity();
   }
 
   decode(encoded: Int32Array): unknown {

@@ -167,7 +167,7 @@ export const multiclassDefinition: Definition = {
   createEvaluator,
 };
 
-/** One label for each input. The hinge makes it a multiclass SVM, and the log loss logistic regression. */
+/** One label for each input. The default is a smoothed SVM, and the learner `'crf'` makes it logistic regression. */
 export function multiclass<const Label extends string = string>(
   options: MulticlassOptions<Label> = {},
 ): Structure<Multiclass<Label>> {

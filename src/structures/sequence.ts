@@ -3,7 +3,7 @@ import { InputError } from '../../bindings/errors';
 import { standardTags } from './chunk-tags';
 import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from './constraints';
 import type { CostRange } from './costs';
-import type { Codec, HeldOut, Inspector, Options, Schema, TableShape } from './definition';
+import type { Codec, Connectivity, HeldOut, Inspector, Options, Schema, TableShape } from './definition';
 import { explainLabels, type Touch } from './explain-labels';
 import type { FeatureWriter } from './features/writer';
 import type { Known } from './knowledge';
@@ -63,6 +63,8 @@ export class SequenceCodec implements Codec {
   readonly hasSpans = true;
   readonly #labels: LabelSet;
   readonly #detector = new SchemeDetector();
+  #nodeCount = 0;
+  #runCount = 0;
   #isPossible: StepTest | undefined;
   #tags: readonly Tag[] | undefined;
 
@@ -92,7 +94,9 @@ export class SequenceCodec implements Codec {
       ? Array(nodeCount).fill(null)
       : checkOutputLength(output, nodeCount);
     const ids = this.#labels.addTruth(labels);
+    this.#nodeCount += nodeCount;
     for (let position = 0; position <= nodeCount; position++) {
+      if (position > 0 && ids[position - 1] !== ids[position]) this.#runCount++;
       const isKnown = !(ids[position - 1] < 0 || ids[position] < 0);
       if (isKnown) this.#detector.add(ids[position - 1] ?? -1, ids[position] ?? -1);
     }
@@ -125,6 +129,10 @@ export class SequenceCodec implements Codec {
 
   sendTargets(): CostRange | undefined {
     return this.#labels.sendTargets(this.core);
+  }
+
+  connectivity(): Connectivity {
+    return { runLength: this.#nodeCount / this.#runCount };
   }
 
   decode(encoded: Int32Array): string[] {

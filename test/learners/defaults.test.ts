@@ -24,7 +24,7 @@ describe('C', () => {
     const COf = async (width, options) =>
       (await train(multiclass({ bias: false }), words(width), options)).options.C;
     expect(await COf(4, { learner: 'm3n' })).toBe(0.5);
-    expect(await COf(40, { learner: 'm3n' })).toBe(0.05);
+    expect(await COf(60, { learner: 'm3n' })).toBe(0.05);
     expect(await COf(40, { learner: 'm3n', kernel: { kind: 'rbf' } })).toBe(2);
     expect(await COf(40, { learner: 'm3n', kernel: { kind: 'polynomial', degree: 3 } })).toBe(0.25);
     expect(await COf(40, { C: 3 })).toBe(3);
@@ -57,6 +57,29 @@ describe('C', () => {
     const model = await train(tagger(), recipes, { learner });
     expect(evaluate(model, recipes).accuracy).toBe(1);
   });
+});
+
+test('a CRF on a few sentences has a larger C than one on many, unless it adapts', async () => {
+  const sentences = (count) =>
+    times(count, (i) => ({ input: [`a${i}`, `b${i}`, 'c'], output: ['X', 'Y', 'O'] }));
+  const fit = (count, options = {}) =>
+    train(tagger(), sentences(count), { learner: 'crf', maxPasses: 1, ...options });
+  const [few, many] = [await fit(20), await fit(4000)];
+  expect(few.options.C).toBeGreaterThan(10 * many.options.C);
+  expect((await fit(20, { adapt: many })).options.C).toBeLessThanOrEqual(many.options.C);
+});
+
+test.each([
+  [40, 'cutting-plane'],
+  [1, 'smo'],
+])('a long series whose labels come in runs of %i takes %s', async (run, solver) => {
+  const output = times(600, (i) => `y${Math.floor(i / run) % 3}`);
+  const input = output.map((label, i) => [Number(label[1]) + Math.sin(i), Math.cos(i)]);
+  const model = await train(
+    chain(),
+    times(2, () => ({ input, output })),
+  );
+  expect([model.options.solver, model.report.stop]).toEqual([solver, 'converged']);
 });
 
 describe('multiclass with no learner named', () => {

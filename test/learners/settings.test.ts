@@ -75,7 +75,7 @@ test('adapt refuses another structure, other templates and what is no model', as
 test.each([
   [{}, { learner: 'm3n', solver: 'smo', l1: 0, l2: 1, tolerance: 0.01 }],
   [{ learner: 'crf', C: 1 }, { solver: 'frank-wolfe' }],
-  [{ learner: 'crf', C: 1000 }, { solver: 'lbfgs' }],
+  [{ learner: 'crf', C: 1e5 }, { solver: 'lbfgs' }],
   [{ learner: 'crf', l2: 0 }, { solver: 'lbfgs' }],
   [{ learner: 'maxendnet' }, { prior: { kind: 'laplace', lambda: 2, method: 'exact' } }],
   [{ learner: 'maxendnet', kernel: rbf }, { prior: { kind: 'gaussian', variance: 1 } }],

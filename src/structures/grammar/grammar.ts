@@ -48,7 +48,7 @@ export const grammarDefinition: Definition = {
     pacBayes: 'the bound needs a loss per node, and a tree has no fixed nodes; evaluate on held-out trees',
   }),
   checkDetails,
-  scoresSpans: true,
+  prefersSmallC: true,
   createCodec: (core, options, schema) => new GrammarCodec(core, options, schema),
   createEvaluator: treeEvaluator,
 };

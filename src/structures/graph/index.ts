@@ -41,6 +41,7 @@ export const graphDefinition: Definition = {
     if (!areDenseFields(details?.edgeDense) || Object.keys(details).length > 1)
       throw new Error("its edges' dense vectors are ill-formed, or its schema has unknown details");
   },
+  prefersSmallC: true,
   createCodec: (core, options, schema) => new GraphCodec(core, options, schema),
   createEvaluator: graphEvaluator,
 };

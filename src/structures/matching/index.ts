@@ -34,6 +34,7 @@ export const matchingDefinition: Definition = {
     if (labels.length !== 1 || labels[0] !== LABEL || details !== undefined)
       throw new Error('its schema is not that of a matching');
   },
+  prefersSmallC: true,
   createCodec: (core, options, schema) => new MatchingCodec(core, options, schema),
   createEvaluator,
 };

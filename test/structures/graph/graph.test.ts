@@ -41,7 +41,7 @@ function expectSameOptimum({ report: one }, { report: other }) {
 
 describe.each([
   {},
-  { learner: 'crf' },
+  { learner: 'crf', C: 1 },
   { kernel: { kind: 'rbf' } },
   { costs: { y0: 3 }, C: 0.2, scale: false },
   { pairs: 'seen', minCount: 2 },
@@ -70,7 +70,7 @@ describe.each([
         withEdges(() => []),
         options,
       ),
-      await train(multiclass(), points, { ...options, learner: 'm3n' }),
+      await train(multiclass(), points, { learner: 'm3n', ...options }),
     );
   });
 });
