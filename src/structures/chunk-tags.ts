@@ -24,11 +24,20 @@ const namesOutside = (label: string): boolean => OUTSIDE_NAME.test(labelKey(labe
 export const opensChunk = (label: string): boolean => /^[BI]-/.test(label);
 
 function candidatesIn(labels: readonly string[], form: RegExp): (Candidate | undefined)[] {
+  const parts = labels.map((label) => (form.exec(label.trimStart()) ?? form.exec(labelKey(label)))?.groups);
+  const keys = parts.map((each) => each && each.letter + labelKey(each.type));
+  // A saved model may have one tag in two spellings, which are then two types.
+  const twins = new Set(
+    parts.filter((_, id) => keys.indexOf(keys[id]) !== keys.lastIndexOf(keys[id])).map((each) => each?.type),
+  );
   const spell = speller([]);
-  return labels.map((label) => {
-    const parts = (form.exec(label.trimStart()) ?? form.exec(labelKey(label)))?.groups;
-    return parts && { letter: parts.letter.toUpperCase(), type: spell(parts.type.trim()) };
-  });
+  return parts.map(
+    (each) =>
+      each && {
+        letter: each.letter.toUpperCase(),
+        type: twins.has(each.type) ? each.type : spell(each.type.trim()),
+      },
+  );
 }
 
 /** Reads the labels of one form, such as a letter in front. A plain label gives `undefined`. */

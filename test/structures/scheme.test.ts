@@ -76,7 +76,10 @@ test.each([
 ])('tags in another spelling are obeyed and scored alike, case %#', async (texts, spell, outside) => {
   const other = respelled(texts, spell, outside);
   const fit = async (lines) =>
-    load((await train(tagger(), lines.map(tagged), { learner: 'crf', tolerance: 1e-7 })).save(), 'tagger');
+    load(
+      (await train(tagger(), lines.map(tagged), { learner: 'crf', C: 1, tolerance: 1e-7 })).save(),
+      'tagger',
+    );
   const [standard, model] = [await fit(texts), await fit(other)];
   expect(model.options.scheme).toBe(standard.options.scheme);
   const input = [...'bae'];

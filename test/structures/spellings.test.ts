@@ -117,3 +117,16 @@ test('a saved model that has two spellings keeps both', async () => {
   expect(old.predict(['x'], { allowed: '1.0' })).toBe('1.0');
   expect(evaluate(old, [{ input: ['y'], output: '1' }]).accuracy).toBe(0);
 });
+
+test('so does a saved extractor', async () => {
+  const example = kinds.extractor[1]('a', 'b', 1);
+  const model = await train(extractor(), [example], { learner: 'crf' });
+  const file = TrainedModel.fileOf(model);
+  const rename = (label: string) => label.replace('a', '1').replace('b', '1.0');
+  const schema = { ...file.header.schema, labels: file.header.schema.labels.map(rename) };
+  const old = new TrainedModel({ ...file, header: { ...file.header, schema } });
+  for (const span of example.output)
+    expect(old.probability(example.input, { ...span, label: rename(span.label) })).toBe(
+      model.probability(example.input, span),
+    );
+});
