@@ -14,6 +14,8 @@ const STRENGTHS: Readonly<Record<Exclude<Learner, 'perceptron'>, number>> = {
 };
 /** Assumed where it cannot be measured: that of a token with the usual templates. */
 const USUAL_SQUARED_NORM = 20;
+/** From here up to the usual, a larger C was measured to cost passes and gain nothing. */
+const NEARLY_USUAL = 17;
 /** Many attributes overlap more than few, so they count for less. */
 const OVERLAP = 1.5;
 const FEW_NODES = 1000;
@@ -23,7 +25,7 @@ const MOST_GROWTH = 1000;
 
 function squaredNormOf({ siteSquaredNorm, nodes }: Sizes, prefersSmallC = false): number {
   const measured = siteSquaredNorm || USUAL_SQUARED_NORM;
-  if (measured > USUAL_SQUARED_NORM) return Math.max(USUAL_SQUARED_NORM, measured / OVERLAP);
+  if (measured >= NEARLY_USUAL) return Math.max(USUAL_SQUARED_NORM, measured / OVERLAP);
   return Math.max(measured, prefersSmallC ? USUAL_SQUARED_NORM * Math.min(1, nodes / FEW_NODES) : 0);
 }
 

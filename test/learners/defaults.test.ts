@@ -24,6 +24,7 @@ describe('C', () => {
     const COf = async (width, options) =>
       (await train(multiclass({ bias: false }), words(width), options)).options.C;
     expect(await COf(4, { learner: 'm3n' })).toBe(0.5);
+    expect(await COf(19, { learner: 'm3n' })).toBe(0.1);
     expect(await COf(60, { learner: 'm3n' })).toBe(0.05);
     expect(await COf(40, { learner: 'm3n', kernel: { kind: 'rbf' } })).toBe(2);
     expect(await COf(40, { learner: 'm3n', kernel: { kind: 'polynomial', degree: 3 } })).toBe(0.25);

@@ -130,6 +130,7 @@ describe.each(KERNELS)('%j', (kernel) => {
       learner: 'crf',
       kernel,
       C: 0.1,
+      scale: false,
     });
     // At the optimum β = C·(z* − μ), so the scores follow from the marginals.
     const betas = examples.map(({ input, output }) =>
@@ -151,8 +152,8 @@ describe.each(Object.entries(structures))('the linear kernel equals no kernel: %
   test.each(['m3n', 'crf'] as const)('%s', async (learner) => {
     const subject = make({ seed: 24, labels });
     const kernel = { kind: 'polynomial', degree: 1, gamma: 1, offset: 0 } as const;
-    const plain = (await fit(subject, { ...EXACT, learner })).model;
-    const { model } = await fit(subject, { ...EXACT, learner, kernel });
+    const plain = (await fit(subject, { ...EXACT, learner, C: 1 })).model;
+    const { model } = await fit(subject, { ...EXACT, learner, C: 1, kernel });
     expect(model.report.primal / plain.report.primal).toBeCloseTo(1, 5);
     for (const { input, output } of make({ seed: 25, labels }).examples)
       expect(Math.abs(model.score(input, output) - plain.score(input, output))).toBeLessThan(0.02);
@@ -167,7 +168,7 @@ test.each([1e-6, 1, 1e6])('the default gamma follows the data, of scale %d', asy
   ].map((point) => point.map((x) => scale * x));
   const examples = points.map((input, i) => ({ input, output: labels[i] }));
   const gammaOf = async (kernel: Kernel) =>
-    (await train(multiclass(), examples, { kernel })).options.kernel.gamma * scale ** 2;
+    (await train(multiclass(), examples, { kernel, scale: false })).options.kernel.gamma * scale ** 2;
   expect(await gammaOf({ kind: 'polynomial', degree: 2 })).toBeCloseTo(3 / 34, 5);
   expect(await gammaOf({ kind: 'rbf' })).toBeCloseTo(1 / (2 / 3 + 8 / 3), 5);
 });
@@ -195,7 +196,12 @@ test('only support vectors are saved', async () => {
     input: { x: (i % 2 ? 1 : -1) * (3 + i / 100) },
     output: String(i % 2 === 1),
   }));
-  const options = { ...EXACT, C: 10, kernel: { kind: 'polynomial', degree: 1, gamma: 1 } } as const;
+  const options = {
+    ...EXACT,
+    C: 10,
+    scale: false,
+    kernel: { kind: 'polynomial', degree: 1, gamma: 1 },
+  } as const;
   const small = await train(multiclass(), near, options);
   const large = await train(multiclass(), [...far, ...near], options);
   expect(large.report.primal).toBeCloseTo(small.report.primal, 5);

@@ -178,7 +178,7 @@ describe('bad input', () => {
       await failureOf(() => train(grammar(), [...TANGLED, flat(400)], { solver: 'min-max' })),
     ).toMatchObject({
       code: 'limit',
-      message: expect.stringMatching(/min-max.*example 7/),
+      message: expect.stringMatching(/compact QP.*example 7/),
     });
   });
 

@@ -229,7 +229,7 @@ describe('wide graphs', () => {
     [{ associative: true }, { learner: 'maxendnet' }, 'relaxed', 'cutting-plane'],
     [{}, { learner: 'crf' }, 'none', 'lbfgs'],
   ])('one is enough to train %j with %j', async (kind, options, certificate, solver) => {
-    const model = await train(graph({ labels, ...kind }), [large], options);
+    const model = await train(graph({ labels, ...kind }), [large], { scale: false, ...options });
     expect(model.report).toMatchObject({ stop: 'converged', certificate });
     expect(model.options.solver).toBe(solver);
     expect(model.report.passes).toBeLessThan(150);
