@@ -20,8 +20,10 @@ const NEARLY_USUAL = 17;
 const OVERLAP = 1.5;
 const FEW_NODES = 1000;
 /** Below so many nodes, the strength of a CRF grows as (MANY_NODES / nodes)^1.5, up to a limit. */
-const MANY_NODES = 32_000;
+const MANY_NODES = 40_000;
 const MOST_GROWTH = 1000;
+/** It does so only if a node has at most one in so many of the attributes. Dense features would overfit. */
+const SPARSITY = 8;
 
 function squaredNormOf({ siteSquaredNorm, nodes }: Sizes, prefersSmallC = false): number {
   const measured = siteSquaredNorm || USUAL_SQUARED_NORM;
@@ -45,7 +47,8 @@ function selfSimilarity(kernel: Kernel, { siteSquaredNorm, siteAttributes }: Siz
  * Where attributes outnumber nodes, the data can be fitted exactly. The hinge then has the widest margin at any C above
  * its default, but the log loss only nears that as C grows. Until then, a short corpus teaches it little but the common labels.
  */
-function growthOf({ nodes, attributes }: Sizes): number {
+function growthOf({ nodes, attributes, siteAttributes }: Sizes): number {
+  if (attributes < SPARSITY * siteAttributes) return 1;
   const richness = Math.min(1, attributes / nodes);
   return Math.max(1, Math.min(MOST_GROWTH, (MANY_NODES / nodes) ** 1.5) * richness * richness);
 }

@@ -70,6 +70,17 @@ test('a CRF on a few sentences has a larger C than one on many, unless it adapts
   expect((await fit(20, { adapt: many })).options.C).toBeLessThanOrEqual(many.options.C);
 });
 
+test('a CRF on a few dense vectors keeps its C', async () => {
+  const input = (i) => times(3, (at) => times(20, (k) => Math.sin(i + at * k)));
+  const fit = (count) =>
+    train(
+      chain(),
+      times(count, (i) => ({ input: input(i), output: ['X', 'Y', 'O'] })),
+      { learner: 'crf', maxPasses: 1 },
+    );
+  expect((await fit(5)).options.C).toBeLessThan(2 * (await fit(60)).options.C);
+});
+
 test.each([
   [40, 'cutting-plane'],
   [1, 'smo'],

@@ -181,9 +181,9 @@ test('a bad path is refused before the data is read', () => {
   expect([String(read('kept.html')), existsSync(path('new.bin'))]).toEqual(['mine', false]);
 });
 
-test('the count of examples is whole after a warning that looked at only some', () => {
+test('the count of examples is whole after a warning', () => {
   write('many.txt', CHUNKS.repeat(30));
   const { stdout, stderr } = run('train many.txt --max-passes 1 --tolerance 0 -o m.bin --report m.html');
-  expect(stderr).toContain('stopped at --max-passes');
+  expect(stderr).toContain('limit of passes');
   for (const text of [stdout, readPage(read('m.html')).text()]) expect(text).toContain('from 600 examples');
 });
