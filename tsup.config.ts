@@ -7,7 +7,7 @@ type Plugin = NonNullable<Options['esbuildPlugins']>[number];
 
 /** `src/NAME/index.ts` is published as `maxmargin/NAME`, which has to be in package.json's `exports` too. */
 const SUBPATHS = ['formats', 'inference'];
-/** These need threads or sockets, so the edge builds leave them out. */
+/** These are in src/parallel/. They need threads or sockets, so the edge builds leave them out. */
 const NODE_SUBPATHS = ['threads', 'bullmq'];
 
 /** The licence files of the packages whose code ends up inside dist/. */
@@ -29,7 +29,10 @@ const entriesWith = (subpaths: readonly string[]): Record<string, string> =>
     ['index', ...subpaths.map((name) => `${name}/index`)].map((entry) => [entry, `src/${entry}.ts`]),
   );
 
-const library = entriesWith([...SUBPATHS, ...NODE_SUBPATHS]);
+const library = {
+  ...entriesWith(SUBPATHS),
+  ...Object.fromEntries(NODE_SUBPATHS.map((name) => [`${name}/index`, `src/parallel/${name}/index.ts`])),
+};
 
 const embeddedCore: Plugin = {
   name: 'embedded-core',
@@ -65,7 +68,7 @@ const fewChunks: Plugin = {
   setup(build): void {
     build.onResolve({ filter: /^main-entry$/ }, () => ({ path: resolve('src/index.ts'), sideEffects: true }));
     build.onLoad(
-      { filter: /src.((formats|threads|bullmq).index|cli.main|threads.thread)\.ts$/ },
+      { filter: /src.(parallel.)?((formats|threads|bullmq).index|cli.main|threads.thread)\.ts$/ },
       ({ path }) => ({ contents: `${readFileSync(path, 'utf8')}import 'main-entry';`, loader: 'ts' }),
     );
   },
@@ -73,13 +76,15 @@ const fewChunks: Plugin = {
 
 /**
  * tinypool is bundled, for Jest cannot load an ES module from CommonJS. It starts its threads from entry/worker.js
- * beside itself, which in a user's bundle is nowhere, so it is told to look in the installed dist/.
+ * beside itself, which in a user's bundle is nowhere, so it is told to look in the installed dist/. It also needs
+ * Node's timers, which jsdom replaces.
  */
 const locatedPool: Plugin = {
   name: 'located-pool',
   setup(build): void {
     build.onLoad({ filter: /tinypool.dist.index\.js$/ }, ({ path }) => ({
-      contents: `import { threadUrl } from ${JSON.stringify(resolve('src/threads/locate.ts'))};
+      contents: `import { threadUrl } from ${JSON.stringify(resolve('src/parallel/threads/locate.ts'))};
+        import { clearTimeout, setTimeout } from 'node:timers';
         ${readFileSync(path, 'utf8').replaceAll('import.meta.url', 'threadUrl()')}`,
     }));
   },
@@ -124,7 +129,7 @@ const esm: Options = {
   entry: {
     ...library,
     cli: 'src/cli/main.ts',
-    thread: 'src/threads/thread.ts',
+    thread: 'src/parallel/threads/thread.ts',
     'entry/worker': 'node_modules/tinypool/dist/entry/worker.js',
   },
   format: 'esm',

@@ -1,8 +1,8 @@
+export * from './api/batches';
 export * from './api/chain';
 export { digestPacket, endDigest, loadState, saveState } from './api/checkpoint';
 export * from './api/compact-qp';
 export { extendSite, scoreFeatures, setCustom } from './api/custom';
-export * from './api/delegation';
 export * from './api/dependency';
 export * from './api/factor-graph';
 export * from './api/fit-text';
@@ -18,7 +18,6 @@ export * from './api/multilabel';
 export * from './api/noise';
 export * from './api/prediction';
 export * from './api/scales';
-export * from './api/shards';
 export { openPacket, RESULT } from './api/state';
 export * from './api/text';
 export * from './api/training';

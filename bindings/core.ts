@@ -34,6 +34,11 @@ const host = {
 /** Throws the error for a structure's call of `refuse` in assembly/host.ts. */
 export type Refusal = (reason: number, example: number, figure: number) => void;
 
+/** What a core was given, in order: packets, and calls with their arguments. */
+export type Recording = (Uint8Array | readonly [name: string, ...values: unknown[]])[];
+
+type AnyCalls = Record<string, (...values: unknown[]) => unknown>;
+
 let compiled: WebAssembly.Module | undefined;
 
 function instantiate(refuse: Refusal, search: (example: number, addsLoss: number) => unknown): Exports {
@@ -60,14 +65,46 @@ export class Core {
     (...details) => this.onRefusal?.(...details),
     (example, addsLoss) => this.onSearch?.(example, addsLoss !== 0),
   );
-  readonly call: Calls = this.#exports;
+  call: Calls = this.#exports;
   readonly #resultIndex = (this.#exports.RESULT.value as number) >>> 2;
   #words = new Int32Array(this.#exports.memory.buffer);
+  #recording: Recording | undefined;
+
+  /** A core in the state of the one that was recorded, which must have made no call back to the host. */
+  static replay(recording: Recording): Core {
+    const core = new Core();
+    for (const step of recording) {
+      if (ArrayBuffer.isView(step)) core.sendBytes(step);
+      else (core.call as unknown as AnyCalls)[step[0]](...step.slice(1));
+    }
+    return core;
+  }
+
+  /** Records all that a new core is given, until the returned function is called. */
+  record(): () => Recording {
+    const recording: Recording = [];
+    const recorded: AnyCalls = {};
+    for (const [name, call] of Object.entries(this.#exports)) {
+      recorded[name] = (...values): unknown => {
+        recording.push([name, ...values]);
+        return call(...values);
+      };
+    }
+    this.call = recorded as unknown as Calls;
+    this.#recording = recording;
+    return () => {
+      this.call = this.#exports;
+      this.#recording = undefined;
+      return recording;
+    };
+  }
 
   /** Hands the packet over, for the calls that follow to read. */
   send(): Calls {
-    const start = this.#exports.openPacket(this.packet.length) >>> 2;
+    const { length } = this.packet;
+    const start = this.#exports.openPacket(length) >>> 2;
     this.packet.drainInto(this.#memory(), start);
+    this.#recording?.push(new Uint8Array(this.#words.buffer, 4 * start, 4 * length).slice());
     return this.call;
   }
 
@@ -75,6 +112,7 @@ export class Core {
   sendBytes(bytes: Uint8Array): Calls {
     const start = this.#exports.openPacket(Math.ceil(bytes.length / 4)) >>> 0;
     new Uint8Array(this.#memory().buffer).set(bytes, start);
+    this.#recording?.push(bytes);
     return this.call;
   }
 

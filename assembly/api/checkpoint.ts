@@ -16,24 +16,22 @@ export function setArchiveResult(): void {
 }
 
 /** The result is a block of the state, from the item `first` on. Returns the next block's first item, or 0. */
-export function saveState(first: i32, hasWeights: bool): i32 {
+export function saveState(first: i32): i32 {
   archive.begin(false);
   archive.int(first);
   archive.int(0);
   let end = first;
   let hasMore = true;
-  while (hasMore && archive.words.length < BLOCK_WORDS)
-    hasMore = transferItem(training, hasWeights, end++, archive);
+  while (hasMore && archive.words.length < BLOCK_WORDS) hasMore = transferItem(training, end++, archive);
   archive.words[1] = end;
   setArchiveResult();
   return hasMore ? end : 0;
 }
 
 /** Reads a block of `saveState`. They must come in order. */
-export function loadState(hasWeights: bool): void {
+export function loadState(): void {
   archive.begin(true);
-  for (let item = packet.int(), end = packet.int(); item < end; item++)
-    transferItem(training, hasWeights, item, archive);
+  for (let item = packet.int(), end = packet.int(); item < end; item++) transferItem(training, item, archive);
 }
 
 function addToDigest(value: u64): void {

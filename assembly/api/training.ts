@@ -5,7 +5,6 @@ import { KernelFeatures } from '../features/kernel/kernel-features';
 import { Kernel } from '../features/kernel/kernels';
 import { LinearFeatures } from '../features/linear';
 import { Parts } from '../features/parts';
-import { ShardFeatures } from '../features/shard-features';
 import { listSizes } from '../features/sizes';
 import { Table } from '../features/table';
 import { TableReader } from '../features/table-reader';
@@ -21,6 +20,7 @@ import { LaplacePrior } from '../priors/laplace';
 import { Prior } from '../priors/prior';
 import { Average } from '../solvers/average';
 import { beatsCommonest } from '../solvers/baseline';
+import { BatchedProblem } from '../solvers/batched-problem';
 import { CuttingPlane } from '../solvers/cutting-plane';
 import { ExponentiatedGradient } from '../solvers/exponentiated-gradient';
 import { FrankWolfe } from '../solvers/frank-wolfe';
@@ -36,7 +36,7 @@ import { Smo } from '../solvers/smo';
 import { Solver } from '../solvers/solver';
 import { Subgradient } from '../solvers/subgradient';
 import { TailAverage } from '../solvers/tail-average';
-import { Training } from '../solvers/training';
+import { Batching, Training } from '../solvers/training';
 import { VariationalLaplace } from '../solvers/variational-laplace';
 import { LoneSite } from '../structures/structure';
 import { custom } from './custom';
@@ -65,13 +65,13 @@ let l1: f64 = 0;
 let l2: f64 = 1;
 let tolerance: f64 = 0;
 let smoothing: f32 = 0;
-let shardCount = 0;
+let batching = Batching.None;
 let inferencePeriod = 2;
 const writer = new TableWriter();
 
 /** Examples of one site need no pieces, and under a Gaussian prior each has a closed form. */
 function newSmo(problem: Problem): Solver {
-  // That form steps past the seam to features, which a kernel and a shard need.
+  // That form steps past the seam to features, which a kernel needs.
   const isGaussian = linear.prior.isQuadratic && !outerLoop && problem.features == linear;
   if (isGaussian && structure.loneSite != LoneSite.None)
     return new OneSite(problem, linear, <f32>(1 / l2), structure.loneSite == LoneSite.OneState, smoothing);
@@ -161,10 +161,16 @@ export function expectCostlyInference(): void {
   inferencePeriod = COSTLY_INFERENCE_PERIOD;
 }
 
-/** The examples here are one of so many shards. In `smo`, one sweep in `period` has inference. */
-export function becomeShard(count: i32, period: i32): void {
-  inferencePeriod = period;
-  shardCount = count;
+/** Leaves the inference of certificates, and perhaps that of steps, to the calls of batches.ts. */
+export function batchInference(includesSteps: bool): void {
+  batching = includesSteps ? Batching.All : Batching.Certificates;
+}
+
+function newProblem(features: Features, isLog: bool, C: f64, random: Random): Problem {
+  if (batching != Batching.None) return new BatchedProblem(examples, structure, features, isLog, C, random);
+  return structure instanceof PartlyKnown
+    ? new MarginalLikelihood(examples, structure, features, isLog, C, random)
+    : new Problem(examples, structure, features, isLog, C, random);
 }
 
 /** With a `tau` above 0, the hinge is smoothed to the sparsemax loss. */
@@ -172,26 +178,21 @@ export function startTraining(solver: i32, isLog: bool, C: f64, seed: f64, relat
   smoothing = tau;
   tolerance = relativeGap;
   let features: Features = linear;
-  if (shardCount > 0) features = new ShardFeatures(linear, shardCount);
-  else if (examples.tables[0].keepsLists) keepSeenPairs();
+  if (examples.tables[0].keepsLists) keepSeenPairs();
   const chosenKernel = kernel;
   if (chosenKernel) {
     kernelFeatures = new KernelFeatures(linear, chosenKernel, 1 / l2);
     features = changetype<Features>(kernelFeatures);
   }
   linear.expectRows();
-  const random = new Random(<u64>seed);
-  const problem: Problem =
-    structure instanceof PartlyKnown
-      ? new MarginalLikelihood(examples, structure, features, isLog, C, random)
-      : new Problem(examples, structure, features, isLog, C, random);
-  training = new Training(SOLVERS[solver](problem), outerLoop);
+  const problem = newProblem(features, isLog, C, new Random(<u64>seed));
+  training = new Training(SOLVERS[solver](problem), outerLoop, batching);
   const loop = outerLoop;
   if (loop) loop.start();
 }
 
 /** Gives slots to the weights that true outputs use, and to no others. */
-export function keepSeenPairs(): void {
+function keepSeenPairs(): void {
   const truth = new Parts();
   for (let example = 0; example < examples.exampleCount; example++) {
     structure.target(example, truth);

@@ -1,3 +1,4 @@
+import { Archive } from '../numeric/archive';
 import { Row } from '../numeric/simd';
 import { Ints } from '../numeric/vector';
 import { Store } from './store';
@@ -51,6 +52,13 @@ export class Parts {
   clear(): void {
     this.loss = 0;
     this.count = this.piecedCount = this.words.length = this.pieces.length = 0;
+  }
+
+  transfer(archive: Archive): void {
+    archive.vector<i32>(this.words);
+    archive.vector<i32>(this.pieces);
+    this.count = this.piecedCount = this.words.length / 3;
+    this.loss = archive.double(this.loss);
   }
 
   @inline

@@ -53,50 +53,34 @@ export class Archive {
     this.block(vector.resize(length), length << (alignof<T>() - 2));
   }
 
-  /**
-   * Writes those of `count` floats whose bits differ from `base`'s, or from zero if that is 0: their values, or
-   * with `asChanges` how far they have moved. For each group with any: its index, a mask, and the numbers.
-   */
-  writeSparse(floats: usize, base: usize, count: i32, asChanges: bool): void {
+  /** `block` for floats of which many are zero. For each group with any other: its index, a mask, and the numbers. */
+  sparse(floats: usize, count: i32): void {
+    if (this.isReading) this.readSparse(floats, count);
+    else this.writeSparse(floats, count);
+  }
+
+  private writeSparse(floats: usize, count: i32): void {
     const words = this.words;
     for (let first = 0; first < count; first += GROUP) {
       let mask = 0;
-      for (let lane = 0; lane < GROUP && first + lane < count; lane += 4) {
-        const at = Row.bytes(first + lane);
-        const old = base == 0 ? i32x4.splat(0) : v128.load(base + at);
-        mask |= i32x4.bitmask(i32x4.ne(v128.load(floats + at), old)) << lane;
-      }
+      for (let lane = 0; lane < GROUP && first + lane < count; lane += 4)
+        mask |= i32x4.bitmask(i32x4.ne(v128.load(floats + Row.bytes(first + lane)), i32x4.splat(0))) << lane;
       if (mask == 0) continue;
       let at = words.extend(2 + popcnt(mask));
       store<i32>(at, first);
       store<i32>(at, mask, 4);
-      for (; mask != 0; mask &= mask - 1, at += 4) {
-        const index = first + ctz(mask);
-        store<f32>(at, Row.get(floats, index) - (asChanges ? Row.get(base, index) : 0), 8);
-      }
+      for (; mask != 0; mask &= mask - 1, at += 4) store<f32>(at, Row.get(floats, first + ctz(mask)), 8);
     }
     words.push(-1);
   }
 
-  /** Adds `scale` times what `writeSparse` wrote to the floats or, if that is 0, puts it in their place. */
-  readSparse(floats: usize, scale: f32): void {
+  private readSparse(floats: usize, count: i32): void {
     const source = this.source;
+    Row.fill(floats, 0, count);
     for (let first = source.int(); first >= 0; first = source.int()) {
       let mask = source.int();
-      for (let at = source.take(popcnt(mask)); mask != 0; mask &= mask - 1, at += 4) {
-        const index = first + ctz(mask);
-        Row.set(floats, index, scale == 0 ? load<f32>(at) : Row.get(floats, index) + scale * load<f32>(at));
-      }
+      for (let at = source.take(popcnt(mask)); mask != 0; mask &= mask - 1, at += 4)
+        Row.set(floats, first + ctz(mask), load<f32>(at));
     }
-  }
-
-  /** `block` for floats of which many are zero. */
-  sparse(floats: usize, count: i32): void {
-    if (!this.isReading) {
-      this.writeSparse(floats, 0, count, false);
-      return;
-    }
-    Row.fill(floats, 0, count);
-    this.readSparse(floats, 0);
   }
 }

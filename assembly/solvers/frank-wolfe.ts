@@ -22,6 +22,7 @@ export class FrankWolfe extends MarginalSolver {
     private readonly average: Average | null,
   ) {
     super(problem);
+    this.stepsByInference = true;
   }
 
   beginSweep(index: i32): bool {

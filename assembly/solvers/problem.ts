@@ -104,8 +104,11 @@ export class Problem {
 
   /** L_i at the weights on show. */
   loss(example: i32): f64 {
-    if (!this.isLog) return this.violate(example);
-    const scores = this.tilt(example, this.score(example));
+    return this.isLog ? this.logLoss(example, this.score(example)) : this.violate(example);
+  }
+
+  logLoss(example: i32, untilted: usize): f64 {
+    const scores = this.tilt(example, untilted);
     return max(
       0,
       this.structure.logZ(example, scores, this.residual.data) - this.target(example).dot(this.store, scores),

@@ -37,7 +37,6 @@ export class Smo extends Solver {
   private readonly pieces: KeptPieces;
   private readonly exchange: PieceExchange;
   private readonly change: Parts = new Parts();
-  private usesInference: bool = true;
   private visitsToSample: i32 = 0;
   private longestPiece: i32 = 0;
   private readonly windows: Ints = new Ints();
@@ -61,7 +60,7 @@ export class Smo extends Solver {
     if (index == 0) this.beginPass();
     // At first most pieces are yet to be found.
     const isEarly = this.longestPiece == PIECE_GROWTH && index < 2 * INFERENCES_PER_PASS;
-    this.usesInference = isEarly || (index + 1) % this.inferencePeriod == 0;
+    this.stepsByInference = isEarly || (index + 1) % this.inferencePeriod == 0;
     this.queueByGap();
     this.exchange.beginSweep(isEarly ? NEGLIGIBLE_SHARE / 2 : NEGLIGIBLE_SHARE);
     this.visitsToSample = index == sweepCount - 1 ? this.queue.length : 0;
@@ -84,10 +83,10 @@ export class Smo extends Solver {
     const problem = this.problem;
     const pieces = this.pieces;
     const placeCount = problem.structure.placeCount(example);
-    if (this.usesInference) problem.violate(example, this.longestPiece);
+    if (this.stepsByInference) problem.violate(example, this.longestPiece);
     else if (pieces.isEmpty(example)) return;
     pieces.open(example);
-    pieces.index(placeCount, this.usesInference ? problem.difference : null, this.longestPiece);
+    pieces.index(placeCount, this.stepsByInference ? problem.difference : null, this.longestPiece);
     const width = max(WINDOW, 3 * this.exchange.open(example, placeCount));
     const windows = this.windows;
     windows.length = 0;
@@ -100,7 +99,7 @@ export class Smo extends Solver {
     problem.random.shuffle(windows);
     for (let i = 0; i < windows.length; i++) {
       const end = min(placeCount, windows[i] + width);
-      this.exchange.improve(max(0, windows[i]), end, this.usesInference && i == 0);
+      this.exchange.improve(max(0, windows[i]), end, this.stepsByInference && i == 0);
     }
     pieces.dropEmpty();
   }

@@ -19,6 +19,8 @@ export abstract class Solver {
   loss: f64 = NaN;
   /** Set by a solver without a dual once its own test is met. */
   hasConverged: bool = false;
+  /** Whether each visit of this sweep does inference once, and would step rightly toward any other result. */
+  stepsByInference: bool = false;
   private readonly urgencies: Doubles = new Doubles();
 
   constructor(readonly problem: Problem) {}

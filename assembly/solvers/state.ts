@@ -8,17 +8,17 @@ import { Training } from './training';
 const SLOTS = 1 << 20;
 
 /** Carries one item, or returns false if there are not so many. The first says how many the others are. */
-export function transferItem(training: Training, hasWeights: bool, item: i32, archive: Archive): bool {
+export function transferItem(training: Training, item: i32, archive: Archive): bool {
   const solver = training.solver;
   const store = solver.problem.store;
   if (item == 0) {
-    if (hasWeights) transferLayout(store, archive);
+    transferLayout(store, archive);
     training.transfer(archive);
     return true;
   }
   let index = item - 1;
   const weights = store.weights;
-  const stretches = hasWeights ? (weights.size + SLOTS - 1) / SLOTS : 0;
+  const stretches = (weights.size + SLOTS - 1) / SLOTS;
   if (index < stretches) {
     for (let i = 0; i < weights.vectors.length; i++)
       archive.sparse(weights.vectors[i].at(index * SLOTS), min(SLOTS, weights.size - index * SLOTS));

@@ -1,5 +1,6 @@
 import { now } from '../host';
 import { Archive } from '../numeric/archive';
+import { Ints } from '../numeric/vector';
 import { OuterLoop } from './outer-loop';
 import { Solver } from './solver';
 
@@ -12,18 +13,43 @@ export enum Stage {
   Certify,
 }
 
-/** Runs one stage at a time over the examples, pausing when the host's time is up. */
+/** Whose inference the host has done in batches, for a `BatchedProblem`. */
+export enum Batching {
+  None,
+  Certificates,
+  /** That of the solver's steps too. */
+  All,
+}
+
+/** Runs one stage at a time over the examples, pausing when the host's time is up or its answers are needed. */
 export class Training {
-  private stage: Stage = Stage.Pass;
+  stage: Stage = Stage.Pass;
   private isSweeping: bool = false;
   private sweep: i32 = 0;
-  private position: i32 = 0;
+  /** In `queue`. */
+  position: i32 = 0;
   private loss: f64 = 0;
 
   constructor(
     readonly solver: Solver,
     private readonly outerLoop: OuterLoop | null,
+    private readonly batching: Batching,
   ) {}
+
+  /** The examples of the current sweep. */
+  @inline
+  get queue(): Ints {
+    return this.stage == Stage.Pass ? this.solver.queue : this.solver.problem.examples;
+  }
+
+  /** Whether the next example needs an answer from the host. */
+  @inline
+  get awaitsAnswers(): bool {
+    if (this.batching == Batching.None || !this.isSweeping || this.position == this.queue.length)
+      return false;
+    if (this.stage == Stage.Pass) return this.batching == Batching.All && this.solver.stepsByInference;
+    return this.stage == Stage.Certify;
+  }
 
   /** For when the examples' true outputs or weights have changed. */
   forgetProblem(): void {
@@ -53,7 +79,7 @@ export class Training {
   /** Works until the stage is done, which gives true, or until the clock passes `deadline`. */
   resume(deadline: f64): bool {
     while (this.isSweeping) {
-      if (this.advance() && now() > deadline) return false;
+      if (this.awaitsAnswers || (this.advance() && now() > deadline)) return false;
     }
     if (this.stage == Stage.Certify) {
       const outerLoop = this.outerLoop;
@@ -67,10 +93,10 @@ export class Training {
   }
 
   /** Visits one example, and says whether to look at the clock, which costs as much as a small example. */
-  private advance(): bool {
+  advance(): bool {
     const solver = this.solver;
     const problem = solver.problem;
-    const queue = this.stage == Stage.Pass ? solver.queue : problem.examples;
+    const queue = this.queue;
     if (this.position == queue.length) {
       this.position = 0;
       this.isSweeping = this.stage == Stage.Pass && solver.beginSweep(++this.sweep);

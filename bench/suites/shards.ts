@@ -1,18 +1,9 @@
-// One model on two threads, with shards and without, against one; the bytes and seconds of a round; what checkpoints cost.
+// One model on two threads, with shards and without, against one; and what checkpoints cost.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import {
-  dependencyTree,
-  type Executor,
-  graph,
-  type Model,
-  type Report,
-  type TrainOptions,
-  tagger,
-  train,
-} from 'maxmargin';
+import { dependencyTree, graph, type Model, type Report, type TrainOptions, tagger, train } from 'maxmargin';
 import { readConllu } from 'maxmargin/formats';
 import { threads } from 'maxmargin/threads';
 import { CHUNKING_TEMPLATES } from '../chunking-templates';
@@ -32,8 +23,6 @@ import type { Suite } from '../suite';
 
 const THREADS = 2;
 const [PARSED_SENTENCES, LONGEST_SENTENCE] = [160, 25];
-/** A sharded run is stopped once it has taken so many times as long as one thread. */
-const PATIENCE = 2;
 
 interface Work {
   title: string;
@@ -45,14 +34,8 @@ interface Work {
 interface Cost {
   passes: number;
   gap: number;
-  wasStopped: boolean;
   seconds: number;
   processorSeconds: number;
-}
-
-interface Traffic {
-  sent: number;
-  received: number;
 }
 
 function listWork(): Work[] {
@@ -64,10 +47,10 @@ function listWork(): Work[] {
   const sentences = conll2000('train');
   const [network, chunker] = [graph({ directed: true }), tagger({ templates: CHUNKING_TEMPLATES })];
   return [
-    { title: 'Snakes', shardCounts: [undefined, 2, 4], run: (options) => train(network, plain, options) },
+    { title: 'Snakes', shardCounts: [undefined], run: (options) => train(network, plain, options) },
     {
       title: 'Snakes, coloured edges',
-      shardCounts: [undefined, 2],
+      shardCounts: [undefined],
       run: (options) => train(network, coloured, options),
     },
     {
@@ -93,8 +76,8 @@ async function costOf(work: Work, options: TrainOptions): Promise<Cost> {
   const before = cpuSeconds();
   const [{ report }, seconds] = await timed(() => work.run(options));
   const processorSeconds = cpuSeconds() - before;
-  const { passes, gap, stop } = report as Report;
-  return { passes, gap: gap as number, wasStopped: stop === 'stopped', seconds, processorSeconds };
+  const { passes, gap } = report as Report;
+  return { passes, gap: gap as number, seconds, processorSeconds };
 }
 
 /** A run on one thread, less the time that its checkpoints took, and a row on those. */
@@ -122,35 +105,9 @@ async function runAlone(work: Work, path: string): Promise<[Cost, string[]]> {
   ];
 }
 
-/** Traffic is no part of the public interface, so this looks into the one run that the executor opens. */
-function metered(executor: Executor): { executor: Executor; traffic(): Traffic } {
-  const [key] = Object.getOwnPropertySymbols(executor);
-  let run: { traffic: Traffic };
-  async function open(signal?: AbortSignal): Promise<unknown> {
-    run = await Reflect.get(executor, key)(signal);
-    return run;
-  }
-  return { executor: { ...executor, [key]: open }, traffic: () => ({ ...run.traffic }) };
-}
-
-/** A run on threads and, if it has shards, a row on its rounds. */
-async function runSpread(work: Work, shards: number | undefined, alone: Cost): Promise<[Cost, string[]?]> {
-  const { executor, traffic } = metered(threads(THREADS));
-  const marks: (Traffic & { seconds: number })[] = [];
-  const onProgress: TrainOptions['onProgress'] = ({ seconds }) => {
-    marks.push({ ...traffic(), seconds });
-    return seconds > PATIENCE * alone.seconds && marks.length > 2 ? 'stop' : undefined;
-  };
-  const cost = await costOf(work, { shards, executor, onProgress });
-  await executor.close();
-  if (shards === undefined) return [cost];
-  // The first pass also sets up, and the last also rebuilds η.
-  const [first, last] = [marks[0], marks[marks.length - 2]];
-  const perRound = (key: keyof typeof first): number => (last[key] - first[key]) / (marks.length - 2);
-  const bytes = [first.sent, perRound('sent'), perRound('received')].map((sum) =>
-    showMegabytes(sum / shards),
-  );
-  return [cost, [work.title, `${shards}`, showSeconds(perRound('seconds')), ...bytes]];
+async function runOnThreads(work: Work, shards: number | undefined): Promise<Cost> {
+  const executor = threads(THREADS);
+  return costOf(work, { shards, executor }).finally(executor.close);
 }
 
 const showCost = ({ passes, gap, seconds, processorSeconds }: Cost): string[] => [
@@ -166,7 +123,6 @@ export const shards: Suite = {
   async run(): Promise<void> {
     const folder = mkdtempSync(join(tmpdir(), 'maxmargin-bench-'));
     const runs = [['training', 'on', 'passes', 'gap', 'processor time', 'time', 'speed-up']];
-    const rounds = [['a round', 'shards', 'time', 'to a shard at the start', 'to a shard', 'from a shard']];
     const checkpoints = [['checkpoints', 'writes', 'largest', 'share of the run']];
     function note(row: string[]): void {
       runs.push(row);
@@ -178,24 +134,18 @@ export const shards: Suite = {
         checkpoints.push(row);
         note([work.title, 'one thread', ...showCost(alone), '']);
         for (const count of work.shardCounts) {
-          const [cost, round] = await runSpread(work, count, alone);
-          if (round) rounds.push(round);
+          const cost = await runOnThreads(work, count);
           const way = count === undefined ? 'threads' : `${count} shards`;
-          note([
-            '',
-            way,
-            ...showCost(cost),
-            `${cost.wasStopped ? '< ' : ''}${showRatio(alone.seconds / cost.seconds)}`,
-          ]);
+          note(['', way, ...showCost(cost), showRatio(alone.seconds / cost.seconds)]);
         }
       }
     } finally {
       rmSync(folder, { recursive: true });
     }
     printParagraph(
-      `One run each, to the default tolerance or, where the speed-up has a <, for ${PATIENCE} times as long as one thread. ` +
+      'One run each, to the default tolerance. ' +
         `All but the first of each are on threads(${THREADS}), which start with the run.`,
     );
-    for (const table of [runs, rounds, checkpoints]) printTable(table);
+    for (const table of [runs, checkpoints]) printTable(table);
   },
 };

@@ -48,7 +48,7 @@ class Workers implements Answerer {
     const file = TrainedModel.fileOf(model);
     this.#asked = methods.map((method) => {
       const answers: unknown[] = [];
-      return { method, answers, batcher: new Batcher(run, { model, file, method, answers }, undefined) };
+      return { method, answers, batcher: new Batcher(run, { model, file, method, answers }) };
     });
   }
 

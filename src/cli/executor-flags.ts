@@ -31,9 +31,9 @@ export function addExecutorFlags(command: Command, work: string): void {
 export async function givenExecutor(command: Command): Promise<Executor | undefined> {
   const { threads, redis, redisTimeout } = command.opts<ExecutorFlags>();
   if (redis !== undefined) {
-    const { bullmq } = await import('../bullmq/index');
+    const { bullmq } = await import('../parallel/bullmq/index');
     return bullmq({ connection: redis, timeout: redisTimeout && 1000 * redisTimeout });
   }
   if (redisTimeout !== undefined) command.error('error: --redis-timeout needs --redis');
-  return threads === undefined ? undefined : (await import('../threads/index')).threads(threads);
+  return threads === undefined ? undefined : (await import('../parallel/threads/index')).threads(threads);
 }

@@ -19,7 +19,6 @@ const WORK_PER_WRITE = 50;
 interface Head {
   readonly fingerprint: Fingerprint;
   readonly bookmark: Bookmark;
-  readonly notes: unknown;
   /** Whether the last block is the best model so far. */
   readonly hasBest: boolean;
 }
@@ -66,16 +65,16 @@ export class Checkpointer implements Keeper {
   async resume({ head, blocks }: SavedRun): Promise<Bookmark> {
     requireSameRun(head.fingerprint, this.fingerprint);
     if (head.hasBest) this.validation?.score(readModelFile(blocks.at(-1)));
-    await this.engine.restore({ notes: head.notes, blocks: head.hasBest ? blocks.slice(0, -1) : blocks });
+    await this.engine.restore(head.hasBest ? blocks.slice(0, -1) : blocks);
     return head.bookmark;
   }
 
   async keep(bookmark: Bookmark, isEnding: boolean): Promise<void> {
     const start = performance.now();
     if (!isEnding && start < this.#dueAt) return;
-    const { notes, blocks } = await this.engine.save();
+    const blocks = this.engine.save();
     const best = this.validation?.best;
-    const head = { fingerprint: this.fingerprint, bookmark, notes, hasBest: best !== undefined };
+    const head = { fingerprint: this.fingerprint, bookmark, hasBest: best !== undefined };
     await this.checkpoint.write(
       writeCheckpointFile<Head>({ head, blocks: best ? [...blocks, writeModelFile(best)] : blocks }),
     );

@@ -1,4 +1,4 @@
-// What works through the examples for `Passes`: one instance of the core, or shards on an executor.
+// Takes the solver in the core through its stages, for `Passes`.
 
 import type { Core } from '../../bindings/core';
 import { STAGES } from '../../bindings/exports';
@@ -18,68 +18,56 @@ export interface Certificate {
   readonly findings: Findings;
 }
 
-/** Where an engine stands between two passes. `notes` go into JSON. */
-export interface EngineState {
-  readonly notes?: unknown;
-  readonly blocks: readonly Uint8Array[];
+export interface Posed {
+  readonly core: Core;
+  readonly codec: Codec;
+  readonly settings: { readonly kernel?: unknown };
 }
 
-export interface Engine {
-  stage(stage: Stage): Promise<void>;
-  /** What the last stage, `'certify'`, found. */
-  certificate(): Certificate;
-  save(): Promise<EngineState>;
-  /** Before any stage. The state is that of an engine that was set up alike. */
-  restore(state: EngineState): Promise<void>;
-}
-
-/** The solver's state in a core, with or without its weights. */
-export function saveBlocks(core: Core, hasWeights: boolean): Uint8Array[] {
-  const blocks: Uint8Array[] = [];
-  let next = 0;
-  do {
-    next = core.call.saveState(next, hasWeights);
-    blocks.push(core.bytes());
-  } while (next > 0);
-  return blocks;
-}
-
-export function loadBlocks(core: Core, blocks: readonly Uint8Array[], hasWeights: boolean): void {
-  for (const block of blocks) {
-    core.packet.bytes(block);
-    core.send().loadState(hasWeights);
-  }
-}
-
-export class LocalEngine implements Engine {
+export class Engine {
   constructor(
-    private readonly core: Core,
-    private readonly codec: Codec,
+    protected readonly problem: Posed,
     private readonly pacer: Pacer,
-    private readonly hasKernel = false,
   ) {}
 
   async stage(stage: Stage): Promise<void> {
-    const { core, pacer } = this;
-    core.call.beginStage(STAGES.indexOf(stage));
-    while (!core.call.resumeStage(pacer.deadline)) await pacer.pause();
+    const { problem, pacer } = this;
+    problem.core.call.beginStage(STAGES.indexOf(stage));
+    while (!problem.core.call.resumeStage(pacer.deadline)) await this.whenInterrupted(stage);
     if (pacer.isDue(STAGE_TURNS)) await pacer.pause();
   }
 
+  /** The core has left the stage unfinished. */
+  protected whenInterrupted(_stage: Stage): Promise<void> {
+    return this.pacer.pause();
+  }
+
+  /** What the last stage, `'certify'`, found. */
   certificate(): Certificate {
-    const findings = this.codec.findings?.() ?? {};
-    this.core.call.certificate();
-    const [primal, dual, hasConverged] = this.core.doubles();
+    const { core, codec } = this.problem;
+    const findings = codec.findings?.() ?? {};
+    core.call.certificate();
+    const [primal, dual, hasConverged] = core.doubles();
     return { primal, dual, hasConverged: hasConverged !== 0, findings };
   }
 
-  async save(): Promise<EngineState> {
-    return { blocks: saveBlocks(this.core, true) };
+  /** The solver's state between two passes. */
+  save(): Uint8Array[] {
+    const { core } = this.problem;
+    const blocks: Uint8Array[] = [];
+    let next = 0;
+    do {
+      next = core.call.saveState(next);
+      blocks.push(core.bytes());
+    } while (next > 0);
+    return blocks;
   }
 
-  async restore({ blocks }: EngineState): Promise<void> {
-    loadBlocks(this.core, blocks, true);
+  /** Before any stage. The blocks are those of an engine that was set up alike. */
+  async restore(blocks: readonly Uint8Array[]): Promise<void> {
+    const { core, settings } = this.problem;
+    for (const block of blocks) core.sendBytes(block).loadState();
     // A kernel's coefficients are not among the weights, but they follow from the dual variables.
-    if (this.hasKernel) await this.stage('rebuild');
+    if (settings.kernel !== undefined) await this.stage('rebuild');
   }
 }

@@ -22,20 +22,11 @@ export type PartialExample<T extends AnyTask> = Omit<Example<T['input']>, 'outpu
 export type PartialExamples<T extends AnyTask> =
   Iterable<PartialExample<T>> | AsyncIterable<PartialExample<T>>;
 
-/** An example that can teach something: it has nodes and a weight. */
-export interface Lesson {
-  readonly input: unknown;
-  readonly output: unknown;
-  readonly weight: number;
-  readonly nodeCount: number;
-}
-
 export interface Reading {
   /** The model is one for another to build on, which passes over examples without an output. */
   readonly isGroundwork?: boolean;
   /** The examples stay as they are, though they are no array. */
   readonly areKept?: boolean;
-  readonly onLesson?: (lesson: Lesson) => void;
 }
 
 /** With `costs`, further layers follow the user's examples in the core. */
@@ -45,12 +36,12 @@ export async function addExamples(
   examples: Examples<Task>,
   { partial, learner, costs }: Settings,
   pacer: Pacer,
-  { isGroundwork, areKept, onLesson }: Reading = {},
+  { isGroundwork, areKept }: Reading = {},
 ): Promise<Layering & { weights: number[] }> {
   checkIterable(examples, 'examples', true);
   const weights: number[] = [];
   const levels: number[] = [];
-  const repeats: (Omit<Lesson, 'nodeCount'> & { readonly level: number })[] = [];
+  const repeats: { input: unknown; output: unknown; weight: number; level: number }[] = [];
   let nodes = 0;
   await pacer.forEach(examples, (example, index) => {
     try {
@@ -73,7 +64,6 @@ export async function addExamples(
           repeats.push({ ...kept, level: layer.level, weight: weight * layer.weight });
       }
       nodes += nodeCount;
-      onLesson?.({ input, output, weight, nodeCount });
     } catch (error) {
       throw locate(error, { example: index });
     }

@@ -11,18 +11,18 @@ import { checkOptions } from '../structures/option-specs';
 import { type CheckedStructure, definitions } from '../structures/table';
 import type { Task } from '../structures/types';
 import { adaptStructure } from './adapt';
+import { BatchedEngine } from './batched-engine';
 import { Checkpointer, readCheckpoint, type SavedRun } from './checkpoint';
 import { DigestingCore } from './checkpoint-fingerprint';
-import { mayDelegate, solveDelegating } from './delegation/delegate';
-import { type Engine, LocalEngine } from './engine';
-import type { Examples, Lesson } from './examples';
+import { Engine } from './engine';
+import type { Examples } from './examples';
 import { trainingOptions } from './options';
 import { Passes } from './passes';
 import { type Problem, poseProblem } from './problem';
 import { Rounds } from './rounds';
 import { setUpTraining } from './set-up';
 import { type Hooks, resolveOptions, type Settings } from './settings';
-import { shareOut } from './shards/share-out';
+import { batchingOf } from './shards';
 import { snapshot } from './snapshot';
 import { Validation } from './validation';
 
@@ -85,7 +85,7 @@ async function solve(occasion: Occasion, problem: Problem, engine: Engine): Prom
   signal?.throwIfAborted();
   const best = judge?.best;
   // With costs, accuracy is not what was asked for.
-  const isJudged = census === undefined && settings.costs === undefined && settings.shards === undefined;
+  const isJudged = census === undefined && settings.costs === undefined;
   const verdict = isJudged && !core.call.isInformative() && { uninformative: true as const };
   const file =
     best && best.header.report?.passes !== report.passes ? best : fileWith({ ...report, ...verdict });
@@ -120,29 +120,15 @@ export async function learn(
     ...{ given: options as object, extras: { groundwork, declared } },
   };
 
-  if (executor !== undefined && mayDelegate(structure, wanted))
-    return solveDelegating(core, question, hooks, pacer, (problem, engine) =>
-      solve(occasion, problem, engine),
-    );
-  if (executor === undefined || wanted.shards === undefined) {
-    const problem = await poseProblem(core, question, pacer);
-    const settings = setUpTraining(core, problem.settings, adapt);
-    const engine = new LocalEngine(core, problem.codec, pacer, settings.kernel !== undefined);
-    return solve(occasion, { ...problem, settings }, engine);
-  }
-  return withRun(executor, signal, async (run) => {
-    const lessons: Lesson[] = [];
-    // The structure must not swap the solver for one that cannot be sharded.
-    const given = { ...question.given, solver: wanted.solver };
-    const problem = await poseProblem(
-      core,
-      { ...question, given, onLesson: (lesson) => lessons.push(lesson) },
-      pacer,
-    );
-    return solve(
-      occasion,
-      problem,
-      shareOut(run, problem, { structure, declared, adapt }, lessons.splice(0)),
-    );
-  });
+  const stopRecording = executor && batchingOf(structure, wanted) && core.record();
+  const posed = await poseProblem(core, question, pacer);
+  const recording = stopRecording?.();
+  const batching = recording && batchingOf(structure, wanted, posed.codec);
+  if (batching) core.call.batchInference(batching === 'all');
+  const settings = setUpTraining(core, posed.settings, adapt);
+  const problem = { ...posed, settings };
+  if (!executor || !batching) return solve(occasion, problem, new Engine(problem, pacer));
+  return withRun(executor, signal, (run) =>
+    solve(occasion, problem, new BatchedEngine(problem, pacer, run, recording)),
+  );
 }

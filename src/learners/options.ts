@@ -115,9 +115,9 @@ export interface TrainOptions {
   readonly validation?: Iterable<Example> | AsyncIterable<Example>;
   /** Keeps the pass that did best on `validation`, rather than the last. */
   readonly keepBest?: boolean;
-  /** Where the `shards` run. Without them, it shares the inference of graphs and second-order parsers. */
+  /** Where costly inference runs: that of grammars, second-order parsers and graphs that need the LP. */
   readonly executor?: Executor;
-  /** Divides the examples into so many parts, which train side by side on the `executor`. */
+  /** How many workers of the `executor` the steps are divided among. The model depends on it, and not on them. */
   readonly shards?: number;
   /** Saves the run between passes, and resumes from what was saved. */
   readonly checkpoint?: Checkpoint;
@@ -228,7 +228,7 @@ export const trainingOptions: OptionSpecs = {
     type: 'integer',
     min: 1,
     max: MAX_SHARDS,
-    help: 'divide the examples into so many parts, which train side by side on --threads or --redis',
+    help: 'how many workers of --threads or --redis the steps of training are divided among',
   },
   keepBest: { type: 'boolean', help: 'keep the pass that did best on the validation examples' },
 };

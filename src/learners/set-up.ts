@@ -44,7 +44,7 @@ function limitPolytopes(core: Core): void {
 }
 
 /** Call once the examples are closed. The weights of `base` become the mean. */
-export function setUpPrior(core: Core, settings: Settings, base: ModelFile | undefined): void {
+function setUpPrior(core: Core, settings: Settings, base: ModelFile | undefined): void {
   const [kind, sparsity, precision] = priorOf(settings);
   core.call.setPrior(PRIORS.indexOf(kind), sparsity, precision);
   for (const [table, { labels, previous }] of base ? shapesOf(base.header).entries() : []) {
@@ -54,7 +54,7 @@ export function setUpPrior(core: Core, settings: Settings, base: ModelFile | und
   }
 }
 
-export function startSolver(core: Core, settings: Settings): void {
+function startSolver(core: Core, settings: Settings): void {
   const { learner, solver = 'perceptron', C = 1, kernel, seed, tolerance } = settings;
   if (kernel !== undefined) setKernel(core, kernel);
   if (inferenceOf(settings) === 'polytope') limitPolytopes(core);

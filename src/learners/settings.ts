@@ -11,7 +11,7 @@ import { describe, isRecord } from '../structures/values';
 import { checkCheckpoint } from './checkpoint';
 import { checkLatent } from './latent';
 import { type Learner, type Prior, type TrainOptions, trainingOptions } from './options';
-import { checkShards } from './shards/obstacles';
+import { checkShards } from './shards';
 import { checkSolverOf, chooseSolver, SOLVERS, specOf } from './solvers';
 
 const HOOKS = ['adapt', 'validation', 'executor', 'checkpoint', 'onProgress', 'signal'] as const;

@@ -1,124 +1,120 @@
 // Asks a model many questions on an executor: in batches, of which only a few are under way at a time.
+//
+// Beside threads the caller takes the place of one, for its model is loaded and its inputs need no copying.
 
-import { answerEach, askerOf, type Call, type Method } from './calls';
-import { type Desk, Desks } from './desks';
-import { checkExecutor, type Executor, type Run, type Shared, unlessInput, withRun } from './executor';
+import { type Askable, answerEach, askerOf, type Call, type Method } from './calls';
+import { checkExecutor, type Executor, type Run, type Task, withRun } from './executor';
 import type { ModelFile } from './file';
-import type { TrainedModel } from './model';
 import { unlessAborted } from './pacer';
-import { pack, unpack } from './packing';
 
-interface Questions<Item> {
-  readonly model: TrainedModel;
+const BATCHES_PER_WORKER = 3;
+/** A batch has this share of the calls that each worker has had, so that none is left with much at the end. */
+const BATCH_SHARE = 1 / 8;
+const MAX_BATCH = 1024;
+/** The caller's own batches are shorter, for threads get no new work meanwhile. */
+const OWN_SHARE = 1 / 16;
+/** The caller does without threads for so long, since they take longer than that to start. */
+const SOLO_MILLISECONDS = 40;
+
+export interface CallBatch {
+  readonly file: ModelFile;
+  readonly method: Method;
+  readonly calls: readonly Call[];
+}
+
+export const ANSWER: Task<CallBatch, unknown[]> = 'answer';
+
+interface Questions {
+  readonly model: Askable;
   /** What the model is made of, for workers. */
   readonly file: ModelFile;
   readonly method: Method;
-  readonly items: Iterable<Item> | AsyncIterable<Item>;
-  callOf(item: Item): Call;
   /** Gets the answers, in order. After an error it holds some of those before it. */
   readonly answers: unknown[];
-  /** Hears how long the model took over each batch. */
-  onBatch?(count: number, milliseconds: number): void;
 }
 
-interface Underway {
-  readonly answers: Promise<Iterable<unknown>>;
-  isSettled: boolean;
+interface Batch {
+  readonly answers: Promise<unknown[]>;
+  isDone: boolean;
 }
 
-/** More calls may be added after `finish`, which waits for the answers so far. */
 export class Batcher {
-  readonly #desks: Desks;
-  readonly #underway: Underway[] = [];
-  #key: Shared<ModelFile> | undefined;
-  /** Where the calls that are being gathered will go. */
-  #desk: Desk | undefined;
+  readonly #batches: Batch[] = [];
+  readonly #soloUntil = performance.now() + SOLO_MILLISECONDS;
   #calls: Call[] = [];
   #sent = 0;
-  #hasFailed = false;
+  /** The jobs that workers have, once they have had any. */
+  #jobCount: number | undefined;
 
   constructor(
     private readonly run: Run,
-    private readonly questions: Omit<Questions<unknown>, 'items' | 'callOf'> & { readonly items?: unknown },
-    private readonly signal: AbortSignal | undefined,
-  ) {
-    const { items } = questions;
-    this.#desks = new Desks(run, Array.isArray(items) ? items.length : undefined);
-  }
+    private readonly questions: Questions,
+    private readonly signal?: AbortSignal,
+  ) {}
 
   /** Gives a promise if the source has to wait. */
   add(call: Call): Promise<void> | undefined {
-    this.#desk ??= this.#desks.first(call[0]);
-    return this.#calls.push(call) < this.#desk.size ? undefined : this.#turnOver(this.#desk);
+    const size = Math.min(MAX_BATCH, (BATCH_SHARE * this.#sent) / this.run.workers);
+    return this.#calls.push(call) < (this.#isOwnTurn ? OWN_SHARE * size : size)
+      ? undefined
+      : this.#send(false);
   }
 
-  async finish(): Promise<void> {
-    if (this.#hasFailed) return;
-    if (this.#desk && this.#calls.length > 0) this.#send(this.#desk);
-    while (this.#underway.length > 0) await this.#collect();
+  /** Waits for the answers to all calls so far. */
+  finish(): Promise<void> {
+    return this.#send(true);
   }
 
-  async #turnOver(desk: Desk): Promise<void> {
-    const [desks, underway] = [this.#desks, this.#underway];
-    const last = this.#calls[this.#calls.length - 1];
-    this.#send(desk);
-    if (desk === desks.own)
-      await Promise.allSettled([underway.at(-1)?.answers, this.run.neighbours?.listen()]);
-    while (underway[0]?.isSettled || desks.isFull(underway.length)) await this.#collect();
-    // A model is loaded at its first call, so each helper begins by repeating one.
-    await desks.recruit(this.#sent, (lane) => this.#perform([last], this.#sent - 1, lane));
-    this.#desk = desks.next();
+  get #takesPart(): boolean {
+    return this.run.poll !== undefined && this.run.workers > 1;
   }
 
-  #send(desk: Desk): void {
-    const batch = { answers: this.#answer(desk, this.#calls, this.#sent), isSettled: false };
-    const settle = (): void => {
-      batch.isSettled = true;
-    };
-    this.#desks.track(desk, batch.answers);
-    // Its failure is looked at in its turn, if at all.
-    batch.answers.then(settle, settle);
-    this.#underway.push(batch);
-    this.#sent += this.#calls.length;
+  get #isOwnTurn(): boolean {
+    return this.#takesPart && (this.#jobCount ?? Infinity) >= this.run.workers - 1;
+  }
+
+  /** Sends the calls that are gathered, and takes in the answers that are ready or must be waited for. */
+  async #send(isLast: boolean): Promise<void> {
+    const [batches, calls, first, isOwn] = [this.#batches, this.#calls, this.#sent, this.#isOwnTurn];
     this.#calls = [];
-  }
-
-  async #answer(desk: Desk, calls: readonly Call[], first: number): Promise<Iterable<unknown>> {
-    try {
-      const [answers, milliseconds] = await (desk === this.#desks.own
-        ? this.#answerHere(calls, first)
-        : this.#perform(calls, first, desk.lane));
-      desk.note(calls.length, milliseconds);
-      this.questions.onBatch?.(calls.length, milliseconds);
-      return answers;
-    } catch (error) {
-      if (desk === this.#desks.own) throw error;
-      unlessInput(error);
-      // Here an input that cannot travel, such as a proxy, gets its answer, and a bad one the usual error.
-      return (await this.#answerHere(calls, first))[0];
+    this.#sent += calls.length;
+    if (calls.length > 0) {
+      const answers = isOwn ? this.#answerHere(calls, first) : this.#answerThere(calls, first);
+      const batch = { answers, isDone: false };
+      // Its failure is looked at in its turn, if at all.
+      const settled = Promise.allSettled([answers]).then(() => (batch.isDone = true));
+      batches.push(batch);
+      await Promise.all([isOwn && settled, this.run.poll?.()]);
+      if (isOwn && this.#jobCount === undefined && performance.now() > this.#soloUntil)
+        this.#warmUp(calls[0]);
+    }
+    const most = isLast ? 0 : this.#takesPart ? Infinity : BATCHES_PER_WORKER * this.run.workers;
+    while (batches.length > most || batches[0]?.isDone) {
+      this.questions.answers.push(...(await batches[0].answers));
+      batches.shift();
     }
   }
 
-  async #answerHere(calls: readonly Call[], first: number): Promise<[unknown[], number]> {
-    const { model, method } = this.questions;
-    const start = performance.now();
-    const answers = await answerEach(askerOf(model, method), calls, first, this.signal);
-    return [answers, performance.now() - start];
+  /** Each thread loads the model by repeating a call, so that no answer waits for one to start. */
+  #warmUp(call: Call): void {
+    for (let thread = 1; thread < this.run.workers; thread++) this.#answerThere([call], 0).catch(() => {});
   }
 
-  async #perform(calls: readonly Call[], first: number, lane?: number): Promise<[Iterable<unknown>, number]> {
-    this.#key ??= this.run.share(this.questions.file);
-    const batch = { model: this.#key, method: this.questions.method, first, calls: pack(calls) };
-    const { answers, milliseconds } = await this.run.perform('answerBatch', batch, { lane });
-    return [unpack(answers), milliseconds];
+  #answerHere(calls: readonly Call[], first: number): Promise<unknown[]> {
+    return answerEach(askerOf(this.questions.model, this.questions.method), calls, first, this.signal);
   }
 
-  async #collect(): Promise<void> {
+  async #answerThere(calls: readonly Call[], first: number): Promise<unknown[]> {
+    const { file, method } = this.questions;
+    this.#jobCount = (this.#jobCount ?? 0) + 1;
     try {
-      for (const answer of (await this.#underway.shift()?.answers) ?? []) this.questions.answers.push(answer);
+      return await this.run.perform(ANSWER, { method, calls }, { shared: { file } });
     } catch (error) {
-      this.#hasFailed = true;
-      throw error;
+      if (Object(error).code !== 'input') throw error;
+      // Here an input that cannot travel gets its answer, and a bad one the usual error.
+      return await this.#answerHere(calls, first);
+    } finally {
+      this.#jobCount--;
     }
   }
 }
@@ -126,29 +122,23 @@ export class Batcher {
 /** The answers, and the first error, are those of asking in turn. */
 export function answerOn<Item>(
   executor: Executor,
-  questions: Questions<Item>,
+  questions: Questions,
+  items: Iterable<Item> | AsyncIterable<Item>,
+  callOf: (item: Item) => Call,
   signal?: AbortSignal,
 ): Promise<void> {
-  const { file, items, callOf } = questions;
-  async function feed(run: Run): Promise<void> {
-    const batcher = new Batcher(run, questions, signal);
+  async function feed(batcher: Batcher): Promise<void> {
     try {
-      if (Symbol.iterator in items) {
-        for (const item of items) {
-          const room = batcher.add(callOf(item));
-          if (room) await room;
-        }
-      } else {
-        for await (const item of items) {
-          signal?.throwIfAborted();
-          await batcher.add(callOf(item));
-        }
+      for await (const item of items) {
+        signal?.throwIfAborted();
+        const room = batcher.add(callOf(item));
+        if (room) await room;
       }
     } finally {
       // If the source fails, a bad input before that comes first.
       await batcher.finish();
     }
   }
-  checkExecutor(executor, file.header.structure);
-  return withRun(executor, signal, (run) => unlessAborted(feed(run), signal));
+  checkExecutor(executor, questions.file.header.structure);
+  return withRun(executor, signal, (run) => unlessAborted(feed(new Batcher(run, questions, signal)), signal));
 }

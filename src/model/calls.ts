@@ -1,15 +1,15 @@
 // Calls to a model, one after another: the same work on the caller's thread and on a worker.
 
 import { locate } from '../../bindings/errors';
-import type { TrainedModel } from './model';
 import { Pacer } from './pacer';
 
 /** A method of the model. A call is the list of its arguments. */
 export type Method = 'predict' | 'nBest' | 'marginals';
 export type Call = readonly unknown[];
+export type Askable = Record<Method, (...call: never[]) => unknown>;
 
 export const askerOf =
-  (model: TrainedModel, method: Method) =>
+  (model: Askable, method: Method) =>
   (call: Call): unknown =>
     (model[method] as (...call: Call) => unknown)(...call);
 

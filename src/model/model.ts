@@ -87,7 +87,7 @@ export class TrainedModel implements ModelBase<Task> {
   }
 
   predictMany(inputs: Iterable<unknown> | AsyncIterable<unknown>, options?: unknown): Promise<unknown[]> {
-    return predictMany(this, inputs, options);
+    return predictMany(this, this.#file, inputs, options);
   }
 
   score(input: unknown, output: unknown): number {

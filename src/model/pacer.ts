@@ -51,7 +51,10 @@ export class Pacer {
 }
 
 /** Rejects as soon as `signal` aborts, for the source that `work` reads may wait for ever. */
-export function unlessAborted(work: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
+export function unlessAborted<Result>(
+  work: Promise<Result>,
+  signal: AbortSignal | undefined,
+): Promise<Result> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal?.reason);
     signal?.addEventListener('abort', abort);

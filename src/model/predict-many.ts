@@ -1,18 +1,10 @@
 import { optionError } from '../../bindings/errors';
 import { describe, isRecord } from '../structures/values';
 import { answerOn } from './batcher';
-import { answerEach } from './calls';
+import { type Askable, answerEach } from './calls';
 import { checkIterable } from './examples';
-import type { Executor } from './executor';
-import { TrainedModel } from './model';
-
-/** The options of `predictMany`. */
-export interface PredictManyOptions {
-  /** Where to run. Inputs go there in batches, so one must not change after it has been handed over. */
-  readonly executor?: Executor;
-  /** When it aborts, the promise rejects with its reason. */
-  readonly signal?: AbortSignal;
-}
+import type { ModelFile } from './file';
+import type { PredictManyOptions } from './types';
 
 function checkOptions(options: unknown): PredictManyOptions {
   // As a callback of `map`, it gets an index here.
@@ -28,16 +20,17 @@ function checkOptions(options: unknown): PredictManyOptions {
 }
 
 export async function predictMany(
-  model: TrainedModel,
+  model: Askable,
+  file: ModelFile,
   inputs: Iterable<unknown> | AsyncIterable<unknown>,
   options: unknown,
 ): Promise<unknown[]> {
   checkIterable(inputs, 'inputs', true);
   const { executor, signal } = checkOptions(options);
   signal?.throwIfAborted();
-  if (executor === undefined) return answerEach(model.predict, inputs, 0, signal);
+  if (executor === undefined)
+    return answerEach(model.predict as (input: unknown) => unknown, inputs, 0, signal);
   const answers: unknown[] = [];
-  const asked = { model, file: TrainedModel.fileOf(model), method: 'predict' } as const;
-  await answerOn(executor, { ...asked, items: inputs, callOf: (input) => [input], answers }, signal);
+  await answerOn(executor, { model, file, method: 'predict', answers }, inputs, (input) => [input], signal);
   return answers;
 }

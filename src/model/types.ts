@@ -1,6 +1,6 @@
 import type { AnyTask, Explanation, OrIndex, Task } from '../structures/types';
+import type { Executor } from './executor';
 import type { Posterior } from './posterior';
-import type { PredictManyOptions } from './predict-many';
 import type { Weight, WeightOptions } from './weights';
 
 /** How training ended. The optimum lies between `dual` and `primal`. */
@@ -81,3 +81,11 @@ export interface ModelBase<T extends AnyTask> {
 
 /** An immutable trained model. */
 export type Model<T extends AnyTask = Task> = ModelBase<T> & T['methods'];
+
+/** The options of `predictMany`. */
+export interface PredictManyOptions {
+  /** Where to run. Inputs go there in batches, so one must not change after it has been handed over. */
+  readonly executor?: Executor;
+  /** When it aborts, the promise rejects with its reason. */
+  readonly signal?: AbortSignal;
+}

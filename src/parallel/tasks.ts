@@ -1,19 +1,79 @@
-import { findViolations } from '../learners/delegation/helper';
-import { answerImage } from '../learners/laplacian/remote-images';
-import { fitFold } from '../learners/remote-fits';
-import { runRound } from '../learners/shards/replica';
-import { answerBatch } from '../model/batches';
-import type { TaskFunction } from '../model/executor';
+// All that a worker can be asked to do. A job names one of these, and never carries code.
 
-/** All that a worker can be asked to do. A job names one of these, and never carries code. */
-export const tasks = {
-  answerBatch,
-  answerImage,
-  findViolations,
-  fitFold,
-  runRound,
-} satisfies Record<string, TaskFunction<never, unknown>>;
+import { Core, type Recording } from '../../bindings/core';
+import { INFER, type InferenceBatch } from '../learners/batched-engine';
+import { fit } from '../learners/fits';
+import { type ImageAnswer, type ImageTask, runImageTask } from '../learners/laplacian/image-tasks';
+import { SOLVE_IMAGE } from '../learners/laplacian/remote-images';
+import { Workspace } from '../learners/laplacian/workspace';
+import type { Progress, TrainOptions } from '../learners/options';
+import { FIT, type FitData, type FitResult, type Note } from '../learners/remote-fits';
+import { ANSWER, type CallBatch } from '../model/batcher';
+import { askerOf } from '../model/calls';
+import { toFailure } from '../model/failures';
+import type { ModelFile } from '../model/file';
+import { modelOf, TrainedModel } from '../model/model';
+import { Pacer } from '../model/pacer';
+import type { Structure, Task } from '../structures/types';
+import { ExpiringCache, memoize } from './cache';
+import { deserialize, serialize } from './serialize';
+import type { Job, OnNote, Outcome } from './wire';
 
-export type TaskName = keyof typeof tasks;
-export type TaskData<Name extends TaskName> = Parameters<(typeof tasks)[Name]>[0];
-export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof tasks)[Name]>>;
+type Notify = (note: unknown) => void;
+
+const modelIn = memoize((file: ModelFile) => new TrainedModel(file));
+const coreOf = memoize((recording: Recording) => Core.replay(recording));
+let workspace: Workspace | undefined;
+
+const answer = ({ file, method, calls }: CallBatch): unknown[] => calls.map(askerOf(modelIn(file), method));
+
+function infer({ recording, isLog, queries }: InferenceBatch): Uint8Array {
+  const core = coreOf(recording);
+  core.sendBytes(queries).answerBatch(isLog);
+  return core.bytes();
+}
+
+function solveImage(task: ImageTask): Promise<ImageAnswer> {
+  workspace ??= new Workspace(new Pacer());
+  return runImageTask(task, workspace);
+}
+
+async function fitFold(data: FitData, notify: Notify): Promise<FitResult> {
+  const { structure, examples, fold, validation, adapt, wantsModel, wantsProgress, stopAt } = data;
+  const options = { ...data.options, validation, adapt: adapt && modelOf<Task>(adapt) } as TrainOptions;
+  const history: Progress[] = [];
+  function onProgress(progress: Progress): unknown {
+    const index = history.push(progress) - 1;
+    notify([index, progress] satisfies Note);
+    return index === stopAt ? 'stop' : undefined;
+  }
+  const { model, ...found } = await fit(structure as Structure, examples, { options, fold, onProgress });
+  return {
+    ...found,
+    file: wantsModel ? TrainedModel.fileOf(model) : undefined,
+    history: wantsProgress ? history : [],
+  };
+}
+
+const tasks: Record<string, (data: never, notify: Notify) => unknown> = {
+  [ANSWER]: answer,
+  [FIT]: fitFold,
+  [INFER]: infer,
+  [SOLVE_IMAGE]: solveImage,
+};
+
+const sharedValues = new ExpiringCache<unknown>();
+
+/** Gives the bytes of the job's outcome, and never rejects. A worker does one job at a time. */
+export async function performJob({ task, data, shared }: Job, onNote?: OnNote): Promise<Uint8Array> {
+  try {
+    const values = shared.map(({ key, bytes }) => sharedValues.get(key) ?? deserialize(bytes));
+    const members = Object.fromEntries(shared.map(({ name }, index) => [name, values[index]]));
+    const notify: Notify = (note) => onNote?.(serialize(note));
+    const result = await tasks[task]({ ...deserialize<object>(data), ...members } as never, notify);
+    for (const [index, { key }] of shared.entries()) sharedValues.keep(key, values[index]);
+    return serialize({ result } satisfies Outcome);
+  } catch (error) {
+    return serialize({ failure: toFailure(error) } satisfies Outcome);
+  }
+}

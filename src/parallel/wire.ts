@@ -1,25 +1,42 @@
-// What passes between a coordinator and its workers.
+// What passes between a caller and its workers.
 
 import { MaxMarginError } from '../../bindings/errors';
+import type { Run } from '../model/executor';
 import type { Failure } from '../model/failures';
 
-export interface Job {
-  /** Unique in its run, and the same if the job is delivered again. */
-  readonly id: number;
-  readonly task: string;
-  readonly data: Uint8Array;
-  /** The keys that are shared now. A worker forgets the others. */
-  readonly keys: readonly string[];
+export interface SharedValue {
+  /** The member of the task's data that it is. */
+  readonly name: string;
+  /** The same for one object in every job, so that a worker can keep it. */
+  readonly key: string;
+  readonly bytes: Uint8Array;
 }
 
-export type Outcome =
-  | { readonly result: Uint8Array; readonly shared: readonly (readonly [key: string, value: Uint8Array])[] }
-  | { readonly failure: Failure };
+export interface Job {
+  readonly task: string;
+  readonly data: Uint8Array;
+  readonly shared: readonly SharedValue[];
+}
 
-export { deserialize as decode, serialize as encode } from './serialize';
+/** What a job gives, once it is deserialized. */
+export type Outcome = { readonly result: unknown } | { readonly failure: Failure };
+
+export type OnNote = (note: Uint8Array) => void;
+
+/** How the jobs of one run get to workers. It is all that one executor does differently from another. */
+export interface Transport extends Pick<Run, 'workers' | 'poll'> {
+  /** Gives the bytes of the outcome. When `signal` aborts, the job is withdrawn. */
+  send(job: Job, signal: AbortSignal, onNote?: OnNote): Promise<Uint8Array>;
+  /** Called once, after every job has been withdrawn. It never rejects. */
+  close?(): Promise<void>;
+}
+
+/** A copy that threads can read without another. */
+export function inSharedMemory(bytes: Uint8Array): Uint8Array {
+  const copy = new Uint8Array(new SharedArrayBuffer(bytes.length));
+  copy.set(bytes);
+  return copy;
+}
 
 /** The executor itself failed, and not the work that it was given. */
 export const executorError = (message: string): MaxMarginError => new MaxMarginError('executor', message);
-
-export const releasedError = (key: string): MaxMarginError =>
-  new MaxMarginError('internal', `a bug in maxmargin: the shared value ${key} is needed after its release`);

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { chain, crossValidate, custom, graph, InputError, laplacian, tagger, train } from '../../src';
 import { readCheckpointFile } from '../../src/learners/checkpoint-file';
-import { inProcess } from '../../src/parallel/in-process';
+import { inProcess } from '../parallel/in-process';
 import { examples, sentences, structure } from '../parallel/support';
 import { complete, randomGraphs } from '../structures/graph/subjects';
 import { settings } from './conformance';
@@ -72,9 +72,13 @@ describe('a resumed run gives the bytes of an unbroken one', () => {
     expect(sameBytes(await train(tagger(), examples, { ...options, checkpoint }), whole)).toBe(true);
   });
 
-  test.each([{ learner: 'm3n' }, { learner: 'crf' }, { tolerance: 0.2 }])('over shards, with %o', (options) =>
-    expectSameEnd(tagger(), examples, { ...options, shards: 3, executor: inProcess() }),
-  );
+  test.each([
+    ['trees, second order', { tolerance: 0.002 }],
+    ['graph, relaxed', { tolerance: 0.002 }],
+  ])('over shards: %s', (name, options) => {
+    const [structure, examples, given] = workloads[name];
+    return expectSameEnd(structure, examples, { ...given, ...options, shards: 3, executor: inProcess() });
+  });
 });
 
 test('a kernel model resumes from its dual variables, to the same optimum', async () => {

@@ -5,15 +5,16 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
+import { Queue } from 'bullmq';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { version } from '../../package.json';
 import { train } from '../../src';
-import { bullmq, startWorker } from '../../src/bullmq';
 import { type Run, withRun } from '../../src/model/executor';
 import { writeModelFile } from '../../src/model/file';
+import { bullmq, startWorker } from '../../src/parallel/bullmq';
 import { keepsTheContract } from './contract';
 import { closedPort, DIST, useRedis } from './redis';
-import { examples, fitData, sentences, startEndless, structure } from './support';
+import { examples, performFit, sentences, startEndless, structure } from './support';
 
 const PASSWORD = 'open/sesame@#%';
 const redis = useRedis({ password: PASSWORD });
@@ -21,10 +22,7 @@ const eventually = <Value>(look: () => Value) => expect.poll(look, { timeout: 20
 const inRun = <Result>(work: (run: Run) => Promise<Result>, options = {}) =>
   withRun(bullmq({ connection: redis.url, ...options }), undefined, work);
 
-async function expectRightFits(
-  run: Run,
-  results: Promise<{ file? }>[] = [run.perform('fitFold', fitData(run, 3))],
-) {
+async function expectRightFits(run: Run, results: Promise<{ file? }>[] = [performFit(run, 3)]) {
   const expected = (await train(structure, examples, { solver: 'subgradient', maxPasses: 3 })).save();
   for (const { file } of await Promise.all(results)) expect(writeModelFile(file)).toEqual(expected);
 }
@@ -35,17 +33,19 @@ describe('the contract', () =>
     return bullmq({ connection: redis.url });
   }));
 
-test('runs that finish, fail or are given up leave no key, and all keys of an open one expire', async () => {
+test('runs that finish, fail or are given up leave no key, and the data of an open one expire', async () => {
   await redis.startWorker();
   await inRun(expectRightFits);
   expect(await redis.keys()).toEqual([]);
   const failing = inRun(async (run) => {
     await startEndless(run);
-    run.perform('fitFold', fitData(run, 1));
+    performFit(run, 1).catch(() => {});
     const lives = () =>
-      redis.use(async (client) => Promise.all((await client.keys('*')).map((key) => client.pttl(key))));
+      redis.use(async (client) =>
+        Promise.all((await client.keys('maxmargin:run*')).map((key) => client.pttl(key))),
+      );
     await eventually(async () => (await redis.keys()).includes('maxmargin:jobs:wait')).toBe(true);
-    await eventually(lives).not.toContain(-1);
+    expect((await lives()).map(Math.sign)).toEqual([1, 1]);
     throw new Error('enough');
   });
   await expect(failing).rejects.toThrow('enough');
@@ -59,15 +59,13 @@ test('runs that finish, fail or are given up leave no key, and all keys of an op
 test("a long job keeps its lock, and a killed worker's job is done by another", async () => {
   const first = await redis.startWorker();
   await inRun(async (run) => {
-    await startEndless(run);
+    const { starts } = await startEndless(run);
     await redis.startWorker();
-    const { sent } = run.traffic;
     await sleep(5500);
-    expect([run.traffic.sent, await redis.activeJobs()]).toEqual([sent, 1]);
+    expect([starts(), await redis.activeJobs()]).toEqual([1, 1]);
     await first.kill();
-    await eventually(() => run.traffic.sent).toBeGreaterThan(sent);
-    const holder = (client) => client.keys('maxmargin:jobs:*:lock').then((locks: string[]) => locks.length);
-    await eventually(() => redis.use(holder)).toBe(1);
+    await eventually(starts).toBe(2);
+    await eventually(redis.activeJobs).toBe(1);
   });
   expect(await redis.keys()).toEqual([]);
 });
@@ -76,9 +74,8 @@ test('jobs that are delivered twice, or lost with a restarted Redis, give the sa
   const worker = await redis.startWorker({ threads: 2 });
   await inRun(async (run) => {
     for (const mishap of [async () => expect(await redis.duplicateJobs()).toBe(4), redis.restart]) {
-      const data = fitData(run, 3);
       worker.kill('SIGSTOP');
-      const results = [0, 1, 2, 3].map(() => run.perform('fitFold', data));
+      const results = [0, 1, 2, 3].map(() => performFit(run, 3));
       await eventually(async () =>
         (await redis.keys()).filter((key) => /:jobs:.*-\d+$/.test(key)),
       ).toHaveLength(4);
@@ -87,15 +84,45 @@ test('jobs that are delivered twice, or lost with a restarted Redis, give the sa
       await expectRightFits(run, results);
       await eventually(redis.activeJobs).toBe(0);
     }
-    // The values of an earlier round are put back too.
-    const data = fitData(run, 3);
-    await run.perform('fitFold', { ...data, examples: run.share(examples) });
+    // A shared value that the caller believes to be stored is put back too, for a worker that lacks it.
+    await worker.kill();
     await redis.use((client) => client.flushall());
-    await expectRightFits(run, [run.perform('fitFold', data)]);
+    await redis.startWorker();
+    await expectRightFits(run);
   });
   await eventually(redis.keys).toEqual([]);
   expect(worker.output()).toMatch(/lost Redis at 127.0.0.1:\d+.*\n.*is back/);
   expect(worker.output()).not.toContain('sesame');
+});
+
+test('a shared value is stored once, and a queue that was left paused is resumed', async () => {
+  await redis.startWorker({ threads: 2 });
+  const on = examples.map((example) => ({ ...example, id: new Uint8Array(10_000) }));
+  const received = async () =>
+    Number(/total_net_input_bytes:(\d+)/.exec(await redis.use((client) => client.info('stats')))[1]);
+  await inRun(async (run) => {
+    await redis.use((connection) => new Queue('jobs', { connection, prefix: 'maxmargin' }).pause());
+    const before = await received();
+    await expectRightFits(
+      run,
+      Array.from({ length: 6 }, () => performFit(run, 3, { on })),
+    );
+    expect(Math.round(((await received()) - before) / 600_000)).toBe(1);
+  });
+});
+
+test('a run that ends leaves the jobs of another, which a worker that is closed gives up', async () => {
+  const worker = await startWorker({ connection: redis.url, threads: 2 });
+  onTestFinished(worker.close);
+  await inRun(async (run) => {
+    const { starts } = await startEndless(run);
+    await inRun(expectRightFits);
+    await eventually(redis.activeJobs).toBe(1);
+    await redis.startWorker();
+    await worker.close();
+    await eventually(starts).toBe(2);
+  });
+  expect(await redis.keys()).toEqual([]);
 });
 
 test('a worker of another version refuses by name', async () => {
@@ -188,13 +215,9 @@ test('options that would break waiting or counting are overruled', async () => {
   const connection = { url: redis.url, ...awkward };
   await inRun(
     async (run) => {
-      const data = fitData(run, 3);
-      await run.perform('fitFold', data);
-      const { sent } = run.traffic;
+      await expectRightFits(run);
       await sleep(700);
-      await expectRightFits(run, [run.perform('fitFold', data)]);
-      // The examples are not taken for lost.
-      expect(run.traffic.sent - sent).toBeLessThan(sent / 2);
+      await expectRightFits(run);
     },
     { connection },
   );
@@ -257,7 +280,7 @@ test('all keys of a killed caller expire, and its worker then serves others', as
     });`;
   const caller = await redis.startNode(['--input-type=module', '--eval', script], 'under way');
   await caller.kill();
-  // Time passes a hundred times as fast for the keys. One that does not expire stays.
+  // Time passes a hundred times as fast for the keys that expire. The worker must delete the others.
   const hurry = `for _, key in ipairs(redis.call('KEYS', '*')) do
     local life = redis.call('PTTL', key)
     if life > 0 then redis.call('PEXPIRE', key, math.ceil(life / 100)) end

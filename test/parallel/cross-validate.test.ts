@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { crossValidate, InputError } from '../../src';
-import { inProcess } from '../../src/parallel/in-process';
-import { threads } from '../../src/threads';
+import { threads } from '../../src/parallel/threads';
+import { inProcess } from './in-process';
 import { examples, sentences, smallModel, structure } from './support';
 
 describe.each([

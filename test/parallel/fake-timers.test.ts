@@ -24,7 +24,7 @@ test.each(
   vi.resetModules();
   if (when === 'before') fakers[name]();
   const { tagger, train } = await import('../../src');
-  const { startWorker } = await import('../../src/bullmq');
+  const { startWorker } = await import('../../src/parallel/bullmq');
   if (when === 'after') fakers[name]();
   const examples = sentences(5000);
   const model = await train(tagger(), examples, { maxPasses: 1 });

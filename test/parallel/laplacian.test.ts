@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { madeUpImage } from '../../bench/depth/made-up';
 import { crossValidate, laplacian, train } from '../../src';
-import { inProcess } from '../../src/parallel/in-process';
-import { threads } from '../../src/threads';
+import { threads } from '../../src/parallel/threads';
+import { inProcess } from './in-process';
 
 const images = [0, 1, 2, 3].map((seed) => madeUpImage(8, 6, 3, seed));
 

@@ -1,11 +1,10 @@
-import fc from 'fast-check';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test, vi } from 'vitest';
 import { custom, InputError, train } from '../../src';
-import { pack, unpack } from '../../src/model/packing';
-import { inProcess } from '../../src/parallel/in-process';
-import { threads } from '../../src/threads';
+import { threads } from '../../src/parallel/threads';
+import { ThreadPool } from '../../src/parallel/threads/pool';
 import { CASES, madeUp } from '../model/made-up';
-import { metered, sentences, smallModel } from './support';
+import { inProcess } from './in-process';
+import { sentences, smallModel } from './support';
 
 const inputs = sentences(3000, 2).map(({ input }) => input);
 const model = await smallModel();
@@ -14,7 +13,7 @@ const expected = inputs.map((input) => model.predict(input));
 describe.each([
   ['erratic workers', inProcess(3, { isErratic: true })],
   ['threads', threads(2)],
-  ['one thread, which does it all', threads(1)],
+  ['one thread', threads(1)],
 ])('on %s', (_, executor) => {
   afterAll(executor.close);
 
@@ -75,13 +74,27 @@ describe.each([
   });
 });
 
+test('a few inputs are spread over the workers, and many go in large batches', async () => {
+  for (const [count, least, most] of [
+    [8, 8, 8],
+    [3000, 50, 150],
+  ]) {
+    const executor = inProcess(2);
+    await model.predictMany(inputs.slice(0, count), { executor });
+    expect(executor.jobs()).toBeGreaterThanOrEqual(least);
+    expect(executor.jobs()).toBeLessThanOrEqual(most);
+  }
+});
+
 describe('the caller, as one of the threads', () => {
-  const { executor, received } = metered(threads(2));
+  const executor = threads(2);
   afterAll(executor.close);
 
-  /** Goes round the inputs until the other thread has answered many, and then gives `ending`. */
+  /** Goes round the inputs until the other thread has had many batches, and then gives `ending`. */
   function* untilHelped(ending: unknown[], given: { count: number }) {
-    for (; received() < 100_000; given.count++) yield inputs[given.count % inputs.length];
+    const send = vi.spyOn(ThreadPool.prototype, 'send');
+    for (; send.mock.calls.length < 10; given.count++) yield inputs[given.count % inputs.length];
+    send.mockRestore();
     yield* ending as string[][];
   }
 
@@ -97,14 +110,6 @@ describe('the caller, as one of the threads', () => {
     const source = untilHelped(new Array(50_000).fill([7]), given);
     const error = await model.predictMany(source, { executor }).catch((thrown) => thrown);
     expect(error.place).toEqual({ example: given.count, position: 0 });
-  });
-
-  test('does a short job alone, and leaves inputs that may take long to the others', async () => {
-    await model.predictMany(inputs.slice(0, 2), { executor });
-    expect(received()).toBe(0);
-    const long = inputs.flat();
-    expect(await model.predictMany([long], { executor })).toEqual([model.predict(long)]);
-    expect(received()).toBeGreaterThan(0);
   });
 });
 
@@ -125,18 +130,4 @@ test('what is no executor, and a structure that is code, are refused', async () 
   await expect(learned.predictMany([1], { executor: inProcess() })).rejects.toThrow(
     'the custom structure "parity" is made of code',
   );
-});
-
-test('packing loses nothing', () => {
-  const { list } = fc.letrec((tie) => ({
-    list: fc.array(fc.oneof({ maxDepth: 6 }, fc.string({ unit: 'binary' }), tie('list')), { maxLength: 4 }),
-  }));
-  const items = fc.oneof(list, fc.array(fc.jsonValue()));
-  fc.assert(
-    fc.property(items, (given: unknown[]) => {
-      expect([...unpack(pack(given))]).toEqual(given);
-    }),
-    { seed: 1 },
-  );
-  expect(pack(inputs)).toHaveProperty('words');
 });

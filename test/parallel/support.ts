@@ -1,5 +1,6 @@
 import { tagger, train } from '../../src';
-import type { Executor, Run } from '../../src/model/executor';
+import { FIT } from '../../src/learners/remote-fits';
+import type { Run } from '../../src/model/executor';
 import { seeded } from '../model/made-up';
 
 const WORDS = ['__proto__', '🍎', 'a\nb', '', '\ud800', 'tea', 'cup', 'of', 'hot', '2'];
@@ -17,40 +18,28 @@ export const structure = tagger({ templates: 'U0:%x[0,0]\nU1:%x[-1,0]\nB' });
 export const examples = sentences(60);
 export const smallModel = () => train(structure, examples);
 
-/** Shares the examples, and gives the data of a task that trains on them for so many passes, noting each. */
-export function fitData(run: Run, maxPasses: number) {
-  const indices = [...examples.keys()];
-  return {
+/** A job that trains for so many passes, noting each. */
+export function performFit(run: Run, maxPasses: number, { on = examples, ...options } = {}) {
+  const indices = [...on.keys()];
+  const data = {
     structure,
-    examples: run.share(examples),
-    fold: { train: indices, test: indices },
+    fold: { train: indices, test: [0] },
     options: { solver: 'subgradient', maxPasses } as const,
     wantsModel: true,
-    wantsProgress: true,
   };
+  return run.perform(FIT, data, { shared: { examples: on }, ...options });
 }
 
-/** Starts a fit that never ends by itself, and resolves once a worker is at it. */
+/** Starts a fit that never ends by itself, and resolves once a worker is at it. `starts` counts its first passes. */
 export async function startEndless(run: Run, options = {}) {
-  let onNote: () => void;
-  const started = new Promise<void>((resolve) => {
-    onNote = resolve;
+  let starts = 0;
+  let result: Promise<unknown>;
+  await new Promise((resolve, reject) => {
+    const onNote = ([index]) => {
+      if (index === 0) resolve(++starts);
+    };
+    result = performFit(run, 1e9, { ...options, on: sentences(2000), onNote });
+    result.catch(reject);
   });
-  const many = sentences(2000);
-  const data = {
-    ...fitData(run, 1e9),
-    examples: run.share(many),
-    fold: { train: [...many.keys()], test: [0] },
-  };
-  const result = run.perform('fitFold', data, { ...options, onNote });
-  await Promise.race([started, result]);
-  return { result };
-}
-
-/** The same executor, and how many bytes of results its latest run has had from workers. */
-export function metered(inner: Executor) {
-  const [open] = Object.getOwnPropertySymbols(inner);
-  let run: Run | undefined;
-  const executor: Executor = { ...inner, [open]: async (signal) => (run = await inner[open](signal)) };
-  return { executor, received: () => run?.traffic.received ?? 0 };
+  return { result, starts: () => starts };
 }

@@ -1,16 +1,14 @@
 // Threads run dist/, so build it first.
 
-import { setTimeout as sleep } from 'node:timers/promises';
+import { once } from 'node:events';
 import type { Worker } from 'node:worker_threads';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { crossValidate } from '../../src';
 import { withRun } from '../../src/model/executor';
-import { inProcess } from '../../src/parallel/in-process';
-import { threads } from '../../src/threads';
+import { threads } from '../../src/parallel/threads';
 import { keepsTheContract } from './contract';
-import { fitData, sentences, startEndless, structure } from './support';
+import { performFit, sentences, startEndless, structure } from './support';
 
-describe('in process', () => keepsTheContract(() => inProcess(2)));
 describe('threads', () => keepsTheContract(() => threads(2)));
 
 test.each([0, 1.5, -1, '2', 1e6, null])('threads(%j) is refused', (count) => {
@@ -35,25 +33,34 @@ test('a fit whose thread is lost is done again, but not for ever', async () => {
   onTestFinished(() => clearInterval(killer));
   await expect(
     crossValidate(structure, examples, { ...options, executor, maxPasses: 1e9 }),
-  ).rejects.toMatchObject({ code: 'executor', message: 'a job lost its thread 3 times' });
+  ).rejects.toMatchObject({
+    code: 'executor',
+    message: expect.stringContaining('a job lost its thread 3 times'),
+  });
 });
 
-test('the jobs of a lane wait their turn in the thread, even if one of them is given up', async () => {
+test('a thread that is lost while it is idle is replaced', async () => {
+  const started = once(process, 'worker');
+  const executor = threads(1);
+  onTestFinished(executor.close);
+  await withRun(executor, undefined, async (run) => {
+    await performFit(run, 1);
+    await (await started)[0].terminate();
+    expect((await performFit(run, 2)).report.passes).toBe(2);
+  });
+});
+
+test('jobs wait their turn, even if one that waits and the one at work are given up', async () => {
   const executor = threads(1);
   onTestFinished(executor.close);
   await withRun(executor, undefined, async (run) => {
     const [first, second] = [new AbortController(), new AbortController()];
-    await startEndless(run, { lane: 0, signal: first.signal });
-    const notes: string[] = [];
-    const fit = (name: string, signal?: AbortSignal) =>
-      run.perform('fitFold', fitData(run, 2), { lane: 0, signal, onNote: () => notes.push(name) });
-    const [dropped, ...kept] = [fit('dropped', second.signal), ...[...'abcde'].map((name) => fit(name))];
+    await startEndless(run, { signal: first.signal });
+    const dropped = performFit(run, 1e9, { signal: second.signal });
+    const kept = [1, 2, 3].map((passes) => performFit(run, passes));
     second.abort('no');
     await expect(dropped).rejects.toBe('no');
-    await sleep(100);
-    expect(notes).toEqual([]);
     first.abort();
-    for (const { report } of await Promise.all(kept)) expect(report.passes).toBe(2);
-    expect(notes).toEqual(notes.toSorted());
+    expect((await Promise.all(kept)).map(({ report }) => report.passes)).toEqual([1, 2, 3]);
   });
 });

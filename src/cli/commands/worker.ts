@@ -16,7 +16,7 @@ Examples:
   maxmargin cv train.txt --grid C=0.01,0.1,1 --redis redis://10.0.0.5:6379`;
 
 async function run({ redis, threads }: Flags): Promise<void> {
-  const { startWorker } = await import('../../bullmq/index');
+  const { startWorker } = await import('../../parallel/bullmq/index');
   const starting = startWorker({ connection: redis, threads, log: tell });
   const stop = (): Promise<void> =>
     starting.then(

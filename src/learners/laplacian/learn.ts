@@ -75,8 +75,7 @@ export function learnLaplacian(
 ): Promise<ModelFile> {
   const resolved = resolveLaplacianOptions(options);
   if (resolved.executor === undefined) return learn(structure, examples, resolved);
-  return withRun(resolved.executor, resolved.hooks.signal, async (run) => {
-    await run.neighbours?.start(Array.isArray(examples) ? examples.length : run.workers);
-    return learn(structure, examples, resolved, runOn(run));
-  });
+  return withRun(resolved.executor, resolved.hooks.signal, (run) =>
+    learn(structure, examples, resolved, runOn(run)),
+  );
 }

@@ -7,9 +7,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { load, train } from '../../../src';
-import { bullmq } from '../../../src/bullmq';
-import { inProcess } from '../../../src/parallel/in-process';
+import { bullmq } from '../../../src/parallel/bullmq';
 import { workspace } from '../../cli/run';
+import { inProcess } from '../../parallel/in-process';
 import { DIST, useRedis } from '../../parallel/redis';
 import { sentences } from '../../parallel/support';
 import { sameBytes, workloads } from '../workloads';
@@ -18,8 +18,8 @@ const redis = useRedis();
 const { path, read, run, start, succeed, write } = workspace();
 const eventually = (look) => expect.poll(look, { timeout: 30_000, interval: 10 });
 
-const [structure, examples, given] = workloads['graph, relaxed'];
-const options = { ...given, C: 0.1, shards: 3, tolerance: 0.01 };
+const [structure, examples, given] = workloads['trees, second order'];
+const options = { ...given, shards: 3, tolerance: 0.002 };
 const expected = await train(structure, examples, { ...options, executor: inProcess() });
 
 async function expectSameModel(executor, onProgress?) {
@@ -29,7 +29,7 @@ async function expectSameModel(executor, onProgress?) {
   expect(sameBytes(model, expected)).toBe(true);
 }
 
-/** Calls `before` after the second pass, and `during` once the next round's jobs are in Redis. */
+/** Calls `before` after the second pass, and `during` once the next batches are in Redis. */
 async function survives(before, during) {
   let mishap: Promise<void> | undefined;
   const jobs = async () => (await redis.keys()).filter((key) => /:jobs:.*-\d+$/.test(key)).length;
@@ -47,7 +47,7 @@ test('threads', async () => {
   await expectSameModel(threads(2));
 });
 
-test('a worker that is killed with a round in hand', async () => {
+test('a worker that is killed with a batch in hand', async () => {
   const worker = await redis.startWorker({ threads: 2 });
   async function freezeAtWork() {
     worker.kill('SIGCONT');
@@ -89,7 +89,7 @@ const lines = (count) =>
 
 test.each([
   [
-    'a coordinator',
+    'a run with shards',
     300,
     () => `--tolerance 0.05 --shards 2 --redis ${redis.url}`,
     '--tolerance 0.05 --shards 2 --threads 1',

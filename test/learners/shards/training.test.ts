@@ -1,13 +1,19 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { crossValidate, graph, grid, tagger, train } from '../../../src';
-import { inProcess } from '../../../src/parallel/in-process';
-import { examples, sentences, structure } from '../../parallel/support';
+import { inProcess } from '../../parallel/in-process';
+import { examples, structure } from '../../parallel/support';
 import { cycle } from '../../structures/graph/subjects';
 import { settings } from '../conformance';
 import { enumerate, valueAt, weightsOf } from '../objective';
 import { subjects } from '../subjects';
 import { expectBrackets, fit, optimumOf, roundingOf } from '../support';
 import { sameBytes, workloads } from '../workloads';
+
+// Batches must be right for every structure, also where they would not pay.
+vi.mock('../../../src/learners/shards', async (original) => ({
+  ...(await original<object>()),
+  batchingOf: (_, { shards }) => shards && 'all',
+}));
 
 const TOLERANCE = 2e-3;
 const executor = inProcess(2);
@@ -52,7 +58,7 @@ describe.each(Object.entries(settings).filter(([, { isSequence }]) => !isSequenc
 
 describe.each(Object.entries(workloads))('%s', (_, [structure, examples, options]) => {
   test('ends at the optimum of one thread', async () => {
-    const tight = { tolerance: TOLERANCE, ...options };
+    const tight = { scale: false, tolerance: TOLERANCE, ...options };
     const { model, passes } = await fit({ structure, examples }, { ...tight, shards: 2, executor });
     expectSameOptimum(model, await train(structure, examples, tight));
     expectRisingDual(passes);
@@ -72,7 +78,7 @@ test.each(['tagger', 'tagger, seen pairs', 'graph, associative', 'trees'])('adap
   expectSameOptimum(await rest({ shards: 2, executor }), await rest({}));
 });
 
-test('the share of integral solutions is that of all shards', async () => {
+test('the share of integral solutions is that of all examples', async () => {
   // Neighbours are taught to differ, which a triangle's relaxation can have and no labelling can.
   const path = { input: { nodes: [['a'], [], [], [], [], []], edges: grid(6, 1) }, output: [...'xyxyxy'] };
   const triangle = { input: { nodes: [[], [], []], edges: cycle(3) }, output: [...'xyx'], weight: 1e-3 };
@@ -81,10 +87,11 @@ test('the share of integral solutions is that of all shards', async () => {
   expect(report.integral).toBe(0.75);
 });
 
-test('there are never more shards than examples that teach something', async () => {
-  const few = [...sentences(2), { input: [], output: [] }, { ...examples[5], weight: 0 }];
-  const weightsOver = async (shards) => [...(await train(tagger(), few, { shards, executor })).weights()];
-  expect(await weightsOver(50)).toEqual(await weightsOver(2));
+test('the model depends on the count of shards, which may exceed that of the examples', async () => {
+  const weightsOver = async (shards) => [
+    ...(await train(tagger(), examples, { shards, executor })).weights(),
+  ];
+  expect(await weightsOver(500)).not.toEqual(await weightsOver(2));
 });
 
 test('without shards, an executor changes nothing', async () => {

@@ -1,8 +1,8 @@
-import { optionError } from '../../bindings/errors';
-import type { Executor } from '../model/executor';
-import { executorOn } from '../parallel/coordinator';
-import { suggest } from '../structures/option-specs';
-import { describe, isRecord } from '../structures/values';
+import { optionError } from '../../../bindings/errors';
+import type { Executor } from '../../model/executor';
+import { suggest } from '../../structures/option-specs';
+import { describe, isRecord } from '../../structures/values';
+import { executorOn } from '../executor';
 import { ThreadPool } from '../threads/pool';
 import { Server } from './connection';
 import { RedisTransport } from './transport';
@@ -31,7 +31,7 @@ export function bullmq(options: BullmqOptions): Executor {
   if (timeout !== undefined && !(typeof timeout === 'number' && timeout >= 1000))
     throw optionError('timeout must be a number of milliseconds, from 1000 up');
   const server = new Server(connection);
-  return executorOn((supply, signal) => RedisTransport.open(server, timeout, supply, signal));
+  return executorOn((signal) => RedisTransport.open(server, timeout, signal));
 }
 
 /** Does the jobs of every `bullmq()` executor on this Redis, until it is closed. It resolves once it is connected. */

@@ -1,10 +1,10 @@
 // Reaches Redis, and words what went wrong. No error of ioredis is passed on, for they can hold the password.
 
 import type { Redis, RedisOptions } from 'ioredis';
-import { type MaxMarginError, optionError } from '../../bindings/errors';
-import { isFake } from '../model/timers';
-import { executorError } from '../parallel/wire';
-import { isRecord } from '../structures/values';
+import { type MaxMarginError, optionError } from '../../../bindings/errors';
+import { isFake } from '../../model/timers';
+import { isRecord } from '../../structures/values';
+import { executorError } from '../wire';
 import type { Connection } from './types';
 
 const RETRY_MILLISECONDS = 250;
@@ -20,7 +20,7 @@ const FIXED: RedisOptions = {
   autoResubscribe: true,
   enableAutoPipelining: false,
   stringNumbers: false,
-  // Waiting for a job or a letter looks like a timeout.
+  // Waiting for a job or a message looks like a timeout.
   commandTimeout: undefined,
   socketTimeout: undefined,
   disconnectTimeout: 100,

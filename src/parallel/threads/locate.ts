@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
-import { version } from '../../package.json';
-import { executorError } from '../parallel/wire';
+import { version } from '../../../package.json';
+import { executorError } from '../wire';
 
 /** The URL of dist/thread.js. It goes by the package's name, which also leads there from a user's bundle. */
 export function threadUrl(): string {

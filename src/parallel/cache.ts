@@ -1,0 +1,27 @@
+import { clearTimeout, setTimeout } from 'node:timers';
+
+const KEPT_MILLISECONDS = 10_000;
+
+/** Calls `make` once for each object, and keeps the result for as long as the object lives. */
+export function memoize<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const values = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!values.has(key)) values.set(key, make(key));
+    return values.get(key) as Value;
+  };
+}
+
+/** A worker is not told when a run ends, so it drops a shared value some time after the last job that kept it. */
+export class ExpiringCache<Value> {
+  readonly #entries = new Map<string, { readonly value: Value; readonly timer: NodeJS.Timeout }>();
+
+  get(key: string): Value | undefined {
+    return this.#entries.get(key)?.value;
+  }
+
+  keep(key: string, value: Value): void {
+    clearTimeout(this.#entries.get(key)?.timer);
+    const timer = setTimeout(() => this.#entries.delete(key), KEPT_MILLISECONDS).unref();
+    this.#entries.set(key, { value, timer });
+  }
+}

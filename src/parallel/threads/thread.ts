@@ -1,0 +1,15 @@
+// The entry of each thread, built as dist/thread.js.
+
+import type { MessagePort } from 'node:worker_threads';
+import { performJob } from '../tasks';
+import type { Job } from '../wire';
+
+export interface Request {
+  readonly job: Job;
+  /** Where notes go, if they are wanted. */
+  readonly port?: MessagePort;
+}
+
+export default function perform({ job, port }: Request): Promise<Uint8Array> {
+  return performJob(job, port && ((note) => port.postMessage(note)));
+}

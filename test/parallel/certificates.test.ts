@@ -1,0 +1,61 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { dependencyTree, grammar, graph, train } from '../../src';
+import { threads } from '../../src/parallel/threads';
+import { memory, sameBytes, workloads } from '../learners/workloads';
+import { inProcess } from './in-process';
+
+const many = (name: string, count = 64) => {
+  const [, examples] = workloads[name];
+  return Array.from({ length: count }, (_, i) => ({ ...examples[i % examples.length], weight: i % 9 }));
+};
+const graphs = many('graph, relaxed');
+const relaxed = graph({ inference: 'lp' });
+const erratic = () => inProcess(3, { isErratic: true });
+
+test.each([
+  ['smo', relaxed, graphs, {}],
+  ['frank-wolfe', relaxed, graphs, { solver: 'frank-wolfe' }],
+  ['cutting-plane', relaxed, graphs, { solver: 'cutting-plane' }],
+  ['subgradient', relaxed, graphs, { solver: 'subgradient' }],
+  ['min-max', relaxed, graphs, { solver: 'min-max' }],
+  ['costs and rare attributes', relaxed, graphs, { costs: { y0: 2 }, minCount: 12 }],
+  ['a Laplace prior', relaxed, graphs, { learner: 'maxendnet' }],
+  ['a second-order parser', dependencyTree({ order: 2 }), many('trees, second order'), {}],
+  ['a grammar', grammar(), many('grammar'), {}],
+  ['a CRF of a grammar', grammar(), many('grammar'), { learner: 'crf', solver: 'frank-wolfe' }],
+])(
+  'workers do the inference of certificates, and the model is the same: %s',
+  async (_, structure, examples, given) => {
+    const options = { tolerance: 0, maxPasses: 6, ...given };
+    const executor = erratic();
+    const model = await train(structure, examples.values(), { ...options, executor });
+    expect(executor.jobs()).toBeGreaterThan(50);
+    expect(sameBytes(model, await train(structure, examples, options))).toBe(true);
+  },
+);
+
+test('so it is on real threads, and for a run that resumes without them', async () => {
+  const executor = threads(2);
+  onTestFinished(executor.close);
+  const checkpoint = memory();
+  const options = { solver: 'cutting-plane', C: 100, tolerance: 0, maxPasses: 5 } as const;
+  await train(relaxed, graphs, {
+    ...options,
+    executor,
+    checkpoint,
+    onProgress: ({ pass }) => pass === 3 && 'stop',
+  });
+  const resumed = await train(relaxed, graphs, { ...options, checkpoint });
+  expect(sameBytes(resumed, await train(relaxed, graphs, options))).toBe(true);
+});
+
+test.each([
+  ['graph, associative', {}],
+  ['tagger', { shards: 2 }],
+  ['graph, relaxed', { learner: 'perceptron' }],
+])('the caller works alone on %s with %o', async (name, given) => {
+  const [structure, examples] = workloads[name];
+  const executor = erratic();
+  await train(structure, examples, { ...given, maxPasses: 3, executor });
+  expect(executor.jobs()).toBe(0);
+});
