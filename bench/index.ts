@@ -1,10 +1,10 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { version } from '../package.json';
-import { hasData, skipMessage } from './data';
-import { timed } from './measure';
-import { printParagraph, showSeconds, tell } from './report';
-import type { Settings, Suite } from './suite';
+import { hasData, skipMessage } from './data/sets';
+import { timed } from './harness/measure';
+import { printParagraph, showSeconds, tell } from './harness/report';
+import type { Settings, Suite } from './harness/suite';
 import { accuracy } from './suites/accuracy';
 import { alignment } from './suites/alignment';
 import { chunking } from './suites/chunking';

@@ -15,7 +15,7 @@ import type { StateCalls } from './state-calls';
 import type { TextCalls } from './text-calls';
 import type { WeightCalls } from './weight-calls';
 
-/** In the order of `Stage` in assembly/solvers/training.ts. */
+/** In the order of `Stage` in assembly/train/training.ts. */
 export const STAGES = ['pass', 'rebuild', 'certify'] as const;
 
 /** In the order of their namesakes in assembly/api/training.ts and assembly/api/kernel.ts. */

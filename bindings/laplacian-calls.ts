@@ -1,6 +1,6 @@
 import type { PacketWriter } from './packet';
 
-/** In the order of `EdgeMode` in assembly/laplacian/interior-point.ts. */
+/** In the order of `EdgeMode` in assembly/structures/laplacian/interior-point.ts. */
 export const EDGE_MODES = ['fixed', 'nonneg', 'abs'] as const;
 
 /** The functions of assembly/api/laplacian.ts. */

@@ -1,5 +1,5 @@
 // Features for linking an English word to a French one, after Taskar, Lacoste-Julien and Klein (2005).
-import type { SentencePair } from '../bench/hansards';
+import type { SentencePair } from '../bench/data/hansards';
 
 /** A word in at least this share of the sentences gets weights for its pairings with the other such words. */
 const COMMON_SHARE = 0.05;

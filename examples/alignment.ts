@@ -1,7 +1,7 @@
 // Aligns the words of English and French sentences from the Canadian Hansards, with links by Och and Ney (2000).
 import { evaluate, matching, train } from 'maxmargin';
-import { hasData, skipMessage } from '../bench/data';
-import { alignedPairs, sentencePairs } from '../bench/hansards';
+import { alignedPairs, sentencePairs } from '../bench/data/hansards';
+import { hasData, skipMessage } from '../bench/data/sets';
 import { candidateMaker } from './alignment-features';
 
 if (!hasData('hansards')) {

@@ -7,10 +7,10 @@
 import { writeFileSync } from 'node:fs';
 import { evaluate, laplacian, train } from 'maxmargin';
 import { PNG } from 'pngjs';
-import { hasData } from '../bench/data';
-import { madeUpScene } from '../bench/depth/made-up';
-import { scene2006 } from '../bench/depth/scenes';
-import { STEP, stereoExample } from '../bench/depth/stereo';
+import { madeUpScene } from '../bench/data/depth/made-up';
+import { scene2006 } from '../bench/data/depth/scenes';
+import { STEP, stereoExample } from '../bench/data/depth/stereo';
+import { hasData } from '../bench/data/sets';
 
 const [scene, ...others] = hasData('depth')
   ? ['Baby3', 'Bowling2', 'Cloth3', 'Lampshade1', 'Rocks1', 'Wood1'].map(scene2006)

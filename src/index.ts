@@ -1,28 +1,16 @@
 export { InputError, LimitError, MaxMarginError, ModelError, type Place } from '../bindings/errors';
-export { compactQp } from './learners/compact-qp';
-export {
-  type CrossValidateOptions,
-  type CrossValidation,
-  crossValidate,
-  type Grid,
-  type SettingResult,
-} from './learners/cross-validate';
-export type { Fold } from './learners/folds';
-export type { LaplacianTrainOptions } from './learners/laplacian/options';
-export type { Checkpoint, Prior, Progress, TrainOptions } from './learners/options';
-export { train } from './learners/train';
-export { calibrate } from './model/calibrate';
-export { evaluate } from './model/evaluate';
-export type { Executor } from './model/executor';
+export { calibrate } from './analysis/calibrate';
+export { evaluate } from './analysis/evaluate';
+export type { PacBayes, PacBayesOptions } from './analysis/posterior/pac-bayes';
+export type { Posterior, PosteriorWeight } from './analysis/posterior/posterior';
+export { type PruneOptions, prune } from './analysis/prune';
+export { type Uncertain, type UncertainOptions, uncertain } from './analysis/uncertain';
+export type { Weight, WeightOptions } from './analysis/weights/weights';
+export type { Executor } from './base/executor';
 export type { Kernel } from './model/kernel';
 export { load } from './model/load';
-export type { PacBayes, PacBayesOptions } from './model/pac-bayes';
-export type { Posterior, PosteriorWeight } from './model/posterior';
-export { type PruneOptions, prune } from './model/prune';
 export type { Model, PredictManyOptions, Report } from './model/types';
-export { type Uncertain, type UncertainOptions, uncertain } from './model/uncertain';
-export type { Weight, WeightOptions } from './model/weights';
-export { type Chain, type ChainOptions, chain } from './structures/chain';
+export { type Chain, type ChainOptions, chain } from './structures/chain/index';
 export { custom } from './structures/custom/index';
 export type {
   Custom,
@@ -31,7 +19,7 @@ export type {
   FeatureContribution,
   Scorer,
 } from './structures/custom/types';
-export { dependencyTree } from './structures/dependency/tree';
+export { dependencyTree } from './structures/dependency/index';
 export type {
   ArcContribution,
   Dependencies,
@@ -42,8 +30,13 @@ export type {
   HeadChoice,
   TreeConstraints,
 } from './structures/dependency/types';
-export { type Extractor, type ExtractorOptions, extractor, type TextSpan } from './structures/extractor';
-export { grammar } from './structures/grammar/grammar';
+export {
+  type Extractor,
+  type ExtractorOptions,
+  extractor,
+  type TextSpan,
+} from './structures/extractor/index';
+export { grammar } from './structures/grammar/index';
 export type {
   Bracket,
   BracketContribution,
@@ -58,7 +51,8 @@ export { type GridOptions, grid } from './structures/graph/grid';
 export { graph } from './structures/graph/index';
 export type { Edge, GraphInput } from './structures/graph/input';
 export type { Graph, GraphConstraints, GraphEvaluation, GraphOptions } from './structures/graph/types';
-export { laplacian } from './structures/laplacian/laplacian';
+export { laplacian } from './structures/laplacian/index';
+export type { LaplacianTrainOptions } from './structures/laplacian/train/options';
 export type {
   EstimatePart,
   Laplacian,
@@ -75,9 +69,8 @@ export {
   matching,
   type PairScore,
 } from './structures/matching/index';
-export type { Span } from './structures/measures';
-export { type Multiclass, type MulticlassOptions, multiclass } from './structures/multiclass';
-export { multilabel } from './structures/multilabel/multilabel';
+export { type Multiclass, type MulticlassOptions, multiclass } from './structures/multiclass/index';
+export { multilabel } from './structures/multilabel/index';
 export type {
   Multilabel,
   MultilabelConstraints,
@@ -85,9 +78,8 @@ export type {
   MultilabelEvaluation,
   MultilabelOptions,
 } from './structures/multilabel/types';
-export { spans } from './structures/spans';
-export { type Tagger, type TaggerOptions, tagger } from './structures/tagger';
-export { type TextToken, type TokenizeOptions, tokenize } from './structures/tokenize';
+export type { Span } from './structures/shared/labels/measures';
+export { type Tagger, type TaggerOptions, tagger } from './structures/tagger/index';
 export type {
   Attribute,
   Choice,
@@ -103,3 +95,16 @@ export type {
   Structure,
   Token,
 } from './structures/types';
+export { spans } from './text/schemes/spans';
+export { type TextToken, type TokenizeOptions, tokenize } from './text/tokenize';
+export { compactQp } from './train/compact-qp/compact-qp';
+export {
+  type CrossValidateOptions,
+  type CrossValidation,
+  crossValidate,
+  type Grid,
+  type SettingResult,
+} from './train/cross-validation/cross-validate';
+export type { Fold } from './train/cross-validation/folds';
+export type { Checkpoint, Prior, Progress, TrainOptions } from './train/options/options';
+export { train } from './train/train';

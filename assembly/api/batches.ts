@@ -3,9 +3,9 @@
 import { LinearFeatures } from '../features/linear';
 import { Archive } from '../numeric/archive';
 import { Random } from '../numeric/random';
-import { gaussianPrior } from '../priors/gaussian';
-import { BatchedProblem } from '../solvers/batched-problem';
-import { Stage } from '../solvers/training';
+import { gaussianPrior } from '../train/priors/gaussian';
+import { BatchedProblem } from '../train/solvers/batched-problem';
+import { Stage } from '../train/training';
 import { archive, setArchiveResult } from './checkpoint';
 import { examples, packet, structure } from './state';
 import { training } from './training';

@@ -1,12 +1,12 @@
 // Chains: the structure, and its algorithms on scores that the host wrote, which need no model.
 
-import { ForwardBackward } from '../inference/forward-backward';
-import { NBest } from '../inference/n-best';
-import { Tempering } from '../inference/tempering';
-import { Trellis } from '../inference/trellis';
+import { ForwardBackward } from '../inference/chain/forward-backward';
+import { NBest } from '../inference/chain/n-best';
+import { Trellis } from '../inference/chain/trellis';
+import { Tempering } from '../inference/shared/tempering';
 import { Doubles, Floats } from '../numeric/vector';
-import { Chain } from '../structures/chain';
-import { Multiclass } from '../structures/multiclass';
+import { Chain } from '../structures/chain/chain';
+import { Multiclass } from '../structures/chain/multiclass';
 import { answer, examples, integers, packet, useStructure } from './state';
 
 const trellis = new Trellis(0);

@@ -1,7 +1,7 @@
 // Takes the state of a training run out and puts it back, and tells one run's data from another's.
 
 import { Archive } from '../numeric/archive';
-import { transferItem } from '../solvers/state';
+import { transferItem } from '../train/state';
 import { answer, examples, integers, packet } from './state';
 import { training } from './training';
 

@@ -1,6 +1,6 @@
 // Hands the host the pieces of the compact QP, an example at a time, once training is set up for min-max.
 
-import { Parts } from '../features/parts';
+import { Parts } from '../features/store/parts';
 import { refuse } from '../host';
 import { Row } from '../numeric/simd';
 import { Floats, Ints } from '../numeric/vector';

@@ -1,6 +1,6 @@
 // The structure whose outputs only the host knows.
 
-import { Custom } from '../structures/custom';
+import { Custom } from '../structures/custom/custom';
 import { examples, packet, reader, useStructure } from './state';
 
 export let custom: Custom | null = null;

@@ -1,8 +1,8 @@
 // Sets up dependency trees, and adds their sentences.
 
-import { ArcFeatures } from '../features/arc-features';
-import { ArcTemplates } from '../features/arc-templates';
-import { Parts } from '../features/parts';
+import { Parts } from '../features/store/parts';
+import { ArcFeatures } from '../structures/dependency/arc-features';
+import { ArcTemplates } from '../structures/dependency/arc-templates';
 import { KeptArcs } from '../structures/dependency/kept-arcs';
 import { LabelledArcs } from '../structures/dependency/labelled-arcs';
 import { SecondOrderTree } from '../structures/dependency/second-order';

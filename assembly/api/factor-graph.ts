@@ -5,7 +5,7 @@ import { CountFactor } from '../inference/lp/count-factor';
 import { FactorLp } from '../inference/lp/factor-lp';
 import { NetworkLp } from '../inference/lp/network-lp';
 import { TableFactor } from '../inference/lp/table-factor';
-import { Network } from '../inference/network';
+import { Network } from '../inference/network/network';
 import { Row } from '../numeric/simd';
 import { Doubles, Ints } from '../numeric/vector';
 import { answer, packet } from './state';

@@ -1,8 +1,8 @@
 // Fits TF-IDF to the texts of stored examples, whose first sites are of table 0.
 
-import { TableWriter } from '../features/table-writer';
 import { DocumentFrequencies } from '../features/text/fit-idf';
 import { removeNames } from '../features/text/remove-names';
+import { TableWriter } from '../features/weights/table-writer';
 import { Ints } from '../numeric/vector';
 import { answer, examples, packet } from './state';
 

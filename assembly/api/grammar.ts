@@ -5,11 +5,11 @@ import { Cky } from '../inference/chart/cky';
 import { InsideOutside } from '../inference/chart/inside-outside';
 import { NBestParses } from '../inference/chart/n-best';
 import { Rules } from '../inference/chart/rules';
-import { Tempering } from '../inference/tempering';
+import { Tempering } from '../inference/shared/tempering';
 import { Quad } from '../numeric/simd';
 import { Doubles, Floats } from '../numeric/vector';
-import { Grammar } from '../structures/grammar';
-import { GrammarSites } from '../structures/grammar-sites';
+import { Grammar } from '../structures/grammar/grammar';
+import { GrammarSites } from '../structures/grammar/grammar-sites';
 import { answer, examples, integers, packet, useStructure } from './state';
 
 const rules = new Rules();

@@ -1,6 +1,6 @@
 // Puts sites and examples into the store.
 
-import { Templates } from '../features/templates';
+import { Templates } from '../features/text/templates';
 import { answer, examples, integers, packet, reader } from './state';
 
 const POSITIONS_AT_ONCE = 256;

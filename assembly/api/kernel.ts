@@ -2,7 +2,7 @@
 
 import { JensenTsallis, Kernel, Polynomial, Rbf } from '../features/kernel/kernels';
 import { SupportVectors } from '../features/kernel/support-vectors';
-import { TableReader } from '../features/table-reader';
+import { TableReader } from '../features/weights/table-reader';
 import { examples, packet } from './state';
 
 export let kernel: Kernel | null = null;

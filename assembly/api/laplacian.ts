@@ -1,12 +1,12 @@
 // Laplacian CRFs. All numbers in these packets and results are f64, but for counts and the ends of edges.
 
-import { Cholesky } from '../laplacian/cholesky';
-import { addGram, addTransposed, multiply } from '../laplacian/dense';
-import { Design, Image } from '../laplacian/image';
-import { ImageTerm } from '../laplacian/image-term';
-import { InteriorPoint } from '../laplacian/interior-point';
-import { TotalVariation } from '../laplacian/total-variation';
 import { Doubles } from '../numeric/vector';
+import { Cholesky } from '../structures/laplacian/cholesky';
+import { addGram, addTransposed, multiply } from '../structures/laplacian/dense';
+import { Design, Image } from '../structures/laplacian/image';
+import { ImageTerm } from '../structures/laplacian/image-term';
+import { InteriorPoint } from '../structures/laplacian/interior-point';
+import { TotalVariation } from '../structures/laplacian/total-variation';
 import { answer, packet, setResult } from './state';
 
 /** Made on first use, so that other structures do not pay for it. */

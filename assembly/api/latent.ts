@@ -1,11 +1,11 @@
 // Training on outputs that are known only in part: the steps between the rounds of an ordinary solver.
 
 import { now } from '../host';
-import { Guesser } from '../latent/guesser';
-import { LabelShares } from '../latent/label-shares';
-import { Knowledge, PartlyKnown } from '../latent/partly-known';
-import { SubStates } from '../latent/sub-states';
 import { Doubles, Ints } from '../numeric/vector';
+import { Guesser } from '../train/latent/guesser';
+import { LabelShares } from '../train/latent/label-shares';
+import { Knowledge, PartlyKnown } from '../train/latent/partly-known';
+import { SubStates } from '../train/latent/sub-states';
 import { answer, examples, figures, packet, structure, useStructure } from './state';
 import { linear, training } from './training';
 

@@ -1,9 +1,9 @@
 // Matchings: the structure, and its algorithms on scores that the host wrote, which need no model.
 
-import { Matcher } from '../inference/matching';
-import { MatchingRanking } from '../inference/matching-n-best';
+import { Matcher } from '../inference/matching/matching';
+import { MatchingRanking } from '../inference/matching/matching-n-best';
 import { Doubles, Ints } from '../numeric/vector';
-import { Matching } from '../structures/matching';
+import { Matching } from '../structures/matching/matching';
 import { answer, examples, integers, packet, useStructure } from './state';
 
 const ends = new Ints();

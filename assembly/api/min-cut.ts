@@ -1,6 +1,6 @@
 // Minimum cuts of capacities that the host wrote, which need no model.
 
-import { MaxFlow } from '../inference/max-flow';
+import { MaxFlow } from '../inference/network/max-flow';
 import { integers, packet, setResult } from './state';
 
 const flow = new MaxFlow();

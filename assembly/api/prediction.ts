@@ -1,12 +1,12 @@
 // Loads a model and answers questions about the one example in the store.
 
 import { LinearFeatures } from '../features/linear';
-import { Parts } from '../features/parts';
-import { TableReader } from '../features/table-reader';
-import { Tempering } from '../inference/tempering';
+import { Parts } from '../features/store/parts';
+import { TableReader } from '../features/weights/table-reader';
+import { Tempering } from '../inference/shared/tempering';
 import { Doubles, Floats } from '../numeric/vector';
-import { gaussianPrior } from '../priors/gaussian';
-import { Chain } from '../structures/chain';
+import { Chain } from '../structures/chain/chain';
+import { gaussianPrior } from '../train/priors/gaussian';
 import { supportVectors } from './kernel';
 import { answer, examples, integers, packet, structure } from './state';
 

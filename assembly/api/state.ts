@@ -1,7 +1,7 @@
 // One instance holds one model or one training run. This is what its exported functions share.
 
-import { SiteReader } from '../features/site-reader';
-import { Store } from '../features/store';
+import { SiteReader } from '../features/store/site-reader';
+import { Store } from '../features/store/store';
 import { Packet } from '../numeric/packet';
 import { Doubles, Ints, Vector } from '../numeric/vector';
 import { Structure } from '../structures/structure';

@@ -1,7 +1,7 @@
 // Reads and builds rows of weights. A state here is unpadded: line · columns + column.
 
-import { Table } from '../features/table';
-import { listRow, TableWriter } from '../features/table-writer';
+import { Table } from '../features/weights/table';
+import { listRow, TableWriter } from '../features/weights/table-writer';
 import { Ints } from '../numeric/vector';
 import { answer, examples, figures, integers, packet } from './state';
 

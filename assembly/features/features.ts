@@ -1,6 +1,6 @@
 import { Ints } from '../numeric/vector';
-import { Parts } from './parts';
-import { Store } from './store';
+import { Parts } from './store/parts';
+import { Store } from './store/store';
 
 /** The rows of so many sites fit in the cache together. */
 const SITES_AT_ONCE = 64;

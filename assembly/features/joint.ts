@@ -1,10 +1,10 @@
 import { Quad, Row } from '../numeric/simd';
 import { Floats, Ints } from '../numeric/vector';
-import { Prior } from '../priors/prior';
+import { Prior } from '../train/priors/prior';
 import { LinearFeatures } from './linear';
-import { Parts } from './parts';
-import { Store } from './store';
-import { CONSTANT_ROW } from './table';
+import { Parts } from './store/parts';
+import { Store } from './store/store';
+import { CONSTANT_ROW } from './weights/table';
 
 /** The first quad of an example's parts is its site's own row. */
 const FIRST_PART = 4;

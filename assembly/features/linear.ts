@@ -1,16 +1,16 @@
 import { Row } from '../numeric/simd';
 import { Floats, Ints } from '../numeric/vector';
-import { NonNegativePrior } from '../priors/non-negative';
-import { Prior } from '../priors/prior';
-import { Accumulator } from './accumulate';
-import { ColumnSum } from './column-sum';
-import { Direction } from './direction';
+import { NonNegativePrior } from '../train/priors/non-negative';
+import { Prior } from '../train/priors/prior';
 import { Features } from './features';
-import { Part, Parts } from './parts';
-import { CACHED_SLOTS, Prefetcher } from './prefetch';
-import { RowSum } from './row-sum';
-import { Store } from './store';
-import { Table } from './table';
+import { Part, Parts } from './store/parts';
+import { Store } from './store/store';
+import { Accumulator } from './weights/accumulate';
+import { ColumnSum } from './weights/column-sum';
+import { Direction } from './weights/direction';
+import { CACHED_SLOTS, Prefetcher } from './weights/prefetch';
+import { RowSum } from './weights/row-sum';
+import { Table } from './weights/table';
 
 /** A site with no more weights than this is scored whole, though only one of its parts is asked for. */
 const FEW_WEIGHTS = 1024;

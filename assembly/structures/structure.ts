@@ -1,10 +1,10 @@
-import { Parts } from '../features/parts';
-import { Store } from '../features/store';
+import { Parts } from '../features/store/parts';
+import { Store } from '../features/store/store';
 import { Archive } from '../numeric/archive';
 import { Packet } from '../numeric/packet';
 import { Doubles, Ints } from '../numeric/vector';
-import { CostLayers } from './cost-layers';
 import { Polytope } from './polytope';
+import { CostLayers } from './shared/cost-layers';
 
 /** What outputs there are, if each example is one site. */
 export enum LoneSite {

@@ -3,12 +3,12 @@
 
 import { JensenTsallis, Kernel, Polynomial, Rbf } from '../../assembly/features/kernel/kernels';
 import { Point } from '../../assembly/features/kernel/points';
-import { Store } from '../../assembly/features/store';
-import { Table } from '../../assembly/features/table';
-import { Weights } from '../../assembly/features/weights';
-import { ForwardBackward } from '../../assembly/inference/forward-backward';
-import { Trellis } from '../../assembly/inference/trellis';
-import { Viterbi } from '../../assembly/inference/viterbi';
+import { Store } from '../../assembly/features/store/store';
+import { Table } from '../../assembly/features/weights/table';
+import { Weights } from '../../assembly/features/weights/weights';
+import { ForwardBackward } from '../../assembly/inference/chain/forward-backward';
+import { Trellis } from '../../assembly/inference/chain/trellis';
+import { Viterbi } from '../../assembly/inference/chain/viterbi';
 import { Exp } from '../../assembly/numeric/exp';
 import { Log } from '../../assembly/numeric/log';
 import { Matrix } from '../../assembly/numeric/matrix';

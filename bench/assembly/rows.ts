@@ -1,8 +1,8 @@
 // Sums and updates of rows of weights, in the shape of a CoNLL-2000 chunker, and plain reads of the same memory.
 
-import { Accumulator } from '../../assembly/features/accumulate';
-import { Table } from '../../assembly/features/table';
-import { Weights } from '../../assembly/features/weights';
+import { Accumulator } from '../../assembly/features/weights/accumulate';
+import { Table } from '../../assembly/features/weights/table';
+import { Weights } from '../../assembly/features/weights/weights';
 import { Quad, Row } from '../../assembly/numeric/simd';
 import { Floats, Ints } from '../../assembly/numeric/vector';
 import { answer, draw, fill, uniform } from './draws';

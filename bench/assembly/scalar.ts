@@ -2,7 +2,7 @@
 
 // The quicker of the standard library's two forms; `Mathf` takes the smaller one in this build.
 import { expf_lut as exp, logf_lut as log } from 'util/math';
-import { Trellis } from '../../assembly/inference/trellis';
+import { Trellis } from '../../assembly/inference/chain/trellis';
 import { Row } from '../../assembly/numeric/simd';
 import { Floats, Ints } from '../../assembly/numeric/vector';
 

@@ -1,8 +1,8 @@
 // A part-of-speech tagger trained on news goes on to other genres, with default options.
 import { type Model, type Tagger, tagger, train } from 'maxmargin';
-import { conll2000, udPos } from '../data';
-import { printTable } from '../report';
-import { tokenAccuracy } from '../score';
+import { conll2000, udPos } from '../data/sets';
+import { printTable } from '../harness/report';
+import { tokenAccuracy } from '../harness/score';
 import { brown, type Sentence } from './brown';
 import type { Experiment } from './experiment';
 import { draw } from './plot';

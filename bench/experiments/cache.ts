@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cpuSeconds } from '../measure';
-import { tell } from '../report';
+import { cpuSeconds } from '../harness/measure';
+import { tell } from '../harness/report';
 
 /** Returns the stored result for `key`, or else does the work. Both are JSON, and the key names every input. */
 export type Cache = <Result>(key: unknown, work: () => Promise<Result>) => Promise<Result>;

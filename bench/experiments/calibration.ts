@@ -1,7 +1,7 @@
 // The token marginals of a calibrated M3N beside those of a CRF, all with default options.
 import { type Chain, calibrate, chain, type Structure, type Tagger, tagger, train } from 'maxmargin';
-import { type Sequence, udPos } from '../data';
-import { printTable } from '../report';
+import { type Sequence, udPos } from '../data/sets';
+import { printTable } from '../harness/report';
 import type { Experiment } from './experiment';
 import { ocrWords } from './ocr-fits';
 import { draw } from './plot';

@@ -1,4 +1,4 @@
-import type { DataName } from '../data';
+import type { DataName } from '../data/sets';
 import type { Cache } from './cache';
 
 export interface Experiment {

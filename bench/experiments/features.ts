@@ -1,7 +1,7 @@
 // Which weights each learner keeps when every letter gets as many random pixels as real ones.
 import { chain, train } from 'maxmargin';
-import { printTable } from '../report';
-import { tokenAccuracy } from '../score';
+import { printTable } from '../harness/report';
+import { tokenAccuracy } from '../harness/score';
 import type { Experiment } from './experiment';
 import { choose, fit, type Options, ocrWords, STOPPING, type Word } from './ocr-fits';
 import { draw } from './plot';

@@ -1,7 +1,7 @@
 // What hidden states, unlabelled data and choosing what to label gain over their baselines.
 import { chain, evaluate, graph, multiclass, train, uncertain } from 'maxmargin';
-import { cora } from '../graph-data';
-import { printTable } from '../report';
+import { cora } from '../data/graphs';
+import { printTable } from '../harness/report';
 import type { Cache } from './cache';
 import type { Experiment } from './experiment';
 import { ocrWords, type Word } from './ocr-fits';

@@ -1,8 +1,8 @@
 import { Argument, Command } from 'commander';
-import { hasData, skipMessage } from '../data';
-import { cpuSeconds } from '../measure';
-import { fromRoot } from '../paths';
-import { printParagraph, showSeconds, tell } from '../report';
+import { hasData, skipMessage } from '../data/sets';
+import { cpuSeconds } from '../harness/measure';
+import { fromRoot } from '../harness/paths';
+import { printParagraph, showSeconds, tell } from '../harness/report';
 import { adapt } from './adapt';
 import { openCache } from './cache';
 import { calibration } from './calibration';

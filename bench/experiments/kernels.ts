@@ -1,5 +1,5 @@
 // Train on one OCR fold and test on the other nine: SVM, CRF and M3N, by kernel.
-import { printParagraph, printTable } from '../report';
+import { printParagraph, printTable } from '../harness/report';
 import type { Experiment } from './experiment';
 import { choose, errorsOf, fit, type Learner, ocrWords, showCapped } from './ocr-fits';
 import { draw } from './plot';

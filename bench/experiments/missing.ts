@@ -1,8 +1,8 @@
 // Training on sequences from which most labels were removed, against two ways of doing without.
 import { type Chain, chain, type Example, evaluate, type Features, tagger, train } from 'maxmargin';
-import { CHUNKING_TEMPLATES } from '../chunking-templates';
-import { conll2000, type Sequence } from '../data';
-import { printTable } from '../report';
+import { CHUNKING_TEMPLATES } from '../data/chunking-templates';
+import { conll2000, type Sequence } from '../data/sets';
+import { printTable } from '../harness/report';
 import type { Experiment } from './experiment';
 import { ocrWords } from './ocr-fits';
 import { draw } from './plot';

@@ -1,7 +1,7 @@
 // What the OCR experiments share: the words, one fit, and the choice of a constant.
 import { chain, multiclass, type TrainOptions, train } from 'maxmargin';
-import { ocr, type Sequence } from '../data';
-import { tokenAccuracy } from '../score';
+import { ocr, type Sequence } from '../data/sets';
+import { tokenAccuracy } from '../harness/score';
 import type { Cache } from './cache';
 import { inTurn, type Split } from './sampling';
 

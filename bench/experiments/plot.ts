@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { parse, View } from 'vega';
 import { type Config, compile, type TopLevelSpec } from 'vega-lite';
-import { fromRoot } from '../paths';
-import { tell } from '../report';
+import { fromRoot } from '../harness/paths';
+import { tell } from '../harness/report';
 
 /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
 const COLOURS = ['#0072b2', '#e69f00', '#009e73', '#d55e00', '#cc79a7', '#56b4e9', '#000000'];

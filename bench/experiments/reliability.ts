@@ -1,5 +1,5 @@
 // How well the probabilities of tokens' labels match how often they are right.
-import type { Sequence } from '../data';
+import type { Sequence } from '../data/sets';
 import { range } from './sampling';
 import { mean } from './statistics';
 

@@ -1,5 +1,5 @@
 // Letter error over the lecture's grids of regularisation constants.
-import { printTable } from '../report';
+import { printTable } from '../harness/report';
 import type { Experiment } from './experiment';
 import { errorsOf, fit, type Learner, ocrWords, showCapped } from './ocr-fits';
 import { draw } from './plot';

@@ -1,8 +1,8 @@
 // The duality gap against time, for every solver, on one OCR fold.
 
 import { chain, train } from 'maxmargin';
-import { cpuSeconds } from '../measure';
-import { printTable, showSeconds } from '../report';
+import { cpuSeconds } from '../harness/measure';
+import { printTable, showSeconds } from '../harness/report';
 import type { Experiment } from './experiment';
 import { type Options, ocrWords, type Word } from './ocr-fits';
 import { draw } from './plot';

@@ -1,5 +1,5 @@
 // Ten-fold cross-validation on random subsets of the OCR words.
-import { printTable } from '../report';
+import { printTable } from '../harness/report';
 import type { Experiment } from './experiment';
 import { choose, errorsOf, fit, ocrWords, showCapped } from './ocr-fits';
 import { draw } from './plot';

@@ -1,8 +1,8 @@
-import { type Measured, measure } from '../measure';
-import { writeScratch } from '../paths';
-import { python } from '../python';
-import { run } from '../run';
-import type { Predictions } from '../score';
+import { type Measured, measure } from '../harness/measure';
+import { writeScratch } from '../harness/paths';
+import { python } from '../harness/python';
+import { run } from '../harness/run';
+import type { Predictions } from '../harness/score';
 
 /** A gzipped column file with a file of CRF++ templates, or a file from `writeAttributes`. */
 export interface Source {

@@ -1,7 +1,7 @@
-import type { Sequence } from '../data';
-import { fromRoot, scratchPath, writeScratch } from '../paths';
-import { run } from '../run';
-import type { Predictions } from '../score';
+import type { Sequence } from '../data/sets';
+import { fromRoot, scratchPath, writeScratch } from '../harness/paths';
+import { run } from '../harness/run';
+import type { Predictions } from '../harness/score';
 import { activeFeatures } from './binary-features';
 
 type Words = readonly Sequence<number[]>[];

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { timed } from '../measure';
-import { scratchPath, writeScratch } from '../paths';
-import { run } from '../run';
+import { timed } from '../harness/measure';
+import { scratchPath, writeScratch } from '../harness/paths';
+import { run } from '../harness/run';
 
 export interface Instance {
   /** Ascending, from 1. */

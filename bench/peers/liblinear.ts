@@ -1,5 +1,5 @@
-import { scratchPath, writeScratch } from '../paths';
-import { run } from '../run';
+import { scratchPath, writeScratch } from '../harness/paths';
+import { run } from '../harness/run';
 import { activeFeatures } from './binary-features';
 
 /** The dual objective at which LIBLINEAR's Crammer-Singer SVM ends, on vectors of zeros and ones. */

@@ -1,5 +1,5 @@
-import { fromRoot, scratchPath, writeScratch } from '../paths';
-import { run } from '../run';
+import { fromRoot, scratchPath, writeScratch } from '../harness/paths';
+import { run } from '../harness/run';
 
 export interface Graph {
   source: Float64Array;

@@ -1,11 +1,19 @@
 import { tagger, train } from 'maxmargin';
-import { countTokens, ingredients, type Sequence, udPos, usAddresses } from '../data';
-import { timed } from '../measure';
-import { scratchPath } from '../paths';
+import { countTokens, ingredients, type Sequence, udPos, usAddresses } from '../data/sets';
+import { timed } from '../harness/measure';
+import { scratchPath } from '../harness/paths';
+import {
+  printParagraph,
+  printTable,
+  showCount,
+  showPercent,
+  showPoints,
+  showSeconds,
+  tell,
+} from '../harness/report';
+import { type Predictions, tokenAccuracy } from '../harness/score';
+import type { Suite } from '../harness/suite';
 import * as crfsuite from '../peers/crfsuite';
-import { printParagraph, printTable, showCount, showPercent, showPoints, showSeconds, tell } from '../report';
-import { type Predictions, tokenAccuracy } from '../score';
-import type { Suite } from '../suite';
 
 type Sentence = Sequence<string | string[]>;
 

@@ -10,10 +10,10 @@ import {
 import { bestMatching } from 'maxmargin/inference';
 import { Counts, candidateMaker, distanceOf } from '../../examples/alignment-features';
 import { madeUpLinkage } from '../../examples/made-up-records';
-import { type AlignedPair, alignedPairs, sentencePairs } from '../hansards';
-import { timed } from '../measure';
-import { printParagraph, printTable, showPercent, showSeconds, tell } from '../report';
-import type { Suite } from '../suite';
+import { type AlignedPair, alignedPairs, sentencePairs } from '../data/hansards';
+import { timed } from '../harness/measure';
+import { printParagraph, printTable, showPercent, showSeconds, tell } from '../harness/report';
+import type { Suite } from '../harness/suite';
 
 const TRAINING_PAIRS = 100;
 const THRESHOLDS = Array.from({ length: 26 }, (_, i) => i / 50);

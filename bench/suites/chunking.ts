@@ -1,16 +1,7 @@
 import type { Report } from 'maxmargin';
-import {
-  attributeSource,
-  type Chunker,
-  chunkerTable,
-  chunkingSource,
-  crfsuiteChunker,
-  ourChunker,
-} from '../chunkers';
-import { conll2000, countTokens } from '../data';
-import { runScript } from '../jobs';
-import { repeated } from '../measure';
-import * as crfsuite from '../peers/crfsuite';
+import { conll2000, countTokens } from '../data/sets';
+import { runScript } from '../harness/jobs';
+import { repeated } from '../harness/measure';
 import {
   printParagraph,
   printTable,
@@ -19,9 +10,18 @@ import {
   showRatio,
   showSeconds,
   tell,
-} from '../report';
-import type { Settings, Suite } from '../suite';
-import type { TaggingSeconds } from '../tagging-speed';
+} from '../harness/report';
+import type { Settings, Suite } from '../harness/suite';
+import * as crfsuite from '../peers/crfsuite';
+import {
+  attributeSource,
+  type Chunker,
+  chunkerTable,
+  chunkingSource,
+  crfsuiteChunker,
+  ourChunker,
+} from './jobs/chunkers';
+import type { TaggingSeconds } from './jobs/tagging-speed';
 
 type Ours = Chunker<Report>;
 type Theirs = Chunker<crfsuite.Training>;
@@ -77,7 +77,7 @@ function trainingRows(goal: string, ours: Ours, theirs: Theirs): string[][] {
 
 function taggingRows(ourModel: string, theirModel: string): string[][] {
   tell('Timing the taggers');
-  const ours = runScript<TaggingSeconds>('bench/tagging-speed.ts', ourModel);
+  const ours = runScript<TaggingSeconds>('bench/suites/jobs/tagging-speed.ts', ourModel);
   const theirs = crfsuite.speed(theirModel, chunkingSource('test'));
   const tokens = countTokens(conll2000('test'));
   const showSpeed = (seconds: number): string => `${showCount(tokens / seconds / 1000)},000 tokens/s`;

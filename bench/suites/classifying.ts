@@ -1,13 +1,13 @@
 import Papa from 'papaparse';
-import type { Jobs, Outcome, Row, Trial } from '../classifying-jobs';
-import { readText } from '../data';
-import { jobsOf } from '../jobs';
-import { repeated } from '../measure';
-import { writeScratch } from '../paths';
-import { pythonWith } from '../python';
-import { printParagraph, printTable, showCount, showPercent } from '../report';
-import { run } from '../run';
-import type { Settings, Suite } from '../suite';
+import { readText } from '../data/sets';
+import { jobsOf } from '../harness/jobs';
+import { repeated } from '../harness/measure';
+import { writeScratch } from '../harness/paths';
+import { pythonWith } from '../harness/python';
+import { printParagraph, printTable, showCount, showPercent } from '../harness/report';
+import { run } from '../harness/run';
+import type { Settings, Suite } from '../harness/suite';
+import type { Jobs, Outcome, Row, Trial } from './jobs/classifying-jobs';
 
 const FOLDS = 5;
 const ROUNDS = 10;
@@ -18,7 +18,7 @@ const PIPELINES = {
   logistic: 'scaled, logistic regression',
 };
 
-const job = jobsOf<Jobs>('bench/classifying-jobs.ts');
+const job = jobsOf<Jobs>('bench/suites/jobs/classifying-jobs.ts');
 const python = pythonWith('scikit-learn');
 
 const cellsOf = (text: string): string[][] =>

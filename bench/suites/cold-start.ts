@@ -1,13 +1,13 @@
 import { deepStrictEqual } from 'node:assert';
 import { tagger, train } from 'maxmargin';
-import { CHUNKING_TEMPLATES } from '../chunking-templates';
-import { conll2000 } from '../data';
-import { entrySize } from '../entry-size';
-import { median } from '../measure';
-import { fromRoot, writeScratch } from '../paths';
-import { printParagraph, printTable, showCount, showMegabytes } from '../report';
-import { run } from '../run';
-import type { Suite } from '../suite';
+import { CHUNKING_TEMPLATES } from '../data/chunking-templates';
+import { conll2000 } from '../data/sets';
+import { entrySize } from '../harness/entry-size';
+import { median } from '../harness/measure';
+import { fromRoot, writeScratch } from '../harness/paths';
+import { printParagraph, printTable, showCount, showMegabytes } from '../harness/report';
+import { run } from '../harness/run';
+import type { Suite } from '../harness/suite';
 
 const PROCESSES_PER_REPEAT = 5;
 /** The training sentences that make chunkers of about 0.2 and 1 MB, and then all of them. */
@@ -33,7 +33,12 @@ async function measureModel(sentences: number, processes: number): Promise<[stri
   const path = writeScratch('cold-start.bin', bytes);
   const [{ input }] = conll2000('test');
   const runs = Array.from({ length: processes }, (): Phase[] => {
-    const printed = run([process.execPath, fromRoot('bench/cold-start.js'), path, JSON.stringify(input)]);
+    const printed = run([
+      process.execPath,
+      fromRoot('bench/suites/jobs/cold-start.js'),
+      path,
+      JSON.stringify(input),
+    ]);
     const { phases, output } = JSON.parse(printed);
     deepStrictEqual(output, model.predict(input));
     return phases;

@@ -1,10 +1,10 @@
 import { grid } from 'maxmargin';
 import { minCut } from 'maxmargin/inference';
 import { uniformFrom } from '../../examples/seeded';
-import { cpuSeconds, median } from '../measure';
+import { cpuSeconds, median } from '../harness/measure';
+import { printParagraph, printTable, showRatio, tell } from '../harness/report';
+import type { Suite } from '../harness/suite';
 import * as maxflow from '../peers/maxflow';
-import { printParagraph, printTable, showRatio, tell } from '../report';
-import type { Suite } from '../suite';
 
 const SIZE = 500;
 const RUNS_PER_REPEAT = 3;

@@ -1,7 +1,7 @@
 import { type DependencyTreeOptions, dependencyTree, evaluate, train } from 'maxmargin';
 import { readConllu } from 'maxmargin/formats';
-import { readText } from '../data';
-import { repeated, timed } from '../measure';
+import { readText } from '../data/sets';
+import { repeated, timed } from '../harness/measure';
 import {
   printParagraph,
   printTable,
@@ -11,8 +11,8 @@ import {
   showPoints,
   showSeconds,
   tell,
-} from '../report';
-import type { Settings, Suite } from '../suite';
+} from '../harness/report';
+import type { Settings, Suite } from '../harness/suite';
 
 interface Setting {
   name: string;

@@ -1,10 +1,10 @@
 import { evaluate, grammar, type Tree, train } from 'maxmargin';
 import { readPenn } from 'maxmargin/formats';
-import { readText } from '../data';
-import { timed } from '../measure';
-import { Pcfg } from '../pcfg';
-import { printParagraph, printTable, showCount, showPoints, showSeconds, tell } from '../report';
-import type { Suite } from '../suite';
+import { readText } from '../data/sets';
+import { timed } from '../harness/measure';
+import { printParagraph, printTable, showCount, showPoints, showSeconds, tell } from '../harness/report';
+import type { Suite } from '../harness/suite';
+import { Pcfg } from '../peers/pcfg';
 
 interface Sentence {
   input: string[][];

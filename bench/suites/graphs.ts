@@ -14,12 +14,12 @@ import {
   train,
 } from 'maxmargin';
 import { edgeFeatures, pixelFeatures, readHorse } from '../../examples/horse-features';
-import { dataPath } from '../data';
+import { cora, type LinkedDocuments, SITES, snakes, subgraph, webkb } from '../data/graphs';
+import { dataPath } from '../data/sets';
 import { mean } from '../experiments/statistics';
-import { cora, type LinkedDocuments, SITES, snakes, subgraph, webkb } from '../graph-data';
-import { cpuTimed } from '../measure';
-import { printParagraph, printTable, showPercent, showSeconds, tell } from '../report';
-import type { Suite } from '../suite';
+import { cpuTimed } from '../harness/measure';
+import { printParagraph, printTable, showPercent, showSeconds, tell } from '../harness/report';
+import type { Suite } from '../harness/suite';
 
 type Labelled = Example<GraphInput, readonly string[] | Int32Array>;
 

@@ -1,7 +1,5 @@
-import type { Jobs, Run, TextRun } from '../growth-jobs';
-import { svm } from '../growth-svm';
-import { jobsOf } from '../jobs';
-import { repeated } from '../measure';
+import { jobsOf } from '../harness/jobs';
+import { repeated } from '../harness/measure';
 import {
   printParagraph,
   printTable,
@@ -10,15 +8,17 @@ import {
   showPercent,
   showRatio,
   showSeconds,
-} from '../report';
-import type { Settings, Suite } from '../suite';
+} from '../harness/report';
+import type { Settings, Suite } from '../harness/suite';
+import type { Jobs, Run, TextRun } from './jobs/growth-jobs';
+import { svm } from './jobs/growth-svm';
 
 const LABELS = 10_000;
 const DOCUMENTS = 20_000;
 const CHUNKING_PASSES = 4;
 const COPIES = 10;
 
-const runJob = jobsOf<Jobs>('bench/growth-jobs.ts');
+const runJob = jobsOf<Jobs>('bench/suites/jobs/growth-jobs.ts');
 
 const RUN_COLUMNS = ['Passes', 'Gap', 'CPU time', 'Peak memory', 'Model'];
 

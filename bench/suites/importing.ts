@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { importCrfsuite } from 'maxmargin/formats';
-import { CHUNKING_TEMPLATES } from '../chunking-templates';
-import { dataPath } from '../data';
-import { timed } from '../measure';
-import { scratchPath, writeScratch } from '../paths';
+import { CHUNKING_TEMPLATES } from '../data/chunking-templates';
+import { dataPath } from '../data/sets';
+import { timed } from '../harness/measure';
+import { scratchPath, writeScratch } from '../harness/paths';
+import { python } from '../harness/python';
+import { printParagraph, printTable, showCount, showMegabytes, showSeconds, tell } from '../harness/report';
+import { run } from '../harness/run';
+import type { Suite } from '../harness/suite';
 import * as crfsuite from '../peers/crfsuite';
-import { python } from '../python';
-import { printParagraph, printTable, showCount, showMegabytes, showSeconds, tell } from '../report';
-import { run } from '../run';
-import type { Suite } from '../suite';
 
 const ITERATIONS = 30;
 const AGREEMENT = 1e-4;

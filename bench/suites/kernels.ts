@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { median } from '../measure';
-import { fromRoot } from '../paths';
-import { printParagraph, printTable, showRatio, tell } from '../report';
-import type { Suite } from '../suite';
+import { median } from '../harness/measure';
+import { fromRoot } from '../harness/paths';
+import { printParagraph, printTable, showRatio, tell } from '../harness/report';
+import type { Suite } from '../harness/suite';
 
 /** The exports of bench/assembly/kernels.ts. */
 type Calls = Record<string, (...values: number[]) => number>;

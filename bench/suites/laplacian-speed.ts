@@ -3,11 +3,11 @@
 import loadHighs from 'highs';
 import { laplacian, train } from 'maxmargin';
 import { totalVariation } from 'maxmargin/inference';
-import { mapAsLp } from '../depth/highs-map';
-import { madeUpImage } from '../depth/made-up';
-import { cpuTimed, median } from '../measure';
-import { printParagraph, printTable, showMegabytes, showRatio, showSeconds } from '../report';
-import type { Suite } from '../suite';
+import { madeUpImage } from '../data/depth/made-up';
+import { cpuTimed, median } from '../harness/measure';
+import { printParagraph, printTable, showMegabytes, showRatio, showSeconds } from '../harness/report';
+import type { Suite } from '../harness/suite';
+import { mapAsLp } from '../peers/depth/highs-map';
 
 async function medianSeconds(work: () => unknown, repeats: number): Promise<number> {
   const times: number[] = [];

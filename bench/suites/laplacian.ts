@@ -1,5 +1,9 @@
 // Laplacian CRFs: the error of each learner on Middlebury's stereo pairs.
 import { type LaplacianTrainOptions, laplacian, type Progress, train } from 'maxmargin';
+import { classicScenes, HALVES, scene2006 } from '../data/depth/scenes';
+import { type DepthExample, stereoExample } from '../data/depth/stereo';
+import { printParagraph, printTable, tell } from '../harness/report';
+import type { Suite } from '../harness/suite';
 import {
   l1Regression,
   meanError,
@@ -7,11 +11,7 @@ import {
   ridgeRegression,
   tuneGaussian,
   tuneLaplacian,
-} from '../depth/baselines';
-import { classicScenes, HALVES, scene2006 } from '../depth/scenes';
-import { type DepthExample, stereoExample } from '../depth/stereo';
-import { printParagraph, printTable, tell } from '../report';
-import type { Suite } from '../suite';
+} from '../peers/depth/baselines';
 
 /** Each method's name, and how to fit it to these examples. Later ones build on earlier ones. */
 async function* fitMethods(examples: readonly DepthExample[]): AsyncGenerator<[string, Predictor]> {

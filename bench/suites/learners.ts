@@ -1,12 +1,12 @@
 import { chain, type Report, type TrainOptions, train } from 'maxmargin';
-import { chunkerTable, crfsuiteChunker, ourChunker } from '../chunkers';
-import { type OcrWord, ocr } from '../data';
-import { repeated, timed } from '../measure';
+import { type OcrWord, ocr } from '../data/sets';
+import { repeated, timed } from '../harness/measure';
+import { printParagraph, printTable, showPercent, showRatio, showSeconds, tell } from '../harness/report';
+import { type Predictions, tokenAccuracy } from '../harness/score';
+import type { Settings, Suite } from '../harness/suite';
 import * as crfsuite from '../peers/crfsuite';
 import * as dlib from '../peers/dlib';
-import { printParagraph, printTable, showPercent, showRatio, showSeconds, tell } from '../report';
-import { type Predictions, tokenAccuracy } from '../score';
-import type { Settings, Suite } from '../suite';
+import { chunkerTable, crfsuiteChunker, ourChunker } from './jobs/chunkers';
 import { optima } from './optima';
 
 interface OcrRun {

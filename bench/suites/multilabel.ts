@@ -1,9 +1,9 @@
 import { crossValidate, type Example, evaluate, multilabel as labelSets, train } from 'maxmargin';
 import { readArff } from 'maxmargin/formats';
-import { readText } from '../data';
-import { timed } from '../measure';
-import { printParagraph, printTable, showPercent, showSeconds, tell } from '../report';
-import type { Suite } from '../suite';
+import { readText } from '../data/sets';
+import { timed } from '../harness/measure';
+import { printParagraph, printTable, showPercent, showSeconds, tell } from '../harness/report';
+import type { Suite } from '../harness/suite';
 
 const GRID = { C: [0.1, 0.3, 1, 3, 10] };
 const FOLDS = 3;

@@ -1,13 +1,13 @@
 import { gzipSync } from 'node:zlib';
 import { chain, multiclass, type Report, tagger, train } from 'maxmargin';
-import { CHUNKING_TEMPLATES } from '../chunking-templates';
-import { conll2000, ocr, type Sequence } from '../data';
-import { scratchPath, writeScratch } from '../paths';
+import { CHUNKING_TEMPLATES } from '../data/chunking-templates';
+import { conll2000, ocr, type Sequence } from '../data/sets';
+import { scratchPath, writeScratch } from '../harness/paths';
+import { printParagraph, printTable, tell } from '../harness/report';
+import type { Suite } from '../harness/suite';
 import { activeFeatures } from '../peers/binary-features';
 import * as crfsuite from '../peers/crfsuite';
 import { crammerSingerOptimum } from '../peers/liblinear';
-import { printParagraph, printTable, tell } from '../report';
-import type { Suite } from '../suite';
 
 type Comparison = [title: string, ours: Report | null, theirs: number];
 

@@ -3,12 +3,12 @@ import { availableParallelism } from 'node:os';
 import { crossValidate, dependencyTree, type Executor, laplacian, tagger, train } from 'maxmargin';
 import { readConllu } from 'maxmargin/formats';
 import { threads } from 'maxmargin/threads';
-import { CHUNKING_TEMPLATES } from '../chunking-templates';
-import { conll2000, countTokens, readText } from '../data';
-import { madeUpImage } from '../depth/made-up';
-import { median, timed } from '../measure';
-import { printParagraph, printTable, showCount, showRatio, showSeconds, tell } from '../report';
-import type { Settings, Suite } from '../suite';
+import { CHUNKING_TEMPLATES } from '../data/chunking-templates';
+import { madeUpImage } from '../data/depth/made-up';
+import { conll2000, countTokens, readText } from '../data/sets';
+import { median, timed } from '../harness/measure';
+import { printParagraph, printTable, showCount, showRatio, showSeconds, tell } from '../harness/report';
+import type { Settings, Suite } from '../harness/suite';
 
 interface Work {
   title: string;

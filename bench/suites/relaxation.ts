@@ -1,10 +1,10 @@
 import loadHighs from 'highs';
 import { type MapRelaxation, solveMap } from 'maxmargin/inference';
 import { randomNumbers, range } from '../experiments/sampling';
-import { cpuSeconds, repeated } from '../measure';
+import { cpuSeconds, repeated } from '../harness/measure';
+import { printParagraph, printTable, showCount, showRatio, showSeconds, tell } from '../harness/report';
+import type { Suite } from '../harness/suite';
 import { linearProgram, type ScoredGraph } from '../peers/linear-program';
-import { printParagraph, printTable, showCount, showRatio, showSeconds, tell } from '../report';
-import type { Suite } from '../suite';
 
 const SIDE = 50;
 const LABELS = 8;

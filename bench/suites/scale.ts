@@ -1,13 +1,13 @@
-import { jobsOf } from '../jobs';
-import { printParagraph, printTable, showCount, showMegabytes, showSeconds } from '../report';
-import type { Cost, Jobs, Trace } from '../scale-jobs';
-import type { Suite } from '../suite';
+import { jobsOf } from '../harness/jobs';
+import { printParagraph, printTable, showCount, showMegabytes, showSeconds } from '../harness/report';
+import type { Suite } from '../harness/suite';
+import type { Cost, Jobs, Trace } from './jobs/scale-jobs';
 
 const TOKENS = 1_000_000;
 const MODELS = 10_000;
 const PREDICTIONS = 10_000_000;
 
-const runJob = jobsOf<Jobs>('bench/scale-jobs.ts');
+const runJob = jobsOf<Jobs>('bench/suites/jobs/scale-jobs.ts');
 
 function costRow(job: string, tokens: number, labels: number, cost: Cost): string[] {
   return [

@@ -6,10 +6,10 @@ import { join } from 'node:path';
 import { dependencyTree, graph, type Model, type Report, type TrainOptions, tagger, train } from 'maxmargin';
 import { readConllu } from 'maxmargin/formats';
 import { threads } from 'maxmargin/threads';
-import { CHUNKING_TEMPLATES } from '../chunking-templates';
-import { conll2000, readText } from '../data';
-import { snakes } from '../graph-data';
-import { cpuSeconds, timed } from '../measure';
+import { CHUNKING_TEMPLATES } from '../data/chunking-templates';
+import { snakes } from '../data/graphs';
+import { conll2000, readText } from '../data/sets';
+import { cpuSeconds, timed } from '../harness/measure';
 import {
   printParagraph,
   printTable,
@@ -18,8 +18,8 @@ import {
   showRatio,
   showSeconds,
   tell,
-} from '../report';
-import type { Suite } from '../suite';
+} from '../harness/report';
+import type { Suite } from '../harness/suite';
 
 const THREADS = 2;
 const [PARSED_SENTENCES, LONGEST_SENTENCE] = [160, 25];

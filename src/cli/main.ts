@@ -10,15 +10,15 @@ import { addInspect, inspectOptions } from './commands/inspect';
 import { addPredict, predictOptions } from './commands/predict';
 import { addTrain } from './commands/train';
 import { addWorker } from './commands/worker';
-import { formatOptions } from './data-files';
-import { EXIT } from './failure';
-import { nameFlag } from './option-flags';
-import { checkStandardOutput } from './output-files';
-import { hidePasswords } from './passwords';
-import { STANDARD_INPUT } from './read-files';
-import { structureOptions } from './structure-flags';
-import { print, tell, watchStreams } from './terminal';
-import { allTrainingOptions } from './training-flags';
+import { formatOptions } from './files/data-files';
+import { checkStandardOutput } from './files/output-files';
+import { STANDARD_INPUT } from './files/read-files';
+import { nameFlag } from './flags/option-flags';
+import { structureOptions } from './flags/structure-flags';
+import { allTrainingOptions } from './flags/training-flags';
+import { EXIT } from './terminal/failure';
+import { hidePasswords } from './terminal/passwords';
+import { print, tell, watchStreams } from './terminal/terminal';
 
 const EXAMPLES = `
 Examples:

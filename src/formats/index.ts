@@ -1,11 +1,11 @@
 export { type ArffOptions, readArff } from './arff';
-export { readColumns, writeColumns } from './columns';
-export { type ConlluOptions, type ConlluTreeOptions, fillConllu, readConllu } from './conllu';
-export { readCrfsuite } from './crfsuite';
+export { readColumns, writeColumns } from './columns/index';
+export { type ConlluOptions, type ConlluTreeOptions, fillConllu, readConllu } from './conllu/index';
+export { readCrfsuite } from './crfsuite/index';
 export { type CsvOptions, readCsv } from './csv';
 export { importCrfpp } from './import/crfpp';
 export { importCrfsuite } from './import/crfsuite';
-export { readJsonl, writeJsonl } from './jsonl';
-export { type LibsvmOptions, readLibsvm } from './libsvm';
-export { type PennOptions, readPenn, writePenn } from './penn';
-export type { PartialOptions, ReadOptions } from './types';
+export { readJsonl, writeJsonl } from './jsonl/index';
+export { type LibsvmOptions, readLibsvm } from './libsvm/index';
+export { type PennOptions, readPenn, writePenn } from './penn/index';
+export type { PartialOptions, ReadOptions } from './shared/types';

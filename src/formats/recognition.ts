@@ -1,7 +1,7 @@
 // Formats whose files often have names that say nothing: train.dat, en.conll, data.json. These tests are shared with
 // the reader of columns, which must not take such a file for its own.
-import { splitCells } from './column-cells';
-import { Lines } from './lines';
+import { splitCells } from './columns/cells';
+import { Lines } from './shared/lines';
 
 const SAMPLED_LINES = 200;
 

@@ -1,12 +1,12 @@
 import { arff } from './arff';
-import { columns } from './columns';
-import { conllu } from './conllu';
-import { crfsuite } from './crfsuite';
+import { columns } from './columns/index';
+import { conllu } from './conllu/index';
+import { crfsuite } from './crfsuite/index';
 import { csv } from './csv';
-import { jsonl } from './jsonl';
-import { libsvm } from './libsvm';
-import { penn } from './penn';
-import type { Format } from './types';
+import { jsonl } from './jsonl/index';
+import { libsvm } from './libsvm/index';
+import { penn } from './penn/index';
+import type { Format } from './shared/types';
 
 export const formats: readonly Format[] = [columns, jsonl, conllu, crfsuite, csv, libsvm, arff, penn];
 

@@ -2,7 +2,7 @@ import type { Core } from '../../bindings/core';
 import { InputError } from '../../bindings/errors';
 import { withCore } from '../../bindings/idle-core';
 import { checkOutputCount, requireOutput } from '../model/answers';
-import { checkProbabilityCount, strideOf } from '../structures/marginals';
+import { checkProbabilityCount, strideOf } from '../structures/shared/labels/marginals';
 import type { Scored } from '../structures/types';
 import { laidOutLike } from './table';
 import { Trellis } from './trellis';

@@ -1,5 +1,6 @@
 import { InputError, LimitError, optionError } from '../../bindings/errors';
-import { checkKeys } from '../structures/constraints';
+import { checkOptions } from '../base/option-specs';
+import { count, describe } from '../base/values';
 import {
   ChartRules,
   type ChartSymbol,
@@ -11,10 +12,9 @@ import {
   NONE,
   spanIndex,
 } from '../structures/grammar/chart-rules';
-import { labelsOption } from '../structures/labels';
-import { strideOf } from '../structures/marginals';
-import { checkOptions } from '../structures/option-specs';
-import { count, describe } from '../structures/values';
+import { checkKeys } from '../structures/shared/labels/constraints';
+import { labelsOption } from '../structures/shared/labels/labels';
+import { strideOf } from '../structures/shared/labels/marginals';
 import { MAX_SCORE, Table } from './table';
 
 /** Spans times labels. */

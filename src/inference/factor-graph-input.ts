@@ -1,6 +1,6 @@
 import { InputError, LimitError } from '../../bindings/errors';
-import { suggest } from '../structures/option-specs';
-import { count, describe, isList, isRecord } from '../structures/values';
+import { suggest } from '../base/option-specs';
+import { count, describe, isList, isRecord } from '../base/values';
 import { MAX_SCORE } from './table';
 
 /** Of variables, and of factors. */

@@ -3,7 +3,7 @@
 
 import type { Core } from '../../bindings/core';
 import type { PacketWriter } from '../../bindings/packet';
-import { strideOf } from '../structures/marginals';
+import { strideOf } from '../structures/shared/labels/marginals';
 import { type CheckedGraph, highest, type Scores } from './factor-graph-input';
 
 /** A network pads every variable to the most states. It may grow by this factor, and to this many floats. */

@@ -1,11 +1,11 @@
 import { InputError } from '../../bindings/errors';
 import { withCore } from '../../bindings/idle-core';
+import { describe, isRecord } from '../base/values';
 import { checkOutputCount } from '../model/answers';
 import { Candidates, checkPairCount, pairsOf } from '../structures/matching/candidates';
 import { type ItemId, showPair } from '../structures/matching/pairs';
 import type { MatchingConstraints } from '../structures/matching/types';
 import type { Scored } from '../structures/types';
-import { describe, isRecord } from '../structures/values';
 import { MAX_SCORE, Table } from './table';
 import type { ScoreTable } from './types';
 

@@ -1,9 +1,9 @@
 import type { Core } from '../../bindings/core';
 import { InputError, LimitError } from '../../bindings/errors';
 import { withCore } from '../../bindings/idle-core';
-import { checkKeys } from '../structures/constraints';
+import { count, describe, isList } from '../base/values';
 import { readEnds } from '../structures/graph/edges';
-import { count, describe, isList } from '../structures/values';
+import { checkKeys } from '../structures/shared/labels/constraints';
 
 /** Nodes numbered from 0, with a source and a sink besides. A capacity is 0 or more, and `Infinity` is never cut. */
 export interface FlowNetwork {

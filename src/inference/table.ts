@@ -1,6 +1,6 @@
 import { InputError, type Place } from '../../bindings/errors';
+import { count, describe, isList } from '../base/values';
 import type { Matrix } from '../structures/types';
-import { count, describe, isList } from '../structures/values';
 
 /** Sums of scores must stay within f32. */
 export const MAX_SCORE = 1e30;

@@ -1,7 +1,7 @@
-import { checkKeys } from '../structures/constraints';
 import { readEnds } from '../structures/graph/edges';
 import { checkSize, energyOf, minimise } from '../structures/laplacian/denoise';
 import { readNodeValues, readNumbers } from '../structures/laplacian/numbers';
+import { checkKeys } from '../structures/shared/labels/constraints';
 import type { Scored } from '../structures/types';
 
 /** The options of `totalVariation`. */

@@ -1,13 +1,13 @@
 import type { Core } from '../../bindings/core';
 import { InputError } from '../../bindings/errors';
 import { withCore } from '../../bindings/idle-core';
+import { checkOptions, type OptionSpecs } from '../base/option-specs';
+import { count } from '../base/values';
 import { checkOutputCount, requireOutput } from '../model/answers';
-import { checkKeys } from '../structures/constraints';
 import { checkLength, readHeadChoices, refuseRanking } from '../structures/dependency/heads';
 import type { TreeConstraints } from '../structures/dependency/types';
-import { checkOptions, type OptionSpecs } from '../structures/option-specs';
+import { checkKeys } from '../structures/shared/labels/constraints';
 import type { Scored } from '../structures/types';
-import { count } from '../structures/values';
 import { laidOutLike, Table } from './table';
 import type { Marginals, Matrix, ScoreTable } from './types';
 

@@ -1,11 +1,17 @@
 import { InputError, LimitError } from '../../bindings/errors';
-import { standardTags } from '../structures/chunk-tags';
-import { type Choices, checkKeys, type IdOf, idsFrom, readChainConstraints } from '../structures/constraints';
-import { LabelSet, labelsOption } from '../structures/labels';
-import { strideOf } from '../structures/marginals';
-import { checkOptions, type OptionSpecs } from '../structures/option-specs';
-import { type ChainRules, requireChunkTags, type Scheme, schemeRules } from '../structures/scheme';
-import { count, describe } from '../structures/values';
+import { checkOptions, type OptionSpecs } from '../base/option-specs';
+import { count, describe } from '../base/values';
+import {
+  type Choices,
+  checkKeys,
+  type IdOf,
+  idsFrom,
+  readChainConstraints,
+} from '../structures/shared/labels/constraints';
+import { LabelSet, labelsOption } from '../structures/shared/labels/labels';
+import { strideOf } from '../structures/shared/labels/marginals';
+import { standardTags } from '../text/schemes/chunk-tags';
+import { type ChainRules, requireChunkTags, type Scheme, schemeRules } from '../text/schemes/scheme';
 import { Table } from './table';
 
 /** Each position costs time in the square of this. */

@@ -1,8 +1,8 @@
 import { InputError, LimitError } from '../../bindings/errors';
-import { Lines } from '../formats/lines';
-import { refuseOptions } from '../formats/no-options';
-import { parseDecimal } from '../formats/numbers';
-import { count, describe } from '../structures/values';
+import { count, describe } from '../base/values';
+import { Lines } from '../formats/shared/lines';
+import { refuseOptions } from '../formats/shared/no-options';
+import { parseDecimal } from '../formats/shared/numbers';
 import { MAX_ITEMS, MAX_SIZE } from './factor-graph-input';
 import type { FactorGraph } from './factor-graph-types';
 

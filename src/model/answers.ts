@@ -2,8 +2,8 @@
 
 import type { Core } from '../../bindings/core';
 import { InputError, LimitError, optionError } from '../../bindings/errors';
+import { count, describe } from '../base/values';
 import type { Scored } from '../structures/types';
-import { count, describe } from '../structures/values';
 
 /** One call of `nBest` returns no more outputs than this, and no more labels in all. */
 const MAX_OUTPUTS = 1_000_000;

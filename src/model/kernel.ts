@@ -1,7 +1,7 @@
 import type { Core } from '../../bindings/core';
 import { optionError } from '../../bindings/errors';
 import { KERNELS } from '../../bindings/exports';
-import { checkOptions, type OptionSpecs, resolveKind } from '../structures/option-specs';
+import { checkOptions, type OptionSpecs, resolveKind } from '../base/option-specs';
 
 /** Compares the features of two nodes. The bias and the transitions stay linear. */
 export type Kernel =

@@ -1,11 +1,11 @@
 import { ModelError } from '../../bindings/errors';
-import type { Tasks } from '../structures/table';
+import { articleOf, describe } from '../base/values';
+import type { Tasks } from '../structures/kinds';
 import type { AnyTask, Structure } from '../structures/types';
-import { articleOf, describe } from '../structures/values';
-import { readModelFile } from './file';
+import { readModelFile } from './file/container';
+import { withCode } from './file/with-code';
 import { TrainedModel } from './model';
 import type { Model } from './types';
-import { withCode } from './with-code';
 
 /** A buffer, or any view of one. */
 type Bytes = ArrayBufferLike | ArrayBufferView;

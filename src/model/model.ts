@@ -1,19 +1,19 @@
 import { withoutTrap } from '../../bindings/core';
 import { InputError, ModelError, optionError } from '../../bindings/errors';
-import type { Options } from '../structures/definition';
-import { definitions, requireAbility, requireMarginals } from '../structures/table';
+import { explain } from '../analysis/explain';
+import { posteriorOf, type TrainedPosterior } from '../analysis/posterior/posterior';
+import { tablesOf } from '../analysis/weights/rows';
+import { listWeights, type Weight } from '../analysis/weights/weights';
+import { deepFreeze, describe, unlessIndex } from '../base/values';
+import type { Options } from '../structures/contract';
+import { definitions, requireAbility, requireMarginals } from '../structures/kinds';
 import type { AnyTask, Attribute, Contribution, Scored, Task } from '../structures/types';
-import { deepFreeze, describe, unlessIndex } from '../structures/values';
-import { explain } from './explain';
-import { type ModelFile, readModelFile, writeModelFile } from './file';
-import { temperatureOf } from './header';
+import { type ModelFile, readModelFile, writeModelFile } from './file/container';
+import { temperatureOf } from './file/header';
 import { type OwnSession, ownSessionOf } from './own-sessions';
-import { posteriorOf, type TrainedPosterior } from './posterior';
 import { predictMany } from './predict-many';
-import { tablesOf } from './rows';
 import { Session } from './session';
 import type { Model, ModelBase, Report } from './types';
-import { listWeights, type Weight } from './weights';
 
 /** Lets each method be passed on by itself. */
 function bindMethods(model: object): void {

@@ -1,7 +1,7 @@
-import type { Tasks } from '../structures/table';
-import type { Header } from './header';
-import { LaplacianSession } from './laplacian';
-import type { Weight } from './weights';
+import type { Weight } from '../analysis/weights/weights';
+import type { Tasks } from '../structures/kinds';
+import { LaplacianSession } from '../structures/laplacian/session';
+import type { Header } from './file/header';
 
 /** Answers for a model whose weights are not tables in the core. */
 export interface OwnSession {

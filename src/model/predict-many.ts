@@ -1,9 +1,9 @@
 import { optionError } from '../../bindings/errors';
-import { describe, isRecord } from '../structures/values';
+import { checkIterable } from '../base/examples';
+import { describe, isRecord } from '../base/values';
 import { answerOn } from './batcher';
 import { type Askable, answerEach } from './calls';
-import { checkIterable } from './examples';
-import type { ModelFile } from './file';
+import type { ModelFile } from './file/container';
 import type { PredictManyOptions } from './types';
 
 function checkOptions(options: unknown): PredictManyOptions {

@@ -1,16 +1,16 @@
 import { Core } from '../../bindings/core';
 import { InputError, ModelError } from '../../bindings/errors';
 import { PacketReader } from '../../bindings/packet';
-import type { Codec, MarginalCodec, Schema } from '../structures/definition';
-import { definitions } from '../structures/table';
+import { CONSTANT_ROW, UserUnits } from '../analysis/weights/user-units';
+import { isRecord } from '../base/values';
+import type { Codec, MarginalCodec, Schema } from '../structures/contract';
+import { definitions } from '../structures/kinds';
 import type { Attribute, Scored } from '../structures/types';
-import { isRecord } from '../structures/values';
 import { listBest, requireOutput } from './answers';
-import { type Header, shapesOf } from './header';
+import { type Header, shapesOf } from './file/header';
 import { listBestLabellings } from './hidden-states';
 import { type Kernel, setKernel } from './kernel';
 import { snapshotOf } from './unchanged';
-import { CONSTANT_ROW, UserUnits } from './user-units';
 
 /** A model's structure in an instance of the core, which holds one input at a time. */
 export class Session {

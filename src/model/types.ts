@@ -1,7 +1,7 @@
+import type { Posterior } from '../analysis/posterior/posterior';
+import type { Weight, WeightOptions } from '../analysis/weights/weights';
+import type { Executor } from '../base/executor';
 import type { AnyTask, Explanation, OrIndex, Task } from '../structures/types';
-import type { Executor } from './executor';
-import type { Posterior } from './posterior';
-import type { Weight, WeightOptions } from './weights';
 
 /** How training ended. The optimum lies between `dual` and `primal`. */
 export interface Report {

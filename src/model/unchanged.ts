@@ -1,6 +1,6 @@
 // Tells whether plain data, which its owner may change, is still as it was.
 
-import { isList } from '../structures/values';
+import { isList } from '../base/values';
 
 /** Deeper than features may nest, so the data probably holds a cycle. */
 const MAX_DEPTH = 40;

@@ -2,9 +2,9 @@
 
 import { randomUUID } from 'node:crypto';
 import { locate } from '../../bindings/errors';
-import { type Executor, type JobOptions, makeExecutor, type Run, type Runner } from '../model/executor';
-import { toError } from '../model/failures';
-import { unlessAborted } from '../model/pacer';
+import { type Executor, type JobOptions, makeExecutor, type Run, type Runner } from '../base/executor';
+import { toError } from '../base/failures';
+import { unlessAborted } from '../base/pacer';
 import { memoize } from './cache';
 import { deserialize, serialize } from './serialize';
 import { executorError, inSharedMemory, type Outcome, type Transport } from './wire';

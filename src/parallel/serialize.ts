@@ -2,7 +2,7 @@
 // The format of node:v8 differs between runtimes, and UTF-8 formats such as MessagePack lose lone surrogates.
 
 import { InputError, LimitError } from '../../bindings/errors';
-import { describe, isRecord } from '../structures/values';
+import { describe, isRecord } from '../base/values';
 
 /** The name of a class and what to make one from, or `'JSON'` and a value that JSON keeps as it is. */
 type Node = readonly [type: string, content?: unknown];

@@ -1,20 +1,20 @@
 // All that a worker can be asked to do. A job names one of these, and never carries code.
 
 import { Core, type Recording } from '../../bindings/core';
-import { INFER, type InferenceBatch } from '../learners/batched-engine';
-import { fit } from '../learners/fits';
-import { type ImageAnswer, type ImageTask, runImageTask } from '../learners/laplacian/image-tasks';
-import { SOLVE_IMAGE } from '../learners/laplacian/remote-images';
-import { Workspace } from '../learners/laplacian/workspace';
-import type { Progress, TrainOptions } from '../learners/options';
-import { FIT, type FitData, type FitResult, type Note } from '../learners/remote-fits';
+import { toFailure } from '../base/failures';
+import { Pacer } from '../base/pacer';
 import { ANSWER, type CallBatch } from '../model/batcher';
 import { askerOf } from '../model/calls';
-import { toFailure } from '../model/failures';
-import type { ModelFile } from '../model/file';
+import type { ModelFile } from '../model/file/container';
 import { modelOf, TrainedModel } from '../model/model';
-import { Pacer } from '../model/pacer';
+import { type ImageAnswer, type ImageTask, runImageTask } from '../structures/laplacian/train/image-tasks';
+import { SOLVE_IMAGE } from '../structures/laplacian/train/remote-images';
+import { Workspace } from '../structures/laplacian/train/workspace';
 import type { Structure, Task } from '../structures/types';
+import { fit } from '../train/cross-validation/fits';
+import { FIT, type FitData, type FitResult, type Note } from '../train/cross-validation/remote-fits';
+import { INFER, type InferenceBatch } from '../train/loop/batched-engine';
+import type { Progress, TrainOptions } from '../train/options/options';
 import { ExpiringCache, memoize } from './cache';
 import { deserialize, serialize } from './serialize';
 import type { Job, OnNote, Outcome } from './wire';

@@ -1,8 +1,8 @@
 // What passes between a caller and its workers.
 
 import { MaxMarginError } from '../../bindings/errors';
-import type { Run } from '../model/executor';
-import type { Failure } from '../model/failures';
+import type { Run } from '../base/executor';
+import type { Failure } from '../base/failures';
 
 export interface SharedValue {
   /** The member of the task's data that it is. */

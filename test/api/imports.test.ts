@@ -29,7 +29,7 @@ test('a wrong import fails the lint, and a right one does not', () => {
     'src/structures/graph/up.ts': '../../model/model',
     'src/structures/node.ts': 'node:fs',
     'src/model/up.ts': '../learners/train',
-    'src/model/executor.ts': '../parallel/tasks',
+    'src/base/executor.ts': '../parallel/tasks',
     'src/learners/up.ts': '../parallel/wire',
     'src/learners/aside.ts': '../formats/csv',
     'src/formats/main.ts': '../index',

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { readColumns } from '../../src/formats/index';
 import { tagger } from '../../src/index';
-import { crossValidate } from '../../src/learners/cross-validate';
+import { crossValidate } from '../../src/train/cross-validation/cross-validate';
 import { CHUNKS, workspace } from './run';
 
 const { write, run, succeed } = workspace();

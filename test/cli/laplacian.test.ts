@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { writeJsonl } from '../../src/formats/index';
 import { evaluate, laplacian, load, train } from '../../src/index';
-import { regions } from '../learners/laplacian/support';
+import { regions } from '../structures/laplacian/support';
 import { workspace } from './run';
 
 const { write, read, run, succeed } = workspace();

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { addOptionFlags, givenOptions } from '../../src/cli/option-flags';
+import { addOptionFlags, givenOptions } from '../../src/cli/flags/option-flags';
 
 const number = { type: 'number', min: 0, max: 9, help: '', default: 1 };
 const specs = {

@@ -1,5 +1,5 @@
 import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import { printAll } from '../../src/cli/terminal';
+import { printAll } from '../../src/cli/terminal/terminal';
 import { tagger, train } from '../../src/index';
 import { workspace } from './run';
 

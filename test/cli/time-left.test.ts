@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { secondsLeft } from '../../src/cli/time-left';
+import { secondsLeft } from '../../src/cli/terminal/time-left';
 
 const history = (...gaps) => gaps.map((gap, index) => ({ pass: index + 1, seconds: 5 + 2 * index, gap }));
 const goal = { tolerance: 0.01, maxPasses: 100 };

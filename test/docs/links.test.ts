@@ -57,7 +57,7 @@ test.each(['README.md', ...pagesIn('docs'), ...pagesIn('docs/api'), ...examples]
 test('the paths that the architecture names exist', () => {
   const spans = read('docs/architecture.md').matchAll(/`([\w.-]+\/[\w./-]*)`/g);
   const paths = Array.from(spans, ([, path]) => path);
-  expect(paths).toContain('src/structures/table.ts');
+  expect(paths).toContain('src/structures/kinds.ts');
   expect(paths.filter((path) => !existsSync(path))).toEqual([]);
 });
 

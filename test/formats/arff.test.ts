@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hasData, readText } from '../../bench/data';
+import { hasData, readText } from '../../bench/data/sets';
 import { arff } from '../../src/formats/arff';
 import { readArff } from '../../src/formats/index';
 import { answer, savedForms } from './predictor';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../bindings/errors';
-import { columns } from '../../src/formats/columns';
+import { columns } from '../../src/formats/columns/index';
 import { readColumns, writeColumns } from '../../src/formats/index';
 import { answer as answerWith } from './predictor';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { conllu } from '../../src/formats/conllu';
+import { conllu } from '../../src/formats/conllu/index';
 import { fillConllu, readConllu } from '../../src/formats/index';
 import { failureOf } from '../structures/support';
 import { answer } from './predictor';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { conllu } from '../../src/formats/conllu';
+import { conllu } from '../../src/formats/conllu/index';
 import { fillConllu, readConllu } from '../../src/formats/index';
 import { answer, savedForms } from './predictor';
 

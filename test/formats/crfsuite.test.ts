@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { crfsuite } from '../../src/formats/crfsuite';
+import { crfsuite } from '../../src/formats/crfsuite/index';
 import { readCrfsuite } from '../../src/formats/index';
 import { answer, savedForms } from './predictor';
 

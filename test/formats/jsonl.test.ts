@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readJsonl, writeJsonl } from '../../src/formats/index';
-import { jsonl } from '../../src/formats/jsonl';
+import { jsonl } from '../../src/formats/jsonl/index';
 import { answer } from './predictor';
 
 const EXAMPLES = [

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readTidyPairs } from '../../src/formats/libsvm-pairs';
+import { readTidyPairs } from '../../src/formats/libsvm/pairs';
 import { seeded, times } from '../inference/enumerate';
 
 test('values are those of Number, to the bit', () => {

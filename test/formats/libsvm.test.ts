@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readLibsvm } from '../../src/formats/index';
-import { libsvm } from '../../src/formats/libsvm';
+import { libsvm } from '../../src/formats/libsvm/index';
 import { answer, savedForms } from './predictor';
 
 const CLEAN = '# two classes\n+1 1:0.5 3:-2e1\n-1\tqid:7 10:1  02:.5 # note\n1.0\ncat 0:1\n';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { hasData, readText } from '../../bench/data';
+import { hasData, readText } from '../../bench/data/sets';
 import { readPenn, writePenn } from '../../src/formats/index';
-import { penn } from '../../src/formats/penn';
+import { penn } from '../../src/formats/penn/index';
 import { exampleOf, taggedExampleOf, treeOf } from '../structures/grammar/support';
 import { failureOf } from '../structures/support';
 import { answer } from './predictor';

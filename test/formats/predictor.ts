@@ -1,4 +1,4 @@
-import { ReplyStream, textOf } from '../../src/formats/stream';
+import { ReplyStream, textOf } from '../../src/formats/shared/stream';
 
 /** Answers a text, or its chunks, with a stand-in for a model, and joins the pieces. */
 export function answer(format, text, model, options = {}) {

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { columns } from '../../src/formats/columns';
-import { conllu } from '../../src/formats/conllu';
-import { jsonl } from '../../src/formats/jsonl';
-import { penn } from '../../src/formats/penn';
-import { ReplyStream, textOf } from '../../src/formats/stream';
+import { columns } from '../../src/formats/columns/index';
+import { conllu } from '../../src/formats/conllu/index';
+import { jsonl } from '../../src/formats/jsonl/index';
+import { penn } from '../../src/formats/penn/index';
+import { ReplyStream, textOf } from '../../src/formats/shared/stream';
 import { formats } from '../../src/formats/table';
 import { train } from '../../src/index';
 import { answer } from './predictor';

@@ -38,10 +38,10 @@ export function bruteForce(net: Net) {
   return { best, logZ, marginals: [...nodes.flat(), ...edges.flat(2)] };
 }
 
-/** Compiles assembly/test/networks.ts, and gives a function that lays a network out in it. */
+/** Compiles test/inference/core/networks.ts, and gives a function that lays a network out in it. */
 export async function compileNetworks() {
   let binary = new Uint8Array();
-  const { error, stderr } = await asc.main(['--config', 'assembly/test/asconfig.json'], {
+  const { error, stderr } = await asc.main(['--config', 'test/inference/core/asconfig.json'], {
     writeFile: (_, contents) => {
       binary = new Uint8Array(contents as Uint8Array);
     },

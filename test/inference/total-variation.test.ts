@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import loadHighs from 'highs';
 import { describe, expect, test } from 'vitest';
-import { mapAsLp } from '../../bench/depth/highs-map';
-import { madeUpImage } from '../../bench/depth/made-up';
+import { madeUpImage } from '../../bench/data/depth/made-up';
+import { mapAsLp } from '../../bench/peers/depth/highs-map';
 import { totalVariation } from '../../src/inference';
 import { distance, energyOf, findAnchors } from '../../src/structures/laplacian/denoise';
-import { f64, reference } from '../learners/laplacian/support';
+import { f64, reference } from '../structures/laplacian/support';
 import { exactNegative, fastNegative } from './margin-negatives';
 
 const quarters = (min, max) => fc.integer({ min: 4 * min, max: 4 * max }).map((n) => n / 4);

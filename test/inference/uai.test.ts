@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { dataPath, hasData, skipMessage } from '../../bench/data';
+import { dataPath, hasData, skipMessage } from '../../bench/data/sets';
 import { LimitError } from '../../src/index';
 import { readUai, solveMap } from '../../src/inference';
 import { scoreOf } from './factor-graphs';

@@ -1,7 +1,7 @@
 // Small seeded models of each kind, for the tests of weights.
 
 import { chain, multiclass, tagger, train } from '../../src';
-import { writeModelFile } from '../../src/model/file';
+import { writeModelFile } from '../../src/model/file/container';
 import { load } from '../../src/model/load';
 import { TrainedModel } from '../../src/model/model';
 

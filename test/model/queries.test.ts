@@ -11,8 +11,8 @@ import {
   tagger,
   train,
 } from '../../src/index';
-import { readModelFile, writeModelFile } from '../../src/model/file';
-import { spans } from '../../src/structures/spans';
+import { readModelFile, writeModelFile } from '../../src/model/file/container';
+import { spans } from '../../src/text/schemes/spans';
 import {
   drawLimits,
   Enumeration,

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { load } from '../../src/index';
-import { definitions } from '../../src/structures/table';
+import { definitions } from '../../src/structures/kinds';
 import { customChain } from '../structures/custom-chain';
 
 const folder = new URL('released/', import.meta.url);

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
-import { entrySize } from '../../bench/entry-size';
+import { entrySize } from '../../bench/harness/entry-size';
 import { run } from './project';
 
 const project = inject('project');

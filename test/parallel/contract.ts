@@ -2,9 +2,9 @@
 
 import { expect, onTestFinished, test } from 'vitest';
 import { InputError, LimitError, MaxMarginError, tagger, train } from '../../src';
-import { FIT } from '../../src/learners/remote-fits';
-import { type Executor, withRun } from '../../src/model/executor';
-import { writeModelFile } from '../../src/model/file';
+import { type Executor, withRun } from '../../src/base/executor';
+import { writeModelFile } from '../../src/model/file/container';
+import { FIT } from '../../src/train/cross-validation/remote-fits';
 import { examples, performFit, startEndless, structure } from './support';
 
 /** `make` gives an executor with two workers. */

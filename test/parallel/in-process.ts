@@ -1,4 +1,4 @@
-import type { Executor } from '../../src/model/executor';
+import type { Executor } from '../../src/base/executor';
 import { executorOn } from '../../src/parallel/executor';
 import { performJob } from '../../src/parallel/tasks';
 import type { Job } from '../../src/parallel/wire';

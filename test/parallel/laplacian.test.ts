@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { madeUpImage } from '../../bench/depth/made-up';
+import { madeUpImage } from '../../bench/data/depth/made-up';
 import { crossValidate, laplacian, train } from '../../src';
 import { threads } from '../../src/parallel/threads';
 import { inProcess } from './in-process';

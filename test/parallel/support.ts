@@ -1,6 +1,6 @@
 import { tagger, train } from '../../src';
-import { FIT } from '../../src/learners/remote-fits';
-import type { Run } from '../../src/model/executor';
+import type { Run } from '../../src/base/executor';
+import { FIT } from '../../src/train/cross-validation/remote-fits';
 import { seeded } from '../model/made-up';
 
 const WORDS = ['__proto__', '🍎', 'a\nb', '', '\ud800', 'tea', 'cup', 'of', 'hot', '2'];

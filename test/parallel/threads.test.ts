@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import type { Worker } from 'node:worker_threads';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { crossValidate } from '../../src';
-import { withRun } from '../../src/model/executor';
+import { withRun } from '../../src/base/executor';
 import { threads } from '../../src/parallel/threads';
 import { keepsTheContract } from './contract';
 import { performFit, sentences, startEndless, structure } from './support';

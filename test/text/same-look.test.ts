@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { dependencyTree, evaluate, extractor, grammar, load, tagger, tokenize, train } from '../../src/index';
-import { readModelFile, writeModelFile } from '../../src/model/file';
+import { readModelFile, writeModelFile } from '../../src/model/file/container';
 import { normalForm } from '../../src/text/normal-form';
 import { draws, times } from '../structures/support';
 

@@ -2,8 +2,8 @@ import { Exp } from '../../numeric/exp';
 import { Log } from '../../numeric/log';
 import { Quad, Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
-import { Accumulator } from '../accumulate';
-import { List, Table } from '../table';
+import { Accumulator } from '../weights/accumulate';
+import { List, Table } from '../weights/table';
 import { addSquares, Point, rowMean } from './points';
 
 /** The option `gamma` lies between this and its inverse. */

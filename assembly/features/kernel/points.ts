@@ -1,9 +1,9 @@
 import { negativeValue } from '../../host';
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
-import { Store } from '../store';
-import { CONSTANT_ROW, List, Table } from '../table';
-import { Weights } from '../weights';
+import { Store } from '../store/store';
+import { CONSTANT_ROW, List, Table } from '../weights/table';
+import { Weights } from '../weights/weights';
 
 /** A node's attributes as a kernel sees them: each listed once, and without the constant. */
 export class Point {

@@ -1,9 +1,9 @@
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
-import { Accumulator } from '../accumulate';
-import { Store } from '../store';
-import { Table } from '../table';
-import { Weights } from '../weights';
+import { Store } from '../store/store';
+import { Accumulator } from '../weights/accumulate';
+import { Table } from '../weights/table';
+import { Weights } from '../weights/weights';
 import { Kernel } from './kernels';
 import { newPointTable, Point } from './points';
 

@@ -1,5 +1,5 @@
 import { Doubles, Ints } from '../../numeric/vector';
-import { Store } from '../store';
+import { Store } from '../store/store';
 import { NumberSink, SiteNumbers } from './site-numbers';
 
 /** Keeps the numbers of the training data as they were given, until their scales are known. */

@@ -2,7 +2,7 @@
 
 import { Packet } from '../../numeric/packet';
 import { Doubles, Floats, Ints } from '../../numeric/vector';
-import { Site, Store } from '../store';
+import { Site, Store } from '../store/store';
 import { NumberSink, SiteNumbers } from './site-numbers';
 
 /** Squares must add up within f32. */
@@ -38,7 +38,7 @@ export class Scales {
     this.binStarts.push(0);
   }
 
-  /** Reads what `sendScales` in src/structures/features/send-scales.ts writes. */
+  /** Reads what `sendScales` in src/structures/shared/features/send-scales.ts writes. */
   read(packet: Packet): void {
     for (let column = 0, count = packet.int(); column < count; column++) {
       const row = packet.int();

@@ -2,7 +2,7 @@
 
 import { Random } from '../../numeric/random';
 import { Doubles, Ints } from '../../numeric/vector';
-import { Store } from '../store';
+import { Store } from '../store/store';
 import { HeldNumbers } from './held-numbers';
 
 /** The figures of a column, in the order in which `summarise` lists them after its row. */

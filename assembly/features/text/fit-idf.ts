@@ -2,7 +2,7 @@
 
 import { Packet } from '../../numeric/packet';
 import { Ints } from '../../numeric/vector';
-import { CONSTANT_ROW, Table } from '../table';
+import { CONSTANT_ROW, Table } from '../weights/table';
 import { Ngrams } from './ngrams';
 import { newIdfTable } from './tf-idf';
 

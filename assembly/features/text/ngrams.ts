@@ -7,7 +7,7 @@
 
 import { Packet } from '../../numeric/packet';
 import { Ints, Vector } from '../../numeric/vector';
-import { StringTable } from '../strings';
+import { StringTable } from '../store/strings';
 
 const SHORTEST = 2;
 const LONGEST = 4;
@@ -51,7 +51,7 @@ export class Ngrams {
     this.spellings.zeros(1);
   }
 
-  /** Reads what `writeText` in src/structures/prose/write-text.ts writes. */
+  /** Reads what `writeText` in src/structures/shared/prose/write-text.ts writes. */
   read(packet: Packet): void {
     this.forget(this.words);
     this.forget(this.characters);

@@ -1,6 +1,6 @@
 import { Floats, Ints } from '../../numeric/vector';
-import { Store } from '../store';
-import { StringTable } from '../strings';
+import { Store } from '../store/store';
+import { StringTable } from '../store/strings';
 
 /** Takes named attributes out of a table that has no weights yet, and out of its sites. The other rows move up. */
 export function removeNames(store: Store, index: i32, isRemoved: Ints): void {

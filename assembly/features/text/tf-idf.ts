@@ -3,10 +3,10 @@
 
 import { Packet } from '../../numeric/packet';
 import { Floats, Ints } from '../../numeric/vector';
-import { Site, Store } from '../store';
-import { CONSTANT_ROW, Table } from '../table';
-import { TableReader } from '../table-reader';
-import { Weights } from '../weights';
+import { Site, Store } from '../store/store';
+import { CONSTANT_ROW, Table } from '../weights/table';
+import { TableReader } from '../weights/table-reader';
+import { Weights } from '../weights/weights';
 import { Ngrams } from './ngrams';
 
 /** Past so many n-grams the cache starts afresh, so memory stays flat. No result depends on it. */

@@ -1,8 +1,8 @@
+import { Heap } from '../../numeric/heap';
 import { floatCount } from '../../numeric/memory';
 import { Row } from '../../numeric/simd';
 import { Doubles, Ints } from '../../numeric/vector';
-import { DETOUR_WORDS, Detour } from '../detour';
-import { Heap } from '../heap';
+import { DETOUR_WORDS, Detour } from '../shared/detour';
 import { Cky } from './cky';
 
 /**

@@ -1,5 +1,5 @@
 import { Doubles, Ints } from '../../numeric/vector';
-import { Incidence } from '../incidence';
+import { Incidence } from '../shared/incidence';
 import { Factor } from './factor';
 
 /** An indicator that is neither 0 nor 1 yet. */

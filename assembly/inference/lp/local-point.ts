@@ -1,6 +1,6 @@
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
-import { Network } from '../network';
+import { Network } from '../network/network';
 
 /** Amounts are whole multiples of 2⁻²³, so that their sums are exact in f32. */
 const UNITS: f32 = 8388608;

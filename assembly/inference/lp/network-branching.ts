@@ -1,7 +1,7 @@
 import { Row } from '../../numeric/simd';
 import { Floats } from '../../numeric/vector';
-import { Incidence } from '../incidence';
-import { Network } from '../network';
+import { Network } from '../network/network';
+import { Incidence } from '../shared/incidence';
 import { EdgeProblem } from './edge-problem';
 import { Pairs } from './pairs';
 

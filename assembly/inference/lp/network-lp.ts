@@ -4,9 +4,9 @@
 import { floatCount } from '../../numeric/memory';
 import { Quad, Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
-import { Incidence } from '../incidence';
-import { Network } from '../network';
-import { blend } from '../rows';
+import { Network } from '../network/network';
+import { Incidence } from '../shared/incidence';
+import { blend } from '../shared/rows';
 import { BranchAndBound } from './branch-and-bound';
 import { EdgeProblem } from './edge-problem';
 import { LocalPoint } from './local-point';

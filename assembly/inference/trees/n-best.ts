@@ -2,8 +2,8 @@
 // listed, the rest of its share of the outputs splits by the first choice in which they differ from it.
 
 import { refuse } from '../../host';
+import { Heap } from '../../numeric/heap';
 import { Doubles, Ints } from '../../numeric/vector';
-import { Heap } from '../heap';
 import { Arcs, TreeSearch } from './arcs';
 
 /** Each output takes a search for each word. This bounds (outputs − 1) · words³, to about ten seconds. */

@@ -1,7 +1,7 @@
-import { ArcFeatures } from '../../features/arc-features';
-import { Group } from '../../features/arc-templates';
 import { Packet } from '../../numeric/packet';
 import { Ints } from '../../numeric/vector';
+import { ArcFeatures } from './arc-features';
+import { Group } from './arc-templates';
 import { LabelledArcs } from './labelled-arcs';
 
 /** An arc is paired with no more of the later arcs from its head, so that pairs grow only as the sentence does. */

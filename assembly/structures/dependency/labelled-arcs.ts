@@ -1,11 +1,11 @@
-import { ArcFeatures } from '../../features/arc-features';
-import { Group } from '../../features/arc-templates';
-import { Parts } from '../../features/parts';
+import { Parts } from '../../features/store/parts';
 import { Arcs } from '../../inference/trees/arcs';
 import { Relations } from '../../inference/trees/n-best';
 import { Exp } from '../../numeric/exp';
 import { Quad, Row } from '../../numeric/simd';
 import { Floats } from '../../numeric/vector';
+import { ArcFeatures } from './arc-features';
+import { Group } from './arc-templates';
 
 /** A word's sites: as a dependent right of its head, left of it, or of the root; as a head, in the first two ways. */
 export const DEPENDENT_SITES = 3;

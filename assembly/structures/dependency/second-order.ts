@@ -1,12 +1,12 @@
-import { ArcFeatures } from '../../features/arc-features';
-import { Parts } from '../../features/parts';
-import { Store } from '../../features/store';
+import { Parts } from '../../features/store/parts';
+import { Store } from '../../features/store/store';
 import { newTreeSearch } from '../../inference/trees/algorithms';
 import { Arcs } from '../../inference/trees/arcs';
 import { TreeLp } from '../../inference/trees/tree-lp';
 import { Archive } from '../../numeric/archive';
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
+import { ArcFeatures } from './arc-features';
 import { KeptArcs } from './kept-arcs';
 import { WORD_SITES } from './labelled-arcs';
 import { DependencyTree, RELATION_LOSS } from './tree';

@@ -1,6 +1,5 @@
-import { ARC_TABLE, ArcFeatures, RELATION_TABLE } from '../../features/arc-features';
-import { Parts } from '../../features/parts';
-import { Store } from '../../features/store';
+import { Parts } from '../../features/store/parts';
+import { Store } from '../../features/store/store';
 import { newTreeSearch, newTreeSum } from '../../inference/trees/algorithms';
 import { Arcs, TreeSearch, TreeSum } from '../../inference/trees/arcs';
 import { TreeRanking } from '../../inference/trees/n-best';
@@ -8,6 +7,7 @@ import { Packet } from '../../numeric/packet';
 import { Row } from '../../numeric/simd';
 import { Doubles, Floats, Ints } from '../../numeric/vector';
 import { Structure } from '../structure';
+import { ARC_TABLE, ArcFeatures, RELATION_TABLE } from './arc-features';
 import { KnownHeads } from './known-heads';
 import { ARC_STATES, DEPENDENT_SITES, LabelledArcs, WORD_SITES } from './labelled-arcs';
 

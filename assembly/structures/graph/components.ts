@@ -1,4 +1,4 @@
-import { Network } from '../../inference/network';
+import { Network } from '../../inference/network/network';
 import { Ints } from '../../numeric/vector';
 
 /** The connected components of a network, each as a list of its nodes and a list of its edges. */

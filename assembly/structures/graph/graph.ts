@@ -1,13 +1,13 @@
-import { Parts } from '../../features/parts';
-import { Store } from '../../features/store';
+import { Parts } from '../../features/store/parts';
+import { Store } from '../../features/store/store';
 import { refuse } from '../../host';
 import { LocalPoint } from '../../inference/lp/local-point';
 import { Archive } from '../../numeric/archive';
 import { Packet } from '../../numeric/packet';
 import { Row } from '../../numeric/simd';
 import { Doubles, Floats, Ints } from '../../numeric/vector';
-import { Labelling } from '../labelling';
 import { Polytope } from '../polytope';
+import { Labelling } from '../shared/labelling';
 import { EDGE_TABLE, Edges } from './edges';
 import { Inference } from './inference';
 import { Layout, Pairing } from './layout';

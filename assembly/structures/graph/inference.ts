@@ -1,10 +1,10 @@
 import { refuse } from '../../host';
-import { Forest } from '../../inference/forest';
-import { GraphCut } from '../../inference/graph-cut';
-import { JunctionTree } from '../../inference/junction-tree';
-import { LoopyBp } from '../../inference/loopy-bp';
 import { NetworkLp } from '../../inference/lp/network-lp';
-import { Network } from '../../inference/network';
+import { Forest } from '../../inference/network/forest';
+import { GraphCut } from '../../inference/network/graph-cut';
+import { JunctionTree } from '../../inference/network/junction-tree/junction-tree';
+import { LoopyBp } from '../../inference/network/loopy-bp';
+import { Network } from '../../inference/network/network';
 import { Row } from '../../numeric/simd';
 import { Ints } from '../../numeric/vector';
 import { Method, Plan } from './planner';

@@ -1,5 +1,5 @@
-import { Store } from '../../features/store';
-import { Network } from '../../inference/network';
+import { Store } from '../../features/store/store';
+import { Network } from '../../inference/network/network';
 import { floatCount } from '../../numeric/memory';
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';

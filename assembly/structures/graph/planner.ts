@@ -1,7 +1,7 @@
 import { refuse } from '../../host';
-import { Forest } from '../../inference/forest';
-import { JunctionTreePlanner } from '../../inference/junction-tree-plan';
-import { Network } from '../../inference/network';
+import { Forest } from '../../inference/network/forest';
+import { JunctionTreePlanner } from '../../inference/network/junction-tree/junction-tree-plan';
+import { Network } from '../../inference/network/network';
 import { Floats, Ints } from '../../numeric/vector';
 import { Components } from './components';
 import { Refusal } from './refusal';

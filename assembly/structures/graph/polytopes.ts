@@ -1,8 +1,8 @@
-import { Network } from '../../inference/network';
+import { Network } from '../../inference/network/network';
 import { Row } from '../../numeric/simd';
-import { CliquePolytope } from '../clique-polytope';
-import { describeNodes, fitTable, repairNodes, tieEdge } from '../local-polytope';
 import { Polytope } from '../polytope';
+import { CliquePolytope } from '../shared/clique-polytope';
+import { describeNodes, fitTable, repairNodes, tieEdge } from '../shared/local-polytope';
 import { Layout } from './layout';
 
 /** The polytopes of the graph that a layout has open: exact along a junction tree, or local. */

@@ -1,8 +1,8 @@
 // The n best labellings by Lawler's method. What is left once a labelling is listed splits into a part for each node:
 // the labellings that agree with it before that node and differ there. Each part's best is one exact inference.
 
-import { Heap } from '../../inference/heap';
-import { Network } from '../../inference/network';
+import { Network } from '../../inference/network/network';
+import { Heap } from '../../numeric/heap';
 import { Row } from '../../numeric/simd';
 import { Doubles, Floats, Ints } from '../../numeric/vector';
 import { Inference } from './inference';

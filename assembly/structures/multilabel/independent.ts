@@ -1,6 +1,6 @@
-import { Parts } from '../../features/parts';
-import { Store } from '../../features/store';
-import { SubsetSums } from '../../inference/subset-sums';
+import { Parts } from '../../features/store/parts';
+import { Store } from '../../features/store/store';
+import { SubsetSums } from '../../inference/shared/subset-sums';
 import { Archive } from '../../numeric/archive';
 import { Exp } from '../../numeric/exp';
 import { Log } from '../../numeric/log';

@@ -1,8 +1,8 @@
-import { Network } from '../../inference/network';
+import { Network } from '../../inference/network/network';
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
-import { CliquePolytope } from '../clique-polytope';
 import { Polytope } from '../polytope';
+import { CliquePolytope } from '../shared/clique-polytope';
 
 /** A node's row and an edge's table, in floats, and the entries for "present" and "both present". */
 const NODE_SIZE = 4;

@@ -1,5 +1,5 @@
-import { Parts } from '../../features/parts';
-import { Store } from '../../features/store';
+import { Parts } from '../../features/store/parts';
+import { Store } from '../../features/store/store';
 import { Packet } from '../../numeric/packet';
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';

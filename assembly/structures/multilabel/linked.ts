@@ -1,10 +1,10 @@
-import { Parts } from '../../features/parts';
-import { Store } from '../../features/store';
-import { Forest } from '../../inference/forest';
-import { JunctionTree } from '../../inference/junction-tree';
-import { JunctionTreePlanner } from '../../inference/junction-tree-plan';
-import { LoopyBp } from '../../inference/loopy-bp';
+import { Parts } from '../../features/store/parts';
+import { Store } from '../../features/store/store';
 import { NetworkLp } from '../../inference/lp/network-lp';
+import { Forest } from '../../inference/network/forest';
+import { JunctionTree } from '../../inference/network/junction-tree/junction-tree';
+import { JunctionTreePlanner } from '../../inference/network/junction-tree/junction-tree-plan';
+import { LoopyBp } from '../../inference/network/loopy-bp';
 import { Archive } from '../../numeric/archive';
 import { Quad, Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';

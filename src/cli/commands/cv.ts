@@ -1,22 +1,22 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { checkOptions, type OptionSpecs } from '../../base/option-specs';
 import {
   type CrossValidateOptions,
   type CrossValidation,
   type SettingResult,
   searchGrid,
-} from '../../learners/cross-validate';
-import { expandGrid } from '../../learners/grid';
-import { endingsOf, warningOf } from '../../learners/warnings';
-import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
-import { addExecutorFlags, givenExecutor } from '../executor-flags';
-import { addOptionFlags, givenOptions, parseAxis } from '../option-flags';
-import { checkOutputs, writeOutput } from '../output-files';
-import { startFitCounter } from '../progress-bar';
-import { addReportFlag, type ReportFlags } from '../report-flag';
-import { showSettings } from '../settings-table';
-import { print, printJson, tell } from '../terminal';
-import { allTrainingOptions } from '../training-flags';
-import { addTrainingFlags, inputsOf, openJob, type TrainingFlags } from '../training-job';
+} from '../../train/cross-validation/cross-validate';
+import { expandGrid } from '../../train/cross-validation/grid';
+import { endingsOf, warningOf } from '../../train/loop/warnings';
+import { checkOutputs, writeOutput } from '../files/output-files';
+import { addExecutorFlags, givenExecutor } from '../flags/executor-flags';
+import { addOptionFlags, givenOptions, parseAxis } from '../flags/option-flags';
+import { addReportFlag, type ReportFlags } from '../flags/report-flag';
+import { allTrainingOptions } from '../flags/training-flags';
+import { startFitCounter } from '../terminal/progress-bar';
+import { showSettings } from '../terminal/settings-table';
+import { print, printJson, tell } from '../terminal/terminal';
+import { addTrainingFlags, inputsOf, openJob, type TrainingFlags } from '../training/training-job';
 
 type Grid = Record<string, unknown[]>;
 

@@ -3,15 +3,15 @@ import { InputError, locate } from '../../../bindings/errors';
 import { evaluate } from '../../index';
 import type { Model } from '../../model/types';
 import type { Evaluation } from '../../structures/types';
-import { evaluatingAhead } from '../answer-ahead';
-import { addDataFlags, type DataFlags, Examples } from '../data-files';
-import { showEvaluation, showFigures } from '../evaluation-table';
-import { addExecutorFlags, givenExecutor } from '../executor-flags';
-import { checkTestLabels } from '../label-checks';
-import { purposeOf, readModel } from '../model-files';
-import { checkOutputs, writeOutput } from '../output-files';
-import { addReportFlag, type ReportFlags } from '../report-flag';
-import { print, printJson } from '../terminal';
+import { addDataFlags, type DataFlags, Examples } from '../files/data-files';
+import { purposeOf, readModel } from '../files/model-files';
+import { checkOutputs, writeOutput } from '../files/output-files';
+import { addExecutorFlags, givenExecutor } from '../flags/executor-flags';
+import { addReportFlag, type ReportFlags } from '../flags/report-flag';
+import { evaluatingAhead } from '../predict/answer-ahead';
+import { showEvaluation, showFigures } from '../terminal/evaluation-table';
+import { print, printJson } from '../terminal/terminal';
+import { checkTestLabels } from '../training/label-checks';
 
 interface Flags extends DataFlags, ReportFlags {
   readonly json?: boolean;

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
-import { inspect, showInspection } from '../inspection';
-import { readModel } from '../model-files';
-import { addOptionFlags, givenOptions } from '../option-flags';
-import { print, printJson } from '../terminal';
+import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import { readModel } from '../files/model-files';
+import { addOptionFlags, givenOptions } from '../flags/option-flags';
+import { inspect, showInspection } from '../terminal/inspection';
+import { print, printJson } from '../terminal/terminal';
 
 export const inspectOptions: OptionSpecs = {
   top: { type: 'integer', min: 0, max: 1e9, default: 10, help: 'how many weights to show for each label' },

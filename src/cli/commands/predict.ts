@@ -1,17 +1,17 @@
 import type { Command } from 'commander';
 import { ModelError } from '../../../bindings/errors';
-import type { Predictor } from '../../formats/types';
+import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import type { Predictor } from '../../formats/shared/types';
 import { TrainedModel } from '../../model/model';
 import type { Model } from '../../model/types';
-import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
-import { requireMarginals } from '../../structures/table';
-import { printAnswers } from '../answer-stream';
-import { answeringHere, answeringOn } from '../answerers';
-import { addDataFlags, type DataFlags, streamDataFile } from '../data-files';
-import { addExecutorFlags, givenExecutor } from '../executor-flags';
-import { purposeOf, readModel } from '../model-files';
-import { addOptionFlags, givenOptions } from '../option-flags';
-import { nameOf, STANDARD_INPUT } from '../read-files';
+import { requireMarginals } from '../../structures/kinds';
+import { addDataFlags, type DataFlags, streamDataFile } from '../files/data-files';
+import { purposeOf, readModel } from '../files/model-files';
+import { nameOf, STANDARD_INPUT } from '../files/read-files';
+import { addExecutorFlags, givenExecutor } from '../flags/executor-flags';
+import { addOptionFlags, givenOptions } from '../flags/option-flags';
+import { printAnswers } from '../predict/answer-stream';
+import { answeringHere, answeringOn } from '../predict/answerers';
 
 interface Flags extends DataFlags {
   readonly nBest?: number;

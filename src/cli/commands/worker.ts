@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { parseCount } from '../executor-flags';
-import { tell } from '../terminal';
+import { parseCount } from '../flags/executor-flags';
+import { tell } from '../terminal/terminal';
 
 interface Flags {
   readonly redis: string;

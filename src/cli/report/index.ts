@@ -1,15 +1,15 @@
 // The pages of `train`, `eval` and `cv`: which predictions each reviews, and what it says of them.
 import { InputError, LimitError } from '../../../bindings/errors';
-import type { CrossValidation, FitListener } from '../../learners/cross-validate';
-import type { Progress } from '../../learners/options';
 import type { Model } from '../../model/types';
-import { saysNothing } from '../../structures/knowledge';
-import type { Examples } from '../data-files';
-import { showCount } from '../figures';
-import { type Inspection, inspect } from '../inspection';
-import { nameOf } from '../read-files';
-import { showSetting } from '../settings-table';
-import type { Job } from '../training-job';
+import { saysNothing } from '../../structures/shared/labels/knowledge';
+import type { CrossValidation, FitListener } from '../../train/cross-validation/cross-validate';
+import type { Progress } from '../../train/options/options';
+import type { Examples } from '../files/data-files';
+import { nameOf } from '../files/read-files';
+import { showCount } from '../terminal/figures';
+import { type Inspection, inspect } from '../terminal/inspection';
+import { showSetting } from '../terminal/settings-table';
+import type { Job } from '../training/training-job';
 import { renderPage } from './page/page';
 import { type Located, Review } from './review';
 

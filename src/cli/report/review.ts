@@ -1,9 +1,9 @@
-import type { Entry } from '../../formats/types';
+import { type Respell, respeller } from '../../analysis/respell';
+import type { Entry } from '../../formats/shared/types';
 import { TrainedModel } from '../../model/model';
-import { type Respell, respeller } from '../../model/respell';
 import type { Model } from '../../model/types';
-import type { Evaluator, Schema } from '../../structures/definition';
-import { definitions } from '../../structures/table';
+import type { Evaluator, Schema } from '../../structures/contract';
+import { definitions } from '../../structures/kinds';
 import { Confusions } from './confusions';
 import { type Kind, views } from './views/table';
 import type { Excerpt, Measures, View } from './views/types';

@@ -1,7 +1,7 @@
 // The words of one line of an ARFF file.
 
 import { InputError } from '../../../bindings/errors';
-import { describe } from '../../structures/values';
+import { describe } from '../../base/values';
 
 /** A value as it was written, perhaps in quotes. */
 export type Cell = string;

@@ -1,10 +1,10 @@
 import { InputError } from '../../../bindings/errors';
-import type { OptionSpecs } from '../../structures/option-specs';
+import type { OptionSpecs } from '../../base/option-specs';
 import type { Example } from '../../structures/types';
-import { examplesOf } from '../examples';
-import { checkTableOptions, labelColumnOption } from '../format-options';
-import { parseLines } from '../lines';
-import type { Entry, Format, FormatOptions, ReadOptions, Source } from '../types';
+import { examplesOf } from '../shared/examples';
+import { checkTableOptions, labelColumnOption } from '../shared/format-options';
+import { parseLines } from '../shared/lines';
+import type { Entry, Format, FormatOptions, ReadOptions, Source } from '../shared/types';
 import { answer } from './answer';
 import { type ArffLayout, layoutOf } from './layout';
 import { arffParser, type Header } from './table';

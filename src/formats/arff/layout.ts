@@ -1,10 +1,10 @@
 // Which attributes of an ARFF file are labels.
 
 import { InputError, optionError } from '../../../bindings/errors';
-import { suggest } from '../../structures/option-specs';
-import { count, describe } from '../../structures/values';
-import { nameFinder } from '../spellings';
-import type { DataLayout, FormatOptions } from '../types';
+import { suggest } from '../../base/option-specs';
+import { count, describe } from '../../base/values';
+import { nameFinder } from '../shared/spellings';
+import type { DataLayout, FormatOptions } from '../shared/types';
 import type { Attribute, Header } from './table';
 
 export interface ArffLayout extends DataLayout {

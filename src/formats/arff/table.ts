@@ -1,8 +1,8 @@
 // The header and the rows of an ARFF file, whatever its attributes are for.
 
 import { InputError, locate } from '../../../bindings/errors';
-import { count, describe } from '../../structures/values';
-import type { LineParser } from '../lines';
+import { count, describe } from '../../base/values';
+import type { LineParser } from '../shared/lines';
 import { type Cell, Scanner, textIn } from './cells';
 
 export interface Attribute {

@@ -1,7 +1,7 @@
 // A table written again with the model's predictions, row by row.
-import { ask, showFigure } from '../answers';
-import type { LineParser } from '../lines';
-import type { Emit, FormatOptions, Predictor } from '../types';
+import { ask, showFigure } from '../shared/answers';
+import type { LineParser } from '../shared/lines';
+import type { Emit, FormatOptions, Predictor } from '../shared/types';
 import { classifyColumns } from './columns';
 import { SAMPLED_ROWS } from './header';
 import type { CsvLayout } from './layout';

@@ -1,8 +1,8 @@
 // What each column of a table means. Training files decide it, and later files are held to it.
 import { InputError } from '../../../bindings/errors';
-import { describe } from '../../structures/values';
-import { chooseSpellings } from '../spellings';
-import type { FormatOptions } from '../types';
+import { describe } from '../../base/values';
+import { chooseSpellings } from '../shared/spellings';
+import type { FormatOptions } from '../shared/types';
 import { ORDERS } from './dates';
 import type { Column, CsvLayout } from './layout';
 import { isCurrency } from './numbers';

@@ -1,6 +1,6 @@
 // What the top of a file says: its delimiter, and which row, if any, names the columns.
-import { saysMissing } from '../../structures/features/fields';
-import { nameKey } from '../spellings';
+import { saysMissing } from '../../structures/shared/features/fields';
+import { nameKey } from '../shared/spellings';
 import { datesIn } from './dates';
 import type { CsvLayout } from './layout';
 import { amountIn } from './numbers';

@@ -1,11 +1,11 @@
 import { InputError } from '../../../bindings/errors';
-import { checkOptions, type OptionSpecs } from '../../structures/option-specs';
+import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import { describe } from '../../base/values';
 import type { Example } from '../../structures/types';
-import { describe } from '../../structures/values';
-import { examplesOf } from '../examples';
-import { fileOption, labelColumnOption } from '../format-options';
-import { respelling } from '../spellings';
-import type { Entry, Format, FormatOptions, ReadOptions, Source } from '../types';
+import { examplesOf } from '../shared/examples';
+import { fileOption, labelColumnOption } from '../shared/format-options';
+import { respelling } from '../shared/spellings';
+import type { Entry, Format, FormatOptions, ReadOptions, Source } from '../shared/types';
 import { answer } from './answer';
 import { learnColumns } from './columns';
 import type { CsvLayout } from './layout';

@@ -1,6 +1,6 @@
 // Numbers as spreadsheets write them: with a decimal point or comma, in groups of three digits, and with a unit.
-import { parseDecimal } from '../numbers';
-import { plain } from '../spellings';
+import { parseDecimal } from '../shared/numbers';
+import { plain } from '../shared/spellings';
 
 export type DecimalMark = 'point' | 'comma';
 

@@ -1,6 +1,6 @@
 // Between the text of a CSV file and its rows, a block of lines at a time.
 import Papa from 'papaparse/papaparse.min.js';
-import { withLineFeeds } from '../lines';
+import { withLineFeeds } from '../shared/lines';
 import { amountIn } from './numbers';
 
 export interface Row {

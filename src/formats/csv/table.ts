@@ -1,11 +1,11 @@
 // A table: the names of its columns, and rows that are all as wide.
 
 import { InputError } from '../../../bindings/errors';
-import { saysMissing } from '../../structures/features/fields';
-import { suggest } from '../../structures/option-specs';
-import { count, describe } from '../../structures/values';
-import { nameFinder } from '../spellings';
-import type { FormatOptions } from '../types';
+import { suggest } from '../../base/option-specs';
+import { count, describe } from '../../base/values';
+import { saysMissing } from '../../structures/shared/features/fields';
+import { nameFinder } from '../shared/spellings';
+import type { FormatOptions } from '../shared/types';
 import { findExpectedHead, findHead, type Head, rowKey, SAMPLED_ROWS, type Sample, TOP_ROWS } from './header';
 import type { CsvLayout } from './layout';
 import { isFilled, type Row, RowSplitter } from './rows';

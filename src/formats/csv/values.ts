@@ -1,11 +1,11 @@
 // The cells of a table as features, once the type of each column is known.
 
 import { InputError, locate } from '../../../bindings/errors';
-import { declareCategories } from '../../structures/features/declared';
-import { saysMissing } from '../../structures/features/fields';
-import { numberIn } from '../../structures/numerals';
-import { describe } from '../../structures/values';
-import { respelling } from '../spellings';
+import { numberIn } from '../../base/numerals';
+import { describe } from '../../base/values';
+import { declareCategories } from '../../structures/shared/features/declared';
+import { saysMissing } from '../../structures/shared/features/fields';
+import { respelling } from '../shared/spellings';
 import { datesIn, ORDERS } from './dates';
 import type { Column, CsvLayout } from './layout';
 import { amountIn, type DecimalMark, isCurrency } from './numbers';

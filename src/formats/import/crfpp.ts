@@ -1,13 +1,13 @@
 // CRF++'s text model: five blocks between empty lines, of settings, labels, templates, features and weights.
 
 import { InputError, ModelError } from '../../../bindings/errors';
-import type { Row } from '../../model/rows';
+import type { Row } from '../../analysis/weights/rows';
+import { count, describe } from '../../base/values';
 import type { Model } from '../../model/types';
-import { type Tagger, tagger } from '../../structures/tagger';
-import { parseTemplates } from '../../structures/templates';
-import { count, describe } from '../../structures/values';
-import { refuseOptions } from '../no-options';
-import { parseDecimal } from '../numbers';
+import { type Tagger, tagger } from '../../structures/tagger/index';
+import { parseTemplates } from '../../text/templates';
+import { refuseOptions } from '../shared/no-options';
+import { parseDecimal } from '../shared/numbers';
 import { importedModel, isUsableWeight } from './imported-model';
 
 const VERSION = 100;

@@ -3,12 +3,12 @@
 
 import { textDecode, textEncode } from '@borewit/text-codec';
 import { ModelError } from '../../../bindings/errors';
-import type { Row } from '../../model/rows';
+import type { Row } from '../../analysis/weights/rows';
+import { CONSTANT_ROW } from '../../analysis/weights/user-units';
+import { describe, viewOf } from '../../base/values';
 import type { Model } from '../../model/types';
-import { CONSTANT_ROW } from '../../model/user-units';
-import { type Chain, chain } from '../../structures/chain';
-import { describe, viewOf } from '../../structures/values';
-import { refuseOptions } from '../no-options';
+import { type Chain, chain } from '../../structures/chain/index';
+import { refuseOptions } from '../shared/no-options';
 import { importedModel, isUsableWeight } from './imported-model';
 
 const VERSION = 100;

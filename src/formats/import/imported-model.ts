@@ -1,7 +1,7 @@
+import { buildFile, type Row } from '../../analysis/weights/rows';
 import { TrainedModel } from '../../model/model';
-import { buildFile, type Row } from '../../model/rows';
-import type { Schema } from '../../structures/definition';
-import { checkStructure } from '../../structures/table';
+import type { Schema } from '../../structures/contract';
+import { checkStructure } from '../../structures/kinds';
 import type { Structure } from '../../structures/types';
 
 /** Leaves room for sums of weights within f32. */

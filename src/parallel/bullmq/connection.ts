@@ -2,8 +2,8 @@
 
 import type { Redis, RedisOptions } from 'ioredis';
 import { type MaxMarginError, optionError } from '../../../bindings/errors';
-import { isFake } from '../../model/timers';
-import { isRecord } from '../../structures/values';
+import { isFake } from '../../base/timers';
+import { isRecord } from '../../base/values';
 import { executorError } from '../wire';
 import type { Connection } from './types';
 

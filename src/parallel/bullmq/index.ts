@@ -1,7 +1,7 @@
 import { optionError } from '../../../bindings/errors';
-import type { Executor } from '../../model/executor';
-import { suggest } from '../../structures/option-specs';
-import { describe, isRecord } from '../../structures/values';
+import type { Executor } from '../../base/executor';
+import { suggest } from '../../base/option-specs';
+import { describe, isRecord } from '../../base/values';
 import { executorOn } from '../executor';
 import { ThreadPool } from '../threads/pool';
 import { Server } from './connection';

@@ -4,7 +4,7 @@ import { hostname } from 'node:os';
 import type { Redis } from 'ioredis';
 import { MaxMarginError } from '../../../bindings/errors';
 import { version } from '../../../package.json';
-import { toFailure } from '../../model/failures';
+import { toFailure } from '../../base/failures';
 import { ExpiringCache } from '../cache';
 import { deserialize, serialize } from '../serialize';
 import type { ThreadPool } from '../threads/pool';

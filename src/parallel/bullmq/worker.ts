@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { version } from '../../../package.json';
-import { count } from '../../structures/values';
+import { count } from '../../base/values';
 import type { ThreadPool } from '../threads/pool';
 import { atMost, isRefusal, loadPeers, type Server } from './connection';
 import { Processor } from './processor';

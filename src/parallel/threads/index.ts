@@ -1,4 +1,4 @@
-import type { Executor } from '../../model/executor';
+import type { Executor } from '../../base/executor';
 import { executorOn } from '../executor';
 import { ThreadPool } from './pool';
 

@@ -1,6 +1,6 @@
 import { InputError, markAsUsers } from '../../../bindings/errors';
-import type { Options } from '../definition';
-import { describe } from '../values';
+import { describe } from '../../base/values';
+import type { Options } from '../contract';
 import type { CustomOptions, Scorer } from './types';
 
 /** Gains are summed with weights in f32. */

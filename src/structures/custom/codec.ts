@@ -1,7 +1,7 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, locate, optionError } from '../../../bindings/errors';
-import type { Codec, Findings, Inspector, Options, Schema } from '../definition';
-import { FeatureWriter } from '../features/writer';
+import type { Codec, Findings, Inspector, Options, Schema } from '../contract';
+import { FeatureWriter } from '../shared/features/writer';
 import { Callbacks } from './callbacks';
 import type { FeatureContribution } from './types';
 
@@ -14,7 +14,7 @@ const FAINT = 1e-6;
 
 const ADVICE = 'it must maximise score(features(input, output)), plus loss(truth, output) when given truth';
 
-/** An example is one site, whose attributes are the features of its true output; see assembly/structures/custom.ts. */
+/** An example is one site, whose attributes are the features of its true output; see assembly/structures/custom/custom.ts. */
 export class CustomCodec implements Codec {
   readonly #callbacks: Callbacks;
   readonly #writer: FeatureWriter;

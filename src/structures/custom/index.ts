@@ -1,8 +1,8 @@
 import { optionError } from '../../../bindings/errors';
-import type { Definition, Evaluator, Options, Schema } from '../definition';
-import { checkOptions, type OptionSpecs } from '../option-specs';
+import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import { deepFreeze } from '../../base/values';
+import type { Definition, Evaluator, Options, Schema } from '../contract';
 import type { Structure } from '../types';
-import { deepFreeze } from '../values';
 import { Callbacks } from './callbacks';
 import { CustomCodec, SCHEMA } from './codec';
 import type { Custom, CustomEvaluation, CustomOptions } from './types';

@@ -1,12 +1,12 @@
 import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
+import { describe } from '../../base/values';
 import { textFormOf } from '../../text/text-form';
-import { type Choices, checkKeys, idsFrom, readChoices } from '../constraints';
-import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
-import { type Known, UNLABELLED } from '../knowledge';
-import { labelRecords, strideOf } from '../marginals';
-import { cellsOf } from '../tokens';
-import { describe } from '../values';
+import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../contract';
+import { type Choices, checkKeys, idsFrom, readChoices } from '../shared/labels/constraints';
+import { type Known, UNLABELLED } from '../shared/labels/knowledge';
+import { labelRecords, strideOf } from '../shared/labels/marginals';
+import { cellsOf } from '../shared/sequence/tokens';
 import { ARC_STATES, detailsOf, RELATION_TABLE, VERSION } from './details';
 import {
   admits,

@@ -1,7 +1,7 @@
 // What a dependency model's schema remembers, and the tables that follow from it.
 
-import type { Options, Schema, TableShape } from '../definition';
-import { isRecord } from '../values';
+import { isRecord } from '../../base/values';
+import type { Options, Schema, TableShape } from '../contract';
 import { areStrings, isFeatureSet, keyNamer } from './templates';
 import type { Lexicon } from './words';
 

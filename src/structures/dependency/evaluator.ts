@@ -1,7 +1,7 @@
 import { InputError } from '../../../bindings/errors';
-import { isPinned } from '../constraints';
-import type { Evaluator } from '../definition';
-import { share, Tally } from '../measures';
+import type { Evaluator } from '../contract';
+import { isPinned } from '../shared/labels/constraints';
+import { share, Tally } from '../shared/labels/measures';
 import { admits, checkKnownTree } from './heads';
 import type { Dependencies, DependencyEvaluation } from './types';
 

@@ -1,10 +1,10 @@
 // Checks what users say about heads: true trees, and choices.
 
 import { InputError, LimitError } from '../../../bindings/errors';
-import type { Choices } from '../constraints';
-import { checkChoice, checkLabel } from '../labels';
+import { count, describe, isRecord } from '../../base/values';
+import type { Choices } from '../shared/labels/constraints';
+import { checkChoice, checkLabel } from '../shared/labels/labels';
 import type { Choice } from '../types';
-import { count, describe, isRecord } from '../values';
 import type { HeadChoice } from './types';
 
 /** Memory grows with the square of this, and some inference with the cube. */

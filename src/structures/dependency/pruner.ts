@@ -1,6 +1,6 @@
 import { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
-import type { Groundwork, Options, Plan, Schema } from '../definition';
+import type { Groundwork, Options, Plan, Schema } from '../contract';
 import { prunerFeatures } from './built-in-features';
 import { DependencyCodec } from './codec';
 import { detailsOf, NO_RELATION, type SavedPruner, VERSION } from './details';

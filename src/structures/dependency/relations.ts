@@ -1,7 +1,7 @@
 import { InputError } from '../../../bindings/errors';
-import type { Schema } from '../definition';
-import { LabelSet } from '../labels';
-import { distinctLabels } from '../spellings';
+import type { Schema } from '../contract';
+import { LabelSet } from '../shared/labels/labels';
+import { distinctLabels } from '../shared/labels/spellings';
 import type { Choice } from '../types';
 import { type Details, detailsOf, MAX_RELATIONS, NO_RELATION } from './details';
 import { admits, type KnownTree } from './heads';

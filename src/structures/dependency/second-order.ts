@@ -1,5 +1,5 @@
 import type { Core } from '../../../bindings/core';
-import type { Findings, Groundwork, Options, Plan, Schema } from '../definition';
+import type { Findings, Groundwork, Options, Plan, Schema } from '../contract';
 import { secondOrderFeatures } from './built-in-features';
 import { DependencyCodec } from './codec';
 import { detailsOf, type SavedPruner } from './details';

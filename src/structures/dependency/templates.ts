@@ -3,11 +3,11 @@
 // lists `distance`. A model saves its templates, so what the names here mean can never change.
 
 import type { PacketWriter } from '../../../bindings/packet';
+import { isRecord } from '../../base/values';
+import { applyField } from '../../text/templates';
 import type { TextForm } from '../../text/text-form';
-import { applyField } from '../templates';
-import { isRecord } from '../values';
 
-/** In the order of `Group` in assembly/features/arc-templates.ts. */
+/** In the order of `Group` in assembly/structures/dependency/arc-templates.ts. */
 export const GROUPS = ['dependent', 'head', 'arc', 'between', 'sibling', 'grandparent'] as const;
 export type Group = (typeof GROUPS)[number];
 
@@ -54,7 +54,7 @@ export function fieldReader(name: string): FieldReader {
 const atomsOf = (template: string): string[] =>
   template.split(' ').filter((atom) => atom !== 'distance' && atom !== '');
 
-/** Writes the templates as assembly/features/arc-templates.ts reads them. */
+/** Writes the templates as assembly/structures/dependency/arc-templates.ts reads them. */
 export function writeTemplates(packet: PacketWriter, { fields, templates }: FeatureSet): void {
   packet.int(fields.length);
   for (const group of GROUPS) {

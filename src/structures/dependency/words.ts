@@ -1,8 +1,8 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError } from '../../../bindings/errors';
+import { count, describe, isRecord } from '../../base/values';
 import type { TextForm } from '../../text/text-form';
-import { cellsOf } from '../tokens';
-import { count, describe, isRecord } from '../values';
+import { cellsOf } from '../shared/sequence/tokens';
 import { type FeatureSet, type FieldReader, fieldReader, MARKS, writeTemplates } from './templates';
 
 const MAX_COLUMNS = 32;

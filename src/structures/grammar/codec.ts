@@ -1,15 +1,14 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError } from '../../../bindings/errors';
+import { describe, isRecord } from '../../base/values';
 import { textFormOf } from '../../text/text-form';
-import { checkKeys } from '../constraints';
-import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../definition';
-import type { FeatureWriter } from '../features/writer';
-import { checkLabel, LabelSet } from '../labels';
-import { strideOf } from '../marginals';
-import { areOneLabel } from '../spellings';
-import { TokenEncoder } from '../tokens';
-
-import { describe, isRecord } from '../values';
+import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../contract';
+import type { FeatureWriter } from '../shared/features/writer';
+import { checkKeys } from '../shared/labels/constraints';
+import { checkLabel, LabelSet } from '../shared/labels/labels';
+import { strideOf } from '../shared/labels/marginals';
+import { areOneLabel } from '../shared/labels/spellings';
+import { TokenEncoder } from '../shared/sequence/tokens';
 import { type Item, MAX_LABELS, MAX_WORDS } from './chart-rules';
 import { type Constituent, checkTree, columnsOf, constituentsOf, isWord } from './constituents';
 import { explainItems } from './explain';
@@ -26,7 +25,7 @@ import { checkWordTemplates, SPAN_TEMPLATES, wordTemplates, writeSpanFields } fr
 import { Treebank } from './treebank';
 import type { BracketContribution, BracketProbability, Tree } from './types';
 
-/** As in assembly/structures/grammar.ts. */
+/** As in assembly/structures/grammar/grammar.ts. */
 const NO_DERIVATION = 0;
 const FALLBACK = -1;
 /** `marginals` leaves out brackets that are less likely than this. */

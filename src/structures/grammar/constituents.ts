@@ -1,10 +1,10 @@
 // Checks a user's tree, and gathers the nodes over each span into one.
 
 import { InputError } from '../../../bindings/errors';
+import { count, describe, isRecord } from '../../base/values';
 import { normalForm } from '../../text/normal-form';
-import { checkLabel } from '../labels';
-import { cellsOf } from '../tokens';
-import { count, describe, isRecord } from '../values';
+import { checkLabel } from '../shared/labels/labels';
+import { cellsOf } from '../shared/sequence/tokens';
 
 export const MAX_DEPTH = 1000;
 export const MAX_STACK = 20;

@@ -1,8 +1,8 @@
 // Reads the brackets that users ask for, and encodes them as `Grammar.constrain` in the core reads them.
 
 import { InputError } from '../../../bindings/errors';
-import { checkKeys } from '../constraints';
-import { count, describe, isRecord } from '../values';
+import { count, describe, isRecord } from '../../base/values';
+import { checkKeys } from '../shared/labels/constraints';
 import { isStack, Kind, type Production, type Use, WORD } from './productions';
 import type { Symbols } from './symbols';
 

@@ -2,10 +2,10 @@
 
 import { InputError } from '../../../bindings/errors';
 import type { PacketWriter } from '../../../bindings/packet';
+import { describe } from '../../base/values';
+import { columnTemplates } from '../../text/built-in-templates';
+import { parseTemplates, shape } from '../../text/templates';
 import type { TextForm } from '../../text/text-form';
-import { columnTemplates } from '../built-in-templates';
-import { parseTemplates, shape } from '../templates';
-import { describe } from '../values';
 
 const TEXT = `
 U:bias
@@ -37,7 +37,7 @@ export function checkWordTemplates(source: string): void {
   throw new InputError(reason, { line: pair.line });
 }
 
-/** In the order of their bits, as in assembly/structures/grammar-sites.ts. */
+/** In the order of their bits, as in assembly/structures/grammar/grammar-sites.ts. */
 const FIELDS = ['before', 'first', 'last', 'after', 'width'];
 
 export const SPAN_TEMPLATES = [

@@ -1,5 +1,5 @@
-import { LabelSet } from '../labels';
-import { areOneLabel, distinctLabels } from '../spellings';
+import { LabelSet } from '../shared/labels/labels';
+import { areOneLabel, distinctLabels } from '../shared/labels/spellings';
 import { checkLimit, MAX_LABELS, MAX_RULES } from './chart-rules';
 import { type Constituent, constituentsOf, isWord } from './constituents';
 import { compareProductions, type Details, type Production, usesOf } from './productions';

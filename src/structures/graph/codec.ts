@@ -1,7 +1,5 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, optionError } from '../../../bindings/errors';
-import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from '../constraints';
-import type { CostRange } from '../costs';
 import type {
   Codec,
   Connectivity,
@@ -12,10 +10,18 @@ import type {
   Options,
   Plan,
   Schema,
-} from '../definition';
-import type { FeatureWriter } from '../features/writer';
-import type { Known } from '../knowledge';
-import { checkChoices, LabelSet } from '../labels';
+} from '../contract';
+import type { FeatureWriter } from '../shared/features/writer';
+import {
+  checkKeys,
+  encodeChoices,
+  idsFrom,
+  readChainConstraints,
+  readChoices,
+} from '../shared/labels/constraints';
+import type { CostRange } from '../shared/labels/costs';
+import type { Known } from '../shared/labels/knowledge';
+import { checkChoices, LabelSet } from '../shared/labels/labels';
 import type { Contribution } from '../types';
 import { connectivityOf } from './connectivity';
 import { GraphEncoder } from './encoder';

@@ -1,4 +1,4 @@
-import type { Connectivity } from '../definition';
+import type { Connectivity } from '../contract';
 
 /** Graphs are large from so many edges each, and few while each has so many edges for every graph there is. */
 const LARGE_EDGES = 200;

@@ -1,6 +1,6 @@
 import { InputError } from '../../../bindings/errors';
-import type { FeatureReader } from '../features/reader';
-import { count, describe } from '../values';
+import { count, describe } from '../../base/values';
+import type { FeatureReader } from '../shared/features/reader';
 import { type CheckedMatrix, checkMatrix } from './matrix';
 
 /** A user's edges, in their order. Self-links and repeated links are still among them. */

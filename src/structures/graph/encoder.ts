@@ -1,9 +1,9 @@
 import type { Core } from '../../../bindings/core';
 
-import type { Schema } from '../definition';
-import type { DenseField } from '../features/dense';
-import { FeatureWriter } from '../features/writer';
-import { EDGE_TABLE, NODE_TABLE } from '../sequence';
+import type { Schema } from '../contract';
+import type { DenseField } from '../shared/features/dense';
+import { FeatureWriter } from '../shared/features/writer';
+import { EDGE_TABLE, NODE_TABLE } from '../shared/sequence/sequence';
 
 import { atEdge, type Edges, readEdges } from './edges';
 import { checkGraph } from './input';

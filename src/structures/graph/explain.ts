@@ -1,6 +1,6 @@
-import type { Inspector, Options, Term } from '../definition';
-import { explainLabels, type Touch } from '../explain-labels';
-import { EDGE_TABLE, NODE_TABLE } from '../sequence';
+import type { Inspector, Options, Term } from '../contract';
+import { explainLabels, type Touch } from '../shared/labels/explain-labels';
+import { EDGE_TABLE, NODE_TABLE } from '../shared/sequence/sequence';
 import type { Contribution } from '../types';
 
 type EdgeView = Pick<Inspector, 'scores' | 'terms'>;

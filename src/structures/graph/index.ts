@@ -1,10 +1,10 @@
-import type { Definition, Options, Schema, TableShape } from '../definition';
-import { areDenseFields } from '../features/dense';
-import { biasOption } from '../features/reader';
-import { labelsOption } from '../labels';
-import { checkOptions } from '../option-specs';
+import { checkOptions } from '../../base/option-specs';
+import { deepFreeze } from '../../base/values';
+import type { Definition, Options, Schema, TableShape } from '../contract';
+import { areDenseFields } from '../shared/features/dense';
+import { biasOption } from '../shared/features/reader';
+import { labelsOption } from '../shared/labels/labels';
 import type { Structure } from '../types';
-import { deepFreeze } from '../values';
 import { checkInference, GraphCodec } from './codec';
 import { edgeDenseOf } from './encoder';
 import { graphEvaluator } from './outputs';

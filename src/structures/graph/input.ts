@@ -1,7 +1,7 @@
 import { InputError } from '../../../bindings/errors';
-import type { FeatureReader } from '../features/reader';
+import { describe, isRecord } from '../../base/values';
+import type { FeatureReader } from '../shared/features/reader';
 import type { Features, Matrix } from '../types';
-import { describe, isRecord } from '../values';
 import { type CheckedMatrix, checkMatrix } from './matrix';
 
 /** `[u, v]` or `[u, v, features]`, where `u` and `v` are indices into `nodes`. */

@@ -1,7 +1,7 @@
 import { InputError } from '../../../bindings/errors';
-import { type FeatureReader, findBadValue, mustBeFeature } from '../features/reader';
+import { count, describe, isList, isRecord } from '../../base/values';
+import { type FeatureReader, findBadValue, mustBeFeature } from '../shared/features/reader';
 import type { Matrix } from '../types';
-import { count, describe, isList, isRecord } from '../values';
 
 export interface CheckedMatrix extends Matrix {
   readonly rows: number;

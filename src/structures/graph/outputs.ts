@@ -1,14 +1,14 @@
 // A graph's outputs, as labels or as indices into them.
 
 import { InputError, optionError } from '../../../bindings/errors';
-import { isPinned } from '../constraints';
-import type { Evaluator, Options, Schema } from '../definition';
-import { checkChoice, checkOutputLength, type LabelSet } from '../labels';
-import { labelRecords, strideOf } from '../marginals';
-import { share, Tally } from '../measures';
-import { speller } from '../spellings';
+import { count, describe } from '../../base/values';
+import type { Evaluator, Options, Schema } from '../contract';
+import { isPinned } from '../shared/labels/constraints';
+import { checkChoice, checkOutputLength, type LabelSet } from '../shared/labels/labels';
+import { labelRecords, strideOf } from '../shared/labels/marginals';
+import { share, Tally } from '../shared/labels/measures';
+import { speller } from '../shared/labels/spellings';
 import type { Matrix } from '../types';
-import { count, describe } from '../values';
 import type { GraphEvaluation } from './types';
 
 export const areIndices = (output: unknown): output is ArrayLike<number> =>

@@ -1,5 +1,5 @@
 import { InputError, LimitError } from '../../../bindings/errors';
-import { count } from '../values';
+import { count } from '../../base/values';
 
 const rounded = (figure: number): number => Number(figure.toPrecision(6));
 

@@ -1,8 +1,8 @@
 // What a model file holds of a Laplacian CRF. JSON keeps every f64 exactly.
 
-import type { Schema } from '../definition';
-import { areDenseFields } from '../features/dense';
-import { describe, isRecord } from '../values';
+import { describe, isRecord } from '../../base/values';
+import type { Schema } from '../contract';
+import { areDenseFields } from '../shared/features/dense';
 import { type Columns, columnCount, MAX_COLUMNS, type Noun } from './sites';
 
 /** Larger weights, on features of the largest size, could overflow. */

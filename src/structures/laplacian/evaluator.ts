@@ -1,5 +1,5 @@
 import { InputError } from '../../../bindings/errors';
-import type { Evaluator } from '../definition';
+import type { Evaluator } from '../contract';
 import { readNodeValues } from './numbers';
 import type { LaplacianEvaluation, NodeValues } from './types';
 

@@ -1,5 +1,5 @@
 import { InputError } from '../../../bindings/errors';
-import { count, describe, isList, MAX_VALUE, mustBeFinite } from '../values';
+import { count, describe, isList, MAX_VALUE, mustBeFinite } from '../../base/values';
 
 interface Expected {
   /** What the user calls the list. */

@@ -2,13 +2,13 @@
 // end, then the named attributes in the order in which training met them.
 
 import { InputError, LimitError, locate } from '../../../bindings/errors';
-import { type DenseField, denseWidth } from '../features/dense';
-import { FeatureReader } from '../features/reader';
+import { numberIn } from '../../base/numerals';
+import { describe, MAX_VALUE } from '../../base/values';
 import { atEdge } from '../graph/edges';
 import type { CheckedMatrix } from '../graph/matrix';
-import { numberIn } from '../numerals';
+import { type DenseField, denseWidth } from '../shared/features/dense';
+import { FeatureReader } from '../shared/features/reader';
 import type { Source } from '../types';
-import { describe, MAX_VALUE } from '../values';
 
 export type Noun = 'node' | 'edge';
 

@@ -1,9 +1,9 @@
 import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
-import { type CostRange, MAX_COST, rangeOf, sumOf } from '../costs';
-import type { Codec, Connectivity, Findings, Inspector, Options, Schema } from '../definition';
-import { FeatureWriter } from '../features/writer';
-import { checkOptions, type OptionSpecs } from '../option-specs';
+import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import type { Codec, Connectivity, Findings, Inspector, Options, Schema } from '../contract';
+import { FeatureWriter } from '../shared/features/writer';
+import { type CostRange, MAX_COST, rangeOf, sumOf } from '../shared/labels/costs';
 import { Candidates, pairsOf } from './candidates';
 import { type Components, componentsOf } from './components';
 import { LABEL } from './evaluator';

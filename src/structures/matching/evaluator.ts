@@ -1,5 +1,5 @@
-import type { Evaluator } from '../definition';
-import { share } from '../measures';
+import type { Evaluator } from '../contract';
+import { share } from '../shared/labels/measures';
 import { checkTruth, type ItemId, type Pair, Role, roleOf } from './pairs';
 import type { MatchingEvaluation } from './types';
 

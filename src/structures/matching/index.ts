@@ -1,8 +1,8 @@
-import type { Definition } from '../definition';
-import { biasOption } from '../features/reader';
-import { checkOptions } from '../option-specs';
+import { checkOptions } from '../../base/option-specs';
+import { deepFreeze } from '../../base/values';
+import type { Definition } from '../contract';
+import { biasOption } from '../shared/features/reader';
 import type { Structure } from '../types';
-import { deepFreeze } from '../values';
 import { MatchingCodec } from './codec';
 import { createEvaluator, LABEL } from './evaluator';
 import type { ItemId } from './pairs';

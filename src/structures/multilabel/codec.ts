@@ -1,7 +1,5 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError, optionError } from '../../../bindings/errors';
-import { idsFrom } from '../constraints';
-import { type CostRange, rangeOf, sumOf } from '../costs';
 import type {
   Codec,
   Findings,
@@ -12,12 +10,14 @@ import type {
   Paced,
   Plan,
   Schema,
-} from '../definition';
-import { FeatureWriter } from '../features/writer';
-import { LabelSet } from '../labels';
-import { labelRecords } from '../marginals';
-import { createTextReader, type TextReader } from '../prose';
-import { distinctLabels } from '../spellings';
+} from '../contract';
+import { FeatureWriter } from '../shared/features/writer';
+import { idsFrom } from '../shared/labels/constraints';
+import { type CostRange, rangeOf, sumOf } from '../shared/labels/costs';
+import { LabelSet } from '../shared/labels/labels';
+import { labelRecords } from '../shared/labels/marginals';
+import { distinctLabels } from '../shared/labels/spellings';
+import { createTextReader, type TextReader } from '../shared/prose';
 import { SetCosts } from './costs';
 import { type Edge, type EdgeKind, edgesOf, MAX_LABELS } from './edges';
 import { checkLabelSet, encodeConstraints, encodeKnown, encodeLimits } from './sets';

@@ -1,8 +1,8 @@
-import { checkKeys } from '../constraints';
-import { ByLabel, checkCost } from '../costs';
-import type { Options } from '../definition';
-import { Spellings } from '../spellings';
-import { isRecord } from '../values';
+import { isRecord } from '../../base/values';
+import type { Options } from '../contract';
+import { checkKeys } from '../shared/labels/constraints';
+import { ByLabel, checkCost } from '../shared/labels/costs';
+import { Spellings } from '../shared/labels/spellings';
 
 type Side = number | ByLabel<number>;
 

@@ -1,6 +1,6 @@
 // Which labels are joined. New labels go last, so the edges of a model that is adapted keep their numbers.
 
-import type { Options, Schema } from '../definition';
+import type { Options, Schema } from '../contract';
 import type { MultilabelOptions } from './types';
 
 export type EdgeKind = NonNullable<MultilabelOptions['edges']>;

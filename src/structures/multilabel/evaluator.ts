@@ -1,5 +1,5 @@
-import type { Evaluator, Schema } from '../definition';
-import { share, Tally } from '../measures';
+import type { Evaluator, Schema } from '../contract';
+import { share, Tally } from '../shared/labels/measures';
 import { checkLabelSet, readListed } from './sets';
 import type { MultilabelEvaluation } from './types';
 

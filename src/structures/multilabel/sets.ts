@@ -1,9 +1,9 @@
 // Reads what users say of sets of labels: outputs, constraints and costs.
 
 import { InputError } from '../../../bindings/errors';
-import { checkKeys, type IdOf } from '../constraints';
-import { checkLabel } from '../labels';
-import { describe, isRecord } from '../values';
+import { describe, isRecord } from '../../base/values';
+import { checkKeys, type IdOf } from '../shared/labels/constraints';
+import { checkLabel } from '../shared/labels/labels';
 
 /** A label that is listed twice counts once. */
 export function checkLabelSet(output: unknown, name = 'output'): Set<string> {

@@ -2,8 +2,8 @@ import { existsSync, linkSync, symlinkSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { crossValidate, multiclass, train } from '../../../src';
 import { writeJsonl } from '../../../src/formats/index';
-import { makeFolds } from '../../../src/learners/folds';
-import { asPoints, labelsOf, randomChains } from '../../learners/subjects';
+import { makeFolds } from '../../../src/train/cross-validation/folds';
+import { asPoints, labelsOf, randomChains } from '../../train/subjects';
 import { CHUNKS, workspace } from '../run';
 import { readPage, tally } from './support';
 

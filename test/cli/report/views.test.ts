@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { chain, dependencyTree, evaluate, laplacian, multiclass, tagger, train } from '../../../src';
-import { inspect } from '../../../src/cli/inspection';
 import { renderPage } from '../../../src/cli/report/page/page';
 import { Review } from '../../../src/cli/report/review';
 import { views } from '../../../src/cli/report/views/table';
-import { regions } from '../../learners/laplacian/support';
-import { workloads } from '../../learners/workloads';
+import { inspect } from '../../../src/cli/terminal/inspection';
 import { randomTrees } from '../../structures/dependency/support';
+import { regions } from '../../structures/laplacian/support';
+import { workloads } from '../../train/workloads';
 import { readPage, tally } from './support';
 
 const jobs = { ...workloads, laplacian: [laplacian(), regions(3), {}] };

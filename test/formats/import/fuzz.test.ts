@@ -5,7 +5,7 @@ import crc32 from 'crc/calculators/crc32';
 import { expect, test } from 'vitest';
 import { load, MaxMarginError, prune } from '../../../src';
 import { importCrfpp, importCrfsuite } from '../../../src/formats';
-import { writeModelFile } from '../../../src/model/file';
+import { writeModelFile } from '../../../src/model/file/container';
 import { TrainedModel } from '../../../src/model/model';
 import { madeUp, seeded } from '../../model/made-up';
 import { crfppModel, SENTENCES } from './crfpp-model';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { evaluate, load, multiclass, train } from '../../../src';
+import { bareExample } from '../../../src/base/executor';
 import { readArff, readCsv } from '../../../src/formats';
-import { bareExample } from '../../../src/model/executor';
 
 const range = (length) => Array.from({ length }, (_, i) => i);
 /** Neighbouring codes have opposite labels, so no function of their size fits. */

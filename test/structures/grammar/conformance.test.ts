@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { grammar } from '../../../src/index';
-import { expectCompactOptimum } from '../../learners/compact-qp';
-import { conforms } from '../../learners/conformance';
-import { enumerate } from '../../learners/objective';
-import { optimumOf } from '../../learners/support';
+import { expectCompactOptimum } from '../../train/compact-qp';
+import { conforms } from '../../train/conformance';
+import { enumerate } from '../../train/objective';
+import { optimumOf } from '../../train/support';
 import { allTrees, analyse, TANGLED } from './support';
 
 const treebank = TANGLED.map(({ output }) => output);

@@ -1,6 +1,6 @@
 import { describe } from 'vitest';
-import { conforms } from '../../learners/conformance';
-import { labelsOf } from '../../learners/subjects';
+import { conforms } from '../../train/conformance';
+import { labelsOf } from '../../train/subjects';
 import { cycle, graphSubject, randomGraphs } from './subjects';
 
 const costs = { y0: 2, y1: { y0: 0.25 } };

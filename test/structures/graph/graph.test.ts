@@ -10,7 +10,7 @@ import {
   prune,
   train,
 } from '../../../src/index';
-import { labelsOf } from '../../learners/subjects';
+import { labelsOf } from '../../train/subjects';
 import { failureOf, times } from '../support';
 import { complete, cycle, randomGraphs } from './subjects';
 

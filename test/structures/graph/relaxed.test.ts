@@ -3,11 +3,11 @@
 import loadHighs from 'highs';
 import { describe, expect, test } from 'vitest';
 import { crossValidate, evaluate, graph, grid, train } from '../../../src/index';
-import { expectCompactOptimum } from '../../learners/compact-qp';
-import { settings } from '../../learners/conformance';
-import { enumerate, keyOf } from '../../learners/objective';
-import { labelsOf } from '../../learners/subjects';
-import { expectBrackets, fit, optimumOf } from '../../learners/support';
+import { expectCompactOptimum } from '../../train/compact-qp';
+import { settings } from '../../train/conformance';
+import { enumerate, keyOf } from '../../train/objective';
+import { labelsOf } from '../../train/subjects';
+import { expectBrackets, fit, optimumOf } from '../../train/support';
 import { allSequences, draws, failureOf, times } from '../support';
 import { complete, cycle, graphSubject, randomGraphs } from './subjects';
 

@@ -14,8 +14,8 @@ import {
   uncertain,
 } from '../../../src/index';
 import { totalVariation } from '../../../src/inference';
-import { readModelFile, writeModelFile } from '../../../src/model/file';
-import { farthest, regions, twoRegions } from '../../learners/laplacian/support';
+import { readModelFile, writeModelFile } from '../../../src/model/file/container';
+import { farthest, regions, twoRegions } from './support';
 
 const examples = regions(3);
 const model = await train(laplacian(), examples);

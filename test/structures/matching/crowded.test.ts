@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { matching } from '../../../src/index';
-import { expectBrackets, fit } from '../../learners/support';
+import { expectBrackets, fit } from '../../train/support';
 import { draws, times } from '../support';
 
 // The iterates of min-max give the wanted item too much at first, and its dual must not count that.

@@ -1,7 +1,7 @@
 import { describe, test } from 'vitest';
-import { expectCompactOptimum } from '../../learners/compact-qp';
-import { conforms } from '../../learners/conformance';
-import { labelsOf } from '../../learners/subjects';
+import { expectCompactOptimum } from '../../train/compact-qp';
+import { conforms } from '../../train/conformance';
+import { labelsOf } from '../../train/subjects';
 import { allPairs, bestTree, multilabelSubject, randomSets } from './subjects';
 
 const labels = labelsOf(3);

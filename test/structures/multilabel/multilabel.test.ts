@@ -9,9 +9,9 @@ import {
   prune,
   train,
 } from '../../../src/index';
-import { checkHeader } from '../../../src/model/header';
+import { checkHeader } from '../../../src/model/file/header';
 import { TrainedModel } from '../../../src/model/model';
-import { labelsOf } from '../../learners/subjects';
+import { labelsOf } from '../../train/subjects';
 import { draws, times } from '../support';
 import { bestTree, randomSets, subsetsOf } from './subjects';
 

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
-import type { Progress } from '../../../learners/options';
 import type { Report } from '../../../model/types';
-import type { Options } from '../../../structures/definition';
-import { headlineOf, isError } from '../../../structures/table';
-import { showCount, showGap, showWhole } from '../../figures';
+import type { Options } from '../../../structures/contract';
+import { headlineOf, isError } from '../../../structures/kinds';
+import type { Progress } from '../../../train/options/options';
+import { showCount, showGap, showWhole } from '../../terminal/figures';
 import { Chart, type Series } from './chart';
 import type { Content } from './content';
 import { Head, Table } from './parts';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { showCount, showWhole } from '../../figures';
+import { showCount, showWhole } from '../../terminal/figures';
 import type { Mistake } from '../review';
 import type { Item } from '../views/types';
 import type { Content } from './content';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { version } from '../../../../package.json';
-import { showCount, showFigure } from '../../figures';
+import { showCount, showFigure } from '../../terminal/figures';
 import { Confusion } from './confusion';
 import type { Content } from './content';
 import { Convergence } from './convergence';

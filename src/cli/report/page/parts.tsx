@@ -1,6 +1,6 @@
 // What several sections share. Preact escapes every string that it renders, so users' text stays text.
 import type { ComponentChildren, VNode } from 'preact';
-import { showText } from '../../text-table';
+import { showText } from '../../terminal/text-table';
 
 /** Cuts the middle out of a long text, since names often differ only in their ends. */
 export function clip(text: string, length: number): string {

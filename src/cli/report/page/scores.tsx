@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { LabelScores } from '../../../structures/types';
-import { percent, showCount, showWhole } from '../../figures';
+import { percent, showCount, showWhole } from '../../terminal/figures';
 import type { Content } from './content';
 import { Folded, Head, Name, sized, Table } from './parts';
 

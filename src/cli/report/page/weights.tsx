@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Weight } from '../../../model/weights';
-import { showCount } from '../../figures';
-import { showSource, showState } from '../../inspection';
+import type { Weight } from '../../../analysis/weights/weights';
+import { showCount } from '../../terminal/figures';
+import { showSource, showState } from '../../terminal/inspection';
 import type { Content } from './content';
 import { Folded, Name, sized } from './parts';
 

@@ -1,7 +1,8 @@
 // Cuts examples of any size down to what a page can show.
+
+import { isRecord } from '../../../base/values';
 import { columnsOf } from '../../../structures/grammar/constituents';
-import { isRecord } from '../../../structures/values';
-import { showCount, showError, showWhole } from '../../figures';
+import { showCount, showError, showWhole } from '../../terminal/figures';
 import type { Excerpt, Item } from './types';
 
 /** A sequence up to this length is shown whole, and about half as much of a longer one. */

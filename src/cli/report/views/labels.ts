@@ -1,8 +1,9 @@
 // The structures that give each position or node one label.
-import { isPinned } from '../../../structures/constraints';
+
 import type { GraphInput } from '../../../structures/graph/input';
+import { isPinned } from '../../../structures/shared/labels/constraints';
 import type { Choice } from '../../../structures/types';
-import { showError } from '../../figures';
+import { showError } from '../../terminal/figures';
 import { inContext, isDense, listed, showFeatures, showVerdict, wordOf } from './excerpts';
 import { type Item, type Outcome, OVERALL, type Pair, type View } from './types';
 

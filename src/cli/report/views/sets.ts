@@ -1,7 +1,7 @@
 // The structures that take or leave each of many candidates.
 import { checkTruth, type Pair as Link, Role, roleOf } from '../../../structures/matching/pairs';
 import { readListed } from '../../../structures/multilabel/sets';
-import { showWhole } from '../../figures';
+import { showWhole } from '../../terminal/figures';
 import { listed, showFeatures } from './excerpts';
 import { type Excerpt, type Item, OVERALL, type Pair, type View } from './types';
 

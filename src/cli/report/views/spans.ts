@@ -1,13 +1,14 @@
 // The structures whose outputs are labelled spans.
+
+import { checkSpans } from '../../../structures/extractor/text-spans';
 import { checkTree } from '../../../structures/grammar/constituents';
 import { bracketsOf, placesOf } from '../../../structures/grammar/measures';
 import { detailsOf } from '../../../structures/grammar/productions';
 import type { Tree } from '../../../structures/grammar/types';
-import type { Span } from '../../../structures/measures';
-import { checkSpans } from '../../../structures/text-spans';
+import type { Span } from '../../../structures/shared/labels/measures';
 import type { Token } from '../../../structures/types';
 import { textFormOf } from '../../../text/text-form';
-import { showCount } from '../../figures';
+import { showCount } from '../../terminal/figures';
 import { listed, wordOf } from './excerpts';
 import { sequenceFigures, TRANSITIONS } from './labels';
 import { type Comparison, OVERALL, type Pair, type View } from './types';

@@ -1,4 +1,4 @@
-import type { Tasks } from '../../../structures/table';
+import type { Tasks } from '../../../structures/kinds';
 import { dependencyView } from './dependencies';
 import { chainView, graphView, multiclassView, taggerView } from './labels';
 import { matchingView, multilabelView } from './sets';

@@ -1,6 +1,6 @@
+import type { Weight } from '../../../analysis/weights/weights';
 import type { Model } from '../../../model/types';
-import type { Weight } from '../../../model/weights';
-import type { Options, Schema } from '../../../structures/definition';
+import type { Options, Schema } from '../../../structures/contract';
 import type { Example, LabelScores } from '../../../structures/types';
 
 /** An example, which its evaluator has checked, and what a model made of it. */

@@ -1,5 +1,5 @@
 import type { NodeValues } from '../../../structures/laplacian/types';
-import { showCount, showError } from '../../figures';
+import { showCount, showError } from '../../terminal/figures';
 import { listed } from './excerpts';
 import type { View } from './types';
 

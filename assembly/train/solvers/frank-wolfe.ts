@@ -1,0 +1,87 @@
+// Block-coordinate Frank-Wolfe on the dual
+//
+//     D = Σ_i cost_i · gain_i − R*(η),     η = Σ_i cost_i · F_i(z*_i − μ_i),
+//
+// by μ_i ← μ_i + γ(z − μ_i) with exact γ. For the hinge, z is the loss-augmented best output, the gain is the
+// expected loss, and the model is the weighted average of the iterates. For the log loss this is stochastic dual
+// coordinate ascent: z is the model's marginals, and the gain mixes entropies, which by concavity stays below
+// the entropy of the mixture, so D remains a lower bound.
+
+import { Archive } from '../../numeric/archive';
+import { Row } from '../../numeric/simd';
+import { Average } from './average';
+import { MarginalSolver } from './marginal-solver';
+import { Problem } from './problem';
+
+/** A certificate costs about half a sweep, so it is not worked out after each. */
+const SWEEPS_PER_PASS = 2;
+
+export class FrankWolfe extends MarginalSolver {
+  constructor(
+    problem: Problem,
+    private readonly average: Average | null,
+  ) {
+    super(problem);
+    this.stepsByInference = true;
+  }
+
+  beginSweep(index: i32): bool {
+    const average = this.average;
+    if (average) average.hide();
+    if (index >= SWEEPS_PER_PASS) return false;
+    this.queueByGap();
+    return true;
+  }
+
+  visit(example: i32): void {
+    const problem = this.problem;
+    const cost = problem.cost(example);
+    const gain = this.findCorner(example);
+    problem.features.aimDense(example, this.changeOf(example));
+    const step = problem.features.lineSearch(gain - this.gains[example], cost);
+    if (step > 0) this.move(example, step / cost, gain);
+    const average = this.average;
+    if (average) average.visited(step);
+  }
+
+  beginCertificate(): bool {
+    const average = this.average;
+    if (average) average.show();
+    return true;
+  }
+
+  assess(example: i32): f64 {
+    const problem = this.problem;
+    const loss = problem.loss(example);
+    // The gaps of an average say little about the iterate.
+    if (this.average) return loss;
+    const count = problem.store.partCount(example);
+    const gap = loss - this.gains[example] + Row.dot(problem.scores.data, this.residualOf(example), count);
+    this.noteGap(example, problem.cost(example) * gap);
+    return loss;
+  }
+
+  forgetWeights(): void {
+    const average = this.average;
+    if (average) average.clear();
+  }
+
+  transfer(archive: Archive): void {
+    super.transfer(archive);
+    const average = this.average;
+    if (average) average.transfer(archive);
+  }
+
+  /** Leaves z* − z in `problem.residual`, and returns the gain of z. */
+  private findCorner(example: i32): f64 {
+    const problem = this.problem;
+    if (problem.isLog) {
+      problem.expect(example, problem.score(example));
+      return problem.entropy;
+    }
+    problem.violate(example);
+    Row.fill(problem.residual.data, 0, problem.store.partCount(example));
+    problem.difference.addTo(problem.store, problem.residual.data, 1);
+    return problem.difference.loss;
+  }
+}

@@ -1,0 +1,131 @@
+import { PART_BYTES, Parts, Piece } from '../../../features/store/parts';
+import { Archive } from '../../../numeric/archive';
+import { Ints, Vector } from '../../../numeric/vector';
+
+/** A piece of a difference z* − z, with its dual variable. Its `count` parts follow it in memory. */
+@unmanaged
+@final
+export class Kept {
+  mass: f64;
+  loss: f64;
+  /** loss − score, when last worked out. */
+  violation: f64;
+  first: i32;
+  last: i32;
+  count: i32;
+  /** While its example is open: the next piece that ends at the same place. */
+  siblingAddress: usize;
+
+  @inline
+  get sibling(): Kept {
+    return changetype<Kept>(this.siblingAddress);
+  }
+
+  @inline
+  static exists(kept: Kept): bool {
+    return changetype<usize>(kept) != 0;
+  }
+
+  @inline
+  get parts(): usize {
+    return changetype<usize>(this) + offsetof<Kept>();
+  }
+
+  @inline
+  get next(): Kept {
+    return changetype<Kept>(this.parts + PART_BYTES * <usize>this.count);
+  }
+}
+
+const HEADER_WORDS = <i32>offsetof<Kept>() >> 2;
+
+/** The pieces that each example keeps, end to end in one block. One example is open at a time. */
+export class KeptPieces {
+  private readonly blocks: Ints[] = [];
+  private block: Ints = new Ints();
+  /** For each place, the first of the pieces that end there. */
+  private readonly endings: Vector<usize> = new Vector<usize>();
+
+  constructor(exampleCount: i32) {
+    for (let example = 0; example < exampleCount; example++) this.blocks.push(new Ints());
+  }
+
+  @inline
+  isEmpty(example: i32): bool {
+    return this.blocks[example].length == 0;
+  }
+
+  @inline
+  open(example: i32): void {
+    this.block = this.blocks[example];
+  }
+
+  @inline
+  get start(): Kept {
+    return changetype<Kept>(this.block.data);
+  }
+
+  @inline
+  holds(kept: Kept): bool {
+    return changetype<usize>(kept) < this.block.at(this.block.length);
+  }
+
+  /** Valid after `index`. */
+  @inline
+  endingAt(place: i32): Kept {
+    return changetype<Kept>(this.endings[place]);
+  }
+
+  /** Sorts the pieces by their last place, and adds those of `difference` that are new and not too long. */
+  index(placeCount: i32, difference: Parts | null, longest: i32): void {
+    if (difference)
+      this.block.reserve(this.block.length + HEADER_WORDS * difference.pieceCount + 3 * difference.count);
+    this.endings.zeros(placeCount);
+    for (let kept = this.start; this.holds(kept); kept = kept.next) this.link(kept);
+    if (!difference) return;
+    for (let i = 0; i < difference.pieceCount; i++)
+      if (difference.piece(i).last - difference.piece(i).first <= longest)
+        this.add(difference.piece(i), difference.data);
+  }
+
+  transfer(example: i32, archive: Archive): void {
+    archive.vector<i32>(this.blocks[example]);
+  }
+
+  dropEmpty(): void {
+    const block = this.block;
+    let end = block.data;
+    for (let kept = this.start; this.holds(kept); ) {
+      const next = kept.next;
+      const bytes = changetype<usize>(next) - changetype<usize>(kept);
+      if (kept.mass > 0) {
+        if (end != changetype<usize>(kept)) memory.copy(end, changetype<usize>(kept), bytes);
+        end += bytes;
+      }
+      kept = next;
+    }
+    block.length = <i32>((end - block.data) >> 2);
+  }
+
+  private add(piece: Piece, list: usize): void {
+    const parts = list + PART_BYTES * <usize>piece.start;
+    const bytes = PART_BYTES * <usize>piece.count;
+    for (let kept = this.endingAt(piece.last); Kept.exists(kept); kept = kept.sibling) {
+      if (kept.count == piece.count && memory.compare(kept.parts, parts, bytes) == 0) return;
+    }
+    const kept = changetype<Kept>(this.block.extend(HEADER_WORDS + 3 * piece.count));
+    kept.mass = 0;
+    kept.loss = piece.loss;
+    kept.first = piece.first;
+    kept.last = piece.last;
+    kept.count = piece.count;
+    memory.copy(kept.parts, parts, bytes);
+    this.link(kept);
+  }
+
+  @inline
+  private link(kept: Kept): void {
+    kept.siblingAddress = this.endings[kept.last];
+    this.endings[kept.last] = changetype<usize>(kept);
+  }
+}

@@ -1,0 +1,52 @@
+import { LinearFeatures } from '../../../features/linear';
+import { Archive } from '../../../numeric/archive';
+import { Quad, Row } from '../../../numeric/simd';
+import { Floats } from '../../../numeric/vector';
+
+/** Rows are made as they are needed, so these first slots hold those of the common attributes. */
+const AVERAGED_SLOTS = 1 << 18;
+
+/**
+ * Weights with less noise than a dual solver's last iterate, and so with a lower primal. Every step jolts the weights
+ * of common attributes, so those are the mean of samples taken late in a pass. The rest are the latest.
+ */
+export class TailAverage {
+  private readonly weights: Floats;
+  private sampleCount: i32 = 0;
+
+  constructor(private readonly features: LinearFeatures) {
+    this.weights = features.store.weights.newVector();
+  }
+
+  /** Forgets the samples, and puts the iterate on show. */
+  clear(): void {
+    this.sampleCount = 0;
+    this.features.shown = this.features.weights;
+  }
+
+  sample(): void {
+    const latest = this.features.weights.data;
+    const means = this.weights.data;
+    const end = Row.bytes(min(AVERAGED_SLOTS, this.weights.length));
+    const share = f32x4.splat(1 / <f32>++this.sampleCount);
+    if (this.sampleCount == 1) memory.copy(means, latest, end);
+    for (let at: usize = 0; this.sampleCount > 1 && at < end; at += 16) {
+      const mean = v128.load(means + at);
+      v128.store(means + at, Quad.addProduct(mean, share, f32x4.sub(v128.load(latest + at), mean)));
+    }
+  }
+
+  show(): void {
+    if (this.sampleCount == 0) return;
+    const rest = this.weights.length - AVERAGED_SLOTS;
+    if (rest > 0)
+      memory.copy(this.weights.at(AVERAGED_SLOTS), this.features.weights.at(AVERAGED_SLOTS), Row.bytes(rest));
+    this.features.shown = this.weights;
+  }
+
+  /** After a certificate. The weights themselves travel with the other vectors over the slots. */
+  transfer(archive: Archive): void {
+    this.sampleCount = archive.int(this.sampleCount);
+    if (this.sampleCount > 0) this.features.shown = this.weights;
+  }
+}

@@ -1,0 +1,36 @@
+// All that a run carries from one pass to the next, as a list of items, so that it can travel a block at a time.
+
+import { transferLayout } from '../features/store/layout';
+import { Archive } from '../numeric/archive';
+import { Training } from './training';
+
+/** The slots of one item. */
+const SLOTS = 1 << 20;
+
+/** Carries one item, or returns false if there are not so many. The first says how many the others are. */
+export function transferItem(training: Training, item: i32, archive: Archive): bool {
+  const solver = training.solver;
+  const store = solver.problem.store;
+  if (item == 0) {
+    transferLayout(store, archive);
+    training.transfer(archive);
+    return true;
+  }
+  let index = item - 1;
+  const weights = store.weights;
+  const stretches = (weights.size + SLOTS - 1) / SLOTS;
+  if (index < stretches) {
+    for (let i = 0; i < weights.vectors.length; i++)
+      archive.sparse(weights.vectors[i].at(index * SLOTS), min(SLOTS, weights.size - index * SLOTS));
+    return true;
+  }
+  index -= stretches;
+  if (index < solver.itemCount()) {
+    solver.transferItem(index, archive);
+    return true;
+  }
+  index -= solver.itemCount();
+  const examples = solver.problem.examples;
+  if (index < examples.length) solver.problem.structure.transfer(examples[index], archive);
+  return index < examples.length;
+}

@@ -1,0 +1,13 @@
+import type { DataName } from '../data/sets';
+
+export interface Settings {
+  /** How often a timed training is run; the run with the median time is reported. */
+  repeats: number;
+}
+
+export interface Suite {
+  title: string;
+  /** The suite is skipped unless all of these are present. */
+  data: readonly DataName[];
+  run(settings: Settings): Promise<void>;
+}

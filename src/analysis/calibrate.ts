@@ -1,0 +1,106 @@
+import { withoutTrap } from '../../bindings/core';
+import { InputError, locate } from '../../bindings/errors';
+import { checkExample, checkIterable } from '../base/examples';
+import { requireOutput } from '../model/answers';
+import type { ModelFile } from '../model/file/container';
+import { MAX_TEMPERATURE, MIN_TEMPERATURE } from '../model/file/header';
+import { modelOf, TrainedModel } from '../model/model';
+import { Session } from '../model/session';
+import type { Model, ModelBase } from '../model/types';
+import type { MarginalCodec } from '../structures/contract';
+import { requireAbility } from '../structures/kinds';
+import type { AnyTask, Example, KnownOutput } from '../structures/types';
+import { respeller } from './respell';
+
+/** The derivative of the held-out log likelihood by β, the inverse of the temperature. */
+type Slope = (beta: number) => number;
+
+/** In units of the mean margin: at this β only the best outputs are left, and a smaller mistake is a tie. */
+const SHARP = 1e4;
+const BISECTIONS = 8;
+
+/** Puts every example that says something about the temperature into one instance of the core. */
+function openSlope(
+  { header, sections }: ModelFile,
+  examples: Iterable<unknown>,
+): { slope: Slope; nodes: number } {
+  checkIterable(examples, 'examples', false);
+  const { core, codec } = new Session(header, sections);
+  const respell = respeller(header);
+  const truths: number[][] = [];
+  let nodes = 0;
+  for (const example of examples) {
+    try {
+      const { input, output } = checkExample(example);
+      const nodeCount = codec.addInput(input);
+      core.call.endExample(nodeCount, 1);
+      const { words, knownCount } = (codec as MarginalCodec).encodeHeldOut(respell(output), nodeCount);
+      truths.push(words);
+      nodes += knownCount;
+    } catch (error) {
+      throw locate(error, { example: truths.length });
+    }
+  }
+  if (truths.length === 0) throw new InputError('there are no examples to calibrate on');
+  if (nodes === 0)
+    throw new InputError('no example to calibrate on has a label that the model could give it');
+  const slope: Slope = (beta) => {
+    for (const words of truths) core.packet.ints(words);
+    const value = core.send().likelihoodSlope(beta);
+    requireOutput(value);
+    return value;
+  };
+  return { slope, nodes };
+}
+
+/** Where a falling function of β passes zero, or the end of the range if it does not. */
+function findZero(falling: Slope, guess: number): number {
+  const [least, most] = [1 / MAX_TEMPERATURE, 1 / MIN_TEMPERATURE];
+  const probe = (wanted: number): { beta: number; value: number } => {
+    const beta = Math.min(most, Math.max(least, wanted));
+    return { beta, value: falling(beta) };
+  };
+  let low = probe(guess);
+  let high = low;
+  while (high.value > 0 && high.beta < most) [low, high] = [high, probe(high.beta * 4)];
+  while (low.value <= 0 && low.beta > least) [low, high] = [probe(low.beta / 4), low];
+  if (high.value > 0) return most;
+  if (low.value <= 0) return least;
+  for (let step = 0; step < BISECTIONS; step++) {
+    const middle = probe((low.beta + high.beta) / 2);
+    if (middle.value > 0) low = middle;
+    else high = middle;
+  }
+  return low.beta + ((high.beta - low.beta) * low.value) / (low.value - high.value);
+}
+
+/** The temperature under which the examples' outputs are most likely. */
+export function fitTemperature(file: ModelFile, examples: Iterable<unknown>): number {
+  try {
+    const { slope, nodes } = openSlope(file, examples);
+    // How far the true label of a node scores above a random one.
+    const margin = slope(0) / nodes;
+    if (margin <= 0) return MAX_TEMPERATURE;
+    // With no mistake the likelihood rises for ever. Platt's remedy takes 2 labels in n + 2 to be random.
+    const hasMistake = slope(Math.min(SHARP / margin, 1 / MIN_TEMPERATURE)) < -margin / SHARP;
+    const smoothing = hasMistake ? 0 : (2 * nodes * margin) / (nodes + 2);
+    const beta = findZero((at) => slope(at) - smoothing, 4 / margin);
+    return Math.min(MAX_TEMPERATURE, Math.max(MIN_TEMPERATURE, 1 / beta));
+  } catch (error) {
+    throw withoutTrap(error);
+  }
+}
+
+/**
+ * A model with the same predictions, whose `marginals` and `probability` use the temperature that fits these
+ * examples best. They must be examples that the model was not trained on.
+ */
+export function calibrate<T extends AnyTask>(
+  model: ModelBase<T>,
+  examples: Iterable<Example<NoInfer<T>['input'], KnownOutput<NoInfer<T>>>>,
+): Model<T> {
+  const file = TrainedModel.fileOf(model);
+  requireAbility(file.header.structure, 'marginals', 'calibrate');
+  const header = { ...file.header, temperature: fitTemperature(file, examples) };
+  return modelOf<T>({ ...file, header });
+}

@@ -1,0 +1,40 @@
+import { InputError, locate } from '../../bindings/errors';
+import { checkExample, checkIterable } from '../base/examples';
+import { TrainedModel } from '../model/model';
+import type { ModelBase } from '../model/types';
+import { definitions } from '../structures/kinds';
+import type { AnyTask, Evaluation, Example, KnownOutput } from '../structures/types';
+import { respeller } from './respell';
+import { requireSeenLabel } from './unseen-labels';
+
+const FEWEST_JUDGED = 3;
+
+/** Compares a model's predictions with the true outputs. Every example counts alike, whatever its weight. */
+export function evaluate<T extends AnyTask>(
+  model: ModelBase<T>,
+  examples: Iterable<Example<NoInfer<T>['input'], KnownOutput<NoInfer<T>>>>,
+): T['evaluation'] {
+  const { header } = TrainedModel.fileOf(model);
+  const { structure, schema } = header;
+  const respell = respeller(header);
+  const evaluator = definitions[structure.kind].createEvaluator(schema, structure.options);
+  checkIterable(examples, 'examples', false);
+  let index = 0;
+  for (const example of examples) {
+    try {
+      const { input, output, allowed } = checkExample(example);
+      const constraints = allowed === undefined || allowed === null ? undefined : { allowed };
+      evaluator.add(respell(output), respell(model.predict(input, constraints)), respell(allowed), input);
+    } catch (error) {
+      throw locate(error, { example: index });
+    }
+    index++;
+  }
+  if (index === 0) throw new InputError('there are no examples to evaluate');
+  const evaluation = evaluator.result();
+  // One or two examples may well be of a class that training never met.
+  const labels = definitions[structure.kind].labelsOf?.(schema) ?? schema.labels;
+  if (index >= FEWEST_JUDGED)
+    requireSeenLabel({ kind: structure.kind, labels }, evaluation as Evaluation, FEWEST_JUDGED);
+  return evaluation;
+}

@@ -1,0 +1,68 @@
+// How far a model's best output for an input leads the second best.
+
+import { withoutTrap } from '../../bindings/core';
+import { requireOutput } from '../model/answers';
+import { TrainedModel } from '../model/model';
+import { Session } from '../model/session';
+import type { Tree } from '../structures/grammar/types';
+import { obstacleTo, requireAbility } from '../structures/kinds';
+import { NODE_TABLE } from '../structures/shared/sequence/sequence';
+import type { Contribution } from '../structures/types';
+import { inspectorOf } from './explain';
+
+export type Measure = (input: unknown) => number;
+
+/** Whether a grammar could not derive the sentence of this prediction. */
+export const isFallback = (output: unknown): boolean => (output as Tree).fallback === true;
+
+/** Measures, in a session of its own, what an input's best output and score lead to. */
+function afterDecoding(model: TrainedModel, lead: (session: Session, score: number) => number): Measure {
+  const { header, sections } = TrainedModel.fileOf(model);
+  const session = new Session(header, sections);
+  return (input) => {
+    try {
+      session.setScores(input);
+      const score = session.core.call.decode();
+      requireOutput(score);
+      return Math.max(0, lead(session, score));
+    } catch (error) {
+      throw withoutTrap(error);
+    }
+  };
+}
+
+/** The second best set differs in some label, so it is the best of those that are forced to. */
+function setMargin(model: TrainedModel): Measure {
+  const { labels } = model;
+  return afterDecoding(model, (session, score) => {
+    const best = new Set(session.codec.decode(session.core.ints()) as string[]);
+    return labels.reduce((least, label) => {
+      const others = (): string[] => labels.filter((other) => other !== label);
+      session.rescore(1, best.has(label) ? { allowed: others() } : { required: label });
+      return Math.min(least, score - session.core.call.decode());
+    }, Infinity);
+  });
+}
+
+export function margin(model: TrainedModel): Measure {
+  const { structure } = TrainedModel.fileOf(model).header;
+  if (structure.kind === 'multilabel' && obstacleTo(structure, 'nBest')) return setMargin(model);
+  requireAbility(structure, 'nBest', 'uncertain by margin');
+  return (input) => {
+    const [best, second] = model.nBest(input, 2);
+    if (isFallback(best.output)) return 0;
+    return second === undefined ? Infinity : Math.max(0, best.score - second.score);
+  };
+}
+
+/** For a graph with linear weights: the least that another label for one node costs, which is at least the margin. */
+export function oneNodeMargin(model: TrainedModel): Measure {
+  return afterDecoding(model, ({ core, codec }) => {
+    // Each record has its node's margin, so one for each node will do.
+    const inspector = inspectorOf(core, (table) =>
+      table === NODE_TABLE ? [{ attribute: null, value: 0, contribution: 0 }] : [],
+    );
+    const records = codec.explain(inspector) as Contribution[];
+    return records.reduce((least, record) => Math.min(least, record.margin), Infinity);
+  });
+}

@@ -1,0 +1,149 @@
+import type { Core } from '../../../bindings/core';
+import { ModelError } from '../../../bindings/errors';
+import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import type { ModelFile } from '../../model/file/container';
+import type { Header } from '../../model/file/header';
+import type { TrainedModel } from '../../model/model';
+import type { Session } from '../../model/session';
+import type { Model } from '../../model/types';
+import type { Evaluator, Options } from '../../structures/contract';
+import { definitions, requireAbility } from '../../structures/kinds';
+import type { AnyTask, Example, Task } from '../../structures/types';
+import { respeller } from '../respell';
+import { alteredHeader, buildFile, type Row, tablesOf, type WeightTable } from '../weights/rows';
+import { listWeights, type WeightOptions, type WeightPlace } from '../weights/weights';
+import { type PacBayes, type PacBayesOptions, pacBayes, type Subject } from './pac-bayes';
+import { type WeightDistribution, weightDistribution } from './weight-distributions';
+
+/** The distribution of one weight. */
+export interface PosteriorWeight<Label extends string = string> extends WeightPlace<Label> {
+  /** The weight that the model predicts with. */
+  mean: number;
+  /** The variance around that mean. */
+  variance: number;
+}
+
+/** The distribution over weights that MaxEnDNet learns. The weights are independent, and the model has their means. */
+export interface Posterior<T extends AnyTask = Task> {
+  /** As `model.weights`, but with the weights whose mean is zero too. */
+  weights(options?: WeightOptions<T['label']>): Iterable<PosteriorWeight<T['label']>>;
+  /** KL(posterior ‖ prior), in nats. */
+  divergence(): number;
+  /** A model with every weight drawn at random. It is no measure of confidence. The default seed is 0. */
+  sample(seed?: number): Model<T>;
+  /** The PAC-Bayes figures, from the examples that the model was trained on. */
+  pacBayes(
+    examples: Iterable<Example<T['input'], T['output']>> | AsyncIterable<Example<T['input'], T['output']>>,
+    options?: PacBayesOptions,
+  ): Promise<PacBayes>;
+}
+
+/** Like `TrainedModel`, it is tied to no task, and so can be cast to the type for any. */
+export interface TrainedPosterior extends Posterior {
+  sample(seed?: number): TrainedModel;
+}
+
+/** What a posterior needs of its model. */
+interface Owner {
+  readonly header: Header;
+  use<Result>(work: (session: Session) => Result): Result;
+  open(file: ModelFile): TrainedModel;
+}
+
+const seedOption: OptionSpecs = {
+  seed: { type: 'integer', min: 0, max: Number.MAX_SAFE_INTEGER, help: 'seed of the sample' },
+};
+
+/** Why the saved weights do not determine a posterior, if they do not. */
+function obstacle({ learner, kernel, pruned, sampled, adapted, pairs }: Options): string | undefined {
+  if (learner !== 'maxendnet') return "it was not trained with learner: 'maxendnet'";
+  if (kernel !== undefined) return 'a kernel model has no weights on attributes; train without kernel';
+  if (sampled !== undefined) return 'it is a sample; use the model that it was drawn from';
+  if (pruned !== undefined)
+    return 'it was pruned, so its weights are not the means; use the model before prune';
+  if (adapted === true) return "it was adapted, and its file does not hold the prior's mean";
+  if (pairs === 'seen')
+    return "with pairs: 'seen' its file does not say which weights exist; use pairs: 'all'";
+  return undefined;
+}
+
+function sumDivergence(tables: readonly WeightTable[], distribution: WeightDistribution): number {
+  let [sum, zeros] = [0, 0];
+  for (const table of tables) {
+    for (let row = table.firstRow; row < table.rowCount; row++) {
+      const { values } = table.entries(row);
+      for (let i = 0; i < values.length; i++) sum += distribution.divergence(values[i]);
+      zeros += table.stateCount - values.length;
+    }
+  }
+  return sum + zeros * distribution.divergence(0);
+}
+
+function* drawRows(core: Core, table: WeightTable, distribution: WeightDistribution): Generator<Row> {
+  for (let row = table.firstRow; row < table.rowCount; row++) {
+    const { states, values } = table.allEntries(row);
+    yield { key: table.key(row), states, values: distribution.draw(core, values) };
+  }
+}
+
+/** Its methods throw, and not `model.posterior` itself, for loggers and test tools read every property. */
+function missingPosterior(reason: string): TrainedPosterior {
+  const refuse = (): never => {
+    throw new ModelError(`this model has no posterior: ${reason}`);
+  };
+  return { weights: refuse, divergence: refuse, sample: refuse, pacBayes: async () => refuse() };
+}
+
+export function posteriorOf({ header, use, open }: Owner): TrainedPosterior {
+  const { structure, schema, training } = header;
+  const reason = obstacle(training);
+  if (reason !== undefined) return missingPosterior(reason);
+  const known = weightDistribution(training.prior);
+  if (known === undefined)
+    return missingPosterior("the model file's prior is damaged or from a later release");
+  const distribution = known;
+  const useTables = <Result>(work: (tables: WeightTable[], core: Core) => Result): Result =>
+    use(({ core }) => work(tablesOf(core, header, 'posterior'), core));
+
+  function weights(options: WeightOptions = {}): Iterable<PosteriorWeight> {
+    const means = useTables((tables) =>
+      listWeights(tables, header, options, (mean) => distribution.variance(mean)),
+    );
+    return {
+      *[Symbol.iterator](): Generator<PosteriorWeight> {
+        for (const { weight, variance = 0, ...place } of means)
+          yield Object.assign(place, { mean: weight, variance });
+      },
+    };
+  }
+
+  function sample(seed = 0): TrainedModel {
+    checkOptions({ seed }, seedOption);
+    return useTables((tables, core) => {
+      core.call.seedNoise(seed);
+      const rows = tables.map((table) => drawRows(core, table, distribution));
+      // A temperature that was fitted to the means says nothing of a sample.
+      return open(buildFile({ ...alteredHeader(header, { sampled: true }), temperature: undefined }, rows));
+    });
+  }
+
+  const divergence = (): number => useTables((tables) => sumDivergence(tables, distribution));
+  const subject: Subject = {
+    labelCount: schema.labels.length,
+    divergence,
+    nodeCount: (input) => use((session) => session.setInput(input)),
+    bestTwo: (input) => use((session) => session.nBest(input, 2)),
+    sample,
+    createEvaluator: () => definitions[structure.kind].createEvaluator(schema) as Evaluator,
+    respell: respeller(header),
+  };
+  return {
+    weights,
+    divergence,
+    sample,
+    async pacBayes(examples, options = {}): Promise<PacBayes> {
+      requireAbility(structure, 'pacBayes');
+      return pacBayes(subject, examples, options);
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { InputError } from '../../bindings/errors';
+import type { Example } from '../structures/types';
+import type { Pacer } from './pacer';
+import { describe, isRecord } from './values';
+
+const MAX_WEIGHT = 1e9;
+const KEYS = ['input', 'output', 'weight', 'allowed', 'group', 'id'];
+
+export function checkIterable(items: unknown, name: string, mayBeAsync: boolean): void {
+  const isObject = typeof items === 'object' && items !== null;
+  if (isObject && (Symbol.iterator in items || (mayBeAsync && Symbol.asyncIterator in items))) return;
+  const kinds = mayBeAsync
+    ? 'an array, an iterable or an async iterable'
+    : 'an array or a synchronous iterable';
+  throw new InputError(`${name} must be ${kinds}, not ${describe(items)}`);
+}
+
+/** Checks what every structure's examples share. */
+export function checkExample(example: unknown, needsOutput = true): Example {
+  if (!isRecord(example))
+    throw new InputError(`an example must be { input, output }, not ${describe(example)}`);
+  for (const key of needsOutput ? ['input', 'output'] : ['input']) {
+    if (example[key] !== undefined) continue;
+    const hint =
+      key === 'output' ? '; only training takes unlabelled examples, with the option partial: true' : '';
+    throw new InputError(
+      `the example has no ${key}; its keys are ${
+        Object.keys(example)
+          .filter((other) => other !== key)
+          .map(describe)
+          .join(', ') || 'none'
+      }${hint}`,
+    );
+  }
+  const stranger = example.output === undefined && Object.keys(example).find((key) => !KEYS.includes(key));
+  if (stranger)
+    throw new InputError(
+      `the example has no output, but has ${describe(stranger)}; rename or remove that key`,
+    );
+  const weight = example.weight ?? 1;
+  if (typeof weight !== 'number' || !(weight >= 0 && weight <= MAX_WEIGHT)) {
+    throw new InputError(`weight must be a number from 0 to 1e9, not ${describe(weight)}`);
+  }
+  return example as unknown as Example;
+}
+
+/** Reads a source that must be gone through more than once. `name` is what an error calls it. */
+export async function collect<Item>(
+  source: Iterable<Item> | AsyncIterable<Item>,
+  name: string,
+  pacer: Pacer,
+): Promise<Item[]> {
+  checkIterable(source, name, true);
+  const items: Item[] = [];
+  await pacer.forEach(source, (item) => items.push(item));
+  return items;
+}

@@ -1,0 +1,101 @@
+// What `train` and `cv` share: from flags and files to the arguments of the library's `train`.
+import { type Command, Option } from 'commander';
+import { InputError, optionError } from '../../../bindings/errors';
+import type { Options } from '../../structures/contract';
+import { checkStructure, type Tasks } from '../../structures/kinds';
+import type { Structure } from '../../structures/types';
+import { applySetting } from '../../train/cross-validation/grid';
+import { checkTraining } from '../../train/train';
+import { addDataFlags, type DataFlags, Examples } from '../files/data-files';
+import { purposeOf, readModel } from '../files/model-files';
+import { addOptionFlags, givenOptions } from '../flags/option-flags';
+import {
+  addStructureFlags,
+  givenStructure,
+  locateInFiles,
+  type StructureFlags,
+  suggestStructure,
+} from '../flags/structure-flags';
+import { allTrainingOptions } from '../flags/training-flags';
+import { checkTrainingLabels } from './label-checks';
+
+export interface TrainingFlags extends DataFlags, StructureFlags {
+  readonly validation?: string;
+  readonly adapt?: string;
+}
+
+export interface Job {
+  readonly kind: keyof Tasks;
+  readonly structure: Structure;
+  readonly examples: Examples;
+  readonly validation: Examples | undefined;
+  readonly options: Record<string, unknown>;
+  /** Throws an error from training again, with the file and line that it is about. */
+  fail(error: unknown): never;
+}
+
+const FROM_CRFSUITE = "is CRFsuite's option; the same model is --learner crf -C 1 --l1 c1 --l2 2×c2";
+
+/** Flags that users expect, and for which the nearest spelling would be a wrong hint. */
+const NEAR_MISSES: Readonly<Record<string, string>> = {
+  c1: FROM_CRFSUITE,
+  c2: FROM_CRFSUITE,
+  kernel: 'is a group of flags; choose the kernel with --kernel.kind',
+  prior: 'is a group of flags; choose the prior with --prior.kind',
+};
+
+export function addTrainingFlags(command: Command): void {
+  addDataFlags(command.optionsGroup('Data:'));
+  addStructureFlags(command.optionsGroup('Structure:'));
+  addOptionFlags(command.optionsGroup('Training:'), allTrainingOptions);
+  command
+    .option('--validation <file>', 'held-out data, to score each pass and calibrate the model on')
+    .option('--adapt <model>', 'a model to go on from, whose weights become the mean of the prior');
+  for (const [name, hint] of Object.entries(NEAR_MISSES)) {
+    command.addOption(new Option(`--${name} [value]`).hideHelp()).on(`option:${name}`, () => {
+      throw optionError(`--${name} ${hint}`);
+    });
+  }
+}
+
+/** The files that the job reads. */
+export const inputsOf = (paths: readonly string[], flags: TrainingFlags): string[] =>
+  [...paths, flags.template, flags.validation, flags.adapt].filter((path) => path !== undefined);
+
+/** Reads the files, once the options hold with each of `settings`, or before if the files decide the structure. */
+export async function openJob(
+  paths: readonly string[],
+  command: Command,
+  settings: readonly Options[] = [{}],
+): Promise<Job> {
+  const flags = command.opts<TrainingFlags>();
+  const adapt = flags.adapt === undefined ? undefined : await readModel(flags.adapt);
+  const options = { ...givenOptions(command, allTrainingOptions), adapt };
+  const base = adapt && purposeOf(adapt);
+  const { partial } = options as { partial?: boolean };
+  const named = flags.structure ?? base?.kind;
+  const opened = named === undefined ? await Examples.open(paths, command, { partial }) : undefined;
+  const sets = opened?.asMultilabel();
+  const kind = opened ? (sets ? 'multilabel' : opened.format.defaultStructure) : (named as string);
+  const structure = await givenStructure(command, kind);
+  const checked = checkStructure(structure);
+  const unread = flags.validation === undefined ? undefined : [];
+  for (const setting of settings)
+    checkTraining(checked, applySetting({ ...options, validation: unread }, setting));
+  const examples = (
+    sets ??
+    opened ??
+    (await Examples.open(paths, command, { ...base, kind, partial }))
+  ).forTraining();
+  if (!adapt && !partial && !('labels' in structure.options)) checkTrainingLabels(examples, kind);
+  const validation =
+    flags.validation === undefined
+      ? undefined
+      : await Examples.open([flags.validation], command, { kind, partial, layout: examples.layout });
+  const fail = (error: unknown): never => {
+    if (validation && error instanceof InputError && error.reason.startsWith('validation'))
+      throw validation.locate(error);
+    throw locateInFiles(adapt ? error : suggestStructure(error, examples.format, flags), examples, flags);
+  };
+  return { kind: checked.kind, structure, examples, validation, options: { ...options, validation }, fail };
+}

@@ -1,0 +1,225 @@
+import { InputError, locate } from '../../../bindings/errors';
+import { checkOptions } from '../../base/option-specs';
+import { count, describe } from '../../base/values';
+import type { Choice, Example } from '../../structures/types';
+import { ask, showMarginals } from '../shared/answers';
+import { examplesOf } from '../shared/examples';
+import { fileOption, partialOption } from '../shared/format-options';
+import { afterOpening, type LineParser, parseLines } from '../shared/lines';
+import { readOpenLabel } from '../shared/open-labels';
+import type {
+  Emit,
+  Entry,
+  Format,
+  FormatOptions,
+  PartialOptions,
+  Predictor,
+  ReadOptions,
+} from '../shared/types';
+import { fitsCell, fitsLabel, isBoundary } from './cells';
+import {
+  cellsOf,
+  findLayout,
+  type Layout,
+  NO_COMMENTS,
+  openingEnd,
+  refuseTitle,
+  refuseTreebank,
+} from './layout';
+
+type Sequence = Example<string[][], Choice[]>;
+
+/** Consecutive data lines, perhaps none, and the boundary line that follows them unless the file ends. */
+interface Block {
+  readonly line: number;
+  readonly rows: string[][];
+  readonly boundary?: string[];
+}
+
+function describeRagged(line: string, width: number, layout: Layout, isFirst: boolean): string {
+  const found = `${describe(line)} has ${count(width, 'column')}, but line ${layout.line} has ${layout.width}`;
+  if (isFirst || line.startsWith('#')) return `${found}; ${NO_COMMENTS}`;
+  if (line.includes('\t') && !layout.isMixed)
+    return `${found}; separate all its columns with tabs, for a space beside them is taken as text`;
+  return width > layout.width ? `${found}; if a token holds a space, separate the columns with tabs` : found;
+}
+
+function blockParser(
+  layout: Layout,
+  atLeast: number,
+  { file }: ReadOptions,
+  emit: (block: Block) => void,
+): LineParser {
+  let rows: string[][] = [];
+  let first = 1;
+  function add(line: string, number: number): void {
+    const cells = cellsOf(line, atLeast, layout);
+    if (isBoundary(cells)) {
+      emit({ line: first, rows, boundary: cells });
+      rows = [];
+      first = number + 1;
+    } else if (cells.length === layout.width) {
+      rows.push(cells);
+    } else {
+      const reason = describeRagged(line, cells.length, layout, number < layout.line);
+      throw new InputError(reason, { file, line: number });
+    }
+  }
+  return { add, end: () => emit({ line: first, rows }) };
+}
+
+function* read(text: string, options: FormatOptions): Generator<Entry<Sequence>> {
+  const layout = findLayout(text, options);
+  if (layout === undefined) return;
+  if (layout.width === 1) {
+    const hint = [...(layout.labels ?? [])].some((cell) => /.[,;]./.test(cell))
+      ? ', not commas or semicolons; a table is read with --format csv'
+      : '';
+    const reason = `there is only 1 column; a line needs a token and a label, separated by a tab or spaces${hint}`;
+    throw new InputError(reason, { file: options.file, line: layout.line });
+  }
+  refuseTreebank(text, layout, options);
+  refuseTitle(text, layout, options);
+  for (const { line, rows } of parseLines<Block>(text, (emit) => blockParser(layout, 0, options, emit))) {
+    if (rows.length === 0) continue;
+    const labels = rows.map((cells) => cells.pop() as string);
+    const { file, partial } = options;
+    const output = partial
+      ? labels.map((cell, row) => readOpenLabel(cell, { file, line: line + row }))
+      : labels;
+    const used = options.layout?.usedColumns;
+    const input = used === undefined ? rows : rows.map((cells) => cells.slice(0, used));
+    yield { example: { input, output }, lineOf: (position = 0): number => line + position };
+  }
+}
+
+const cannotHold = (what: string, value: unknown): string =>
+  `a column file cannot hold the ${what} ${describe(value)}; use jsonl`;
+
+function layoutToAnswer(opening: string, model: Predictor, options: FormatOptions): Layout {
+  const { columns = 1, labels } = model;
+  const layout = findLayout(opening, options, model) ?? { width: columns, line: 1 };
+  const mayBeWider = options.layout?.usedColumns !== undefined;
+  if (!mayBeWider && layout.width === columns + 1) refuseTitle(opening, layout, options, labels);
+  else if (mayBeWider ? layout.width < columns : layout.width !== columns) {
+    throw new InputError(
+      `the model reads ${count(columns, 'column')}, which a label may follow, but this line has ` +
+        `${layout.width}; a column file has one token on each line, and no titles or comments`,
+      { file: options.file, line: layout.line },
+    );
+  }
+  return layout;
+}
+
+function joinCells(usual: string, cells: readonly string[], added: readonly string[]): string {
+  const separator = added.some((cell) => cell.includes(' ')) ? '\t' : usual;
+  return `${cells.join(separator)}${separator}${added.join(separator)}\n`;
+}
+
+function answerRows(
+  { line, rows }: Block,
+  input: unknown,
+  usual: string,
+  model: Predictor,
+  file?: string,
+): string {
+  const place = { file, lineOf: (position = 0): number => line + position };
+  const { ranks, marginals } = ask(model, input, place, { name: 'column', fitsLabel });
+  const lines = (labels: readonly string[]): string =>
+    rows
+      .map((cells, i) => joinCells(usual, cells, [labels[i], ...showMarginals(model, marginals?.[i])]))
+      .join('');
+  return ranks.map((rank) => (rank.note ? `# ${rank.note}\n` : '') + lines(rank.labels)).join('\n');
+}
+
+function answer(model: Predictor, options: FormatOptions, emit: Emit): LineParser {
+  const { columns = 1 } = model;
+  return afterOpening(openingEnd(model, options), (opening) => {
+    const layout = layoutToAnswer(opening, model, options);
+    let isTabbed = layout.width === 1 || opening.includes('\t');
+    const { add, end } = blockParser(layout, columns, options, (block) => {
+      const { rows, boundary } = block;
+      const usual = isTabbed ? '\t' : ' ';
+      const input = rows.map((cells) => cells.slice(0, model.columns));
+      if (rows.length > 0)
+        emit({ input, answer: (asked) => answerRows(block, input, usual, asked, options.file) });
+      if (boundary === undefined) return;
+      // conlleval wants as many columns in a document mark as in any other line.
+      const mark = (): string[] =>
+        Array.from({ length: layout.width }, (_, column) => boundary[column] ?? 'O');
+      emit(boundary.length === 0 ? '\n' : joinCells(usual, mark(), ['O']));
+    });
+    return {
+      add(line, number) {
+        isTabbed ||= line.includes('\t');
+        add(line, number);
+      },
+      end,
+    };
+  });
+}
+
+export const columns: Format = {
+  name: 'columns',
+  extensions: [],
+  defaultStructure: 'tagger',
+  structures: ['tagger'],
+  read,
+  answer,
+};
+
+/** As without `partial`, but labels may be open. */
+export function readColumns(text: string, options: PartialOptions): Iterable<Example<string[][], Choice[]>>;
+/**
+ * The sequences of a CoNLL or CRF++ column file, as examples for `tagger()`: a token a line, its label last,
+ * an empty line between sequences. They are parsed as they are pulled, and can be iterated more than once.
+ * A line that cannot be read throws an `InputError` with its number.
+ */
+export function readColumns(text: string, options?: ReadOptions): Iterable<Example<string[][], string[]>>;
+export function readColumns(text: string, options: FormatOptions = {}): Iterable<Sequence> {
+  const checked: FormatOptions = checkOptions(options, { file: fileOption, partial: partialOption });
+  return examplesOf(text, () => read(text, checked));
+}
+
+function writeRow(cells: readonly string[], label: string, width: number): string {
+  if (cells.length !== width) {
+    throw new InputError(`this token has ${count(cells.length, 'column')}, but the first has ${width}`);
+  }
+  for (const cell of cells) {
+    if (typeof cell !== 'string' || !fitsCell(cell)) throw new InputError(cannotHold('token', cell));
+  }
+  if (isBoundary(cells)) throw new InputError(cannotHold('token', cells[0] ?? cells));
+  if (typeof label !== 'string' || !fitsLabel(label)) throw new InputError(cannotHold('label', label));
+  // A reader drops a byte-order mark that starts a line.
+  return `${cells[0].startsWith('\uFEFF') ? ' ' : ''}${cells.join('\t')}\t${label}\n`;
+}
+
+/**
+ * Labelled sequences as a tab-separated column file. Only `input` and `output` are written. What the format
+ * cannot hold, such as an empty sequence or a token with a line break, throws an `InputError`.
+ */
+export function writeColumns(
+  examples: Iterable<Example<readonly (string | readonly string[])[], readonly string[]>>,
+): string {
+  let text = '';
+  let example = 0;
+  let width: number | undefined;
+  for (const { input, output } of examples) {
+    if (!Array.isArray(input) || !Array.isArray(output) || input.length !== output.length) {
+      throw new InputError('input and output must be arrays of the same length', { example });
+    }
+    if (input.length === 0) throw new InputError('a column file cannot hold an empty sequence', { example });
+    for (const [position, token] of input.entries()) {
+      const cells: readonly string[] = Array.isArray(token) ? token : [token];
+      width ??= cells.length;
+      try {
+        text += writeRow(cells, output[position], width);
+      } catch (error) {
+        throw locate(error, { example, position });
+      }
+    }
+    text += '\n';
+    example++;
+  }
+  return text;
+}

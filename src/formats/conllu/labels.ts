@@ -1,0 +1,71 @@
+// CoNLL-U as the data of a tagger: FORM is the token, and one other column its label.
+import { InputError, optionError } from '../../../bindings/errors';
+import { describe } from '../../base/values';
+import { fitsLabel } from '../columns/cells';
+import { ask } from '../shared/answers';
+import type { LineParser } from '../shared/lines';
+import type { DataLayout, Emit, Entry, FormatOptions, Predictor, Source } from '../shared/types';
+import { afterColumns, ConlluText, linesOf, UNSPECIFIED, unchanged, type Word } from './text';
+
+/** In these, `_` may be the value itself: an empty list, or the lemma of an underscore. */
+const UNDERSCORE_IS_VALUE = ['lemma', 'feats', 'deps', 'misc'];
+
+function labelName({ columns }: ConlluText, { labelColumn, inputColumns, layout }: FormatOptions): string {
+  if (inputColumns !== undefined)
+    throw optionError('inputColumns is for a dependencyTree; a tagger reads FORM');
+  const given = labelColumn ?? layout?.labelColumn ?? 'upos';
+  const known = columns.filter((name) => name !== 'id' && name !== 'form');
+  if (known.includes(given.toLowerCase())) return given.toLowerCase();
+  throw optionError(`labelColumn must be one of ${known.join(', ')}, not ${describe(given)}`);
+}
+
+export const learnLabelLayout = (sources: readonly Source[], options: FormatOptions): DataLayout => ({
+  format: 'conllu',
+  labelColumn: labelName(new ConlluText(sources[0]), options),
+});
+
+const cellsIn = (words: readonly Word[], column: number): string[] => words.map(({ cells }) => cells[column]);
+
+export function* readLabels(text: string, options: FormatOptions): Generator<Entry> {
+  const { file, partial } = options;
+  const conllu = new ConlluText({ file, text });
+  const name = labelName(conllu, options);
+  const [form, column] = [conllu.indexOf('form'), conllu.indexOf(name)];
+  const takesUnknown = partial && !UNDERSCORE_IS_VALUE.includes(name);
+  const isUnlabelled = !takesUnknown && !conllu.isFilled(name);
+  for (const { words } of conllu.sentences()) {
+    if (words.length === 0) continue;
+    if (isUnlabelled) {
+      const reason = `the column ${name} is _ on every line; name one that has labels (--label-column)`;
+      throw new InputError(reason, { file, line: words[0].line });
+    }
+    const line = words.find(({ cells }) => cells[column].trim() === '')?.line;
+    if (line !== undefined) throw new InputError(`the column ${name} is empty`, { file, line });
+    const output = cellsIn(words, column).map((label) =>
+      takesUnknown && label === UNSPECIFIED ? null : label,
+    );
+    yield { example: { input: cellsIn(words, form), output }, lineOf: linesOf(words) };
+  }
+}
+
+export function answerLabels(options: FormatOptions, emit: Emit): LineParser {
+  const { file } = options;
+  return afterColumns(file, (conllu) => {
+    const [form, column] = [conllu.indexOf('form'), conllu.indexOf(labelName(conllu, options))];
+    return conllu.parser((sentence) => {
+      const input = cellsIn(sentence.words, form);
+      function answer(model: Predictor): string {
+        const origin = { file, lineOf: linesOf(sentence.words) };
+        const { ranks, marginals } = ask(model, input, origin, { name: 'conllu', fitsLabel });
+        const copies = ranks.map(({ labels, note }) =>
+          conllu.rewrite(sentence, note, (cells, i) => {
+            cells[column] = labels[i];
+            return marginals?.[i][labels[i]];
+          }),
+        );
+        return copies.join('');
+      }
+      emit(input.length === 0 ? unchanged(sentence) : { input, answer });
+    });
+  });
+}

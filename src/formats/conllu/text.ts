@@ -1,0 +1,165 @@
+// The lines and columns of CoNLL-U, and of CoNLL-U Plus, whose first line names its columns.
+import { InputError } from '../../../bindings/errors';
+import { count, describe } from '../../base/values';
+import { splitCells } from '../columns/cells';
+import { isBlankOrComment } from '../recognition';
+import { showFigure } from '../shared/answers';
+import { afterOpening, type LineParser, Lines, parseLines } from '../shared/lines';
+import type { Entry, Source } from '../shared/types';
+
+const STANDARD_COLUMNS = ['id', 'form', 'lemma', 'upos', 'xpos', 'feats', 'head', 'deprel', 'deps', 'misc'];
+export const UNSPECIFIED = '_';
+
+export interface Word {
+  readonly line: number;
+  readonly cells: readonly string[];
+}
+
+/** The lines up to and including an empty one. Comments, multiword tokens and empty nodes are not words. */
+export interface Sentence {
+  /** The number of the first line. */
+  readonly line: number;
+  readonly lines: string[];
+  readonly words: Word[];
+}
+
+function namesIn(comment: string): string[] | undefined {
+  const list = /^#\s*global\.columns\s*=(.*)/.exec(comment)?.[1];
+  return list?.trim().toLowerCase().split(/\s+/);
+}
+
+function declaredColumns(text: string): string[] | undefined {
+  const lines = new Lines(text);
+  for (let line = lines.next(); line !== undefined && isBlankOrComment(line); line = lines.next()) {
+    const names = namesIn(line.trim());
+    if (names !== undefined) return names;
+  }
+  return undefined;
+}
+
+export const linesOf =
+  (words: readonly Word[]): Entry['lineOf'] =>
+  (position = 0): number =>
+    (words[position] ?? words[0]).line;
+
+export const unchanged = ({ lines }: Sentence): string => lines.map((line) => `${line}\n`).join('');
+
+function withProbability(misc: string, probability: number): string {
+  const others = misc.split('|').filter((note) => !/^(_?$|Probability=)/.test(note));
+  return [...others, `Probability=${showFigure(probability)}`].join('|');
+}
+
+export class ConlluText {
+  /** In lower case. */
+  readonly columns: readonly string[];
+  readonly #id: number;
+  readonly #form: number;
+
+  constructor(private readonly source: Source) {
+    this.columns = declaredColumns(source.text) ?? STANDARD_COLUMNS;
+    this.#id = this.columns.indexOf('id');
+    this.#form = this.indexOf('form');
+  }
+
+  /** The place of a column that the file must have. */
+  indexOf(name: string): number {
+    const index = this.columns.indexOf(name);
+    if (index >= 0) return index;
+    throw new InputError(`global.columns lacks ${name.toUpperCase()}`, { file: this.source.file });
+  }
+
+  /** Whether the file has this column, and some word a value in it. */
+  isFilled(name: string): boolean {
+    const index = this.columns.indexOf(name);
+    for (const { words } of index < 0 ? [] : this.sentences())
+      if (words.some(({ cells }) => cells[index] !== UNSPECIFIED)) return true;
+    return false;
+  }
+
+  sentences(): Iterable<Sentence> {
+    return parseLines(this.source.text, (emit) => this.parser(emit));
+  }
+
+  /** For the lines of this text, or of the file that it opens. */
+  parser(emit: (sentence: Sentence) => void): LineParser {
+    const { file } = this.source;
+    const width = this.columns.length;
+    let sentence: Sentence = { line: 1, lines: [], words: [] };
+    const add = (source: string, line: number): void => {
+      const content = source.trim();
+      sentence.lines.push(source);
+      // Where the FORM comes first, a word may start with # too.
+      const isComment =
+        content.startsWith('#') && (this.#form > 0 || source.split('\t').length !== width || width === 1);
+      const names = isComment ? namesIn(content) : undefined;
+      if (names !== undefined && `${names}` !== `${this.columns}`)
+        throw new InputError('global.columns must come first, and cannot change within a file', {
+          file,
+          line,
+        });
+      // That line stands apart from its sentence, so that it stays first when the sentence is repeated.
+      if (content === '' || (names !== undefined && sentence.words.length === 0)) {
+        emit(sentence);
+        sentence = { line: line + 1, lines: [], words: [] };
+      } else if (!isComment) {
+        const cells = splitCells(source, width, width);
+        const isWord = !/^\d+[-.]\d+$/.test(cells[this.#id]);
+        const fault = this.#findFault(source, cells, isWord ? sentence.words.length + 1 : undefined);
+        if (fault !== undefined) throw new InputError(fault, { file, line });
+        if (isWord) sentence.words.push({ line, cells });
+      }
+    };
+    return { add, end: () => emit(sentence) };
+  }
+
+  /** A sentence as text, under any `note`. `edit` changes the cells of each word, and may give it a probability. */
+  rewrite(
+    { line: first, lines, words }: Sentence,
+    note: string | undefined,
+    edit: (cells: string[], position: number) => number | undefined,
+  ): string {
+    const written = [...lines];
+    for (const [position, word] of words.entries()) {
+      const cells = [...word.cells];
+      const probability = edit(cells, position);
+      if (probability !== undefined) {
+        const misc = this.indexOf('misc');
+        cells[misc] = withProbability(cells[misc], probability);
+      }
+      written[word.line - first] = cells.join('\t');
+    }
+    if (note !== undefined) {
+      written.unshift(`# ${note}`);
+      // The last sentence of a file may lack the empty line that keeps its copies apart.
+      if (written[written.length - 1].trim() !== '') written.push('');
+    }
+    return `${written.join('\n')}\n`;
+  }
+
+  /** Only a word has an `expectedId`. */
+  #findFault(source: string, cells: readonly string[], expectedId?: number): string | undefined {
+    if (cells.length !== this.columns.length) {
+      return (
+        `${describe(source)} has ${count(cells.length, 'column')}, but a CoNLL-U line has ${this.columns.length}, ` +
+        'separated by tabs, or is a comment that starts with #'
+      );
+    }
+    if (expectedId === undefined) return undefined;
+    const id = cells[this.#id];
+    if (id !== undefined && id !== String(expectedId)) {
+      const hint = id === '1' ? '; an empty line must come between sentences' : '';
+      return `the ID is ${describe(id)}, but this is word ${expectedId} of its sentence${hint}`;
+    }
+    return cells[this.#form] === '' ? 'the FORM is empty' : undefined;
+  }
+}
+
+/** A parser for a file that arrives line by line, made once its columns are known. */
+export const afterColumns = (
+  file: string | undefined,
+  open: (conllu: ConlluText) => LineParser,
+): LineParser =>
+  afterOpening(
+    (line) => !isBlankOrComment(line) || namesIn(line.trim()) !== undefined,
+    (text) => open(new ConlluText({ file, text })),
+  );

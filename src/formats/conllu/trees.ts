@@ -1,0 +1,158 @@
+// CoNLL-U as the data of dependency trees: some columns are a token, and HEAD and DEPREL the output.
+
+import { InputError, optionError } from '../../../bindings/errors';
+import { describe } from '../../base/values';
+import { checkKnownTree, checkTree, type KnownTree } from '../../structures/dependency/heads';
+import type { Dependencies, DependencyMarginals } from '../../structures/dependency/types';
+import type { Example } from '../../structures/types';
+import { fitsLabel, splitCells } from '../columns/cells';
+import { atLines, checkFit, rankNote } from '../shared/answers';
+import { afterOpening, type LineParser } from '../shared/lines';
+import type { DataLayout, Emit, Entry, FormatOptions, Predictor, Source } from '../shared/types';
+import { afterColumns, ConlluText, linesOf, type Sentence, UNSPECIFIED, unchanged, type Word } from './text';
+
+/** An example for `dependencyTree()`, in which each token is an array of its columns. */
+export type TreeExample = Example<string[][], Dependencies>;
+/** The same with `null` for a head or relation that is unknown. */
+export type PartialTreeExample = Example<
+  string[][],
+  { heads: (number | null)[]; labels?: (string | null)[] }
+>;
+
+const INPUTS = ['form', 'lemma', 'upos', 'xpos', 'feats', 'misc'];
+const NO_INPUTS = ['id', 'head', 'deprel', 'deps'];
+const USUAL_INPUTS = ['form', 'upos', 'xpos'];
+
+function inputNames({ columns }: ConlluText, { inputColumns, labelColumn, layout }: FormatOptions): string[] {
+  if (labelColumn !== undefined)
+    throw optionError('labelColumn is for a tagger; the output of a tree is always HEAD and DEPREL');
+  const known = [...new Set([...INPUTS, ...columns])].filter((name) => !NO_INPUTS.includes(name));
+  return (inputColumns ?? layout?.inputColumns ?? USUAL_INPUTS).map((name) => {
+    if (known.includes(name.toLowerCase())) return name.toLowerCase();
+    throw optionError(`inputColumns must be among ${known.join(', ')}, not ${describe(name)}`);
+  });
+}
+
+/** Unless columns are named, the usual ones that the files fill. */
+export function learnTreeLayout(sources: readonly Source[], options: FormatOptions): DataLayout {
+  const isNamed = (options.inputColumns ?? options.layout?.inputColumns) !== undefined;
+  const texts = sources.map((source) => new ConlluText(source));
+  const inputColumns = inputNames(texts[0], options).filter(
+    (name, i) => isNamed || i === 0 || texts.some((conllu) => conllu.isFilled(name)),
+  );
+  return { format: 'conllu', inputColumns };
+}
+
+/** The column of tags that a model relies on, if any. */
+function neededTag({ inputColumns, layout }: FormatOptions): string | undefined {
+  const name = inputColumns ? undefined : layout?.inputColumns?.[1];
+  return name?.endsWith('pos') ? name : undefined;
+}
+
+/** Makes the tokens of a sentence. A model that relies on tags would parse a file without any badly, and say nothing. */
+function tokenReader(conllu: ConlluText, options: FormatOptions): (words: readonly Word[]) => string[][] {
+  const names = inputNames(conllu, options);
+  const tag = neededTag(options);
+  if (tag !== undefined && !conllu.isFilled(tag) && conllu.isFilled('form')) {
+    const reason = `the column ${tag} is _ on every line, and the model reads it; tag the words first, or train with --input-columns form`;
+    throw new InputError(reason, { file: options.file });
+  }
+  const indices = names.map((name) =>
+    options.inputColumns ? conllu.indexOf(name) : conllu.columns.indexOf(name),
+  );
+  return (words) => words.map(({ cells }) => indices.map((column) => cells[column] ?? UNSPECIFIED));
+}
+
+const TAKEN_WITH_PARTIAL = '; to read _ as unknown, use the option partial (--partial)';
+
+/** `relationColumn` is −1 for trees without relations. */
+function treeOf(
+  words: readonly Word[],
+  headColumn: number,
+  relationColumn: number,
+  partial = false,
+): KnownTree {
+  const heads = words.map(({ cells: { [headColumn]: head } }, position) => {
+    if (/^\d+$/.test(head)) return Number(head);
+    if (partial && head === UNSPECIFIED) return null;
+    const hint = head === UNSPECIFIED ? TAKEN_WITH_PARTIAL : '';
+    throw new InputError(`the HEAD must be 0 or the ID of a word, not ${describe(head)}${hint}`, {
+      position,
+    });
+  });
+  if (relationColumn < 0) return checkKnownTree({ heads }, words.length);
+  const labels = words.map(({ cells: { [relationColumn]: label } }, position) => {
+    if (label !== UNSPECIFIED && label.trim() !== '') return label;
+    if (partial && label === UNSPECIFIED) return null;
+    throw new InputError(`the DEPREL is missing, and other words have one${TAKEN_WITH_PARTIAL}`, {
+      position,
+    });
+  });
+  return checkKnownTree({ heads, labels }, words.length);
+}
+
+export function* readTrees(text: string, options: FormatOptions): Generator<Entry> {
+  const { file, partial } = options;
+  const conllu = new ConlluText({ file, text });
+  const tokensOf = tokenReader(conllu, options);
+  const head = conllu.indexOf('head');
+  const relation = partial || conllu.isFilled('deprel') ? conllu.columns.indexOf('deprel') : -1;
+  for (const { words } of conllu.sentences()) {
+    if (words.length === 0) continue;
+    const lineOf = linesOf(words);
+    const output = atLines({ file, lineOf }, () => treeOf(words, head, relation, partial));
+    yield { example: { input: tokensOf(words), output }, lineOf };
+  }
+}
+
+function withTree(
+  conllu: ConlluText,
+  sentence: Sentence,
+  tree: unknown,
+  marginals?: DependencyMarginals,
+  note?: string,
+): string {
+  const { heads, labels } = checkTree(tree, sentence.words.length);
+  for (const [position, label] of labels?.entries() ?? [])
+    checkFit({ name: 'conllu', fitsLabel }, label, position);
+  const [head, relation] = [conllu.indexOf('head'), conllu.columns.indexOf('deprel')];
+  return conllu.rewrite(sentence, note, (cells, i) => {
+    cells[head] = String(heads[i]);
+    if (relation >= 0) cells[relation] = labels?.[i] ?? UNSPECIFIED;
+    return marginals?.heads[i][heads[i]];
+  });
+}
+
+function answerSentence(conllu: ConlluText, sentence: Sentence, input: unknown, model: Predictor): string {
+  const marginals = model.marginals?.(input) as DependencyMarginals | undefined;
+  const ranks = model
+    .nBest?.(input)
+    .map(({ output, score }, index) => withTree(conllu, sentence, output, marginals, rankNote(index, score)));
+  return ranks?.join('') ?? withTree(conllu, sentence, model.predict(input), marginals);
+}
+
+/** A file that has no tag in so many lines is taken to have none. */
+const LINES_FOR_TAG = 2000;
+
+export function answerTrees(options: FormatOptions, emit: Emit): LineParser {
+  const { file } = options;
+  function open(text: string): LineParser {
+    const conllu = new ConlluText({ file, text });
+    const tokensOf = tokenReader(conllu, options);
+    return conllu.parser((sentence) => {
+      const input = tokensOf(sentence.words);
+      const answer = (model: Predictor): string =>
+        atLines({ file, lineOf: linesOf(sentence.words) }, () =>
+          answerSentence(conllu, sentence, input, model),
+        );
+      emit(input.length === 0 ? unchanged(sentence) : { input, answer });
+    });
+  }
+  const tag = neededTag(options);
+  return afterColumns(file, ({ columns }) => {
+    const showsTag = (line: string): boolean =>
+      !line.trimStart().startsWith('#') &&
+      (splitCells(line, 0)[columns.indexOf(tag ?? 'form')] ?? UNSPECIFIED) !== UNSPECIFIED;
+    return afterOpening((line, number) => showsTag(line) || number === LINES_FOR_TAG, open);
+  });
+}

@@ -1,0 +1,110 @@
+import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import { isRecord } from '../../base/values';
+import type { Example } from '../../structures/types';
+import { looksLikeLibsvm } from '../recognition';
+import { ask, showMarginals } from '../shared/answers';
+import { examplesOf } from '../shared/examples';
+import { checkTableOptions, fileOption } from '../shared/format-options';
+import { type LineParser, Lines, parseLines } from '../shared/lines';
+import type { Emit, Entry, Format, FormatOptions, Predictor, ReadOptions } from '../shared/types';
+import { answerChains, readChains } from './chains';
+import { COUNTS, labelsOf, MEDIUM, type Row, relabelled, rowParser } from './lines';
+
+/** The options of `readLibsvm`. */
+export interface LibsvmOptions extends ReadOptions {
+  /** With `'multilabel'`, a line has any number of labels, with commas between them. The default is `'multiclass'`. */
+  readonly structure?: 'multiclass' | 'multilabel';
+  /** Another way to say the `structure`. */
+  readonly multilabel?: boolean;
+}
+
+/** CRFsuite's attributes may be indices too, but they have tabs between them, and empty lines between sequences. */
+const TABBED_SEQUENCES = /\t\S+\r?\n\r?\n\S/;
+
+const chainOptions: OptionSpecs = {
+  file: fileOption,
+  structure: { type: 'choice', choices: ['chain'], help: '' },
+};
+
+/** Labels with commas between them, before a pair. */
+const SEVERAL_LABELS = /^[ \t\uFEFF]*[^\s:#,]+(?:[ \t]*,[ \t]*[^\s:#,]+)+[ \t]+(?:\d+|qid):/m;
+
+function* readInstances(text: string, options: FormatOptions): Generator<Entry> {
+  for (const [line, , fields] of parseLines<Row>(text, (emit) => rowParser(options, emit))) {
+    if (fields === undefined) continue;
+    const { group, weight, input } = fields;
+    const labels = labelsOf({ line, fields }, options);
+    const example = {
+      input,
+      output: options.structure === 'multilabel' ? labels : labels[0],
+      ...(group !== undefined && { group }),
+      ...(weight !== undefined && { weight }),
+    };
+    yield { example, lineOf: (): number => line };
+  }
+}
+
+function answerInstances(options: FormatOptions, emit: Emit): LineParser {
+  return rowParser(options, ([line, source, fields]) => {
+    if (fields === undefined) return emit(`${source}\n`);
+    const answer = (model: Predictor): string => {
+      const { ranks, marginals } = ask(
+        model,
+        fields.input,
+        { file: options.file, lineOf: () => line },
+        MEDIUM,
+      );
+      const chances = showMarginals(model, marginals?.[0]);
+      return ranks
+        .map(({ labels, note }) => relabelled(fields, labels, note ? [note, ...chances] : chances))
+        .join('');
+    };
+    emit({ input: fields.input, answer });
+  });
+}
+
+export const libsvm: Format = {
+  name: 'libsvm',
+  extensions: ['.libsvm', '.svm', '.svmlight'],
+  defaultStructure: 'multiclass',
+  structures: ['multiclass', 'multilabel', 'chain'],
+  recognizes: (text) => looksLikeLibsvm(text) && !TABBED_SEQUENCES.test(text),
+  isMultilabel: (sources) =>
+    sources.some(({ text }) => SEVERAL_LABELS.test(text) || COUNTS.test(new Lines(text).next() ?? '')),
+  read: (text, options) => (options.structure === 'chain' ? readChains : readInstances)(text, options),
+  answer: (_, options, emit) =>
+    (options.structure === 'chain' ? answerChains : answerInstances)(options, emit),
+};
+
+/**
+ * The lines of a LIBSVM or SVMlight file, as examples for `multiclass()`: `+1 3:0.5` is the input `{ 3: 0.5 }`
+ * with the output `'1'`, `qid` is the `group` and `cost` the `weight`. For `multilabel()`, `2,5 3:0.5` has
+ * the output `['2', '5']`, and a line that starts with a pair has none. They are parsed as they are pulled, and can
+ * be iterated more than once. A line that cannot be read throws an `InputError` with its number.
+ */
+export function readLibsvm(
+  text: string,
+  options: LibsvmOptions & ({ readonly structure: 'multilabel' } | { readonly multilabel: true }),
+): Iterable<Example<Record<string, number>, string[]>>;
+/** With one label for each line. */
+export function readLibsvm(
+  text: string,
+  options?: LibsvmOptions & { readonly structure?: 'multiclass'; readonly multilabel?: false },
+): Iterable<Example<Record<string, number>, string>>;
+/** SVMhmm's sequences, as examples for `chain()`: the lines that follow each other with one `qid`. */
+export function readLibsvm(
+  text: string,
+  options: ReadOptions & { readonly structure: 'chain' },
+): Iterable<Example<Record<string, number>[], string[]>>;
+/** For options that are known only at run time. */
+export function readLibsvm(
+  text: string,
+  options?: LibsvmOptions,
+): Iterable<Example<Record<string, number>, string | string[]>>;
+export function readLibsvm(text: string, options: object = {}): Iterable<Example> {
+  const isChain = isRecord(options) && options.structure === 'chain';
+  const checked: FormatOptions = isChain
+    ? checkOptions(options, chainOptions)
+    : checkTableOptions(options, {});
+  return examplesOf(text, () => libsvm.read(text, checked));
+}

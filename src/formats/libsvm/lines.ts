@@ -1,0 +1,134 @@
+// The lines of a LIBSVM or SVMlight file.
+import { InputError, locate } from '../../../bindings/errors';
+import { describe } from '../../base/values';
+import type { LineParser } from '../shared/lines';
+import { parseDecimal } from '../shared/numbers';
+import type { FormatOptions } from '../shared/types';
+import { readTidyPairs } from './pairs';
+
+export interface Fields {
+  readonly labels: string[];
+  readonly group?: string;
+  readonly weight?: number;
+  readonly input: Record<string, number>;
+  /** The line as written, without its label. */
+  readonly rest: string;
+}
+
+const SHAPE = 'a libsvm line is a label and then pairs such as 3:0.5, and a comment starts with #';
+
+/** Files with very many labels often open with their counts of examples, features and labels. */
+export const COUNTS = /^\s*\d+\s+\d+\s+\d+\s*$/;
+
+/** `+1`, `1` and `1.0` are one label. Whole numbers that a double would round stay as they are. */
+function canonical(label: string): string {
+  const value = parseDecimal(label);
+  return value !== undefined && Math.abs(value) <= Number.MAX_SAFE_INTEGER ? String(value) : label;
+}
+
+export const MEDIUM = { name: 'libsvm', fitsLabel: (label: string): boolean => /^[^\s:#,]+$/.test(label) };
+
+function addPair(input: Record<string, number>, pair: string): void {
+  const [, digits, written] = /^(\d+):(.*)$/.exec(pair) ?? [];
+  if (digits === undefined) throw new InputError(`found ${describe(pair)}; ${SHAPE}`);
+  const value = parseDecimal(written);
+  if (value === undefined || !Number.isFinite(value)) {
+    throw new InputError(`the value in ${describe(pair)} must be a finite number, written like 1234.5`);
+  }
+  const index = digits.replace(/^0+(?=\d)/, '');
+  if (index in input) throw new InputError(`the index ${index} is given twice`);
+  input[index] = value;
+}
+
+function parseCost(pair: string): number {
+  const cost = parseDecimal(pair.slice('cost:'.length));
+  if (cost !== undefined && cost >= 0 && Number.isFinite(cost)) return cost;
+  throw new InputError(
+    `the value in ${describe(pair)} must be a finite number of 0 or more, written like 2.5`,
+  );
+}
+
+/** Takes the spaces from around the commas between labels. */
+function closeUpLabels(line: string): string {
+  const end = line.search(/[:#]|$/);
+  return (
+    line
+      .slice(0, end)
+      .split(',')
+      .map((part, i, all) => (i < all.length - 1 ? part.trim() : part.trimStart()))
+      .join(',') + line.slice(end)
+  );
+}
+
+function labelSet(list: string | undefined): string[] {
+  const labels = list?.split(',') ?? [];
+  if (labels.includes(''))
+    throw new InputError(`${describe(list)} has an empty label; a set is written like 2,5`);
+  return [...new Set(labels.map(canonical))];
+}
+
+/** `undefined` for an empty line or a comment. */
+function parse(written: string, multilabel: boolean): Fields | undefined {
+  const line = multilabel ? closeUpLabels(written) : written;
+  const head = (multilabel ? /^[^\s:#]+(?= )/ : /^[^\s:#,]+(?= )/).exec(line)?.[0];
+  const tidy = head && readTidyPairs(line, head.length);
+  if (tidy) return { labels: labelSet(head), input: tidy, rest: line.slice(head.length) };
+  const words = line.split('#', 1)[0].trim().split(/\s+/);
+  if (words[0] === '') return undefined;
+  const label = words[0].includes(':') ? undefined : (words.shift() as string);
+  if (!multilabel && label?.includes(',')) {
+    throw new InputError(
+      `found ${describe(label)}, but a line has one label, without commas, unless it is read as multilabel; ${SHAPE}`,
+    );
+  }
+  const labels = labelSet(label);
+  if (words.length === 0 && labels.some((each) => parseDecimal(each) === undefined)) {
+    throw new InputError(`found only ${describe(label)}; ${SHAPE}`);
+  }
+  const fields: { group?: string; weight?: number } = {};
+  const input: Record<string, number> = {};
+  for (const pair of words) {
+    if (fields.group === undefined && /^qid:./.test(pair)) fields.group = pair.slice('qid:'.length);
+    else if (fields.weight === undefined && pair.startsWith('cost:')) fields.weight = parseCost(pair);
+    else addPair(input, pair);
+  }
+  return { labels, ...fields, input, rest: label === undefined ? ` ${line}` : line.slice(label.length) };
+}
+
+export type Row = [line: number, source: string, fields: Fields | undefined];
+
+export function rowParser({ file, structure }: FormatOptions, emit: (row: Row) => void): LineParser {
+  const multilabel = structure === 'multilabel';
+  let mayBeCounts = multilabel;
+  return {
+    add(source, line) {
+      try {
+        const isCounts = mayBeCounts && COUNTS.test(source);
+        const fields = isCounts ? undefined : parse(source.trim(), multilabel);
+        mayBeCounts &&= !isCounts && fields === undefined;
+        emit([line, source, fields]);
+      } catch (error) {
+        throw locate(error, { file, line });
+      }
+    },
+  };
+}
+
+/** A line that has data. */
+export interface Instance {
+  readonly line: number;
+  readonly fields: Fields;
+}
+
+export function labelsOf(
+  { line, fields: { labels } }: Instance,
+  { file, structure }: FormatOptions,
+): string[] {
+  if (labels.length > 0 || structure === 'multilabel') return labels;
+  const reason = `there is no label, and a line needs one unless it is read as multilabel; ${SHAPE}`;
+  throw new InputError(reason, { file, line });
+}
+
+/** The line with other labels, and with any notes as a comment. */
+export const relabelled = ({ rest }: Fields, labels: readonly string[], notes: readonly string[]): string =>
+  `${labels.join(',')}${rest}${notes.length > 0 ? ` # ${notes.join(' ')}` : ''}\n`;

@@ -1,0 +1,96 @@
+import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import { deepFreeze, describe, isRecord } from '../../base/values';
+import type { Options, Schema, TableShape } from '../../structures/contract';
+import { type CheckedStructure, checkStructure, definitions, isKind } from '../../structures/kinds';
+import { areDenseFields, denseWidth } from '../../structures/shared/features/dense';
+import { checkScales } from '../../structures/shared/features/scales';
+import { MAX_HIDDEN_STATES, repeatEach } from '../../structures/shared/labels/labels';
+import { checkKernel } from '../kernel';
+import type { Report } from '../types';
+
+/** The JSON at the top of a model file. */
+export interface Header {
+  readonly structure: CheckedStructure;
+  readonly schema: Schema;
+  /** The training options, for the record. */
+  readonly training: Options;
+  readonly report: Report | null;
+  /** Divides the scores to give log probabilities. Without it a CRF has 1, and other models have none. */
+  readonly temperature?: number;
+  /** With `training.kernel`: how many points the two sections after the structure's hold. */
+  readonly supportVectors?: number;
+}
+
+export const MIN_TEMPERATURE = 1e-12;
+export const MAX_TEMPERATURE = 1e12;
+
+export const temperatureOf = ({ temperature, training }: Header): number | null =>
+  temperature ?? (training.learner === 'crf' ? 1 : null);
+
+export const shapesOf = ({ structure, schema }: Header): TableShape[] =>
+  definitions[structure.kind].tables(structure.options, {
+    ...schema,
+    labels: repeatEach(schema.labels, schema.hiddenStates),
+  });
+
+const HEADER_KEYS = ['structure', 'schema', 'training', 'report', 'temperature', 'supportVectors'];
+const MAX_SUPPORT_VECTORS = 1 << 24;
+
+const schemaSpecs: OptionSpecs = {
+  labels: { type: 'labels', help: '' },
+  columns: { type: 'integer', min: 1, max: 1 << 16, help: '' },
+  extraColumns: { type: 'boolean', help: '' },
+  normalForm: { type: 'boolean', help: '' },
+  textNorm: { type: 'number', min: 1, max: 1e18, help: '' },
+  hiddenStates: { type: 'integer', min: 2, max: MAX_HIDDEN_STATES, help: '' },
+  resolved: { type: 'record', help: '' },
+  details: { type: 'record', help: '' },
+};
+
+function require(holds: boolean, fault: string): asserts holds {
+  if (!holds) throw new Error(fault);
+}
+
+/** Throws at the first thing that this release could not use, or would silently leave out. */
+export function checkHeader(json: unknown, sectionCount: number): Header {
+  require(isRecord(json) &&
+    isRecord(json.structure) &&
+    isRecord(json.schema), 'it lacks a structure or a schema');
+  for (const key of Object.keys(json)) require(HEADER_KEYS.includes(key), `unknown key ${describe(key)}`);
+  require(isKind(json.structure.kind), `unknown structure ${describe(json.structure.kind)}`);
+  require(isRecord(json.structure.options), 'its structure has no options');
+  const definition = definitions[checkStructure(json.structure).kind];
+  const { dense, scales = [], tags, ...rest } = json.schema;
+  const { labels, resolved } = checkOptions(rest, schemaSpecs);
+  require(labels !== undefined && resolved !== undefined, 'its schema is incomplete');
+  checkOptions(resolved, definition.options);
+  require(areDenseFields(dense), 'its dense vectors are ill-formed or too wide');
+  const header = json as unknown as Header;
+  const areTags = Array.isArray(tags) && tags.every((tag) => typeof tag === 'string');
+  require(tags === undefined ||
+    (areTags && tags.length === header.schema.labels.length), 'its chunk tags are ill-formed');
+  require(header.schema.hiddenStates === undefined ||
+    definition.latent?.includes('hiddenStates') === true, 'its structure has no hidden states');
+  if (definition.checkDetails) definition.checkDetails(header.schema, header.structure.options);
+  else require(header.schema.details === undefined, 'its schema has unknown details');
+  require(isRecord(json.training) &&
+    (json.report === null || isRecord(json.report)), 'it lacks options or a report');
+  const { temperature = 1 } = json;
+  require(typeof temperature === 'number' &&
+    temperature >= MIN_TEMPERATURE &&
+    temperature <= MAX_TEMPERATURE, `its temperature is ${describe(temperature)}`);
+  const hasKernel = json.training.kernel !== undefined;
+  if (hasKernel) checkKernel(json.training.kernel);
+  const { supportVectors = 0 } = header;
+  const isCount = Number.isInteger(supportVectors) && supportVectors <= MAX_SUPPORT_VECTORS;
+  require(isCount && hasKernel === supportVectors > 0, 'its count of support vectors is wrong');
+  const shapes = shapesOf(header);
+  require(Array.isArray(scales) && scales.length <= shapes.length, 'its scales are ill-formed');
+  for (const [table, each] of scales.entries()) checkScales(each, denseWidth(shapes[table].dense));
+  const hasText = header.schema.textNorm !== undefined;
+  require(hasText === (header.schema.resolved.text !== undefined), 'its text is described only in part');
+  require(sectionCount ===
+    shapes.length + (hasKernel ? 2 : 0) + Number(hasText), `it is followed by ${sectionCount} sections`);
+  // Freezing walks all of it, so a header nested too deep fails here.
+  return deepFreeze(header);
+}

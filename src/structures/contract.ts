@@ -1,0 +1,239 @@
+import type { Core } from '../../bindings/core';
+import type { OptionSpecs } from '../base/option-specs';
+import type { DenseField } from './shared/features/dense';
+import type { Scales } from './shared/features/scales';
+import type { FeatureWriter } from './shared/features/writer';
+import type { CostRange } from './shared/labels/costs';
+import type { Known } from './shared/labels/knowledge';
+import type { Evaluation, Example, Source } from './types';
+
+export type Options = Readonly<Record<string, unknown>>;
+
+/** What training learned about the shape of inputs and outputs. A model file holds it as JSON. */
+export interface Schema {
+  readonly labels: readonly string[];
+  /** Each label in the standard spelling of chunk tags, if the scheme binds some in another. */
+  readonly tags?: readonly string[];
+  readonly dense: readonly DenseField[];
+  /** For each of the codec's `features`. Without them, features are taken exactly as given. */
+  readonly scales?: readonly Scales[];
+  /** The columns of a token. */
+  readonly columns?: number;
+  /** Whether a token may have further columns, which are passed over. */
+  readonly extraColumns?: boolean;
+  /** Whether text is read in the normal form of src/text/normal-form.ts, and not as it is given. */
+  readonly normalForm?: boolean;
+  /** With `resolved.text`: the norm of the attributes of one text. */
+  readonly textNorm?: number;
+  /** With `resolved.text`: the idf of n-grams. A file holds this as its last section, and not as JSON. */
+  readonly idf?: Uint8Array;
+  /** The sub-states of each label, if more than one. The core then has a label for each. */
+  readonly hiddenStates?: number;
+  /** The structure's options that the data decided, such as what `'auto'` came to. */
+  readonly resolved: Options;
+  /** Whatever else this kind of structure has to remember, which its `checkDetails` vouches for. */
+  readonly details?: Options;
+}
+
+export interface HeldOut {
+  readonly words: number[];
+  /** How many nodes the constraints fix. */
+  readonly knownCount: number;
+}
+
+/** What one attribute of a site adds to the score of a state. */
+export interface Term extends Source {
+  value: number;
+  contribution: number;
+}
+
+/** Looks into the scores of the input just added. A state is `line · columns + column` of its site's table. */
+export interface Inspector {
+  /** The core's encoding of the best output. */
+  readonly best: Int32Array;
+  /** A site's scores for the states `first + i · step`, as many as its table has columns. */
+  scores(site: number, first: number, step: number): Float64Array;
+  /** The attributes that add to a state's score or, given a `rival` state, to its lead over that. */
+  terms(table: number, site: number, state: number, rival?: number): Term[];
+}
+
+/** What a structure has to say about a certificate. */
+export interface Findings {
+  readonly certificate?: 'relaxed' | 'none';
+  readonly integral?: number;
+  readonly replaced?: number;
+  readonly skipped?: number;
+}
+
+/** Goes through items, and pauses now and then so that the host stays responsive. */
+export interface Paced {
+  forEach<Item>(items: Iterable<Item>, visit: (item: Item) => void): Promise<void>;
+}
+
+/** What training asks of a structure: its best output, whole or in independent pieces, its marginals, or its polytope. */
+export type Inference = 'argmax' | 'pieces' | 'marginals' | 'polytope';
+
+/** How the parts of the training data hang together. */
+export interface Connectivity {
+  /** Whether the data is a few large connected pieces. */
+  readonly isMonolithic?: boolean;
+  /** Of the polytopes of all examples. */
+  readonly variables?: number;
+  /** For sequences: the mean length of a run of one label. */
+  readonly runLength?: number;
+}
+
+/** What the data needs of a solver, with the cause, and the example that is to blame if one is. */
+export interface Restriction {
+  readonly needs: readonly ('nonNegative' | 'loopy')[];
+  readonly why?: string;
+  readonly example?: number;
+}
+
+export interface Plan {
+  /** The training options to change. */
+  readonly changes?: Options;
+  readonly restriction?: Restriction;
+}
+
+/** Carries one structure's inputs and outputs into one instance of the core, and its answers back. */
+export interface Codec {
+  /** What writes the features that users give, for the first tables in order. */
+  readonly features?: readonly FeatureWriter[];
+  /** How many labels' worth of memory an output takes for each node, if not 1. It limits `nBest`. */
+  readonly outputSize?: number;
+  /** Whether its core is a chain, and `encodeKnown` makes of an object limits on neighbouring positions alone. */
+  readonly hasSpans?: boolean;
+  /** Whether training must call `examplesFrom` before it adds an example. */
+  readonly needsAllExamples?: boolean;
+  /** Fits what the features depend on, and gives the examples to add: those given, still unchecked, and then any more. */
+  examplesFrom?(given: readonly Example[], training: Options, pacer: Paced): Promise<Iterable<Example>>;
+  /** Checks an input, adds its sites and returns its node count. */
+  addInput(input: unknown): number;
+  /**
+   * Checks the true output of the input just added, and holds it for `sendTargets`. With `partial` it may be `UNLABELLED`.
+   * A repeat is a further layer of costs over an earlier example.
+   */
+  addOutput(output: unknown, nodeCount: number, isRepeat?: boolean): void;
+  /** For a kind that takes the option `costs`: what the mistakes on the output just added can cost. */
+  mistakeCosts?(costs: Options): Iterable<number>;
+  /** Ends the training data and sets the structure up in the core. */
+  close(): Schema;
+  /** Adds the texts of the examples, whose other attributes must be complete. It may renumber the rows of table 0. */
+  fitText?(schema: Schema, weights: readonly number[], pacer: Paced): Promise<Schema>;
+  /** Sets the structure up in the core for prediction. */
+  open(): void;
+  /** Hands over the outputs added since the last call, with any costs that `mistakeCosts` read. */
+  sendTargets(): CostRange | undefined;
+  /** With `partial` or `hiddenStates` among its options: what is known of each output, before `sendTargets`. */
+  knowledge?(): Iterable<Known>;
+  /** After `sendTargets`. */
+  connectivity?(): Connectivity;
+  /** Prepares for this inference, now that the data is known. It may refuse. `given` has no defaults. */
+  plan?(training: Options, given: Options, inference: Inference): Plan;
+  /** What to put into the report on the certificate just worked out. */
+  findings?(): Findings;
+  /** The output for the core's encoding of it. `constraints` are the checked ones that it was asked for with. */
+  decode(encoded: Int32Array, constraints?: unknown): unknown;
+  /** Without marginals to count them: at least the log of how many outputs the input just added has. */
+  logOutputBound?(): number;
+  /** Checks a user's constraints on the input just added, and encodes them for the core's `constrain`. */
+  encodeConstraints(constraints: unknown, nodeCount: number): number[];
+  /** The encoded constraints on the input just added, when a user gives none. */
+  defaultConstraints?(): number[] | undefined;
+  /** The position that users know a node of the input just added by, if the codec passes over some. */
+  positionOf?(node: number): number;
+  /** What `explain` answers for the input just added. */
+  explain(inspector: Inspector): unknown[];
+
+  // A structure that lacks marginals does without the rest.
+
+  /** What `marginals` answers, for the core's vector over the parts of the input just added. */
+  decodeMarginals?(marginals: Float32Array, nodeCount: number, constraints?: unknown): unknown;
+  /** Encodes the `known` of `probability` as sets of constraints, which exclude each other. */
+  encodeKnown?(known: unknown, nodeCount: number): number[][];
+  /** Encodes a true output as constraints, leaving open the nodes at which the model could never give it. */
+  encodeHeldOut?(output: unknown, nodeCount: number): HeldOut;
+}
+
+export type MarginalCodec = Codec &
+  Required<Pick<Codec, 'decodeMarginals' | 'encodeKnown' | 'encodeHeldOut'>>;
+
+export interface Evaluator<Result = Evaluation> {
+  /** `truth` is the user's, and unchecked. The nodes that `allowed`, which is checked, pins are not scored. */
+  add(truth: unknown, prediction: unknown, allowed?: unknown, input?: unknown): void;
+  result(): Result;
+}
+
+/** One kind of site, as its table of weights is laid out in the core and shown by `weights`. */
+export interface TableShape {
+  /** The name of each column of states. */
+  readonly labels: readonly string[];
+  /** The name of each line, if there are several: the label at an edge's first end. */
+  readonly previous?: readonly string[];
+  /** For edges without a direction: only the states whose line is not after their column are used. */
+  readonly isUnordered?: boolean;
+  /** The key under which `weights` gives the line, if that is not `previous`. */
+  readonly lineKey?: 'role';
+  /** For one line whose columns are pairs of labels: the other label of each. */
+  readonly partners?: readonly string[];
+  readonly dense: readonly DenseField[];
+  /** Whether its sites have the attribute that is always 1. */
+  readonly hasConstant: boolean;
+  /** What users see for an attribute that the core knows by a shorter key. */
+  nameOf?(key: string): string;
+}
+
+/**
+ * What not every structure can do. Without `marginals` there is no CRF, `probability` or `calibrate`. Without
+ * `decodeMarginals` those remain, and only a model's `marginals` is refused.
+ */
+export type Ability =
+  | 'marginals'
+  | 'decodeMarginals'
+  | 'nBest'
+  | 'attributes'
+  | 'pacBayes'
+  | 'polytope'
+  | 'kernel'
+  | 'adapt'
+  | 'costs'
+  | 'pairs'
+  | 'minCount';
+
+/** A model that was trained for another to build on. */
+export interface Groundwork {
+  readonly schema: Schema;
+  readonly sections: readonly Uint8Array[];
+}
+
+/** All that the rest of the package knows of a structure. */
+export interface Definition {
+  readonly options: OptionSpecs;
+  tables(options: Options, schema: Schema): TableShape[];
+  /** For each thing that it cannot do with these options, why not and what would work. */
+  lacks?(options: Options): Readonly<Partial<Record<Ability, string>>>;
+  /** Which of these training options it takes. Its codec finds them among the structure's. */
+  readonly latent?: readonly ('partial' | 'hiddenStates')[];
+  /**
+   * The options, of this kind and of training, of a model to be learned first from the same examples. The codec
+   * then finds it among its options as `groundwork`, and keeps what it needs in its schema.
+   */
+  groundwork?(options: Options): { options: Options; training: Options } | undefined;
+  /** Throws unless a model file's `schema.details` are sound. Without this there may be none. */
+  checkDetails?(schema: Schema, options: Options): void;
+  /** `schema` is that of a saved model, or `null` to learn one. */
+  createCodec(core: Core, options: Options, schema: Schema | null): Codec;
+  /** Without `options` it is only asked for the result of no examples. */
+  createEvaluator(schema: Schema, options?: Options): Evaluator<{ examples: number }>;
+  /** For a kind that has errors in place of F1: the figure that judges a model, and all the figures for which lower is better. */
+  readonly figures?: { readonly headline: string; readonly errors: readonly string[] };
+  /** Whether its edges, pairs or spans teach so much that, but for small data, a `C` above the usual only costs time. */
+  readonly prefersSmallC?: true;
+  /** What to try when training runs out of passes, for a kind to which the usual advice does not apply. */
+  readonly slowRemedy?: string;
+  /** The labels that a model shows, if they are not those of its schema. */
+  labelsOf?(schema: Schema): string[];
+  /** The way back: the labels of a schema that shows these. */
+  schemaLabelsOf?(labels: readonly string[]): string[];
+}

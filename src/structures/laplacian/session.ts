@@ -1,0 +1,131 @@
+// What a model of `laplacian()` answers. Its weights are in its header, so it keeps no instance of the core.
+
+import { LimitError, optionError } from '../../../bindings/errors';
+import { type Weight, type WeightOptions, weightOptions } from '../../analysis/weights/weights';
+import { checkOptions, suggest } from '../../base/option-specs';
+import { describe } from '../../base/values';
+import type { Header } from '../../model/file/header';
+import type { OwnSession } from '../../model/own-sessions';
+import { checkKeys } from '../shared/labels/constraints';
+import { type Energy, energyOf, minimise } from './denoise';
+import { type Details, detailsOf, learnedEdges, type WeightedColumns } from './details';
+import { GraphReader } from './input';
+import { readNodeValues, readNumbers } from './numbers';
+import { type Sites, sourcesOf } from './sites';
+import type { EstimatePart } from './types';
+
+const MAX_EXPLAINED_PARTS = 5_000_000;
+
+function readPins(constraints: unknown, nodeCount: number): Float64Array | undefined {
+  const { allowed } = checkKeys(constraints ?? {}, ['allowed'], 'the constraints');
+  return allowed === undefined || allowed === null
+    ? undefined
+    : readNodeValues(allowed, 'allowed', nodeCount);
+}
+
+export class LaplacianSession implements OwnSession {
+  readonly #details: Details;
+  readonly #reader: GraphReader;
+  readonly #theta: Float64Array;
+  readonly #beta: Float64Array | undefined;
+
+  constructor(private readonly header: Header) {
+    this.#details = detailsOf(header.schema);
+    const { nodes, edges } = this.#details;
+    const learned = learnedEdges(this.#details);
+    this.#reader = new GraphReader(header.structure.options.bias !== false, learned !== undefined, {
+      nodes,
+      edges: { names: [], ...edges },
+    });
+    this.#theta = Float64Array.from(nodes.weights);
+    this.#beta = learned && Float64Array.from(learned.weights);
+  }
+
+  predict(input: unknown, constraints: unknown): number[] {
+    const { energy, nodes } = this.#read(input);
+    return minimise(energy, readPins(constraints, nodes.count)).output;
+  }
+
+  score(input: unknown, output: unknown): number {
+    const { energy, nodes } = this.#read(input);
+    return (
+      0 - energyOf(energy, readNumbers(output, { name: 'the output', noun: 'node', length: nodes.count }))
+    );
+  }
+
+  attributes(): never {
+    throw optionError(
+      'laplacian() cannot do attributes: its features are the ones given; explain lists them',
+    );
+  }
+
+  explain(input: unknown, constraints: unknown): EstimatePart[] {
+    const { energy, nodes } = this.#read(input);
+    if (nodes.count * (1 + nodes.width) + nodes.ids.length > MAX_EXPLAINED_PARTS)
+      throw new LimitError(
+        'explain lists at most 5,000,000 attributes of nodes; explain a part of the input',
+      );
+    const { anchors } = minimise(energy, readPins(constraints, nodes.count));
+    const sources = sourcesOf(this.#details.nodes);
+    const row = new Float64Array(sources.length);
+    const parts: EstimatePart[] = [];
+    for (const [position, anchor] of anchors.entries()) {
+      nodes.addRow(position, row.fill(0), 0);
+      const estimate = energy.values[position];
+      for (let column = 0; column < row.length; column++) {
+        const value = row[column];
+        // The constant is always listed, so that every node has a record to name its anchor.
+        if (column > 0 && value * this.#theta[column] === 0) continue;
+        parts.push({
+          position,
+          estimate,
+          anchor,
+          ...sources[column],
+          value,
+          contribution: value * this.#theta[column],
+        });
+      }
+    }
+    return parts;
+  }
+
+  weights(options: unknown): Weight[] {
+    const { label: wanted, top }: WeightOptions = checkOptions(options, weightOptions);
+    const { labels } = this.header.schema;
+    if (wanted !== undefined && !labels.includes(wanted))
+      throw optionError(`the model has no label ${describe(wanted)}; ${suggest(wanted, labels)}`);
+    const all = [this.#details.nodes, learnedEdges(this.#details)]
+      .flatMap((columns, side) =>
+        columns
+          ? sourcesOf(columns).map((source, j) => ({
+              ...source,
+              label: labels[side],
+              weight: columns.weights[j],
+            }))
+          : [],
+      )
+      .filter(({ label, weight }) => weight !== 0 && label === (wanted ?? label));
+    return top === undefined
+      ? all
+      : all.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight)).slice(0, top);
+  }
+
+  prune(threshold: number): Header {
+    const thin = (columns: WeightedColumns): WeightedColumns => ({
+      ...columns,
+      weights: columns.weights.map((weight) => (Math.abs(weight) < threshold ? 0 : weight)),
+    });
+    const learned = learnedEdges(this.#details);
+    const details = {
+      ...this.#details,
+      nodes: thin(this.#details.nodes),
+      ...(learned && { edges: thin(learned) }),
+    };
+    return { ...this.header, schema: { ...this.header.schema, details } };
+  }
+
+  #read(input: unknown): { energy: Energy; nodes: Sites } {
+    const { nodes, edges, ends } = this.#reader.read(input);
+    return { nodes, energy: { values: nodes.weigh(this.#theta), ends, weights: edges.weigh(this.#beta) } };
+  }
+}

@@ -1,0 +1,116 @@
+import { Core } from '../../../../bindings/core';
+import { EDGE_MODES, writeArrays } from '../../../../bindings/laplacian-calls';
+import type { Pacer } from '../../../base/pacer';
+import { ACCURACY, type Image, type Parameters, type Program } from './problem';
+
+/** How many turns of the pacer a job counts for, however short it was. */
+const JOB_TURNS = 16;
+const METRIC_ROWS = 128;
+
+/** An image's MAP y at some parameters, with a = Xθ and the truth y*. */
+interface Prediction {
+  readonly values: Float64Array;
+  /** |y − y*|₁, and its gradient by θ. */
+  readonly error: number;
+  readonly gradient: Float64Array;
+  /** |y* − a|₁ − |y − a|₁, and φ(y) − φ(y*). So E(y*) − E(y) is `lead` − β·`roughness`. */
+  readonly lead: number;
+  readonly roughness: Float64Array;
+}
+
+interface Solution {
+  readonly p: Float64Array;
+  /** The optimum lies between these. `bound` is −∞ if the method failed early. */
+  readonly objective: number;
+  readonly bound: number;
+  readonly xi: Float64Array;
+  readonly iterations: number;
+}
+
+/** An instance of the core that holds some images, and works on them in slices. */
+export class Workspace {
+  images: readonly Image[] = [];
+  readonly #core = new Core();
+
+  constructor(readonly pacer: Pacer) {}
+
+  /** Replaces the images. */
+  async load(images: readonly Image[]): Promise<this> {
+    this.images = images;
+    await this.pacer.forEach(images, ({ nodes, nodeColumns, truth, ends, edges, edgeColumns }, index) => {
+      writeArrays(this.#core.packet, nodes, truth, ends, edges);
+      this.#core.send().setImage(index, truth.length, nodeColumns, ends.length / 2, edgeColumns);
+    });
+    return this;
+  }
+
+  estimate(index: number, theta: Float64Array): Float64Array {
+    writeArrays(this.#core.packet, theta);
+    this.#core.send().estimateImage(index);
+    return this.#core.doubles();
+  }
+
+  async predict(index: number, { theta, beta }: Parameters): Promise<Prediction> {
+    const core = this.#core;
+    writeArrays(core.packet, theta, beta);
+    core.send().beginImageMap(index);
+    await this.#finish(core.call.resumeDenoising);
+    core.call.measureImageMap(index);
+    const result = core.doubles();
+    const end = 2 + this.images[index].truth.length;
+    return {
+      error: result[0],
+      lead: result[1],
+      values: result.subarray(2, end),
+      gradient: result.slice(end, end + theta.length),
+      roughness: result.slice(end + theta.length),
+    };
+  }
+
+  /** The program has a term for each image. */
+  async solve({ mode, terms, rho, q, tolerance = ACCURACY }: Program): Promise<Solution> {
+    const core = this.#core;
+    const [{ nodeColumns, edgeColumns }] = this.images;
+    const size = nodeColumns + (mode === 'fixed' ? 0 : edgeColumns);
+    let largestCost = 0;
+    writeArrays(core.packet, q ?? new Float64Array(size));
+    for (const { negatives, C, C1, C2, C3 = 0 } of terms) {
+      largestCost = Math.max(largestCost, C, C1, C2, C3);
+      core.packet.int(negatives.length);
+      writeArrays(core.packet, Float64Array.of(C, C1, C2, C3));
+      for (const { values, margin, roughness } of negatives) {
+        writeArrays(core.packet, values, Float64Array.of(mode === 'fixed' ? margin - roughness[0] : margin));
+        if (mode === 'nonneg') writeArrays(core.packet, roughness);
+      }
+    }
+    core.send().beginProgram(terms.length, EDGE_MODES.indexOf(mode), rho, largestCost, tolerance);
+    await this.#finish(core.call.resumeProgram);
+    const result = core.doubles();
+    const [objective, bound, iterations] = result;
+    return { objective, bound, iterations, p: result.slice(3, 3 + size), xi: result.slice(3 + size) };
+  }
+
+  /** The map from g to (X′X/N + ridge·I)⁻¹ g, over all N nodes. A workspace can make only one. */
+  async invertMetric(ridge: number): Promise<(g: Float64Array) => Float64Array> {
+    const core = this.#core;
+    let nodeCount = 0;
+    for (const [index, { truth }] of this.images.entries()) {
+      nodeCount += truth.length;
+      for (let start = 0; start < truth.length; start += METRIC_ROWS) {
+        core.call.addToMetric(index, start, Math.min(METRIC_ROWS, truth.length - start));
+        if (this.pacer.isDue()) await this.pacer.pause();
+      }
+    }
+    core.call.closeMetric(ridge * nodeCount);
+    return (g) => {
+      writeArrays(core.packet, g);
+      core.send().divideByMetric(g.length);
+      return core.doubles().map((value) => value * nodeCount);
+    };
+  }
+
+  async #finish(resume: (deadline: number) => number): Promise<void> {
+    while (!resume(this.pacer.deadline)) await this.pacer.pause();
+    if (this.pacer.isDue(JOB_TURNS)) await this.pacer.pause();
+  }
+}

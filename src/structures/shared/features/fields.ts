@@ -1,0 +1,41 @@
+// Whether the value under a name is a number or a category. A form sends all as strings, and JSON a postcode as a number.
+
+import { InputError } from '../../../../bindings/errors';
+import { numberIn } from '../../../base/numerals';
+import { describe } from '../../../base/values';
+import type { Scales } from './scales';
+
+export interface Fields {
+  /** The number that this string stands for, or nothing if it is a category. */
+  numberOf(name: string, text: string): number | undefined;
+  /** Whether numbers under this name are categories. */
+  isCategory(name: string): boolean;
+  noteMissing?(name: string): void;
+  noteCategories?(names?: readonly string[]): void;
+}
+
+/** As R, pandas, Weka, Stata, databases, spreadsheets and people write it. */
+const MISSING =
+  /^\s*(?:(?:[-–—?.]|--|#?n\/?a|n\.a\.|<na>|na[nt]|null|none|nil|unknown|missing|undefined|\\N)\s*)?$/i;
+
+/** Whether this is how people write that a number is not known. */
+export const saysMissing = (text: string): boolean => MISSING.test(text);
+
+/** The fields as training found them. */
+export function savedFields({ columns = [], categories }: Scales): Fields {
+  const categorical = new Set(categories);
+  const numeric = new Set(columns.flatMap(({ key, hasWords }) => (hasWords ? [] : [key])));
+  return {
+    numberOf(name: string, text: string): number | undefined {
+      if (categorical.has(name)) return undefined;
+      const number = numberIn(text);
+      if (number !== undefined || !numeric.has(name) || saysMissing(text)) return number;
+      // A form may pad a month or an hour with zeros.
+      if (/^\s*[+-]?\d{1,99}(\.\d*)?\s*$/.test(text)) return Number(text);
+      throw new InputError(
+        `feature ${describe(name)} was a number in training, and ${describe(text)} is none`,
+      );
+    },
+    isCategory: (name) => categorical.size > 0 && categorical.has(name),
+  };
+}

@@ -1,0 +1,74 @@
+// How a model reads the numbers and strings among its features. docs/model-files.md describes the saved form.
+
+import { checkOptions, type OptionSpecs } from '../../../base/option-specs';
+import type { DenseField } from './dense';
+import { componentOf } from './dense';
+
+/** One number of a site. The weights are trained on clamp((x − centre) / scale, low, high). */
+export interface Column {
+  /** The name of a number, or the index of a component among all the dense vectors. */
+  readonly key: string | number;
+  readonly centre?: number;
+  readonly scale: number;
+  readonly low?: number;
+  readonly high?: number;
+  /** The least value of each bin but the first, ascending. Each bin is an attribute. */
+  readonly edges?: readonly number[];
+  /** Whether a site without it adds nothing. Otherwise it counts as the centre. */
+  readonly optional?: boolean;
+  /** Whether the attribute `name:present` marks an optional value, or `name:missing` the lack of any other. */
+  readonly flagged?: boolean;
+  /** Whether training also met words in its place, which are categories. */
+  readonly hasWords?: boolean;
+}
+
+/** Of one table of weights. */
+export interface Scales {
+  /** The numbers without a column stay as they are. */
+  readonly columns?: readonly Column[];
+  /** The names whose values are categories, even those that look like numbers. */
+  readonly categories?: readonly string[];
+}
+
+function nameOf({ key }: Column, dense: readonly DenseField[]): string {
+  if (typeof key === 'string') return key;
+  const [{ name }, component] = componentOf(dense, key);
+  return `${name}[${component}]`;
+}
+
+export const flagName = (column: Column, dense: readonly DenseField[]): string =>
+  `${nameOf(column, dense)}:${column.optional ? 'present' : 'missing'}`;
+
+/** Such as `age:<30`, `age:30..45` and `age:>=45`. */
+export function binNames(column: Column, dense: readonly DenseField[]): string[] {
+  const { edges = [] } = column;
+  if (edges.length === 0) return [];
+  const ranges = edges.map((edge, i) => (i + 1 < edges.length ? `${edge}..${edges[i + 1]}` : `>=${edge}`));
+  return [`<${edges[0]}`, ...ranges].map((range) => `${nameOf(column, dense)}:${range}`);
+}
+
+const finite = { type: 'number', min: -Number.MAX_VALUE, max: Number.MAX_VALUE, help: '' } as const;
+const positive = { ...finite, min: 1e-300 };
+const flag = { type: 'boolean', help: '' } as const;
+const columnSpecs: OptionSpecs = {
+  centre: finite,
+  scale: positive,
+  low: finite,
+  high: finite,
+  optional: flag,
+  flagged: flag,
+  hasWords: flag,
+};
+
+/** Throws unless what a model file says is sound, for a table whose dense vectors have this width. */
+export function checkScales({ columns = [], ...rest }: Scales, width: number): void {
+  checkOptions(rest, { categories: { type: 'labels', help: '' } });
+  for (const { key, edges = [], ...figures } of columns) {
+    const hasKey = typeof key === 'string' || (Number.isInteger(key) && key >= 0 && key < width);
+    const ascends = edges.every((edge, i) => Number.isFinite(edge) && !(edge <= edges[i - 1]));
+    if (!hasKey || !ascends || checkOptions(figures, columnSpecs).scale === undefined)
+      throw new Error('a scale is ill-formed');
+  }
+  if (new Set(columns.map(({ key }) => key)).size < columns.length)
+    throw new Error('a number has two scales');
+}

@@ -1,0 +1,109 @@
+// What the training outputs say, where they need not say everything.
+
+import { encodeChoices } from './constraints';
+
+/** In the order of `Knowledge` in assembly/train/latent/partly-known.ts. */
+export const KNOWLEDGE = ['complete', 'constrained', 'ruled', 'none'] as const;
+
+/** What a codec gets for the output of an example that has none. */
+export const UNLABELLED = Symbol('unlabelled');
+
+export const NOTHING_LABELLED =
+  'nothing in the training examples is labelled; at least one label must be known';
+
+/** Whether a user's output, under `partial`, is missing or leaves every label unknown. */
+export function saysNothing(output: unknown): boolean {
+  if (output instanceof Int32Array) return output.length > 0 && output.every((id) => id === UNKNOWN);
+  if (Array.isArray(output)) return output.length > 0 && output.every((label) => label === null);
+  return output === undefined || output === null;
+}
+
+export interface Known {
+  readonly kind: (typeof KNOWLEDGE)[number];
+  /** The constraints, for the core's `constrain`. */
+  readonly words: readonly number[];
+  /** How many nodes it says something of, and how many of the rest there are. */
+  readonly knownCount: number;
+  readonly unknownCount: number;
+}
+
+/** The choice of a node that may have any label. Those below it stand for sets. */
+const UNKNOWN = -1;
+
+/** A choice for each node of each output: a label's id, or a negative number if it is open. */
+export class KnownLabels {
+  hasOpen = false;
+  #choices: number[] = [];
+  #ends: number[] = [];
+  #sets: number[][] = [];
+  readonly #setIds = new Map<string, number>();
+
+  constructor(private readonly perLabel: number) {}
+
+  get hasSets(): boolean {
+    return this.#sets.length > 0;
+  }
+
+  /** The choice of these label ids, or of any. */
+  idOfSet(ids?: number[]): number {
+    this.hasOpen = true;
+    if (ids === undefined) return UNKNOWN;
+    const key = `${ids.sort((a, b) => a - b)}`;
+    if (!this.#setIds.has(key)) this.#setIds.set(key, UNKNOWN - this.#sets.push(ids));
+    return this.#setIds.get(key) as number;
+  }
+
+  /** The label ids of a choice; `undefined` for any. */
+  membersOf(choice: number): readonly number[] | undefined {
+    return choice >= 0 ? [choice] : this.#sets[UNKNOWN - choice - 1];
+  }
+
+  add(choices: ArrayLike<number>): void {
+    for (let node = 0; node < choices.length; node++) this.#choices.push(choices[node]);
+    this.#ends.push(this.#choices.length);
+  }
+
+  /** `newIds` has the new id of each label. */
+  renumber(newIds: readonly number[]): void {
+    this.#choices = this.#choices.map((choice) => (choice < 0 ? choice : newIds[choice]));
+    this.#sets = this.#sets.map((ids) => ids.map((id) => newIds[id]));
+  }
+
+  *outputs(): Generator<[example: number, choices: number[]]> {
+    for (const [example, end] of this.#ends.entries())
+      yield [example, this.#choices.slice(this.#ends[example - 1] ?? 0, end)];
+  }
+
+  /** A state for each node that agrees with what is known, scattered so that guesses favour no label. Ends the list. */
+  takePlaceholders(labelCount: number): number[] {
+    const { perLabel } = this;
+    const choices = this.#choices.splice(0);
+    this.#ends = [];
+    if (!this.hasOpen && perLabel === 1) return choices;
+    return choices.map((choice, node) => {
+      const mixed = Math.imul(node + 1, 0x9e3779b1);
+      const hash = Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 8;
+      const ids = this.membersOf(choice);
+      const label = ids === undefined ? hash % labelCount : ids[hash % ids.length];
+      return label * perLabel + ((hash >> 12) % perLabel);
+    });
+  }
+
+  /** The rules bind only guesses at open labels, for an output that is given in full may break them. */
+  *list(hasRules: boolean): Generator<Known> {
+    for (const [, choices] of this.outputs()) {
+      const known = choices.flatMap((choice, node) =>
+        choice === UNKNOWN ? [] : [[node, this.membersOf(choice) as number[]] as const],
+      );
+      const counts = { knownCount: known.length, unknownCount: choices.length - known.length };
+      const isOpen = choices.some((choice) => choice < 0);
+      if (!isOpen && (this.perLabel === 1 || choices.length === 0))
+        yield { kind: 'complete', words: [], ...counts };
+      else if (known.length === 0) yield { kind: 'none', words: [], ...counts };
+      else {
+        const kind = isOpen && hasRules ? 'ruled' : 'constrained';
+        yield { kind, words: encodeChoices(known, [], this.perLabel), ...counts };
+      }
+    }
+  }
+}

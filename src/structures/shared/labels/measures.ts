@@ -1,0 +1,142 @@
+import { marksChunks, scoredTags } from '../../../text/schemes/chunk-tags';
+import { OUTSIDE, parseTag } from '../../../text/schemes/scheme';
+import type { Evaluator } from '../../contract';
+import type { LabelScores, Scores, SequenceEvaluation } from '../../types';
+import { isPinned } from './constraints';
+import { checkChoices } from './labels';
+
+type Counts = Pick<LabelScores, 'support' | 'predicted' | 'correct'>;
+
+export const share = (part: number, whole: number): number => (whole === 0 ? 0 : part / whole);
+
+function scoresOf({ support, predicted, correct }: Counts): Scores {
+  return {
+    precision: share(correct, predicted),
+    recall: share(correct, support),
+    f1: share(2 * correct, support + predicted),
+  };
+}
+
+/** Counts, for each label, what was true, what was predicted, and what was both. */
+export class Tally {
+  readonly #counts = new Map<string, Counts>();
+
+  of(label: string): Counts {
+    const counts = this.#counts.get(label) ?? { support: 0, predicted: 0, correct: 0 };
+    this.#counts.set(label, counts);
+    return counts;
+  }
+
+  addPair(truth: string, guess: string): void {
+    this.of(truth).support++;
+    this.of(guess).predicted++;
+    if (guess === truth) this.of(truth).correct++;
+  }
+
+  /** Says if the guess is right. One of several is; otherwise the first of them counts as missed. */
+  addChoice(truth: string | readonly string[], guess: string): boolean {
+    const label = typeof truth === 'string' ? truth : truth.includes(guess) ? guess : truth[0];
+    this.addPair(label, guess);
+    return label === guess;
+  }
+
+  /** A span is right when its start, end and label all match. */
+  addSpans(truth: readonly Span[], guess: readonly Span[]): void {
+    const byStart = new Map(truth.map((span) => [span.start, span]));
+    for (const { label } of truth) this.of(label).support++;
+    for (const { start, end, label } of guess) {
+      const match = byStart.get(start);
+      this.of(label).predicted++;
+      if (match?.end === end && match.label === label) this.of(label).correct++;
+    }
+  }
+
+  /** Micro-averaged scores, and those of each label in sorted order. */
+  result(): Scores & { perLabel: LabelScores[] } {
+    const perLabel = [...this.#counts.keys()]
+      .sort()
+      .map((label) => ({ label, ...scoresOf(this.of(label)), ...this.of(label) }));
+    const sum = (key: keyof Counts): number => perLabel.reduce((total, row) => total + row[key], 0);
+    return {
+      ...scoresOf({ support: sum('support'), predicted: sum('predicted'), correct: sum('correct') }),
+      perLabel,
+    };
+  }
+}
+
+/** A labelled stretch of tokens, or of a text. */
+export interface Span {
+  /** The first token or offset, from 0. */
+  start: number;
+  /** One past the last. */
+  end: number;
+  /** Its label, without a prefix such as `B-`. */
+  label: string;
+}
+
+/** The chunks that standard tags mark. As in conlleval, a tag that continues no chunk opens one. */
+export function chunksOf(tags: readonly string[]): Span[] {
+  const chunks: Span[] = [];
+  let previous = OUTSIDE;
+  tags.forEach((standard, position) => {
+    const tag = parseTag(standard);
+    const isOpen = (previous.role === 'B' || previous.role === 'I') && previous.type === tag.type;
+    if (isOpen && (tag.role === 'I' || tag.role === 'E')) chunks[chunks.length - 1].end++;
+    else if (tag.role !== 'O') chunks.push({ start: position, end: position + 1, label: tag.type });
+    previous = tag;
+  });
+  return chunks;
+}
+
+/** Reads sequences as the set `known` has it. Labels beyond those are read in their company. */
+function chunkReader(known: readonly string[]): (labels: readonly (string | null)[]) => Span[] {
+  const tagsOf = (set: readonly string[]): [string, string][] =>
+    scoredTags(set).map((tag, id) => [set[id], tag]);
+  const own = new Map(tagsOf(known));
+  return (labels) => {
+    const strangers = labels.filter((label) => label !== null && !own.has(label)) as string[];
+    const others = new Map(strangers.length === 0 ? [] : tagsOf([...known, ...new Set(strangers)]));
+    return chunksOf(
+      labels.map((label) => (label === null ? 'O' : (own.get(label) ?? (others.get(label) as string)))),
+    );
+  };
+}
+
+export function sequenceEvaluator(labels: readonly string[]): Evaluator {
+  const unit = marksChunks(labels) ? 'chunk' : 'token';
+  const readChunks = chunkReader(labels);
+  const tally = new Tally();
+  let [examples, scoredExamples, rightExamples, tokens, rightTokens] = [0, 0, 0, 0, 0];
+  return {
+    add(output: unknown, prediction: unknown, allowed?: unknown): void {
+      const guess = prediction as string[];
+      const truth = checkChoices(output, guess.length);
+      const isFree = truth.map((_, position) => !(Array.isArray(allowed) && isPinned(allowed[position])));
+      const scored = [...truth.keys()].filter((position) => isFree[position] && truth[position] !== null);
+      const byToken = unit === 'token' ? tally : new Tally();
+      const right = scored.filter((at) => byToken.addChoice(truth[at] as string, guess[at])).length;
+      examples++;
+      tokens += scored.length;
+      rightTokens += right;
+      if (scored.length > 0 || !truth.includes(null)) scoredExamples++;
+      if (right === scored.length && (right > 0 || !truth.includes(null))) rightExamples++;
+      if (unit === 'token') return;
+      // Where a chunk ends is known only if the labels beside it are.
+      const isScored = ({ start, end }: Span): boolean =>
+        isFree.slice(start, end).includes(true) &&
+        truth.slice(Math.max(0, start - 1), end + 1).every((label) => typeof label === 'string');
+      const filled = truth.map((label) => (typeof label === 'string' ? label : null));
+      tally.addSpans(readChunks(filled).filter(isScored), readChunks(guess).filter(isScored));
+    },
+    result: (): SequenceEvaluation => ({
+      examples,
+      tokens,
+      accuracy: share(rightTokens, tokens),
+      sequenceAccuracy: share(rightExamples, scoredExamples),
+      exactMatch: share(rightExamples, scoredExamples),
+
+      unit,
+      ...tally.result(),
+    }),
+  };
+}

@@ -1,0 +1,71 @@
+// The caseless weights learn from a second copy of each example. They have attributes of their own, so to a solver
+// the copies are examples like any other.
+
+import { CaseSurvey } from '../../text/fit-letter-case';
+import { Caseless, type LetterCase } from '../../text/letter-case';
+import type { Options, Paced } from '../contract';
+import type { Example } from '../types';
+
+/**
+ * Text without case is harder to fit. To take no longer than the examples did, the copies weigh less, and less still
+ * if there are many words.
+ */
+const copyWeight = (wordCount: number): number =>
+  Math.min(0.6, Math.max(1 / 3, Math.sqrt(30_000 / wordCount)));
+
+/** An example that really lacks contrast of case says more about such inputs than one that was stripped of it. */
+const WEIGHT_IF_CASELESS = 2;
+
+/** Of the other examples without a chunk, one in so many is copied. That saves time, and caseless weights lack recall. */
+const CHUNKLESS_PERIOD = 3;
+
+const MAX_WEIGHT = 1e9;
+
+/** The input of a copy. It is plain data, for it may go to a worker. */
+export interface CaselessInput {
+  readonly '~caseless': unknown;
+}
+
+export const isCaselessInput = (input: unknown): input is CaselessInput =>
+  typeof input === 'object' && input !== null && '~caseless' in input;
+
+/** The words of an input that is not checked yet. */
+export type WordsOf = (input: unknown) => readonly string[];
+
+export async function fitLetterCase(
+  examples: readonly Example[],
+  wordsOf: WordsOf,
+  { kernel, minCount }: Options,
+  pacer: Paced,
+): Promise<LetterCase | undefined> {
+  const survey = new CaseSurvey();
+  await pacer.forEach(examples, (example) => {
+    if (example?.weight !== 0) survey.add(wordsOf(example?.input));
+  });
+  const letterCase = survey.result(minCount as number);
+  // A kernel would mix the two sets of attributes, and take four times as long.
+  return kernel !== undefined && letterCase !== 'ignored' ? undefined : letterCase;
+}
+
+/** The examples come first, so an error names the right one, and each has been checked before it is copied. */
+export function* withCaselessCopies(
+  examples: readonly Example[],
+  wordsOf: WordsOf,
+  letterCase: LetterCase | undefined,
+): Generator<Example> {
+  if (typeof letterCase !== 'object') return yield* examples;
+  const caseless = new Caseless(letterCase.commonWords);
+  let wordCount = 0;
+  for (const example of examples) {
+    yield example;
+    if (example.weight !== 0) wordCount += wordsOf(example.input).length;
+  }
+  let chunkless = 0;
+  for (const { input, output, weight } of examples) {
+    const isCaseless = caseless.lacksContrast(wordsOf(input));
+    const hasNoChunk = Array.isArray(output) && output.every((label) => label === 'O');
+    if (weight === 0 || (hasNoChunk && !isCaseless && chunkless++ % CHUNKLESS_PERIOD > 0)) continue;
+    const factor = copyWeight(wordCount) * (isCaseless ? WEIGHT_IF_CASELESS : 1);
+    yield { input: { '~caseless': input }, output, weight: Math.min(MAX_WEIGHT, factor * (weight ?? 1)) };
+  }
+}

@@ -1,0 +1,154 @@
+// Saved models name these tokenizers, so what each does can never change.
+
+import { InputError } from '../../bindings/errors';
+import { checkOptions, type OptionSpec } from '../base/option-specs';
+import { describe, unlessIndex } from '../base/values';
+import { splitVisible } from './invisible';
+import { NORMAL, type TextForm } from './text-form';
+
+/** The ways to split a text. */
+export type Tokenizer = 'words' | 'whitespace';
+
+/** The options of `tokenize`. */
+export interface TokenizeOptions {
+  /**
+   * `'words'`, the default, gives runs of letters, runs of digits, and every other character alone, as it does
+   * the letters of scripts that are written without spaces. `'whitespace'` splits at white space only.
+   */
+  readonly tokenizer?: Tokenizer;
+}
+
+/** A token, with its place in the text in UTF-16 offsets. */
+export interface TextToken {
+  /** The text's `slice(start, end)`. */
+  text: string;
+  /** The offset of its first character. */
+  start: number;
+  /** The offset after its last. */
+  end: number;
+}
+
+export const tokenizerOption: OptionSpec = {
+  type: 'choice',
+  choices: ['words', 'whitespace'],
+  default: 'words',
+  help: 'split text into letters, digits and symbols, or at white space only',
+};
+
+const UNSPACED_SCRIPTS = (
+  'Han Hiragana Katakana Bopomofo Yi Tangut Nushu Thai Lao Khmer Myanmar Tibetan ' +
+  'Tai_Le New_Tai_Lue Tai_Tham Tai_Viet Ahom Javanese Balinese Buginese'
+).split(' ');
+
+const UNSPACED = UNSPACED_SCRIPTS.map((name) => `\\p{sc=${name}}`).join('');
+
+const [SPACE, MARK, DIGIT, LETTER, SYMBOL, ALONE] = [0, 1, 2, 3, 4, 5];
+
+/** The first pattern that matches a character gives its class. The rest are symbols. */
+const PATTERNS: readonly (readonly [RegExp, number])[] = [
+  [/[\p{White_Space}\u200b\ufeff]/u, SPACE],
+  // Also joiners, the soft hyphen, the vowel AM and half-width voicing marks.
+  [/\p{M}|\u200c|\u200d|[\u2060\u180e\xad\u0e33\u0eb3\uff9e\uff9f]/u, MARK],
+  // Skin tones, and the tags of flags.
+  [/[\u{1f3fb}-\u{1f3ff}]|[\u{e0020}-\u{e007f}]/u, MARK],
+  [/\p{Nd}/u, DIGIT],
+  // Also the letters that Chinese and Japanese scripts share, and the one emoji that is a letter.
+  [new RegExp(`[${UNSPACED}\u3006\u3031-\u3035\u303c\u30fc\uff70\u2139]`, 'u'), ALONE],
+  [/\p{L}/u, LETTER],
+];
+
+const JOINER = 0x200d;
+const KEYCAP = /[0-9]\ufe0f?\u20e3/y;
+const FLAG = /[\u{1f1e6}-\u{1f1ff}]{2}/uy;
+
+/** The class + 1 of each code point of the first two planes that has been seen. */
+const knownClasses = new Uint8Array(0x20000);
+
+function classAt(text: string, at: number): number {
+  const code = text.codePointAt(at);
+  if (code === undefined) return SPACE;
+  if (knownClasses[code] > 0) return knownClasses[code] - 1;
+  const character = String.fromCodePoint(code);
+  const found = PATTERNS.find(([pattern]) => pattern.test(character))?.[1] ?? SYMBOL;
+  if (code < knownClasses.length) knownClasses[code] = found + 1;
+  return found;
+}
+
+export const isSpaceAt = (text: string, at: number): boolean => classAt(text, at) === SPACE;
+
+/** Whether the character is of a script that is written without spaces. */
+export const isUnspacedAt = (text: string, at: number): boolean => classAt(text, at) === ALONE;
+
+function startsAt(pattern: RegExp, text: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(text);
+}
+
+/** The end of the character at `at`, with its marks. */
+function endOfCharacter(text: string, at: number): number {
+  let end = at;
+  do end += (text.codePointAt(end) as number) > 0xffff ? 2 : 1;
+  while (classAt(text, end) === MARK);
+  return end;
+}
+
+function endOfWord(text: string, start: number): number {
+  const kind = classAt(text, start);
+  const isRun = kind === LETTER || (kind === DIGIT && !startsAt(KEYCAP, text, start));
+  let end = endOfCharacter(text, kind === SYMBOL && startsAt(FLAG, text, start) ? start + 2 : start);
+  while (classAt(text, end) === kind) {
+    const continues = isRun
+      ? kind === LETTER || !startsAt(KEYCAP, text, end)
+      : kind === SYMBOL && text.charCodeAt(end - 1) === JOINER;
+    if (!continues) break;
+    end = endOfCharacter(text, end);
+  }
+  return end;
+}
+
+function endOfUnbrokenText(text: string, start: number): number {
+  let end = start;
+  while (!isSpaceAt(text, end)) end = endOfCharacter(text, end);
+  return end;
+}
+
+/** Takes the text as it is given. */
+export function forEachToken(
+  text: string,
+  tokenizer: Tokenizer,
+  visit: (start: number, end: number) => void,
+): void {
+  const endOfToken = tokenizer === 'words' ? endOfWord : endOfUnbrokenText;
+  for (let start = 0; start < text.length; ) {
+    if (isSpaceAt(text, start)) start++;
+    else {
+      const end = endOfToken(text, start);
+      visit(start, end);
+      start = end;
+    }
+  }
+}
+
+function splitAsGiven(text: string, tokenizer: Tokenizer): TextToken[] {
+  const tokens: TextToken[] = [];
+  forEachToken(text, tokenizer, (start, end) => tokens.push({ text: text.slice(start, end), start, end }));
+  return tokens;
+}
+
+/** In the normal form, invisible characters neither split a token, nor begin or end one. */
+export const splitText = (text: string, tokenizer: Tokenizer, form: TextForm = NORMAL): TextToken[] =>
+  form === NORMAL
+    ? splitVisible(text, (visible) => splitAsGiven(visible, tokenizer))
+    : splitAsGiven(text, tokenizer);
+
+export function checkText(text: unknown): string {
+  if (typeof text === 'string') return text;
+  throw new InputError(`the text must be a string, not ${describe(text)}`);
+}
+
+/** Splits a text in any script into tokens that a tagger takes, with their UTF-16 offsets. */
+export function tokenize(text: string, options?: TokenizeOptions | number): TextToken[];
+export function tokenize(text: string, options: unknown = {}, array?: unknown): TextToken[] {
+  const { tokenizer } = checkOptions(unlessIndex(options, array) ?? {}, { tokenizer: tokenizerOption });
+  return splitText(checkText(text), tokenizer as Tokenizer);
+}

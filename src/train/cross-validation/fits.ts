@@ -1,0 +1,69 @@
+// One fit of cross-validation: the same work on the caller's thread and on a worker.
+
+import { InputError, isUsers } from '../../../bindings/errors';
+import { evaluate } from '../../analysis/evaluate';
+import { Pacer } from '../../base/pacer';
+import type { Model, Report } from '../../model/types';
+import type { Evaluation, Example, Structure } from '../../structures/types';
+import type { Progress, TrainOptions } from '../options/options';
+import { trainQuietly } from '../train';
+import type { Fold } from './folds';
+
+/** A setting of the grid on one fold. */
+export interface Trial {
+  readonly options: TrainOptions;
+  readonly fold: Fold;
+  readonly onProgress?: (progress: Progress) => unknown;
+}
+
+export interface Fit {
+  readonly evaluation: Evaluation;
+  readonly report: Report;
+  /** From a worker, only if it was asked for. */
+  readonly model?: Model;
+}
+
+/** Runs `work` on some of the examples, so that an error about one has its index among them all. */
+async function onSubset<Result>(
+  all: readonly Example[],
+  indices: readonly number[],
+  work: (subset: Example[]) => Result | Promise<Result>,
+): Promise<Result> {
+  try {
+    return await work(indices.map((index) => all[index]));
+  } catch (error) {
+    if (!(error instanceof InputError) || error.place.example === undefined || isUsers(error)) throw error;
+    if (error.reason.startsWith('validation')) throw error;
+    throw new InputError(error.reason, { ...error.place, example: indices[error.place.example] });
+  }
+}
+
+export async function fit(
+  structure: Structure,
+  all: readonly Example[],
+  { options, fold, onProgress }: Trial,
+  signal?: AbortSignal,
+): Promise<Required<Fit>> {
+  const model = await onSubset(all, fold.train, (subset) =>
+    trainQuietly(structure, subset, { ...options, signal, onProgress }),
+  );
+  const labelled = fold.test.filter(
+    (index) => all[index].output !== undefined && !(options.partial && all[index].output === null),
+  );
+  const evaluation = await onSubset(all, labelled, (subset) => evaluate(model, subset));
+  return { evaluation, report: model.report as Report, model };
+}
+
+export async function* fitInTurn(
+  structure: Structure,
+  all: readonly Example[],
+  trials: Iterable<Trial>,
+  signal?: AbortSignal,
+): AsyncGenerator<Fit> {
+  // Small fits never pause by themselves, so a long run of them needs a pacer of its own.
+  const pacer = new Pacer(signal);
+  for (const trial of trials) {
+    yield await fit(structure, all, trial, signal);
+    if (pacer.isDue()) await pacer.pause();
+  }
+}

@@ -1,0 +1,73 @@
+// Takes the solver in the core through its stages, for `Passes`.
+
+import type { Core } from '../../../bindings/core';
+import { STAGES } from '../../../bindings/exports';
+import type { Pacer } from '../../base/pacer';
+import type { Codec, Findings } from '../../structures/contract';
+
+/** How many turns of the pacer a stage counts for, however short it was. */
+const STAGE_TURNS = 64;
+
+export type Stage = (typeof STAGES)[number];
+
+export interface Certificate {
+  readonly primal: number;
+  readonly dual: number;
+  /** Set by a solver without a dual once its own test is met. */
+  readonly hasConverged: boolean;
+  readonly findings: Findings;
+}
+
+export interface Posed {
+  readonly core: Core;
+  readonly codec: Codec;
+  readonly settings: { readonly kernel?: unknown };
+}
+
+export class Engine {
+  constructor(
+    protected readonly problem: Posed,
+    private readonly pacer: Pacer,
+  ) {}
+
+  async stage(stage: Stage): Promise<void> {
+    const { problem, pacer } = this;
+    problem.core.call.beginStage(STAGES.indexOf(stage));
+    while (!problem.core.call.resumeStage(pacer.deadline)) await this.whenInterrupted(stage);
+    if (pacer.isDue(STAGE_TURNS)) await pacer.pause();
+  }
+
+  /** The core has left the stage unfinished. */
+  protected whenInterrupted(_stage: Stage): Promise<void> {
+    return this.pacer.pause();
+  }
+
+  /** What the last stage, `'certify'`, found. */
+  certificate(): Certificate {
+    const { core, codec } = this.problem;
+    const findings = codec.findings?.() ?? {};
+    core.call.certificate();
+    const [primal, dual, hasConverged] = core.doubles();
+    return { primal, dual, hasConverged: hasConverged !== 0, findings };
+  }
+
+  /** The solver's state between two passes. */
+  save(): Uint8Array[] {
+    const { core } = this.problem;
+    const blocks: Uint8Array[] = [];
+    let next = 0;
+    do {
+      next = core.call.saveState(next);
+      blocks.push(core.bytes());
+    } while (next > 0);
+    return blocks;
+  }
+
+  /** Before any stage. The blocks are those of an engine that was set up alike. */
+  async restore(blocks: readonly Uint8Array[]): Promise<void> {
+    const { core, settings } = this.problem;
+    for (const block of blocks) core.sendBytes(block).loadState();
+    // A kernel's coefficients are not among the weights, but they follow from the dual variables.
+    if (settings.kernel !== undefined) await this.stage('rebuild');
+  }
+}

@@ -1,0 +1,126 @@
+import { InputError } from '../../../bindings/errors';
+import type { Report } from '../../model/types';
+import type { Settings } from '../options/settings';
+import { specOf } from '../options/solvers';
+import type { Engine, Stage } from './engine';
+
+/** Weights are f32, so a dual this little above the primal is rounding. */
+const ROUNDING = 1e-5;
+
+/** One convex problem to solve. */
+export interface Goal {
+  readonly tolerance: number;
+  /** Its place in an alternation, if it is part of one. */
+  readonly round?: number;
+  /** A term of the objective that does not depend on the weights. */
+  readonly offset?: number;
+}
+
+/** How far a run has come. */
+export interface Bookmark {
+  readonly passes: number;
+  /** Of the last two passes. */
+  readonly gaps: readonly (number | null)[];
+}
+
+/** Is told of each pass that has not converged, while the engine stands between it and the next. */
+export interface Keeper {
+  keep(bookmark: Bookmark, isEnding: boolean): Promise<void>;
+}
+
+/** Drives an engine. The count of passes runs on from one goal to the next. */
+export class Passes {
+  #count = 0;
+  #wantsStop = false;
+
+  /** `afterPass` may ask to stop. */
+  constructor(
+    private readonly engine: Engine,
+    private readonly settings: Settings,
+    private readonly afterPass: (report: Report) => unknown,
+    private readonly keeper?: Keeper,
+  ) {}
+
+  /** Why no further goal may be begun, if none may. */
+  get end(): Report['stop'] | undefined {
+    if (this.#wantsStop) return 'stopped';
+    return this.#count === this.settings.maxPasses ? 'max-passes' : undefined;
+  }
+
+  stage(stage: Stage): Promise<void> {
+    return this.engine.stage(stage);
+  }
+
+  /** Runs passes until the gap closes, the passes run out, or `afterPass` asks to stop. */
+  async run(goal: Goal, from?: Bookmark): Promise<Report> {
+    let gaps = from?.gaps ?? [null, null];
+    this.#count += from?.passes ?? 0;
+    if (this.#count >= this.settings.maxPasses) {
+      const report = await this.#certify(goal, true);
+      return report.stop === 'converged' ? report : { ...report, stop: 'max-passes' };
+    }
+    for (;;) {
+      await this.stage('pass');
+      const isLast = ++this.#count === this.settings.maxPasses;
+      const [before, last] = gaps.map((gap) => gap ?? Number.NaN);
+      // If the gap falls as it last did, this certificate is the final one; rebuilding first then saves another.
+      const isFinal = isLast || last * Math.min(1, last / before) <= goal.tolerance;
+      let report = await this.#certify(goal, isFinal);
+      if (!isFinal && report.stop === 'converged') report = await this.#certify(goal, true);
+      gaps = [gaps[1], report.gap];
+      this.#wantsStop = (await this.afterPass(report)) === 'stop';
+      if (report.stop === 'converged') return report;
+      await this.keeper?.keep({ passes: this.#count, gaps }, this.#wantsStop || isLast);
+      if (this.#wantsStop)
+        return isFinal ? report : { ...(await this.#certify(goal, true)), stop: 'stopped' };
+      if (isLast) return { ...report, stop: 'max-passes' };
+    }
+  }
+
+  /** The report of a model that would stop at this pass. */
+  async #certify({ tolerance, round, offset = 0 }: Goal, isFinal: boolean): Promise<Report> {
+    if (isFinal) await this.stage('rebuild');
+    await this.stage('certify');
+    const { learner, solver, l1, l2, kernel, prior } = this.settings;
+    const figures = this.engine.certificate();
+    const { certificate = 'exact', ...findings } = figures.findings;
+    const extras = { ...findings, ...(round !== undefined && { convex: false as const, rounds: round }) };
+    const passes = this.#count;
+    // The variational method certifies the problem at twice C.
+    const shift = prior?.kind === 'laplace' && prior.method === 'variational' ? 2 * offset : offset;
+    const [primal, bound] = [figures.primal + shift, figures.dual + shift];
+    const hasPrimal = learner !== 'perceptron';
+    const hasDual =
+      hasPrimal && certificate !== 'none' && !specOf(solver).fixedPasses && !(l1 === 0 && l2 === 0);
+    if ((hasPrimal && !Number.isFinite(primal)) || (hasDual && !Number.isFinite(bound))) {
+      const constants = kernel?.kind === 'polynomial' ? "C or the kernel's gamma, offset or degree" : 'C';
+      throw new InputError(`training overflowed; leave scale at its default, or lower ${constants}`);
+    }
+    if (!hasDual) {
+      // With approximate marginals the bound is none, but it still meets the primal where the gradient vanishes.
+      const isLevel = certificate === 'none' && primal - bound <= tolerance * primal;
+      const stop = figures.hasConverged || isLevel ? 'converged' : 'stopped';
+      return {
+        stop,
+        passes,
+        primal: hasPrimal ? primal : null,
+        dual: null,
+        gap: null,
+        certificate: 'none',
+        ...extras,
+      };
+    }
+    const dual = bound > primal && bound - primal <= ROUNDING * Math.max(1, primal) ? primal : bound;
+    const gap = primal <= 0 ? 0 : (primal - dual) / primal;
+    const stop = gap <= tolerance ? 'converged' : 'stopped';
+    return {
+      stop,
+      passes,
+      primal,
+      dual,
+      gap,
+      certificate: round === undefined ? certificate : 'inner',
+      ...extras,
+    };
+  }
+}

@@ -1,0 +1,113 @@
+// Learns from outputs that are known only in part, by alternating guesses at the rest with an ordinary problem.
+
+import type { Core } from '../../../bindings/core';
+import { InputError } from '../../../bindings/errors';
+import { GUESSING } from '../../../bindings/latent-calls';
+import type { Pacer } from '../../base/pacer';
+import type { Report } from '../../model/types';
+import type { Settings } from '../options/settings';
+import { specOf } from '../options/solvers';
+import type { Census } from '../problem/latent';
+import type { Passes } from './passes';
+
+/** Rounds in which guesses are only context for what is known. The first guesses are random. */
+const HELD_ROUNDS = 2;
+/** The rounds that lead up to the true objective stop at this gap, unless `tolerance` is looser. */
+const ROUGH_GAP = 0.05;
+const CLUSTERING_SWEEPS = 5;
+/** The shares of their final weight that unlabelled examples have in the rounds that bring them in. */
+const RAMP = [1 / 16, 1 / 4, 1];
+const SHARE_SWEEPS = 8;
+
+/** The alternation. Round 0 is everything that leads up to the true objective. */
+export class Rounds {
+  constructor(
+    private readonly core: Core,
+    private readonly settings: Settings,
+    private readonly passes: Passes,
+    private readonly pacer: Pacer,
+  ) {}
+
+  /** `perLabel` is as for the core's `startGuessing`. An adapted model's weights make better first guesses than any. */
+  async run(census: Census, perLabel: number, isAdapting: boolean): Promise<Report> {
+    const { core, settings, passes } = this;
+    const { learner, solver, tolerance, hiddenTemperature = 0 } = settings;
+    const isLog = learner === 'crf';
+    const rough = Math.max(tolerance, ROUGH_GAP);
+    core.call.startGuessing(perLabel);
+    core.call.weighUnlabelled(0);
+    await this.#sweep('start');
+    for (let sweep = 0; perLabel > 1 && !isAdapting && sweep < CLUSTERING_SWEEPS; sweep++)
+      await this.#sweep('cluster');
+
+    // The marginal likelihood needs no guesses, except to tell sub-states apart.
+    const isDirect = specOf(solver).followsGradient;
+    const wanted = census.hasUnknown && !isLog ? HELD_ROUNDS : Number(!isLog || perLabel > 1);
+    const heldRounds = isAdapting ? 0 : wanted;
+    for (let round = 0; round < heldRounds; round++) {
+      if (round > 0) await this.#sweep('guess');
+      const report = await this.#solve(0, rough, { holdsGuesses: true, startsAnew: true });
+      if (passes.end) return { ...report, stop: passes.end };
+    }
+    if (isDirect) return this.#solve(1, tolerance, { isConvex: false });
+
+    const temperature = isLog ? 1 : hiddenTemperature;
+    let startsAnew = census.hasPartial;
+    // However many they are, unlabelled examples together weigh no more than the labelled ones.
+    const finalShare = Math.min(1, census.labelled / census.unlabelled);
+    for (const share of census.unlabelled > 0 && !isLog ? RAMP : []) {
+      if (perLabel > 0) await this.#balanceLabels();
+      core.call.weighUnlabelled(share * finalShare);
+      const { offset } = await this.#sweep('guess', temperature);
+      const report = await this.#solve(0, rough, { offset, startsAnew });
+      if (passes.end) return { ...report, stop: passes.end };
+      startsAnew = false;
+    }
+
+    for (let round = 1, last: Report | undefined; ; round++) {
+      const { changes, offset } = await this.#sweep('guess', temperature);
+      if (last !== undefined && changes === 0) return last;
+      const report = await this.#solve(round, tolerance, { offset, startsAnew: startsAnew && round === 1 });
+      const fall = (last?.primal ?? Infinity) - (report.primal as number);
+      if (report.stop !== 'converged' || fall <= tolerance * (report.primal as number)) return report;
+      if (passes.end) return { ...report, stop: passes.end };
+      last = report;
+    }
+  }
+
+  async #sweep(
+    step: (typeof GUESSING)[number],
+    temperature = 0,
+  ): Promise<{ changes: number; offset: number }> {
+    const { core, pacer } = this;
+    core.call.beginGuessing(GUESSING.indexOf(step), temperature);
+    while (!core.call.resumeGuessing(pacer.deadline)) await pacer.pause();
+    core.call.guessingFigures();
+    const [example, changes, offset] = core.doubles();
+    if (example >= 0)
+      throw new InputError('no valid output agrees with what is known of this one', { example });
+    return { changes, offset };
+  }
+
+  async #balanceLabels(): Promise<void> {
+    await this.#sweep('count-known');
+    for (let sweep = 0; sweep < SHARE_SWEEPS; sweep++) {
+      await this.#sweep('count-guesses');
+      if (!this.core.call.adjustShares()) return;
+    }
+  }
+
+  async #solve(
+    round: number,
+    tolerance: number,
+    { holdsGuesses = false, isConvex = true, startsAnew = false, offset = 0 },
+  ): Promise<Report> {
+    const { core, passes } = this;
+    core.call.beginRound(holdsGuesses, isConvex, startsAnew);
+    do await passes.stage('rebuild');
+    while (core.call.returnToDomain());
+    // It tells a solver that visits examples by their gaps where the changes have opened one.
+    if (!startsAnew && specOf(this.settings.solver).visitsByGap) await passes.stage('certify');
+    return passes.run({ round, tolerance, offset });
+  }
+}

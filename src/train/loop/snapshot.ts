@@ -1,0 +1,24 @@
+import type { Core } from '../../../bindings/core';
+import type { ModelFile } from '../../model/file/container';
+import { type Header, shapesOf } from '../../model/file/header';
+import { checkKernel } from '../../model/kernel';
+import type { Settings } from '../options/settings';
+
+/** The core's weights as they stand, as a model file. */
+export function snapshot(core: Core, header: Header, settings: Settings): ModelFile {
+  // A posterior also covers the weights whose mean is zero.
+  const keepsEmpty = settings.learner === 'maxendnet' && settings.kernel === undefined;
+  const sections = shapesOf(header).map((_, table) => {
+    core.call.writeTable(table, keepsEmpty);
+    return core.bytes();
+  });
+  if (settings.kernel === undefined) return { header, sections };
+  core.call.findSupportVectors();
+  const [supportVectors, gamma] = core.doubles();
+  for (const index of [0, 1]) {
+    core.call.writeSupportTable(index);
+    sections.push(core.bytes());
+  }
+  const kernel = Number.isNaN(gamma) ? settings.kernel : checkKernel({ ...settings.kernel, gamma });
+  return { header: { ...header, training: { ...header.training, kernel }, supportVectors }, sections };
+}

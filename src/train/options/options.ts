@@ -1,0 +1,234 @@
+import type { Executor } from '../../base/executor';
+import type { OptionSpecs } from '../../base/option-specs';
+import { type Kernel, kernelSpecs } from '../../model/kernel';
+import type { ModelBase } from '../../model/types';
+import { MAX_HIDDEN_STATES } from '../../structures/shared/labels/labels';
+import type { Example, Task } from '../../structures/types';
+import { SOLVER_NAMES, SOLVERS, type Solver } from './solvers';
+
+/** The state of training after a pass. The optimum lies between `dual` and `primal`. */
+export interface Progress {
+  /** How many passes over the examples are done. */
+  readonly pass: number;
+  /** Since `train` was called. */
+  readonly seconds: number;
+  /** The objective at the present weights. It is `null` for the perceptron. */
+  readonly primal: number | null;
+  /** A lower bound on the objective, or `null` if the solver has none. */
+  readonly dual: number | null;
+  /** `(primal − dual) / primal`, which training brings down to `tolerance`; `null` without a `dual`. */
+  readonly gap: number | null;
+  /** With unknown labels or hidden states: which inner problem the figures are of. 0 is the start-up. */
+  readonly round?: number;
+  /** The `f1` of `evaluate` on any `validation` examples; for `laplacian()` the `mae`, and for `custom()` the `loss`. */
+  readonly validation?: number;
+}
+
+/** The prior of MaxEnDNet on each weight. */
+export type Prior =
+  /** The default `variance` is 1, which makes the model an M3N. */
+  | { readonly kind: 'gaussian'; readonly variance?: number }
+  /** The density is (√λ/2)·exp(−√λ·|w|). The default `lambda` is 2, and the default `method` is exact. */
+  | { readonly kind: 'laplace'; readonly lambda?: number; readonly method?: 'exact' | 'variational' };
+
+/** Where a run keeps its state, so that the same call can take it up again after it was killed. */
+export interface Checkpoint {
+  /** Called once, at the start: the bytes last written, or nothing if there are none. */
+  read(): CheckpointBytes | Promise<CheckpointBytes>;
+  /** Called between passes, and awaited. It should replace the old bytes whole or not at all. */
+  write(bytes: Uint8Array<ArrayBuffer>): unknown;
+}
+
+/** The bytes of a checkpoint, or nothing. */
+type CheckpointBytes = ArrayBuffer | ArrayBufferView | null | undefined;
+
+const MAX_SHARDS = 1024;
+/** The values of `learner`. */
+const LEARNERS = ['m3n', 'crf', 'maxendnet', 'perceptron', 'sparsemax'] as const;
+
+/**
+ * A max-margin Markov network, a conditional random field, MaxEnDNet, the averaged perceptron, or for `multiclass()` the
+ * sparsemax loss, which is a smoothed hinge.
+ */
+export type Learner = (typeof LEARNERS)[number];
+
+/** Training minimises l1·‖w‖₁ + l2·‖w‖²/2 + C·Σ loss. */
+export interface TrainOptions {
+  /**
+   * What to learn. The default is `'m3n'`, or with `adapt` that model's learner. For `multiclass()` it is
+   * `'sparsemax'`, unless another option needs `'m3n'`.
+   */
+  readonly learner?: Learner;
+  /** How to optimise. The default is the fastest whose state fits in memory. */
+  readonly solver?: Solver;
+  /** The weight of the summed loss. The default comes from the data, and `model.options` shows it. */
+  readonly C?: number;
+  /** The weight of the L1 penalty. The default is 0. Above 0, many weights are exactly zero. */
+  readonly l1?: number;
+  /** The weight of the L2 penalty. The default is 1. */
+  readonly l2?: number;
+  /** The prior of `'maxendnet'`. The default is Laplace, or Gaussian with `kernel` or `adapt`. */
+  readonly prior?: Prior;
+  /** Compares the features of nodes by a kernel. By default the model is linear. */
+  readonly kernel?: Kernel;
+  /**
+   * What a wrong label costs if not 1: `{ truth: cost }`, or `{ truth: { guess: cost } }`. `matching()` and
+   * `multilabel()` take `{ missed, spurious }`, and `extractor()` the labels of spans.
+   */
+  readonly costs?: Readonly<Record<string, number | Readonly<Record<string, number>>>>;
+  /**
+   * With `costs`: a mistake that costs r times the cheapest is asked for the margin 1 + `costMargin` · ln r. The default
+   * is near 1 where costly labels are rare and attributes many, and otherwise near 0.
+   */
+  readonly costMargin?: number;
+  /**
+   * By default, `'auto'`, each number is centred and standardised, and gets bins where there are examples enough.
+   * With `false` numbers are used as given.
+   */
+  readonly scale?: 'auto' | false;
+  /** Drops the attributes that occur fewer times. The default is 1. */
+  readonly minCount?: number;
+  /**
+   * Weights for `'all'` pairs of attribute and label, or only for those `'seen'` in training. The default is `'all'`,
+   * but `'seen'` for a `multilabel` without edges that has 1,000 labels or more and over 100 million pairs, under
+   * `m3n` or `crf`.
+   */
+  readonly pairs?: 'all' | 'seen';
+  /** Accepts `null` for an unknown label, a list for one of several, and examples without an output. */
+  readonly partial?: boolean;
+  /** Gives each label so many sub-states, which training tells apart by itself. The default is 1. */
+  readonly hiddenStates?: number;
+  /** For the hinge: how far guesses at what is unknown spread beyond the best one. The default is 0. */
+  readonly hiddenTemperature?: number;
+  /** Stops at this relative duality gap. The default is 0.01, and 0.05 for a tree of order 2. */
+  readonly tolerance?: number;
+  /**
+   * Stops after so many passes over the examples. The default is 1,000; 100 for `'subgradient'` and 20 for the
+   * perceptron, which have no gap to stop on.
+   */
+  readonly maxPasses?: number;
+  /** Decides the order in which examples are visited. The default is 0. */
+  readonly seed?: number;
+  /** A model to go on from: its weights become the mean of the prior. */
+  readonly adapt?: ModelBase<Task>;
+  /** Held-out examples, scored after each pass. A model that is no CRF is also calibrated on them. */
+  readonly validation?: Iterable<Example> | AsyncIterable<Example>;
+  /** Keeps the pass that did best on `validation`, rather than the last. */
+  readonly keepBest?: boolean;
+  /** Where costly inference runs: that of grammars, second-order parsers and graphs that need the LP. */
+  readonly executor?: Executor;
+  /** How many workers of the `executor` the steps are divided among. The model depends on it, and not on them. */
+  readonly shards?: number;
+  /** Saves the run between passes, and resumes from what was saved. */
+  readonly checkpoint?: Checkpoint;
+  /** Called after each pass. If it returns `'stop'`, training resolves with the model so far. */
+  readonly onProgress?: (progress: Progress) => unknown;
+  /** When it aborts, training rejects with its reason. */
+  readonly signal?: AbortSignal;
+}
+
+/** The options that are plain data. Defaults that depend on the learner are in settings.ts. */
+export const trainingOptions: OptionSpecs = {
+  learner: { type: 'choice', choices: LEARNERS, help: 'what to learn (default: m3n, multiclass: sparsemax)' },
+  solver: {
+    type: 'choice',
+    choices: SOLVER_NAMES,
+    help: `how to optimise (by default the fastest that fits in memory); ${SOLVER_NAMES.map((name) => `${name} keeps ${SOLVERS[name].keeps}`).join(', ')}`,
+  },
+  C: {
+    type: 'number',
+    min: 1e-12,
+    max: 1e9,
+    help: 'weight of the summed loss; larger fits the data more closely (by default from the data)',
+  },
+  l1: {
+    type: 'number',
+    min: 0,
+    max: 1e9,
+    help: 'weight of the L1 penalty, which makes weights zero (default: 0)',
+  },
+  l2: { type: 'number', min: 0, max: 1e9, help: 'weight of the L2 penalty (default: 1)' },
+  prior: {
+    type: 'group',
+    help: 'the prior of maxendnet',
+    members: {
+      kind: {
+        type: 'choice',
+        choices: ['gaussian', 'laplace'],
+        help: 'the prior of maxendnet (default: laplace)',
+      },
+      variance: { type: 'number', min: 1e-9, max: 1e9, help: 'variance of the gaussian prior (default: 1)' },
+      lambda: {
+        type: 'number',
+        min: 1e-9,
+        max: 1e9,
+        help: 'λ of the laplace prior; larger shrinks more (default: 2)',
+      },
+      method: {
+        type: 'choice',
+        choices: ['exact', 'variational'],
+        help: 'how to solve for the laplace prior (default: exact)',
+      },
+    },
+  },
+  kernel: { type: 'group', help: 'kernel on the features of nodes', members: kernelSpecs },
+  costs: {
+    type: 'record',
+    help: 'cost of a wrong label, by true label or by pair: {"A": 2, "B": {"C": 0.5}}; for a matching: {"missed": 3, "spurious": 1}',
+  },
+  costMargin: {
+    type: 'number',
+    min: 0,
+    max: 10,
+    help: 'how much wider a margin a costly mistake gets (by default from the data)',
+  },
+  scale: {
+    type: 'choice',
+    choices: ['auto', false],
+    help: 'standardise numbers and give them bins, or with false use them as given (default: auto)',
+  },
+  minCount: { type: 'integer', min: 0, max: 1e9, default: 1, help: 'drop attributes that occur fewer times' },
+  pairs: {
+    type: 'choice',
+    choices: ['all', 'seen'],
+    default: 'all',
+    help: 'which pairs of attribute and label get a weight; multilabel with 1,000 labels or more and over 100 million pairs defaults to seen',
+  },
+  partial: {
+    type: 'boolean',
+    help: 'accept unknown labels: ? and A|B in column and crfsuite files, null and lists in jsonl',
+  },
+  hiddenStates: {
+    type: 'integer',
+    min: 1,
+    max: MAX_HIDDEN_STATES,
+    help: 'sub-states of each label (default: 1)',
+  },
+  hiddenTemperature: {
+    type: 'number',
+    min: 0,
+    max: 100,
+    help: 'how far guesses at what is unknown spread beyond the best one (default: 0)',
+  },
+  tolerance: { type: 'number', min: 0, max: 1, default: 0.01, help: 'stop at this relative duality gap' },
+  maxPasses: {
+    type: 'integer',
+    min: 1,
+    max: 1e9,
+    help: 'stop after this many passes (default: 1000, subgradient: 100, perceptron: 20)',
+  },
+  seed: {
+    type: 'integer',
+    min: 0,
+    max: Number.MAX_SAFE_INTEGER,
+    default: 0,
+    help: 'seed of the order of examples',
+  },
+  shards: {
+    type: 'integer',
+    min: 1,
+    max: MAX_SHARDS,
+    help: 'how many workers of --threads or --redis the steps of training are divided among',
+  },
+  keepBest: { type: 'boolean', help: 'keep the pass that did best on the validation examples' },
+};

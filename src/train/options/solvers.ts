@@ -1,0 +1,211 @@
+// What each solver can take, what it keeps, and when it is the default.
+
+import { InputError, optionError } from '../../../bindings/errors';
+import type { Inference, Restriction } from '../../structures/contract';
+import type { Sizes } from '../problem/sizes';
+
+/** What not every solver can go with, as a refusal names it. */
+const NEEDS = {
+  kernel: 'a kernel',
+  shards: 'shards',
+  checkpoint: 'a checkpoint',
+  guesses: 'partial or hiddenStates',
+  flatPrior: 'l2: 0 or a Laplace prior',
+  noPenalty: 'l1 and l2 both 0, which leave no dual',
+  nonNegative: "an associative network's weights, which are 0 or more",
+  loopy: 'loopy belief propagation',
+};
+
+export type Need = keyof typeof NEEDS;
+
+/** The loss of each learner that has solvers. */
+const LOSSES = { m3n: 'hinge', maxendnet: 'hinge', crf: 'log', sparsemax: 'sparsemax' } as const;
+
+/** The options that bear on the choice. */
+interface Wishes {
+  readonly learner: keyof typeof LOSSES | 'perceptron';
+  readonly C?: number;
+  readonly l1?: number;
+  readonly l2?: number;
+  readonly prior?: { readonly kind: string };
+  readonly kernel?: unknown;
+  readonly shards?: number;
+  readonly partial?: boolean;
+  readonly hiddenStates?: number;
+  readonly hiddenTemperature?: number;
+}
+
+interface SolverSpec {
+  readonly losses: readonly (typeof LOSSES)[keyof typeof LOSSES][];
+  /** What it asks of a structure under the hinge. The log loss always needs marginals. */
+  readonly asks: Inference;
+  readonly takes: readonly Need[];
+  /** Its memory, besides the weights. */
+  readonly keeps: string;
+  /** Present if it has no dual to stop on. */
+  readonly fixedPasses?: number;
+  /** It visits examples by their gaps, which a certificate tells it. */
+  readonly visitsByGap?: true;
+  /** It follows the gradient of the marginal likelihood itself, and needs no guesses. */
+  readonly followsGradient?: true;
+  /** Where none of the solvers that can take a problem says so, the default is the first of them. */
+  isDefault?(sizes: Sizes, wishes: Wishes): boolean;
+}
+
+const MAX_MARGINAL_BYTES = 1500 * 2 ** 20;
+/** L-BFGS holds over twenty vectors of weights. */
+const MAX_LBFGS_WEIGHT_BYTES = 100 * 2 ** 20;
+/** A dual step shrinks as C·Σ‖x‖²/l2 grows. That matters less for sentences that can be fitted exactly. */
+const MAX_STIFFNESS = { usual: 4000, sentences: 250_000 };
+const LONGEST_SENTENCE = 50;
+/** A step of min-max visits every variable of the polytopes, and cutting planes need more passes as weights grow. */
+const VARIABLES_PER_WEIGHT = 50;
+const MAX_VARIABLES = 5_000_000;
+/** A series from a sensor has few sequences, long runs of each label, and few attributes. */
+const FEW_SEQUENCES = 150;
+const LONG_RUN = 6;
+const MANY_NODES = 1000;
+const NODES_PER_ATTRIBUTE = 5;
+
+function isStiff(
+  { examples, nodes, attributes, exampleSquaredNorm }: Sizes,
+  { C = 1, l1, l2 }: Wishes,
+): boolean {
+  const kind = attributes >= nodes && nodes <= LONGEST_SENTENCE * examples ? 'sentences' : 'usual';
+  return (C * exampleSquaredNorm) / (l2 || l1 || 1) > MAX_STIFFNESS[kind];
+}
+
+/** How to optimise. A CRF takes `'frank-wolfe'`, `'eg'` or `'lbfgs'`; `'m3n'` and `'maxendnet'` take any but `'lbfgs'`. */
+export type Solver = 'smo' | 'frank-wolfe' | 'min-max' | 'cutting-plane' | 'subgradient' | 'eg' | 'lbfgs';
+
+export const SOLVERS: Readonly<Record<Solver, SolverSpec>> = {
+  smo: {
+    losses: ['hinge', 'sparsemax'],
+    asks: 'pieces',
+    takes: ['kernel', 'shards', 'checkpoint', 'guesses', 'flatPrior', 'nonNegative'],
+    keeps: 'the mistakes found so far',
+    visitsByGap: true,
+  },
+  'frank-wolfe': {
+    losses: ['hinge', 'log'],
+    asks: 'argmax',
+    takes: ['kernel', 'shards', 'checkpoint', 'guesses', 'flatPrior', 'nonNegative'],
+    keeps: 'a number per part',
+    visitsByGap: true,
+    // Guesses that are means change everywhere in each round, and only marginals can follow them.
+    isDefault: (_, { hiddenTemperature = 0 }) => hiddenTemperature > 0,
+  },
+  'min-max': {
+    losses: ['hinge'],
+    asks: 'polytope',
+    takes: ['guesses', 'flatPrior', 'nonNegative'],
+    keeps: "every example's constraints",
+    isDefault: ({ isMonolithic, variables = Infinity, weights }) =>
+      isMonolithic === true && variables <= Math.min(MAX_VARIABLES, VARIABLES_PER_WEIGHT * weights),
+  },
+  'cutting-plane': {
+    losses: ['hinge'],
+    asks: 'argmax',
+    takes: ['checkpoint', 'guesses', 'flatPrior', 'nonNegative'],
+    keeps: 'up to 512 planes',
+    // `smo` takes only a step or two for each inference on a connected piece, and a long run of one label is one.
+    isDefault: ({ isMonolithic, runLength = 0, examples, nodes, attributes, hasOpenLabels }) =>
+      isMonolithic === true ||
+      (runLength >= LONG_RUN &&
+        examples <= FEW_SEQUENCES &&
+        nodes >= Math.max(MANY_NODES, NODES_PER_ATTRIBUTE * attributes) &&
+        !hasOpenLabels),
+  },
+  subgradient: {
+    losses: ['hinge'],
+    asks: 'argmax',
+    takes: ['nonNegative'],
+    keeps: 'two weight vectors',
+    fixedPasses: 100,
+  },
+  eg: {
+    losses: ['hinge', 'log'],
+    asks: 'marginals',
+    takes: ['kernel', 'shards', 'checkpoint', 'flatPrior', 'nonNegative'],
+    keeps: 'two numbers per part',
+  },
+  lbfgs: {
+    losses: ['log'],
+    asks: 'marginals',
+    takes: ['checkpoint', 'guesses', 'flatPrior', 'noPenalty', 'loopy'],
+    keeps: '17 weight vectors',
+    followsGradient: true,
+    // The dual solver is the faster, unless its marginals do not fit or its steps would be tiny.
+    isDefault: (sizes, wishes) =>
+      sizes.partBytes > MAX_MARGINAL_BYTES ||
+      (sizes.weightBytes <= MAX_LBFGS_WEIGHT_BYTES && (sizes.hasOpenLabels || isStiff(sizes, wishes))),
+  },
+};
+
+export const SOLVER_NAMES = Object.keys(SOLVERS) as Solver[];
+
+/** The perceptron has no solver. */
+export const specOf = (solver: Solver | undefined): Partial<SolverSpec> => (solver ? SOLVERS[solver] : {});
+
+export const inferenceOf = ({ learner, solver }: { learner: string; solver?: Solver }): Inference =>
+  learner === 'crf' ? 'marginals' : (specOf(solver).asks ?? 'argmax');
+
+/** The options as the user gave them. */
+export interface Named {
+  readonly solver?: Solver;
+  readonly checkpoint?: unknown;
+}
+
+function needsOf(wishes: Wishes, { checkpoint }: Named): Need[] {
+  const { kernel, shards, partial, hiddenStates = 1, l1, l2, prior } = wishes;
+  const applies: Partial<Record<Need, boolean>> = {
+    noPenalty: l1 === 0 && l2 === 0,
+    kernel: kernel !== undefined,
+    shards: shards !== undefined,
+    checkpoint: checkpoint !== undefined,
+    guesses: partial === true || hiddenStates > 1,
+    flatPrior: l2 === 0 || prior?.kind === 'laplace',
+  };
+  return (Object.keys(applies) as Need[]).filter((need) => applies[need]);
+}
+
+const solversOf = (learner: keyof typeof LOSSES): Solver[] =>
+  SOLVER_NAMES.filter((name) => SOLVERS[name].losses.includes(LOSSES[learner]));
+
+export function checkSolverOf({ learner }: Wishes, { solver }: Named): void {
+  if (learner === 'perceptron' || solver === undefined || solversOf(learner).includes(solver)) return;
+  throw optionError(`the learner ${learner} has no solver ${solver}; use ${solversOf(learner).join(', ')}`);
+}
+
+/**
+ * The solver that is named, if it can take the problem, or else the default. Without `sizes` that is provisional.
+ * `restriction` is what the structure found in the data.
+ */
+export function chooseSolver(
+  wishes: Wishes,
+  named: Named,
+  sizes?: Sizes,
+  restriction?: Restriction,
+): Solver | undefined {
+  const { learner } = wishes;
+  if (learner === 'perceptron') return undefined;
+  const needs = [...needsOf(wishes, named), ...(restriction?.needs ?? [])];
+  const unmetBy = (name: Solver): Need[] => needs.filter((need) => !SOLVERS[name].takes.includes(need));
+  const all = solversOf(learner);
+  const able = all.filter((name) => unmetBy(name).length === 0);
+  const solver =
+    named.solver ?? able.find((name) => sizes && SOLVERS[name].isDefault?.(sizes, wishes)) ?? able[0];
+  if (solver !== undefined && unmetBy(solver).length === 0) return solver;
+
+  const list = (unmet: Need[]): string => unmet.map((need) => NEEDS[need]).join(' and ');
+  const other = learner === 'crf' ? 'm3n' : 'crf';
+  const reason =
+    able.length > 0
+      ? `the solver ${solver} cannot go with ${list(unmetBy(solver))}; use ${able.join(', ')}`
+      : `no solver of the learner ${learner} can go with ${list([...new Set(all.flatMap(unmetBy))])}; ` +
+        `change that, or use the learner ${other}`;
+  const { why, example } = restriction ?? {};
+  throw why === undefined
+    ? optionError(reason)
+    : new InputError(`${why}, and ${reason}`, { example }, 'option');
+}

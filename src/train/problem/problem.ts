@@ -1,0 +1,92 @@
+// From examples and options to a problem in the core that lacks only its prior and its solver.
+
+import type { Core } from '../../../bindings/core';
+import { checkIterable } from '../../base/examples';
+import type { Pacer } from '../../base/pacer';
+import { isRecord } from '../../base/values';
+import type { Codec, Options, Schema } from '../../structures/contract';
+import { type CheckedStructure, definitions } from '../../structures/kinds';
+import type { Example, Task } from '../../structures/types';
+import { defaultC } from '../options/default-c';
+import type { Settings } from '../options/settings';
+import { chooseSolver, inferenceOf } from '../options/solvers';
+import { evennessOf, sendCosts, suitsLogLoss } from './cost-layers';
+import { addExamples, type Examples, type Reading } from './examples';
+import { type Census, sendKnowledge } from './latent';
+import { fitScales } from './scales/fit-scales';
+import { measureSizes } from './sizes';
+
+export interface Question extends Reading {
+  readonly structure: CheckedStructure;
+  readonly examples: Examples<Task>;
+  readonly settings: Settings;
+  /** The options as the user gave them, without defaults. */
+  readonly given: object;
+  /** The schema to go on from. */
+  readonly known?: Schema | null;
+  /** What the codec finds among the structure's options. */
+  readonly extras?: Options;
+}
+
+export interface Problem {
+  readonly core: Core;
+  readonly codec: Codec;
+  readonly schema: Schema;
+  /** With the defaults that these data decided. */
+  readonly settings: Settings;
+  readonly exampleCount: number;
+  /** Present if there is anything to guess. */
+  readonly census: Census | undefined;
+}
+
+/** A source may fill the same example or lists anew for each turn, so what is kept of it is a copy. */
+async function keepAll(source: Examples<Task>, pacer: Pacer): Promise<readonly Example[]> {
+  if (Array.isArray(source)) return source;
+  checkIterable(source, 'examples', true);
+  const copyOf = (value: unknown): unknown => (Array.isArray(value) ? value.slice() : value);
+  const kept: Example[] = [];
+  await pacer.forEach(source, (example: Example) => {
+    kept.push(
+      isRecord(example)
+        ? { ...example, input: copyOf(example.input), output: copyOf(example.output) }
+        : example,
+    );
+  });
+  return kept;
+}
+
+export async function poseProblem(core: Core, question: Question, pacer: Pacer): Promise<Problem> {
+  const { structure, examples, settings, given, known = null, extras } = question;
+  const { partial, hiddenStates = 1 } = settings;
+  const options = { ...structure.options, partial, hiddenStates, ...extras };
+  const codec = definitions[structure.kind].createCodec(core, options, known);
+  const finishScales = fitScales(core, codec, settings, known);
+  const all = codec.needsAllExamples ? await keepAll(examples, pacer) : undefined;
+  const widened = all && (await codec.examplesFrom?.(all, { ...settings }, pacer));
+  const added = await addExamples(core, codec, widened ?? examples, settings, pacer, {
+    ...question,
+    areKept: widened !== undefined,
+  });
+  const { weights } = added;
+  // A run of one label teaches little more than one site does, so it too earns fewer bins.
+  const runLength = codec.connectivity?.().runLength || 1;
+  const scales = finishScales((settings.costs ? evennessOf(weights) : 1) / runLength);
+  const closed = { ...codec.close(), ...scales, ...(hiddenStates > 1 && { hiddenStates }) };
+  const schema = codec.fitText ? await codec.fitText(closed, weights, pacer) : closed;
+  const knowledge = partial || hiddenStates > 1 ? [...(codec.knowledge?.() ?? [])] : undefined;
+  const costing = sendCosts(core, codec.sendTargets(), added, settings);
+  const census = knowledge && sendKnowledge(core, knowledge, weights);
+  core.call.dropRare(settings.minCount);
+  const found = { ...codec.connectivity?.(), hasOpenLabels: census?.hasPartial === true };
+  const sizes = measureSizes(core, settings.pairs === 'seen', found);
+  const isNewChain = codec.hasSpans === true && known === null;
+  const learner = isNewChain && suitsLogLoss(costing, given) ? 'crf' : settings.learner;
+  const chosen = { ...settings, learner, ...(costing && { costMargin: costing.costMargin }) };
+  const { prefersSmallC } = definitions[structure.kind];
+  const context = { prefersSmallC, isAdapting: known !== null, meanCost: costing?.meanCost };
+  const weighed = { ...chosen, C: settings.C ?? defaultC(chosen, sizes, context) };
+  const inference = inferenceOf({ ...weighed, solver: chooseSolver(weighed, given, sizes) });
+  const { restriction, changes } = codec.plan?.({ ...weighed }, { ...given }, inference) ?? {};
+  const planned = { ...weighed, ...changes, solver: chooseSolver(weighed, given, sizes, restriction) };
+  return { core, codec, schema, settings: planned, exampleCount: weights.length, census };
+}

@@ -1,0 +1,106 @@
+// Chooses how each number of a table is scaled. docs/features.md gives the rules.
+
+import { componentOf, type DenseField } from '../../../structures/shared/features/dense';
+import type { Column } from '../../../structures/shared/features/scales';
+import { fitColumn } from './column';
+import type { HeldNumbers, Summary } from './held-numbers';
+
+/** The samples of all columns hold about so many values, within these bounds for each. */
+const SAMPLED_VALUES = 1 << 18;
+const SAMPLE_SIZES = { least: 512, most: 1 << 14 };
+/** More rare names than this are counts or TF-IDF, whose sizes beside each other matter. */
+const MANY_RARE_NAMES = 256;
+/** Those stay as they are if their sizes are within these bounds. */
+const USUAL_SIZES = { least: 1e-3, most: 30 };
+/** A vector's scaled components have at most this total variance, so that an embedding does not drown the rest. */
+const MOST_VECTOR_VARIANCE = 16;
+/** A wider vector is an embedding or an image, and gets no bins. */
+const WIDEST_BINNED_VECTOR = 32;
+const MOST_BINS = 32;
+const LEAST_BINNED_SITES = 200;
+/** Sites for each bin of all the columns together, and the least in any one bin. */
+const SITES_PER_WEIGHT = 10;
+const LEAST_BIN = 25;
+
+export interface Setting {
+  readonly dense: readonly DenseField[];
+  /** Numbers may only be divided. */
+  readonly isProportional: boolean;
+  /** What share of the usual count of bins to make. */
+  readonly binShare: number;
+  /** The names that were given as missing, and not just left out. */
+  readonly missing: ReadonlySet<unknown>;
+}
+
+const rootMeanSquare = ({ sumOfSquares, nonZero }: Summary): number => Math.sqrt(sumOfSquares / nonZero) || 1;
+
+const vectorOf = (key: Column['key'], dense: readonly DenseField[]): DenseField | undefined =>
+  typeof key === 'number' ? componentOf(dense, key)[0] : undefined;
+
+/** The components of each wide vector shrink together. */
+function asBlocks(columns: readonly Column[], dense: readonly DenseField[]): Column[] {
+  const vectors = columns.map(({ key }) => vectorOf(key, dense));
+  const widths = new Map<DenseField | undefined, number>();
+  for (const vector of vectors) if (vector) widths.set(vector, 1 + (widths.get(vector) ?? 0));
+  return columns.map((column, index) => {
+    const factor = Math.sqrt((widths.get(vectors[index]) ?? 0) / MOST_VECTOR_VARIANCE);
+    if (factor <= 1) return column;
+    const { scale, low, high } = column;
+    return { ...column, scale: scale * factor, low: low && low / factor, high: high && high / factor };
+  });
+}
+
+const isRare = ({ count }: Summary, { siteCount }: HeldNumbers): boolean => 2 * count < siteCount;
+
+function centreColumns(
+  held: HeldNumbers,
+  summaries: readonly Summary[],
+  { dense, binShare }: Setting,
+): Column[] {
+  const size = Math.floor(SAMPLED_VALUES / summaries.length);
+  const samples = held.sample(
+    summaries.map(({ row }) => row),
+    Math.max(SAMPLE_SIZES.least, Math.min(SAMPLE_SIZES.most, size)),
+  );
+  const takesBins = ({ key, count }: Summary): boolean =>
+    binShare > 0 && count >= LEAST_BINNED_SITES && (vectorOf(key, dense)?.width ?? 0) <= WIDEST_BINNED_VECTOR;
+  const binnedCount = summaries.filter(takesBins).length;
+  return summaries.map((column, index) => {
+    const { key, count, least, most } = column;
+    const sorted = samples[index];
+    const binCount = takesBins(column) ? Math.min(MOST_BINS, count / binnedCount / SITES_PER_WEIGHT) : 0;
+    return {
+      key,
+      ...fitColumn(
+        { sorted, least, most },
+        Math.floor(binCount * binShare),
+        (LEAST_BIN * sorted.length) / count,
+      ),
+      ...(typeof key === 'string' && isRare(column, held) && { optional: true }),
+      ...(count < held.siteCount && { flagged: true }),
+    };
+  });
+}
+
+/** Scales for these columns of the held numbers. */
+export function fitColumns(held: HeldNumbers, summaries: readonly Summary[], setting: Setting): Column[] {
+  const isLeftOut = ({ key, count }: Summary): boolean =>
+    typeof key === 'string' && count < held.siteCount && !setting.missing.has(key);
+  const isBag =
+    summaries.filter((column) => isLeftOut(column) && isRare(column, held)).length > MANY_RARE_NAMES;
+  const isUsual = (size: number): boolean => size >= USUAL_SIZES.least && size <= USUAL_SIZES.most;
+  const own = summaries.filter((column) => !(isBag && isLeftOut(column) && isUsual(rootMeanSquare(column))));
+  // Whole numbers as names make a sparse vector, in which what is left out is 0. So it is for a name of one value.
+  const isSparse = (column: Summary): boolean =>
+    setting.isProportional ||
+    (isLeftOut(column) && (isBag || /(^|:)\d+$/.test(column.key as string) || column.least === column.most));
+  const divided = own
+    .filter(isSparse)
+    .map((column) => ({ key: column.key, scale: rootMeanSquare(column), optional: true }));
+  const centred = centreColumns(
+    held,
+    own.filter((column) => !isSparse(column)),
+    setting,
+  );
+  return asBlocks([...centred, ...divided], setting.dense);
+}
