@@ -6,26 +6,26 @@ import { timed } from './harness/measure';
 import { printParagraph, showSeconds, tell } from './harness/report';
 import type { Settings, Suite } from './harness/suite';
 import { accuracy } from './suites/accuracy';
-import { alignment } from './suites/alignment';
 import { chunking } from './suites/chunking';
 import { classifying } from './suites/classifying';
 import { coldStart } from './suites/cold-start';
-import { cuts } from './suites/cuts';
-import { dependencies, parsing } from './suites/dependencies';
-import { grammars } from './suites/grammars';
-import { graphs } from './suites/graphs';
 import { growthSuites } from './suites/growth';
 import { importing } from './suites/importing';
 import { kernels } from './suites/kernels';
-import { laplacianSuite } from './suites/laplacian';
-import { laplacianSpeed } from './suites/laplacian-speed';
 import { learners } from './suites/learners';
-import { multilabel } from './suites/multilabel';
 import { optima } from './suites/optima';
 import { parallel } from './suites/parallel';
-import { relaxation } from './suites/relaxation';
 import { scale } from './suites/scale';
 import { shards } from './suites/shards';
+import { alignment } from './suites/structures/alignment';
+import { cuts } from './suites/structures/cuts';
+import { dependencies, parsing } from './suites/structures/dependencies';
+import { grammars } from './suites/structures/grammars';
+import { graphs } from './suites/structures/graphs';
+import { laplacianSuite } from './suites/structures/laplacian';
+import { laplacianSpeed } from './suites/structures/laplacian-speed';
+import { multilabel } from './suites/structures/multilabel';
+import { relaxation } from './suites/structures/relaxation';
 
 const SUITES: Record<string, Suite> = {
   chunking,

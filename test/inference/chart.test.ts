@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { cky, insideOutside, nBestParses } from '../../src/inference/index';
 import { draws, failureOf, times } from '../structures/support';
-import { logSumExp, sum } from '../train/objective';
+import { logSumExp, sum } from '../train/conformance/objective';
 
 const spansOf = (length: number) =>
   times(length, (start) => times(length - start, (i) => `${start} ${start + i + 1}`)).flat();

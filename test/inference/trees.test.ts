@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { bestTree, nBestTrees, treeMarginals } from '../../src/inference/index';
 import { draws, failureOf, times } from '../structures/support';
-import { logSumExp, sum } from '../train/objective';
+import { logSumExp, sum } from '../train/conformance/objective';
 import { allTrees, isProjective, isTree } from './all-trees';
 
 const tableOf = (length, draw) => times(length, (word) => times(length + 1, (head) => draw(word + 1, head)));

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { dependencyTree, grammar, graph, train } from '../../src';
 import { threads } from '../../src/parallel/threads';
-import { memory, sameBytes, workloads } from '../train/workloads';
+import { memory, sameBytes, workloads } from '../train/conformance/workloads';
 import { inProcess } from './in-process';
 
 const many = (name: string, count = 64) => {

@@ -13,9 +13,9 @@ import {
   type TrainOptions,
   train,
 } from '../../src/index';
-import { conforms } from '../train/conformance';
-import { keyOf } from '../train/objective';
-import { labelsOf, randomSentences, type Subject, subjects } from '../train/subjects';
+import { conforms } from '../train/conformance/conformance';
+import { keyOf } from '../train/conformance/objective';
+import { labelsOf, randomSentences, type Subject, subjects } from '../train/conformance/subjects';
 import { customChain } from './custom-chain';
 import { times } from './support';
 

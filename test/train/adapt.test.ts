@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { chain, load, multiclass, tagger, train } from '../../src/index';
 import { recipes, tagged } from '../structures/support';
-import { enumerate, valueAt, weightsOf } from './objective';
-import { labelsOf, structures } from './subjects';
+import { enumerate, valueAt, weightsOf } from './conformance/objective';
+import { labelsOf, structures } from './conformance/subjects';
 import { expectBrackets, expectClose, fit, optimumOf, roundingOf, SOLVERS } from './support';
 
 const SHIFTS = {

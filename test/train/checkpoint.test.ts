@@ -4,9 +4,9 @@ import { readCheckpointFile } from '../../src/train/checkpoint/file';
 import { inProcess } from '../parallel/in-process';
 import { examples, sentences, structure } from '../parallel/support';
 import { complete, randomGraphs } from '../structures/graph/subjects';
-import { settings } from './conformance';
-import { labelsOf, subjects } from './subjects';
-import { memory, sameBytes, workloads } from './workloads';
+import { settings } from './conformance/conformance';
+import { labelsOf, subjects } from './conformance/subjects';
+import { memory, sameBytes, workloads } from './conformance/workloads';
 
 const TIGHT = { tolerance: 1e-4, maxPasses: 7 };
 

@@ -13,8 +13,8 @@ import {
 import { inProcess } from '../../src/parallel/in-process';
 import { layersOf } from '../../src/train/problem/cost-layers';
 import { draws, times } from '../structures/support';
-import { COST_MARGIN, enumerate, leadOf, logSumExp, sum, weightsOf } from './objective';
-import { subjects } from './subjects';
+import { COST_MARGIN, enumerate, leadOf, logSumExp, sum, weightsOf } from './conformance/objective';
+import { subjects } from './conformance/subjects';
 import { fit, SOLVERS } from './support';
 
 const [RARE, SHIFT, COST] = [0.1, 1.5, 9];

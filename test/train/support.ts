@@ -1,9 +1,9 @@
 import { expect } from 'vitest';
 import { type Progress, type TrainOptions, train } from '../../src/index';
-import { solveByHighs } from './highs';
-import { solveByNewton } from './newton';
-import { COST_MARGIN, type Enumeration, type Objective, problemFor, valueAt } from './objective';
-import type { Subject } from './subjects';
+import { solveByHighs } from './conformance/highs';
+import { solveByNewton } from './conformance/newton';
+import { COST_MARGIN, type Enumeration, type Objective, problemFor, valueAt } from './conformance/objective';
+import type { Subject } from './conformance/subjects';
 
 export const EXACT = { tolerance: 1e-6, maxPasses: 20_000 };
 

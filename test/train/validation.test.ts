@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { calibrate, evaluate, type TrainOptions, train } from '../../src/index';
 import { failureOf, times } from '../structures/support';
-import { chainSubject, labelsOf, randomChains } from './subjects';
+import { chainSubject, labelsOf, randomChains } from './conformance/subjects';
 import { fit, SOLVERS } from './support';
 
 const labels = labelsOf(3);

@@ -3,7 +3,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { crossValidate, multiclass, train } from '../../../src';
 import { writeJsonl } from '../../../src/formats/index';
 import { makeFolds } from '../../../src/train/cross-validation/folds';
-import { asPoints, labelsOf, randomChains } from '../../train/subjects';
+import { asPoints, labelsOf, randomChains } from '../../train/conformance/subjects';
 import { CHUNKS, workspace } from '../run';
 import { readPage, tally } from './support';
 

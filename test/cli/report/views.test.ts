@@ -6,7 +6,7 @@ import { views } from '../../../src/cli/report/views/table';
 import { inspect } from '../../../src/cli/terminal/inspection';
 import { randomTrees } from '../../structures/dependency/support';
 import { regions } from '../../structures/laplacian/support';
-import { workloads } from '../../train/workloads';
+import { workloads } from '../../train/conformance/workloads';
 import { readPage, tally } from './support';
 
 const jobs = { ...workloads, laplacian: [laplacian(), regions(3), {}] };

@@ -1,5 +1,5 @@
 import { describe, vi } from 'vitest';
-import { conforms } from '../../train/conformance';
+import { conforms } from '../../train/conformance/conformance';
 import { treeSubject } from './subject';
 import { randomTrees } from './support';
 

@@ -2,7 +2,7 @@
 
 import { describe, expect, test, vi } from 'vitest';
 import { calibrate, crossValidate, dependencyTree, evaluate, train } from '../../../src/index';
-import { logSumExp, penaltyOf, sum } from '../../train/objective';
+import { logSumExp, penaltyOf, sum } from '../../train/conformance/objective';
 import { draws } from '../support';
 import { firstOrderTerms, pairsOf } from './subject';
 import { allOutputs, randomTrees } from './support';

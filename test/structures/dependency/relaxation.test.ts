@@ -3,7 +3,7 @@
 import loadHighs from 'highs';
 import { expect, test, vi } from 'vitest';
 import { dependencyTree, train } from '../../../src/index';
-import { penaltyOf, sum } from '../../train/objective';
+import { penaltyOf, sum } from '../../train/conformance/objective';
 import { firstOrderTerms, pairsOf, treeLoss } from './subject';
 import { allOutputs, randomTrees } from './support';
 

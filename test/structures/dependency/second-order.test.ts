@@ -2,7 +2,7 @@ import { expect, expectTypeOf, test } from 'vitest';
 import { dependencyTree, load, prune, train } from '../../../src/index';
 import { readModelFile, writeModelFile } from '../../../src/model/file/container';
 import { isTree } from '../../inference/all-trees';
-import { sum } from '../../train/objective';
+import { sum } from '../../train/conformance/objective';
 import { failureOf, times } from '../support';
 import { parsed, treebank } from './support';
 

@@ -1,7 +1,7 @@
 // A tree problem under a few templates, with its own account of their attributes and of the loss.
 
 import { dependencyTree } from '../../../src/index';
-import type { Subject, Term } from '../../train/subjects';
+import type { Subject, Term } from '../../train/conformance/subjects';
 import { FEW_FEATURES } from './few-features';
 import { allOutputs } from './support';
 

@@ -2,7 +2,7 @@ import { describe, expect, expectTypeOf, test } from 'vitest';
 import { calibrate, crossValidate, dependencyTree, evaluate, load, prune, train } from '../../../src/index';
 import { readModelFile, writeModelFile } from '../../../src/model/file/container';
 import { isProjective, isTree } from '../../inference/all-trees';
-import { logSumExp, sum } from '../../train/objective';
+import { logSumExp, sum } from '../../train/conformance/objective';
 import { failureOf, times } from '../support';
 import { allOutputs, parsed, randomTrees, treebank, withoutLabels } from './support';
 

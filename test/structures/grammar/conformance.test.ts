@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { grammar } from '../../../src/index';
-import { expectCompactOptimum } from '../../train/compact-qp';
-import { conforms } from '../../train/conformance';
-import { enumerate } from '../../train/objective';
+import { expectCompactOptimum } from '../../train/compact-qp/compact-qp';
+import { conforms } from '../../train/conformance/conformance';
+import { enumerate } from '../../train/conformance/objective';
 import { optimumOf } from '../../train/support';
 import { allTrees, analyse, TANGLED } from './support';
 

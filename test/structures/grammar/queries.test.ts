@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { calibrate, type Grammar, grammar, type Model, train } from '../../../src/index';
-import { logSumExp, sum } from '../../train/objective';
+import { logSumExp, sum } from '../../train/conformance/objective';
 import { failureOf } from '../support';
 import { allTrees, analyse, exampleOf, show, TANGLED, treeOf } from './support';
 

@@ -1,6 +1,6 @@
 import { describe } from 'vitest';
-import { conforms } from '../../train/conformance';
-import { labelsOf } from '../../train/subjects';
+import { conforms } from '../../train/conformance/conformance';
+import { labelsOf } from '../../train/conformance/subjects';
 import { cycle, graphSubject, randomGraphs } from './subjects';
 
 const costs = { y0: 2, y1: { y0: 0.25 } };

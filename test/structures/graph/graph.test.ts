@@ -10,7 +10,7 @@ import {
   prune,
   train,
 } from '../../../src/index';
-import { labelsOf } from '../../train/subjects';
+import { labelsOf } from '../../train/conformance/subjects';
 import { failureOf, times } from '../support';
 import { complete, cycle, randomGraphs } from './subjects';
 

@@ -2,8 +2,8 @@
 
 import { describe, expect, test } from 'vitest';
 import { calibrate, grid, load, train } from '../../../src/index';
-import { logSumExp, sum } from '../../train/objective';
-import { labelsOf } from '../../train/subjects';
+import { logSumExp, sum } from '../../train/conformance/objective';
+import { labelsOf } from '../../train/conformance/subjects';
 import { draws, times } from '../support';
 import { complete, cycle, graphSubject, randomGraphs, ranked } from './subjects';
 

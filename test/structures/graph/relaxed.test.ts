@@ -3,10 +3,10 @@
 import loadHighs from 'highs';
 import { describe, expect, test } from 'vitest';
 import { crossValidate, evaluate, graph, grid, train } from '../../../src/index';
-import { expectCompactOptimum } from '../../train/compact-qp';
-import { settings } from '../../train/conformance';
-import { enumerate, keyOf } from '../../train/objective';
-import { labelsOf } from '../../train/subjects';
+import { expectCompactOptimum } from '../../train/compact-qp/compact-qp';
+import { settings } from '../../train/conformance/conformance';
+import { enumerate, keyOf } from '../../train/conformance/objective';
+import { labelsOf } from '../../train/conformance/subjects';
 import { expectBrackets, fit, optimumOf } from '../../train/support';
 import { allSequences, draws, failureOf, times } from '../support';
 import { complete, cycle, graphSubject, randomGraphs } from './subjects';

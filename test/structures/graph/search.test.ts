@@ -2,7 +2,7 @@
 
 import { expect, test } from 'vitest';
 import { graph, LimitError, train } from '../../../src/index';
-import { labelsOf } from '../../train/subjects';
+import { labelsOf } from '../../train/conformance/subjects';
 import { draws, failureOf, times } from '../support';
 import { complete } from './subjects';
 

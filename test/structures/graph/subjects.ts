@@ -1,8 +1,8 @@
 // Small graphs, with an account of their outputs, features and loss that shares nothing with the package.
 
 import { graph } from '../../../src/index';
-import { keyOf, sum } from '../../train/objective';
-import { chainSubject, randomChains, valuesOf } from '../../train/subjects';
+import { keyOf, sum } from '../../train/conformance/objective';
+import { chainSubject, randomChains, valuesOf } from '../../train/conformance/subjects';
 import { allSequences, draws, times } from '../support';
 
 export const cycle = (n) => times(n, (i) => [i, (i + 1) % n]);

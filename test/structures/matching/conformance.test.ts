@@ -1,7 +1,7 @@
 import { describe } from 'vitest';
 import { matching } from '../../../src/index';
-import { conforms } from '../../train/conformance';
-import { valuesOf } from '../../train/subjects';
+import { conforms } from '../../train/conformance/conformance';
+import { valuesOf } from '../../train/conformance/subjects';
 import { allMatchings, keysOf, noisyExamples } from './support';
 
 const costs = { missed: 2, spurious: 0.5 };

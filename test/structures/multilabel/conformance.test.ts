@@ -1,7 +1,7 @@
 import { describe, test } from 'vitest';
-import { expectCompactOptimum } from '../../train/compact-qp';
-import { conforms } from '../../train/conformance';
-import { labelsOf } from '../../train/subjects';
+import { expectCompactOptimum } from '../../train/compact-qp/compact-qp';
+import { conforms } from '../../train/conformance/conformance';
+import { labelsOf } from '../../train/conformance/subjects';
 import { allPairs, bestTree, multilabelSubject, randomSets } from './subjects';
 
 const labels = labelsOf(3);

@@ -11,7 +11,7 @@ import {
 } from '../../../src/index';
 import { checkHeader } from '../../../src/model/file/header';
 import { TrainedModel } from '../../../src/model/model';
-import { labelsOf } from '../../train/subjects';
+import { labelsOf } from '../../train/conformance/subjects';
 import { draws, times } from '../support';
 import { bestTree, randomSets, subsetsOf } from './subjects';
 

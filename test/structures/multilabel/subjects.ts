@@ -1,5 +1,5 @@
 import { multilabel } from '../../../src/index';
-import { labelsOf, type Node, type Subject, valuesOf } from '../../train/subjects';
+import { labelsOf, type Node, type Subject, valuesOf } from '../../train/conformance/subjects';
 import { draws, times } from '../support';
 
 export const subsetsOf = (labels: string[]) =>

@@ -11,8 +11,8 @@ import {
   uncertain,
 } from '../../../src/index';
 import { draws, failureOf, recipes, tagged, times } from '../../structures/support';
-import { logSumExp, sum } from '../objective';
-import { labelsOf, randomChains } from '../subjects';
+import { logSumExp, sum } from '../conformance/objective';
+import { labelsOf, randomChains } from '../conformance/subjects';
 import { pathsOf } from './reference';
 
 const partial = { partial: true } as const;

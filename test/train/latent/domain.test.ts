@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { chain, train } from '../../../src/index';
 import { times } from '../../structures/support';
-import { enumerate } from '../objective';
-import { chainSubject, labelsOf, randomChains } from '../subjects';
+import { enumerate } from '../conformance/objective';
+import { chainSubject, labelsOf, randomChains } from '../conformance/subjects';
 import { optimumOf } from '../support';
 import { blur } from './reference';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { chain, evaluate, graph, grid, train } from '../../../src/index';
 import { draws, times } from '../../structures/support';
-import { labelsOf, randomChains } from '../subjects';
+import { labelsOf, randomChains } from '../conformance/subjects';
 import { blur } from './reference';
 
 const labels = labelsOf(3);

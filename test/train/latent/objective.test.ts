@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { chain, load, train } from '../../../src/index';
 import { times } from '../../structures/support';
-import { COST_MARGIN, logSumExp, sum } from '../objective';
-import { labelsOf, randomChains } from '../subjects';
+import { COST_MARGIN, logSumExp, sum } from '../conformance/objective';
+import { labelsOf, randomChains } from '../conformance/subjects';
 import { blur, objectiveOf, pathsOf } from './reference';
 
 const labels = labelsOf(3);

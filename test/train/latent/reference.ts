@@ -1,8 +1,8 @@
 // The objective for outputs that are known in part, in f64 over enumerated states, from a model's listed weights.
 
 import { allSequences, draws, times } from '../../structures/support';
-import { logSumExp, penaltyOf, stretchesOf, sum } from '../objective';
-import { valuesOf } from '../subjects';
+import { logSumExp, penaltyOf, stretchesOf, sum } from '../conformance/objective';
+import { valuesOf } from '../conformance/subjects';
 
 const agrees = (choice, label) => choice === null || [choice].flat().includes(label);
 

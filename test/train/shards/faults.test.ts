@@ -12,7 +12,7 @@ import { workspace } from '../../cli/run';
 import { inProcess } from '../../parallel/in-process';
 import { DIST, useRedis } from '../../parallel/redis';
 import { sentences } from '../../parallel/support';
-import { sameBytes, workloads } from '../workloads';
+import { sameBytes, workloads } from '../conformance/workloads';
 
 const redis = useRedis();
 const { path, read, run, start, succeed, write } = workspace();

@@ -3,11 +3,11 @@ import { crossValidate, graph, grid, tagger, train } from '../../../src';
 import { inProcess } from '../../parallel/in-process';
 import { examples, structure } from '../../parallel/support';
 import { cycle } from '../../structures/graph/subjects';
-import { settings } from '../conformance';
-import { enumerate, valueAt, weightsOf } from '../objective';
-import { subjects } from '../subjects';
+import { settings } from '../conformance/conformance';
+import { enumerate, valueAt, weightsOf } from '../conformance/objective';
+import { subjects } from '../conformance/subjects';
+import { sameBytes, workloads } from '../conformance/workloads';
 import { expectBrackets, fit, optimumOf, roundingOf } from '../support';
-import { sameBytes, workloads } from '../workloads';
 
 // Batches must be right for every structure, also where they would not pay.
 vi.mock('../../../src/train/loop/shards', async (original) => ({

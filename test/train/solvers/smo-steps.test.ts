@@ -1,0 +1,73 @@
+import { describe, expect, test } from 'vitest';
+import { chain, load, type Model, type TrainOptions, train } from '../../../src/index';
+import { draws, times } from '../../structures/support';
+import { labelsOf } from '../conformance/subjects';
+
+/** Two nodes each, with words of every frequency, and a label that is now and then noise. */
+function pairs(count: number, labels: string[], words: number, vocabulary: number) {
+  const { uniform, below } = draws(1);
+  return times(count, () => {
+    const classes = times(2, () => below(labels.length));
+    return {
+      input: classes.map((k) => [`t${k}`, ...times(words, () => `w${Math.floor(vocabulary ** uniform())}`)]),
+      output: classes.map((k) => labels[below(5) === 0 ? below(labels.length) : k]),
+    };
+  });
+}
+
+/** The objective of an M3N on such pairs, worked out from the weights that the saved model lists. */
+function objectiveOf(model: Model, examples: ReturnType<typeof pairs>, C: number) {
+  const labels = model.labels as string[];
+  const rows = new Map<string | null, Record<string, number>>();
+  const steps = new Map<string, number>();
+  let total = 0;
+  for (const { attribute, label, previous, weight } of load(model.save()).weights()) {
+    total += weight ** 2 / 2;
+    if (previous !== undefined) steps.set(`${previous} ${label}`, weight);
+    else rows.set(attribute, Object.assign(rows.get(attribute) ?? {}, { [label]: weight }));
+  }
+  for (const { input, output } of examples) {
+    const [first, second] = input.map((words, node) =>
+      labels.map((y) =>
+        [null, ...words].reduce((sum, word) => sum + (rows.get(word)?.[y] ?? 0), Number(y !== output[node])),
+      ),
+    );
+    const scoreOf = (i: number, j: number) =>
+      first[i] + second[j] + (steps.get(`${labels[i]} ${labels[j]}`) ?? 0);
+    const worst = Math.max(...labels.flatMap((_, i) => labels.map((_, j) => scoreOf(i, j))));
+    total += C * (worst - scoreOf(labels.indexOf(output[0]), labels.indexOf(output[1])));
+  }
+  return total;
+}
+
+describe.each([
+  ['more weights than are averaged', pairs(200, labelsOf(30), 60, 1e7)],
+  ['rows that move as they grow', pairs(150, labelsOf(70), 8, 300)],
+])('smo on %s', (_, examples) => {
+  test.each<TrainOptions>([{ maxPasses: 1 }, { maxPasses: 100 }])(
+    'saves what it certifies, with %o',
+    async (limit) => {
+      const model = await train(chain(), examples, { C: 0.1, ...limit });
+      expect(model.report.stop).toBe(limit.maxPasses === 1 ? 'max-passes' : 'converged');
+      expect(objectiveOf(model, examples, 0.1) / model.report.primal).toBeCloseTo(1, 4);
+    },
+  );
+});
+
+test('a step is exact, though its thousands of attributes each come twice', async () => {
+  const words = times(3000, (i) => `w${i}`);
+  const examples = [{ input: [[...words, ...words]], output: ['a'] }];
+  const options = { C: 1, maxPasses: 1, tolerance: 1e-6 };
+  const { report } = await train(chain({ labels: ['a', 'b'], bias: false }), examples, options);
+  // The margin of 1 is reached at w = d/‖d‖², and d is ±2 for each word and label.
+  const optimum = 1 / (2 * 8 * words.length);
+  expect(report.dual / optimum).toBeCloseTo(1, 3);
+});
+
+test('the average of the last iterates has a lower primal than the last', async () => {
+  const examples = pairs(1500, labelsOf(4), 3, 50);
+  const primalOf = async (options: TrainOptions) =>
+    (await train(chain(), examples, { C: 1, maxPasses: 3, ...options })).report.primal;
+  // A vanishing L1 term takes the same steps, and is not averaged.
+  expect(await primalOf({})).toBeLessThan(0.98 * (await primalOf({ l1: 1e-9 })));
+});
