@@ -22,6 +22,13 @@ const SITE_WORDS = 6;
 const UNMADE = -2;
 /** In training, made sites keep their rows until these number so many. The rest are made anew at each use. */
 const MOST_KEPT_ROWS = 100 << 20;
+/** An estimate may be far too high, so it never claims more elements than this. */
+const MOST_EXPECTED = 100 << 20;
+
+/** With an eighth to spare. */
+function expected(before: i32, now: i32, factor: f64): i32 {
+  return <i32>min<f64>(MOST_EXPECTED, before + 1.125 * factor * (now - before));
+}
 
 /** Makes the attributes of sites on demand, where they would be too many to store. They all have one value. */
 export abstract class SiteSource {
@@ -62,6 +69,9 @@ export class Store {
   private readonly ones: Floats = new Floats();
   private readonly joinedRows: Ints = new Ints();
   private readonly joinedValues: Floats = new Floats();
+  private markedRows: i32 = 0;
+  private markedValues: i32 = 0;
+  private markedDense: i32 = 0;
 
   constructor() {
     this.clear();
@@ -183,6 +193,19 @@ export class Store {
     memory.copy(values, this.allValues.at(site.firstValue), 4 * count);
     site.firstValue = this.allValues.length - count;
     return site;
+  }
+
+  markGrowth(): void {
+    this.markedRows = this.allRows.length;
+    this.markedValues = this.allValues.length;
+    this.markedDense = this.allDense.length;
+  }
+
+  /** Makes room at once for `factor` times the growth since `markGrowth`, so that no large block is outgrown. */
+  expectGrowth(factor: f64): void {
+    this.allRows.reserve(expected(this.markedRows, this.allRows.length, factor));
+    this.allValues.reserve(expected(this.markedValues, this.allValues.length, factor));
+    this.allDense.reserve(expected(this.markedDense, this.allDense.length, factor));
   }
 
   /** Adds a site for `source` to make from two numbers of its own. Until it is kept, `rowCount` is only a bound. */
