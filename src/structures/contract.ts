@@ -81,6 +81,8 @@ export interface Connectivity {
   readonly variables?: number;
   /** For sequences: the mean length of a run of one label. */
   readonly runLength?: number;
+  /** For matchings: 4p(1 − p), where p is the share of candidates that are true pairs. */
+  readonly balance?: number;
 }
 
 /** What the data needs of a solver, with the cause, and the example that is to blame if one is. */

@@ -32,6 +32,8 @@ export class MatchingCodec implements Codec {
   #replaced = 0;
   #costs: Record<string, number> | undefined;
   #hasGiant = false;
+  #pairCount = 0;
+  #requiredCount = 0;
 
   constructor(
     private readonly core: Core,
@@ -80,6 +82,8 @@ export class MatchingCodec implements Codec {
     if (clash !== undefined && !this.#isTraining)
       throw new InputError(`only a matching has a score, and ${clash} share an item`);
     if (!isRepeat && (clash !== undefined || hasSkipped)) this.#replaced++;
+    this.#pairCount += roles.length;
+    this.#requiredCount += required.length;
     this.#targets.push({ roles, ...componentsOf(candidates) });
   }
 
@@ -119,7 +123,8 @@ export class MatchingCodec implements Codec {
   }
 
   connectivity(): Connectivity {
-    return { isMonolithic: this.#hasGiant };
+    const share = this.#requiredCount / (this.#pairCount || 1);
+    return { isMonolithic: this.#hasGiant, balance: 4 * share * (1 - share) };
   }
 
   findings(): Findings {

@@ -68,9 +68,10 @@ export async function poseProblem(core: Core, question: Question, pacer: Pacer):
     areKept: widened !== undefined,
   });
   const { weights } = added;
-  // A run of one label teaches little more than one site does, so it too earns fewer bins.
-  const runLength = codec.connectivity?.().runLength || 1;
-  const scales = finishScales((settings.costs ? evennessOf(weights) : 1) / runLength);
+  // A run of one label teaches little more than one site does, and many wrong candidates little more than a few.
+  // So they too earn fewer bins.
+  const { runLength, balance = 1 } = codec.connectivity?.() ?? {};
+  const scales = finishScales(((settings.costs ? evennessOf(weights) : 1) * balance) / (runLength || 1));
   const closed = { ...codec.close(), ...scales, ...(hiddenStates > 1 && { hiddenStates }) };
   const schema = codec.fitText ? await codec.fitText(closed, weights, pacer) : closed;
   const knowledge = partial || hiddenStates > 1 ? [...(codec.knowledge?.() ?? [])] : undefined;

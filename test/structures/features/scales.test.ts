@@ -259,3 +259,38 @@ describe('strings', () => {
     ).toEqual(['café', 'thé']);
   });
 });
+
+test('numbers keep their rows in a table too large for one page of held numbers', async () => {
+  const names = Array.from({ length: 300 }, (_, column) => `c${column}`);
+  const random = draws(5);
+  const examples = Array.from({ length: 4000 }, (_, row) => {
+    const order = row % 3 === 0 ? [...names].reverse() : names;
+    const input = Object.fromEntries(order.map((name) => [name, random() - 0.5]));
+    return { input, output: input.c7 > 0 ? 'high' : 'low' };
+  });
+  const options = { scale: false, learner: 'm3n', C: 1, maxPasses: 2 } as const;
+  const model = await train(multiclass(), examples, options);
+  const squaredNorm = [...model.weights()].reduce((sum, { weight }) => sum + weight * weight, 0);
+  const slack = examples.reduce((sum, { input, output }) => {
+    const [best, second] = model.nBest(input, 2);
+    return sum + Math.max(0, 1 - (best.output === output ? 1 : -1) * (best.score - second.score));
+  }, 0);
+  expect(model.report.primal / (squaredNorm / 2 + slack)).toBeCloseTo(1, 3);
+});
+
+test('a matching with few true pairs among its candidates gets few bins', async () => {
+  const random = draws(3);
+  const binsWith = async (rivals) => {
+    const examples = Array.from({ length: 4000 / (rivals + 1) }, () => ({
+      input: {
+        pairs: Array.from({ length: rivals + 1 }, (_, j) => [0, j, { likeness: random() + Number(j === 0) }]),
+      },
+      output: [[0, 0]],
+    }));
+    const model = await train(matching(), examples);
+    const bins = examples.flatMap(({ input }) => model.attributes(input).map(({ attribute }) => attribute));
+    return new Set(bins.filter((name) => name.startsWith('likeness:'))).size;
+  };
+  expect(await binsWith(1)).toBeGreaterThan(20);
+  expect(await binsWith(39)).toBeLessThan(5);
+});
