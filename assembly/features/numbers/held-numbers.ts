@@ -109,7 +109,10 @@ export class HeldNumbers extends NumberSink {
   open(site: i32): SiteNumbers {
     const numbers = this.numbers;
     const pages = this.pages;
-    if (site == 0) pages[(this.pageRead = 0)].rewind();
+    if (site == 0) {
+      this.pageRead = 0;
+      pages[0].rewind();
+    }
     numbers.rows.length = numbers.values.length = numbers.dense.length = 0;
     // A site that was extended has several records.
     while (pages[this.pageRead].nextSite == site) {
