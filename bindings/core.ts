@@ -5,8 +5,6 @@ import { PacketWriter } from './packet';
 
 interface Exports extends Calls {
   readonly memory: WebAssembly.Memory;
-  readonly RESULT: WebAssembly.Global;
-  openPacket(wordCount: number): number;
 }
 
 const megabytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20).toLocaleString('en-US')} MB`;
@@ -66,7 +64,7 @@ export class Core {
     (example, addsLoss) => this.onSearch?.(example, addsLoss !== 0),
   );
   call: Calls = this.#exports;
-  readonly #resultIndex = (this.#exports.RESULT.value as number) >>> 2;
+  readonly #resultIndex = this.#exports.resultAddress() >>> 2;
   #words = new Int32Array(this.#exports.memory.buffer);
   #recording: Recording | undefined;
 

@@ -101,6 +101,12 @@ export class PacketWriter {
   }
 }
 
+/** Writes each array as it lies in memory. */
+export function writeArrays(packet: PacketWriter, ...arrays: readonly (Float64Array | Uint32Array)[]): void {
+  for (const { buffer, byteOffset, byteLength } of arrays)
+    packet.bytes(new Uint8Array(buffer, byteOffset, byteLength));
+}
+
 /** Reads a result that the core laid out as a packet. */
 export class PacketReader {
   readonly #view: DataView;

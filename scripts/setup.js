@@ -37,8 +37,8 @@ function runIfStale({ title, inputs, outputs, command }) {
 install('.');
 runIfStale({
   title: 'Compiling the core',
-  inputs: ['assembly', 'asconfig.json', 'asconfig.inline.js', 'package-lock.json'],
-  outputs: ['build/core.wasm'],
+  inputs: ['assembly', 'asconfig.json', 'asconfig.inline.js', 'scripts', 'package-lock.json'],
+  outputs: ['build/core.wasm', 'build/full-exports.ts'],
   command: 'npm run --silent build:core',
 });
 runIfStale({

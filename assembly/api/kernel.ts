@@ -8,11 +8,17 @@ import { examples, packet } from './state';
 export let kernel: Kernel | null = null;
 export let supportVectors: SupportVectors | null = null;
 
-/** `kind` follows `KERNELS` in bindings/exports.ts. `shape` is the degree or q, and a `gamma` of NaN is worked out. */
-export function setKernel(kind: i32, shape: f64, gamma: f64, offset: f64): void {
+export enum KernelKind {
+  Polynomial,
+  Rbf,
+  JensenTsallis,
+}
+
+/** `shape` is the degree or q, and a `gamma` of NaN is worked out. */
+export function setKernel(kind: KernelKind, shape: f64, gamma: f64, offset: f64): void {
   let chosen: Kernel;
-  if (kind == 0) chosen = new Polynomial(<i32>shape, <f32>offset);
-  else if (kind == 1) chosen = new Rbf();
+  if (kind == KernelKind.Polynomial) chosen = new Polynomial(<i32>shape, <f32>offset);
+  else if (kind == KernelKind.Rbf) chosen = new Rbf();
   else chosen = new JensenTsallis(<f32>shape);
   chosen.gamma = gamma;
   kernel = chosen;

@@ -9,8 +9,8 @@ import { SubStates } from '../train/latent/sub-states';
 import { answer, examples, figures, packet, structure, useStructure } from './state';
 import { linear, training } from './training';
 
-/** As `GUESSING` in bindings/latent-calls.ts. Each is a sweep over examples. */
-enum Step {
+/** Each is a sweep over examples. */
+export enum GuessStep {
   Start,
   Cluster,
   CountKnown,
@@ -22,7 +22,7 @@ let known!: PartlyKnown;
 let guesser!: Guesser;
 let shares!: LabelShares;
 let subStates!: SubStates;
-let step: Step = Step.Start;
+let step: GuessStep = GuessStep.Start;
 let temperature: f32 = 0;
 let position = 0;
 let impossible = -1;
@@ -44,7 +44,7 @@ export function startGuessing(perLabel: i32): void {
 }
 
 /** `atTemperature` is for the step `Guess`. */
-export function beginGuessing(chosen: Step, atTemperature: f32): void {
+export function beginGuessing(chosen: GuessStep, atTemperature: f32): void {
   const problem = training.solver.problem;
   step = chosen;
   temperature = atTemperature;
@@ -52,12 +52,12 @@ export function beginGuessing(chosen: Step, atTemperature: f32): void {
   for (let i = 0; i < problem.examples.length; i++) {
     const example = problem.examples[i];
     const isUnlabelled = known.knowledge[example] == Knowledge.None;
-    if (step == Step.CountKnown || step == Step.CountGuesses) {
-      if (isUnlabelled == (step == Step.CountGuesses)) queue.push(example);
-    } else if (step == Step.Start || problem.cost(example) > 0) queue.push(example);
+    if (step == GuessStep.CountKnown || step == GuessStep.CountGuesses) {
+      if (isUnlabelled == (step == GuessStep.CountGuesses)) queue.push(example);
+    } else if (step == GuessStep.Start || problem.cost(example) > 0) queue.push(example);
   }
-  if (step == Step.CountKnown) shares.restart();
-  if (step == Step.Cluster) {
+  if (step == GuessStep.CountKnown) shares.restart();
+  if (step == GuessStep.Cluster) {
     problem.random.shuffle(queue);
     subStates.age();
   }
@@ -68,9 +68,9 @@ export function beginGuessing(chosen: Step, atTemperature: f32): void {
 export function resumeGuessing(deadline: f64): bool {
   while (position < queue.length) {
     const example = queue[position++];
-    if (step == Step.Guess) guesser.guess(example, temperature);
-    else if (step == Step.Cluster) guesser.cluster(example, subStates);
-    else if (step != Step.Start) guesser.countLabels(example, shares);
+    if (step == GuessStep.Guess) guesser.guess(example, temperature);
+    else if (step == GuessStep.Cluster) guesser.cluster(example, subStates);
+    else if (step != GuessStep.Start) guesser.countLabels(example, shares);
     else if (!guesser.start(example) && impossible < 0) impossible = example;
     if (((position & 15) == 0 || examples.partCount(example) > 10_000) && now() > deadline) return false;
   }

@@ -15,7 +15,11 @@ export const figures = new Doubles();
 export let structure!: Structure;
 
 /** The address and byte length of the last result. */
-export const RESULT: usize = memory.data(8);
+const RESULT: usize = memory.data(8);
+
+export function resultAddress(): usize {
+  return RESULT;
+}
 
 export function setResult(data: usize, bytes: i32): void {
   store<usize>(RESULT, data);

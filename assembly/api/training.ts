@@ -43,8 +43,18 @@ import { custom } from './custom';
 import { kernel } from './kernel';
 import { answer, examples, figures, packet, structure } from './state';
 
-/** As `PRIORS` in bindings/exports.ts. */
-enum PriorKind {
+export enum SolverKind {
+  Smo,
+  FrankWolfe,
+  CuttingPlane,
+  Subgradient,
+  Eg,
+  Lbfgs,
+  Perceptron,
+  MinMax,
+}
+
+export enum PriorKind {
   Gaussian,
   ElasticNet,
   ProximalL1,
@@ -79,7 +89,7 @@ function newSmo(problem: Problem): Solver {
   return new Smo(problem, inferencePeriod, isAveraged ? new TailAverage(linear) : null);
 }
 
-/** In the order of `SOLVERS` in bindings/exports.ts. */
+/** In the order of `SolverKind`. */
 const SOLVERS: ((problem: Problem) => Solver)[] = [
   newSmo,
   (problem: Problem): Solver => {

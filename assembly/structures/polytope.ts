@@ -3,7 +3,7 @@ import { Floats, Ints } from '../numeric/vector';
 
 /** The most entries that the polytopes of one problem may have together. */
 export const MAX_ENTRIES = 50_000_000;
-/** As in src/train/problem/set-up.ts. The reasons of structures are not negative. */
+/** The reasons of structures are not negative. */
 export const TOO_MANY_ENTRIES = -1;
 
 /**

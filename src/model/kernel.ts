@@ -1,6 +1,6 @@
 import type { Core } from '../../bindings/core';
 import { optionError } from '../../bindings/errors';
-import { KERNELS } from '../../bindings/exports';
+import { KernelKind } from '../../bindings/exports';
 import { checkOptions, type OptionSpecs, resolveKind } from '../base/option-specs';
 
 /** Compares the features of two nodes. The bias and the transitions stay linear. */
@@ -18,7 +18,11 @@ export type Kernel =
   | { readonly kind: 'jensen-tsallis'; readonly q?: number };
 
 export const kernelSpecs: OptionSpecs = {
-  kind: { type: 'choice', choices: KERNELS, help: 'kernel on the features of nodes (by default none)' },
+  kind: {
+    type: 'choice',
+    choices: Object.keys(KernelKind),
+    help: 'kernel on the features of nodes (by default none)',
+  },
   degree: { type: 'integer', min: 1, max: 16, help: 'degree of the polynomial kernel' },
   gamma: {
     type: 'number',
@@ -51,5 +55,5 @@ export function setKernel(core: Core, kernel: Kernel): void {
     gamma?: number;
     offset?: number;
   };
-  core.call.setKernel(KERNELS.indexOf(kernel.kind), degree ?? q ?? 0, gamma ?? Number.NaN, offset ?? 0);
+  core.call.setKernel(KernelKind[kernel.kind], degree ?? q ?? 0, gamma ?? Number.NaN, offset ?? 0);
 }

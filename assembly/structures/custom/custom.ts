@@ -11,7 +11,6 @@ import { Doubles, Floats, Ints } from '../../numeric/vector';
 import { Prior } from '../../train/priors/prior';
 import { Structure } from '../structure';
 
-/** As in src/structures/custom/codec.ts. */
 const WORSE_THAN_TRUTH = 0;
 /** The host's search may add scores in f32. This share of their sizes is put down to rounding. */
 const ROUNDING = 1e-5;

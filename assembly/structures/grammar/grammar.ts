@@ -16,8 +16,7 @@ import { Polytope } from '../polytope';
 import { Structure } from '../structure';
 import { RULE_TABLE, SPAN_TABLE, WORD_TABLE } from './grammar-sites';
 
-/** As in src/structures/grammar/codec.ts. */
-enum Refusal {
+export enum Refusal {
   NoDerivation,
   LargePolytope,
 }

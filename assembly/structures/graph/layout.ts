@@ -5,7 +5,7 @@ import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
 import { Edges } from './edges';
 
-/** What the states of an edge's site stand for. As `pairingOf` in src/structures/graph/codec.ts. */
+/** What the states of an edge's site stand for. */
 export enum Pairing {
   /** A line for each label of the first end. */
   Ordered,

@@ -6,7 +6,6 @@ import { Floats, Ints } from '../../numeric/vector';
 import { Components } from './components';
 import { Refusal } from './refusal';
 
-/** As `INFERENCE` in src/structures/graph/types.ts. */
 export enum Method {
   Auto,
   Forest,
@@ -18,7 +17,7 @@ export enum Method {
   LoopyBp,
 }
 
-/** What a junction tree is for, which decides how large a one pays. As `PURPOSES` in src/structures/graph/codec.ts. */
+/** What a junction tree is for, which decides how large a one pays. */
 export enum Purpose {
   /** Predictions and marginals, where the other methods are only approximate. */
   Answers,

@@ -15,8 +15,8 @@ import { Slacks } from './slacks';
 
 export enum EdgeMode {
   Fixed,
-  NonNegative,
-  Absolute,
+  Nonneg,
+  Abs,
 }
 
 /** Small problems take about 20; real images with several negatives, 50 to 80. */
@@ -62,14 +62,13 @@ export class InteriorPoint {
     memory.copy(this.q.at(nodes.stride), packet.take(2 * this.betaCount), 8 * this.betaCount);
     newton.p.zeros(size);
     newton.dp.zeros(size);
-    const signCount = mode == EdgeMode.NonNegative ? edges.columns : 0;
+    const signCount = mode == EdgeMode.Nonneg ? edges.columns : 0;
     this.signs.reset(signCount, 1);
     for (let j = 0; j < signCount; j++) {
       this.signs.s[j] = 1;
       newton.p[nodes.stride + j] = 1;
     }
-    for (let t = 0; t < termCount; t++)
-      this.terms[t].read(packet, newton.p, signCount, mode == EdgeMode.Absolute);
+    for (let t = 0; t < termCount; t++) this.terms[t].read(packet, newton.p, signCount, mode == EdgeMode.Abs);
     this.beginMove(0);
   }
 

@@ -8,8 +8,8 @@ import { Doubles, Ints } from '../../numeric/vector';
 import { Polytope } from '../polytope';
 import { Structure } from '../structure';
 
-/** What the true output says of a pair. As `Role` in src/structures/matching/pairs.ts. */
-enum Role {
+/** What the true output says of a pair. */
+export enum Role {
   Wrong,
   Optional,
   Required,

@@ -5,7 +5,6 @@ import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
 import { Structure } from '../structure';
 
-/** As in src/structures/multilabel/codec.ts. */
 export const LABEL_TABLE = 0;
 export const PAIR_TABLE = 1;
 const ABSENCE_TABLE = 2;

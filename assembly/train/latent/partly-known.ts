@@ -6,7 +6,6 @@ import { Floats, Ints } from '../../numeric/vector';
 import { Polytope } from '../../structures/polytope';
 import { Structure } from '../../structures/structure';
 
-/** As `KNOWLEDGE` in src/structures/shared/labels/knowledge.ts. */
 export enum Knowledge {
   Complete,
   /** The output obeys constraints. */

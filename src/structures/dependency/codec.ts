@@ -1,5 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
+import { DEPENDENT_SITES, WORD_SITES } from '../../../bindings/exports';
 import { describe } from '../../base/values';
 import { textFormOf } from '../../text/text-form';
 import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../contract';
@@ -22,9 +23,6 @@ import { Relations } from './relations';
 import type { FeatureSet } from './templates';
 import type { ArcContribution, Dependencies, DependencyMarginals } from './types';
 import { WordEncoder } from './words';
-
-/** As in assembly/structures/dependency/labelled-arcs.ts. */
-const [DEPENDENT_SITES, WORD_SITES] = [3, 5];
 
 const listChoices = (choices: Choices): number[] => [
   choices.length,

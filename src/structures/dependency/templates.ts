@@ -2,14 +2,14 @@
 // from the head (h), the dependent (d) or a third word (x). It always sees the direction, and the distance if it
 // lists `distance`. A model saves its templates, so what the names here mean can never change.
 
+import { ArcGroup } from '../../../bindings/exports';
 import type { PacketWriter } from '../../../bindings/packet';
 import { isRecord } from '../../base/values';
 import { applyField } from '../../text/templates';
 import type { TextForm } from '../../text/text-form';
 
-/** In the order of `Group` in assembly/structures/dependency/arc-templates.ts. */
-export const GROUPS = ['dependent', 'head', 'arc', 'between', 'sibling', 'grandparent'] as const;
-export type Group = (typeof GROUPS)[number];
+export type Group = keyof typeof ArcGroup;
+export const GROUPS = Object.keys(ArcGroup) as Group[];
 
 export interface FeatureSet {
   /** The fields that atoms may name. `between` runs over the distinct values of the first. */

@@ -1,5 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError } from '../../../bindings/errors';
+import { GrammarRefusal } from '../../../bindings/exports';
 import { describe, isRecord } from '../../base/values';
 import { textFormOf } from '../../text/text-form';
 import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../contract';
@@ -25,14 +26,12 @@ import { checkWordTemplates, SPAN_TEMPLATES, wordTemplates, writeSpanFields } fr
 import { Treebank } from './treebank';
 import type { BracketContribution, BracketProbability, Tree } from './types';
 
-/** As in assembly/structures/grammar/grammar.ts. */
-const NO_DERIVATION = 0;
 const FALLBACK = -1;
 /** `marginals` leaves out brackets that are less likely than this. */
 const LEAST_PROBABILITY = 1e-6;
 
 function refuse(reason: number, example: number, figure: number): never {
-  if (reason === NO_DERIVATION)
+  if (reason === GrammarRefusal['no-derivation'])
     throw new InputError('the grammar cannot derive this sentence, so its trees have no probabilities');
   throw new LimitError(
     `the compact QP takes up to ${figure} uses of rules over the spans of a sentence, and example ${example} ` +

@@ -1,11 +1,10 @@
+import { RULE_TABLE, SPAN_TABLE, WORD_TABLE } from '../../../bindings/exports';
 import type { Inspector } from '../contract';
 import { type Item, NONE, spanIndex } from './chart-rules';
 import { isStack, showProduction, WORD } from './productions';
 import type { Symbols } from './symbols';
 import type { BracketContribution } from './types';
 
-/** As in assembly/structures/grammar/grammar-sites.ts. */
-export const [WORD_TABLE, RULE_TABLE, SPAN_TABLE] = [0, 1, 2];
 /** The lines of a word's site. */
 export const WORD_ROLES = ['start', 'end', 'split'] as const;
 

@@ -1,5 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, optionError } from '../../../bindings/errors';
+import { GraphMethod, Pairing, Purpose } from '../../../bindings/exports';
 import type {
   Codec,
   Connectivity,
@@ -28,16 +29,19 @@ import { GraphEncoder } from './encoder';
 import { explainGraph } from './explain';
 import { areIndices, decodeMarginals, decodeOutput, readOutput } from './outputs';
 import { refusalError, tooWide } from './refusals';
-import { INFERENCE } from './types';
 
-/** As `Purpose` in assembly/structures/graph/planner.ts. */
-const PURPOSES: Readonly<Record<Inference, number>> = { marginals: 0, argmax: 1, pieces: 1, polytope: 2 };
+const PURPOSES: Readonly<Record<Inference, number>> = {
+  marginals: Purpose.answers,
+  argmax: Purpose.violations,
+  pieces: Purpose.violations,
+  polytope: Purpose.polytope,
+};
 
 /** Each edge costs time in the square of this. */
 const MAX_LABELS = 1000;
 
-/** As `Pairing` in assembly/structures/graph/layout.ts. */
-const pairingOf = ({ associative, directed }: Options): number => (associative ? 2 : Number(!directed));
+const pairingOf = ({ associative, directed }: Options): number =>
+  associative ? Pairing.equal : Pairing[directed ? 'ordered' : 'unordered'];
 
 export function checkInference({ inference, associative }: Options): void {
   if (associative || (inference !== 'min-cut' && inference !== 'alpha-expansion')) return;
@@ -103,7 +107,11 @@ export class GraphCodec implements Codec {
         `inference: 'min-cut' takes two labels, and there are ${length}; use 'auto' or 'alpha-expansion'`,
       );
     }
-    this.core.call.setGraph(length, pairingOf(options), INFERENCE.indexOf(options.inference as 'auto'));
+    this.core.call.setGraph(
+      length,
+      pairingOf(options),
+      GraphMethod[options.inference as keyof typeof GraphMethod],
+    );
   }
 
   mistakeCosts(costs: Options): number[] {

@@ -1,3 +1,4 @@
+import { GraphMethod } from '../../../bindings/exports';
 import { checkOptions } from '../../base/option-specs';
 import { deepFreeze } from '../../base/values';
 import type { Definition, Options, Schema, TableShape } from '../contract';
@@ -8,7 +9,7 @@ import type { Structure } from '../types';
 import { checkInference, GraphCodec } from './codec';
 import { edgeDenseOf } from './encoder';
 import { graphEvaluator } from './outputs';
-import { type Graph, type GraphOptions, INFERENCE } from './types';
+import type { Graph, GraphOptions } from './types';
 
 function tables({ bias, directed, associative }: Options, schema: Schema): TableShape[] {
   const { labels, dense } = schema;
@@ -26,7 +27,7 @@ export const graphDefinition: Definition = {
     labels: labelsOption,
     inference: {
       type: 'choice',
-      choices: INFERENCE,
+      choices: Object.keys(GraphMethod),
       default: 'auto',
       isFree: true,
       help: 'how a graph is labelled',

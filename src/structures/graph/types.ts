@@ -1,24 +1,20 @@
 import type { Attribute, Choice, Evaluation, Matrix, OrIndex, Queries, Task } from '../types';
 import type { GraphInput } from './input';
 
-/** In the order of `Method` in assembly/structures/graph/planner.ts. */
-export const INFERENCE = [
-  'auto',
-  'forest',
-  'junction-tree',
-  'min-cut',
-  'lp',
-  'branch-and-bound',
-  'alpha-expansion',
-  'loopy-bp',
-] as const;
-
 /** The options of `graph`. */
 export interface GraphOptions<Label extends string = string> {
   /** The labels, in order. The default is those of the training data, sorted. */
   readonly labels?: readonly Label[];
   /** The default, `'auto'`, takes an exact method for each graph that is narrow enough, and else the LP relaxation. */
-  readonly inference?: (typeof INFERENCE)[number];
+  readonly inference?:
+    | 'auto'
+    | 'forest'
+    | 'junction-tree'
+    | 'min-cut'
+    | 'lp'
+    | 'branch-and-bound'
+    | 'alpha-expansion'
+    | 'loopy-bp';
   /** Whether `[u, v]` differs from `[v, u]`. The default is false. */
   readonly directed?: boolean;
   /** Edges only reward equal labels, by weights of 0 or more. The default is false. */

@@ -2,7 +2,7 @@
 
 import { LimitError } from '../../../bindings/errors';
 import { withCore } from '../../../bindings/idle-core';
-import { writeArrays } from '../../../bindings/laplacian-calls';
+import { writeArrays } from '../../../bindings/packet';
 
 const MAX_NODES = 1 << 23;
 const MAX_EDGES = 1 << 24;

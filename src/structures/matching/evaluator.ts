@@ -1,6 +1,7 @@
+import { Role } from '../../../bindings/exports';
 import type { Evaluator } from '../contract';
 import { share } from '../shared/labels/measures';
-import { checkTruth, type ItemId, type Pair, Role, roleOf } from './pairs';
+import { checkTruth, type ItemId, type Pair, roleOf } from './pairs';
 import type { MatchingEvaluation } from './types';
 
 export const LABEL = 'match';

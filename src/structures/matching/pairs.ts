@@ -1,6 +1,7 @@
 // Reads the lists of pairs that users give.
 
 import { InputError } from '../../../bindings/errors';
+import { Role } from '../../../bindings/exports';
 import { count, describe } from '../../base/values';
 
 /** Names an item within its side. `1` and `'1'` are different items. */
@@ -8,9 +9,6 @@ export type ItemId = string | number;
 
 /** A checked pair. What follows its ids depends on the list. */
 export type Pair = readonly [left: ItemId, right: ItemId, rest?: unknown];
-
-/** What the true output says of a pair. As `Role` in assembly/structures/matching/matching.ts. */
-export const Role = { wrong: 0, optional: 1, required: 2 } as const;
 
 export const showPair = ([left, right]: Pair): string => `[${describe(left)}, ${describe(right)}]`;
 

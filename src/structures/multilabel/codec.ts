@@ -1,5 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError, optionError } from '../../../bindings/errors';
+import { LABEL_TABLE, PAIR_TABLE } from '../../../bindings/exports';
 import type {
   Codec,
   Findings,
@@ -22,10 +23,6 @@ import { SetCosts } from './costs';
 import { type Edge, type EdgeKind, edgesOf, MAX_LABELS } from './edges';
 import { checkLabelSet, encodeConstraints, encodeKnown, encodeLimits } from './sets';
 import type { MultilabelContribution } from './types';
-
-/** As in assembly/structures/multilabel/label-sets.ts. Each table's site has its number. */
-const LABEL_TABLE = 0;
-const PAIR_TABLE = 1;
 
 /** The junction tree of all pairs doubles with each label. The compact QP holds one for every example, so it takes fewer. */
 const MAX_EXACT_LABELS = 16;

@@ -1,14 +1,14 @@
 // Takes the solver in the core through its stages, for `Passes`.
 
 import type { Core } from '../../../bindings/core';
-import { STAGES } from '../../../bindings/exports';
+import { Stage as Stages } from '../../../bindings/exports';
 import type { Pacer } from '../../base/pacer';
 import type { Codec, Findings } from '../../structures/contract';
 
 /** How many turns of the pacer a stage counts for, however short it was. */
 const STAGE_TURNS = 64;
 
-export type Stage = (typeof STAGES)[number];
+export type Stage = keyof typeof Stages;
 
 export interface Certificate {
   readonly primal: number;
@@ -32,7 +32,7 @@ export class Engine {
 
   async stage(stage: Stage): Promise<void> {
     const { problem, pacer } = this;
-    problem.core.call.beginStage(STAGES.indexOf(stage));
+    problem.core.call.beginStage(Stages[stage]);
     while (!problem.core.call.resumeStage(pacer.deadline)) await this.whenInterrupted(stage);
     if (pacer.isDue(STAGE_TURNS)) await pacer.pause();
   }

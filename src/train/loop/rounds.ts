@@ -2,7 +2,7 @@
 
 import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
-import { GUESSING } from '../../../bindings/latent-calls';
+import { GuessStep } from '../../../bindings/exports';
 import type { Pacer } from '../../base/pacer';
 import type { Report } from '../../model/types';
 import type { Settings } from '../options/settings';
@@ -75,12 +75,9 @@ export class Rounds {
     }
   }
 
-  async #sweep(
-    step: (typeof GUESSING)[number],
-    temperature = 0,
-  ): Promise<{ changes: number; offset: number }> {
+  async #sweep(step: keyof typeof GuessStep, temperature = 0): Promise<{ changes: number; offset: number }> {
     const { core, pacer } = this;
-    core.call.beginGuessing(GUESSING.indexOf(step), temperature);
+    core.call.beginGuessing(GuessStep[step], temperature);
     while (!core.call.resumeGuessing(pacer.deadline)) await pacer.pause();
     core.call.guessingFigures();
     const [example, changes, offset] = core.doubles();

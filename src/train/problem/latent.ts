@@ -2,9 +2,10 @@
 
 import type { Core } from '../../../bindings/core';
 import { InputError, optionError } from '../../../bindings/errors';
+import { Knowledge } from '../../../bindings/exports';
 import type { ModelFile } from '../../model/file/container';
 import { type CheckedStructure, definitions, requireAbility } from '../../structures/kinds';
-import { KNOWLEDGE, type Known, NOTHING_LABELLED } from '../../structures/shared/labels/knowledge';
+import { type Known, NOTHING_LABELLED } from '../../structures/shared/labels/knowledge';
 import type { Settings } from '../options/settings';
 
 /** Below it, scores over the temperature lose the digits that the objective needs. */
@@ -58,7 +59,7 @@ export function sendKnowledge(
   let length = 0;
   for (const { kind, words, knownCount, unknownCount } of knowledge) {
     const weight = weights[constraints.length];
-    heads.push(KNOWLEDGE.indexOf(kind), length);
+    heads.push(Knowledge[kind], length);
     constraints.push(words);
     length += words.length;
     census[kind === 'none' ? 'unlabelled' : 'labelled'] += weight * (knownCount + unknownCount);

@@ -2,7 +2,7 @@
 
 import type { Core } from '../../../bindings/core';
 import { LimitError } from '../../../bindings/errors';
-import { PRIORS, SOLVERS } from '../../../bindings/exports';
+import { PriorKind, SolverKind, TOO_MANY_ENTRIES } from '../../../bindings/exports';
 import type { ModelFile } from '../../model/file/container';
 import { shapesOf } from '../../model/file/header';
 import { setKernel } from '../../model/kernel';
@@ -11,15 +11,13 @@ import { inferenceOf, specOf } from '../options/solvers';
 
 /** τ of assembly/train/solvers/one-site/sparsemax.ts. */
 export const SPARSEMAX_SMOOTHING = 1;
-/** As in assembly/structures/polytope.ts. */
-const TOO_MANY_ENTRIES = -1;
 
 function priorOf({
   solver,
   l1 = 0,
   l2 = 1,
   prior,
-}: Settings): [kind: (typeof PRIORS)[number], sparsity: number, precision: number] {
+}: Settings): [kind: keyof typeof PriorKind, sparsity: number, precision: number] {
   if (prior?.kind === 'gaussian') return ['gaussian', 0, 1 / prior.variance];
   if (prior?.kind === 'laplace')
     return [prior.method === 'exact' ? 'laplace' : 'variational-laplace', prior.lambda, 1];
@@ -46,7 +44,7 @@ function limitPolytopes(core: Core): void {
 /** Call once the examples are closed. The weights of `base` become the mean. */
 function setUpPrior(core: Core, settings: Settings, base: ModelFile | undefined): void {
   const [kind, sparsity, precision] = priorOf(settings);
-  core.call.setPrior(PRIORS.indexOf(kind), sparsity, precision);
+  core.call.setPrior(PriorKind[kind], sparsity, precision);
   for (const [table, { labels, previous }] of base ? shapesOf(base.header).entries() : []) {
     const section = (base as ModelFile).sections[table];
     core.packet.bytes(section);
@@ -59,7 +57,7 @@ function startSolver(core: Core, settings: Settings): void {
   if (kernel !== undefined) setKernel(core, kernel);
   if (inferenceOf(settings) === 'polytope') limitPolytopes(core);
   const smoothing = learner === 'sparsemax' ? SPARSEMAX_SMOOTHING : 0;
-  core.call.startTraining(SOLVERS.indexOf(solver), learner === 'crf', C, seed, tolerance, smoothing);
+  core.call.startTraining(SolverKind[solver], learner === 'crf', C, seed, tolerance, smoothing);
 }
 
 /** Call once the problem is posed. */

@@ -1,5 +1,6 @@
 // The structures that take or leave each of many candidates.
-import { checkTruth, type Pair as Link, Role, roleOf } from '../../../structures/matching/pairs';
+import { Role } from '../../../../bindings/exports';
+import { checkTruth, type Pair as Link, roleOf } from '../../../structures/matching/pairs';
 import { readListed } from '../../../structures/multilabel/sets';
 import { showWhole } from '../../terminal/figures';
 import { listed, showFeatures } from './excerpts';

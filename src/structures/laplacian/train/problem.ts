@@ -1,6 +1,6 @@
 // The plain data of training. All of it survives `structuredClone`.
 
-import type { EDGE_MODES } from '../../../../bindings/laplacian-calls';
+import type { EdgeMode as Modes } from '../../../../bindings/exports';
 import { distance } from '../denoise';
 
 /** One example, standardised, without the nodes that have no true value. */
@@ -41,7 +41,7 @@ export interface Term {
 }
 
 /** `'abs'` is the program as published, whose β is always 0. Only tests use it. */
-export type EdgeMode = (typeof EDGE_MODES)[number];
+export type EdgeMode = keyof typeof Modes;
 
 /** What assembly/structures/laplacian/interior-point.ts solves, over p: θ, followed by β unless the mode is fixed. */
 export interface Program {

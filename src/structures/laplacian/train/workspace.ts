@@ -1,5 +1,6 @@
 import { Core } from '../../../../bindings/core';
-import { EDGE_MODES, writeArrays } from '../../../../bindings/laplacian-calls';
+import { EdgeMode } from '../../../../bindings/exports';
+import { writeArrays } from '../../../../bindings/packet';
 import type { Pacer } from '../../../base/pacer';
 import { ACCURACY, type Image, type Parameters, type Program } from './problem';
 
@@ -83,7 +84,7 @@ export class Workspace {
         if (mode === 'nonneg') writeArrays(core.packet, roughness);
       }
     }
-    core.send().beginProgram(terms.length, EDGE_MODES.indexOf(mode), rho, largestCost, tolerance);
+    core.send().beginProgram(terms.length, EdgeMode[mode], rho, largestCost, tolerance);
     await this.#finish(core.call.resumeProgram);
     const result = core.doubles();
     const [objective, bound, iterations] = result;

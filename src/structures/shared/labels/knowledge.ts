@@ -1,9 +1,7 @@
 // What the training outputs say, where they need not say everything.
 
+import type { Knowledge } from '../../../../bindings/exports';
 import { encodeChoices } from './constraints';
-
-/** In the order of `Knowledge` in assembly/train/latent/partly-known.ts. */
-export const KNOWLEDGE = ['complete', 'constrained', 'ruled', 'none'] as const;
 
 /** What a codec gets for the output of an example that has none. */
 export const UNLABELLED = Symbol('unlabelled');
@@ -19,7 +17,7 @@ export function saysNothing(output: unknown): boolean {
 }
 
 export interface Known {
-  readonly kind: (typeof KNOWLEDGE)[number];
+  readonly kind: keyof typeof Knowledge;
   /** The constraints, for the core's `constrain`. */
   readonly words: readonly number[];
   /** How many nodes it says something of, and how many of the rest there are. */
