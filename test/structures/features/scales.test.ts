@@ -95,6 +95,15 @@ test('bins let a linear model find a band', async () => {
   expect(accuracyOf(await train(multiclass(), banded(training)), banded(heldOut))).toBeGreaterThan(0.9);
 });
 
+test('a short table of columns with long tails is learned', async () => {
+  const random = draws(11);
+  const rows = Array.from({ length: 650 }, () => {
+    const [a, b] = [random(), random()];
+    return { input: { a: 1e7 ** a, b: -(1e7 ** b) }, output: a + b > 0.8 ? 'large' : 'small' };
+  });
+  expect(accuracyOf(await train(multiclass(), rows.slice(0, 150)), rows.slice(150))).toBeGreaterThan(0.85);
+});
+
 test('a code for "unknown" does not flatten a column that is too short for bins', async () => {
   const slipped = changed(training.slice(0, 60), (input, i) =>
     i === 7 ? { ...input, area: 99_999_999 } : input,

@@ -13,6 +13,8 @@ const MOST_RANGE = 6;
 const ROUNDING = 1e-14;
 /** Keeps rounding from deciding between two values that are equally near the mean. */
 const TIE = 1e-6;
+/** A column is skewed if three quarters of its values lie within so many units of its scale from one end. */
+const CROWDED = 0.45;
 
 export interface Sample {
   readonly sorted: Float64Array;
@@ -72,8 +74,20 @@ const nearestTo = (target: number, values: Float64Array): number =>
     0,
   );
 
-/** `leastBin` is in values of the sample. */
-export function fitColumn(sample: Sample, binCount: number, leastBin: number): Omit<Column, 'key'> {
+/** Whether a long tail on one side, as of incomes, leaves most values too close to tell apart once they are scaled. */
+function isSkewed(sorted: Float64Array, low: number, high: number, scale: number): boolean {
+  const quarter = sorted.length >> 2;
+  const [lower, upper] = [sorted[quarter], sorted[sorted.length - 1 - quarter]];
+  return lower < upper && Math.min(upper - low, high - lower) < CROWDED * scale;
+}
+
+export interface Binning {
+  readonly count: number;
+  /** In values of the sample. */
+  readonly leastSize: number;
+}
+
+export function fitColumn(sample: Sample, binningOf: (isSkewed: boolean) => Binning): Omit<Column, 'key'> {
   const { sorted, least, most } = sample;
   if (most - least <= Math.max(1e-200, ROUNDING * Math.abs(most))) return { centre: least, scale: 1 };
   const runs = runsOf(sorted);
@@ -88,7 +102,8 @@ export function fitColumn(sample: Sample, binCount: number, leastBin: number): O
   // The centre is a value of the column, so that x − centre is exact. One that is mostly 0 stays sparse.
   const isSparse = runs.some(([, count]) => 2 * count > sorted.length);
   const centre = isSparse ? median : sorted[nearestTo(mean + TIE * scale, offsets)];
-  const edges = binCount > 2 ? edgesOf(runs, sorted.length, binCount, leastBin) : [];
+  const { count, leastSize } = binningOf(isSkewed(sorted, low, high, scale));
+  const edges = count > 2 ? edgesOf(runs, sorted.length, count, leastSize) : [];
   return {
     centre,
     scale,

@@ -2,7 +2,7 @@
 
 import { componentOf, type DenseField } from '../../../structures/shared/features/dense';
 import type { Column } from '../../../structures/shared/features/scales';
-import { fitColumn } from './column';
+import { type Binning, fitColumn } from './column';
 import type { HeldNumbers, Summary } from './held-numbers';
 
 /** The samples of all columns hold about so many values, within these bounds for each. */
@@ -19,8 +19,10 @@ const WIDEST_BINNED_VECTOR = 32;
 const MOST_BINS = 32;
 const LEAST_BINNED_SITES = 200;
 /** Sites for each bin of all the columns together, and the least in any one bin. */
-const SITES_PER_WEIGHT = 10;
+const SITES_PER_WEIGHT = 20;
 const LEAST_BIN = 25;
+/** A skewed column says little without bins, so it gets a few even in a short table. */
+const SKEWED = { bins: 6, leastBin: 15 };
 
 export interface Setting {
   readonly dense: readonly DenseField[];
@@ -62,20 +64,24 @@ function centreColumns(
     summaries.map(({ row }) => row),
     Math.max(SAMPLE_SIZES.least, Math.min(SAMPLE_SIZES.most, size)),
   );
-  const takesBins = ({ key, count }: Summary): boolean =>
-    binShare > 0 && count >= LEAST_BINNED_SITES && (vectorOf(key, dense)?.width ?? 0) <= WIDEST_BINNED_VECTOR;
+  const mayHaveBins = ({ key }: Summary): boolean =>
+    (vectorOf(key, dense)?.width ?? 0) <= WIDEST_BINNED_VECTOR;
+  const takesBins = (column: Summary): boolean => column.count >= LEAST_BINNED_SITES && mayHaveBins(column);
   const binnedCount = summaries.filter(takesBins).length;
   return summaries.map((column, index) => {
     const { key, count, least, most } = column;
     const sorted = samples[index];
-    const binCount = takesBins(column) ? Math.min(MOST_BINS, count / binnedCount / SITES_PER_WEIGHT) : 0;
+    const usual = takesBins(column) ? Math.min(MOST_BINS, count / binnedCount / SITES_PER_WEIGHT) : 0;
+    const binningOf = (isSkewed: boolean): Binning => {
+      const few = isSkewed && mayHaveBins(column) ? Math.min(SKEWED.bins, count / SKEWED.leastBin) : 0;
+      return {
+        count: Math.floor(Math.max(usual, few) * binShare),
+        leastSize: ((few > usual ? SKEWED.leastBin : LEAST_BIN) * sorted.length) / count,
+      };
+    };
     return {
       key,
-      ...fitColumn(
-        { sorted, least, most },
-        Math.floor(binCount * binShare),
-        (LEAST_BIN * sorted.length) / count,
-      ),
+      ...fitColumn({ sorted, least, most }, binningOf),
       ...(typeof key === 'string' && isRare(column, held) && { optional: true }),
       ...(count < held.siteCount && { flagged: true }),
     };
