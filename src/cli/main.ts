@@ -10,15 +10,15 @@ import { addInspect, inspectOptions } from './commands/inspect';
 import { addPredict, predictOptions } from './commands/predict';
 import { addTrain } from './commands/train';
 import { addWorker } from './commands/worker';
-import { formatOptions } from './files/data-files';
+import { formatOptions } from './data/examples';
 import { checkStandardOutput } from './files/output-files';
 import { STANDARD_INPUT } from './files/read-files';
 import { nameFlag } from './flags/option-flags';
-import { structureOptions } from './flags/structure-flags';
-import { allTrainingOptions } from './flags/training-flags';
 import { EXIT } from './terminal/failure';
 import { hidePasswords } from './terminal/passwords';
 import { print, tell, watchStreams } from './terminal/terminal';
+import { structureOptions } from './training/structure-flags';
+import { allTrainingOptions } from './training/training-options';
 
 const EXAMPLES = `
 Examples:

@@ -3,10 +3,10 @@ import { columns } from './columns/index';
 import { conllu } from './conllu/index';
 import { crfsuite } from './crfsuite/index';
 import { csv } from './csv';
+import type { Format } from './format';
 import { jsonl } from './jsonl/index';
 import { libsvm } from './libsvm/index';
 import { penn } from './penn/index';
-import type { Format } from './shared/types';
 
 export const formats: readonly Format[] = [columns, jsonl, conllu, crfsuite, csv, libsvm, arff, penn];
 

@@ -1,8 +1,8 @@
 import { InputError, LimitError } from '../../bindings/errors';
+import { parseDecimal } from '../base/decimals';
+import { Lines } from '../base/lines';
+import { refuseOptions } from '../base/no-options';
 import { count, describe } from '../base/values';
-import { Lines } from '../formats/shared/lines';
-import { refuseOptions } from '../formats/shared/no-options';
-import { parseDecimal } from '../formats/shared/numbers';
 import { MAX_ITEMS, MAX_SIZE } from './factor-graph-input';
 import type { FactorGraph } from './factor-graph-types';
 

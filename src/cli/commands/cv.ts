@@ -11,12 +11,12 @@ import { endingsOf, warningOf } from '../../train/loop/warnings';
 import { checkOutputs, writeOutput } from '../files/output-files';
 import { addExecutorFlags, givenExecutor } from '../flags/executor-flags';
 import { addOptionFlags, givenOptions, parseAxis } from '../flags/option-flags';
-import { addReportFlag, type ReportFlags } from '../flags/report-flag';
-import { allTrainingOptions } from '../flags/training-flags';
+import { addReportFlag, type ReportFlags } from '../report/flag';
 import { startFitCounter } from '../terminal/progress-bar';
-import { showSettings } from '../terminal/settings-table';
 import { print, printJson, tell } from '../terminal/terminal';
+import { showSettings } from '../text/settings-table';
 import { addTrainingFlags, inputsOf, openJob, type TrainingFlags } from '../training/training-job';
+import { allTrainingOptions } from '../training/training-options';
 
 type Grid = Record<string, unknown[]>;
 
@@ -69,7 +69,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   const settings = expandGrid(grid);
   const executor = await givenExecutor(command);
   const { kind, structure, examples, options, fail } = await openJob(paths, command, settings);
-  const record = report && new (await import('../report/index')).SearchRecord(examples);
+  const record = report && new (await import('../report/pages')).SearchRecord(examples);
   const counter = await startFitCounter(settings.length * folds);
   const onProgress: CrossValidateOptions['onProgress'] = ({ setting, fold, ...progress }) => {
     counter?.update(setting * folds + fold, progress.pass);

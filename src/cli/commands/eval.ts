@@ -3,15 +3,15 @@ import { InputError, locate } from '../../../bindings/errors';
 import { evaluate } from '../../index';
 import type { Model } from '../../model/types';
 import type { Evaluation } from '../../structures/types';
-import { addDataFlags, type DataFlags, Examples } from '../files/data-files';
+import { addDataFlags, type DataFlags, Examples } from '../data/examples';
+import { checkTestLabels } from '../data/label-checks';
 import { purposeOf, readModel } from '../files/model-files';
 import { checkOutputs, writeOutput } from '../files/output-files';
 import { addExecutorFlags, givenExecutor } from '../flags/executor-flags';
-import { addReportFlag, type ReportFlags } from '../flags/report-flag';
 import { evaluatingAhead } from '../predict/answer-ahead';
-import { showEvaluation, showFigures } from '../terminal/evaluation-table';
+import { addReportFlag, type ReportFlags } from '../report/flag';
 import { print, printJson } from '../terminal/terminal';
-import { checkTestLabels } from '../training/label-checks';
+import { showEvaluation, showFigures } from '../text/evaluation-table';
 
 interface Flags extends DataFlags, ReportFlags {
   readonly json?: boolean;
@@ -51,7 +51,7 @@ async function run(modelPath: string, paths: string[], flags: Flags, command: Co
   const show = 'mae' in evaluation ? showFigures : showEvaluation;
   await (flags.json ? printJson(evaluation) : print(show(evaluation)));
   if (flags.report === undefined) return;
-  const { evaluationPage } = await import('../report/index');
+  const { evaluationPage } = await import('../report/pages');
   await writeOutput(flags.report, evaluationPage(examples, { model, modelPath, paths, predictions }));
 }
 

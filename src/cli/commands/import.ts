@@ -3,12 +3,12 @@ import { ModelError } from '../../../bindings/errors';
 import { importCrfpp } from '../../formats/import/crfpp';
 import { importCrfsuite } from '../../formats/import/crfsuite';
 import type { Model } from '../../model/types';
-import { addEncodingFlag } from '../files/data-files';
+import { addEncodingFlag } from '../data/examples';
 import { modelOutput, readModel } from '../files/model-files';
 import { checkOutputs, writeOutput } from '../files/output-files';
 import { decodeText } from '../files/read-files';
-import { showCount } from '../terminal/figures';
 import { print } from '../terminal/terminal';
+import { showCount } from '../text/figures';
 
 interface Flags {
   readonly output: string;

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
 import { readModel } from '../files/model-files';
 import { addOptionFlags, givenOptions } from '../flags/option-flags';
-import { inspect, showInspection } from '../terminal/inspection';
 import { print, printJson } from '../terminal/terminal';
+import { inspect, showInspection } from '../text/inspection';
 
 export const inspectOptions: OptionSpecs = {
   top: { type: 'integer', min: 0, max: 1e9, default: 10, help: 'how many weights to show for each label' },

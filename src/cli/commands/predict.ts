@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { ModelError } from '../../../bindings/errors';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
-import type { Predictor } from '../../formats/shared/types';
+import type { Predictor } from '../../formats/format';
 import { TrainedModel } from '../../model/model';
 import type { Model } from '../../model/types';
 import { requireMarginals } from '../../structures/kinds';
-import { addDataFlags, type DataFlags, streamDataFile } from '../files/data-files';
+import { addDataFlags, type DataFlags, streamDataFile } from '../data/examples';
 import { purposeOf, readModel } from '../files/model-files';
 import { nameOf, STANDARD_INPUT } from '../files/read-files';
 import { addExecutorFlags, givenExecutor } from '../flags/executor-flags';

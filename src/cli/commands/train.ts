@@ -6,17 +6,17 @@ import type { Options } from '../../structures/contract';
 import { checkStructure } from '../../structures/kinds';
 import { warningOf } from '../../train/loop/warnings';
 import { checkTraining, trainQuietly } from '../../train/train';
+import type { Examples } from '../data/examples';
 import { checkpointIn } from '../files/checkpoint-file';
-import type { Examples } from '../files/data-files';
 import { modelOutput, withLayout } from '../files/model-files';
 import { checkOutputs, type Output, writeOutput } from '../files/output-files';
 import { addExecutorFlags, givenExecutor } from '../flags/executor-flags';
-import { addReportFlag, type ReportFlags } from '../flags/report-flag';
-import { showCount, showGap, showHeadline, showWhole } from '../terminal/figures';
+import { addReportFlag, type ReportFlags } from '../report/flag';
 import { startProgressBar } from '../terminal/progress-bar';
+import { catchInterrupt, deliverSignals, exitStatusOf, type StopSignal } from '../terminal/signals';
 import { print, printJson, tell } from '../terminal/terminal';
 import type { Goal } from '../terminal/time-left';
-import { catchInterrupt, deliverSignals, exitStatusOf, type StopSignal } from '../training/interrupt';
+import { showCount, showGap, showHeadline, showWhole } from '../text/figures';
 import { warnOfOpenLabels } from '../training/open-label-warning';
 import { addTrainingFlags, inputsOf, type Job, openJob, type TrainingFlags } from '../training/training-job';
 
@@ -141,7 +141,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
     ? printJson(report)
     : print(`${file.path}: ${summarize(model, report, examples)}${held}\n`));
   if (flags.report === undefined || signal) return;
-  const { trainingPage } = await import('../report/index');
+  const { trainingPage } = await import('../report/pages');
   const about = { model, modelPath: file.path, paths, validationPath: flags.validation, history };
   await writeOutput(flags.report, trainingPage(job, about));
 }

@@ -1,9 +1,9 @@
 import { ModelError } from '../../../bindings/errors';
-import type { DataLayout } from '../../formats/shared/types';
+import type { DataLayout } from '../../formats/format';
 import { load } from '../../index';
 import { TrainedModel } from '../../model/model';
 import type { Model } from '../../model/types';
-import type { Purpose } from './data-files';
+import type { Purpose } from '../data/examples';
 import type { Output } from './output-files';
 import { nameOf, readBytes } from './read-files';
 

@@ -16,7 +16,7 @@ import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { gunzipSync, gzipSync, constants as zlib } from 'node:zlib';
 import { InputError, optionError } from '../../../bindings/errors';
 import { causeOf } from '../terminal/failure';
-import { uninterrupted } from '../training/interrupt';
+import { uninterrupted } from '../terminal/signals';
 import { isGzipped, nameOf, STANDARD_INPUT } from './read-files';
 import { probeFolderOf, replaceFile } from './replace-file';
 

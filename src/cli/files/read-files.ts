@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { addAbortSignal, pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { InputError, LimitError, locate } from '../../../bindings/errors';
-import { withLineFeeds } from '../../formats/shared/lines';
+import { withLineFeeds } from '../../base/lines';
 import { causeOf } from '../terminal/failure';
 import { tell } from '../terminal/terminal';
 

@@ -3,7 +3,7 @@
 import { setTimeout as after } from 'node:timers/promises';
 import { locate } from '../../../bindings/errors';
 import { ReplyStream } from '../../formats/shared/stream';
-import type { DataStream } from '../files/data-files';
+import type { DataStream } from '../data/examples';
 import { NotText } from '../files/read-files';
 import { printAll } from '../terminal/terminal';
 import type { Answerer } from './answerers';

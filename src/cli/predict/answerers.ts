@@ -2,8 +2,8 @@
 
 import { InputError } from '../../../bindings/errors';
 import { checkExecutor, type Executor, type Run, withRun } from '../../base/executor';
+import type { Predictor, Question, Reply } from '../../formats/format';
 import { textOf } from '../../formats/shared/stream';
-import type { Predictor, Question, Reply } from '../../formats/shared/types';
 import { Batcher } from '../../model/batcher';
 import type { Call, Method } from '../../model/calls';
 import { TrainedModel } from '../../model/model';

@@ -1,5 +1,5 @@
 import { type Respell, respeller } from '../../analysis/respell';
-import type { Entry } from '../../formats/shared/types';
+import type { Entry } from '../../formats/format';
 import { TrainedModel } from '../../model/model';
 import type { Model } from '../../model/types';
 import type { Evaluator, Schema } from '../../structures/contract';
@@ -14,12 +14,12 @@ const MAX_POINTS = 1000;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** An example and the name of its file. */
-export type Located = readonly [file: string, entry: Entry];
+export type FileEntry = readonly [file: string, entry: Entry];
 
 export interface Mistake extends Excerpt {
   readonly file: string;
   readonly line: number;
-  readonly harm: number;
+  readonly severity: number;
 }
 
 /** Gathers what a report says of some predictions, without keeping them. */
@@ -54,7 +54,7 @@ export class Review {
     return this.#evaluator.result();
   }
 
-  predict(model: Model, located: Located): void {
+  predict(model: Model, located: FileEntry): void {
     const { input, allowed } = located[1].example;
     this.add(
       model,
@@ -63,19 +63,19 @@ export class Review {
     );
   }
 
-  add(model: Model, [file, { example, lineOf }]: Located, predicted: unknown): void {
+  add(model: Model, [file, { example, lineOf }]: FileEntry, predicted: unknown): void {
     const [output, prediction] = [example.output, predicted].map(this.#respell);
     const allowed = this.#respell(example.allowed);
     this.#evaluator.add(output, prediction, allowed, example.input);
     const outcome = { ...example, output, allowed, prediction, model, schema: this.schema };
-    const { harm, pairs = [], points = [], excerpt } = this.view.compare(outcome);
+    const { severity, pairs = [], points = [], excerpt } = this.view.compare(outcome);
     for (const pair of pairs) this.confusions.add(pair);
     for (const [x, y] of points) this.#sample(x, y);
-    if (harm === undefined) return;
+    if (severity === undefined) return;
     this.faulty++;
-    const rank = this.worst.findLastIndex((mistake) => mistake.harm >= harm) + 1;
+    const rank = this.worst.findLastIndex((mistake) => mistake.severity >= severity) + 1;
     if (rank === MAX_MISTAKES) return;
-    this.worst.splice(rank, 0, { ...excerpt(), file, line: lineOf(), harm });
+    this.worst.splice(rank, 0, { ...excerpt(), file, line: lineOf(), severity });
     this.worst.splice(MAX_MISTAKES);
   }
 

@@ -1,7 +1,7 @@
 import type { SingleBar } from 'cli-progress';
 import type { Tasks } from '../../structures/kinds';
 import type { Progress } from '../../train/options/options';
-import { showDuration, showGap, showHeadline } from './figures';
+import { showDuration, showGap, showHeadline } from '../text/figures';
 import { type Goal, secondsLeft } from './time-left';
 
 interface ProgressBar {

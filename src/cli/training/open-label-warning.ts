@@ -1,4 +1,4 @@
-import type { Format } from '../../formats/shared/types';
+import type { Format } from '../../formats/format';
 import { tell } from '../terminal/terminal';
 
 /** Warns if a label that was learned looks like the mark of an open one: `?`, or other labels joined by `|`. */

@@ -6,7 +6,8 @@ import { checkStructure, type Tasks } from '../../structures/kinds';
 import type { Structure } from '../../structures/types';
 import { applySetting } from '../../train/cross-validation/grid';
 import { checkTraining } from '../../train/train';
-import { addDataFlags, type DataFlags, Examples } from '../files/data-files';
+import { addDataFlags, type DataFlags, Examples } from '../data/examples';
+import { checkTrainingLabels } from '../data/label-checks';
 import { purposeOf, readModel } from '../files/model-files';
 import { addOptionFlags, givenOptions } from '../flags/option-flags';
 import {
@@ -15,9 +16,8 @@ import {
   locateInFiles,
   type StructureFlags,
   suggestStructure,
-} from '../flags/structure-flags';
-import { allTrainingOptions } from '../flags/training-flags';
-import { checkTrainingLabels } from './label-checks';
+} from './structure-flags';
+import { allTrainingOptions } from './training-options';
 
 export interface TrainingFlags extends DataFlags, StructureFlags {
   readonly validation?: string;

@@ -1,10 +1,9 @@
 // An ARFF file written again with the model's predictions, row by row.
 import { InputError } from '../../../bindings/errors';
 import { describe } from '../../base/values';
+import type { Emit, FormatOptions, LineParser, Predictor } from '../format';
 import { ask, atLines, showFigure } from '../shared/answers';
-import type { LineParser } from '../shared/lines';
 import { nameFinder } from '../shared/spellings';
-import type { Emit, FormatOptions, Predictor } from '../shared/types';
 import { type Cell, cellOf } from './cells';
 import { type ArffLayout, layoutOf, truthOf } from './layout';
 import { type Attribute, arffParser, type Header, type Row, writeRow } from './table';

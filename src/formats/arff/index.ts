@@ -1,10 +1,10 @@
 import { InputError } from '../../../bindings/errors';
 import type { OptionSpecs } from '../../base/option-specs';
 import type { Example } from '../../structures/types';
+import type { Entry, Format, FormatOptions, ReadOptions, Source } from '../format';
 import { examplesOf } from '../shared/examples';
-import { checkTableOptions, labelColumnOption } from '../shared/format-options';
-import { parseLines } from '../shared/lines';
-import type { Entry, Format, FormatOptions, ReadOptions, Source } from '../shared/types';
+import { parseLines } from '../shared/line-parser';
+import { checkTableOptions, labelColumnOption } from '../shared/options';
 import { answer } from './answer';
 import { type ArffLayout, layoutOf } from './layout';
 import { arffParser, type Header } from './table';

@@ -3,8 +3,8 @@
 import { InputError, optionError } from '../../../bindings/errors';
 import { suggest } from '../../base/option-specs';
 import { count, describe } from '../../base/values';
+import type { DataLayout, FormatOptions } from '../format';
 import { nameFinder } from '../shared/spellings';
-import type { DataLayout, FormatOptions } from '../shared/types';
 import type { Attribute, Header } from './table';
 
 export interface ArffLayout extends DataLayout {

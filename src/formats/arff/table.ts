@@ -2,7 +2,7 @@
 
 import { InputError, locate } from '../../../bindings/errors';
 import { count, describe } from '../../base/values';
-import type { LineParser } from '../shared/lines';
+import type { LineParser } from '../format';
 import { type Cell, Scanner, textIn } from './cells';
 
 export interface Attribute {

@@ -1,10 +1,10 @@
 // From the cells of an ARFF row to an input and an output.
 
 import { InputError } from '../../../bindings/errors';
+import { parseDecimal } from '../../base/decimals';
 import { numberIn } from '../../base/numerals';
 import { describe } from '../../base/values';
 import { declareCategories } from '../../structures/shared/features/declared';
-import { parseDecimal } from '../shared/numbers';
 import { type Cell, cellOf, MISSING, textIn } from './cells';
 import { type ArffLayout, attributesNamed, isBinary, truthOf } from './layout';
 import type { Attribute, Header, Row } from './table';

@@ -2,21 +2,22 @@ import { InputError, locate } from '../../../bindings/errors';
 import { checkOptions } from '../../base/option-specs';
 import { count, describe } from '../../base/values';
 import type { Choice, Example } from '../../structures/types';
-import { ask, showMarginals } from '../shared/answers';
-import { examplesOf } from '../shared/examples';
-import { fileOption, partialOption } from '../shared/format-options';
-import { afterOpening, type LineParser, parseLines } from '../shared/lines';
-import { readOpenLabel } from '../shared/open-labels';
 import type {
   Emit,
   Entry,
   Format,
   FormatOptions,
+  LineParser,
   PartialOptions,
   Predictor,
   ReadOptions,
-} from '../shared/types';
-import { fitsCell, fitsLabel, isBoundary } from './cells';
+} from '../format';
+import { ask, showMarginals } from '../shared/answers';
+import { fitsCell, fitsLabel, isBoundary } from '../shared/cells';
+import { examplesOf } from '../shared/examples';
+import { afterOpening, parseLines } from '../shared/line-parser';
+import { readOpenLabel } from '../shared/open-labels';
+import { fileOption, partialOption } from '../shared/options';
 import {
   cellsOf,
   findLayout,

@@ -1,11 +1,11 @@
 // A column file has no syntax for titles or comments, since any text can be a token. These checks look
 // ahead from the top of a file so that such a line is reported, and neither learnt nor taken for the norm.
 import { InputError } from '../../../bindings/errors';
+import { Lines } from '../../base/lines';
 import { describe } from '../../base/values';
-import { looksLikeConllu, looksLikeJson, looksLikeLibsvm } from '../recognition';
-import { Lines } from '../shared/lines';
-import type { FormatOptions, Predictor, ReadOptions } from '../shared/types';
-import { CHUNK_TAG, isBoundary, labelOf, type Row, splitCells, splitWords } from './cells';
+import type { FormatOptions, Predictor, ReadOptions } from '../format';
+import { CHUNK_TAG, isBoundary, labelOf, type Row, splitCells, splitWords } from '../shared/cells';
+import { looksLikeConllu, looksLikeJson, looksLikeLibsvm } from '../shared/recognition';
 import { mixesSeparators, mixesSeparatorsFor } from './spaces';
 
 /** The number of columns in a file, and the first line that has so many. */

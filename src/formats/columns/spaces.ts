@@ -2,8 +2,8 @@
 // These rules tell the two apart from the top of a file.
 import { InputError } from '../../../bindings/errors';
 import { describe } from '../../base/values';
-import type { Predictor } from '../shared/types';
-import { CHUNK_TAG, labelOf, type Row, splitWords } from './cells';
+import type { Predictor } from '../format';
+import { CHUNK_TAG, labelOf, type Row, splitWords } from '../shared/cells';
 
 /** Spaces that separate columns give nearly all rows the same number of words. Those within names do not. */
 const EVEN_SHARE = 0.9;

@@ -3,12 +3,12 @@ import { checkOptions, type OptionSpecs } from '../../base/option-specs';
 import { describe } from '../../base/values';
 import type { Dependencies } from '../../structures/dependency/types';
 import type { Example } from '../../structures/types';
-import { looksLikeConllu } from '../recognition';
+import type { Format, FormatOptions, Predictor, ReadOptions, Reply } from '../format';
 import { examplesOf } from '../shared/examples';
-import { fileOption, labelColumnOption, partialOption } from '../shared/format-options';
-import { parseLines } from '../shared/lines';
+import { parseLines } from '../shared/line-parser';
+import { fileOption, labelColumnOption, partialOption } from '../shared/options';
+import { looksLikeConllu } from '../shared/recognition';
 import { textOf } from '../shared/stream';
-import type { Format, FormatOptions, Predictor, ReadOptions, Reply } from '../shared/types';
 import { answerLabels, learnLabelLayout, readLabels } from './labels';
 import { answerTrees, learnTreeLayout, type PartialTreeExample, readTrees, type TreeExample } from './trees';
 

@@ -1,10 +1,9 @@
 // CoNLL-U as the data of a tagger: FORM is the token, and one other column its label.
 import { InputError, optionError } from '../../../bindings/errors';
 import { describe } from '../../base/values';
-import { fitsLabel } from '../columns/cells';
+import type { DataLayout, Emit, Entry, FormatOptions, LineParser, Predictor, Source } from '../format';
 import { ask } from '../shared/answers';
-import type { LineParser } from '../shared/lines';
-import type { DataLayout, Emit, Entry, FormatOptions, Predictor, Source } from '../shared/types';
+import { fitsLabel } from '../shared/cells';
 import { afterColumns, ConlluText, linesOf, UNSPECIFIED, unchanged, type Word } from './text';
 
 /** In these, `_` may be the value itself: an empty list, or the lemma of an underscore. */

@@ -1,11 +1,12 @@
 // The lines and columns of CoNLL-U, and of CoNLL-U Plus, whose first line names its columns.
 import { InputError } from '../../../bindings/errors';
+import { Lines } from '../../base/lines';
 import { count, describe } from '../../base/values';
-import { splitCells } from '../columns/cells';
-import { isBlankOrComment } from '../recognition';
+import type { Entry, LineParser, Source } from '../format';
 import { showFigure } from '../shared/answers';
-import { afterOpening, type LineParser, Lines, parseLines } from '../shared/lines';
-import type { Entry, Source } from '../shared/types';
+import { splitCells } from '../shared/cells';
+import { afterOpening, parseLines } from '../shared/line-parser';
+import { isBlankOrComment } from '../shared/recognition';
 
 const STANDARD_COLUMNS = ['id', 'form', 'lemma', 'upos', 'xpos', 'feats', 'head', 'deprel', 'deps', 'misc'];
 export const UNSPECIFIED = '_';

@@ -5,10 +5,10 @@ import { describe } from '../../base/values';
 import { checkKnownTree, checkTree, type KnownTree } from '../../structures/dependency/heads';
 import type { Dependencies, DependencyMarginals } from '../../structures/dependency/types';
 import type { Example } from '../../structures/types';
-import { fitsLabel, splitCells } from '../columns/cells';
+import type { DataLayout, Emit, Entry, FormatOptions, LineParser, Predictor, Source } from '../format';
 import { atLines, checkFit, rankNote } from '../shared/answers';
-import { afterOpening, type LineParser } from '../shared/lines';
-import type { DataLayout, Emit, Entry, FormatOptions, Predictor, Source } from '../shared/types';
+import { fitsLabel, splitCells } from '../shared/cells';
+import { afterOpening } from '../shared/line-parser';
 import { afterColumns, ConlluText, linesOf, type Sentence, UNSPECIFIED, unchanged, type Word } from './text';
 
 /** An example for `dependencyTree()`, in which each token is an array of its columns. */

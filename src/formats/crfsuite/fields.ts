@@ -1,8 +1,8 @@
 // CRFsuite ends a name at its first colon and takes what follows for 0 unless it is a number. Here a field
 // has a value only if it ends in one, and what could be meant either way is an error.
 import { InputError } from '../../../bindings/errors';
+import { parseDecimal, resemblesNumber } from '../../base/decimals';
 import { describe } from '../../base/values';
-import { parseDecimal, resemblesNumber } from '../shared/numbers';
 
 export type Item = string[] | Record<string, number>;
 

@@ -1,23 +1,24 @@
 import { InputError, locate } from '../../../bindings/errors';
+import { parseDecimal } from '../../base/decimals';
 import { checkOptions } from '../../base/option-specs';
 import { describe } from '../../base/values';
 import type { Choice, Example } from '../../structures/types';
-import { fitsLabel as fitsCell } from '../columns/cells';
-import { ask, type Rank, showFigure } from '../shared/answers';
-import { examplesOf } from '../shared/examples';
-import { fileOption, partialOption } from '../shared/format-options';
-import { type LineParser, parseLines } from '../shared/lines';
-import { parseDecimal } from '../shared/numbers';
-import { readOpenLabel } from '../shared/open-labels';
 import type {
   Emit,
   Entry,
   Format,
   FormatOptions,
+  LineParser,
   PartialOptions,
   Predictor,
   ReadOptions,
-} from '../shared/types';
+} from '../format';
+import { ask, type Rank, showFigure } from '../shared/answers';
+import { fitsLabel as fitsCell } from '../shared/cells';
+import { examplesOf } from '../shared/examples';
+import { parseLines } from '../shared/line-parser';
+import { readOpenLabel } from '../shared/open-labels';
+import { fileOption, partialOption } from '../shared/options';
 import { escapeField, type Item, parseItem, unescapeField } from './fields';
 
 interface Row {

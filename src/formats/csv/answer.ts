@@ -1,12 +1,12 @@
 // A table written again with the model's predictions, row by row.
+
+import type { Emit, FormatOptions, LineParser, Predictor } from '../format';
 import { ask, showFigure } from '../shared/answers';
-import type { LineParser } from '../shared/lines';
-import type { Emit, FormatOptions, Predictor } from '../shared/types';
 import { classifyColumns } from './columns';
 import { SAMPLED_ROWS } from './header';
 import type { CsvLayout } from './layout';
+import { TableProfile } from './profile';
 import { type Row, writeRows } from './rows';
-import { Survey } from './survey';
 import { type Table, TableReader } from './table';
 import { AmbiguousCell, type CsvInput, rowReader } from './values';
 
@@ -65,7 +65,7 @@ function rowAnswerer(
   options: FormatOptions,
   emit: Emit,
 ): (rows: readonly Row[], isLast: boolean) => void {
-  const survey = new Survey(table);
+  const profile = new TableProfile(table);
   const held: Row[] = [];
   let layout: Pick<CsvLayout, 'columns' | 'decimal'> | undefined = options.layout as CsvLayout | undefined;
   let reading: { evidence: number; inputOf(row: Row): CsvInput } | undefined;
@@ -76,18 +76,18 @@ function rowAnswerer(
     decimal,
   }: Pick<CsvLayout, 'columns' | 'decimal'>): ReturnType<typeof startOutput> {
     const usual = table.head.delimiter === ';' ? decimal : undefined;
-    const mark = options.decimal ?? survey.provenMark(columns) ?? usual;
+    const mark = options.decimal ?? profile.provenMark(columns) ?? usual;
     return startOutput(table, addedNames(table, model), mark === 'comma' ? ',' : '.', emit);
   }
   return (rows, isLast) => {
-    survey.add(rows);
+    profile.add(rows);
     for (const row of rows) held.push(row);
     // A model that was not trained from tables leaves the types of the columns to the first rows.
     if (layout === undefined && held.length < SAMPLED_ROWS && !isLast) return;
-    layout ??= { columns: classifyColumns([survey], options) };
+    layout ??= { columns: classifyColumns([profile], options) };
     const canWait = !isLast && held.length < MOST_HELD;
-    if (reading?.evidence !== survey.evidence)
-      reading = { evidence: survey.evidence, inputOf: rowReader(survey, layout, options.decimal) };
+    if (reading?.evidence !== profile.evidence)
+      reading = { evidence: profile.evidence, inputOf: rowReader(profile, layout, options.decimal) };
     else if (isStuck && canWait) return;
     if (held.length === 0 && !isLast) return;
     let done = 0;

@@ -2,16 +2,16 @@ import { InputError } from '../../../bindings/errors';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
 import { describe } from '../../base/values';
 import type { Example } from '../../structures/types';
+import type { Entry, Format, FormatOptions, ReadOptions, Source } from '../format';
 import { examplesOf } from '../shared/examples';
-import { fileOption, labelColumnOption } from '../shared/format-options';
+import { fileOption, labelColumnOption } from '../shared/options';
 import { respelling } from '../shared/spellings';
-import type { Entry, Format, FormatOptions, ReadOptions, Source } from '../shared/types';
 import { answer } from './answer';
 import { learnColumns } from './columns';
 import type { CsvLayout } from './layout';
 import { MARKS } from './numbers';
+import { TableProfile } from './profile';
 import { blocksOf, type Row } from './rows';
-import { Survey } from './survey';
 import { TableReader } from './table';
 import { type CsvInput, rowReader } from './values';
 
@@ -48,40 +48,44 @@ function* batchesOf(text: string, reader: TableReader): Generator<Row[]> {
 }
 
 /** The first of two passes over a table, which keeps none of its rows. `undefined` if the file is blank. */
-function surveyOf(text: string, options: FormatOptions): Survey | undefined {
+function profileOf(text: string, options: FormatOptions): TableProfile | undefined {
   const reader = new TableReader(options);
-  let survey: Survey | undefined;
+  let profile: TableProfile | undefined;
   for (const rows of batchesOf(text, reader)) {
-    survey ??= reader.table && new Survey(reader.table);
-    survey?.add(rows);
+    profile ??= reader.table && new TableProfile(reader.table);
+    profile?.add(rows);
   }
-  return survey;
+  return profile;
 }
 
-/** The surveys that a layout was learned from, which `read` need not make again. */
-const surveyed = new WeakMap<object, readonly (Source & { survey: Survey | undefined })[]>();
+/** The profiles that a layout was learned from, which `read` need not make again. */
+const profiled = new WeakMap<object, readonly (Source & { profile: TableProfile | undefined })[]>();
 
 function learnLayout(sources: readonly Source[], options: FormatOptions): CsvLayout {
-  const all = sources.map(({ text, file }) => ({ text, file, survey: surveyOf(text, { ...options, file }) }));
-  const surveys = all.flatMap(({ survey }) => survey ?? []);
-  if (surveys.length === 0) throw new InputError('there are no examples', { file: sources[0].file });
-  const layout = learnColumns(surveys, options);
-  surveyed.set(layout, all);
+  const all = sources.map(({ text, file }) => ({
+    text,
+    file,
+    profile: profileOf(text, { ...options, file }),
+  }));
+  const profiles = all.flatMap(({ profile }) => profile ?? []);
+  if (profiles.length === 0) throw new InputError('there are no examples', { file: sources[0].file });
+  const layout = learnColumns(profiles, options);
+  profiled.set(layout, all);
   return layout;
 }
 
 function* read(text: string, options: FormatOptions): Generator<Entry<Instance>> {
   const { file } = options;
   const given = options.layout as CsvLayout | undefined;
-  const known = given && surveyed.get(given)?.find((source) => source.file === file && source.text === text);
-  const survey = known?.survey ?? surveyOf(text, options);
-  if (survey === undefined) return;
-  const layout = given ?? learnColumns([survey], options);
+  const known = given && profiled.get(given)?.find((source) => source.file === file && source.text === text);
+  const profile = known?.profile ?? profileOf(text, options);
+  if (profile === undefined) return;
+  const layout = given ?? learnColumns([profile], options);
   const labelColumn = options.labelColumn ?? layout.labelColumn;
-  const label = survey.table.indexOf(labelColumn, 'for the labels');
-  const inputOf = rowReader(survey, layout, options.decimal);
+  const label = profile.table.indexOf(labelColumn, 'for the labels');
+  const inputOf = rowReader(profile, layout, options.decimal);
   const outputOf = layout.labels ? respelling(layout.labels) : String;
-  for (const rows of batchesOf(text, new TableReader(options, survey.table))) {
+  for (const rows of batchesOf(text, new TableReader(options, profile.table))) {
     for (const row of rows) {
       const { line, cells } = row;
       const cell = cells[label].trim();

@@ -1,5 +1,5 @@
 // What a model remembers of the tables that it was trained on.
-import type { DataLayout } from '../shared/types';
+import type { DataLayout } from '../format';
 import type { DateOrder } from './dates';
 import type { DecimalMark } from './numbers';
 

@@ -1,5 +1,5 @@
 // Numbers as spreadsheets write them: with a decimal point or comma, in groups of three digits, and with a unit.
-import { parseDecimal } from '../shared/numbers';
+import { parseDecimal } from '../../base/decimals';
 import { plain } from '../shared/spellings';
 
 export type DecimalMark = 'point' | 'comma';

@@ -1,6 +1,6 @@
 // Between the text of a CSV file and its rows, a block of lines at a time.
 import Papa from 'papaparse/papaparse.min.js';
-import { withLineFeeds } from '../shared/lines';
+import { withLineFeeds } from '../../base/lines';
 import { amountIn } from './numbers';
 
 export interface Row {
@@ -95,7 +95,7 @@ export class RowSplitter {
 }
 
 /** A spreadsheet would run text that starts like a formula, so that gets an apostrophe. A number is no formula. */
-function defused(cell: string): string {
+function escapeFormula(cell: string): string {
   if (!/^[\t\r]|^\s*[=+\-@＝＋－＠]/.test(cell) || /^ *[+-][\d.,]* *$/.test(cell)) return cell;
   return /^ *[+-]/.test(cell) && amountIn(cell.trim()) ? cell : `'${cell}`;
 }
@@ -104,6 +104,6 @@ function defused(cell: string): string {
 export function writeRows(rows: readonly (readonly string[])[], delimiter: string): string {
   if (rows.length === 0) return '';
   const quotes = (cell: string): boolean => /[,;\t]/.test(cell);
-  const safe = rows.map((cells) => cells.map(defused));
+  const safe = rows.map((cells) => cells.map(escapeFormula));
   return `${Papa.unparse(safe, { delimiter, newline: '\n', quotes })}\n`;
 }

@@ -1,5 +1,5 @@
 // A .tsv file holds a table or the columns of tokens, and only its content says which.
-import { withLineFeeds } from '../shared/lines';
+import { withLineFeeds } from '../../base/lines';
 import { findHead, namesNumbers } from './header';
 import { amountIn } from './numbers';
 import { blocksOf } from './rows';

@@ -9,8 +9,8 @@ import { respelling } from '../shared/spellings';
 import { datesIn, ORDERS } from './dates';
 import type { Column, CsvLayout } from './layout';
 import { amountIn, type DecimalMark, isCurrency } from './numbers';
+import type { ColumnProfile, TableProfile } from './profile';
 import type { Row } from './rows';
-import type { ColumnSurvey, Survey } from './survey';
 
 export type CsvInput = Record<string, number | string | null>;
 
@@ -28,7 +28,7 @@ interface Marks {
 const found = (name: string, cell: string): string =>
   `the column ${describe(name)} has ${cell === '' ? 'an empty cell' : describe(cell)}`;
 
-function neededMark(name: string, { needs: { point, comma } }: ColumnSurvey): DecimalMark | undefined {
+function neededMark(name: string, { needs: { point, comma } }: ColumnProfile): DecimalMark | undefined {
   if (!point || !comma) return (point && 'point') ?? (comma && 'comma');
   throw new InputError(
     `the column ${describe(name)} has a decimal comma in ${describe(comma.text)}, but a decimal point in ` +
@@ -84,7 +84,7 @@ function numberReader(column: Column, marks: Marks): CellReader {
   return (cell) => (cell.includes('.') ? undefined : numberIn(cell.replace(',', '.'))) ?? slowly(cell);
 }
 
-function dateReader({ name, order: trained }: Column, { needs }: ColumnSurvey): CellReader {
+function dateReader({ name, order: trained }: Column, { needs }: ColumnProfile): CellReader {
   const needed = ORDERS.filter((order) => needs[order]);
   const order = needed.length === 0 ? trained : needed.length === 1 ? needed[0] : undefined;
   return (cell) => {
@@ -103,19 +103,19 @@ function dateReader({ name, order: trained }: Column, { needs }: ColumnSurvey): 
 
 /** Makes the features of a row. The column settles how its cells are written, or else the file, or else training. */
 export function rowReader(
-  survey: Survey,
+  profile: TableProfile,
   { columns, decimal: trained }: Pick<CsvLayout, 'columns' | 'decimal'>,
   declared?: DecimalMark,
 ): (row: Row) => CsvInput {
-  const { table } = survey;
+  const { table } = profile;
   const { delimiter } = table.head;
   const indices = columns.map(({ name }) => table.indexOf(name, 'as in the training data'));
-  const proven = survey.provenMark(columns);
+  const proven = profile.provenMark(columns);
   // Between commas, a quoted "1,5" says little about the other columns.
   const ofFile = proven === 'comma' && delimiter === ',' ? undefined : proven;
   const usual = trained ?? (delimiter === ';' ? undefined : 'point');
   const readers = columns.map((column, i): CellReader => {
-    const seen = survey.columns[indices[i]];
+    const seen = profile.columns[indices[i]];
     if (column.type === 'date') return dateReader(column, seen);
     if (column.type === 'text') return column.values ? respelling(column.values) : String;
     const asTrained = column.isGrouped && (trained === 'comma') === (delimiter === ';') ? trained : undefined;
@@ -126,7 +126,7 @@ export function rowReader(
   });
   const names = columns.map(({ name }) => name);
   const categories = names.filter(
-    (_, i) => columns[i].type === 'text' && survey.columns[indices[i]].units.size > 0,
+    (_, i) => columns[i].type === 'text' && profile.columns[indices[i]].units.size > 0,
   );
   // A copy has every name as its own key, so that assigning to `__proto__` is like any other assignment.
   const blank: CsvInput = Object.fromEntries(names.map((name) => [name, null]));

@@ -2,12 +2,12 @@
 
 import { InputError, ModelError } from '../../../bindings/errors';
 import type { Row } from '../../analysis/weights/rows';
+import { parseDecimal } from '../../base/decimals';
+import { refuseOptions } from '../../base/no-options';
 import { count, describe } from '../../base/values';
 import type { Model } from '../../model/types';
 import { type Tagger, tagger } from '../../structures/tagger/index';
 import { parseTemplates } from '../../text/templates';
-import { refuseOptions } from '../shared/no-options';
-import { parseDecimal } from '../shared/numbers';
 import { importedModel, isUsableWeight } from './imported-model';
 
 const VERSION = 100;

@@ -3,19 +3,20 @@ import { checkIterable } from '../../base/examples';
 import { checkOptions } from '../../base/option-specs';
 import { describe, isRecord } from '../../base/values';
 import type { Example } from '../../structures/types';
-import { looksLikeJson } from '../recognition';
-import { examplesOf } from '../shared/examples';
-import { fileOption, partialOption } from '../shared/format-options';
-import { type LineParser, parseLines } from '../shared/lines';
 import type {
   Emit,
   Entry,
   Format,
   FormatOptions,
+  LineParser,
   PartialOptions,
   Predictor,
   ReadOptions,
-} from '../shared/types';
+} from '../format';
+import { examplesOf } from '../shared/examples';
+import { parseLines } from '../shared/line-parser';
+import { fileOption, partialOption } from '../shared/options';
+import { looksLikeJson } from '../shared/recognition';
 import { withMembers } from './members';
 
 interface Row {

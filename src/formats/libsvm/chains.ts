@@ -1,8 +1,8 @@
 // SVMhmm's sequences: a token on each line, and the same qid on the lines of one sequence.
 import { InputError } from '../../../bindings/errors';
+import type { Emit, Entry, FormatOptions, LineParser, Predictor } from '../format';
 import { ask, showMarginals } from '../shared/answers';
-import { type LineParser, parseLines } from '../shared/lines';
-import type { Emit, Entry, FormatOptions, Predictor } from '../shared/types';
+import { parseLines } from '../shared/line-parser';
 import { type Instance, labelsOf, MEDIUM, relabelled, rowParser } from './lines';
 
 /** An empty line also ends a sequence. Comments within one come after it. */

@@ -1,12 +1,13 @@
+import { Lines } from '../../base/lines';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
 import { isRecord } from '../../base/values';
 import type { Example } from '../../structures/types';
-import { looksLikeLibsvm } from '../recognition';
+import type { Emit, Entry, Format, FormatOptions, LineParser, Predictor, ReadOptions } from '../format';
 import { ask, showMarginals } from '../shared/answers';
 import { examplesOf } from '../shared/examples';
-import { checkTableOptions, fileOption } from '../shared/format-options';
-import { type LineParser, Lines, parseLines } from '../shared/lines';
-import type { Emit, Entry, Format, FormatOptions, Predictor, ReadOptions } from '../shared/types';
+import { parseLines } from '../shared/line-parser';
+import { checkTableOptions, fileOption } from '../shared/options';
+import { looksLikeLibsvm } from '../shared/recognition';
 import { answerChains, readChains } from './chains';
 import { COUNTS, labelsOf, MEDIUM, type Row, relabelled, rowParser } from './lines';
 

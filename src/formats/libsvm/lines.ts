@@ -1,9 +1,8 @@
 // The lines of a LIBSVM or SVMlight file.
 import { InputError, locate } from '../../../bindings/errors';
+import { parseDecimal } from '../../base/decimals';
 import { describe } from '../../base/values';
-import type { LineParser } from '../shared/lines';
-import { parseDecimal } from '../shared/numbers';
-import type { FormatOptions } from '../shared/types';
+import type { FormatOptions, LineParser } from '../format';
 import { readTidyPairs } from './pairs';
 
 export interface Fields {

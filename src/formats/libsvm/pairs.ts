@@ -1,6 +1,6 @@
 // The pairs of a LIBSVM line as programs write them, read without a string or a pattern for each.
 
-import { parseDecimal } from '../shared/numbers';
+import { parseDecimal } from '../../base/decimals';
 
 const SPACE = 32;
 const MINUS = 45;

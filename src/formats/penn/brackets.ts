@@ -4,8 +4,8 @@ import { InputError } from '../../../bindings/errors';
 import { describe, isRecord } from '../../base/values';
 import { MAX_DEPTH } from '../../structures/grammar/constituents';
 import type { Tree } from '../../structures/grammar/types';
-import { type LineParser, parseLines } from '../shared/lines';
-import type { ReadOptions } from '../shared/types';
+import type { LineParser, ReadOptions } from '../format';
+import { parseLines } from '../shared/line-parser';
 import { FALLBACK, isTrace } from './labels';
 
 export interface Bracketed {

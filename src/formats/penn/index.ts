@@ -3,11 +3,11 @@ import { checkOptions } from '../../base/option-specs';
 import { describe, isRecord } from '../../base/values';
 import type { GivenTree, Tree } from '../../structures/grammar/types';
 import type { Example } from '../../structures/types';
+import type { Emit, Entry, Format, FormatOptions, LineParser, Predictor, ReadOptions } from '../format';
 import { atLines, rankNote } from '../shared/answers';
 import { examplesOf } from '../shared/examples';
-import { fileOption } from '../shared/format-options';
-import { afterOpening, type LineParser } from '../shared/lines';
-import type { Emit, Entry, Format, FormatOptions, Predictor, ReadOptions } from '../shared/types';
+import { afterOpening } from '../shared/line-parser';
+import { fileOption } from '../shared/options';
 import { type Bracketed, bracketedTrees, isSkipped, showTree, treeParser } from './brackets';
 import { withoutFunctionTags } from './labels';
 

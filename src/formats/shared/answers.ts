@@ -1,7 +1,7 @@
 // What the formats of lines and cells share in answering a file.
 import { InputError } from '../../../bindings/errors';
 import { describe } from '../../base/values';
-import type { Entry, Predictor, Probabilities } from './types';
+import type { Entry, Predictor, Probabilities } from '../format';
 
 /** One output, as a label for each node. Only those of an n-best list have a score and a note. */
 export interface Rank {

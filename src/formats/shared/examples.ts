@@ -1,7 +1,7 @@
 import { InputError } from '../../../bindings/errors';
 import { describe } from '../../base/values';
 import type { Example } from '../../structures/types';
-import type { Entry } from './types';
+import type { Entry } from '../format';
 
 /** What a public reader returns. Each iteration reads afresh, since a spent generator would look empty. */
 export function examplesOf<E extends Example>(text: unknown, read: () => Iterable<Entry<E>>): Iterable<E> {

@@ -1,7 +1,7 @@
 // Answers a file that arrives in chunks. A format sees whole lines only, so the places of the cuts do not matter.
 import { LimitError } from '../../../bindings/errors';
-import { type LineParser, Lines, withLineFeeds } from './lines';
-import type { Format, FormatOptions, Predictor, Reply } from './types';
+import { Lines, withLineFeeds } from '../../base/lines';
+import type { Format, FormatOptions, LineParser, Predictor, Reply } from '../format';
 
 /** What a format may hold back before it emits something. */
 const MAX_RECORD = { characters: 2 ** 28, lines: 2 ** 21 };

@@ -3,7 +3,7 @@ import { chain, dependencyTree, evaluate, laplacian, multiclass, tagger, train }
 import { renderPage } from '../../../src/cli/report/page/page';
 import { Review } from '../../../src/cli/report/review';
 import { views } from '../../../src/cli/report/views/table';
-import { inspect } from '../../../src/cli/terminal/inspection';
+import { inspect } from '../../../src/cli/text/inspection';
 import { randomTrees } from '../../structures/dependency/support';
 import { regions } from '../../structures/laplacian/support';
 import { workloads } from '../../train/conformance/workloads';

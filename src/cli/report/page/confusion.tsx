@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { showCount, showWhole } from '../../terminal/figures';
+import { showCount, showWhole } from '../../text/figures';
 import type { Matrix } from '../confusions';
 import type { Review } from '../review';
 import { Chart } from './chart';

@@ -1,6 +1,6 @@
 import type { CrossValidation } from '../../../train/cross-validation/cross-validate';
 import type { Progress } from '../../../train/options/options';
-import type { Inspection } from '../../terminal/inspection';
+import type { Inspection } from '../../text/inspection';
 import type { Review } from '../review';
 
 /** What a page is made of. */

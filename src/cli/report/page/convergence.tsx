@@ -3,7 +3,7 @@ import type { Report } from '../../../model/types';
 import type { Options } from '../../../structures/contract';
 import { headlineOf, isError } from '../../../structures/kinds';
 import type { Progress } from '../../../train/options/options';
-import { showCount, showGap, showWhole } from '../../terminal/figures';
+import { showCount, showGap, showWhole } from '../../text/figures';
 import { Chart, type Series } from './chart';
 import type { Content } from './content';
 import { Head, Table } from './parts';

@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
-import { showCount, showWhole } from '../../terminal/figures';
+import { showCount, showWhole } from '../../text/figures';
 import type { Mistake } from '../review';
 import type { Item } from '../views/types';
 import type { Content } from './content';
-import { clip, Folded, Name } from './parts';
+import { Collapsed, clip, Name } from './parts';
 
 const OPEN_MISTAKES = 5;
 
-function Gloss({ text, index, label, mistake }: Item): VNode {
+function LabelledItem({ text, index, label, mistake }: Item): VNode {
   return (
     <span class={mistake ? 'item wrong' : 'item'}>
       <span>
@@ -45,7 +45,7 @@ function Card({ file, line, verdict, input, items }: Mistake): VNode {
       {input && <blockquote dir="auto">{clip(input, 600)}</blockquote>}
       <div class="items">
         {items.map((item) =>
-          typeof item === 'string' ? <i class="gap">… {item} …</i> : <Gloss {...item} />,
+          typeof item === 'string' ? <i class="gap">… {item} …</i> : <LabelledItem {...item} />,
         )}
       </div>
     </article>
@@ -65,7 +65,9 @@ export function Mistakes({ review }: Content): VNode {
       </p>
       {cards.slice(0, OPEN_MISTAKES)}
       {cards.length > OPEN_MISTAKES && (
-        <Folded summary={`The next ${cards.length - OPEN_MISTAKES}`}>{cards.slice(OPEN_MISTAKES)}</Folded>
+        <Collapsed summary={`The next ${cards.length - OPEN_MISTAKES}`}>
+          {cards.slice(OPEN_MISTAKES)}
+        </Collapsed>
       )}
     </>
   );

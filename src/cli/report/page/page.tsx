@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { version } from '../../../../package.json';
-import { showCount, showFigure } from '../../terminal/figures';
+import { showCount, showFigure } from '../../text/figures';
 import { Confusion } from './confusion';
 import type { Content } from './content';
 import { Convergence } from './convergence';
 import { Mistakes } from './mistakes';
-import { clip, Folded } from './parts';
+import { Collapsed, clip } from './parts';
 import { Scores } from './scores';
 import { Settings } from './settings';
 import { STYLE } from './style';
@@ -44,7 +44,7 @@ function Figures({ review }: Content): VNode {
 
 function Options({ inspection }: Content): VNode {
   return (
-    <Folded summary="The model's options">
+    <Collapsed summary="The model's options">
       <dl class="options">
         {Object.entries(inspection.options).map(([name, value]) => (
           <>
@@ -53,7 +53,7 @@ function Options({ inspection }: Content): VNode {
           </>
         ))}
       </dl>
-    </Folded>
+    </Collapsed>
   );
 }
 

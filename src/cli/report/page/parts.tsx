@@ -1,6 +1,6 @@
 // What several sections share. Preact escapes every string that it renders, so users' text stays text.
 import type { ComponentChildren, VNode } from 'preact';
-import { showText } from '../../terminal/text-table';
+import { showText } from '../../text/text-table';
 
 /** Cuts the middle out of a long text, since names often differ only in their ends. */
 export function clip(text: string, length: number): string {
@@ -17,7 +17,7 @@ export function Name({ text, length = 32 }: { text: string | null; length?: numb
 }
 
 /** A part of the page that starts closed. */
-export function Folded({ summary, children }: { summary: string; children: ComponentChildren }): VNode {
+export function Collapsed({ summary, children }: { summary: string; children: ComponentChildren }): VNode {
   return (
     <details>
       <summary>{summary}</summary>

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { LabelScores } from '../../../structures/types';
-import { percent, showCount, showWhole } from '../../terminal/figures';
+import { percent, showCount, showWhole } from '../../text/figures';
 import type { Content } from './content';
-import { Folded, Head, Name, sized, Table } from './parts';
+import { Collapsed, Head, Name, sized, Table } from './parts';
 
 const OPEN_ROWS = 30;
 const MAX_ROWS = 1000;
@@ -41,9 +41,9 @@ export function Scores({ review }: Content): VNode {
       <p>{note} Scores are in percent. Labels are in order of support, which is their count in the data.</p>
       <Rows rows={rows.slice(0, OPEN_ROWS)} />
       {more.length > 0 && (
-        <Folded summary={showCount(more.length, 'rarer label')}>
+        <Collapsed summary={showCount(more.length, 'rarer label')}>
           <Rows rows={more} />
-        </Folded>
+        </Collapsed>
       )}
       {rows.length > MAX_ROWS && <p>For all {showCount(rows.length, 'label')}, use eval --json.</p>}
     </>

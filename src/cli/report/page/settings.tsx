@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { isError } from '../../../structures/kinds';
 import type { CrossValidation } from '../../../train/cross-validation/cross-validate';
-import { showCount, showFigure } from '../../terminal/figures';
-import { showSetting } from '../../terminal/settings-table';
+import { showCount, showFigure } from '../../text/figures';
+import { showSetting } from '../../text/settings-table';
 import type { Content } from './content';
 import { Head, Name, sized, Table } from './parts';
 

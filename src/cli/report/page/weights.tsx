@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Weight } from '../../../analysis/weights/weights';
-import { showCount } from '../../terminal/figures';
-import { showSource, showState } from '../../terminal/inspection';
+import { showCount } from '../../text/figures';
+import { showSource, showState } from '../../text/inspection';
 import type { Content } from './content';
-import { Folded, Name, sized } from './parts';
+import { Collapsed, Name, sized } from './parts';
 
 const OPEN_LABELS = 6;
 const MAX_LABELS = 120;
@@ -88,9 +88,9 @@ export function Weights({ inspection: { size, attributes, transitions }, review,
       </p>
       <div class="lists">{lists.slice(0, OPEN_LABELS)}</div>
       {lists.length > OPEN_LABELS && (
-        <Folded summary={showCount(lists.length - OPEN_LABELS, 'more label')}>
+        <Collapsed summary={showCount(lists.length - OPEN_LABELS, 'more label')}>
           <div class="lists">{lists.slice(OPEN_LABELS)}</div>
-        </Folded>
+        </Collapsed>
       )}
       {pairs.length > 0 && (
         <>

@@ -60,7 +60,7 @@ export const dependencyView: View = {
         : undefined,
     });
     return {
-      harm: wrong.length || undefined,
+      severity: wrong.length || undefined,
       pairs: scored.flatMap(pairsAt),
       excerpt: () => ({
         verdict: showVerdict(wrong.length, scored.length, 'word'),

@@ -2,7 +2,7 @@
 
 import { isRecord } from '../../../base/values';
 import { columnsOf } from '../../../structures/grammar/constituents';
-import { showCount, showError, showWhole } from '../../terminal/figures';
+import { showCount, showError, showWhole } from '../../text/figures';
 import type { Excerpt, Item } from './types';
 
 /** A sequence up to this length is shown whole, and about half as much of a longer one. */

@@ -3,7 +3,7 @@
 import type { GraphInput } from '../../../structures/graph/input';
 import { isPinned } from '../../../structures/shared/labels/constraints';
 import type { Choice } from '../../../structures/types';
-import { showError } from '../../terminal/figures';
+import { showError } from '../../text/figures';
 import { inContext, isDense, listed, showFeatures, showVerdict, wordOf } from './excerpts';
 import { type Item, type Outcome, OVERALL, type Pair, type View } from './types';
 
@@ -64,7 +64,7 @@ const sequenceView = (textOf: (token: unknown, position: number) => string): Vie
     const tokens = outcome.input as readonly unknown[];
     const { pairs, wrong, itemAt } = compareLabels(outcome);
     return {
-      harm: wrong.length || undefined,
+      severity: wrong.length || undefined,
       pairs,
       excerpt: () => ({
         verdict: showVerdict(wrong.length, pairs.length, 'token'),
@@ -94,7 +94,7 @@ export const graphView: View = {
       return `node ${node}${features && ` (${features})`}`;
     };
     return {
-      harm: wrong.length || undefined,
+      severity: wrong.length || undefined,
       pairs,
       excerpt: () => ({
         verdict: showVerdict(wrong.length, pairs.length, 'node'),
@@ -118,7 +118,7 @@ export const multiclassView: View = {
     const rival = known.reduce((best, label) => Math.max(best, model.score(input, label)), -Infinity);
     const lead = known.length === 0 ? 0 : model.score(input, guess) - rival;
     return {
-      harm: isWrong ? lead : undefined,
+      severity: isWrong ? lead : undefined,
       pairs,
       excerpt: () => ({
         verdict: known.length === 0 ? 'the model lacks this label' : `wrong by a score of ${showError(lead)}`,

@@ -2,7 +2,7 @@
 import { Role } from '../../../../bindings/exports';
 import { checkTruth, type Pair as Link, roleOf } from '../../../structures/matching/pairs';
 import { readListed } from '../../../structures/multilabel/sets';
-import { showWhole } from '../../terminal/figures';
+import { showWhole } from '../../text/figures';
 import { listed, showFeatures } from './excerpts';
 import { type Excerpt, type Item, OVERALL, type Pair, type View } from './types';
 
@@ -30,7 +30,7 @@ export const multilabelView: View = {
     const missed = [...truth].filter((label) => !guess.has(label));
     const spurious = [...guess].filter((label) => !truth.has(label));
     return {
-      harm: missed.length + spurious.length || undefined,
+      severity: missed.length + spurious.length || undefined,
       excerpt: () => ({ ...showDifference(missed, spurious, 'applies'), input: showFeatures(input) }),
     };
   },
@@ -59,7 +59,7 @@ export const matchingView: View = {
     const others = [...keysOf((input as { pairs: Link[] }).pairs)].filter((key) => !accepted.has(key));
     const nameOf = (isMatch: boolean): string => (isMatch ? 'match' : 'no match');
     return {
-      harm: missed.length + spurious.length || undefined,
+      severity: missed.length + spurious.length || undefined,
       pairs: [...required, ...others].map((key) => [nameOf(required.has(key)), nameOf(guess.has(key))]),
       excerpt: () => showDifference(missed, spurious, 'match'),
     };

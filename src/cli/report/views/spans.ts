@@ -8,7 +8,7 @@ import type { Tree } from '../../../structures/grammar/types';
 import type { Span } from '../../../structures/shared/labels/measures';
 import type { Token } from '../../../structures/types';
 import { textFormOf } from '../../../text/text-form';
-import { showCount } from '../../terminal/figures';
+import { showCount } from '../../text/figures';
 import { listed, wordOf } from './excerpts';
 import { sequenceFigures, TRANSITIONS } from './labels';
 import { type Comparison, OVERALL, type Pair, type View } from './types';
@@ -57,7 +57,7 @@ function compareSpans(truth: readonly Span[], guess: readonly Span[], source: So
   const aligned = align(truth, guess);
   const wrong = aligned.filter(({ pair }) => pair[0] !== pair[1]);
   return {
-    harm: wrong.length || undefined,
+    severity: wrong.length || undefined,
     pairs: aligned.map(({ pair }) => pair),
     excerpt: () => ({
       verdict: `${showCount(wrong.length, 'mistake')} against ${showCount(truth.length, `true ${source.noun}`)}`,

@@ -34,7 +34,7 @@ export interface Excerpt {
 
 export interface Comparison {
   /** Ranks the examples; `undefined` if nothing is wrong. */
-  readonly harm: number | undefined;
+  readonly severity: number | undefined;
   readonly pairs?: readonly Pair[];
   /** For real values, in place of `pairs`. */
   readonly points?: readonly (readonly [truth: number, guess: number])[];

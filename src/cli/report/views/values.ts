@@ -1,5 +1,5 @@
 import type { NodeValues } from '../../../structures/laplacian/types';
-import { showCount, showError } from '../../terminal/figures';
+import { showCount, showError } from '../../text/figures';
 import { listed } from './excerpts';
 import type { View } from './types';
 
@@ -24,7 +24,7 @@ export const laplacianView: View = {
     const errorAt = (node: number): number => Math.abs(guesses[node] - truths[node]);
     const mean = nodes.reduce((sum, node) => sum + errorAt(node), 0) / nodes.length;
     return {
-      harm: mean || undefined,
+      severity: mean || undefined,
       points: nodes.map((node) => [truths[node], guesses[node]]),
       excerpt: () => ({
         verdict: `a mean error of ${showError(mean)} over ${showCount(nodes.length, 'node')}`,

@@ -4,14 +4,14 @@ import type { Model } from '../../model/types';
 import { saysNothing } from '../../structures/shared/labels/knowledge';
 import type { CrossValidation, FitListener } from '../../train/cross-validation/cross-validate';
 import type { Progress } from '../../train/options/options';
-import type { Examples } from '../files/data-files';
+import type { Examples } from '../data/examples';
 import { nameOf } from '../files/read-files';
-import { showCount } from '../terminal/figures';
-import { type Inspection, inspect } from '../terminal/inspection';
-import { showSetting } from '../terminal/settings-table';
+import { showCount } from '../text/figures';
+import { type Inspection, inspect } from '../text/inspection';
+import { showSetting } from '../text/settings-table';
 import type { Job } from '../training/training-job';
 import { renderPage } from './page/page';
-import { type Located, Review } from './review';
+import { type FileEntry, Review } from './review';
 
 const WEIGHTS_PER_LABEL = 8;
 const MAX_CURVES = 10;
@@ -102,7 +102,7 @@ export function evaluationPage(examples: Examples, { model, modelPath, paths, pr
 
 /** Follows the fits of cross-validation. Any setting may turn out best, so it keeps a little of each, and no model. */
 export class SearchRecord {
-  readonly #all: readonly Located[];
+  readonly #all: readonly FileEntry[];
   readonly #settings: { readonly review: Review; readonly inspection: Inspection }[] = [];
   readonly #histories: Progress[][][] = [];
 

@@ -1,7 +1,8 @@
 // Formats whose files often have names that say nothing: train.dat, en.conll, data.json. These tests are shared with
 // the reader of columns, which must not take such a file for its own.
-import { splitCells } from './columns/cells';
-import { Lines } from './shared/lines';
+
+import { Lines } from '../../base/lines';
+import { splitCells } from './cells';
 
 const SAMPLED_LINES = 200;
 

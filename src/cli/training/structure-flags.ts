@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
 import { InputError, optionError } from '../../../bindings/errors';
 import { holdsCode, type OptionSpecs } from '../../base/option-specs';
-import type { Format } from '../../formats/shared/types';
+import type { Format } from '../../formats/format';
 import { definitions, isKind } from '../../structures/kinds';
 import type { Structure } from '../../structures/types';
-import type { Examples } from '../files/data-files';
+import type { Examples } from '../data/examples';
 import { nameOf, readText } from '../files/read-files';
-import { addOptionFlags, flagOf, givenOptions } from './option-flags';
+import { addOptionFlags, flagOf, givenOptions } from '../flags/option-flags';
 
 export interface StructureFlags {
   readonly structure?: string;

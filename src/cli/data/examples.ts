@@ -1,14 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError, optionError } from '../../../bindings/errors';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
-import { isBlankOrComment } from '../../formats/recognition';
-import { afterOpening } from '../../formats/shared/lines';
-import type { DataLayout, Entry, Format, FormatOptions } from '../../formats/shared/types';
+import type { DataLayout, Entry, Format, FormatOptions } from '../../formats/format';
+import { afterOpening } from '../../formats/shared/line-parser';
+import { isBlankOrComment } from '../../formats/shared/recognition';
 import { formats, holds } from '../../formats/table';
 import type { Example } from '../../structures/types';
+import { nameOf, readText, streamText } from '../files/read-files';
 import { addOptionFlags, flagOf, givenOptions } from '../flags/option-flags';
 import { formatOf } from './file-format';
-import { nameOf, readText, streamText } from './read-files';
 
 export interface DataFlags {
   readonly format?: string;

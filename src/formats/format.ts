@@ -1,6 +1,5 @@
-import type { OptionSpecs } from '../../base/option-specs';
-import type { Example } from '../../structures/types';
-import type { LineParser } from './lines';
+import type { OptionSpecs } from '../base/option-specs';
+import type { Example } from '../structures/types';
 
 /** What every reader takes. */
 export interface ReadOptions {
@@ -81,6 +80,12 @@ export interface Question {
 export type Reply = string | Question;
 
 export type Emit = (reply: Reply) => void;
+
+/** Is given the lines of a file one by one, so that it serves a whole text and a stream alike. */
+export interface LineParser {
+  add(line: string, number: number): void;
+  end?(): void;
+}
 
 export interface Format {
   readonly name: string;

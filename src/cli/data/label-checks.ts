@@ -5,9 +5,9 @@ import { numberIn } from '../../base/numerals';
 import { describe } from '../../base/values';
 import type { Model } from '../../model/types';
 import type { Evaluation } from '../../structures/types';
-import type { Examples } from '../files/data-files';
-import { showCount } from '../terminal/figures';
 import { tell } from '../terminal/terminal';
+import { showCount } from '../text/figures';
+import type { Examples } from './examples';
 
 /** Fewer labels than these may be all alike, or all different, in an honest small set. */
 const ENOUGH = { alike: 3, toWarn: 8, different: 20 };

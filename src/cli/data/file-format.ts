@@ -3,9 +3,9 @@ import { articleOf } from '../../base/values';
 import { columns } from '../../formats/columns/index';
 import { csv } from '../../formats/csv';
 import { isTable } from '../../formats/csv/tab-separated';
-import type { DataLayout, Format } from '../../formats/shared/types';
+import type { DataLayout, Format } from '../../formats/format';
 import { formatOfFile, formats, holds } from '../../formats/table';
-import { nameOf, STANDARD_INPUT } from './read-files';
+import { nameOf, STANDARD_INPUT } from '../files/read-files';
 
 /** All that may tell the format of a file. `text` may be only its start. */
 interface Clues {

@@ -1,6 +1,6 @@
 import { optionError } from '../../../bindings/errors';
 import { checkOptions, type OptionSpec, type OptionSpecs } from '../../base/option-specs';
-import type { FormatOptions } from './types';
+import type { FormatOptions } from '../format';
 
 export const fileOption: OptionSpec = { type: 'text', help: 'the name that error messages give the text' };
 

@@ -1,5 +1,5 @@
-import { optionError } from '../../../bindings/errors';
-import { isRecord } from '../../base/values';
+import { optionError } from '../../bindings/errors';
+import { isRecord } from './values';
 
 /** For a reader that takes no options. The index that `map` passes in their place is none. */
 export function refuseOptions(reader: string, given: unknown): void {
