@@ -7,6 +7,7 @@ export { type PruneOptions, prune } from './analysis/prune';
 export { type Uncertain, type UncertainOptions, uncertain } from './analysis/uncertain';
 export type { Weight, WeightOptions } from './analysis/weights/weights';
 export type { Executor } from './base/executor';
+export type { HeadChoice, TreeConstraints } from './inference/trees/heads';
 export type { Kernel } from './model/kernel';
 export { load } from './model/load';
 export type { Model, PredictManyOptions, Report } from './model/types';
@@ -27,8 +28,6 @@ export type {
   DependencyMarginals,
   DependencyTree,
   DependencyTreeOptions,
-  HeadChoice,
-  TreeConstraints,
 } from './structures/dependency/types';
 export {
   type Extractor,
@@ -49,7 +48,6 @@ export type {
 } from './structures/grammar/types';
 export { type GridOptions, grid } from './structures/graph/grid';
 export { graph } from './structures/graph/index';
-export type { Edge, GraphInput } from './structures/graph/input';
 export type { Graph, GraphConstraints, GraphEvaluation, GraphOptions } from './structures/graph/types';
 export { laplacian } from './structures/laplacian/index';
 export type { LaplacianTrainOptions } from './structures/laplacian/train/options';
@@ -78,6 +76,7 @@ export type {
   MultilabelEvaluation,
   MultilabelOptions,
 } from './structures/multilabel/types';
+export type { Edge, GraphInput } from './structures/shared/graph-input';
 export type { Span } from './structures/shared/labels/measures';
 export { type Tagger, type TaggerOptions, tagger } from './structures/tagger/index';
 export type {

@@ -1,7 +1,7 @@
 import { withoutTrap } from '../../bindings/core';
 import { InputError, locate } from '../../bindings/errors';
 import { checkExample, checkIterable } from '../base/examples';
-import { requireOutput } from '../model/answers';
+import { requireOutput } from '../inference/shared/answers';
 import type { ModelFile } from '../model/file/container';
 import { MAX_TEMPERATURE, MIN_TEMPERATURE } from '../model/file/header';
 import { modelOf, TrainedModel } from '../model/model';

@@ -1,5 +1,5 @@
 import type { Core } from '../../bindings/core';
-import { requireOutput } from '../model/answers';
+import { requireOutput } from '../inference/shared/answers';
 import type { Header } from '../model/file/header';
 import type { Session } from '../model/session';
 import type { Inspector, Term } from '../structures/contract';

@@ -1,7 +1,7 @@
 // How far a model's best output for an input leads the second best.
 
 import { withoutTrap } from '../../bindings/core';
-import { requireOutput } from '../model/answers';
+import { requireOutput } from '../inference/shared/answers';
 import { TrainedModel } from '../model/model';
 import { Session } from '../model/session';
 import type { Tree } from '../structures/grammar/types';

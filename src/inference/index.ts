@@ -1,5 +1,4 @@
-export type { Scored } from '../structures/types';
-export { forwardBackward, nBest, viterbi } from './chain';
+export { forwardBackward, nBest, viterbi } from './chain/index';
 export {
   cky,
   insideOutside,
@@ -8,8 +7,10 @@ export {
   type ParseMarginals,
   type ParseOptions,
   type ParseRule,
-} from './chart';
-export { solveMap } from './factor-graph';
+} from './chart/index';
+export { type Cut, type FlowNetwork, minCut } from './cuts/min-cut';
+export { type TotalVariationOptions, totalVariation } from './cuts/total-variation';
+export { solveMap } from './factor-graph/index';
 export type {
   Factor,
   FactorGraph,
@@ -19,10 +20,8 @@ export type {
   MapRelaxation,
   MapSolution,
   TableFactor,
-} from './factor-graph-types';
-export { bestMatching, nBestMatchings, type ScoredPairs } from './matching';
-export { type Cut, type FlowNetwork, minCut } from './min-cut';
-export { type TotalVariationOptions, totalVariation } from './total-variation';
-export { bestTree, nBestTrees, type TreeOptions, treeMarginals } from './trees';
-export type { InferenceOptions, Marginals, Matrix, ScoreTable } from './types';
-export { readUai } from './uai';
+} from './factor-graph/types';
+export { readUai } from './factor-graph/uai';
+export { bestMatching, nBestMatchings, type ScoredPairs } from './matching/index';
+export type { InferenceOptions, Marginals, Matrix, Scored, ScoreTable } from './shared/types';
+export { bestTree, nBestTrees, type TreeOptions, treeMarginals } from './trees/index';

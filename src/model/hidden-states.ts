@@ -1,9 +1,9 @@
 // What a model with hidden states must work out label by label: an output scores what its best sub-states do.
 
 import { LimitError } from '../../bindings/errors';
+import { checkOutputCount, requireOutput } from '../inference/shared/answers';
 import { type Choices, encodeChoices } from '../structures/shared/labels/constraints';
 import type { Scored } from '../structures/types';
-import { checkOutputCount, requireOutput } from './answers';
 import type { Session } from './session';
 
 /** Each further output costs a decoding for each node. */

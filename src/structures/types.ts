@@ -1,4 +1,7 @@
+import type { Matrix, Scored } from '../inference/shared/types';
 import type { Bracket } from './grammar/types';
+
+export type { Matrix, Scored };
 
 /** The types that go with one kind of structure. It exists for the compiler only. */
 export interface AnyTask {
@@ -61,14 +64,6 @@ export interface Constraints {
 /** A method's options, or the index that `inputs.map(method)` passes in their place. Any other number is refused. */
 export type OrIndex<Options> = Options | number;
 
-/** An output with its score. */
-export interface Scored<Output> {
-  /** The output, in the form in which the best one is returned. */
-  output: Output;
-  /** The sum of the scores of its parts. Higher is better. */
-  score: number;
-}
-
 /** The questions that a model answers if its structure can rank and sum over outputs. */
 export interface Queries<T extends AnyTask, Marginals, Known> {
   /** Divides the scores to give log probabilities: 1 for a CRF, fitted by `calibrate`, and otherwise `null`. */
@@ -112,14 +107,6 @@ export type DenseVector =
   | Uint8ClampedArray
   | Uint16Array
   | Uint32Array;
-
-/** Rows of `columns` numbers each, end to end. */
-export interface Matrix<Data extends ArrayLike<number> = ArrayLike<number>> {
-  /** The first row, then the second, and so on. */
-  readonly data: Data;
-  /** The length of a row. */
-  readonly columns: number;
-}
 
 /**
  * Attribute names, a dense vector, or a plain object: `{ k: 'v' }` is the attribute `k:v`, `{ k: ['x', 'y'] }`

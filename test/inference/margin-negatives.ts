@@ -1,7 +1,7 @@
 // Negatives for the margin κ·|y − y*|₁ with 0 ≤ κ ≤ 1: outputs of low E(y) − κ·|y − y*|₁. That is not convex, so
 // one MAP does not minimise it. No learner uses this margin; here it tries the cuts with uneven slopes.
 
-import { type Energy, findAnchors } from '../../src/structures/laplacian/denoise';
+import { type Energy, findAnchors } from '../../src/inference/cuts/denoise';
 
 /** From the MAP, twice replaces −κ·|y − y*| by its tangent. The result is a valid negative, but no certificate. */
 export function fastNegative(energy: Energy, truth: Float64Array, kappa: number): Float64Array {

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { madeUpImage } from '../../bench/data/depth/made-up';
 import { mapAsLp } from '../../bench/peers/depth/highs-map';
 import { totalVariation } from '../../src/inference';
-import { distance, energyOf, findAnchors } from '../../src/structures/laplacian/denoise';
+import { distance, energyOf, findAnchors } from '../../src/inference/cuts/denoise';
 import { f64, reference } from '../structures/laplacian/support';
 import { exactNegative, fastNegative } from './margin-negatives';
 

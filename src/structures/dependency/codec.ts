@@ -2,6 +2,7 @@ import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
 import { DEPENDENT_SITES, WORD_SITES } from '../../../bindings/exports';
 import { describe } from '../../base/values';
+import { checkLength, readHeadChoices, refuseRanking } from '../../inference/trees/heads';
 import { textFormOf } from '../../text/text-form';
 import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../contract';
 import { type Choices, checkKeys, idsFrom, readChoices } from '../shared/labels/constraints';
@@ -9,16 +10,7 @@ import { type Known, UNLABELLED } from '../shared/labels/knowledge';
 import { labelRecords, strideOf } from '../shared/labels/marginals';
 import { cellsOf } from '../shared/sequence/tokens';
 import { ARC_STATES, detailsOf, RELATION_TABLE, VERSION } from './details';
-import {
-  admits,
-  checkKnownTree,
-  checkLength,
-  checkTree,
-  type KnownTree,
-  readHeadChoices,
-  refuseRanking,
-  refuseSecondRoot,
-} from './heads';
+import { admits, checkKnownTree, checkTree, type KnownTree, refuseSecondRoot } from './heads';
 import { Relations } from './relations';
 import type { FeatureSet } from './templates';
 import type { ArcContribution, Dependencies, DependencyMarginals } from './types';

@@ -1,45 +1,11 @@
 // Checks what users say about heads: true trees, and choices.
 
-import { InputError, LimitError } from '../../../bindings/errors';
-import { count, describe, isRecord } from '../../base/values';
-import type { Choices } from '../shared/labels/constraints';
+import { InputError } from '../../../bindings/errors';
+import { describe, isRecord } from '../../base/values';
+import type { HeadChoice } from '../../inference/trees/heads';
+import { checkHead, checkHeadChoice, checkWordList } from '../../inference/trees/heads';
 import { checkChoice, checkLabel } from '../shared/labels/labels';
 import type { Choice } from '../types';
-import type { HeadChoice } from './types';
-
-/** Memory grows with the square of this, and some inference with the cube. */
-const MAX_WORDS = 1000;
-
-/** `opening` gives the first words, by which a user can find the sentence. */
-export function checkLength(length: number, opening?: () => string): void {
-  if (length <= MAX_WORDS) return;
-  const sentence = opening ? `the sentence that starts ${describe(opening())}` : 'a sentence';
-  throw new LimitError(
-    `${sentence} has ${length} words and the limit is ${MAX_WORDS}; split the text into sentences`,
-  );
-}
-
-/** Explains the core's refusal of a long n-best list. */
-export function refuseRanking(_reason: number, _example: number, most: number): never {
-  throw new LimitError(`at most ${count(most, 'tree')} can be ranked for a sentence of this length`);
-}
-
-function checkHead(head: unknown, position: number, length: number): number {
-  if (typeof head !== 'number' || !Number.isInteger(head) || head < 0 || head > length) {
-    const reason = `a head must be 0 for the root or a word from 1 to ${length}, not ${describe(head)}`;
-    throw new InputError(reason, { position });
-  }
-  return head;
-}
-
-function checkList(list: unknown, name: string, length: number): readonly unknown[] {
-  if (!Array.isArray(list))
-    throw new InputError(`${name} must be an array with an item for each word, not ${describe(list)}`);
-  if (list.length === length) return list;
-  throw new InputError(
-    `the input has ${count(length, 'word')} but ${name} has ${count(list.length, 'item')}`,
-  );
-}
 
 /** A way up the tree ends at a head that is open. */
 function refuseCycles(choices: readonly HeadChoice[]): void {
@@ -56,15 +22,6 @@ function refuseCycles(choices: readonly HeadChoice[]): void {
     const fault = cycle.length === 1 ? `word ${word} is its own head` : `the heads form a cycle, ${shown}`;
     throw new InputError(`${fault}; words count from 1, and 0 is the root`, { position: word - 1 });
   }
-}
-
-/** A list of one head gives that head. */
-function checkHeadChoice(choice: unknown, position: number, length: number): HeadChoice {
-  if (choice === null) return null;
-  if (!Array.isArray(choice)) return checkHead(choice, position, length);
-  const heads = [...new Set(Array.from(choice, (head) => checkHead(head, position, length)))];
-  if (heads.length > 0) return heads.length === 1 ? heads[0] : heads;
-  throw new InputError('an empty list allows no head at all; null allows every head', { position });
 }
 
 function refuseOpen(item: unknown, position: number, what: 'head' | 'label'): unknown {
@@ -86,12 +43,12 @@ function readTree<Head extends HeadChoice, Label>(
   const stranger = Object.keys(output).find((key) => key !== 'heads' && key !== 'labels');
   if (stranger !== undefined)
     throw new InputError(`output must be { heads, labels? }, but it has the key ${describe(stranger)}`);
-  const heads = Array.from(checkList(output.heads, 'heads', length), (head, at) =>
+  const heads = Array.from(checkWordList(output.heads, 'heads', length), (head, at) =>
     readHead(head, at, length),
   );
   refuseCycles(heads);
   if (output.labels === undefined || output.labels === null) return { heads };
-  return { heads, labels: Array.from(checkList(output.labels, 'labels', length), readLabel) };
+  return { heads, labels: Array.from(checkWordList(output.labels, 'labels', length), readLabel) };
 }
 
 /** Checks a true output. It may have several roots. */
@@ -127,12 +84,3 @@ export function refuseSecondRoot(heads: readonly HeadChoice[]): void {
 /** Whether a choice leaves this possible. */
 export const admits = <Item>(choice: Item | readonly Item[] | null, item: Item): boolean =>
   choice === null || choice === item || (Array.isArray(choice) && choice.includes(item));
-
-/** Reads a head, several heads or `null` for each word. Without the list, every head is allowed. */
-export function readHeadChoices(choices: unknown, length: number, name: string): Choices {
-  if (choices === undefined || choices === null) return [];
-  return checkList(choices, name, length).flatMap((choice, position): Choices => {
-    if (choice === null || choice === undefined) return [];
-    return [[position, [checkHeadChoice(choice, position, length) as number | number[]].flat()]];
-  });
-}

@@ -1,3 +1,4 @@
+import type { HeadChoice, TreeConstraints } from '../../inference/trees/heads';
 import type { Choice, Evaluation, Queries, Source, Task, Token } from '../types';
 
 /** The options of `dependencyTree`. */
@@ -16,15 +17,6 @@ export interface Dependencies<Label extends string = string> {
   heads: number[];
   /** The relation of each word to its head. Absent if the model was trained without. */
   labels?: Label[];
-}
-
-/** A head, one of several heads, or `null` for any. */
-export type HeadChoice = number | readonly number[] | null;
-
-/** What a dependency tree must obey. */
-export interface TreeConstraints {
-  /** A choice of head for each word. */
-  readonly allowed?: readonly HeadChoice[];
 }
 
 /** What `marginals` returns for a dependency tree. */

@@ -1,6 +1,6 @@
 import { RULE_TABLE, SPAN_TABLE, WORD_TABLE } from '../../../bindings/exports';
+import { type Item, NONE, spanIndex } from '../../inference/chart/rules';
 import type { Inspector } from '../contract';
-import { type Item, NONE, spanIndex } from './chart-rules';
 import { isStack, showProduction, WORD } from './productions';
 import type { Symbols } from './symbols';
 import type { BracketContribution } from './types';

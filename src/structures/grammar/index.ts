@@ -1,10 +1,10 @@
 import { checkOptions } from '../../base/option-specs';
 import { deepFreeze } from '../../base/values';
+import { MAX_WORDS } from '../../inference/chart/rules';
 import { templatesOption } from '../../text/templates';
 import type { Definition, Options, Schema, TableShape } from '../contract';
 import { labelsOption } from '../shared/labels/labels';
 import type { Structure } from '../types';
-import { MAX_WORDS } from './chart-rules';
 import { GrammarCodec } from './codec';
 import { WORD_ROLES } from './explain';
 import { treeEvaluator } from './measures';

@@ -1,8 +1,8 @@
 // The rules that a tree uses, as a model file holds them. A phrase is binarised from the left: the rule
 // A → B C D becomes A → A… D and A… → B C, where A… stands for the first children of an A.
 
+import { MAX_LABELS, MAX_RULES } from '../../inference/chart/rules';
 import type { Options, Schema } from '../contract';
-import { MAX_LABELS, MAX_RULES } from './chart-rules';
 import { type Constituent, isWord, MAX_STACK } from './constituents';
 
 /** In place of a label's index. */

@@ -1,4 +1,4 @@
-import { type ChartRule, ChartRules, type ChartSymbol, NONE, stepOf } from './chart-rules';
+import { type ChartRule, ChartRules, type ChartSymbol, NONE, stepOf } from '../../inference/chart/rules';
 import { isStack, Kind, PARTIAL, type Production, type Use, WORD } from './productions';
 
 /** What the chart scores a span with. A label that a stack repeats has a column for each time, so that the loss counts each. */

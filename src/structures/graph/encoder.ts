@@ -1,13 +1,11 @@
 import type { Core } from '../../../bindings/core';
+import type { CheckedMatrix } from '../../inference/shared/table';
 
 import type { Schema } from '../contract';
 import type { DenseField } from '../shared/features/dense';
 import { FeatureWriter } from '../shared/features/writer';
+import { atEdge, type Edges, readEdges, readNodes } from '../shared/graph-input';
 import { EDGE_TABLE, NODE_TABLE } from '../shared/sequence/sequence';
-
-import { atEdge, type Edges, readEdges } from './edges';
-import { checkGraph } from './input';
-import type { CheckedMatrix } from './matrix';
 
 export const edgeDenseOf = (schema: Schema): readonly DenseField[] =>
   schema.details?.edgeDense as DenseField[];
@@ -45,9 +43,8 @@ export class GraphEncoder {
 
   /** Returns the node count. */
   add(input: unknown): number {
-    const { nodes, edges: given, edgeFeatures } = checkGraph(input, this.nodes);
-    const nodeCount = this.#writeNodes(nodes);
-    const edges = readEdges(given, edgeFeatures, nodeCount, this.edges);
+    const nodeCount = this.#writeNodes(readNodes(input, this.nodes.isScaled));
+    const edges = readEdges(input, nodeCount, this.edges.isScaled);
     this.core.send().addSites(NODE_TABLE, nodeCount);
     this.core.packet.ints(edges.ends);
     const isAlike = this.#writeEdges(edges);

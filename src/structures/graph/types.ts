@@ -1,5 +1,5 @@
+import type { GraphInput } from '../shared/graph-input';
 import type { Attribute, Choice, Evaluation, Matrix, OrIndex, Queries, Task } from '../types';
-import type { GraphInput } from './input';
 
 /** The options of `graph`. */
 export interface GraphOptions<Label extends string = string> {

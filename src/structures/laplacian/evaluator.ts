@@ -1,6 +1,6 @@
 import { InputError } from '../../../bindings/errors';
+import { readNodeValues } from '../../inference/cuts/numbers';
 import type { Evaluator } from '../contract';
-import { readNodeValues } from './numbers';
 import type { LaplacianEvaluation, NodeValues } from './types';
 
 export function createEvaluator(): Evaluator<LaplacianEvaluation> {

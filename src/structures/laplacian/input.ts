@@ -1,7 +1,6 @@
-import { readEdges } from '../graph/edges';
-import { checkGraph } from '../graph/input';
-import type { CheckedMatrix } from '../graph/matrix';
-import { checkSize } from './denoise';
+import { checkSize } from '../../inference/cuts/denoise';
+import type { CheckedMatrix } from '../../inference/shared/table';
+import { readEdges, readNodes } from '../shared/graph-input';
 import { type Columns, SiteReader, type Sites } from './sites';
 
 export interface Graph {
@@ -25,9 +24,8 @@ export class GraphReader {
   }
 
   read(input: unknown): Graph {
-    const given = checkGraph(input);
-    const nodes = this.#readNodes(given.nodes);
-    const { count, ends, features, matrix } = readEdges(given.edges, given.edgeFeatures, nodes.count);
+    const nodes = this.#readNodes(readNodes(input));
+    const { count, ends, features, matrix } = readEdges(input, nodes.count);
     checkSize(nodes.count, count);
     return {
       nodes,

@@ -4,24 +4,16 @@ import { LimitError, optionError } from '../../../bindings/errors';
 import { type Weight, type WeightOptions, weightOptions } from '../../analysis/weights/weights';
 import { checkOptions, suggest } from '../../base/option-specs';
 import { describe } from '../../base/values';
+import { type Energy, energyOf, minimise } from '../../inference/cuts/denoise';
+import { readNumbers, readPins } from '../../inference/cuts/numbers';
 import type { Header } from '../../model/file/header';
 import type { OwnSession } from '../../model/own-sessions';
-import { checkKeys } from '../shared/labels/constraints';
-import { type Energy, energyOf, minimise } from './denoise';
 import { type Details, detailsOf, learnedEdges, type WeightedColumns } from './details';
 import { GraphReader } from './input';
-import { readNodeValues, readNumbers } from './numbers';
 import { type Sites, sourcesOf } from './sites';
 import type { EstimatePart } from './types';
 
 const MAX_EXPLAINED_PARTS = 5_000_000;
-
-function readPins(constraints: unknown, nodeCount: number): Float64Array | undefined {
-  const { allowed } = checkKeys(constraints ?? {}, ['allowed'], 'the constraints');
-  return allowed === undefined || allowed === null
-    ? undefined
-    : readNodeValues(allowed, 'allowed', nodeCount);
-}
 
 export class LaplacianSession implements OwnSession {
   readonly #details: Details;
@@ -43,7 +35,7 @@ export class LaplacianSession implements OwnSession {
 
   predict(input: unknown, constraints: unknown): number[] {
     const { energy, nodes } = this.#read(input);
-    return minimise(energy, readPins(constraints, nodes.count)).output;
+    return minimise(energy, readPins(constraints ?? {}, 'the constraints', nodes.count)).output;
   }
 
   score(input: unknown, output: unknown): number {
@@ -65,7 +57,7 @@ export class LaplacianSession implements OwnSession {
       throw new LimitError(
         'explain lists at most 5,000,000 attributes of nodes; explain a part of the input',
       );
-    const { anchors } = minimise(energy, readPins(constraints, nodes.count));
+    const { anchors } = minimise(energy, readPins(constraints ?? {}, 'the constraints', nodes.count));
     const sources = sourcesOf(this.#details.nodes);
     const row = new Float64Array(sources.length);
     const parts: EstimatePart[] = [];

@@ -4,10 +4,10 @@
 import { InputError, LimitError, locate } from '../../../bindings/errors';
 import { numberIn } from '../../base/numerals';
 import { describe, MAX_VALUE } from '../../base/values';
-import { atEdge } from '../graph/edges';
-import type { CheckedMatrix } from '../graph/matrix';
+import type { CheckedMatrix } from '../../inference/shared/table';
 import { type DenseField, denseWidth } from '../shared/features/dense';
 import { FeatureReader } from '../shared/features/reader';
+import { atEdge } from '../shared/graph-input';
 import type { Source } from '../types';
 
 export type Noun = 'node' | 'edge';

@@ -1,4 +1,4 @@
-import type { GraphInput } from '../graph/input';
+import type { GraphInput } from '../shared/graph-input';
 import type { AnyTask, Source } from '../types';
 
 /** The options of `laplacian`. */

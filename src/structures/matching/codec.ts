@@ -2,13 +2,14 @@ import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
 import { Role } from '../../../bindings/exports';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import { Candidates, pairsOf } from '../../inference/matching/candidates';
+import type { ItemId } from '../../inference/matching/pairs';
 import type { Codec, Connectivity, Findings, Inspector, Options, Schema } from '../contract';
 import { FeatureWriter } from '../shared/features/writer';
 import { type CostRange, MAX_COST, rangeOf, sumOf } from '../shared/labels/costs';
-import { Candidates, pairsOf } from './candidates';
 import { type Components, componentsOf } from './components';
 import { LABEL } from './evaluator';
-import { checkTruth, type ItemId, roleOf } from './pairs';
+import { checkTruth, roleOf } from './roles';
 import type { PairScore } from './types';
 
 const PAIRS_AT_ONCE = 4096;

@@ -1,4 +1,4 @@
-import { type Candidates, indicesBelow, sortBy } from './candidates';
+import { type Candidates, indicesBelow, sortBy } from '../../inference/matching/candidates';
 
 /** The connected components of the candidates, which are matched independently of each other. */
 export interface Components {

@@ -1,7 +1,8 @@
 import { Role } from '../../../bindings/exports';
+import type { ItemId, Pair } from '../../inference/matching/pairs';
 import type { Evaluator } from '../contract';
 import { share } from '../shared/labels/measures';
-import { checkTruth, type ItemId, type Pair, roleOf } from './pairs';
+import { checkTruth, roleOf } from './roles';
 import type { MatchingEvaluation } from './types';
 
 export const LABEL = 'match';

@@ -1,14 +1,14 @@
 import { checkOptions } from '../../base/option-specs';
 import { deepFreeze } from '../../base/values';
+import type { ItemId } from '../../inference/matching/pairs';
 import type { Definition } from '../contract';
 import { biasOption } from '../shared/features/reader';
 import type { Structure } from '../types';
 import { MatchingCodec } from './codec';
 import { createEvaluator, LABEL } from './evaluator';
-import type { ItemId } from './pairs';
 import type { Matching, MatchingOptions } from './types';
 
-export type { ItemId } from './pairs';
+export type { ItemId, MatchingConstraints } from '../../inference/matching/pairs';
 export type * from './types';
 
 export const matchingDefinition: Definition = {

@@ -1,5 +1,5 @@
+import type { ItemId, MatchingConstraints } from '../../inference/matching/pairs';
 import type { Attribute, Evaluation, Features, Scored, Source, Task } from '../types';
-import type { ItemId } from './pairs';
 
 /** The options of `matching`. */
 export interface MatchingOptions {
@@ -13,16 +13,6 @@ export interface MatchingOptions {
 export interface MatchingInput {
   /** The candidates, each once, as `[left, right, features]`. */
   readonly pairs: readonly (readonly (ItemId | Features)[])[];
-}
-
-/** What a matching must obey. */
-export interface MatchingConstraints {
-  /** `[left, right]` for each candidate that must be matched. All other items stay free. */
-  readonly required?: readonly (readonly ItemId[])[];
-  /** The same as `required`, under the name that an example has. */
-  readonly allowed?: readonly (readonly ItemId[])[];
-  /** `[left, right]` for each pair that must not be matched. */
-  readonly forbidden?: readonly (readonly ItemId[])[];
 }
 
 /** What a model makes of one candidate. */

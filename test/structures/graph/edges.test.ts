@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { readEdges } from '../../../src/structures/graph/edges';
 import { grid } from '../../../src/structures/graph/grid';
+import { readEdges } from '../../../src/structures/shared/graph-input';
 
 describe('grid', () => {
   test('lists edges a direction at a time', () => {
@@ -35,9 +35,12 @@ describe('grid', () => {
   });
 });
 
+const read = (edges: unknown, edgeFeatures: unknown, nodeCount: number) =>
+  readEdges({ edges, edgeFeatures }, nodeCount);
+
 describe('readEdges', () => {
   test('gives both forms the same ends', () => {
-    const list = readEdges(
+    const list = read(
       [
         [0, 2],
         [1, 1, ['loop']],
@@ -45,7 +48,7 @@ describe('readEdges', () => {
       undefined,
       3,
     );
-    expect(list.ends).toEqual(readEdges(Uint32Array.of(0, 2, 1, 1), undefined, 3).ends);
+    expect(list.ends).toEqual(read(Uint32Array.of(0, 2, 1, 1), undefined, 3).ends);
     expect(list.features).toEqual([undefined, ['loop']]);
   });
 
@@ -69,6 +72,6 @@ describe('readEdges', () => {
     [[[0, 1]], { data: [1, 2, 3], columns: 2 }, 'do not fill rows'],
     [[[0, 1]], { data: [1, Number.NaN], columns: 2 }, 'column 1 of edge 0 in edgeFeatures'],
   ])('refuses %j with %j', (edges, edgeFeatures, message) => {
-    expect(() => readEdges(edges, edgeFeatures, 3)).toThrow(message);
+    expect(() => read(edges, edgeFeatures, 3)).toThrow(message);
   });
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Pacer } from '../../../src/base/pacer';
+import { distance } from '../../../src/inference/cuts/denoise';
 import { grid } from '../../../src/structures/graph/grid';
-import { distance } from '../../../src/structures/laplacian/denoise';
 import { Workspace } from '../../../src/structures/laplacian/train/workspace';
 
 /** Optimal values from HiGHS, enumeration and Clarabel. */

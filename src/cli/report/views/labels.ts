@@ -1,6 +1,6 @@
 // The structures that give each position or node one label.
 
-import type { GraphInput } from '../../../structures/graph/input';
+import type { GraphInput } from '../../../structures/shared/graph-input';
 import { isPinned } from '../../../structures/shared/labels/constraints';
 import type { Choice } from '../../../structures/types';
 import { showError } from '../../text/figures';

@@ -1,6 +1,7 @@
 // The structures that take or leave each of many candidates.
 import { Role } from '../../../../bindings/exports';
-import { checkTruth, type Pair as Link, roleOf } from '../../../structures/matching/pairs';
+import type { Pair as Link } from '../../../inference/matching/pairs';
+import { checkTruth, roleOf } from '../../../structures/matching/roles';
 import { readListed } from '../../../structures/multilabel/sets';
 import { showWhole } from '../../text/figures';
 import { listed, showFeatures } from './excerpts';

@@ -1,7 +1,7 @@
 // The plain data of training. All of it survives `structuredClone`.
 
 import type { EdgeMode as Modes } from '../../../../bindings/exports';
-import { distance } from '../denoise';
+import { distance } from '../../../inference/cuts/denoise';
 
 /** One example, standardised, without the nodes that have no true value. */
 export interface Image {

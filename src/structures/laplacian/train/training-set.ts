@@ -3,10 +3,10 @@
 import { InputError, LimitError, locate } from '../../../../bindings/errors';
 import { checkExample, checkIterable } from '../../../base/examples';
 import type { Pacer } from '../../../base/pacer';
+import { readNodeValues } from '../../../inference/cuts/numbers';
 import type { Schema } from '../../contract';
 import type { Details, Standardisation, WeightedColumns } from '../details';
 import { type Graph, GraphReader } from '../input';
-import { readNodeValues } from '../numbers';
 import { type Columns, columnCount, type Sites } from '../sites';
 import type { Layout } from './direct';
 import type { Image, Parameters } from './problem';

@@ -1,7 +1,7 @@
 import type { Core } from '../../../../bindings/core';
 import { InputError, LimitError, optionError } from '../../../../bindings/errors';
-import type { OptionSpec } from '../../../base/option-specs';
 import { count, describe, describeSome } from '../../../base/values';
+import { checkLabel, labelsOption } from '../../../inference/shared/choices';
 import type { Options, Schema } from '../../contract';
 import type { Choice } from '../../types';
 import { type CostRange, LabelCosts, rangeOf, sumOf } from './costs';
@@ -10,15 +10,7 @@ import { distinctLabels, Spellings } from './spellings';
 
 export const MAX_HIDDEN_STATES = 64;
 
-export const labelsOption: OptionSpec = {
-  type: 'labels',
-  help: 'the labels, in order (by default those of the data, sorted)',
-};
-
-export function checkLabel(label: unknown, position?: number): string {
-  if (typeof label === 'string') return label;
-  throw new InputError(`a label must be a string, not ${describe(label)}`, { position });
-}
+export { checkLabel, labelsOption };
 
 /** Checks that there is an item for each position. */
 export function checkOutputLength(output: unknown, length: number): readonly unknown[] {

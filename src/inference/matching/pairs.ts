@@ -1,14 +1,24 @@
 // Reads the lists of pairs that users give.
 
 import { InputError } from '../../../bindings/errors';
-import { Role } from '../../../bindings/exports';
-import { count, describe } from '../../base/values';
+import { describeTuple } from '../../base/checks';
+import { describe } from '../../base/values';
 
 /** Names an item within its side. `1` and `'1'` are different items. */
 export type ItemId = string | number;
 
 /** A checked pair. What follows its ids depends on the list. */
 export type Pair = readonly [left: ItemId, right: ItemId, rest?: unknown];
+
+/** What a matching must obey. */
+export interface MatchingConstraints {
+  /** `[left, right]` for each candidate that must be matched. All other items stay free. */
+  readonly required?: readonly (readonly ItemId[])[];
+  /** The same as `required`, under the name that an example has. */
+  readonly allowed?: readonly (readonly ItemId[])[];
+  /** `[left, right]` for each pair that must not be matched. */
+  readonly forbidden?: readonly (readonly ItemId[])[];
+}
 
 export const showPair = ([left, right]: Pair): string => `[${describe(left)}, ${describe(right)}]`;
 
@@ -20,10 +30,8 @@ export function checkPairs(pairs: unknown, name: string, third?: string): readon
   if (!Array.isArray(pairs)) throw new InputError(`${expected}, not ${describe(pairs)}`);
   for (let index = 0; index < pairs.length; index++) {
     const pair: unknown = pairs[index];
-    if (!Array.isArray(pair) || pair.length < 2 || pair.length > (third ? 3 : 2)) {
-      const found = Array.isArray(pair) ? `has ${count(pair.length, 'element')}` : `is ${describe(pair)}`;
-      throw new InputError(`${expected}, but item ${index} ${found}`);
-    }
+    if (!Array.isArray(pair) || pair.length < 2 || pair.length > (third ? 3 : 2))
+      throw new InputError(`${expected}, but item ${index} ${describeTuple(pair, 'element')}`);
     if (isId(pair[0]) && isId(pair[1])) continue;
     throw new InputError(
       `an id must be a string or a finite number, but item ${index} of ${name} has ${describe(pair[isId(pair[0]) ? 1 : 0])}`,
@@ -31,16 +39,3 @@ export function checkPairs(pairs: unknown, name: string, third?: string): readon
   }
   return pairs;
 }
-
-export function checkTruth(output: unknown): readonly Pair[] {
-  const pairs = checkPairs(output, 'output', "'optional'?");
-  for (const pair of pairs) {
-    if (pair[2] === undefined || pair[2] === 'optional') continue;
-    throw new InputError(
-      `only 'optional' may follow the ids of the true pair ${showPair(pair)}, not ${describe(pair[2])}`,
-    );
-  }
-  return pairs;
-}
-
-export const roleOf = (pair: Pair): number => (pair[2] === 'optional' ? Role.optional : Role.required);

@@ -1,18 +1,13 @@
-import { InputError, LimitError } from '../../bindings/errors';
-import { checkOptions, type OptionSpecs } from '../base/option-specs';
-import { count, describe } from '../base/values';
-import {
-  type Choices,
-  checkKeys,
-  type IdOf,
-  idsFrom,
-  readChainConstraints,
-} from '../structures/shared/labels/constraints';
-import { LabelSet, labelsOption } from '../structures/shared/labels/labels';
-import { strideOf } from '../structures/shared/labels/marginals';
-import { standardTags } from '../text/schemes/chunk-tags';
-import { type ChainRules, requireChunkTags, type Scheme, schemeRules } from '../text/schemes/scheme';
-import { Table } from './table';
+import { InputError, LimitError } from '../../../bindings/errors';
+import { checkKeys } from '../../base/checks';
+import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import { count } from '../../base/values';
+import { standardTags } from '../../text/schemes/chunk-tags';
+import { type ChainRules, requireChunkTags, type Scheme, schemeRules } from '../../text/schemes/scheme';
+import type { Choices } from '../shared/choices';
+import { labelsOption, readChainConstraints } from '../shared/choices';
+import { strideOf } from '../shared/marginals';
+import { columnIds, Table } from '../shared/table';
 
 /** Each position costs time in the square of this. */
 const MAX_LABELS = 2000;
@@ -24,30 +19,13 @@ const namingSpecs: OptionSpecs = {
   scheme: { type: 'choice', choices: ['bio', 'bioes', 'none'], default: 'none', help: '' },
 };
 
-function readNaming(given: unknown): { labels?: string[]; scheme: Scheme } {
-  const { labels, scheme } = checkOptions(given, namingSpecs) as { labels?: string[]; scheme: Scheme };
-  requireChunkTags(scheme, labels ?? []);
-  return { labels, scheme };
-}
-
 function checkSize(length: number, width: number): void {
-  if (width === 0) throw new InputError('scores must have a column for each label, and they have none');
   if (width > MAX_LABELS)
     throw new LimitError(`scores may have at most ${MAX_LABELS} columns, and they have ${width}`);
   if (length * strideOf(width) > MAX_SCORES)
     throw new LimitError(
       `${length} rows of ${width} scores are past the limit of 100 million; split the input`,
     );
-}
-
-function columnIds(width: number): IdOf {
-  return (label, position) => {
-    if (typeof label === 'number' && Number.isInteger(label) && label >= 0 && label < width) return label;
-    throw new InputError(
-      `without labels, a label is the index of a column, from 0 to ${width - 1}, not ${describe(label)}`,
-      { position },
-    );
-  };
 }
 
 /** Writes `scores` less their maximum, which it returns, so that f32 spends its digits on the differences. */
@@ -72,7 +50,9 @@ export class Trellis {
 
   constructor(scores: unknown, options: unknown) {
     const given = checkKeys(options, KEYS, 'the options');
-    const { labels, scheme } = readNaming({ labels: given.labels, scheme: given.scheme });
+    const naming = checkOptions({ labels: given.labels, scheme: given.scheme }, namingSpecs);
+    const { labels, scheme } = naming as { labels?: string[]; scheme: Scheme };
+    requireChunkTags(scheme, labels ?? []);
     this.#scores = new Table(scores, 'scores');
     this.#transitions =
       given.transitions === undefined ? undefined : new Table(given.transitions, 'transitions');
@@ -80,10 +60,7 @@ export class Trellis {
     this.length = this.#scores.rows;
     this.width = this.#scores.columns ?? labels?.length ?? this.#transitions?.rows ?? MAX_LABELS;
     checkSize(this.length, this.width);
-    if (labels !== undefined && labels.length !== this.width)
-      throw new InputError(`scores have ${count(this.width, 'column')} but labels has ${labels.length}`);
-    const idOf = labels ? idsFrom(new LabelSet(labels, true, MAX_LABELS)) : columnIds(this.width);
-    const { choices, pairs } = readChainConstraints(given, this.length, idOf);
+    const { choices, pairs } = readChainConstraints(given, this.length, columnIds(labels, this.width));
     const rules = schemeRules(scheme, scheme === 'none' ? [] : standardTags(labels ?? []));
     // Nothing but the options says how wide an empty array is, and no answer depends on it.
     if (this.length === 0 && this.#scores.columns === undefined && !this.#transitions) this.width = 1;

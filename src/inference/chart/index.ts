@@ -1,11 +1,11 @@
-import type { Core } from '../../bindings/core';
-import { InputError } from '../../bindings/errors';
-import { withCore } from '../../bindings/idle-core';
-import { checkOutputCount, requireOutput } from '../model/answers';
-import type { Scored } from '../structures/types';
-import { ChartInput } from './chart-input';
-import { laidOutLike } from './table';
-import type { Given, Marginals, Matrix, ScoreTable } from './types';
+import type { Core } from '../../../bindings/core';
+import { InputError } from '../../../bindings/errors';
+import { withCore } from '../../../bindings/idle-core';
+import { checkOutputCount, decodeRanked, requireOutput } from '../shared/answers';
+import { laidOutLike } from '../shared/table';
+import type { Given, LaidOutLike, Marginals, Scored, ScoreTable } from '../shared/types';
+import { ChartInput } from './input';
+import type { Item } from './rules';
 
 /** A rule of a context-free grammar, with what each use of it adds to the score. */
 export interface ParseRule<Label extends string | number = number> {
@@ -57,8 +57,7 @@ function withChart<Result>(input: ChartInput, extraWords: number, work: (core: C
   });
 }
 
-const noParse = (): InputError =>
-  new InputError('the rules derive no tree over these words, or only trees with a score of -Infinity');
+const NO_PARSE = 'the rules derive no tree over these words, or only trees with a score of -Infinity';
 
 /** The `n` trees with the highest scores, best first, or all if there are fewer. `scores` are as for `cky`. */
 export function nBestParses<const Label extends string | number = number>(
@@ -76,23 +75,16 @@ export function nBestParses<const Label extends string | number = number>(
     found: core.call.bestParses(length, Math.max(1, wanted)),
     steps: core.ints(),
   }));
-  if (found === 0) throw noParse();
-  let score = Infinity;
-  return Array.from({ length: Math.min(wanted, found) }, (_, rank) => {
-    const items = chart.unfold(steps.subarray((rank * steps.length) / found), 0, length);
-    const [output] = chart.assemble<Parse<Label>>(
-      items,
-      (id, children, { start, end }) => ({
-        label: (labels ? labels[id] : id) as Label,
-        start,
-        end,
-        children,
-      }),
-      () => [],
-    );
-    // The search rounds to f32, which must not leave the scores out of order.
-    score = Math.min(score, input.score(items));
-    return { output, score };
+  if (found === 0) throw new InputError(NO_PARSE);
+  const nodeOf = (id: number, children: Parse<Label>[], { start, end }: Item): Parse<Label> => ({
+    label: (labels ? labels[id] : id) as Label,
+    start,
+    end,
+    children,
+  });
+  return decodeRanked(steps, Math.min(wanted, found), (derivation) => {
+    const items = chart.unfold(derivation, 0, length);
+    return { output: chart.assemble(items, nodeOf, () => [])[0], score: input.score(items) };
   });
 }
 
@@ -107,30 +99,18 @@ export function cky<const Label extends string | number = number>(
   return nBestParses(scores, 1, options)[0];
 }
 
-/** The options, whether labels are names or indices. */
-type AnyOptions = ParseOptions<string> | ParseOptions<number>;
-
 /** The probability of each label over each span, and the normaliser of p(tree) = exp(score − logZ). */
-export function insideOutside(scores: Matrix, options?: AnyOptions): ParseMarginals<Matrix<Float32Array>>;
-/** For an array of rows, the marginals are an array of rows too. */
-export function insideOutside(
-  scores: readonly ArrayLike<number>[],
-  options?: AnyOptions,
-): ParseMarginals<number[][]>;
-/** For scores in either layout. */
-export function insideOutside(
-  scores: ScoreTable,
-  options?: AnyOptions,
-): ParseMarginals<number[][] | Matrix<Float32Array>>;
-export function insideOutside(scores: ScoreTable, options: AnyOptions = {}): ParseMarginals<ScoreTable> {
+export function insideOutside<Scores extends ScoreTable>(
+  scores: Scores,
+  options: ParseOptions<string> | ParseOptions<number> = {},
+): ParseMarginals<LaidOutLike<Scores>> {
   const input = new ChartInput(scores, options);
   const { length, width } = input;
   const { logZ, padded } = withChart(input, 0, (core) => ({
     logZ: core.call.sumParses(length, 1),
     padded: core.floats(),
   }));
-  if (logZ === -Infinity) throw noParse();
-  requireOutput(logZ);
+  requireOutput(logZ, NO_PARSE);
   const spans = (length * (length + 1)) / 2;
   const marginals = laidOutLike(scores, spans, width, (span, id) => padded[input.rowStart(span) + id]);
   return { marginals, logZ, ruleCounts: Array.from(padded.subarray(0, input.chart.slotCount)) };

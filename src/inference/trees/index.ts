@@ -1,15 +1,14 @@
-import type { Core } from '../../bindings/core';
-import { InputError } from '../../bindings/errors';
-import { withCore } from '../../bindings/idle-core';
-import { checkOptions, type OptionSpecs } from '../base/option-specs';
-import { count } from '../base/values';
-import { checkOutputCount, requireOutput } from '../model/answers';
-import { checkLength, readHeadChoices, refuseRanking } from '../structures/dependency/heads';
-import type { TreeConstraints } from '../structures/dependency/types';
-import { checkKeys } from '../structures/shared/labels/constraints';
-import type { Scored } from '../structures/types';
-import { laidOutLike, Table } from './table';
-import type { Marginals, Matrix, ScoreTable } from './types';
+import type { Core } from '../../../bindings/core';
+import { InputError } from '../../../bindings/errors';
+import { withCore } from '../../../bindings/idle-core';
+import { checkKeys } from '../../base/checks';
+import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import { count } from '../../base/values';
+import { checkOutputCount, decodeRanked, requireOutput } from '../shared/answers';
+import { laidOutLike, Table } from '../shared/table';
+import type { LaidOutLike, Marginals, Scored, ScoreTable } from '../shared/types';
+import type { TreeConstraints } from './heads';
+import { checkLength, readHeadChoices, refuseRanking } from './heads';
 
 /** Which trees `bestTree`, `nBestTrees` and `treeMarginals` consider. */
 export interface TreeOptions extends TreeConstraints {
@@ -65,11 +64,7 @@ class ArcScores {
   }
 }
 
-function requireTree(score: number): void {
-  if (score === -Infinity)
-    throw new InputError('every tree with one root has a score of -Infinity, or breaks the constraints');
-  requireOutput(score);
-}
+const NO_TREE = 'every tree with one root has a score of -Infinity, or breaks the constraints';
 
 /** The heads of the `n` trees with the highest scores, best first, or of all if there are fewer. */
 export function nBestTrees(scores: ScoreTable, n: number, options: TreeOptions = {}): Scored<number[]>[] {
@@ -85,15 +80,11 @@ export function nBestTrees(scores: ScoreTable, n: number, options: TreeOptions =
     best: core.call.bestTrees(length, isProjective, wanted),
     trees: core.ints(),
   }));
-  requireTree(best);
-  let score = Infinity;
-  return Array.from({ length: length === 0 ? Math.min(wanted, 1) : trees.length / length }, (_, rank) => {
-    const output = Array.from(trees.subarray(rank * length, (rank + 1) * length));
-    const sum = output.reduce((total, head, position) => total + table.at(position, head), 0);
-    // Rounding must not leave the scores out of order.
-    score = Math.min(score, sum);
-    return { output, score };
-  });
+  requireOutput(best, NO_TREE);
+  return decodeRanked(trees, length === 0 ? Math.min(wanted, 1) : trees.length / length, (heads) => ({
+    output: Array.from(heads),
+    score: heads.reduce((total, head, position) => total + table.at(position, head), 0),
+  }));
 }
 
 /**
@@ -105,18 +96,10 @@ export function bestTree(scores: ScoreTable, options: TreeOptions = {}): Scored<
 }
 
 /** The probability of each arc, and the normaliser of p(tree) = exp(score − logZ). */
-export function treeMarginals(scores: Matrix, options?: TreeOptions): Marginals<Matrix<Float32Array>>;
-/** For an array of rows, the marginals are an array of rows too. */
-export function treeMarginals(
-  scores: readonly ArrayLike<number>[],
-  options?: TreeOptions,
-): Marginals<number[][]>;
-/** For scores in either layout. */
-export function treeMarginals(
-  scores: ScoreTable,
-  options?: TreeOptions,
-): Marginals<number[][] | Matrix<Float32Array>>;
-export function treeMarginals(scores: ScoreTable, options: TreeOptions = {}): Marginals<ScoreTable> {
+export function treeMarginals<Scores extends ScoreTable>(
+  scores: Scores,
+  options: TreeOptions = {},
+): Marginals<LaidOutLike<Scores>> {
   const arcs = new ArcScores(scores, options);
   const { length, isProjective } = arcs;
   const columns = length + 1;
@@ -124,7 +107,7 @@ export function treeMarginals(scores: ScoreTable, options: TreeOptions = {}): Ma
     sum: core.call.sumTrees(length, isProjective),
     all: core.doubles(),
   }));
-  requireTree(sum);
+  requireOutput(sum, NO_TREE);
   const marginals = laidOutLike(scores, length, columns, (row, head) => all[(row + 1) * columns + head]);
   return { marginals, logZ: sum + arcs.shift };
 }

@@ -1,8 +1,7 @@
-import { readEnds } from '../structures/graph/edges';
-import { checkSize, energyOf, minimise } from '../structures/laplacian/denoise';
-import { readNodeValues, readNumbers } from '../structures/laplacian/numbers';
-import { checkKeys } from '../structures/shared/labels/constraints';
-import type { Scored } from '../structures/types';
+import type { Scored } from '../shared/types';
+import { checkSize, energyOf, minimise } from './denoise';
+import { readEnds } from './edges';
+import { readNumbers, readPins } from './numbers';
 
 /** The options of `totalVariation`. */
 export interface TotalVariationOptions {
@@ -24,7 +23,6 @@ export function totalVariation(
   weights: ArrayLike<number> | number,
   options: TotalVariationOptions = {},
 ): Scored<number[]> {
-  const { allowed } = checkKeys(options, ['allowed'], 'the options');
   const estimates = readNumbers(values, { name: 'values', noun: 'node' });
   const ends = readEnds(edges, estimates.length, 'weight in weights');
   const count = ends.length / 2;
@@ -35,10 +33,6 @@ export function totalVariation(
     ends,
     weights: readNumbers(each, { name: 'weights', noun: 'edge', length: count }),
   };
-  const pins =
-    allowed === undefined || allowed === null
-      ? undefined
-      : readNodeValues(allowed, 'allowed', estimates.length);
-  const { output } = minimise(energy, pins);
+  const { output } = minimise(energy, readPins(options, 'the options', estimates.length));
   return { output, score: 0 - energyOf(energy, output) };
 }

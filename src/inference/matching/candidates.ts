@@ -1,6 +1,6 @@
 import { InputError, LimitError } from '../../../bindings/errors';
+import { checkKeys } from '../../base/checks';
 import { describe, isRecord } from '../../base/values';
-import { checkKeys } from '../shared/labels/constraints';
 import { checkPairs, type ItemId, type Pair, showPair } from './pairs';
 
 const MAX_PAIRS = 10_000_000;

@@ -1,10 +1,10 @@
-import { InputError, LimitError } from '../../bindings/errors';
-import { parseDecimal } from '../base/decimals';
-import { Lines } from '../base/lines';
-import { refuseOptions } from '../base/no-options';
-import { count, describe } from '../base/values';
-import { MAX_ITEMS, MAX_SIZE } from './factor-graph-input';
-import type { FactorGraph } from './factor-graph-types';
+import { InputError, LimitError } from '../../../bindings/errors';
+import { parseDecimal } from '../../base/decimals';
+import { Lines } from '../../base/lines';
+import { refuseOptions } from '../../base/no-options';
+import { count, describe } from '../../base/values';
+import { MAX_ITEMS, MAX_SIZE } from './input';
+import type { FactorGraph } from './types';
 
 /** The words of a text, without comments. */
 class Words {

@@ -1,9 +1,9 @@
-import type { Core } from '../../bindings/core';
-import { InputError, LimitError } from '../../bindings/errors';
-import { withCore } from '../../bindings/idle-core';
-import { count, describe, isList } from '../base/values';
-import { readEnds } from '../structures/graph/edges';
-import { checkKeys } from '../structures/shared/labels/constraints';
+import type { Core } from '../../../bindings/core';
+import { InputError, LimitError } from '../../../bindings/errors';
+import { withCore } from '../../../bindings/idle-core';
+import { checkKeys, checkList, mustBe } from '../../base/checks';
+import { count } from '../../base/values';
+import { readEnds } from './edges';
 
 /** Nodes numbered from 0, with a source and a sink besides. A capacity is 0 or more, and `Infinity` is never cut. */
 export interface FlowNetwork {
@@ -34,16 +34,13 @@ const MAX_CAPACITY = 1e290;
 /** Edges go to the core a few at a time, so that their copies stay in the cache. */
 const EDGES_AT_ONCE = 4096;
 
-function checkList(list: unknown, name: string): ArrayLike<unknown> {
-  if (isList(list)) return list;
-  throw new InputError(`${name} must be an array or a typed array of capacities, not ${describe(list)}`);
-}
+const CAPACITIES = 'an array or a typed array of capacities';
 
 const isCapacity = (value: unknown): value is number =>
   typeof value === 'number' && value >= 0 && (value <= MAX_CAPACITY || value === Infinity);
 
 const badCapacity = (name: string, value: unknown): InputError =>
-  new InputError(`${name} must be a number from 0 to 1e290 or Infinity, not ${describe(value)}`);
+  mustBe(name, 'a number from 0 to 1e290 or Infinity', value);
 
 /** Checks the capacities from `start` on, as many as `target` holds, and copies them there. */
 function copyCapacities(
@@ -99,20 +96,22 @@ function requireFinite(value: number): void {
 export function minCut(network: FlowNetwork): Cut {
   const keys = ['source', 'sink', 'edges', 'capacities', 'directed'];
   const { edges, capacities, directed = false, ...given } = checkKeys(network, keys, 'the network');
-  const [source, sink] = [checkList(given.source, 'source'), checkList(given.sink, 'sink')];
+  const [source, sink] = [
+    checkList(given.source, 'source', CAPACITIES),
+    checkList(given.sink, 'sink', CAPACITIES),
+  ];
   if (source.length !== sink.length)
     throw new InputError(
       `source has ${count(source.length, 'number')} but sink has ${sink.length}; each has one per node`,
     );
-  if (typeof directed !== 'boolean')
-    throw new InputError(`directed must be true or false, not ${describe(directed)}`);
+  if (typeof directed !== 'boolean') throw mustBe('directed', 'true or false', directed);
   const ends = readEnds(edges, source.length, 'capacity in capacities');
   const edgeCount = ends.length / 2;
   if (Math.max(source.length, edgeCount) > MAX_COUNT)
     throw new LimitError('minCut is limited to 30 million nodes and as many edges');
   if (typeof capacities === 'number') {
     if (!isCapacity(capacities)) throw badCapacity('capacities', capacities);
-  } else if (checkList(capacities, 'capacities').length !== edgeCount) {
+  } else if (checkList(capacities, 'capacities', CAPACITIES).length !== edgeCount) {
     const found = count((capacities as ArrayLike<unknown>).length, 'number');
     throw new InputError(`the network has ${count(edgeCount, 'edge')} but capacities has ${found}`);
   }

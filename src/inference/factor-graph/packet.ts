@@ -1,10 +1,10 @@
 // Lays out a factor graph as assembly/api/factor-graph.ts reads it. Each list of scores goes without its maximum, so
 // that the core spends its digits on the differences.
 
-import type { Core } from '../../bindings/core';
-import type { PacketWriter } from '../../bindings/packet';
-import { strideOf } from '../structures/shared/labels/marginals';
-import { type CheckedGraph, highest, type Scores } from './factor-graph-input';
+import type { Core } from '../../../bindings/core';
+import type { PacketWriter } from '../../../bindings/packet';
+import { strideOf } from '../shared/marginals';
+import { type CheckedGraph, highest, type Scores } from './input';
 
 /** A network pads every variable to the most states. It may grow by this factor, and to this many floats. */
 const MAX_PADDING = 8;

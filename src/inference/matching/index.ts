@@ -1,13 +1,13 @@
-import { InputError } from '../../bindings/errors';
-import { withCore } from '../../bindings/idle-core';
-import { describe, isRecord } from '../base/values';
-import { checkOutputCount } from '../model/answers';
-import { Candidates, checkPairCount, pairsOf } from '../structures/matching/candidates';
-import { type ItemId, showPair } from '../structures/matching/pairs';
-import type { MatchingConstraints } from '../structures/matching/types';
-import type { Scored } from '../structures/types';
-import { MAX_SCORE, Table } from './table';
-import type { ScoreTable } from './types';
+import { InputError } from '../../../bindings/errors';
+import { withCore } from '../../../bindings/idle-core';
+import { mustBe } from '../../base/checks';
+import { isRecord } from '../../base/values';
+import { checkOutputCount, decodeRanked } from '../shared/answers';
+import { A_SCORE, isScore, Table } from '../shared/table';
+import type { Scored, ScoreTable } from '../shared/types';
+import { Candidates, checkPairCount, pairsOf } from './candidates';
+import type { MatchingConstraints } from './pairs';
+import { type ItemId, showPair } from './pairs';
 
 /** The pairs that may be matched, each once, as `[left, right, score]`. `-Infinity` forbids. */
 export interface ScoredPairs {
@@ -23,11 +23,8 @@ type IdOf<Scores> = Scores extends { readonly pairs: readonly (infer Pair extend
 function readPairs(input: unknown): [Candidates, Float64Array] {
   const pairs = pairsOf(input, 'score');
   const scores = Float64Array.from(pairs, (pair, position) => {
-    if (typeof pair[2] === 'number' && pair[2] <= MAX_SCORE) return pair[2];
-    throw new InputError(
-      `the score of ${showPair(pair)} must be a number from -Infinity to 1e30, not ${describe(pair[2])}`,
-      { position },
-    );
+    if (isScore(pair[2])) return pair[2];
+    throw mustBe(`the score of ${showPair(pair)}`, A_SCORE, pair[2], { position });
   });
   return [Candidates.of(pairs), scores];
 }
@@ -70,9 +67,9 @@ export function nBestMatchings<Scores extends ScoredPairs | ScoreTable>(
     throw new InputError(
       `a pair in ${constraints.required ? 'required' : 'allowed'} has a score of -Infinity`,
     );
-  return Array.from(totals, (score, rank) => ({
-    output: candidates.decode(encoded.subarray(rank * leftCount, (rank + 1) * leftCount)) as IdOf<Scores>[],
-    score,
+  return decodeRanked(encoded, totals.length, (one, rank) => ({
+    output: candidates.decode(one) as IdOf<Scores>[],
+    score: totals[rank],
   }));
 }
 

@@ -1,6 +1,18 @@
-import type { Matrix } from '../structures/types';
+/** An output with its score. */
+export interface Scored<Output> {
+  /** The output, in the form in which the best one is returned. */
+  output: Output;
+  /** The sum of the scores of its parts. Higher is better. */
+  score: number;
+}
 
-export type { Matrix };
+/** Rows of `columns` numbers each, end to end. */
+export interface Matrix<Data extends ArrayLike<number> = ArrayLike<number>> {
+  /** The first row, then the second, and so on. */
+  readonly data: Data;
+  /** The length of a row. */
+  readonly columns: number;
+}
 
 /** A table of scores with a column for each label. `-Infinity` forbids. */
 export type ScoreTable = readonly ArrayLike<number>[] | Matrix;
@@ -29,3 +41,8 @@ export interface Marginals<Table> {
   /** The log of the sum of exp(score) over the outputs that are allowed. */
   logZ: number;
 }
+
+/** Probabilities in the layout of the scores: rows for rows, and a matrix for a matrix. */
+export type LaidOutLike<Scores extends ScoreTable> = Scores extends Matrix
+  ? Matrix<Float32Array>
+  : number[][];

@@ -1,7 +1,8 @@
-import { InputError, LimitError } from '../../bindings/errors';
-import { suggest } from '../base/option-specs';
-import { count, describe, isList, isRecord } from '../base/values';
-import { MAX_SCORE } from './table';
+import { InputError, LimitError } from '../../../bindings/errors';
+import { checkList, isWithin, mustBe } from '../../base/checks';
+import { suggest } from '../../base/option-specs';
+import { count, isList, isRecord } from '../../base/values';
+import { MAX_SCORE } from '../shared/table';
 
 /** Of variables, and of factors. */
 export const MAX_ITEMS = 1_000_000;
@@ -32,22 +33,10 @@ interface Rule {
   readonly literals: readonly number[];
 }
 
-const isIndex = (value: unknown, end: number): value is number =>
-  Number.isInteger(value) && (value as number) >= 0 && (value as number) < end;
-
-function expected(name: string, what: string, value: unknown): InputError {
-  return new InputError(`${name} must be ${what}, not ${describe(value)}`);
-}
-
-function checkKeys(record: object, known: readonly string[], name: string): void {
+function refuseOtherKeys(record: object, known: readonly string[], name: string): void {
   for (const key of Object.keys(record))
     if (!known.includes(key))
       throw new InputError(`${name} has the unknown key '${key}'; ${suggest(key, known)}`);
-}
-
-function checkList(list: unknown, name: string): ArrayLike<unknown> {
-  if (!isList(list)) throw expected(name, 'a list', list);
-  return list;
 }
 
 export const highest = (values: readonly number[]): number =>
@@ -69,7 +58,7 @@ export class CheckedGraph {
   #size = 0;
 
   constructor(graph: unknown) {
-    if (!isRecord(graph)) throw expected('a factor graph', '{ variables, factors }', graph);
+    if (!isRecord(graph)) throw mustBe('a factor graph', '{ variables, factors }', graph);
     const variables = checkList(graph.variables, 'variables');
     const factors = checkList(graph.factors, 'factors');
     if (Math.max(variables.length, factors.length) > MAX_ITEMS)
@@ -119,7 +108,7 @@ export class CheckedGraph {
       const score = values[i];
       if (score === -Infinity) forbids = true;
       else if (typeof score !== 'number' || !(Math.abs(score) <= MAX_SCORE))
-        throw expected(`${name}[${i}]`, 'a number from -1e30 to 1e30, or -Infinity', score);
+        throw mustBe(`${name}[${i}]`, 'a number from -1e30 to 1e30, or -Infinity', score);
       else {
         if (score > top) top = score;
         if (score < bottom) bottom = score;
@@ -135,8 +124,8 @@ export class CheckedGraph {
       this.own.push(Array.from(this.#checkScores(variable, name).values));
       return;
     }
-    if (!isIndex(variable, Infinity) || variable === 0)
-      throw expected(name, 'a number of states from 1, or a score for each state', variable);
+    if (!isWithin(variable, 1, Infinity))
+      throw mustBe(name, 'a number of states from 1, or a score for each state', variable);
     this.#grow(variable, name);
     this.own.push(new Array(variable).fill(0));
   }
@@ -144,17 +133,17 @@ export class CheckedGraph {
   #addFactor(factor: unknown, name: string): void {
     const shape = isRecord(factor) && SHAPES.find((keys) => keys.some((key) => key in factor));
     if (!shape) {
-      if (isRecord(factor)) checkKeys(factor, SHAPES.flat(), name);
-      throw expected(name, `one of ${SHAPES.map((keys) => `{ ${keys.join(', ')} }`).join(', ')}`, factor);
+      if (isRecord(factor)) refuseOtherKeys(factor, SHAPES.flat(), name);
+      throw mustBe(name, `one of ${SHAPES.map((keys) => `{ ${keys.join(', ')} }`).join(', ')}`, factor);
     }
-    checkKeys(factor, shape, name);
+    refuseOtherKeys(factor, shape, name);
     if (shape[0] === 'variables') this.#addTable(factor, name);
     else this.rules.push(this.#readRule(factor, shape[0], name));
   }
 
   #checkVariable(variable: unknown, name: string): number {
-    if (isIndex(variable, this.own.length)) return variable;
-    throw expected(name, `the index of one of the ${count(this.own.length, 'variable')}, from 0`, variable);
+    if (isWithin(variable, 0, this.own.length - 1)) return variable;
+    throw mustBe(name, `the index of one of the ${count(this.own.length, 'variable')}, from 0`, variable);
   }
 
   #addTable(factor: Record<string, unknown>, name: string): void {
@@ -196,8 +185,8 @@ export class CheckedGraph {
     if (kind === 'if') literals.push(...this.#readLiteral(factor.implies, `${name}.implies`, false));
     const all = literals.length / 3;
     if (kind === 'atMost') {
-      if (!isIndex(factor.atMost, Infinity))
-        throw expected(`${name}.atMost`, 'a whole number from 0', factor.atMost);
+      if (!isWithin(factor.atMost, 0, Infinity))
+        throw mustBe(`${name}.atMost`, 'a whole number from 0', factor.atMost);
       return { least: 0, most: Math.min(all, factor.atMost), literals };
     }
     if (all === 0) throw infeasible(`${name}.${key} is empty`);
@@ -205,14 +194,14 @@ export class CheckedGraph {
   }
 
   #readLiteral(literal: unknown, name: string, isPremise: boolean): number[] {
-    if (!isRecord(literal)) throw expected(name, '{ variable, state, negated? }', literal);
-    checkKeys(literal, ['variable', 'state', 'negated'], name);
+    if (!isRecord(literal)) throw mustBe(name, '{ variable, state, negated? }', literal);
+    refuseOtherKeys(literal, ['variable', 'state', 'negated'], name);
     const { state, negated = false } = literal;
     const variable = this.#checkVariable(literal.variable, `${name}.variable`);
     const states = this.own[variable].length;
-    if (!isIndex(state, states))
-      throw expected(`${name}.state`, `a state of variable ${variable}, from 0 to ${states - 1}`, state);
-    if (typeof negated !== 'boolean') throw expected(`${name}.negated`, 'true or false', negated);
+    if (!isWithin(state, 0, states - 1))
+      throw mustBe(`${name}.state`, `a state of variable ${variable}, from 0 to ${states - 1}`, state);
+    if (typeof negated !== 'boolean') throw mustBe(`${name}.negated`, 'true or false', negated);
     return [variable, state, Number(negated !== isPremise)];
   }
 }

@@ -1,9 +1,9 @@
-import { Core, withoutTrap } from '../../bindings/core';
-import { LimitError } from '../../bindings/errors';
-import { checkOptions, type OptionSpecs } from '../base/option-specs';
-import { CheckedGraph, infeasible } from './factor-graph-input';
-import { networkLabels, relaxFactorGraph, relaxNetwork } from './factor-graph-packet';
-import type { FactorGraph, MapOptions, MapRelaxation, MapSolution } from './factor-graph-types';
+import { Core, withoutTrap } from '../../../bindings/core';
+import { LimitError } from '../../../bindings/errors';
+import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import { CheckedGraph, infeasible } from './input';
+import { networkLabels, relaxFactorGraph, relaxNetwork } from './packet';
+import type { FactorGraph, MapOptions, MapRelaxation, MapSolution } from './types';
 
 const specs: OptionSpecs = {
   method: {

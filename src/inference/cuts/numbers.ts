@@ -1,5 +1,6 @@
 import { InputError } from '../../../bindings/errors';
-import { count, describe, isList, MAX_VALUE, mustBeFinite } from '../../base/values';
+import { checkKeys, checkList, requireOneEach } from '../../base/checks';
+import { MAX_VALUE, mustBeFinite } from '../../base/values';
 
 interface Expected {
   /** What the user calls the list. */
@@ -12,18 +13,10 @@ interface Expected {
 }
 
 /** A checked copy of a user's list of numbers, with NaN for `null`. */
-export function readNumbers(items: unknown, { name, noun, length, mayBeNull }: Expected): Float64Array {
+export function readNumbers(list: unknown, { name, noun, length, mayBeNull }: Expected): Float64Array {
   const orNull = mayBeNull ? ' or null' : '';
-  if (!isList(items)) {
-    throw new InputError(
-      `${name} must be an array with a number${orNull} for each ${noun}, not ${describe(items)}`,
-    );
-  }
-
-  if (length !== undefined && items.length !== length)
-    throw new InputError(
-      `the input has ${count(length, noun)} but ${name} has ${count(items.length, 'item')}`,
-    );
+  const items = checkList(list, name, `an array with a number${orNull} for each ${noun}`);
+  requireOneEach(items.length, name, length ?? items.length, noun);
   const numbers = new Float64Array(items.length);
   for (let i = 0; i < items.length; i++) {
     const item = items[i];
@@ -42,3 +35,11 @@ export function readNumbers(items: unknown, { name, noun, length, mayBeNull }: E
 /** A number or `null` for each node. */
 export const readNodeValues = (list: unknown, name: string, length: number): Float64Array =>
   readNumbers(list, { name, noun: 'node', length, mayBeNull: true });
+
+/** The values that `allowed` pins nodes to, if it is among the options, which users know as `name`. */
+export function readPins(options: unknown, name: string, nodeCount: number): Float64Array | undefined {
+  const { allowed } = checkKeys(options, ['allowed'], name);
+  return allowed === undefined || allowed === null
+    ? undefined
+    : readNodeValues(allowed, 'allowed', nodeCount);
+}

@@ -1,50 +1,43 @@
 import { InputError } from '../../../bindings/errors';
+import { describeTuple, isWithin, mustBe } from '../../base/checks';
 import { count, describe } from '../../base/values';
-import type { FeatureReader } from '../shared/features/reader';
-import { type CheckedMatrix, checkMatrix } from './matrix';
 
 /** A user's edges, in their order. Self-links and repeated links are still among them. */
-export interface Edges {
+export interface EdgeList {
   readonly count: number;
   /** The first and second node of each edge. It may be the user's own array, so leave it as it is. */
   readonly ends: Uint32Array;
   /** The unchecked `Features` of each edge, if any edge of a list has some. */
   readonly features?: readonly unknown[];
-  /** `edgeFeatures`, with a row for each edge. Never together with `features`. */
-  readonly matrix?: CheckedMatrix;
 }
-
-const isNode = (end: unknown, nodeCount: number): boolean =>
-  Number.isInteger(end) && (end as number) >= 0 && (end as number) < nodeCount;
 
 function missingNode(edge: number, end: unknown, nodeCount: number): InputError {
   const nodes = nodeCount === 0 ? 'there are no nodes' : `nodes are numbered from 0 to ${nodeCount - 1}`;
   return new InputError(`edge ${edge} has the end ${describe(end)}, but ${nodes}`);
 }
 
-function readFlat(ends: Uint32Array | Int32Array, nodeCount: number): Edges {
-  if (ends.length % 2 !== 0) {
+function readFlat(ends: Uint32Array | Int32Array, nodeCount: number): EdgeList {
+  if (ends.length % 2 !== 0)
     throw new InputError(
       `flat edges hold two ends for each edge, but there are ${count(ends.length, 'number')}`,
     );
-  }
   for (let i = 0; i < ends.length; i++)
     if (ends[i] < 0 || ends[i] >= nodeCount) throw missingNode(i >> 1, ends[i], nodeCount);
   return { count: ends.length / 2, ends: new Uint32Array(ends.buffer, ends.byteOffset, ends.length) };
 }
 
-function readList(list: readonly unknown[], nodeCount: number): Edges {
+function readList(list: readonly unknown[], nodeCount: number): EdgeList {
   const ends = new Uint32Array(2 * list.length);
   let features: unknown[] | undefined;
   for (let index = 0; index < list.length; index++) {
     const edge = list[index];
     if (!Array.isArray(edge) || edge.length < 2 || edge.length > 3) {
-      const found = Array.isArray(edge) ? `has ${count(edge.length, 'item')}` : `is ${describe(edge)}`;
+      const found = describeTuple(edge, 'item');
       const hint = typeof edge === 'number' ? '; flat edges must be a Uint32Array' : '';
       throw new InputError(`an edge is [u, v] or [u, v, features], but edge ${index} ${found}${hint}`);
     }
     for (let side = 0; side < 2; side++) {
-      if (!isNode(edge[side], nodeCount)) throw missingNode(index, edge[side], nodeCount);
+      if (!isWithin(edge[side], 0, nodeCount - 1)) throw missingNode(index, edge[side], nodeCount);
       ends[2 * index + side] = edge[side];
     }
     if (edge[2] === undefined || edge[2] === null) continue;
@@ -63,30 +56,10 @@ function readList(list: readonly unknown[], nodeCount: number): Edges {
 const isFlat = (edges: unknown): edges is Uint32Array | Int32Array =>
   /^\[object (Uint|Int)32Array]$/.test(Object.prototype.toString.call(edges));
 
-/** Checks the `edges` and `edgeFeatures` of an input. Errors name the edge. */
-export function readEdges(
-  edges: unknown,
-  edgeFeatures: unknown,
-  nodeCount: number,
-  reader?: FeatureReader,
-): Edges {
-  if (!isFlat(edges) && !Array.isArray(edges)) {
-    throw new InputError(
-      `edges must be a list of [u, v, features?] or a Uint32Array, not ${describe(edges)}`,
-    );
-  }
-  const read = isFlat(edges) ? readFlat(edges, nodeCount) : readList(edges, nodeCount);
-  if (edgeFeatures === undefined || edgeFeatures === null) return read;
-  if (read.features !== undefined) {
-    throw new InputError('edges have their features either within edges or in edgeFeatures, not in both');
-  }
-  const matrix = checkMatrix(edgeFeatures, 'edgeFeatures', 'edge', reader);
-  if (matrix.rows !== read.count) {
-    throw new InputError(
-      `the input has ${count(read.count, 'edge')} but edgeFeatures has ${count(matrix.rows, 'row')}`,
-    );
-  }
-  return { ...read, matrix };
+export function readEdgeList(edges: unknown, nodeCount: number): EdgeList {
+  if (isFlat(edges)) return readFlat(edges, nodeCount);
+  if (Array.isArray(edges)) return readList(edges, nodeCount);
+  throw mustBe('edges', 'a list of [u, v, features?] or a Uint32Array', edges);
 }
 
 /** The ends of edges that have no features. `figure` names what a user may have put third, and where it belongs. */
@@ -96,8 +69,5 @@ export function readEnds(edges: unknown, nodeCount: number, figure: string): Uin
     : -1;
   if (long >= 0)
     throw new InputError(`an edge is [u, v], with its ${figure}, but edge ${long} is not a pair`);
-  return readEdges(edges, undefined, nodeCount).ends;
+  return readEdgeList(edges, nodeCount).ends;
 }
-
-export const atEdge = (error: unknown, edge: number): unknown =>
-  error instanceof InputError ? new InputError(`edge ${edge}: ${error.reason}`) : error;

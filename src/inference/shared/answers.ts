@@ -1,18 +1,19 @@
 // Takes answers from a core that holds the scores of one input.
 
-import type { Core } from '../../bindings/core';
-import { InputError, LimitError, optionError } from '../../bindings/errors';
-import { count, describe } from '../base/values';
-import type { Scored } from '../structures/types';
+import type { Core } from '../../../bindings/core';
+import { InputError, LimitError, optionError } from '../../../bindings/errors';
+import { count, describe } from '../../base/values';
+import type { Scored } from './types';
 
 /** One call of `nBest` returns no more outputs than this, and no more labels in all. */
 const MAX_OUTPUTS = 1_000_000;
 const MAX_LABELS = 25_000_000;
 
+const NO_OUTPUT = 'no output of this length obeys the scheme and the constraints';
+
 /** Checks the best score, or the log of the sum, over the outputs that are allowed. */
-export function requireOutput(score: number): void {
-  if (score === -Infinity)
-    throw new InputError('no output of this length obeys the scheme and the constraints');
+export function requireOutput(score: number, ifNone = NO_OUTPUT): void {
+  if (score === -Infinity) throw new InputError(ifNone);
   if (!Number.isFinite(score))
     throw new InputError('the scores overflow, for a feature is far larger than any in training');
 }
@@ -29,6 +30,21 @@ export function checkOutputCount(n: unknown, nodeCount: number, logCount: () => 
   );
 }
 
+/** Decodes `size` outputs that lie end to end, best first. Rounding must not leave their scores out of order. */
+export function decodeRanked<Output>(
+  encoded: Int32Array,
+  size: number,
+  decode: (one: Int32Array, rank: number) => Scored<Output>,
+): Scored<Output>[] {
+  const width = encoded.length / size;
+  let ceiling = Infinity;
+  return Array.from({ length: size }, (_, rank) => {
+    const { output, score } = decode(encoded.subarray(rank * width, (rank + 1) * width), rank);
+    ceiling = Math.min(ceiling, score);
+    return { output, score: ceiling };
+  });
+}
+
 export function listBest<Output>(
   core: Core,
   n: unknown,
@@ -41,9 +57,5 @@ export function listBest<Output>(
   const encoded = core.ints().slice();
   core.call.nBestScores();
   const scores = core.doubles();
-  const size = encoded.length / scores.length;
-  return Array.from(scores, (score, rank) => ({
-    output: decode(encoded.subarray(rank * size, (rank + 1) * size)),
-    score,
-  }));
+  return decodeRanked(encoded, scores.length, (one, rank) => ({ output: decode(one), score: scores[rank] }));
 }

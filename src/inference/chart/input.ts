@@ -1,6 +1,10 @@
-import { InputError, LimitError, optionError } from '../../bindings/errors';
-import { checkOptions } from '../base/option-specs';
-import { count, describe } from '../base/values';
+import { InputError, LimitError, optionError } from '../../../bindings/errors';
+import { checkKeys, mustBe } from '../../base/checks';
+import { checkOptions } from '../../base/option-specs';
+import { count, describe } from '../../base/values';
+import { labelsOption } from '../shared/choices';
+import { strideOf } from '../shared/marginals';
+import { A_SCORE, columnIds, isScore, Table } from '../shared/table';
 import {
   ChartRules,
   type ChartSymbol,
@@ -11,11 +15,7 @@ import {
   MAX_WORDS,
   NONE,
   spanIndex,
-} from '../structures/grammar/chart-rules';
-import { checkKeys } from '../structures/shared/labels/constraints';
-import { labelsOption } from '../structures/shared/labels/labels';
-import { strideOf } from '../structures/shared/labels/marginals';
-import { MAX_SCORE, Table } from './table';
+} from './rules';
 
 /** Spans times labels. */
 const MAX_SCORES = 25_000_000;
@@ -28,19 +28,6 @@ interface Rule {
 }
 
 type ColumnOf = (label: unknown, where: string) => number;
-
-function columnReader(labels: readonly string[] | undefined, width: number): ColumnOf {
-  const columns = new Map<unknown, number>(
-    Array.from({ length: width }, (_, id) => [labels?.[id] ?? id, id]),
-  );
-  const expected = labels ? 'one of labels' : `the index of a column, from 0 to ${width - 1}`;
-  return (label, where) => {
-    const column = columns.get(label);
-    if (column === undefined)
-      throw new InputError(`${where} has ${describe(label)}, which is not ${expected}`);
-    return column;
-  };
-}
 
 function listOf(given: unknown, name: string): unknown[] {
   if (Array.isArray(given)) return Array.from(given);
@@ -56,10 +43,7 @@ function readRules(given: unknown, columnOf: ColumnOf): Rule[] {
     const { parent, children, score = 0 } = checkKeys(rule, ['parent', 'children', 'score'], name);
     if (!Array.isArray(children) || children.length < 1 || children.length > 2)
       throw new InputError(`${name} must have a list of one or two children; binarise longer rules`);
-    if (typeof score !== 'number' || !(score <= MAX_SCORE))
-      throw new InputError(
-        `the score of ${name} must be a number from -Infinity to 1e30, not ${describe(score)}`,
-      );
+    if (!isScore(score)) throw mustBe(`the score of ${name}`, A_SCORE, score);
     const ids = [parent, ...children].map((label) => columnOf(label, name));
     const twin = seen.get(ids.join());
     if (twin !== undefined) throw new InputError(`${name} repeats rules[${twin}]`);
@@ -130,7 +114,6 @@ function lengthOf({ rows, columns = 0 }: Table): number {
     throw new InputError(
       `scores must have a row for each span, n(n + 1)/2 for n words, but they have ${count(rows, 'row')}`,
     );
-  if (columns === 0) throw new InputError('scores must have a column for each label, and they have none');
   if (length > MAX_WORDS)
     throw new LimitError(`the scores are for ${length} words and the limit is ${MAX_WORDS}`);
   checkLimit(columns, MAX_LABELS, 'labels');
@@ -158,9 +141,15 @@ export class ChartInput {
     this.length = lengthOf(this.#scores);
     this.width = this.#scores.columns as number;
     this.labels = labels;
-    if (labels !== undefined && labels.length !== this.width)
-      throw new InputError(`scores have ${count(this.width, 'column')} but labels has ${labels.length}`);
-    const columnOf = columnReader(labels, this.width);
+    const idOf = columnIds(labels, this.width);
+    const columnOf: ColumnOf = (label, where) => {
+      try {
+        return idOf(label);
+      } catch {
+        const expected = labels ? 'one of labels' : `the index of a column, from 0 to ${this.width - 1}`;
+        throw new InputError(`${where} has ${describe(label)}, which is not ${expected}`);
+      }
+    };
     const rules = given.rules === undefined ? undefined : readRules(given.rules, columnOf);
     const all = Array.from({ length: this.width }, (_, column) => column);
     const parents = new Set(rules?.map(({ parent }) => parent));
