@@ -29,7 +29,6 @@ export interface FormatOptions extends ReadOptions {
   readonly labelColumn?: string;
   readonly labelColumns?: readonly string[];
   readonly labelCount?: number;
-
   readonly inputColumns?: readonly string[];
   /** The kind that the data is read for, if that is known. */
   readonly structure?: string;

@@ -1,8 +1,9 @@
 // An ARFF file written again with the model's predictions, row by row.
+
 import { InputError } from '../../../bindings/errors';
 import { describe } from '../../base/values';
 import type { Emit, FormatOptions, LineParser, Predictor } from '../format';
-import { ask, atLines, showFigure } from '../shared/answers';
+import { type Prediction, question, showFigure } from '../shared/answers';
 import { nameFinder } from '../shared/spellings';
 import { type Cell, cellOf } from './cells';
 import { type ArffLayout, layoutOf, truthOf } from './layout';
@@ -10,20 +11,10 @@ import { type Attribute, arffParser, type Header, type Row, writeRow } from './t
 import { inputReader, omitted } from './values';
 
 /** A model of sets that was not trained from arff files still knows the names of its labels. */
-function layoutFor(
-  { labels }: Predictor,
-  header: Header,
-  { structure }: FormatOptions,
-): ArffLayout | undefined {
-  if (structure !== 'multilabel') return undefined;
+function layoutFor({ labels }: Predictor, { indices }: Header): ArffLayout {
   const names = new Set(labels);
-  return {
-    format: 'arff',
-    multilabel: true,
-    isSparse: false,
-    labels,
-    features: [...header.indices.keys()].filter((name) => !names.has(name)),
-  };
+  const features = [...indices.keys()].filter((name) => !names.has(name));
+  return { format: 'arff', multilabel: true, isSparse: false, labels, features };
 }
 
 /** The header's attributes, followed by those for the labels that it lacks. */
@@ -67,12 +58,10 @@ function rowFiller(
 }
 
 export function answer(model: Predictor, options: FormatOptions, emit: Emit): LineParser {
-  const { file } = options;
+  const { file, structure } = options;
   return arffParser(file, (header) => {
-    const layout = layoutOf(header, {
-      ...options,
-      layout: options.layout ?? layoutFor(model, header, options),
-    });
+    const trained = options.layout ?? (structure === 'multilabel' ? layoutFor(model, header) : undefined);
+    const layout = layoutOf(header, { ...options, layout: trained });
     const inputOf = inputReader(header, layout);
     const attributes = withLabels(header, layout, model);
     const fill = rowFiller(attributes, layout);
@@ -82,22 +71,14 @@ export function answer(model: Predictor, options: FormatOptions, emit: Emit): Li
     emit(`${[...header.lines.slice(0, -1), ...added, header.lines.at(-1)].join('\n')}\n`);
     return (row, number, line) => {
       if (row === undefined) return emit(`${line}\n`);
-      const [input, origin] = [inputOf(row), { file, lineOf: (): number => number }];
-      emit({
-        input,
-        answer(asked) {
-          const { ranks, marginals } = ask(asked, input, origin);
-          const chances = marginals
-            ? asked.labels.map((label) => `${cellOf(label)}:${showFigure(marginals[0][label])}`)
-            : [];
-          const lines = ranks.map(({ labels, note }) => {
-            const notes = [...(note ? [note] : []), ...chances].join(' ');
-            const filled = atLines(origin, () => fill(row, labels));
-            return `${[filled, row.comment, notes && `% ${notes}`].filter(Boolean).join(' ')}\n`;
-          });
-          return lines.join('');
-        },
-      });
+      const write = ({ labels, note, marginals }: Prediction): string => {
+        const probabilities = marginals
+          ? model.labels.map((label) => `${cellOf(label)}:${showFigure(marginals[0][label])}`)
+          : [];
+        const notes = [...(note ? [note] : []), ...probabilities].join(' ');
+        return `${[fill(row, labels), row.comment, notes && `% ${notes}`].filter(Boolean).join(' ')}\n`;
+      };
+      emit(question(inputOf(row), { file, lineOf: () => number }, write));
     };
   });
 }

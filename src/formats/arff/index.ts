@@ -65,10 +65,7 @@ function read(text: string, options: FormatOptions): Iterable<Entry<Example<Arff
       return (row, line) => {
         if (row === undefined) return;
         const weight = row.weight && { weight: readNumber(row.weight, 'the weight of a row') };
-        emit({
-          example: { input: inputOf(row), output: outputOf(row), ...weight },
-          lineOf: (): number => line,
-        });
+        emit({ example: { input: inputOf(row), output: outputOf(row), ...weight }, lineOf: () => line });
       };
     }),
   );
@@ -124,6 +121,5 @@ export function readArff<Output extends string | readonly string[] = string & st
   options?: ArffOptions,
 ): Iterable<Example<Record<string, number | string | null>, NoInfer<Output>>>;
 export function readArff(text: string, options: ArffOptions = {}): Iterable<Example> {
-  const checked = checkTableOptions(options, arffOptions);
-  return examplesOf(text, () => read(text, checked));
+  return examplesOf(text, checkTableOptions(options, arffOptions), read);
 }

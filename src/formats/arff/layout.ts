@@ -39,43 +39,37 @@ export const truthOf = (value: string): boolean | undefined => TRUTHS.get(value.
 export const isBinary = ({ values }: Attribute): boolean =>
   values.size === 2 && values.has('0') && values.has('1');
 
-const inHeader = ({ file }: Header, line: number, reason: string): InputError =>
-  new InputError(reason, { file, line });
+/** An error at the line of an attribute, or else at `@data`. */
+const inHeader = ({ file, lines }: Header, reason: string, at?: Attribute): InputError =>
+  new InputError(reason, { file, line: at?.line ?? lines.length });
+
+const unclear = (header: Header, at: Attribute, why: string): InputError =>
+  inHeader(header, `${why}, so it is unclear which are labels; ${REMEDY}`, at);
 
 export function attributesNamed(header: Header, names: readonly string[], purpose: string): number[] {
   const find = nameFinder(header.indices);
   return names.map((name) => {
     const index = find(name);
     if (index !== undefined) return index;
-    const hint = suggest(name, [...header.indices.keys()].slice(0, 1000)).replace(
-      /^(choose from.{200}).*/s,
-      '$1…',
-    );
-    throw inHeader(
-      header,
-      header.lines.length,
-      `there is no attribute ${describe(name)} ${purpose}; ${hint}`,
-    );
+    const known = [...header.indices.keys()].slice(0, 1000);
+    const hint = suggest(name, known).replace(/^(choose from.{200}).*/s, '$1…');
+    throw inHeader(header, `there is no attribute ${describe(name)} ${purpose}; ${hint}`);
   });
 }
 
 /** As MEKA counts: the first `n`, or the last `−n`. */
 function counted(header: Header, n: number): readonly Attribute[] {
-  const { attributes, lines } = header;
+  const { attributes } = header;
   if (n !== 0 && Math.abs(n) <= attributes.length)
     return n > 0 ? attributes.slice(0, n) : attributes.slice(n);
-  throw inHeader(
-    header,
-    lines.length,
-    `${Math.abs(n)} of ${count(attributes.length, 'attribute')} cannot be the labels`,
-  );
+  throw inHeader(header, `${Math.abs(n)} of ${count(attributes.length, 'attribute')} cannot be the labels`);
 }
 
 const isNominal = ({ type }: Attribute): boolean => type === 'nominal';
 
 /** MEKA's `-C n` in the relation's name. It goes stale when attributes move, and Weka's filters have a `-C` of their own. */
 function declared(header: Header): readonly Attribute[] | undefined {
-  const match = /[\s:'"]-C\s*(-?\d+)/.exec(header.relation.replace(/weka\.filters\..*/, ''));
+  const match = /[\s:'"]-C\s*(-?\d+)/.exec(header.relation?.replace(/weka\.filters\..*/, '') ?? '');
   if (match === null) return undefined;
   const n = Number(match[1]);
   const attributes = counted(header, n);
@@ -84,10 +78,10 @@ function declared(header: Header): readonly Attribute[] | undefined {
   const opposite = counted(header, -n);
   if (opposite.every(isBinary) && header.attributes.filter(isNominal).length === opposite.length)
     return opposite;
-  throw inHeader(
+  throw unclear(
     header,
-    other.line,
-    `-C ${n} in the name of the relation makes a label of ${describe(other.name)}, which is not nominal, so it is unclear which are labels; ${REMEDY}`,
+    other,
+    `-C ${n} in the name of the relation makes a label of ${describe(other.name)}, which is not nominal`,
   );
 }
 
@@ -106,17 +100,13 @@ function assumed(header: Header, multilabel: boolean | undefined): readonly Attr
   if (named.includes(last)) return [last];
   if (named.length === 1 && !isNominal(last)) return named;
   if (named.length > 0 && isNominal(last) && multilabel !== true)
-    throw inHeader(
+    throw unclear(
       header,
-      named[0].line,
-      `${describe(named[0].name)} is named as the class, but ${describe(last.name)} is last, so it is unclear which are labels; ${REMEDY}`,
+      named[0],
+      `${describe(named[0].name)} is named as the class, but ${describe(last.name)} is last`,
     );
   if (last.type === 'numeric')
-    throw inHeader(
-      header,
-      last.line,
-      `the last attribute, ${describe(last.name)}, is a number, so it is unclear which are labels; ${REMEDY}`,
-    );
+    throw unclear(header, last, `the last attribute, ${describe(last.name)}, is a number`);
   const start = attributes.findLastIndex((attribute) => !isBinary(attribute)) + 1;
   const run = attributes.slice(start);
   if (multilabel === false || run.length < 2) return [last];
@@ -124,9 +114,9 @@ function assumed(header: Header, multilabel: boolean | undefined): readonly Attr
   if (followsNumbers && (multilabel || areLabels(run, start))) return run;
   throw inHeader(
     header,
-    run[0].line,
     `the last ${run.length} attributes are {0,1}, and it is unclear which are labels; ${REMEDY}: ` +
       `a count of -${run.length} takes them all, and -1 only the last`,
+    run[0],
   );
 }
 
@@ -152,15 +142,15 @@ export function layoutOf(header: Header, options: FormatOptions, isSparse = fals
   if (!multilabel && attributes.length > 1)
     throw inHeader(
       header,
-      attributes[0].line,
       `${attributes.length} attributes are labels, so this is data for multilabel`,
+      attributes[0],
     );
   const other = attributes.find(({ values }) => [...values].some((value) => truthOf(value) === undefined));
   if (multilabel && other !== undefined)
     throw inHeader(
       header,
-      other.line,
       `one of several labels must be {0,1}, but ${describe(other.name)} has other values`,
+      other,
     );
   const labels = new Set(attributes.map(({ name }) => name));
   const features = trained?.features ?? [...header.indices.keys()];

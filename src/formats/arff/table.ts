@@ -1,8 +1,9 @@
 // The header and the rows of an ARFF file, whatever its attributes are for.
 
-import { InputError, locate } from '../../../bindings/errors';
+import { InputError } from '../../../bindings/errors';
 import { count, describe } from '../../base/values';
 import type { LineParser } from '../format';
+import { withPlaces } from '../shared/line-parser';
 import { type Cell, Scanner, textIn } from './cells';
 
 export interface Attribute {
@@ -16,7 +17,7 @@ export interface Attribute {
 
 export interface Header {
   readonly file?: string;
-  readonly relation: string;
+  readonly relation?: string;
   readonly attributes: readonly Attribute[];
   readonly indices: ReadonlyMap<string, number>;
   /** The lines as written, of which the last is `@data`. */
@@ -59,38 +60,30 @@ function readAttribute(scanner: Scanner, line: number): Attribute {
   );
 }
 
-/** Takes the lines above the rows, and gives the header at `@data`. */
-class HeaderReader {
-  readonly #attributes: Attribute[] = [];
-  readonly #indices = new Map<string, number>();
-  readonly #lines: string[] = [];
-  #relation: string | undefined;
+/** A header while it is being read. */
+interface OpenHeader extends Header {
+  relation?: string;
+  readonly attributes: Attribute[];
+  readonly indices: Map<string, number>;
+  readonly lines: string[];
+}
 
-  constructor(private readonly file: string | undefined) {}
-
-  /** Whether there have been only comments and empty lines. */
-  get isBlank(): boolean {
-    return this.#relation === undefined && this.#attributes.length === 0;
-  }
-
-  add(line: string, number: number): Header | undefined {
-    const [attributes, indices] = [this.#attributes, this.#indices];
-    this.#lines.push(line);
-    const scanner = new Scanner(line);
-    if (scanner.isDone) return undefined;
-    const keyword = scanner.sees('@') ? scanner.word().toLowerCase() : '';
-    if (keyword === '@relation') this.#relation = scanner.rest;
-    else if (keyword === '@attribute') {
-      const attribute = readAttribute(scanner, number);
-      if (indices.has(attribute.name))
-        throw new InputError(`the attribute ${describe(attribute.name)} is declared twice`);
-      indices.set(attribute.name, attributes.push(attribute) - 1);
-    } else if (keyword === '@data' && attributes.length > 0) {
-      scanner.finish();
-      return { file: this.file, relation: this.#relation ?? '', attributes, indices, lines: this.#lines };
-    } else throw new InputError(`found ${describe(line.trim())}; ${SHAPE}`);
-    return undefined;
-  }
+/** Adds a line from above the rows, and says whether it is `@data`, which completes the header. */
+function addToHeader(header: OpenHeader, line: string, number: number): boolean {
+  const { attributes, indices, lines } = header;
+  lines.push(line);
+  const scanner = new Scanner(line);
+  if (scanner.isDone) return false;
+  const keyword = scanner.sees('@') ? scanner.word().toLowerCase() : '';
+  if (keyword === '@relation') header.relation = scanner.rest;
+  else if (keyword === '@attribute') {
+    const attribute = readAttribute(scanner, number);
+    if (indices.has(attribute.name))
+      throw new InputError(`the attribute ${describe(attribute.name)} is declared twice`);
+    indices.set(attribute.name, attributes.push(attribute) - 1);
+  } else if (keyword === '@data' && attributes.length > 0) scanner.finish();
+  else throw new InputError(`found ${describe(line.trim())}; ${SHAPE}`);
+  return keyword === '@data';
 }
 
 function readSparse(scanner: Scanner, width: number): Pick<Row, 'cells' | 'indices'> {
@@ -140,29 +133,21 @@ function readRow(line: string, width: number): Row | undefined {
 }
 
 /** Takes a line below the header, with its row if it has one. */
-export type RowTaker = (row: Row | undefined, number: number, line: string) => void;
+export type AddRow = (row: Row | undefined, number: number, line: string) => void;
 
 /** Calls `open` with the header, and what that returns with each further line. Errors get their line. */
-export function arffParser(file: string | undefined, open: (header: Header) => RowTaker): LineParser {
-  const top = new HeaderReader(file);
-  let body: { width: number; take: RowTaker } | undefined;
-  let last = 0;
-  return {
-    add(line, number) {
-      last = number;
-      try {
-        if (body) return body.take(readRow(line, body.width), number, line);
-        const header = top.add(line, number);
-        body = header && { width: header.attributes.length, take: open(header) };
-      } catch (error) {
-        throw locate(error, { file, line: number });
-      }
-    },
-    end() {
-      if (!body && !top.isBlank)
-        throw new InputError(`the file ends without @data; ${SHAPE}`, { file, line: last });
-    },
-  };
+export function arffParser(file: string | undefined, open: (header: Header) => AddRow): LineParser {
+  const header: OpenHeader = { file, attributes: [], indices: new Map(), lines: [] };
+  let addRow: AddRow | undefined;
+  function add(line: string, number: number): void {
+    if (addRow) addRow(readRow(line, header.attributes.length), number, line);
+    else if (addToHeader(header, line, number)) addRow = open(header);
+  }
+  function end(): void {
+    if (addRow || (header.relation === undefined && header.attributes.length === 0)) return;
+    throw new InputError(`the file ends without @data; ${SHAPE}`, { file, line: header.lines.length });
+  }
+  return withPlaces(file, { add, end });
 }
 
 /** The row with some cells replaced. A sparse one leaves out those that are `undefined`. */

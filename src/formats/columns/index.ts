@@ -1,5 +1,5 @@
-import { InputError, locate } from '../../../bindings/errors';
-import { checkOptions } from '../../base/option-specs';
+import { InputError } from '../../../bindings/errors';
+import { checkIterable } from '../../base/examples';
 import { count, describe } from '../../base/values';
 import type { Choice, Example } from '../../structures/types';
 import type {
@@ -10,14 +10,15 @@ import type {
   LineParser,
   PartialOptions,
   Predictor,
+  Question,
   ReadOptions,
 } from '../format';
-import { ask, showMarginals } from '../shared/answers';
+import { question, showMarginals } from '../shared/answers';
 import { fitsCell, fitsLabel, isBoundary } from '../shared/cells';
-import { examplesOf } from '../shared/examples';
+import { examplesOf, writeEach } from '../shared/examples';
 import { afterOpening, parseLines } from '../shared/line-parser';
 import { readOpenLabel } from '../shared/open-labels';
-import { fileOption, partialOption } from '../shared/options';
+import { checkReadOptions, partialOptions } from '../shared/options';
 import {
   cellsOf,
   findLayout,
@@ -94,6 +95,8 @@ function* read(text: string, options: FormatOptions): Generator<Entry<Sequence>>
   }
 }
 
+const LABEL_RULE = { format: 'column', fits: fitsLabel };
+
 const cannotHold = (what: string, value: unknown): string =>
   `a column file cannot hold the ${what} ${describe(value)}; use jsonl`;
 
@@ -117,20 +120,14 @@ function joinCells(usual: string, cells: readonly string[], added: readonly stri
   return `${cells.join(separator)}${separator}${added.join(separator)}\n`;
 }
 
-function answerRows(
-  { line, rows }: Block,
-  input: unknown,
-  usual: string,
-  model: Predictor,
-  file?: string,
-): string {
-  const place = { file, lineOf: (position = 0): number => line + position };
-  const { ranks, marginals } = ask(model, input, place, { name: 'column', fitsLabel });
-  const lines = (labels: readonly string[]): string =>
-    rows
-      .map((cells, i) => joinCells(usual, cells, [labels[i], ...showMarginals(model, marginals?.[i])]))
-      .join('');
-  return ranks.map((rank) => (rank.note ? `# ${rank.note}\n` : '') + lines(rank.labels)).join('\n');
+function questionOf({ line, rows }: Block, input: unknown, separator: string, file?: string): Question {
+  const origin = { file, lineOf: (position = 0): number => line + position, rule: LABEL_RULE };
+  return question(input, origin, ({ labels, marginals, rank, note }, model) => {
+    const lines = rows.map((cells, i) =>
+      joinCells(separator, cells, [labels[i], ...showMarginals(model, marginals?.[i])]),
+    );
+    return (note ? `${rank === 1 ? '' : '\n'}# ${note}\n` : '') + lines.join('');
+  });
 }
 
 function answer(model: Predictor, options: FormatOptions, emit: Emit): LineParser {
@@ -142,8 +139,7 @@ function answer(model: Predictor, options: FormatOptions, emit: Emit): LineParse
       const { rows, boundary } = block;
       const usual = isTabbed ? '\t' : ' ';
       const input = rows.map((cells) => cells.slice(0, model.columns));
-      if (rows.length > 0)
-        emit({ input, answer: (asked) => answerRows(block, input, usual, asked, options.file) });
+      if (rows.length > 0) emit(questionOf(block, input, usual, options.file));
       if (boundary === undefined) return;
       // conlleval wants as many columns in a document mark as in any other line.
       const mark = (): string[] =>
@@ -178,8 +174,7 @@ export function readColumns(text: string, options: PartialOptions): Iterable<Exa
  */
 export function readColumns(text: string, options?: ReadOptions): Iterable<Example<string[][], string[]>>;
 export function readColumns(text: string, options: FormatOptions = {}): Iterable<Sequence> {
-  const checked: FormatOptions = checkOptions(options, { file: fileOption, partial: partialOption });
-  return examplesOf(text, () => read(text, checked));
+  return examplesOf(text, checkReadOptions(options, partialOptions), read);
 }
 
 function writeRow(cells: readonly string[], label: string, width: number): string {
@@ -202,25 +197,17 @@ function writeRow(cells: readonly string[], label: string, width: number): strin
 export function writeColumns(
   examples: Iterable<Example<readonly (string | readonly string[])[], readonly string[]>>,
 ): string {
-  let text = '';
-  let example = 0;
+  checkIterable(examples, 'examples', false);
   let width: number | undefined;
-  for (const { input, output } of examples) {
-    if (!Array.isArray(input) || !Array.isArray(output) || input.length !== output.length) {
-      throw new InputError('input and output must be arrays of the same length', { example });
-    }
-    if (input.length === 0) throw new InputError('a column file cannot hold an empty sequence', { example });
-    for (const [position, token] of input.entries()) {
+  return writeEach(examples, 'example', ({ input, output }) => {
+    if (!Array.isArray(input) || !Array.isArray(output) || input.length !== output.length)
+      throw new InputError('input and output must be arrays of the same length');
+    if (input.length === 0) throw new InputError('a column file cannot hold an empty sequence');
+    const rows = writeEach(input, 'position', (token, position) => {
       const cells: readonly string[] = Array.isArray(token) ? token : [token];
       width ??= cells.length;
-      try {
-        text += writeRow(cells, output[position], width);
-      } catch (error) {
-        throw locate(error, { example, position });
-      }
-    }
-    text += '\n';
-    example++;
-  }
-  return text;
+      return writeRow(cells, output[position], width);
+    });
+    return `${rows}\n`;
+  });
 }

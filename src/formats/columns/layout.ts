@@ -1,10 +1,11 @@
 // A column file has no syntax for titles or comments, since any text can be a token. These checks look
 // ahead from the top of a file so that such a line is reported, and neither learnt nor taken for the norm.
+
 import { InputError } from '../../../bindings/errors';
 import { Lines } from '../../base/lines';
 import { describe } from '../../base/values';
 import type { FormatOptions, Predictor, ReadOptions } from '../format';
-import { CHUNK_TAG, isBoundary, labelOf, type Row, splitCells, splitWords } from '../shared/cells';
+import { CHUNK_TAG, isBoundary, labelOf, type Row, splitCells, splitWords, tally } from '../shared/cells';
 import { looksLikeConllu, looksLikeJson, looksLikeLibsvm } from '../shared/recognition';
 import { mixesSeparators, mixesSeparatorsFor } from './spaces';
 
@@ -50,10 +51,6 @@ function* dataRows(text: string, atLeast: number, layout: Partial<Layout> = {}):
   }
 }
 
-function tally<Key>(counts: Map<Key, number>, key: Key): void {
-  counts.set(key, (counts.get(key) ?? 0) + 1);
-}
-
 function sampleOf(rows: Iterable<Row>): Row[] {
   const sample: Row[] = [];
   for (const row of rows) if (sample.push(row) === SAMPLED_ROWS) break;
@@ -80,8 +77,7 @@ export function findLayout(text: string, { file }: ReadOptions, model?: Predicto
   const isMixed =
     !isQuoted && (model === undefined ? mixesSeparators(rows, file) : mixesSeparatorsFor(rows, model));
   const voters = isMixed ? rows.map((row) => ({ ...row, cells: splitWords(row.text) })) : rows;
-  const votes = new Map<number, number>();
-  for (const row of voters) tally(votes, row.cells.length);
+  const votes = tally(voters.map((row) => row.cells.length));
   const most = Math.max(...votes.values());
   const { cells, line } = voters.find((row) => votes.get(row.cells.length) === most) as Row;
   const labels = voters.filter((row) => row.cells.length === cells.length).map(labelOf);
@@ -115,18 +111,17 @@ export function cellsOf(line: string, atLeast: number, layout: Layout): string[]
 /** Whether the first row has a label found nowhere else and also looks unlike the rows below it. */
 function isTitle(first: Row, below: Iterable<Row>): boolean {
   const label = labelOf(first);
-  const counts = new Map<string, number>();
-  let rows = 0;
+  const labels: string[] = [];
   let rowsWithTabs = 0;
   let standsAlone = true;
   for (const row of below) {
     if (row.line === first.line + 1) standsAlone = false;
     if (labelOf(row) === label) return false;
     if (mayBeComment(row)) continue;
-    tally(counts, labelOf(row));
-    rows++;
+    labels.push(labelOf(row));
     if (hasTab(row)) rowsWithTabs++;
   }
+  const [rows, counts] = [labels.length, tally(labels)];
   if (rows === 0) return false;
   const breaks = (convention: RegExp): boolean =>
     rows >= ROWS_FOR_CONVENTION &&

@@ -1,5 +1,6 @@
 // CRF++ splits a line at tabs and spaces alike, while other files keep spaces within the cells between their tabs.
 // These rules tell the two apart from the top of a file.
+
 import { InputError } from '../../../bindings/errors';
 import { describe } from '../../base/values';
 import type { Predictor } from '../format';

@@ -1,12 +1,12 @@
 import { InputError } from '../../../bindings/errors';
-import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import type { OptionSpecs } from '../../base/option-specs';
 import { describe } from '../../base/values';
 import type { Dependencies } from '../../structures/dependency/types';
 import type { Example } from '../../structures/types';
-import type { Format, FormatOptions, Predictor, ReadOptions, Reply } from '../format';
+import type { Format, Predictor, ReadOptions, Reply } from '../format';
 import { examplesOf } from '../shared/examples';
 import { parseLines } from '../shared/line-parser';
-import { fileOption, labelColumnOption, partialOption } from '../shared/options';
+import { checkReadOptions, labelColumnOption, partialOptions } from '../shared/options';
 import { looksLikeConllu } from '../shared/recognition';
 import { textOf } from '../shared/stream';
 import { answerLabels, learnLabelLayout, readLabels } from './labels';
@@ -47,9 +47,8 @@ export const conllu: Format = {
 };
 
 const readOptions: OptionSpecs = {
-  file: fileOption,
   structure: { type: 'choice', choices: ['tagger', TREE], help: '' },
-  partial: partialOption,
+  ...partialOptions,
   ...conllu.options,
 };
 
@@ -78,9 +77,7 @@ export function readConllu(
   options: ConlluTreeOptions & { readonly structure: 'dependencyTree'; readonly partial: true },
 ): Iterable<PartialTreeExample>;
 export function readConllu(text: string, options: object = {}): Iterable<Example> {
-  const checked: FormatOptions = checkOptions(options, readOptions);
-
-  return examplesOf(text, () => conllu.read(text, checked));
+  return examplesOf(text, checkReadOptions(options, readOptions), conllu.read);
 }
 
 /**
@@ -92,7 +89,7 @@ export function fillConllu(
   parse: (tokens: string[][]) => Dependencies,
   options: ConlluTreeOptions = {},
 ): string {
-  const checked: FormatOptions = checkOptions(options, { file: fileOption, ...treeOptions });
+  const checked = checkReadOptions(options, treeOptions);
   if (typeof text !== 'string' || typeof parse !== 'function') {
     throw new InputError(
       `fillConllu takes a text and a function such as model.predict, not ${describe(text)} and ${describe(parse)}`,

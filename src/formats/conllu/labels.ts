@@ -1,10 +1,11 @@
 // CoNLL-U as the data of a tagger: FORM is the token, and one other column its label.
+
 import { InputError, optionError } from '../../../bindings/errors';
 import { describe } from '../../base/values';
-import type { DataLayout, Emit, Entry, FormatOptions, LineParser, Predictor, Source } from '../format';
-import { ask } from '../shared/answers';
-import { fitsLabel } from '../shared/cells';
-import { afterColumns, ConlluText, linesOf, UNSPECIFIED, unchanged, type Word } from './text';
+import type { DataLayout, Emit, Entry, FormatOptions, LineParser, Source } from '../format';
+import { type Prediction, question } from '../shared/answers';
+import { linesOf } from '../shared/line-parser';
+import { afterColumns, ConlluText, rule, UNSPECIFIED, unchanged, type Word } from './text';
 
 /** In these, `_` may be the value itself: an empty list, or the lemma of an underscore. */
 const UNDERSCORE_IS_VALUE = ['lemma', 'feats', 'deps', 'misc'];
@@ -53,18 +54,13 @@ export function answerLabels(options: FormatOptions, emit: Emit): LineParser {
     const [form, column] = [conllu.indexOf('form'), conllu.indexOf(labelName(conllu, options))];
     return conllu.parser((sentence) => {
       const input = cellsIn(sentence.words, form);
-      function answer(model: Predictor): string {
-        const origin = { file, lineOf: linesOf(sentence.words) };
-        const { ranks, marginals } = ask(model, input, origin, { name: 'conllu', fitsLabel });
-        const copies = ranks.map(({ labels, note }) =>
-          conllu.rewrite(sentence, note, (cells, i) => {
-            cells[column] = labels[i];
-            return marginals?.[i][labels[i]];
-          }),
-        );
-        return copies.join('');
-      }
-      emit(input.length === 0 ? unchanged(sentence) : { input, answer });
+      const write = ({ labels, note, marginals }: Prediction): string =>
+        conllu.rewrite(sentence, note, (cells, i) => {
+          cells[column] = labels[i];
+          return marginals?.[i][labels[i]];
+        });
+      const origin = { file, lineOf: linesOf(sentence.words), rule };
+      emit(input.length === 0 ? unchanged(sentence) : question(input, origin, write));
     });
   });
 }

@@ -1,11 +1,12 @@
 // The lines and columns of CoNLL-U, and of CoNLL-U Plus, whose first line names its columns.
+
 import { InputError } from '../../../bindings/errors';
 import { Lines } from '../../base/lines';
 import { count, describe } from '../../base/values';
-import type { Entry, LineParser, Source } from '../format';
-import { showFigure } from '../shared/answers';
-import { splitCells } from '../shared/cells';
-import { afterOpening, parseLines } from '../shared/line-parser';
+import type { LineParser, Source } from '../format';
+import { type LabelRule, showFigure } from '../shared/answers';
+import { fitsLabel, splitCells } from '../shared/cells';
+import { afterOpening, parseLines, withPlaces } from '../shared/line-parser';
 import { isBlankOrComment } from '../shared/recognition';
 
 const STANDARD_COLUMNS = ['id', 'form', 'lemma', 'upos', 'xpos', 'feats', 'head', 'deprel', 'deps', 'misc'];
@@ -38,10 +39,7 @@ function declaredColumns(text: string): string[] | undefined {
   return undefined;
 }
 
-export const linesOf =
-  (words: readonly Word[]): Entry['lineOf'] =>
-  (position = 0): number =>
-    (words[position] ?? words[0]).line;
+export const rule: LabelRule = { format: 'conllu', fits: fitsLabel };
 
 export const unchanged = ({ lines }: Sentence): string => lines.map((line) => `${line}\n`).join('');
 
@@ -49,6 +47,12 @@ function withProbability(misc: string, probability: number): string {
   const others = misc.split('|').filter((note) => !/^(_?$|Probability=)/.test(note));
   return [...others, `Probability=${showFigure(probability)}`].join('|');
 }
+
+const wrongWidth = (line: string, found: number, width: number): InputError =>
+  new InputError(
+    `${describe(line)} has ${count(found, 'column')}, but a CoNLL-U line has ${width}, ` +
+      'separated by tabs, or is a comment that starts with #',
+  );
 
 export class ConlluText {
   /** In lower case. */
@@ -83,7 +87,6 @@ export class ConlluText {
 
   /** For the lines of this text, or of the file that it opens. */
   parser(emit: (sentence: Sentence) => void): LineParser {
-    const { file } = this.source;
     const width = this.columns.length;
     let sentence: Sentence = { line: 1, lines: [], words: [] };
     const add = (source: string, line: number): void => {
@@ -94,23 +97,20 @@ export class ConlluText {
         content.startsWith('#') && (this.#form > 0 || source.split('\t').length !== width || width === 1);
       const names = isComment ? namesIn(content) : undefined;
       if (names !== undefined && `${names}` !== `${this.columns}`)
-        throw new InputError('global.columns must come first, and cannot change within a file', {
-          file,
-          line,
-        });
+        throw new InputError('global.columns must come first, and cannot change within a file');
       // That line stands apart from its sentence, so that it stays first when the sentence is repeated.
       if (content === '' || (names !== undefined && sentence.words.length === 0)) {
         emit(sentence);
         sentence = { line: line + 1, lines: [], words: [] };
       } else if (!isComment) {
         const cells = splitCells(source, width, width);
-        const isWord = !/^\d+[-.]\d+$/.test(cells[this.#id]);
-        const fault = this.#findFault(source, cells, isWord ? sentence.words.length + 1 : undefined);
-        if (fault !== undefined) throw new InputError(fault, { file, line });
-        if (isWord) sentence.words.push({ line, cells });
+        if (cells.length !== width) throw wrongWidth(source, cells.length, width);
+        if (/^\d+[-.]\d+$/.test(cells[this.#id])) return;
+        this.#checkWord(cells, sentence.words.length + 1);
+        sentence.words.push({ line, cells });
       }
     };
-    return { add, end: () => emit(sentence) };
+    return withPlaces(this.source.file, { add, end: () => emit(sentence) });
   }
 
   /** A sentence as text, under any `note`. `edit` changes the cells of each word, and may give it a probability. */
@@ -137,21 +137,15 @@ export class ConlluText {
     return `${written.join('\n')}\n`;
   }
 
-  /** Only a word has an `expectedId`. */
-  #findFault(source: string, cells: readonly string[], expectedId?: number): string | undefined {
-    if (cells.length !== this.columns.length) {
-      return (
-        `${describe(source)} has ${count(cells.length, 'column')}, but a CoNLL-U line has ${this.columns.length}, ` +
-        'separated by tabs, or is a comment that starts with #'
-      );
-    }
-    if (expectedId === undefined) return undefined;
+  #checkWord(cells: readonly string[], expectedId: number): void {
     const id = cells[this.#id];
     if (id !== undefined && id !== String(expectedId)) {
       const hint = id === '1' ? '; an empty line must come between sentences' : '';
-      return `the ID is ${describe(id)}, but this is word ${expectedId} of its sentence${hint}`;
+      throw new InputError(
+        `the ID is ${describe(id)}, but this is word ${expectedId} of its sentence${hint}`,
+      );
     }
-    return cells[this.#form] === '' ? 'the FORM is empty' : undefined;
+    if (cells[this.#form] === '') throw new InputError('the FORM is empty');
   }
 }
 

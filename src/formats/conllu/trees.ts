@@ -5,11 +5,11 @@ import { describe } from '../../base/values';
 import { checkKnownTree, checkTree, type KnownTree } from '../../structures/dependency/heads';
 import type { Dependencies, DependencyMarginals } from '../../structures/dependency/types';
 import type { Example } from '../../structures/types';
-import type { DataLayout, Emit, Entry, FormatOptions, LineParser, Predictor, Source } from '../format';
-import { atLines, checkFit, rankNote } from '../shared/answers';
-import { fitsLabel, splitCells } from '../shared/cells';
-import { afterOpening } from '../shared/line-parser';
-import { afterColumns, ConlluText, linesOf, type Sentence, UNSPECIFIED, unchanged, type Word } from './text';
+import type { DataLayout, Emit, Entry, FormatOptions, LineParser, Source } from '../format';
+import { atLines, checkLabel, type Prediction, question } from '../shared/answers';
+import { splitCells } from '../shared/cells';
+import { afterOpening, linesOf } from '../shared/line-parser';
+import { afterColumns, ConlluText, rule, type Sentence, UNSPECIFIED, unchanged, type Word } from './text';
 
 /** An example for `dependencyTree()`, in which each token is an array of its columns. */
 export type TreeExample = Example<string[][], Dependencies>;
@@ -76,9 +76,8 @@ function treeOf(
     if (/^\d+$/.test(head)) return Number(head);
     if (partial && head === UNSPECIFIED) return null;
     const hint = head === UNSPECIFIED ? TAKEN_WITH_PARTIAL : '';
-    throw new InputError(`the HEAD must be 0 or the ID of a word, not ${describe(head)}${hint}`, {
-      position,
-    });
+    const reason = `the HEAD must be 0 or the ID of a word, not ${describe(head)}`;
+    throw new InputError(reason + hint, { position });
   });
   if (relationColumn < 0) return checkKnownTree({ heads }, words.length);
   const labels = words.map(({ cells: { [relationColumn]: label } }, position) => {
@@ -105,30 +104,16 @@ export function* readTrees(text: string, options: FormatOptions): Generator<Entr
   }
 }
 
-function withTree(
-  conllu: ConlluText,
-  sentence: Sentence,
-  tree: unknown,
-  marginals?: DependencyMarginals,
-  note?: string,
-): string {
-  const { heads, labels } = checkTree(tree, sentence.words.length);
-  for (const [position, label] of labels?.entries() ?? [])
-    checkFit({ name: 'conllu', fitsLabel }, label, position);
+function withTree(conllu: ConlluText, sentence: Sentence, { output, note, marginals }: Prediction): string {
+  const { heads, labels } = checkTree(output, sentence.words.length);
+  for (const [position, label] of labels?.entries() ?? []) checkLabel(rule, label, position);
+  const arcs = marginals?.[0] as DependencyMarginals | undefined;
   const [head, relation] = [conllu.indexOf('head'), conllu.columns.indexOf('deprel')];
   return conllu.rewrite(sentence, note, (cells, i) => {
     cells[head] = String(heads[i]);
     if (relation >= 0) cells[relation] = labels?.[i] ?? UNSPECIFIED;
-    return marginals?.heads[i][heads[i]];
+    return arcs?.heads[i][heads[i]];
   });
-}
-
-function answerSentence(conllu: ConlluText, sentence: Sentence, input: unknown, model: Predictor): string {
-  const marginals = model.marginals?.(input) as DependencyMarginals | undefined;
-  const ranks = model
-    .nBest?.(input)
-    .map(({ output, score }, index) => withTree(conllu, sentence, output, marginals, rankNote(index, score)));
-  return ranks?.join('') ?? withTree(conllu, sentence, model.predict(input), marginals);
 }
 
 /** A file that has no tag in so many lines is taken to have none. */
@@ -141,11 +126,9 @@ export function answerTrees(options: FormatOptions, emit: Emit): LineParser {
     const tokensOf = tokenReader(conllu, options);
     return conllu.parser((sentence) => {
       const input = tokensOf(sentence.words);
-      const answer = (model: Predictor): string =>
-        atLines({ file, lineOf: linesOf(sentence.words) }, () =>
-          answerSentence(conllu, sentence, input, model),
-        );
-      emit(input.length === 0 ? unchanged(sentence) : { input, answer });
+      const write = (prediction: Prediction): string => withTree(conllu, sentence, prediction);
+      const origin = { file, lineOf: linesOf(sentence.words) };
+      emit(input.length === 0 ? unchanged(sentence) : question(input, origin, write));
     });
   }
   const tag = neededTag(options);

@@ -1,6 +1,5 @@
-import { InputError, locate } from '../../../bindings/errors';
+import { InputError } from '../../../bindings/errors';
 import { parseDecimal } from '../../base/decimals';
-import { checkOptions } from '../../base/option-specs';
 import { describe } from '../../base/values';
 import type { Choice, Example } from '../../structures/types';
 import type {
@@ -13,12 +12,12 @@ import type {
   Predictor,
   ReadOptions,
 } from '../format';
-import { ask, type Rank, showFigure } from '../shared/answers';
-import { fitsLabel as fitsCell } from '../shared/cells';
+import { type LabelRule, type Prediction, question, showFigure } from '../shared/answers';
+import { fitsLabel, isFilled } from '../shared/cells';
 import { examplesOf } from '../shared/examples';
-import { parseLines } from '../shared/line-parser';
+import { linesOf, parseLines, withPlaces } from '../shared/line-parser';
 import { readOpenLabel } from '../shared/open-labels';
-import { fileOption, partialOption } from '../shared/options';
+import { checkReadOptions, partialOptions } from '../shared/options';
 import { escapeField, type Item, parseItem, unescapeField } from './fields';
 
 interface Row {
@@ -44,8 +43,6 @@ function parseWeight(declaration: string): number {
     `found ${describe(declaration)}, but only a weight such as @weight:2.5 may start with @, and no label can`,
   );
 }
-
-const isFilled = (field: string): boolean => field.trim() !== '';
 
 function addLine(sequence: Sequence, source: string, line: number, namesAreIndices: boolean): void {
   const cells = source.split('\t');
@@ -93,59 +90,39 @@ function sequenceParser(
   }
   function add(source: string, line: number): void {
     namesAreIndices &&= !hasNames(source);
-    try {
-      if (source.trim() === '') end();
-      else addLine(sequence, source, line, namesAreIndices);
-    } catch (error) {
-      throw locate(error, { file, line });
-    }
+    if (isFilled(source)) addLine(sequence, source, line, namesAreIndices);
+    else end();
   }
-  return { add, end };
+  return withPlaces(file, { add, end });
 }
 
-const linesOf =
-  (rows: readonly Row[]): Entry['lineOf'] =>
-  (position = 0): number =>
-    (rows[position] ?? rows[0]).line;
-
 function* read(text: string, options: FormatOptions): Generator<Entry<Example<Item[], Choice[]>>> {
+  const { file, partial } = options;
   const sequences = parseLines<Sequence>(text, (emit) => sequenceParser(hasNames(text), options, emit));
   for (const { rows, weight } of sequences) {
     const line = rows.find(({ label }) => label === '')?.line;
-    if (line !== undefined) throw new InputError(`there is no label; ${SHAPE}`, { file: options.file, line });
-    const { file, partial } = options;
-    const output = rows.map((row) =>
-      partial ? readOpenLabel(row.label, { file, line: row.line }) : row.label,
-    );
+    if (line !== undefined) throw new InputError(`there is no label; ${SHAPE}`, { file, line });
+    const output = rows.map(({ label, line }) => (partial ? readOpenLabel(label, { file, line }) : label));
     const example = { input: rows.map(({ item }) => item), output };
     yield { example: weight === undefined ? example : { ...example, weight }, lineOf: linesOf(rows) };
   }
 }
 
-const fitsLabel = (label: string): boolean => fitsCell(label) && !label.startsWith('@');
+const rule: LabelRule = { format: 'crfsuite', fits: (label) => fitsLabel(label) && !label.startsWith('@') };
 
-function answerSequence({ rows, weight }: Sequence, input: Item[], model: Predictor, file?: string): string {
-  const { ranks, marginals } = ask(
-    model,
-    input,
-    { file, lineOf: linesOf(rows) },
-    { name: 'crfsuite', fitsLabel },
-  );
-  const show = ({ labels }: Rank, i: number): string =>
-    escapeField(labels[i]) + (marginals ? `:${showFigure(marginals[i][labels[i]])}` : '');
-  let text = '';
-  for (const rank of ranks) {
-    if (rank.score !== undefined) text += `@score:${showFigure(rank.score)}\n`;
-    if (weight !== undefined) text += `@weight:${weight}\n`;
-    text += `${rows.map(({ rest }, i) => `${show(rank, i)}${rest}\n`).join('')}\n`;
-  }
-  return text;
+function writeSequence({ rows, weight }: Sequence, { labels, score, marginals }: Prediction): string {
+  let text = score === undefined ? '' : `@score:${showFigure(score)}\n`;
+  if (weight !== undefined) text += `@weight:${weight}\n`;
+  for (const [i, { rest }] of rows.entries())
+    text += `${escapeField(labels[i])}${marginals ? `:${showFigure(marginals[i][labels[i]])}` : ''}${rest}\n`;
+  return `${text}\n`;
 }
 
 function answer(_: Predictor, options: ReadOptions, emit: Emit): LineParser {
   return sequenceParser(false, options, (sequence) => {
     const input = sequence.rows.map(({ item }) => item);
-    emit({ input, answer: (model) => answerSequence(sequence, input, model, options.file) });
+    const origin = { file: options.file, lineOf: linesOf(sequence.rows), rule };
+    emit(question(input, origin, (prediction) => writeSequence(sequence, prediction)));
   });
 }
 
@@ -173,6 +150,5 @@ export function readCrfsuite(
   options?: ReadOptions,
 ): Iterable<Example<(string[] | Record<string, number>)[], string[]>>;
 export function readCrfsuite(text: string, options: FormatOptions = {}): Iterable<Example<Item[], Choice[]>> {
-  const checked: FormatOptions = checkOptions(options, { file: fileOption, partial: partialOption });
-  return examplesOf(text, () => read(text, checked));
+  return examplesOf(text, checkReadOptions(options, partialOptions), read);
 }

@@ -1,14 +1,17 @@
 // A table written again with the model's predictions, row by row.
 
 import type { Emit, FormatOptions, LineParser, Predictor } from '../format';
-import { ask, showFigure } from '../shared/answers';
+import { type Prediction, question, showFigure } from '../shared/answers';
 import { classifyColumns } from './columns';
 import { SAMPLED_ROWS } from './header';
-import type { CsvLayout } from './layout';
+import type { ColumnLayout, CsvLayout } from './layout';
 import { TableProfile } from './profile';
-import { type Row, writeRows } from './rows';
+import { type Row, writeRow } from './rows';
 import { type Table, TableReader } from './table';
 import { AmbiguousCell, type CsvInput, rowReader } from './values';
+
+type EmitRow = (row: Row, input: CsvInput) => void;
+type AddRows = (rows: readonly Row[], isLast: boolean) => void;
 
 /** How many rows may wait for one that shows what a cell such as `1,234` means. */
 const MOST_HELD = 10_000;
@@ -27,12 +30,9 @@ function addedNames({ indices }: Table, model: Predictor): string[] {
 }
 
 /** Emits the header, and returns what emits the question of a row. */
-function startOutput(
-  { file, head, names }: Table,
-  added: readonly string[],
-  mark: string,
-  emit: Emit,
-): (row: Row, input: CsvInput) => void {
+function startOutput(table: Table, model: Predictor, mark: string, emit: Emit): EmitRow {
+  const { file, head, names } = table;
+  const added = addedNames(table, model);
   const { delimiter, first, hasHeader } = head;
   // Spaces that belong to the delimiter are dropped; any others are part of their cells.
   const isSpaced = first.cells.some((cell) => cell !== cell.trim());
@@ -40,44 +40,29 @@ function startOutput(
     isSpaced ? cells.map((cell) => cell.trim()) : cells;
   const show = (value: number): string => showFigure(value).replace('.', mark);
   if (hasHeader || added.length > 1)
-    emit(writeRows([[...(hasHeader ? kept(first.cells) : names), ...added]], delimiter));
-  return ({ line, cells }, input) =>
-    emit({
-      input,
-      answer(model) {
-        const { ranks, marginals } = ask(model, input, { file, lineOf: (): number => line });
-        const probabilities = marginals ? model.labels.map((label) => show(marginals[0][label])) : [];
-        const rows = ranks.map(({ labels, score }, index) => [
-          ...kept(cells),
-          labels[0],
-          ...(score === undefined ? [] : [String(index + 1), show(score)]),
-          ...probabilities,
-        ]);
-        return writeRows(rows, delimiter);
-      },
-    });
+    emit(writeRow([...(hasHeader ? kept(first.cells) : names), ...added], delimiter));
+  return ({ line, cells }, input) => {
+    function write({ labels, rank, score, marginals }: Prediction, model: Predictor): string {
+      const ranking = score === undefined ? [] : [String(rank), show(score)];
+      const probabilities = marginals ? model.labels.map((label) => show(marginals[0][label])) : [];
+      return writeRow([...kept(cells), labels[0], ...ranking, ...probabilities], delimiter);
+    }
+    emit(question(input, { file, lineOf: () => line }, write));
+  };
 }
 
-/** Takes the rows of a table, and `isLast` with the last of them. */
-function rowAnswerer(
-  table: Table,
-  model: Predictor,
-  options: FormatOptions,
-  emit: Emit,
-): (rows: readonly Row[], isLast: boolean) => void {
+/** Emits the question of each row, as soon as the rows so far show how to read it. */
+function rowAnswerer(table: Table, model: Predictor, options: FormatOptions, emit: Emit): AddRows {
   const profile = new TableProfile(table);
   const held: Row[] = [];
-  let layout: Pick<CsvLayout, 'columns' | 'decimal'> | undefined = options.layout as CsvLayout | undefined;
+  let layout: ColumnLayout | undefined = options.layout as CsvLayout | undefined;
   let reading: { evidence: number; inputOf(row: Row): CsvInput } | undefined;
-  let emitRow: ReturnType<typeof startOutput> | undefined;
+  let emitRow: EmitRow | undefined;
   let isStuck = false;
-  function start({
-    columns,
-    decimal,
-  }: Pick<CsvLayout, 'columns' | 'decimal'>): ReturnType<typeof startOutput> {
+  function start({ columns, decimal }: ColumnLayout): EmitRow {
     const usual = table.head.delimiter === ';' ? decimal : undefined;
     const mark = options.decimal ?? profile.provenMark(columns) ?? usual;
-    return startOutput(table, addedNames(table, model), mark === 'comma' ? ',' : '.', emit);
+    return startOutput(table, model, mark === 'comma' ? ',' : '.', emit);
   }
   return (rows, isLast) => {
     profile.add(rows);
@@ -109,7 +94,7 @@ function rowAnswerer(
 
 export function answer(model: Predictor, options: FormatOptions, emit: Emit): LineParser {
   const reader = new TableReader(options);
-  let take: ReturnType<typeof rowAnswerer> | undefined;
+  let take: AddRows | undefined;
   function add(block: string, isLast: boolean): void {
     const rows = reader.read(block, isLast);
     take ??= reader.table && rowAnswerer(reader.table, model, options, emit);

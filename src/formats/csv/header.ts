@@ -1,10 +1,12 @@
 // What the top of a file says: its delimiter, and which row, if any, names the columns.
+
 import { saysMissing } from '../../structures/shared/features/fields';
+import { isFilled, tally } from '../shared/cells';
 import { nameKey } from '../shared/spellings';
 import { datesIn } from './dates';
 import type { CsvLayout } from './layout';
 import { amountIn } from './numbers';
-import { isFilled, type Row, RowSplitter } from './rows';
+import { type Row, RowSplitter } from './rows';
 
 export interface Head {
   readonly delimiter: string;
@@ -41,10 +43,9 @@ const isComment = ({ cells }: Row): boolean => cells[0].trimStart().startsWith('
 
 /** The commonest number of cells above one, and how many of the top rows have it; of two as common, the greater. */
 function commonWidth(rows: readonly Row[]): { width: number; votes: number } {
-  const tally = new Map<number, number>();
-  for (const { cells } of rows.filter((row) => !isComment(row)).slice(0, TOP_ROWS))
-    if (cells.length > 1) tally.set(cells.length, (tally.get(cells.length) ?? 0) + 1);
-  const [width, votes] = [...tally].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0] ?? [1, 0];
+  const top = rows.filter((row) => !isComment(row)).slice(0, TOP_ROWS);
+  const widths = top.map(({ cells }) => cells.length).filter((width) => width > 1);
+  const [width, votes] = [...tally(widths)].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0] ?? [1, 0];
   return { width, votes };
 }
 
@@ -81,9 +82,7 @@ export function namesNumbers(row: Row, below: readonly Row[]): boolean {
 
 /** Whether a new value would be a surprise, which by Good and Turing's estimate it is if few values occur once. */
 function isClosed(values: readonly string[]): boolean {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  const singles = [...counts.values()].filter((count) => count === 1).length;
+  const singles = [...tally(values).values()].filter((count) => count === 1).length;
   return values.length >= 4 && 20 * singles <= values.length;
 }
 

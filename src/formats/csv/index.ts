@@ -1,10 +1,10 @@
 import { InputError } from '../../../bindings/errors';
-import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import type { OptionSpecs } from '../../base/option-specs';
 import { describe } from '../../base/values';
 import type { Example } from '../../structures/types';
 import type { Entry, Format, FormatOptions, ReadOptions, Source } from '../format';
 import { examplesOf } from '../shared/examples';
-import { fileOption, labelColumnOption } from '../shared/options';
+import { checkReadOptions, labelColumnOption } from '../shared/options';
 import { respelling } from '../shared/spellings';
 import { answer } from './answer';
 import { learnColumns } from './columns';
@@ -118,9 +118,9 @@ export function readCsv(
   text: string,
   options: CsvOptions = {},
 ): Iterable<Example<Record<string, number | string | null>, string>> {
-  const specs: OptionSpecs = { file: fileOption, ...csvOptions, like: { type: 'text', help: '' } };
-  const { like, ...rest }: CsvOptions = checkOptions(options, specs);
-  return examplesOf(text, () => {
+  const specs: OptionSpecs = { ...csvOptions, like: { type: 'text', help: '' } };
+  const { like, ...rest }: CsvOptions = checkReadOptions(options, specs);
+  return examplesOf(text, rest, () => {
     const layout = like === undefined ? undefined : learnLayout([{ file: 'like', text: like }], rest);
     return read(text, { ...rest, layout });
   });

@@ -28,3 +28,5 @@ export interface CsvLayout extends DataLayout {
   /** `false` if the columns go by their places. */
   readonly hasHeader?: boolean;
 }
+
+export type ColumnLayout = Pick<CsvLayout, 'columns' | 'decimal'>;

@@ -1,6 +1,8 @@
 // Between the text of a CSV file and its rows, a block of lines at a time.
+
 import Papa from 'papaparse/papaparse.min.js';
 import { withLineFeeds } from '../../base/lines';
+import { isFilled } from '../shared/cells';
 import { amountIn } from './numbers';
 
 export interface Row {
@@ -14,8 +16,6 @@ export interface Row {
 const BLOCK = 1 << 16;
 /** A quote that is still open after so many characters was never closed. */
 const LONGEST_ROW = 1 << 26;
-
-export const isFilled = (cell: string): boolean => cell.trim() !== '';
 
 /** A text in pieces that end with a line. */
 export function* blocksOf(text: string): Generator<string> {
@@ -101,9 +101,7 @@ function escapeFormula(cell: string): string {
 }
 
 /** A cell that holds any of the usual delimiters is quoted, since a spreadsheet may split at another one. */
-export function writeRows(rows: readonly (readonly string[])[], delimiter: string): string {
-  if (rows.length === 0) return '';
+export function writeRow(cells: readonly string[], delimiter: string): string {
   const quotes = (cell: string): boolean => /[,;\t]/.test(cell);
-  const safe = rows.map((cells) => cells.map(escapeFormula));
-  return `${Papa.unparse(safe, { delimiter, newline: '\n', quotes })}\n`;
+  return `${Papa.unparse([cells.map(escapeFormula)], { delimiter, newline: '\n', quotes })}\n`;
 }

@@ -5,21 +5,21 @@ import { suggest } from '../../base/option-specs';
 import { count, describe } from '../../base/values';
 import { saysMissing } from '../../structures/shared/features/fields';
 import type { FormatOptions } from '../format';
+import { isFilled } from '../shared/cells';
 import { nameFinder } from '../shared/spellings';
 import { findExpectedHead, findHead, type Head, rowKey, SAMPLED_ROWS, type Sample, TOP_ROWS } from './header';
 import type { CsvLayout } from './layout';
-import { isFilled, type Row, RowSplitter } from './rows';
+import { type Row, RowSplitter } from './rows';
 
 const SAMPLED_CHARACTERS = 1 << 20;
 
 /** The name of a column in a file without a header. */
 const unnamedColumn = (index: number): string => `column${index + 1}`;
 
-const brokenQuotes = (file: string | undefined, line: number): InputError =>
-  new InputError('a cell that starts with a quote must end with one, and write any quote inside it as ""', {
-    file,
-    line,
-  });
+function refuseBrokenQuotes(file: string | undefined, { brokenLine: line }: RowSplitter): void {
+  const reason = 'a cell that starts with a quote must end with one, and write any quote inside it as ""';
+  if (line !== undefined) throw new InputError(reason, { file, line });
+}
 
 export class Table {
   readonly names: readonly string[];
@@ -102,13 +102,8 @@ export class Table {
         ? `a cell that holds ${describe(head.delimiter)} needs quotes, and a title above the header may fill only one cell`
         : 'a missing value needs an empty cell, and comments and notes cannot follow the header';
     const model = `the ${head.hasHeader ? 'header' : 'row'} on line ${head.first.line}`;
-    throw new InputError(
-      `this row has ${count(cells.length, 'cell')}, but ${model} has ${names.length}; ${hint}`,
-      {
-        file,
-        line,
-      },
-    );
+    const reason = `this row has ${count(cells.length, 'cell')}, but ${model} has ${names.length}; ${hint}`;
+    throw new InputError(reason, { file, line });
   }
 }
 
@@ -129,39 +124,27 @@ function byPlace(file: string | undefined, head: Head, { columns, labelColumn }:
 
 /** Turns blocks of whole lines into the rows of a table, as soon as enough has come to know its head. */
 export class TableReader {
-  #open: { readonly table: Table; readonly splitter: RowSplitter } | undefined;
+  #splitter: RowSplitter | undefined;
   #top = '';
   #lines = 0;
 
-  /** `table` is that of an earlier pass over the same text. */
+  /** `table` is given if an earlier pass over the same text has found it. */
   constructor(
     private readonly options: FormatOptions,
-    table?: Table,
-  ) {
-    if (table) this.#start(table);
-  }
-
-  get table(): Table | undefined {
-    return this.#open?.table;
-  }
+    public table?: Table,
+  ) {}
 
   read(block: string, isLast: boolean): Row[] {
-    if (this.#open !== undefined) {
-      const { table, splitter } = this.#open;
-      const rows = table.body(splitter.split(block, isLast));
-      if (splitter.brokenLine !== undefined) throw brokenQuotes(table.file, splitter.brokenLine);
-      return rows;
+    if (this.table === undefined) {
+      this.#top += block;
+      if (isLast || isFilled(block))
+        this.table = this.#findTable({ text: this.#top, isWhole: isLast }, block);
+      return this.table ? this.read(this.#top, isLast) : [];
     }
-    this.#top += block;
-    if (!isLast && !isFilled(block)) return [];
-    const table = this.#findTable({ text: this.#top, isWhole: isLast }, block);
-    if (table === undefined) return [];
-    this.#start(table);
-    return this.read(this.#top, isLast);
-  }
-
-  #start(table: Table): void {
-    this.#open = { table, splitter: new RowSplitter(table.head.delimiter) };
+    this.#splitter ??= new RowSplitter(this.table.head.delimiter);
+    const rows = this.table.body(this.#splitter.split(block, isLast));
+    refuseBrokenQuotes(this.table.file, this.#splitter);
+    return rows;
   }
 
   #findTable(sample: Sample, block: string): Table | undefined {
@@ -181,7 +164,7 @@ export class TableReader {
     if (head !== undefined) return new Table(file, head);
     const splitter = new RowSplitter(',');
     splitter.split(sample.text, true);
-    if (splitter.brokenLine !== undefined) throw brokenQuotes(file, splitter.brokenLine);
+    refuseBrokenQuotes(file, splitter);
     return undefined;
   }
 }

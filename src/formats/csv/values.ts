@@ -7,7 +7,7 @@ import { declareCategories } from '../../structures/shared/features/declared';
 import { saysMissing } from '../../structures/shared/features/fields';
 import { respelling } from '../shared/spellings';
 import { datesIn, ORDERS } from './dates';
-import type { Column, CsvLayout } from './layout';
+import type { Column, ColumnLayout } from './layout';
 import { amountIn, type DecimalMark, isCurrency } from './numbers';
 import type { ColumnProfile, TableProfile } from './profile';
 import type { Row } from './rows';
@@ -57,13 +57,8 @@ function readAmount(cell: string, column: Column, { sure, usual }: Marks): numbe
     throw new InputError(`${found(name, cell)}, but its numbers ${units} in the training data`);
   }
   const written = cell.includes(',') ? 'comma' : 'point';
-  if (
-    sure === undefined &&
-    usual !== written &&
-    point !== undefined &&
-    comma !== undefined &&
-    point !== comma
-  ) {
+  const hasTwoValues = point !== undefined && comma !== undefined && point !== comma;
+  if (hasTwoValues && sure === undefined && usual !== written) {
     throw new AmbiguousCell(
       `${describe(cell)} in the column ${describe(name)} is ${point} with a decimal point and ${comma} with a ` +
         'decimal comma; say which with --decimal point or --decimal comma',
@@ -104,7 +99,7 @@ function dateReader({ name, order: trained }: Column, { needs }: ColumnProfile):
 /** Makes the features of a row. The column settles how its cells are written, or else the file, or else training. */
 export function rowReader(
   profile: TableProfile,
-  { columns, decimal: trained }: Pick<CsvLayout, 'columns' | 'decimal'>,
+  { columns, decimal: trained }: ColumnLayout,
   declared?: DecimalMark,
 ): (row: Row) => CsvInput {
   const { table } = profile;

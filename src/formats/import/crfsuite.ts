@@ -105,13 +105,11 @@ function readDictionary(chunk: Chunk): string[] {
   return [...strings];
 }
 
+type GrowingRow = Row & Record<'states' | 'values', number[]>;
+
 /** A feature is a type, a source (an attribute or the previous label), a label and a weight. */
 function readFeatures(chunk: Chunk, labelCount: number, attributes: readonly string[]): Row[][] {
-  const emptyRow = (key: Row['key']): Row & Record<'states' | 'values', number[]> => ({
-    key,
-    states: [],
-    values: [],
-  });
+  const emptyRow = (key: Row['key']): GrowingRow => ({ key, states: [], values: [] });
   const rows = attributes.map(emptyRow);
   const transitions = emptyRow(CONSTANT_ROW);
   const count = chunk.integer(8);

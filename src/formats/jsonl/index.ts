@@ -1,6 +1,5 @@
 import { InputError, locate } from '../../../bindings/errors';
 import { checkIterable } from '../../base/examples';
-import { checkOptions } from '../../base/option-specs';
 import { describe, isRecord } from '../../base/values';
 import type { Example } from '../../structures/types';
 import type {
@@ -13,21 +12,16 @@ import type {
   Predictor,
   ReadOptions,
 } from '../format';
-import { examplesOf } from '../shared/examples';
-import { parseLines } from '../shared/line-parser';
-import { fileOption, partialOption } from '../shared/options';
+import { isFilled } from '../shared/cells';
+import { constraintsOf, examplesOf, writeEach } from '../shared/examples';
+import { parseLines, withPlaces } from '../shared/line-parser';
+import { checkReadOptions, partialOptions } from '../shared/options';
 import { looksLikeJson } from '../shared/recognition';
 import { withMembers } from './members';
 
-interface Row {
-  readonly line: number;
-  readonly source: string;
-  readonly record: Record<string, unknown>;
-}
-
 const SHAPE = 'each line must be one object, such as {"input": …, "output": …}';
 
-function parse(source: string, keys: readonly string[]): Record<string, unknown> {
+function parse(source: string, keys: readonly string[]): Example {
   if (source.startsWith('[')) throw new InputError(`found an array; ${SHAPE}; jq -c '.[]' writes one so`);
   let record: unknown;
   try {
@@ -40,49 +34,39 @@ function parse(source: string, keys: readonly string[]): Record<string, unknown>
     const hint = key === 'output' ? '; for unlabelled examples, use the option partial' : '';
     if (!Object.hasOwn(record, key)) throw new InputError(`there is no "${key}"; ${SHAPE}${hint}`);
   }
-  return record;
+  return record as unknown as Example;
 }
 
-const rowParser = (keys: readonly string[], { file }: ReadOptions, emit: (row: Row) => void): LineParser => ({
-  add(text, line) {
+function read(text: string, { file, partial }: FormatOptions): Iterable<Entry> {
+  const keys = partial ? ['input'] : ['input', 'output'];
+  return parseLines<Entry>(text, (emit) => {
+    function add(source: string, line: number): void {
+      if (isFilled(source)) emit({ example: parse(source.trim(), keys), lineOf: () => line });
+    }
+    return withPlaces(file, { add });
+  });
+}
+
+function answer(_: Predictor, { file }: ReadOptions, emit: Emit): LineParser {
+  function add(text: string, line: number): void {
     const source = text.trim();
     if (source === '') return;
-    try {
-      emit({ line, source, record: parse(source, keys) });
-    } catch (error) {
-      throw locate(error, { file, line });
+    const record = parse(source, ['input']);
+    const [input, constraints] = [record.input, constraintsOf(record)];
+    function answer(model: Predictor): string {
+      const answers: Record<string, unknown> = {};
+      try {
+        answers.output = model.predict(input, constraints);
+        if (model.nBest) answers.nBest = model.nBest(input, constraints);
+        if (model.marginals) answers.marginals = model.marginals(input, constraints);
+      } catch (error) {
+        throw locate(error, { file, line });
+      }
+      return `${withMembers(source, record, answers)}\n`;
     }
-  },
-});
-
-function read(text: string, options: FormatOptions): Iterable<Entry> {
-  return parseLines(text, (emit) =>
-    rowParser(options.partial ? ['input'] : ['input', 'output'], options, ({ line, record }) =>
-      emit({ example: record as unknown as Example, lineOf: (): number => line }),
-    ),
-  );
-}
-
-function answer(_: Predictor, options: ReadOptions, emit: Emit): LineParser {
-  return rowParser(['input'], options, ({ line, source, record }) => {
-    const { input, allowed } = record;
-    const constraints = allowed === undefined || allowed === null ? undefined : { allowed };
-    emit({
-      input,
-      constraints,
-      answer(model) {
-        const answers: Record<string, unknown> = {};
-        try {
-          answers.output = model.predict(input, constraints);
-          if (model.nBest) answers.nBest = model.nBest(input, constraints);
-          if (model.marginals) answers.marginals = model.marginals(input, constraints);
-        } catch (error) {
-          throw locate(error, { file: options.file, line });
-        }
-        return `${withMembers(source, record, answers)}\n`;
-      },
-    });
-  });
+    emit({ input, constraints, answer });
+  }
+  return withPlaces(file, { add });
 }
 
 export const jsonl: Format = {
@@ -104,8 +88,9 @@ export function readJsonl<Input = unknown, Output = unknown>(
   text: string,
   options: ReadOptions | PartialOptions = {},
 ): Iterable<Example<Input, Output>> {
-  const checked: FormatOptions = checkOptions(options, { file: fileOption, partial: partialOption });
-  return examplesOf(text, () => read(text, checked)) as Iterable<Example<Input, Output>>;
+  return examplesOf(text, checkReadOptions(options, partialOptions), read) as Iterable<
+    Example<Input, Output>
+  >;
 }
 
 /** JSON would write a typed array as an object, NaN as null and a Map as `{}`, which all mean something else. */
@@ -122,11 +107,5 @@ function keepMeaning(_key: string, value: unknown): unknown {
 /** Examples as JSON Lines. Typed arrays become lists; NaN and infinite values throw an `InputError`. */
 export function writeJsonl(examples: Iterable<Example>): string {
   checkIterable(examples, 'examples', false);
-  return Array.from(examples, (record, example) => {
-    try {
-      return `${JSON.stringify(record, keepMeaning)}\n`;
-    } catch (error) {
-      throw locate(error, { example });
-    }
-  }).join('');
+  return writeEach(examples, 'example', (record) => `${JSON.stringify(record, keepMeaning)}\n`);
 }

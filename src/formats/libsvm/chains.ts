@@ -1,9 +1,10 @@
 // SVMhmm's sequences: a token on each line, and the same qid on the lines of one sequence.
+
 import { InputError } from '../../../bindings/errors';
 import type { Emit, Entry, FormatOptions, LineParser, Predictor } from '../format';
-import { ask, showMarginals } from '../shared/answers';
-import { parseLines } from '../shared/line-parser';
-import { type Instance, labelsOf, MEDIUM, relabelled, rowParser } from './lines';
+import { type Prediction, question, showMarginals } from '../shared/answers';
+import { linesOf, parseLines } from '../shared/line-parser';
+import { type Instance, instanceParser, labelsOf, relabelled, rule } from './lines';
 
 /** An empty line also ends a sequence. Comments within one come after it. */
 function sequenceParser(
@@ -19,29 +20,24 @@ function sequenceParser(
     if (comments !== '') pass?.(comments);
     [tokens, comments] = [[], ''];
   }
-  const { add } = rowParser(options, ([line, source, fields]) => {
-    if (fields === undefined) {
+  const { add } = instanceParser(options, (token, source) => {
+    if (token === undefined) {
       comments += `${source}\n`;
       if (tokens.length === 0 || source.trim() === '') end();
       return;
     }
-    if (fields.group === undefined || fields.weight !== undefined)
+    if (token.group === undefined || token.weight !== undefined)
       throw new InputError('a line of a chain has a qid, which names its sequence, and no cost');
     // Early releases of SVMhmm number the tokens too, as in qid:3.1.
-    const [sequence] = fields.group.split('.');
+    const [sequence] = token.group.split('.');
     if (sequence !== current) end();
     current = sequence;
-    tokens.push({ line, fields });
+    tokens.push(token);
   });
   return { add, end };
 }
 
-const inputOf = (tokens: readonly Instance[]): unknown => tokens.map(({ fields }) => fields.input);
-
-const linesOf =
-  (tokens: readonly Instance[]): Entry['lineOf'] =>
-  (position = 0): number =>
-    (tokens[position] ?? tokens[0]).line;
+const inputOf = (tokens: readonly Instance[]): unknown => tokens.map(({ input }) => input);
 
 export function* readChains(text: string, options: FormatOptions): Generator<Entry> {
   for (const tokens of parseLines<Instance[]>(text, (emit) => sequenceParser(options, emit))) {
@@ -51,19 +47,14 @@ export function* readChains(text: string, options: FormatOptions): Generator<Ent
 }
 
 export function answerChains(options: FormatOptions, emit: Emit): LineParser {
-  function emitQuestion(tokens: readonly Instance[]): void {
-    const input = inputOf(tokens);
-    function answer(model: Predictor): string {
-      const { ranks, marginals } = ask(model, input, { file: options.file, lineOf: linesOf(tokens) }, MEDIUM);
-      const lines = ranks.flatMap(({ labels, note }) => [
-        note ? `# ${note}\n` : '',
-        ...tokens.map(({ fields }, i) =>
-          relabelled(fields, [labels[i]], showMarginals(model, marginals?.[i])),
-        ),
-      ]);
-      return lines.join('');
+  function ask(tokens: readonly Instance[]): void {
+    function write({ labels, note, marginals }: Prediction, model: Predictor): string {
+      const lines = tokens.map((token, i) =>
+        relabelled(token, [labels[i]], showMarginals(model, marginals?.[i])),
+      );
+      return (note ? `# ${note}\n` : '') + lines.join('');
     }
-    emit({ input, answer });
+    emit(question(inputOf(tokens), { file: options.file, lineOf: linesOf(tokens), rule }, write));
   }
-  return sequenceParser(options, emitQuestion, emit);
+  return sequenceParser(options, ask, emit);
 }

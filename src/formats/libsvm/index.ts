@@ -1,15 +1,15 @@
 import { Lines } from '../../base/lines';
-import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import type { OptionSpecs } from '../../base/option-specs';
 import { isRecord } from '../../base/values';
 import type { Example } from '../../structures/types';
 import type { Emit, Entry, Format, FormatOptions, LineParser, Predictor, ReadOptions } from '../format';
-import { ask, showMarginals } from '../shared/answers';
+import { type Prediction, question, showMarginals } from '../shared/answers';
 import { examplesOf } from '../shared/examples';
 import { parseLines } from '../shared/line-parser';
-import { checkTableOptions, fileOption } from '../shared/options';
+import { checkReadOptions, checkTableOptions } from '../shared/options';
 import { looksLikeLibsvm } from '../shared/recognition';
 import { answerChains, readChains } from './chains';
-import { COUNTS, labelsOf, MEDIUM, type Row, relabelled, rowParser } from './lines';
+import { COUNTS, type Instance, instanceParser, labelsOf, relabelled, rule } from './lines';
 
 /** The options of `readLibsvm`. */
 export interface LibsvmOptions extends ReadOptions {
@@ -22,19 +22,16 @@ export interface LibsvmOptions extends ReadOptions {
 /** CRFsuite's attributes may be indices too, but they have tabs between them, and empty lines between sequences. */
 const TABBED_SEQUENCES = /\t\S+\r?\n\r?\n\S/;
 
-const chainOptions: OptionSpecs = {
-  file: fileOption,
-  structure: { type: 'choice', choices: ['chain'], help: '' },
-};
+const chainOptions: OptionSpecs = { structure: { type: 'choice', choices: ['chain'], help: '' } };
 
 /** Labels with commas between them, before a pair. */
 const SEVERAL_LABELS = /^[ \t\uFEFF]*[^\s:#,]+(?:[ \t]*,[ \t]*[^\s:#,]+)+[ \t]+(?:\d+|qid):/m;
 
 function* readInstances(text: string, options: FormatOptions): Generator<Entry> {
-  for (const [line, , fields] of parseLines<Row>(text, (emit) => rowParser(options, emit))) {
-    if (fields === undefined) continue;
-    const { group, weight, input } = fields;
-    const labels = labelsOf({ line, fields }, options);
+  for (const instance of parseLines<Instance | undefined>(text, (emit) => instanceParser(options, emit))) {
+    if (instance === undefined) continue;
+    const { line, group, weight, input } = instance;
+    const labels = labelsOf(instance, options);
     const example = {
       input,
       output: options.structure === 'multilabel' ? labels : labels[0],
@@ -46,21 +43,11 @@ function* readInstances(text: string, options: FormatOptions): Generator<Entry> 
 }
 
 function answerInstances(options: FormatOptions, emit: Emit): LineParser {
-  return rowParser(options, ([line, source, fields]) => {
-    if (fields === undefined) return emit(`${source}\n`);
-    const answer = (model: Predictor): string => {
-      const { ranks, marginals } = ask(
-        model,
-        fields.input,
-        { file: options.file, lineOf: () => line },
-        MEDIUM,
-      );
-      const chances = showMarginals(model, marginals?.[0]);
-      return ranks
-        .map(({ labels, note }) => relabelled(fields, labels, note ? [note, ...chances] : chances))
-        .join('');
-    };
-    emit({ input: fields.input, answer });
+  return instanceParser(options, (instance, source) => {
+    if (instance === undefined) return emit(`${source}\n`);
+    const write = ({ labels, note, marginals }: Prediction, model: Predictor): string =>
+      relabelled(instance, labels, [...(note ? [note] : []), ...showMarginals(model, marginals?.[0])]);
+    emit(question(instance.input, { file: options.file, lineOf: () => instance.line, rule }, write));
   });
 }
 
@@ -104,8 +91,6 @@ export function readLibsvm(
 ): Iterable<Example<Record<string, number>, string | string[]>>;
 export function readLibsvm(text: string, options: object = {}): Iterable<Example> {
   const isChain = isRecord(options) && options.structure === 'chain';
-  const checked: FormatOptions = isChain
-    ? checkOptions(options, chainOptions)
-    : checkTableOptions(options, {});
-  return examplesOf(text, () => libsvm.read(text, checked));
+  const checked = isChain ? checkReadOptions(options, chainOptions) : checkTableOptions(options, {});
+  return examplesOf(text, checked, libsvm.read);
 }

@@ -1,11 +1,16 @@
 // The lines of a LIBSVM or SVMlight file.
-import { InputError, locate } from '../../../bindings/errors';
+
+import { InputError } from '../../../bindings/errors';
 import { parseDecimal } from '../../base/decimals';
 import { describe } from '../../base/values';
 import type { FormatOptions, LineParser } from '../format';
+import type { LabelRule } from '../shared/answers';
+import { withPlaces } from '../shared/line-parser';
 import { readTidyPairs } from './pairs';
 
-export interface Fields {
+/** A line that has data. */
+export interface Instance {
+  readonly line: number;
   readonly labels: string[];
   readonly group?: string;
   readonly weight?: number;
@@ -24,8 +29,6 @@ function canonical(label: string): string {
   const value = parseDecimal(label);
   return value !== undefined && Math.abs(value) <= Number.MAX_SAFE_INTEGER ? String(value) : label;
 }
-
-export const MEDIUM = { name: 'libsvm', fitsLabel: (label: string): boolean => /^[^\s:#,]+$/.test(label) };
 
 function addPair(input: Record<string, number>, pair: string): void {
   const [, digits, written] = /^(\d+):(.*)$/.exec(pair) ?? [];
@@ -67,11 +70,11 @@ function labelSet(list: string | undefined): string[] {
 }
 
 /** `undefined` for an empty line or a comment. */
-function parse(written: string, multilabel: boolean): Fields | undefined {
+function parse(written: string, number: number, multilabel: boolean): Instance | undefined {
   const line = multilabel ? closeUpLabels(written) : written;
   const head = (multilabel ? /^[^\s:#]+(?= )/ : /^[^\s:#,]+(?= )/).exec(line)?.[0];
   const tidy = head && readTidyPairs(line, head.length);
-  if (tidy) return { labels: labelSet(head), input: tidy, rest: line.slice(head.length) };
+  if (tidy) return { line: number, labels: labelSet(head), input: tidy, rest: line.slice(head.length) };
   const words = line.split('#', 1)[0].trim().split(/\s+/);
   if (words[0] === '') return undefined;
   const label = words[0].includes(':') ? undefined : (words.shift() as string);
@@ -91,43 +94,34 @@ function parse(written: string, multilabel: boolean): Fields | undefined {
     else if (fields.weight === undefined && pair.startsWith('cost:')) fields.weight = parseCost(pair);
     else addPair(input, pair);
   }
-  return { labels, ...fields, input, rest: label === undefined ? ` ${line}` : line.slice(label.length) };
+  const rest = label === undefined ? ` ${line}` : line.slice(label.length);
+  return { line: number, labels, ...fields, input, rest };
 }
 
-export type Row = [line: number, source: string, fields: Fields | undefined];
-
-export function rowParser({ file, structure }: FormatOptions, emit: (row: Row) => void): LineParser {
+/** Calls `emit` with each line, and with its data unless it is empty or a comment. */
+export function instanceParser(
+  { file, structure }: FormatOptions,
+  emit: (instance: Instance | undefined, source: string) => void,
+): LineParser {
   const multilabel = structure === 'multilabel';
   let mayBeCounts = multilabel;
-  return {
-    add(source, line) {
-      try {
-        const isCounts = mayBeCounts && COUNTS.test(source);
-        const fields = isCounts ? undefined : parse(source.trim(), multilabel);
-        mayBeCounts &&= !isCounts && fields === undefined;
-        emit([line, source, fields]);
-      } catch (error) {
-        throw locate(error, { file, line });
-      }
-    },
-  };
+  function add(source: string, line: number): void {
+    const isCounts = mayBeCounts && COUNTS.test(source);
+    const instance = isCounts ? undefined : parse(source.trim(), line, multilabel);
+    mayBeCounts &&= !isCounts && instance === undefined;
+    emit(instance, source);
+  }
+  return withPlaces(file, { add });
 }
 
-/** A line that has data. */
-export interface Instance {
-  readonly line: number;
-  readonly fields: Fields;
-}
-
-export function labelsOf(
-  { line, fields: { labels } }: Instance,
-  { file, structure }: FormatOptions,
-): string[] {
+export function labelsOf({ line, labels }: Instance, { file, structure }: FormatOptions): string[] {
   if (labels.length > 0 || structure === 'multilabel') return labels;
   const reason = `there is no label, and a line needs one unless it is read as multilabel; ${SHAPE}`;
   throw new InputError(reason, { file, line });
 }
 
+export const rule: LabelRule = { format: 'libsvm', fits: (label) => /^[^\s:#,]+$/.test(label) };
+
 /** The line with other labels, and with any notes as a comment. */
-export const relabelled = ({ rest }: Fields, labels: readonly string[], notes: readonly string[]): string =>
+export const relabelled = ({ rest }: Instance, labels: readonly string[], notes: readonly string[]): string =>
   `${labels.join(',')}${rest}${notes.length > 0 ? ` # ${notes.join(' ')}` : ''}\n`;

@@ -1,13 +1,12 @@
-import { InputError, locate, optionError } from '../../../bindings/errors';
-import { checkOptions } from '../../base/option-specs';
+import { InputError, optionError } from '../../../bindings/errors';
 import { describe, isRecord } from '../../base/values';
 import type { GivenTree, Tree } from '../../structures/grammar/types';
 import type { Example } from '../../structures/types';
 import type { Emit, Entry, Format, FormatOptions, LineParser, Predictor, ReadOptions } from '../format';
-import { atLines, rankNote } from '../shared/answers';
-import { examplesOf } from '../shared/examples';
-import { afterOpening } from '../shared/line-parser';
-import { fileOption } from '../shared/options';
+import { type Prediction, question } from '../shared/answers';
+import { examplesOf, writeEach } from '../shared/examples';
+import { afterOpening, withPlaces } from '../shared/line-parser';
+import { checkReadOptions } from '../shared/options';
 import { type Bracketed, bracketedTrees, isSkipped, showTree, treeParser } from './brackets';
 import { withoutFunctionTags } from './labels';
 
@@ -66,11 +65,6 @@ function inputOf({ tree, wordLines }: Bracketed, withTags: boolean, remedy: stri
   });
 }
 
-const linesOf =
-  ({ line, wordLines }: Bracketed): Entry['lineOf'] =>
-  (position?: number): number =>
-    (position === undefined ? undefined : wordLines[position]) ?? line;
-
 const MODEL_READS_TAGS = 'and the model reads words with their tags';
 
 function* read(text: string, options: FormatOptions): Generator<Entry<Example<Sentence, Tree>>> {
@@ -82,10 +76,9 @@ function* read(text: string, options: FormatOptions): Generator<Entry<Example<Se
     : MODEL_READS_TAGS;
   for (const bracketed of bracketedTrees(text, options)) {
     const output = stripLabels(withoutOuterBracket(bracketed.tree), hasTags);
-    yield {
-      example: { input: inputOf(bracketed, withTags, remedy, options.file), output },
-      lineOf: linesOf(bracketed),
-    };
+    const { line, wordLines } = bracketed;
+    const input = inputOf(bracketed, withTags, remedy, options.file);
+    yield { example: { input, output }, lineOf: (position = -1) => wordLines[position] ?? line };
   }
 }
 
@@ -94,40 +87,34 @@ type EmitSentence = (sentence: Sentence, line: number, spellings?: readonly stri
 /** Unlike a sentence that opens with a remark in brackets. */
 const TREE_START = /^\s*\(\s*([A-Z][^\s()]*\s*)?\(/;
 
-/** For a file with a sentence on each line. */
-const plainParser = (withTags: boolean, { file }: ReadOptions, emit: EmitSentence): LineParser => ({
-  add(source, line) {
-    const refuse = (reason: string): never => {
-      throw new InputError(reason, { file, line });
-    };
-    if (TREE_START.test(source))
-      refuse('this is a tree, but the file opens with plain text; start a title or a comment with #');
-    const tagged = (token: string): [string, string] => {
-      const slash = token.lastIndexOf('/', token.length - 2);
-      if (slash > 0) return [token.slice(0, slash), token.slice(slash + 1)];
-      return refuse(`the model reads words with their tags, as word/TAG, but found ${describe(token)}`);
-    };
-    const words = source.match(/\S+/g);
-    if (words !== null) emit(withTags ? words.map(tagged) : words, line);
-  },
-});
+function splitTag(token: string): [word: string, tag: string] {
+  const slash = token.lastIndexOf('/', token.length - 2);
+  if (slash > 0) return [token.slice(0, slash), token.slice(slash + 1)];
+  throw new InputError(`the model reads words with their tags, as word/TAG, but found ${describe(token)}`);
+}
 
-function answerSentence(input: Sentence, model: Predictor, spellings?: readonly string[]): string {
-  const ranks = model
-    .nBest?.(input)
-    .map(({ output, score }, index) => `# ${rankNote(index, score)}\n${showTree(output, spellings)}`);
-  return ranks?.join('') ?? showTree(model.predict(input), spellings);
+/** For a file with a sentence on each line. */
+function plainParser(withTags: boolean, { file }: ReadOptions, emit: EmitSentence): LineParser {
+  function add(source: string, line: number): void {
+    if (TREE_START.test(source))
+      throw new InputError(
+        'this is a tree, but the file opens with plain text; start a title or a comment with #',
+      );
+    const words = source.match(/\S+/g);
+    if (words !== null) emit(withTags ? words.map(splitTag) : words, line);
+  }
+  return withPlaces(file, { add });
 }
 
 /** The first line that is no comment says whether a file holds trees or plain sentences. */
 function answer({ columns = 1, marginals }: Predictor, options: FormatOptions, emit: Emit): LineParser {
   if (marginals) throw optionError('a penn file has no place for marginals; use --format jsonl');
   const { file } = options;
-  const ask: EmitSentence = (input, line, spellings) =>
-    emit({
-      input,
-      answer: (model) => atLines({ file, lineOf: () => line }, () => answerSentence(input, model, spellings)),
-    });
+  const ask: EmitSentence = (input, line, spellings) => {
+    const write = ({ output, note }: Prediction): string =>
+      (note ? `# ${note}\n` : '') + showTree(output, spellings);
+    emit(question(input, { file, lineOf: () => line }, write));
+  };
   return afterOpening(
     (line) => !isSkipped(line),
     (opening) =>
@@ -162,19 +149,14 @@ export const penn: Format = {
  * throw an `InputError` with the line.
  */
 export function readPenn(text: string, options: PennOptions = {}): Iterable<Example<Sentence, Tree>> {
-  const checked: PennOptions = checkOptions(options, { file: fileOption, ...penn.options });
-  return examplesOf(text, () => read(text, checked));
+  return examplesOf(text, checkReadOptions(options, penn.options), read);
 }
 
 /** Trees, or the outputs of examples, as Penn brackets, one on each line. A fallback's root is marked `-FALLBACK`. */
 export function writePenn(trees: Iterable<GivenTree | { readonly output: GivenTree }>): string {
   if (typeof trees !== 'object' || trees === null || !(Symbol.iterator in trees))
     throw new InputError(`writePenn takes a list of trees, not ${describe(trees)}`);
-  return Array.from(trees, (item: unknown, example) => {
-    try {
-      return showTree(isRecord(item) && 'output' in item ? item.output : item);
-    } catch (error) {
-      throw locate(error, { example });
-    }
-  }).join('');
+  return writeEach<unknown>(trees, 'example', (item) =>
+    showTree(isRecord(item) && 'output' in item ? item.output : item),
+  );
 }

@@ -23,7 +23,7 @@ function unpad(cell: string): string {
   return cell.slice(start, end);
 }
 
-const isBlank = (cell: string): boolean => cell.trim() === '';
+export const isFilled = (cell: string): boolean => cell.trim() !== '';
 
 function splitOnTabs(line: string, cells: string[], atLeast: number): number {
   let found = 0;
@@ -34,7 +34,7 @@ function splitOnTabs(line: string, cells: string[], atLeast: number): number {
   }
   cells[found++] = unpad(line.slice(start));
   let filled = found;
-  while (filled > 0 && isBlank(cells[filled - 1])) filled--;
+  while (filled > 0 && !isFilled(cells[filled - 1])) filled--;
   return filled === 0 ? 0 : Math.min(found, Math.max(filled, atLeast));
 }
 
@@ -72,4 +72,11 @@ export const isBoundary = (cells: readonly string[]): boolean =>
 /** Whether a cell of a tab-separated line would be read back as it is. */
 export const fitsCell = (cell: string): boolean => !/[\t\n\r]/.test(cell) && unpad(cell) === cell;
 
-export const fitsLabel = (label: string): boolean => fitsCell(label) && !isBlank(label);
+export const fitsLabel = (label: string): boolean => fitsCell(label) && isFilled(label);
+
+/** How often each value occurs, in the order of their first occurrences. */
+export function tally<Value>(values: Iterable<Value>): Map<Value, number> {
+  const counts = new Map<Value, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return counts;
+}

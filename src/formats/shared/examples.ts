@@ -1,16 +1,39 @@
-import { InputError } from '../../../bindings/errors';
+// What the public readers and writers share.
+
+import { InputError, locate } from '../../../bindings/errors';
 import { describe } from '../../base/values';
 import type { Example } from '../../structures/types';
-import type { Entry } from '../format';
+import type { Entry, FormatOptions } from '../format';
 
 /** What a public reader returns. Each iteration reads afresh, since a spent generator would look empty. */
-export function examplesOf<E extends Example>(text: unknown, read: () => Iterable<Entry<E>>): Iterable<E> {
-  if (typeof text !== 'string') {
+export function examplesOf<E extends Example>(
+  text: string,
+  options: FormatOptions,
+  read: (text: string, options: FormatOptions) => Iterable<Entry<E>>,
+): Iterable<E> {
+  if (typeof text !== 'string')
     throw new InputError(`the text must be a string, not ${describe(text)}; decode bytes with TextDecoder`);
-  }
   return {
     *[Symbol.iterator](): Generator<E> {
-      for (const { example } of read()) yield example;
+      for (const { example } of read(text, options)) yield example;
     },
   };
+}
+
+export const constraintsOf = ({ allowed }: Example): { allowed: unknown } | undefined =>
+  allowed === undefined || allowed === null ? undefined : { allowed };
+
+/** Joins the text of each item. An error gets the item's index as its example, or its position. */
+export function writeEach<Item>(
+  items: Iterable<Item>,
+  unit: 'example' | 'position',
+  write: (item: Item, index: number) => string,
+): string {
+  return Array.from(items, (item, index) => {
+    try {
+      return write(item, index);
+    } catch (error) {
+      throw locate(error, { [unit]: index });
+    }
+  }).join('');
 }

@@ -1,5 +1,24 @@
+import { locate } from '../../../bindings/errors';
 import { Lines } from '../../base/lines';
-import type { LineParser } from '../format';
+import type { Entry, LineParser } from '../format';
+
+/** The same parser, whose errors get the file, and the line unless they name another. */
+export const withPlaces = (file: string | undefined, { add, end }: LineParser): LineParser => ({
+  add(text, line) {
+    try {
+      add(text, line);
+    } catch (error) {
+      throw locate(error, { file, line });
+    }
+  },
+  end,
+});
+
+/** The `lineOf` of an example that has a row for each position. */
+export const linesOf =
+  (rows: readonly { readonly line: number }[]): Entry['lineOf'] =>
+  (position = 0): number =>
+    (rows[position] ?? rows[0]).line;
 
 /** What a parser emits for a whole text, parsed as it is pulled. */
 export function* parseLines<Item>(

@@ -2,17 +2,19 @@ import { optionError } from '../../../bindings/errors';
 import { checkOptions, type OptionSpec, type OptionSpecs } from '../../base/option-specs';
 import type { FormatOptions } from '../format';
 
-export const fileOption: OptionSpec = { type: 'text', help: 'the name that error messages give the text' };
+const fileOption: OptionSpec = { type: 'text', help: 'the name that error messages give the text' };
 
 export const labelColumnOption: OptionSpec = {
   type: 'text',
   help: "the column that holds the labels (default: the model's, or else upos in conllu and the last in a table)",
 };
 
-export const partialOption: OptionSpec = {
-  type: 'boolean',
-  help: 'read outputs that are known only in part',
+export const partialOptions: OptionSpecs = {
+  partial: { type: 'boolean', help: 'read outputs that are known only in part' },
 };
+
+export const checkReadOptions = (options: unknown, own: OptionSpecs = {}): FormatOptions =>
+  checkOptions(options, { file: fileOption, ...own });
 
 /** How a program says which kind of table it wants. */
 const tableOptions: OptionSpecs = {

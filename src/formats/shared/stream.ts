@@ -1,4 +1,5 @@
 // Answers a file that arrives in chunks. A format sees whole lines only, so the places of the cuts do not matter.
+
 import { LimitError } from '../../../bindings/errors';
 import { Lines, withLineFeeds } from '../../base/lines';
 import type { Format, FormatOptions, LineParser, Predictor, Reply } from '../format';
