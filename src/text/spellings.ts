@@ -5,15 +5,19 @@ import { normalForm } from './normal-form';
 
 /** `1E5` and `0E1` are more likely codes than numbers that a program wrote. */
 const CODE = /^\d+e\d+$/i;
+/** How a chunk tag begins. */
+const TAG_START = /^[bielsu][-_](?=\p{L})/iu;
 
 /**
- * What all spellings of a label share. They may differ in Unicode form, in white space, and as `1` does from `1.0`.
+ * What all spellings of a label share. They may differ in Unicode form, in white space, as `1` does from `1.0`, and as
+ * `b_PER` does from `B-PER`.
  * Fractions stay as they are, for `1.1` and `1.10` may be sections, and so do labels that are only white space.
  */
 export function labelKey(label: string): string {
   const text = normalForm(label).trim().replace(/\s+/g, ' ');
   const number = numberIn(text);
-  return Number.isSafeInteger(number) && !CODE.test(text) ? String(number) : text || label;
+  if (Number.isSafeInteger(number) && !CODE.test(text)) return String(number);
+  return text.replace(TAG_START, (start) => `${start[0].toUpperCase()}-`) || label;
 }
 
 export const areOneLabel = (one: string, other: unknown): boolean =>

@@ -130,3 +130,10 @@ test('so does a saved extractor', async () => {
       model.probability(example.input, span),
     );
 });
+
+test('a chunk tag is one label whatever the case of its letter and its separator', async () => {
+  const sentence = (begin, inside) => ({ input: ['ask', 'Ann', 'Lee'], output: ['O', begin, inside] });
+  const model = await train(tagger(), [sentence('b_PER', 'i_PER'), sentence('B-PER', 'I-PER')]);
+  expect(model.labels).toEqual(['B-PER', 'I-PER', 'O']);
+  expect(evaluate(model, [sentence('B_PER', 'i-PER')])).toMatchObject({ accuracy: 1, f1: 1 });
+});

@@ -303,3 +303,30 @@ test('a matching with few true pairs among its candidates gets few bins', async 
   expect(await binsWith(1)).toBeGreaterThan(20);
   expect(await binsWith(39)).toBeLessThan(5);
 });
+
+test('dates are numbers, so a trend reaches days that training never saw', async () => {
+  const day = (count) => new Date(Date.UTC(2020, 0, 1 + count)).toISOString().slice(0, 10);
+  const rows = Array.from({ length: 300 }, (_, i) => ({
+    input: { sold: day(3 * i) },
+    output: i < 100 ? 'old' : 'new',
+  }));
+  const model = await load((await train(multiclass(), rows)).save());
+  const unseen = ['2001-05-05', day(100), `${day(700)} 09:30`, '2030-01-01T00:00:00+02:00'];
+  expect(unseen.map((sold) => model.predict({ sold }))).toEqual(['old', 'old', 'new', 'new']);
+  expect(model.attributes({ sold: day(0) }).map(({ attribute }) => attribute)).toContainEqual(
+    expect.stringMatching(/^sold:<2020-\d\d-\d\d$/),
+  );
+  expect(() => model.predict({ sold: '5 May' })).toThrow(/was a date like 2024-01-31/);
+});
+
+test.each([
+  [true, false, 'TRUE', 'FALSE'],
+  ['True', 'False', true, false],
+])('a model of %j and %j reads %j and %j', async (yes, no, ...given) => {
+  const rows = Array.from({ length: 30 }, (_, i) => ({
+    input: { member: i < 10 ? yes : no },
+    output: i < 10 ? 'in' : 'out',
+  }));
+  const model = await train(multiclass(), rows);
+  expect(given.map((member) => model.predict({ member }))).toEqual(['in', 'out']);
+});

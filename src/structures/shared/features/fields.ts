@@ -3,6 +3,7 @@
 import { InputError } from '../../../../bindings/errors';
 import { numberIn } from '../../../base/numerals';
 import { describe } from '../../../base/values';
+import { daysIn } from './days';
 import type { Scales } from './scales';
 
 export interface Fields {
@@ -18,6 +19,9 @@ export interface Fields {
 const MISSING =
   /^\s*(?:(?:[-–—?.]|--|#?n\/?a|n\.a\.|<na>|na[nt]|null|none|nil|unknown|missing|undefined|\\N)\s*)?$/i;
 
+/** As a form or a file sends what training had as a boolean. */
+const TRUE = /^true$/i;
+
 /** Whether this is how people write that a number is not known. */
 export const saysMissing = (text: string): boolean => MISSING.test(text);
 
@@ -25,15 +29,19 @@ export const saysMissing = (text: string): boolean => MISSING.test(text);
 export function savedFields({ columns = [], categories }: Scales): Fields {
   const categorical = new Set(categories);
   const numeric = new Set(columns.flatMap(({ key, hasWords }) => (hasWords ? [] : [key])));
+  const scaled = new Set(columns.map(({ key }) => key));
+  const dates = new Set(columns.flatMap(({ key, isDate }) => (isDate ? [key] : [])));
   return {
     numberOf(name: string, text: string): number | undefined {
       if (categorical.has(name)) return undefined;
-      const number = numberIn(text);
+      if (!scaled.has(name)) return numberIn(text) ?? (TRUE.test(text) ? 1 : undefined);
+      const number = numberIn(text) ?? (dates.has(name) ? daysIn(text) : undefined);
       if (number !== undefined || !numeric.has(name) || saysMissing(text)) return number;
       // A form may pad a month or an hour with zeros.
       if (/^\s*[+-]?\d{1,99}(\.\d*)?\s*$/.test(text)) return Number(text);
+      const kind = dates.has(name) ? 'a date like 2024-01-31' : 'a number';
       throw new InputError(
-        `feature ${describe(name)} was a number in training, and ${describe(text)} is none`,
+        `feature ${describe(name)} was ${kind} in training, and ${describe(text)} is none`,
       );
     },
     isCategory: (name) => categorical.size > 0 && categorical.has(name),

@@ -72,6 +72,10 @@ export abstract class FeatureReader {
   protected abstract number(name: string, value: number): void;
   protected abstract vector(values: ArrayLike<number>): void;
 
+  protected boolean(name: string, value: boolean): void {
+    this.attribute(name, '', Number(value));
+  }
+
   protected readAttributes(features: unknown): void {
     if (typeof features !== 'object' && features !== undefined) {
       throw new InputError(
@@ -90,7 +94,7 @@ export abstract class FeatureReader {
 
   #add(name: string, value: unknown, depth: number): void {
     if (typeof value === 'string') this.string(name, value);
-    else if (typeof value === 'boolean') this.attribute(name, '', Number(value));
+    else if (typeof value === 'boolean') this.boolean(name, value);
     else if (typeof value === 'number') {
       if (!(Math.abs(value) <= MAX_VALUE) && findBadValue([value], this.isScaled) >= 0)
         throw new InputError(`feature ${describe(name)} ${mustBeFeature(value, this.isScaled)}`);

@@ -1,6 +1,7 @@
 // How a model reads the numbers and strings among its features. docs/model-files.md describes the saved form.
 
 import { checkOptions, type OptionSpecs } from '../../../base/option-specs';
+import { dateOf } from './days';
 import type { DenseField } from './dense';
 import { componentOf } from './dense';
 
@@ -20,6 +21,8 @@ export interface Column {
   readonly flagged?: boolean;
   /** Whether training also met words in its place, which are categories. */
   readonly hasWords?: boolean;
+  /** Whether its strings are dates, which count in days from 1970. */
+  readonly isDate?: boolean;
 }
 
 /** Of one table of weights. */
@@ -41,7 +44,7 @@ export const flagName = (column: Column, dense: readonly DenseField[]): string =
 
 /** Such as `age:<30`, `age:30..45` and `age:>=45`. */
 export function binNames(column: Column, dense: readonly DenseField[]): string[] {
-  const { edges = [] } = column;
+  const edges = (column.edges ?? []).map((edge) => (column.isDate ? dateOf(edge) : edge));
   if (edges.length === 0) return [];
   const ranges = edges.map((edge, i) => (i + 1 < edges.length ? `${edge}..${edges[i + 1]}` : `>=${edge}`));
   return [`<${edges[0]}`, ...ranges].map((range) => `${nameOf(column, dense)}:${range}`);
@@ -58,6 +61,7 @@ const columnSpecs: OptionSpecs = {
   optional: flag,
   flagged: flag,
   hasWords: flag,
+  isDate: flag,
 };
 
 /** Throws unless what a model file says is sound, for a table whose dense vectors have this width. */

@@ -15,6 +15,7 @@ export class FeatureWriter extends FeatureReader {
   imputes = false;
   readonly #packet: PacketWriter;
   #count = 0;
+  #isFitted = false;
   /** Without them, names and values are taken exactly as given, as by an imported model. */
   #fields: Fields | undefined;
 
@@ -41,6 +42,7 @@ export class FeatureWriter extends FeatureReader {
   /** Reads features from now on as a trained model does. */
   useScales(scales: Scales, isScaled: boolean): void {
     this.useFields(savedFields(scales), isScaled);
+    this.#isFitted = true;
     this.imputes = scales.columns?.some(({ optional }) => !optional) ?? false;
     sendScales(this.core, this.table, this.dense ?? [], scales.columns ?? []);
   }
@@ -76,6 +78,14 @@ export class FeatureWriter extends FeatureReader {
     const number = this.#fields?.numberOf(name, value);
     if (number === undefined) this.attribute(`${name}:`, value, 1);
     else this.#number(name, number);
+  }
+
+  /** Where training met strings, a boolean is also the category that spells it, as in JSON, pandas or a spreadsheet. */
+  protected override boolean(name: string, value: boolean): void {
+    super.boolean(name, value);
+    if (!this.#fields?.isCategory(name) || !this.#isFitted) return;
+    for (const spelling of value ? ['true', 'True', 'TRUE'] : ['false', 'False', 'FALSE'])
+      this.attribute(`${name}:`, spelling, 1);
   }
 
   protected number(name: string, value: number): void {

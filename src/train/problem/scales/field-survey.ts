@@ -4,6 +4,7 @@
 import { InputError } from '../../../../bindings/errors';
 import { numberIn } from '../../../base/numerals';
 import { describe } from '../../../base/values';
+import { daysIn } from '../../../structures/shared/features/days';
 import { type Fields, savedFields, saysMissing } from '../../../structures/shared/features/fields';
 import type { Scales } from '../../../structures/shared/features/scales';
 import { normalForm } from '../../../text/normal-form';
@@ -27,6 +28,7 @@ export interface Field {
   numerals: number;
   words: number;
   hasCodes: boolean;
+  hasDates?: boolean;
   /** Its words, as long as all are amounts. */
   amounts: Set<string> | undefined;
   /** The first few different words and numerals. */
@@ -61,8 +63,11 @@ export class FieldSurvey implements Fields {
   readonly #saved: Fields;
   readonly #savedNames: ReadonlySet<unknown>;
 
-  /** What `known` says of a name holds. */
-  constructor(known: Scales) {
+  /** What `known` says of a name holds. Dates are numbers only if `readsDates`, for they must be centred. */
+  constructor(
+    known: Scales,
+    private readonly readsDates: boolean,
+  ) {
     this.#saved = savedFields(known);
     this.#savedNames = new Set([...(known.categories ?? []), ...(known.columns ?? []).map(({ key }) => key)]);
   }
@@ -76,7 +81,9 @@ export class FieldSurvey implements Fields {
       field.words++;
       return undefined;
     }
-    const number = numberIn(text);
+    const days = this.readsDates ? daysIn(text) : undefined;
+    if (days !== undefined) field.hasDates = true;
+    const number = days ?? numberIn(text);
     if (number !== undefined) {
       field.numerals++;
       if (numerals.size <= NOTES.numerals) numerals.add(number);

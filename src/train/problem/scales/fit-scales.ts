@@ -21,6 +21,10 @@ function asCategories(key: string, { spellings }: Field, sorted: Float64Array): 
   return { key, scale: Infinity, optional: true, edges: values.slice(1), bins };
 }
 
+/** The kernel on histograms makes them sum to 1 itself. */
+const isScaling = ({ scale, kernel }: Settings): boolean =>
+  scale === 'auto' && kernel?.kind !== 'jensen-tsallis';
+
 class TableFit {
   readonly #survey: FieldSurvey;
 
@@ -31,7 +35,7 @@ class TableFit {
     /** Of the model to go on from, whose weights mean something only on its scales. */
     private readonly known: Scales | undefined,
   ) {
-    this.#survey = new FieldSurvey(known ?? {});
+    this.#survey = new FieldSurvey(known ?? {}, isScaling(settings) && !writer.isProportional);
     writer.useFields(this.#survey, settings.scale === 'auto');
   }
 
@@ -44,9 +48,10 @@ class TableFit {
     const fitted = this.#fit(held, names, missing, evenness);
     const columns = [
       ...(known?.columns ?? []),
-      ...fitted.map((column) =>
-        fields.get(column.key as string)?.words ? { ...column, hasWords: true } : column,
-      ),
+      ...fitted.map((column) => {
+        const { words, hasDates } = fields.get(column.key as string) ?? {};
+        return { ...column, ...(Boolean(words) && { hasWords: true }), ...(hasDates && { isDate: true }) };
+      }),
     ];
     const categories = [...(known?.categories ?? []), ...names];
     const scales = {
@@ -86,9 +91,7 @@ class TableFit {
     evenness: number,
   ): Column[] {
     const { known, writer } = this;
-    const { scale, kernel } = this.settings;
-    // The kernel on histograms makes them sum to 1 itself.
-    if (!scale || kernel?.kind === 'jensen-tsallis') return [];
+    if (!isScaling(this.settings)) return [];
     const knownKeys = new Set(known?.columns?.map(({ key }) => key));
     const isNew = (key: unknown): boolean => !known || (typeof key === 'string' && !knownKeys.has(key));
     return fitColumns(
@@ -97,7 +100,7 @@ class TableFit {
       {
         dense: writer.dense ?? [],
         isProportional: writer.isProportional,
-        binShare: kernel ? 0 : evenness,
+        binShare: this.settings.kernel ? 0 : evenness,
         missing,
       },
     );
