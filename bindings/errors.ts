@@ -16,6 +16,18 @@ export class MaxMarginError extends Error {
     super(escapeControls(message), options);
     this.code = code;
   }
+
+  // A structure or a model may come from the package's other module format, and then throws that one's classes.
+  static {
+    const brand = Symbol.for('maxmargin error');
+    function isInstance(this: unknown, error: Error): boolean {
+      if (Function.prototype[Symbol.hasInstance].call(this, error)) return true;
+      const classes: Record<string, unknown> = { InputError, ModelError, LimitError };
+      return brand in Object(error) && (this === MaxMarginError || this === classes[error.name]);
+    }
+    Object.defineProperty(MaxMarginError.prototype, brand, { value: true });
+    Object.defineProperty(MaxMarginError, Symbol.hasInstance, { value: isInstance });
+  }
 }
 
 /** Where bad input was found. Indices count from 0 and lines from 1. */

@@ -1,16 +1,17 @@
 export { InputError, LimitError, MaxMarginError, ModelError, type Place } from '../bindings/errors';
 export { calibrate } from './analysis/calibrate';
 export { evaluate } from './analysis/evaluate';
+export { load } from './analysis/load';
 export type { PacBayes, PacBayesOptions } from './analysis/posterior/pac-bayes';
 export type { Posterior, PosteriorWeight } from './analysis/posterior/posterior';
 export { type PruneOptions, prune } from './analysis/prune';
+export type { Model, PredictManyOptions } from './analysis/types';
 export { type Uncertain, type UncertainOptions, uncertain } from './analysis/uncertain';
 export type { Weight, WeightOptions } from './analysis/weights/weights';
 export type { Executor } from './base/executor';
+export type { Progress, Report } from './base/training';
 export type { HeadChoice, TreeConstraints } from './inference/trees/heads';
 export type { Kernel } from './model/kernel';
-export { load } from './model/load';
-export type { Model, PredictManyOptions, Report } from './model/types';
 export { type Chain, type ChainOptions, chain } from './structures/chain/index';
 export { custom } from './structures/custom/index';
 export type {
@@ -37,7 +38,6 @@ export {
 } from './structures/extractor/index';
 export { grammar } from './structures/grammar/index';
 export type {
-  Bracket,
   BracketContribution,
   BracketProbability,
   GivenTree,
@@ -81,6 +81,7 @@ export type { Span } from './structures/shared/labels/measures';
 export { type Tagger, type TaggerOptions, tagger } from './structures/tagger/index';
 export type {
   Attribute,
+  Bracket,
   Choice,
   Constraints,
   Contribution,
@@ -105,5 +106,5 @@ export {
   type SettingResult,
 } from './train/cross-validation/cross-validate';
 export type { Fold } from './train/cross-validation/folds';
-export type { Checkpoint, Prior, Progress, TrainOptions } from './train/options/options';
+export type { Checkpoint, Prior, TrainOptions } from './train/options/options';
 export { train } from './train/train';

@@ -4,13 +4,13 @@ import { checkExample, checkIterable } from '../base/examples';
 import { requireOutput } from '../inference/shared/answers';
 import type { ModelFile } from '../model/file/container';
 import { MAX_TEMPERATURE, MIN_TEMPERATURE } from '../model/file/header';
-import { modelOf, TrainedModel } from '../model/model';
 import { Session } from '../model/session';
-import type { Model, ModelBase } from '../model/types';
-import type { MarginalCodec } from '../structures/contract';
-import { requireAbility } from '../structures/kinds';
+import type { TrainingCodec } from '../structures/contract';
+import { requireAbility } from '../structures/structure';
 import type { AnyTask, Example, KnownOutput } from '../structures/types';
+import { modelOf, TrainedModel } from './model';
 import { respeller } from './respell';
+import type { Model, ModelBase } from './types';
 
 /** The derivative of the held-out log likelihood by β, the inverse of the temperature. */
 type Slope = (beta: number) => number;
@@ -34,7 +34,10 @@ function openSlope(
       const { input, output } = checkExample(example);
       const nodeCount = codec.addInput(input);
       core.call.endExample(nodeCount, 1);
-      const { words, knownCount } = (codec as MarginalCodec).encodeHeldOut(respell(output), nodeCount);
+      const { words, knownCount } = (codec as Required<TrainingCodec>).encodeHeldOut(
+        respell(output),
+        nodeCount,
+      );
       truths.push(words);
       nodes += knownCount;
     } catch (error) {

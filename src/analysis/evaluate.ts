@@ -1,10 +1,9 @@
 import { InputError, locate } from '../../bindings/errors';
 import { checkExample, checkIterable } from '../base/examples';
-import { TrainedModel } from '../model/model';
-import type { ModelBase } from '../model/types';
-import { definitions } from '../structures/kinds';
 import type { AnyTask, Evaluation, Example, KnownOutput } from '../structures/types';
+import { TrainedModel } from './model';
 import { respeller } from './respell';
+import type { ModelBase } from './types';
 import { requireSeenLabel } from './unseen-labels';
 
 const FEWEST_JUDGED = 3;
@@ -17,7 +16,7 @@ export function evaluate<T extends AnyTask>(
   const { header } = TrainedModel.fileOf(model);
   const { structure, schema } = header;
   const respell = respeller(header);
-  const evaluator = definitions[structure.kind].createEvaluator(schema, structure.options);
+  const evaluator = structure.definition.createEvaluator(schema, structure.options);
   checkIterable(examples, 'examples', false);
   let index = 0;
   for (const example of examples) {
@@ -33,8 +32,6 @@ export function evaluate<T extends AnyTask>(
   if (index === 0) throw new InputError('there are no examples to evaluate');
   const evaluation = evaluator.result();
   // One or two examples may well be of a class that training never met.
-  const labels = definitions[structure.kind].labelsOf?.(schema) ?? schema.labels;
-  if (index >= FEWEST_JUDGED)
-    requireSeenLabel({ kind: structure.kind, labels }, evaluation as Evaluation, FEWEST_JUDGED);
+  if (index >= FEWEST_JUDGED) requireSeenLabel(model, evaluation as Evaluation, FEWEST_JUDGED);
   return evaluation;
 }

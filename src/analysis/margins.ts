@@ -2,13 +2,13 @@
 
 import { withoutTrap } from '../../bindings/core';
 import { requireOutput } from '../inference/shared/answers';
-import { TrainedModel } from '../model/model';
 import { Session } from '../model/session';
 import type { Tree } from '../structures/grammar/types';
-import { obstacleTo, requireAbility } from '../structures/kinds';
 import { NODE_TABLE } from '../structures/shared/sequence/sequence';
+import { obstacleTo, requireAbility } from '../structures/structure';
 import type { Contribution } from '../structures/types';
 import { inspectorOf } from './explain';
+import { TrainedModel } from './model';
 
 export type Measure = (input: unknown) => number;
 

@@ -1,11 +1,10 @@
 import { withoutTrap } from '../../bindings/core';
 import { optionError } from '../../bindings/errors';
 import { checkOptions, type OptionSpecs } from '../base/option-specs';
-import { modelOf, TrainedModel } from '../model/model';
-import { ownSessionOf } from '../model/own-sessions';
 import { Session } from '../model/session';
-import type { Model, ModelBase } from '../model/types';
 import type { AnyTask } from '../structures/types';
+import { modelOf, TrainedModel } from './model';
+import type { Model, ModelBase } from './types';
 import { alteredHeader, buildFile, type Row, tablesOf, type WeightTable } from './weights/rows';
 
 /** The options of `prune`. */
@@ -37,10 +36,11 @@ export function prune<T extends AnyTask>(model: ModelBase<T>, options: PruneOpti
   const { threshold }: Partial<PruneOptions> = checkOptions(options ?? {}, pruneOptions);
   if (threshold === undefined) throw optionError('prune needs a threshold, as in { threshold: 0.01 }');
   try {
+    const { structure, schema } = header;
     const earlier = header.training.pruned;
     const pruned = typeof earlier === 'number' ? Math.max(earlier, threshold) : threshold;
-    const own = ownSessionOf(header)?.prune(threshold);
-    if (own) return modelOf<T>({ header: alteredHeader(own, { pruned }), sections });
+    const own = structure.definition.createSession?.(structure.options, schema).prune(threshold);
+    if (own) return modelOf<T>({ header: alteredHeader({ ...header, schema: own }, { pruned }), sections });
     const tables = tablesOf(new Session(header, sections).core, header, 'prune');
     const rows = tables.map((table) => keptRows(table, threshold));
     return modelOf<T>(buildFile(alteredHeader(header, { pruned }), rows));

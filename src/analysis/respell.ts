@@ -3,7 +3,7 @@
 import { InputError } from '../../bindings/errors';
 import { isRecord } from '../base/values';
 import type { Header } from '../model/file/header';
-import { definitions } from '../structures/kinds';
+import { shownLabels } from '../model/file/header';
 import { speller } from '../structures/shared/labels/spellings';
 
 /** More than any tree may have, with two levels for each node. */
@@ -12,10 +12,9 @@ const MAX_DEPTH = 2100;
 /** Copies an output or an `allowed` of any kind, which is unchecked: what is not a label stays as it is. */
 export type Respell = <Value>(value: Value) => Value;
 
-export function respeller({ structure, schema }: Header): Respell {
-  const { options, labelsOf } = definitions[structure.kind];
-  if (options.labels === undefined) return (value) => value;
-  const spell = speller(labelsOf?.(schema) ?? schema.labels);
+export function respeller(header: Header): Respell {
+  if (header.structure.definition.options.labels === undefined) return (value) => value;
+  const spell = speller(shownLabels(header));
   const copy = (value: unknown, depth: number): unknown => {
     if (typeof value === 'string') return spell(value);
     if (depth > MAX_DEPTH) throw new InputError('the output is nested too deep; does it contain itself?');

@@ -1,10 +1,10 @@
 import { InputError, LimitError, locate, optionError } from '../../bindings/errors';
 import { checkIterable } from '../base/examples';
 import { checkOptions, type OptionSpecs } from '../base/option-specs';
-import { TrainedModel } from '../model/model';
-import type { ModelBase } from '../model/types';
 import type { AnyTask } from '../structures/types';
 import { isFallback, type Measure, margin, oneNodeMargin } from './margins';
+import { TrainedModel } from './model';
+import type { ModelBase } from './types';
 
 /** The options of `uncertain`. */
 export interface UncertainOptions {

@@ -2,9 +2,6 @@
 
 import { optionError } from '../../bindings/errors';
 import { version } from '../../package.json';
-import { type CheckedStructure, definitions } from '../structures/kinds';
-import { adopt } from './failures';
-import { holdsCode } from './option-specs';
 import { describe } from './values';
 
 /** Somewhere else to run: `threads()` from `maxmargin/threads`, or `bullmq()` from `maxmargin/bullmq`. */
@@ -51,12 +48,15 @@ export const makeExecutor = (runner: Runner, close: () => Promise<void>): Execut
   Object.freeze({ [RUNNER]: runner, close }) as unknown as Executor;
 
 /** Checks the option `executor`, and that this structure can travel. */
-export function checkExecutor(executor: unknown, { kind, options }: CheckedStructure): Executor {
+export function checkExecutor(
+  executor: unknown,
+  { kind, options }: { kind: string; options: { name?: unknown } },
+): Executor {
   if (typeof Object(executor)[RUNNER] !== 'function')
     throw optionError(
       `executor must come from threads() in maxmargin/threads or bullmq() in maxmargin/bullmq, of this release, not ${describe(executor)}`,
     );
-  if (holdsCode(definitions[kind].options))
+  if (Object.values(options).some((value) => typeof value === 'function'))
     throw optionError(
       `the ${kind} structure ${describe(options.name)} is made of code, and only data goes to an executor; leave out executor`,
     );
@@ -64,17 +64,11 @@ export function checkExecutor(executor: unknown, { kind, options }: CheckedStruc
 }
 
 /** Does `work` in a run of a checked executor. */
-export async function withRun<Result>(
+export const withRun = <Result>(
   executor: Executor,
   signal: AbortSignal | undefined,
   work: (run: Run) => Promise<Result>,
-): Promise<Result> {
-  try {
-    return await (executor as unknown as { [RUNNER]: Runner })[RUNNER](work, signal);
-  } catch (error) {
-    throw adopt(error);
-  }
-}
+): Promise<Result> => (executor as unknown as { [RUNNER]: Runner })[RUNNER](work, signal);
 
 /** Gives the results in order, taking a job from `jobs` only while fewer than `limit()` are under way. */
 export async function* inOrder<Result>(

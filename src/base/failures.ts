@@ -1,4 +1,4 @@
-// Errors as plain data, so that they keep their class, code and place between threads, machines and module formats.
+// Errors as plain data, so that they keep their class, code and place between threads and machines.
 
 import { withoutTrap } from '../../bindings/core';
 import { InputError, LimitError, MaxMarginError, ModelError, type Place } from '../../bindings/errors';
@@ -27,12 +27,4 @@ export function toError({ name, code, message, reason = message, place, cause }:
   if (name === 'ModelError') return new ModelError(message);
   if (name === 'LimitError') return new LimitError(message);
   return new MaxMarginError(code, message, cause === undefined ? undefined : { cause });
-}
-
-/** Remakes an error of the package's other module format in this one's classes; any other passes unchanged. */
-export function adopt(error: unknown): unknown {
-  if (!(error instanceof Error) || error instanceof MaxMarginError) return error;
-  for (let type = error.constructor; type; type = Object.getPrototypeOf(type))
-    if (type.name === MaxMarginError.name) return toError(error as MaxMarginError);
-  return error;
 }

@@ -1,10 +1,11 @@
 // What a model with hidden states must work out label by label: an output scores what its best sub-states do.
 
+import type { Core } from '../../bindings/core';
 import { LimitError } from '../../bindings/errors';
 import { checkOutputCount, requireOutput } from '../inference/shared/answers';
+import type { Codec } from '../structures/contract';
 import { type Choices, encodeChoices } from '../structures/shared/labels/constraints';
 import type { Scored } from '../structures/types';
-import type { Session } from './session';
 
 /** Each further output costs a decoding for each node. */
 const MAX_NODE_VISITS = 20_000_000;
@@ -28,15 +29,15 @@ function placeOf(score: number, candidates: readonly Candidate[]): number {
   return low;
 }
 
-/** The best outputs that differ in their labels, by Lawler's partitioning. The session holds the input. */
+/** The best outputs that differ in their labels, by Lawler's partitioning. `rescore` scores the input anew. */
 export function listBestLabellings(
-  session: Session,
+  { core, codec }: { core: Core; codec: Codec },
+  rescore: () => void,
   { labelCount, perLabel }: { labelCount: number; perLabel: number },
   nodeCount: number,
   n: unknown,
   constraints: unknown,
 ): Scored<unknown>[] {
-  const { core, codec } = session;
   const wanted = checkOutputCount(n, nodeCount, () => nodeCount * Math.log(labelCount));
   const listed = Math.min(wanted, labelCount ** nodeCount);
   if ((listed - 1) * nodeCount ** 2 > MAX_NODE_VISITS) {
@@ -47,7 +48,7 @@ export function listBestLabellings(
   // A structure that cannot rank so many of its own outputs refuses here.
   requireOutput(core.call.nBest(listed));
   const bestUnder = (limits: Choices): Pick<Candidate, 'score' | 'states'> => {
-    session.rescore(nodeCount, constraints);
+    rescore();
     core.packet.ints(encodeChoices(limits, [], perLabel));
     core.send().constrain();
     // Unlike `decode`, it is exact on any graph that it takes.

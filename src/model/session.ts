@@ -1,31 +1,32 @@
 import { Core } from '../../bindings/core';
 import { InputError, ModelError } from '../../bindings/errors';
-import { PacketReader } from '../../bindings/packet';
-import { CONSTANT_ROW, UserUnits } from '../analysis/weights/user-units';
 import { isRecord } from '../base/values';
 import { listBest, requireOutput } from '../inference/shared/answers';
-import type { Codec, MarginalCodec, Schema } from '../structures/contract';
-import { definitions } from '../structures/kinds';
-import type { Attribute, Scored } from '../structures/types';
+import type { Definition, MarginalCodec, PredictDefinition, Schema } from '../structures/contract';
+import type { Scored } from '../structures/types';
 import { type Header, shapesOf } from './file/header';
 import { listBestLabellings } from './hidden-states';
 import { type Kernel, setKernel } from './kernel';
 import { snapshotOf } from './unchanged';
 
 /** A model's structure in an instance of the core, which holds one input at a time. */
-export class Session {
+export class Session<D extends PredictDefinition = Definition> {
   readonly core = new Core();
-  readonly codec: Codec;
+  readonly codec: ReturnType<D['createCodec']>;
   readonly #schema: Schema;
   /** What the core last worked out the probabilities of spans for, while it still holds them. */
-  #spans: { readonly isFor: (question: unknown) => boolean; readonly nodeCount: number } | undefined;
+  #spans: { readonly isFor: (query: unknown) => boolean; readonly nodeCount: number } | undefined;
 
   /** Without `sections` there are no weights, and every attribute that an input produces is kept. */
-  constructor(header: Header, sections: readonly Uint8Array[] = []) {
+  constructor(header: Header<D>, sections: readonly Uint8Array[] = []) {
     const { structure, schema, training, supportVectors } = header;
     this.#schema = schema;
     try {
-      this.codec = definitions[structure.kind].createCodec(this.core, structure.options, schema);
+      this.codec = structure.definition.createCodec(
+        this.core,
+        structure.options,
+        schema,
+      ) as typeof this.codec;
     } catch (error) {
       throw error instanceof InputError
         ? new ModelError(`the model file is damaged: ${error.reason}`)
@@ -77,19 +78,6 @@ export class Session {
     core.send().constrain();
   }
 
-  subStates(input: unknown, constraints?: unknown): number | number[] {
-    const isList = typeof this.predict(input, constraints) !== 'string';
-    const subStates = Array.from(this.core.ints(), (state) => state % (this.#schema.hiddenStates ?? 1));
-    return isList ? subStates : subStates[0];
-  }
-
-  entropy(input: unknown, temperature: number): number {
-    this.setScores(input);
-    const entropy = this.core.call.entropy(1 / temperature);
-    requireOutput(entropy);
-    return Math.max(0, entropy);
-  }
-
   predict(input: unknown, constraints?: unknown): unknown {
     this.setScores(input, constraints);
     requireOutput(this.core.call.decode());
@@ -100,7 +88,14 @@ export class Session {
     const nodeCount = this.setScores(input, constraints);
     const { labels, hiddenStates: perLabel } = this.#schema;
     if (perLabel !== undefined)
-      return listBestLabellings(this, { labelCount: labels.length, perLabel }, nodeCount, n, constraints);
+      return listBestLabellings(
+        this,
+        () => this.rescore(nodeCount, constraints),
+        { labelCount: labels.length, perLabel },
+        nodeCount,
+        n,
+        constraints,
+      );
     return listBest(
       this.core,
       n,
@@ -131,50 +126,14 @@ export class Session {
     return Math.min(1, sum);
   }
 
-  score(input: unknown, output: unknown): number {
-    const { core, codec } = this;
-    const nodeCount = this.setInput(input);
-    codec.addOutput(output, nodeCount);
-    codec.sendTargets();
-    core.call.scoreExample(false);
-    if (this.#schema.hiddenStates === undefined) return core.call.scoreTarget();
-    core.packet.ints((codec as MarginalCodec).encodeKnown(output, nodeCount)[0]);
-    core.send().constrain();
-    return core.call.decode();
-  }
-
-  attributes(input: unknown): Attribute[] {
-    const { core } = this;
-    const { dense, scales } = this.#schema;
-    const keys: (string | number)[] = [CONSTANT_ROW];
-    const units = new UserUnits((key) => keys.push(key) - 1, dense, scales?.[0]);
-    const attributes: Attribute[] = [];
-    for (let node = 0, nodeCount = this.setInput(input); node < nodeCount; node++) {
-      const position = this.codec.positionOf?.(node) ?? node;
-      const numbers = new Map<number, number>();
-      core.call.listAttributes(node);
-      for (const reader = new PacketReader(core.bytes()); !reader.isDone; ) {
-        const [value, attribute] = [reader.float(), reader.text()];
-        if (keys.includes(attribute)) numbers.set(keys.indexOf(attribute), value);
-        else attributes.push({ position, attribute, value });
-      }
-      units.restore(numbers);
-      for (const [index, value] of numbers) {
-        const attribute = keys[index];
-        if (typeof attribute === 'string' && value !== 0) attributes.push({ position, attribute, value });
-      }
-    }
-    return attributes;
-  }
-
   /** One forward-backward pass serves all the spans that are asked about in a row, if the input stays the same. */
   #spanProbability(input: unknown, span: unknown, temperature: number, constraints: unknown): number {
     const { core } = this;
-    const question = [input, constraints, temperature];
-    if (!this.#spans?.isFor(question)) {
+    const query = [input, constraints, temperature];
+    if (!this.#spans?.isFor(query)) {
       const nodeCount = this.setScores(input, constraints);
       requireOutput(core.call.prepareSpans(1 / temperature));
-      this.#spans = { isFor: snapshotOf(question), nodeCount };
+      this.#spans = { isFor: snapshotOf(query), nodeCount };
     }
     let sum = 0;
     for (const words of (this.codec as MarginalCodec).encodeKnown(span, this.#spans.nodeCount)) {

@@ -1,27 +1,35 @@
 // All that a worker can be asked to do. A job names one of these, and never carries code.
 
 import { Core, type Recording } from '../../bindings/core';
+import { TrainedModel } from '../analysis/model';
+import { ANSWER, type CallBatch } from '../analysis/predict-many/batcher';
+import { askerOf } from '../analysis/predict-many/calls';
 import { toFailure } from '../base/failures';
 import { Pacer } from '../base/pacer';
-import { ANSWER, type CallBatch } from '../model/batcher';
-import { askerOf } from '../model/calls';
+import type { Progress } from '../base/training';
 import type { ModelFile } from '../model/file/container';
-import { modelOf, TrainedModel } from '../model/model';
+import { withDefinition } from '../model/file/container';
+import type { Definition } from '../structures/contract';
+import { definitions, type Tasks } from '../structures/kinds';
 import { type ImageAnswer, type ImageTask, runImageTask } from '../structures/laplacian/train/image-tasks';
 import { SOLVE_IMAGE } from '../structures/laplacian/train/remote-images';
 import { Workspace } from '../structures/laplacian/train/workspace';
-import type { Structure, Task } from '../structures/types';
+import { structureOf } from '../structures/structure';
 import { fit } from '../train/cross-validation/fits';
 import { FIT, type FitData, type FitResult, type Note } from '../train/cross-validation/remote-fits';
 import { INFER, type InferenceBatch } from '../train/loop/batched-engine';
-import type { Progress, TrainOptions } from '../train/options/options';
+import type { TrainOptions } from '../train/options/options';
 import { ExpiringCache, memoize } from './cache';
 import { deserialize, serialize } from './serialize';
 import type { Job, OnNote, Outcome } from './wire';
 
 type Notify = (note: unknown) => void;
 
-const modelIn = memoize((file: ModelFile) => new TrainedModel(file));
+/** Only a structure's kind and options travel. */
+const definitionFor = ({ kind }: { kind: string }): Definition => definitions[kind as keyof Tasks];
+const modelIn = memoize(
+  (file: ModelFile) => new TrainedModel(withDefinition(file, definitionFor(file.header.structure))),
+);
 const coreOf = memoize((recording: Recording) => Core.replay(recording));
 let workspace: Workspace | undefined;
 
@@ -39,15 +47,16 @@ function solveImage(task: ImageTask): Promise<ImageAnswer> {
 }
 
 async function fitFold(data: FitData, notify: Notify): Promise<FitResult> {
-  const { structure, examples, fold, validation, adapt, wantsModel, wantsProgress, stopAt } = data;
-  const options = { ...data.options, validation, adapt: adapt && modelOf<Task>(adapt) } as TrainOptions;
+  const structure = structureOf(definitionFor(data.structure), data.structure.options);
+  const { examples, fold, validation, adapt, wantsModel, wantsProgress, stopAt } = data;
+  const options = { ...data.options, validation, adapt: adapt && modelIn(adapt) } as TrainOptions;
   const history: Progress[] = [];
   function onProgress(progress: Progress): unknown {
     const index = history.push(progress) - 1;
     notify([index, progress] satisfies Note);
     return index === stopAt ? 'stop' : undefined;
   }
-  const { model, ...found } = await fit(structure as Structure, examples, { options, fold, onProgress });
+  const { model, ...found } = await fit(structure, examples, { options, fold, onProgress });
   return {
     ...found,
     file: wantsModel ? TrainedModel.fileOf(model) : undefined,

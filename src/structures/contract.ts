@@ -1,5 +1,10 @@
+// What a kind of structure gives the rest of the package: a `PredictDefinition`, and a `Definition` built on it.
+
 import type { Core } from '../../bindings/core';
+import type { Run } from '../base/executor';
 import type { OptionSpecs } from '../base/option-specs';
+import type { Pacer } from '../base/pacer';
+import type { Report, RunSettings } from '../base/training';
 import type { DenseField } from './shared/features/dense';
 import type { Scales } from './shared/features/scales';
 import type { FeatureWriter } from './shared/features/writer';
@@ -65,11 +70,6 @@ export interface Findings {
   readonly skipped?: number;
 }
 
-/** Goes through items, and pauses now and then so that the host stays responsive. */
-export interface Paced {
-  forEach<Item>(items: Iterable<Item>, visit: (item: Item) => void): Promise<void>;
-}
-
 /** What training asks of a structure: its best output, whole or in independent pieces, its marginals, or its polytope. */
 export type Inference = 'argmax' | 'pieces' | 'marginals' | 'polytope';
 
@@ -98,7 +98,7 @@ export interface Plan {
   readonly restriction?: Restriction;
 }
 
-/** Carries one structure's inputs and outputs into one instance of the core, and its answers back. */
+/** Carries one structure's inputs and constraints into one instance of the core, and its answers back. */
 export interface Codec {
   /** What writes the features that users give, for the first tables in order. */
   readonly features?: readonly FeatureWriter[];
@@ -106,12 +106,32 @@ export interface Codec {
   readonly outputSize?: number;
   /** Whether its core is a chain, and `encodeKnown` makes of an object limits on neighbouring positions alone. */
   readonly hasSpans?: boolean;
+  /** Sets the structure up in the core for prediction. */
+  open(): void;
+  /** Checks an input, adds its sites and returns its node count. */
+  addInput(input: unknown): number;
+  /** The output for the core's encoding of it. `constraints` are the checked ones that it was asked for with. */
+  decode(encoded: Int32Array, constraints?: unknown): unknown;
+  /** Checks a user's constraints on the input just added, and encodes them for the core's `constrain`. */
+  encodeConstraints(constraints: unknown, nodeCount: number): number[];
+  /** The encoded constraints on the input just added, when a user gives none. */
+  defaultConstraints?(): number[] | undefined;
+  /** Without marginals to count them: at least the log of how many outputs the input just added has. */
+  logOutputBound?(): number;
+  /** With marginals: what `marginals` answers, for the core's vector over the parts of the input just added. */
+  decodeMarginals?(marginals: Float32Array, nodeCount: number, constraints?: unknown): unknown;
+  /** With marginals: encodes the `known` of `probability` as sets of constraints, which exclude each other. */
+  encodeKnown?(known: unknown, nodeCount: number): number[][];
+}
+
+export type MarginalCodec = Codec & Required<Pick<Codec, 'decodeMarginals' | 'encodeKnown'>>;
+
+/** A codec that also takes true outputs, fits its schema to them, and explains. */
+export interface TrainingCodec extends Codec {
   /** Whether training must call `examplesFrom` before it adds an example. */
   readonly needsAllExamples?: boolean;
   /** Fits what the features depend on, and gives the examples to add: those given, still unchecked, and then any more. */
-  examplesFrom?(given: readonly Example[], training: Options, pacer: Paced): Promise<Iterable<Example>>;
-  /** Checks an input, adds its sites and returns its node count. */
-  addInput(input: unknown): number;
+  examplesFrom?(given: readonly Example[], training: Options, pacer: Pacer): Promise<Iterable<Example>>;
   /**
    * Checks the true output of the input just added, and holds it for `sendTargets`. With `partial` it may be `UNLABELLED`.
    * A repeat is a further layer of costs over an earlier example.
@@ -122,44 +142,24 @@ export interface Codec {
   /** Ends the training data and sets the structure up in the core. */
   close(): Schema;
   /** Adds the texts of the examples, whose other attributes must be complete. It may renumber the rows of table 0. */
-  fitText?(schema: Schema, weights: readonly number[], pacer: Paced): Promise<Schema>;
-  /** Sets the structure up in the core for prediction. */
-  open(): void;
-  /** Hands over the outputs added since the last call, with any costs that `mistakeCosts` read. */
-  sendTargets(): CostRange | undefined;
+  fitText?(schema: Schema, weights: readonly number[], pacer: Pacer): Promise<Schema>;
   /** With `partial` or `hiddenStates` among its options: what is known of each output, before `sendTargets`. */
   knowledge?(): Iterable<Known>;
+  /** Hands over the outputs added since the last call, with any costs that `mistakeCosts` read. */
+  sendTargets(): CostRange | undefined;
   /** After `sendTargets`. */
   connectivity?(): Connectivity;
   /** Prepares for this inference, now that the data is known. It may refuse. `given` has no defaults. */
   plan?(training: Options, given: Options, inference: Inference): Plan;
   /** What to put into the report on the certificate just worked out. */
   findings?(): Findings;
-  /** The output for the core's encoding of it. `constraints` are the checked ones that it was asked for with. */
-  decode(encoded: Int32Array, constraints?: unknown): unknown;
-  /** Without marginals to count them: at least the log of how many outputs the input just added has. */
-  logOutputBound?(): number;
-  /** Checks a user's constraints on the input just added, and encodes them for the core's `constrain`. */
-  encodeConstraints(constraints: unknown, nodeCount: number): number[];
-  /** The encoded constraints on the input just added, when a user gives none. */
-  defaultConstraints?(): number[] | undefined;
-  /** The position that users know a node of the input just added by, if the codec passes over some. */
-  positionOf?(node: number): number;
   /** What `explain` answers for the input just added. */
   explain(inspector: Inspector): unknown[];
-
-  // A structure that lacks marginals does without the rest.
-
-  /** What `marginals` answers, for the core's vector over the parts of the input just added. */
-  decodeMarginals?(marginals: Float32Array, nodeCount: number, constraints?: unknown): unknown;
-  /** Encodes the `known` of `probability` as sets of constraints, which exclude each other. */
-  encodeKnown?(known: unknown, nodeCount: number): number[][];
-  /** Encodes a true output as constraints, leaving open the nodes at which the model could never give it. */
+  /** The position that users know a node of the input just added by, if the codec passes over some. */
+  positionOf?(node: number): number;
+  /** With marginals: encodes a true output as constraints, leaving open the nodes at which the model could never give it. */
   encodeHeldOut?(output: unknown, nodeCount: number): HeldOut;
 }
-
-export type MarginalCodec = Codec &
-  Required<Pick<Codec, 'decodeMarginals' | 'encodeKnown' | 'encodeHeldOut'>>;
 
 export interface Evaluator<Result = Evaluation> {
   /** `truth` is the user's, and unchecked. The nodes that `allowed`, which is checked, pins are not scored. */
@@ -203,39 +203,81 @@ export type Ability =
   | 'pairs'
   | 'minCount';
 
-/** A model that was trained for another to build on. */
-export interface Groundwork {
-  readonly schema: Schema;
-  readonly sections: readonly Uint8Array[];
-}
-
-/** All that the rest of the package knows of a structure. */
-export interface Definition {
+/** All that prediction needs of a kind of structure. */
+export interface PredictDefinition {
+  /** The name of the function that makes such structures. */
+  readonly kind: string;
   readonly options: OptionSpecs;
   tables(options: Options, schema: Schema): TableShape[];
   /** For each thing that it cannot do with these options, why not and what would work. */
   lacks?(options: Options): Readonly<Partial<Record<Ability, string>>>;
-  /** Which of these training options it takes. Its codec finds them among the structure's. */
+  /** Which of these training options it takes. Its training codec finds them among the structure's. */
   readonly latent?: readonly ('partial' | 'hiddenStates')[];
-  /**
-   * The options, of this kind and of training, of a model to be learned first from the same examples. The codec
-   * then finds it among its options as `groundwork`, and keeps what it needs in its schema.
-   */
-  groundwork?(options: Options): { options: Options; training: Options } | undefined;
   /** Throws unless a model file's `schema.details` are sound. Without this there may be none. */
   checkDetails?(schema: Schema, options: Options): void;
+  /** The labels that a model shows, if they are not those of its schema. */
+  labelsOf?(schema: Schema): string[];
+  createCodec(core: Core, options: Options, schema: Schema): Codec;
+}
+
+/** All that the rest of the package knows of a kind of structure. */
+export interface Definition extends PredictDefinition {
   /** `schema` is that of a saved model, or `null` to learn one. */
-  createCodec(core: Core, options: Options, schema: Schema | null): Codec;
+  createCodec(core: Core, options: Options, schema: Schema | null): TrainingCodec;
   /** Without `options` it is only asked for the result of no examples. */
   createEvaluator(schema: Schema, options?: Options): Evaluator<{ examples: number }>;
   /** For a kind that has errors in place of F1: the figure that judges a model, and all the figures for which lower is better. */
   readonly figures?: { readonly headline: string; readonly errors: readonly string[] };
+  /** The inverse of `labelsOf`: the labels of a schema that shows these. */
+  schemaLabelsOf?(labels: readonly string[]): string[];
+  /**
+   * The options, of this kind and of training, of a model to be learned first from the same examples. The codec
+   * then finds it among its options as `pretrained`, and keeps what it needs in its schema.
+   */
+  pretraining?(options: Options): { options: Options; training: Options } | undefined;
+  /**
+   * Which inference is slow enough to gain from an executor: that of certificates, or that of steps too. Before the
+   * examples are read there is no `codec`, and the answer is the most that it may be.
+   */
+  batching?(options: Options, codec?: TrainingCodec): 'all' | 'certificates' | undefined;
   /** Whether its edges, pairs or spans teach so much that, but for small data, a `C` above the usual only costs time. */
   readonly prefersSmallC?: true;
   /** What to try when training runs out of passes, for a kind to which the usual advice does not apply. */
   readonly slowRemedy?: string;
-  /** The labels that a model shows, if they are not those of its schema. */
-  labelsOf?(schema: Schema): string[];
-  /** The way back: the labels of a schema that shows these. */
-  schemaLabelsOf?(labels: readonly string[]): string[];
+  /** For a kind whose weights are not tables in the core, in place of the usual learners and of its codec. */
+  readonly trainer?: OwnTrainer;
+  createSession?(options: Options, schema: Schema): OwnSession;
+}
+
+/** A model that was trained for another to build on. */
+export interface Pretrained {
+  readonly schema: Schema;
+  readonly sections: readonly Uint8Array[];
+}
+
+/** The learners that a kind brings with it. The caller sees to validation, progress and the executor. */
+export interface OwnTrainer<Settings extends RunSettings = RunSettings> {
+  /** Its training options that are plain data. */
+  readonly options: OptionSpecs;
+  /** Checks the options against each other, each being valid alone, and fills in the remaining defaults. */
+  resolve(given: Settings, hasExecutor: boolean): Settings;
+  /** Gives the model after each pass. The report says `'stopped'` for as long as more may follow. */
+  passes(
+    options: Options,
+    examples: unknown,
+    settings: Settings,
+    pacer: Pacer,
+    run?: Run,
+  ): AsyncIterable<{ schema: Schema; training: Options; report: Report }>;
+}
+
+/** Answers for a model whose weights are in its schema. */
+export interface OwnSession {
+  predict(input: unknown, constraints: unknown): unknown;
+  score(input: unknown, output: unknown): number;
+  explain(input: unknown, constraints: unknown): unknown[];
+  /** All that are not zero. Their labels are those of the schema. */
+  weights(): (Source & { label: string; weight: number })[];
+  /** The schema without the weights of a smaller absolute value. */
+  prune(threshold: number): Schema;
 }

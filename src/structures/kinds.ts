@@ -1,8 +1,7 @@
-import { ModelError, optionError } from '../../bindings/errors';
-import { checkOptions } from '../base/option-specs';
-import { articleOf, describe, isRecord } from '../base/values';
+// The one list of kinds, for `load`, the workers and the command line. All else asks a structure for its definition.
+
 import { type Chain, chainDefinition } from './chain/index';
-import type { Ability, Definition, Options } from './contract';
+import type { Definition } from './contract';
 import { customDefinition } from './custom/index';
 import type { Custom } from './custom/types';
 import { dependencyTreeDefinition } from './dependency/index';
@@ -52,47 +51,5 @@ export const definitions: Readonly<Record<keyof Tasks, Definition>> = {
 export const isKind = (kind: unknown): kind is keyof Tasks =>
   typeof kind === 'string' && Object.hasOwn(definitions, kind);
 
-export interface CheckedStructure {
-  readonly kind: keyof Tasks;
-  readonly options: Options;
-}
-
-export function checkStructure(structure: unknown): CheckedStructure {
-  if (!isRecord(structure) || !isKind(structure.kind)) {
-    const calls = Object.keys(definitions).map((kind) => `${kind}()`);
-    throw optionError(`a structure is the result of one of ${calls.join(', ')}, not ${describe(structure)}`);
-  }
-  return {
-    kind: structure.kind,
-    options: checkOptions(structure.options ?? {}, definitions[structure.kind].options),
-  };
-}
-
-/** The figure of `evaluate` that judges a model of this kind on validation examples. */
-export const headlineOf = (kind: keyof Tasks): string => definitions[kind].figures?.headline ?? 'f1';
-
-/** Whether lower is better for this figure of `evaluate`. */
-export const isError = (kind: keyof Tasks, figure: unknown): boolean =>
-  definitions[kind].figures?.errors.includes(figure as string) ?? false;
-
-/** Why the structure cannot do this, if it cannot. */
-export const obstacleTo = ({ kind, options }: CheckedStructure, ability: Ability): string | undefined =>
-  definitions[kind].lacks?.(options)[ability];
-
-/** `wanted` names what the user asked for. */
-export function requireAbility(
-  structure: CheckedStructure,
-  ability: Ability,
-  wanted: string = ability,
-): void {
-  const reason = obstacleTo(structure, ability);
-  if (reason !== undefined) throw optionError(`${structure.kind}() cannot do ${wanted}: ${reason}`);
-}
-
-/** Throws unless a model of this structure answers `marginals`, once it has a temperature. */
-export function requireMarginals(structure: CheckedStructure): void {
-  requireAbility(structure, 'marginals');
-  const reason = obstacleTo(structure, 'decodeMarginals');
-  if (reason !== undefined)
-    throw new ModelError(`${articleOf(structure.kind)} ${structure.kind} has no marginals; ${reason}`);
-}
+export const definitionOf = (kind: unknown): Definition | undefined =>
+  isKind(kind) ? definitions[kind] : undefined;

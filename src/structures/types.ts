@@ -1,5 +1,4 @@
 import type { Matrix, Scored } from '../inference/shared/types';
-import type { Bracket } from './grammar/types';
 
 export type { Matrix, Scored };
 
@@ -40,7 +39,7 @@ export type Explanation<T extends AnyTask> = T extends { explanation: infer Own 
 export type KnownOutput<T extends AnyTask> =
   T['output'] | (T extends { partial: infer Partial } ? Partial : never);
 
-/** What to predict and from what: plain data, made by `tagger()`, `chain()` and the like. */
+/** What to predict and from what, as made by `tagger()`, `chain()` and the like. A copy lacks its code. */
 export interface Structure<T extends AnyTask = Task> {
   /** The name of the function that made it. */
   readonly kind: T['kind'];
@@ -52,6 +51,16 @@ export interface Structure<T extends AnyTask = Task> {
 
 /** A label, one of several labels, or `null` for any. */
 export type Choice = string | readonly string[] | null;
+
+/** A constituent that a tree is asked to have. */
+export interface Bracket {
+  /** The first word, from 0. */
+  readonly start: number;
+  /** One past the last word. */
+  readonly end: number;
+  /** Without it, any label will do. */
+  readonly label?: string;
+}
 
 /** What the labels of a sequence must obey, besides the model's scheme. */
 export interface Constraints {

@@ -1,37 +1,26 @@
 import { withoutTrap } from '../../bindings/core';
-import type { ModelFile } from '../model/file/container';
-import { modelOf } from '../model/model';
-import type { Model, Report } from '../model/types';
-import { type CheckedStructure, checkStructure, type Tasks } from '../structures/kinds';
-import { learnLaplacian } from '../structures/laplacian/train/learn';
-import { type LaplacianTrainOptions, resolveLaplacianOptions } from '../structures/laplacian/train/options';
+import { modelOf } from '../analysis/model';
+import type { Model } from '../analysis/types';
+import type { Report, RunSettings } from '../base/training';
+import type { LaplacianTrainOptions } from '../structures/laplacian/train/options';
 import type { Laplacian } from '../structures/laplacian/types';
+import { type CheckedStructure, checkStructure } from '../structures/structure';
 import type { Structure, Task, WithUsualLearners } from '../structures/types';
 import { learn } from './learn';
 import { warnOf } from './loop/warnings';
 import type { TrainOptions } from './options/options';
-import { resolveOptions, type Settings } from './options/settings';
+import { resolveOptions } from './options/settings';
+import { learnOwn, resolveOwnOptions } from './own-trainer';
 import type { Examples, PartialExamples } from './problem/examples';
 
-interface Trainer {
-  /** Checks the options, and gives those that every kind has. */
-  resolve(
-    structure: CheckedStructure,
-    options: unknown,
-  ): { settings: Pick<Settings, 'tolerance' | 'maxPasses' | 'seed' | 'partial'> };
-  learn(structure: CheckedStructure, examples: Examples<Task>, options: unknown): Promise<ModelFile>;
-}
-
-const OWN_TRAINERS: Partial<Record<keyof Tasks, Trainer>> = {
-  laplacian: { resolve: (_, options) => resolveLaplacianOptions(options), learn: learnLaplacian },
-};
-
-const trainerOf = ({ kind }: CheckedStructure): Trainer =>
-  OWN_TRAINERS[kind] ?? { resolve: resolveOptions, learn };
-
 /** Refuses the options that `train` would refuse before it reads an example. */
-export const checkTraining: Trainer['resolve'] = (structure, options) =>
-  trainerOf(structure).resolve(structure, options);
+export function checkTraining(
+  structure: CheckedStructure,
+  options: unknown,
+): { settings: RunSettings & Pick<TrainOptions, 'partial'> } {
+  const { trainer } = structure.definition;
+  return trainer ? resolveOwnOptions(structure, trainer, options) : resolveOptions(structure, options);
+}
 
 /** Learns a model of real values. The same examples, options and seed give the same model on every runtime. */
 export function train(
@@ -57,7 +46,10 @@ export async function train(
   options: unknown = {},
 ): Promise<unknown> {
   const model = await trainQuietly(structure, examples, options);
-  warnOf([{ report: model.report as Report, options: options as TrainOptions }], model.kind as keyof Tasks);
+  warnOf(
+    [{ report: model.report as Report, options: options as TrainOptions }],
+    checkStructure(structure).definition,
+  );
   return model;
 }
 
@@ -69,7 +61,11 @@ export async function trainQuietly(
 ): Promise<Model> {
   try {
     const checked = checkStructure(structure);
-    return modelOf(await trainerOf(checked).learn(checked, examples as Examples<Task>, options));
+    const { trainer } = checked.definition;
+    const learning = trainer
+      ? learnOwn(checked, trainer, examples, options)
+      : learn(checked, examples as Examples<Task>, options);
+    return modelOf(await learning);
   } catch (error) {
     throw withoutTrap(error);
   }

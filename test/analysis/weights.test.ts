@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { chain, InputError, load, multiclass, prune, train } from '../../src';
-import { TrainedModel } from '../../src/model/model';
+import { TrainedModel } from '../../src/analysis/model';
 import { CASES, madeUp } from '../model/made-up';
 
 /** The score of an output from weight records and the documented meaning of their fields. */

@@ -48,7 +48,7 @@ test('a wrong import fails the lint, and a right one does not', () => {
     'assembly/structures/graph/solver.ts': '../../solvers/smo',
     'assembly/solvers/concrete.ts': '../structures/chain',
     'assembly/latent/concrete.ts': '../structures/graph/graph',
-    'bench/suites/inside.ts': '../../src/model/model',
+    'bench/suites/inside.ts': '../../src/analysis/model',
     'examples/inside.ts': '../dist/index.js',
     'playground/inside.ts': '../bindings/core',
   };

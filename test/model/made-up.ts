@@ -1,9 +1,9 @@
 // Small seeded models of each kind, for the tests of weights.
 
 import { chain, multiclass, tagger, train } from '../../src';
+import { load } from '../../src/analysis/load';
+import { TrainedModel } from '../../src/analysis/model';
 import { writeModelFile } from '../../src/model/file/container';
-import { load } from '../../src/model/load';
-import { TrainedModel } from '../../src/model/model';
 
 /** Uniform whole numbers below a bound. */
 export function seeded(seed: number) {

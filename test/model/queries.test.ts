@@ -12,6 +12,7 @@ import {
   train,
 } from '../../src/index';
 import { readModelFile, writeModelFile } from '../../src/model/file/container';
+import { definitionOf } from '../../src/structures/kinds';
 import { spans } from '../../src/text/schemes/spans';
 import {
   drawLimits,
@@ -43,7 +44,7 @@ function drawExamples(seed: number, size: number, labels: string[], scheme: 'non
 }
 
 function withHeader(bytes: Uint8Array, change: object) {
-  const file = readModelFile(bytes);
+  const file = readModelFile(bytes, definitionOf);
   return writeModelFile({ ...file, header: { ...file.header, ...change } });
 }
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { TrainedModel } from '../../src/analysis/model';
 import {
   calibrate,
   chain,
@@ -13,7 +14,6 @@ import {
   tagger,
   train,
 } from '../../src/index';
-import { TrainedModel } from '../../src/model/model';
 import { times } from './support';
 
 const [CAFE, DECOMPOSED] = ['caf\u00e9', 'cafe\u0301'];

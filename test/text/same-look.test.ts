@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { dependencyTree, evaluate, extractor, grammar, load, tagger, tokenize, train } from '../../src/index';
 import { readModelFile, writeModelFile } from '../../src/model/file/container';
+import { definitionOf } from '../../src/structures/kinds';
 import { normalForm } from '../../src/text/normal-form';
 import { draws, times } from '../structures/support';
 
@@ -86,7 +87,7 @@ test('%lower takes the dotted capital I for i', async () => {
 test('a model without the normal form reads text as given, also when it is adapted', async () => {
   const structure = extractor({ templates: 'U:%lower[0,0]' });
   const examples = [marked(['phở', '12'])];
-  const file = readModelFile((await train(structure, examples)).save());
+  const file = readModelFile((await train(structure, examples)).save(), definitionOf);
   const { normalForm: _, ...schema } = file.header.schema;
   const old = load(writeModelFile({ ...file, header: { ...file.header, schema } }), 'extractor');
   for (const model of [old, await train(structure, examples, { adapt: old })]) {

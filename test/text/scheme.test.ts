@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { TrainedModel } from '../../src/analysis/model';
 import { evaluate, load, spans, tagger, train } from '../../src/index';
-import { TrainedModel } from '../../src/model/model';
 import { allSequences, draws, tagged, times } from '../structures/support';
 
 const BIO = ['a/B-X b/I-X c/O', 'd/B-Y e/I-Y e/I-Y a/B-X', 'c/O d/B-Y'];

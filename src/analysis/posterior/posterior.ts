@@ -3,13 +3,13 @@ import { ModelError } from '../../../bindings/errors';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
 import type { ModelFile } from '../../model/file/container';
 import type { Header } from '../../model/file/header';
-import type { TrainedModel } from '../../model/model';
 import type { Session } from '../../model/session';
-import type { Model } from '../../model/types';
 import type { Evaluator, Options } from '../../structures/contract';
-import { definitions, requireAbility } from '../../structures/kinds';
+import { requireAbility } from '../../structures/structure';
 import type { AnyTask, Example, Task } from '../../structures/types';
+import type { TrainedModel } from '../model';
 import { respeller } from '../respell';
+import type { Model } from '../types';
 import { alteredHeader, buildFile, type Row, tablesOf, type WeightTable } from '../weights/rows';
 import { listWeights, type WeightOptions, type WeightPlace } from '../weights/weights';
 import { type PacBayes, type PacBayesOptions, pacBayes, type Subject } from './pac-bayes';
@@ -134,7 +134,7 @@ export function posteriorOf({ header, use, open }: Owner): TrainedPosterior {
     nodeCount: (input) => use((session) => session.setInput(input)),
     bestTwo: (input) => use((session) => session.nBest(input, 2)),
     sample,
-    createEvaluator: () => definitions[structure.kind].createEvaluator(schema) as Evaluator,
+    createEvaluator: () => structure.definition.createEvaluator(schema) as Evaluator,
     respell: respeller(header),
   };
   return {

@@ -2,7 +2,6 @@ import { optionError } from '../../../bindings/errors';
 import { checkOptions, type OptionSpecs, suggest } from '../../base/option-specs';
 import { describe } from '../../base/values';
 import type { Header } from '../../model/file/header';
-import { definitions } from '../../structures/kinds';
 import { speller } from '../../structures/shared/labels/spellings';
 import type { Source } from '../../structures/types';
 import type { WeightTable } from './rows';
@@ -50,8 +49,8 @@ interface Slot {
 }
 
 /** Holds at most twice `count` at a time. Of equal weights, the earlier come first. */
-function largest(slots: Iterable<Slot>, count: number): Slot[] {
-  const kept: Slot[] = [];
+function largest<Item extends { weight: number }>(slots: Iterable<Item>, count: number): Item[] {
+  const kept: Item[] = [];
   const trim = (): unknown => kept.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight)).splice(count);
   let floor = -1;
   for (const slot of count === 0 ? [] : slots) {
@@ -63,6 +62,19 @@ function largest(slots: Iterable<Slot>, count: number): Slot[] {
   return kept;
 }
 
+function requireLabel(label: string, known: readonly string[]): void {
+  if (!known.includes(label))
+    throw optionError(`the model has no label ${describe(label)}; ${suggest(label, known)}`);
+}
+
+/** `weights` for a model that lists its own. */
+export function selectWeights(all: Weight[], labels: readonly string[], options: unknown): Weight[] {
+  const { label, top }: WeightOptions = checkOptions(options, weightOptions);
+  if (label !== undefined) requireLabel(label, labels);
+  const wanted = all.filter((weight) => weight.label === (label ?? weight.label));
+  return top === undefined ? wanted : largest(wanted, top);
+}
+
 /** For each label of each table, whether `label` asks for it. A span's label asks for its two tags. */
 function selectLabels(
   tables: readonly WeightTable[],
@@ -72,12 +84,10 @@ function selectLabels(
   const lists = tables.map(({ shape }) => shape.labels);
   if (given === undefined) return lists.map((labels) => labels.map(() => true));
   const known = [...new Set(lists.flat())];
-  const label = speller([...known, ...(definitions[structure.kind].labelsOf?.(schema) ?? [])])(given);
-  const isOfSpan =
-    known.includes(`B-${label}`) && definitions[structure.kind].labelsOf?.(schema).includes(label);
+  const label = speller([...known, ...(structure.definition.labelsOf?.(schema) ?? [])])(given);
+  const isOfSpan = known.includes(`B-${label}`) && structure.definition.labelsOf?.(schema).includes(label);
   const wanted = isOfSpan ? [`B-${label}`, `I-${label}`] : [label];
-  if (!known.includes(wanted[0]))
-    throw optionError(`the model has no label ${describe(label)}; ${suggest(label, known)}`);
+  requireLabel(wanted[0], known);
   return tables.map(({ shape }) =>
     shape.labels.map((each, column) => wanted.includes(each) || shape.partners?.[column] === label),
   );

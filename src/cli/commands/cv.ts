@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import { definitions } from '../../structures/kinds';
 import {
   type CrossValidateOptions,
   type CrossValidation,
@@ -79,7 +80,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   const outcome = await searchGrid(structure, examples, search, record?.addFit)
     .catch(fail)
     .finally(() => counter?.stop());
-  const warning = warningOf(endingsOf(outcome), kind, true);
+  const warning = warningOf(endingsOf(outcome), definitions[kind], true);
   if (warning !== undefined) tell(`warning: ${warning}`);
   await (json ? printJson(asJson(outcome)) : print(showSettings(outcome, kind)));
   if (record) await writeOutput(report, record.page(outcome, paths));

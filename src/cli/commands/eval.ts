@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { InputError, locate } from '../../../bindings/errors';
+import type { Model } from '../../analysis/types';
 import { evaluate } from '../../index';
-import type { Model } from '../../model/types';
 import type { Evaluation } from '../../structures/types';
 import { addDataFlags, type DataFlags, Examples } from '../data/examples';
 import { checkTestLabels } from '../data/label-checks';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { ModelError } from '../../../bindings/errors';
+import type { Model } from '../../analysis/types';
 import { importCrfpp } from '../../formats/import/crfpp';
 import { importCrfsuite } from '../../formats/import/crfsuite';
-import type { Model } from '../../model/types';
 import { addEncodingFlag } from '../data/examples';
 import { modelOutput, readModel } from '../files/model-files';
 import { checkOutputs, writeOutput } from '../files/output-files';

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { ModelError } from '../../../bindings/errors';
+import { TrainedModel } from '../../analysis/model';
+import type { Model } from '../../analysis/types';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
 import type { Predictor } from '../../formats/format';
-import { TrainedModel } from '../../model/model';
-import type { Model } from '../../model/types';
-import { requireMarginals } from '../../structures/kinds';
+import { requireMarginals } from '../../structures/structure';
 import { addDataFlags, type DataFlags, streamDataFile } from '../data/examples';
 import { purposeOf, readModel } from '../files/model-files';
 import { nameOf, STANDARD_INPUT } from '../files/read-files';

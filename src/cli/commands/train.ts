@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
+import type { Model } from '../../analysis/types';
+import type { Report } from '../../base/training';
 import { describe } from '../../base/values';
 import { compactQp, type Progress } from '../../index';
-import type { Model, Report } from '../../model/types';
 import type { Options } from '../../structures/contract';
-import { checkStructure } from '../../structures/kinds';
+import { definitions } from '../../structures/kinds';
+import { checkStructure } from '../../structures/structure';
 import { warningOf } from '../../train/loop/warnings';
 import { checkTraining, trainQuietly } from '../../train/train';
 import type { Examples } from '../data/examples';
@@ -130,7 +132,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
       tell(`Interrupted: the model so far is in ${file.path}, and ${flags.output} is untouched.`);
     if (flags.report) tell('No report was written; eval --report makes one of that model.');
   } else {
-    const warning = warningOf([{ report, options }], kind, true);
+    const warning = warningOf([{ report, options }], definitions[kind], true);
     if (warning !== undefined) tell(`warning: ${warning}`);
   }
   warnOfOpenLabels(model.labels, examples.format, goal.partial);

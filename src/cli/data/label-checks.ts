@@ -1,9 +1,9 @@
 // Labels that show that the wrong column or the wrong file was read.
 import { InputError } from '../../../bindings/errors';
+import type { Model } from '../../analysis/types';
 import { requireSeenLabel, unseenLabels } from '../../analysis/unseen-labels';
 import { numberIn } from '../../base/numerals';
 import { describe } from '../../base/values';
-import type { Model } from '../../model/types';
 import type { Evaluation } from '../../structures/types';
 import { tell } from '../terminal/terminal';
 import { showCount } from '../text/figures';

@@ -1,8 +1,8 @@
 import { ModelError } from '../../../bindings/errors';
+import { TrainedModel } from '../../analysis/model';
+import type { Model } from '../../analysis/types';
 import type { DataLayout } from '../../formats/format';
 import { load } from '../../index';
-import { TrainedModel } from '../../model/model';
-import type { Model } from '../../model/types';
 import type { Purpose } from '../data/examples';
 import type { Output } from './output-files';
 import { nameOf, readBytes } from './read-files';

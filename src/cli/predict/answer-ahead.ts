@@ -2,11 +2,11 @@
 // are gathered first, and the model is then replaced by one that hands the answers out in the same order.
 
 import { InputError } from '../../../bindings/errors';
+import { TrainedModel } from '../../analysis/model';
+import { answerOn } from '../../analysis/predict-many/batcher';
+import type { Call } from '../../analysis/predict-many/calls';
+import type { Model } from '../../analysis/types';
 import type { Executor } from '../../base/executor';
-import { answerOn } from '../../model/batcher';
-import type { Call } from '../../model/calls';
-import { TrainedModel } from '../../model/model';
-import type { Model } from '../../model/types';
 import type { Example } from '../../structures/types';
 
 const callOf = ({ input, allowed }: Example): Call =>

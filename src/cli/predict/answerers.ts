@@ -1,13 +1,13 @@
 // Who answers the questions of `predict`: the model itself, or workers.
 
 import { InputError } from '../../../bindings/errors';
+import { TrainedModel } from '../../analysis/model';
+import { Batcher } from '../../analysis/predict-many/batcher';
+import type { Call, Method } from '../../analysis/predict-many/calls';
+import type { Model } from '../../analysis/types';
 import { checkExecutor, type Executor, type Run, withRun } from '../../base/executor';
 import type { Predictor, Question, Reply } from '../../formats/format';
 import { textOf } from '../../formats/shared/stream';
-import { Batcher } from '../../model/batcher';
-import type { Call, Method } from '../../model/calls';
-import { TrainedModel } from '../../model/model';
-import type { Model } from '../../model/types';
 
 export interface Answerer {
   readonly predictor: Predictor;

@@ -1,9 +1,10 @@
 // The pages of `train`, `eval` and `cv`: which predictions each reviews, and what it says of them.
+
 import { InputError, LimitError } from '../../../bindings/errors';
-import type { Model } from '../../model/types';
+import type { Model } from '../../analysis/types';
+import type { Progress } from '../../base/training';
 import { saysNothing } from '../../structures/shared/labels/knowledge';
 import type { CrossValidation, FitListener } from '../../train/cross-validation/cross-validate';
-import type { Progress } from '../../train/options/options';
 import type { Examples } from '../data/examples';
 import { nameOf } from '../files/read-files';
 import { showCount } from '../text/figures';

@@ -1,9 +1,8 @@
+import { TrainedModel } from '../../analysis/model';
 import { type Respell, respeller } from '../../analysis/respell';
+import type { Model } from '../../analysis/types';
 import type { Entry } from '../../formats/format';
-import { TrainedModel } from '../../model/model';
-import type { Model } from '../../model/types';
 import type { Evaluator, Schema } from '../../structures/contract';
-import { definitions } from '../../structures/kinds';
 import { Confusions } from './confusions';
 import { type Kind, views } from './views/table';
 import type { Excerpt, Measures, View } from './views/types';
@@ -46,7 +45,7 @@ export class Review {
     this.kind = structure.kind as Kind;
     this.view = views[this.kind];
     this.schema = schema;
-    this.#evaluator = definitions[this.kind].createEvaluator(schema, structure.options);
+    this.#evaluator = structure.definition.createEvaluator(schema, structure.options);
   }
 
   /** As `evaluate` would give them. */

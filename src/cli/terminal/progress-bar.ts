@@ -1,6 +1,6 @@
 import type { SingleBar } from 'cli-progress';
+import type { Progress } from '../../base/training';
 import type { Tasks } from '../../structures/kinds';
-import type { Progress } from '../../train/options/options';
 import { showDuration, showGap, showHeadline } from '../text/figures';
 import { type Goal, secondsLeft } from './time-left';
 

@@ -1,4 +1,4 @@
-import type { Progress } from '../../train/options/options';
+import type { Progress } from '../../base/training';
 
 /** Training ends at whichever of these it meets first. */
 export interface Goal {

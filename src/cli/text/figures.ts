@@ -1,4 +1,5 @@
-import { headlineOf, isError, type Tasks } from '../../structures/kinds';
+import { definitions, type Tasks } from '../../structures/kinds';
+import { headlineOf, isError } from '../../structures/structure';
 
 /** A gap in percent, to three significant digits, since it may be very small. */
 export const showGap = (gap: number): string => `${Number((100 * gap).toPrecision(3))}%`;
@@ -10,11 +11,11 @@ export const showError = (error: number): string => `${Number(error.toPrecision(
 
 /** The figure that `evaluate` has under `key`: an error as it is, and a share in percent. */
 export const showFigure = (kind: keyof Tasks, key: string | null, figure: number): string =>
-  isError(kind, key) ? showError(figure) : `${percent(figure)}%`;
+  isError(definitions[kind], key) ? showError(figure) : `${percent(figure)}%`;
 
 /** The `validation` of a pass, with its name. */
 export function showHeadline(kind: keyof Tasks, figure: number): string {
-  const key = headlineOf(kind);
+  const key = headlineOf(definitions[kind]);
   return `${key === 'f1' ? 'F1' : key} ${showFigure(kind, key, figure)}`;
 }
 

@@ -1,6 +1,6 @@
+import { TrainedModel } from '../../analysis/model';
+import type { Model } from '../../analysis/types';
 import type { Weight } from '../../analysis/weights/weights';
-import { TrainedModel } from '../../model/model';
-import type { Model } from '../../model/types';
 import { showCount, showGap } from './figures';
 import { align, showText } from './text-table';
 

@@ -1,5 +1,6 @@
 import type { Options } from '../../structures/contract';
-import { isError, type Tasks } from '../../structures/kinds';
+import { definitions, type Tasks } from '../../structures/kinds';
+import { isError } from '../../structures/structure';
 import type { CrossValidation } from '../../train/cross-validation/cross-validate';
 import { flagOf } from '../flags/option-flags';
 import { percent, showError, showFigure } from './figures';
@@ -16,7 +17,7 @@ export const showSetting = (setting: Options): string =>
     .join(' ');
 
 export function showSettings({ metric, results, best }: CrossValidation, kind: keyof Tasks): string {
-  const show = isError(kind, metric) ? showError : percent;
+  const show = isError(definitions[kind], metric) ? showError : percent;
   const summary = `${metric} ${showFigure(kind, metric, best.mean)} ± ${show(best.deviation)} over ${best.scores.length} folds`;
   if (results.length === 1) return `${summary}\n`;
   const rows = results.map(({ setting, mean, deviation }) => [

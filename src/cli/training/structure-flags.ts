@@ -2,7 +2,8 @@ import { type Command, Option } from 'commander';
 import { InputError, optionError } from '../../../bindings/errors';
 import { holdsCode, type OptionSpecs } from '../../base/option-specs';
 import type { Format } from '../../formats/format';
-import { definitions, isKind } from '../../structures/kinds';
+import { definitions, isKind, type Tasks } from '../../structures/kinds';
+import { createStructure } from '../../structures/structure';
 import type { Structure } from '../../structures/types';
 import type { Examples } from '../data/examples';
 import { nameOf, readText } from '../files/read-files';
@@ -58,7 +59,7 @@ export async function givenStructure(command: Command, kind: string): Promise<St
     refuseForeign('templates', '--template');
     options.templates = await readText(template, 'utf-8', 'save the templates as UTF-8');
   }
-  return { kind, options };
+  return createStructure(definitions[kind as keyof Tasks], options);
 }
 
 /** Names the file and line of an error from training, which may lie in the templates, the data or both. */

@@ -1,8 +1,10 @@
 // What `train` and `cv` share: from flags and files to the arguments of the library's `train`.
+
 import { type Command, Option } from 'commander';
 import { InputError, optionError } from '../../../bindings/errors';
 import type { Options } from '../../structures/contract';
-import { checkStructure, type Tasks } from '../../structures/kinds';
+import type { Tasks } from '../../structures/kinds';
+import { checkStructure } from '../../structures/structure';
 import type { Structure } from '../../structures/types';
 import { applySetting } from '../../train/cross-validation/grid';
 import { checkTraining } from '../../train/train';
@@ -97,5 +99,12 @@ export async function openJob(
       throw validation.locate(error);
     throw locateInFiles(adapt ? error : suggestStructure(error, examples.format, flags), examples, flags);
   };
-  return { kind: checked.kind, structure, examples, validation, options: { ...options, validation }, fail };
+  return {
+    kind: kind as keyof Tasks,
+    structure,
+    examples,
+    validation,
+    options: { ...options, validation },
+    fail,
+  };
 }

@@ -1,11 +1,11 @@
 // CRF++'s text model: five blocks between empty lines, of settings, labels, templates, features and weights.
 
 import { InputError, ModelError } from '../../../bindings/errors';
+import type { Model } from '../../analysis/types';
 import type { Row } from '../../analysis/weights/rows';
 import { parseDecimal } from '../../base/decimals';
 import { refuseOptions } from '../../base/no-options';
 import { count, describe } from '../../base/values';
-import type { Model } from '../../model/types';
 import { type Tagger, tagger } from '../../structures/tagger/index';
 import { parseTemplates } from '../../text/templates';
 import { importedModel, isUsableWeight } from './imported-model';

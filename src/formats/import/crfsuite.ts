@@ -3,11 +3,11 @@
 
 import { textDecode, textEncode } from '@borewit/text-codec';
 import { ModelError } from '../../../bindings/errors';
+import type { Model } from '../../analysis/types';
 import type { Row } from '../../analysis/weights/rows';
 import { CONSTANT_ROW } from '../../analysis/weights/user-units';
 import { refuseOptions } from '../../base/no-options';
 import { describe, viewOf } from '../../base/values';
-import type { Model } from '../../model/types';
 import { type Chain, chain } from '../../structures/chain/index';
 import { importedModel, isUsableWeight } from './imported-model';
 

@@ -1,7 +1,7 @@
+import { TrainedModel } from '../../analysis/model';
 import { buildFile, type Row } from '../../analysis/weights/rows';
-import { TrainedModel } from '../../model/model';
 import type { Schema } from '../../structures/contract';
-import { checkStructure } from '../../structures/kinds';
+import { checkStructure } from '../../structures/structure';
 import type { Structure } from '../../structures/types';
 
 /** Leaves room for sums of weights within f32. */

@@ -3,8 +3,10 @@
 import { textDecode } from '@borewit/text-codec';
 import { ModelError } from '../../../bindings/errors';
 import { describe, viewOf } from '../../base/values';
+import type { Definition, PredictDefinition } from '../../structures/contract';
+import { structureOf } from '../../structures/structure';
 import { checksum, writeBlocks } from './blocks';
-import { checkHeader, type Header } from './header';
+import { checkHeader, type DefinitionOf, type Header } from './header';
 
 const MAGIC = 0x47_4d_58_4d; // "MXMG"
 const CRFSUITE_MAGIC = 0x46_52_43_6c; // "lCRF"
@@ -12,19 +14,28 @@ const VERSION = 1;
 /** The magic number, the version and the file's length. */
 const PREAMBLE_BYTES = 12;
 
-export interface ModelFile {
-  readonly header: Header;
+export interface ModelFile<D extends PredictDefinition = Definition> {
+  readonly header: Header<D>;
   readonly sections: readonly Uint8Array[];
 }
 
-export function writeModelFile({ header, sections }: ModelFile): Uint8Array<ArrayBuffer> {
+/** Restores what a file loses on its way to or from a worker. */
+export const withDefinition = ({ header, sections }: ModelFile, definition: Definition): ModelFile => ({
+  header: { ...header, structure: structureOf(definition, header.structure.options) },
+  sections,
+});
+
+export function writeModelFile({ header, sections }: ModelFile<PredictDefinition>): Uint8Array<ArrayBuffer> {
   const { idf, ...schema } = header.schema;
   const blocks = idf ? [...sections, idf] : sections;
   return writeBlocks((length) => [MAGIC, VERSION, length], { ...header, schema }, blocks);
 }
 
 /** The last section of a model with text belongs to its schema. */
-function withIdf(header: Header, sections: readonly Uint8Array[]): ModelFile {
+function withIdf<D extends PredictDefinition>(
+  header: Header<D>,
+  sections: readonly Uint8Array[],
+): ModelFile<D> {
   if (header.schema.textNorm === undefined) return { header, sections };
   const schema = { ...header.schema, idf: sections.at(-1) };
   return { header: { ...header, schema }, sections: sections.slice(0, -1) };
@@ -60,7 +71,10 @@ function checkFrame(bytes: Uint8Array, view: DataView): void {
   }
 }
 
-export function readModelFile(source: unknown): ModelFile {
+export function readModelFile<D extends PredictDefinition>(
+  source: unknown,
+  definitionOf: DefinitionOf<D>,
+): ModelFile<D> {
   const bytes = viewOf(source)?.slice();
   if (bytes === undefined) {
     throw new ModelError(
@@ -79,8 +93,9 @@ export function readModelFile(source: unknown): ModelFile {
   }
   const [json, ...sections] = blocks;
   try {
-    return withIdf(checkHeader(JSON.parse(textDecode(json)), sections.length), sections);
+    return withIdf(checkHeader(JSON.parse(textDecode(json)), sections.length, definitionOf), sections);
   } catch (error) {
+    if (error instanceof ModelError) throw error;
     throw new ModelError(
       `the model file's header is damaged or from a later release: ${(error as Error).message}`,
     );

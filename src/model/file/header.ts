@@ -1,16 +1,16 @@
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import type { Report } from '../../base/training';
 import { deepFreeze, describe, isRecord } from '../../base/values';
-import type { Options, Schema, TableShape } from '../../structures/contract';
-import { type CheckedStructure, checkStructure, definitions, isKind } from '../../structures/kinds';
+import type { Definition, Options, PredictDefinition, Schema, TableShape } from '../../structures/contract';
 import { areDenseFields, denseWidth } from '../../structures/shared/features/dense';
 import { checkScales } from '../../structures/shared/features/scales';
 import { MAX_HIDDEN_STATES, repeatEach } from '../../structures/shared/labels/labels';
+import { type CheckedStructure, structureOf } from '../../structures/structure';
 import { checkKernel } from '../kernel';
-import type { Report } from '../types';
 
 /** The JSON at the top of a model file. */
-export interface Header {
-  readonly structure: CheckedStructure;
+export interface Header<D extends PredictDefinition = Definition> {
+  readonly structure: CheckedStructure<D>;
   readonly schema: Schema;
   /** The training options, for the record. */
   readonly training: Options;
@@ -21,17 +21,22 @@ export interface Header {
   readonly supportVectors?: number;
 }
 
+export type DefinitionOf<D> = (kind: unknown) => D | undefined;
+
 export const MIN_TEMPERATURE = 1e-12;
 export const MAX_TEMPERATURE = 1e12;
 
-export const temperatureOf = ({ temperature, training }: Header): number | null =>
+export const temperatureOf = ({ temperature, training }: Header<PredictDefinition>): number | null =>
   temperature ?? (training.learner === 'crf' ? 1 : null);
 
-export const shapesOf = ({ structure, schema }: Header): TableShape[] =>
-  definitions[structure.kind].tables(structure.options, {
+export const shapesOf = ({ structure, schema }: Header<PredictDefinition>): TableShape[] =>
+  structure.definition.tables(structure.options, {
     ...schema,
     labels: repeatEach(schema.labels, schema.hiddenStates),
   });
+
+export const shownLabels = ({ structure, schema }: Header<PredictDefinition>): readonly string[] =>
+  structure.definition.labelsOf?.(schema) ?? schema.labels;
 
 const HEADER_KEYS = ['structure', 'schema', 'training', 'report', 'temperature', 'supportVectors'];
 const MAX_SUPPORT_VECTORS = 1 << 24;
@@ -52,20 +57,25 @@ function require(holds: boolean, fault: string): asserts holds {
 }
 
 /** Throws at the first thing that this release could not use, or would silently leave out. */
-export function checkHeader(json: unknown, sectionCount: number): Header {
+export function checkHeader<D extends PredictDefinition>(
+  json: unknown,
+  sectionCount: number,
+  definitionOf: DefinitionOf<D>,
+): Header<D> {
   require(isRecord(json) &&
     isRecord(json.structure) &&
     isRecord(json.schema), 'it lacks a structure or a schema');
   for (const key of Object.keys(json)) require(HEADER_KEYS.includes(key), `unknown key ${describe(key)}`);
-  require(isKind(json.structure.kind), `unknown structure ${describe(json.structure.kind)}`);
+  const definition = definitionOf(json.structure.kind);
+  require(definition !== undefined, `unknown structure ${describe(json.structure.kind)}`);
   require(isRecord(json.structure.options), 'its structure has no options');
-  const definition = definitions[checkStructure(json.structure).kind];
+  checkOptions(json.structure.options, definition.options);
   const { dense, scales = [], tags, ...rest } = json.schema;
   const { labels, resolved } = checkOptions(rest, schemaSpecs);
   require(labels !== undefined && resolved !== undefined, 'its schema is incomplete');
   checkOptions(resolved, definition.options);
   require(areDenseFields(dense), 'its dense vectors are ill-formed or too wide');
-  const header = json as unknown as Header;
+  const header = { ...json, structure: structureOf(definition, json.structure.options) } as Header<D>;
   const areTags = Array.isArray(tags) && tags.every((tag) => typeof tag === 'string');
   require(tags === undefined ||
     (areTags && tags.length === header.schema.labels.length), 'its chunk tags are ill-formed');

@@ -1,6 +1,4 @@
 import type { Core } from '../../../bindings/core';
-import { checkOptions } from '../../base/option-specs';
-import { deepFreeze } from '../../base/values';
 import { schemeOption } from '../../text/schemes/scheme';
 import type { Definition, Options, Schema } from '../contract';
 import { biasOption } from '../shared/features/reader';
@@ -14,6 +12,7 @@ import {
   type SequenceEncoder,
   sequenceTables,
 } from '../shared/sequence/sequence';
+import { createStructure } from '../structure';
 import type { Features, SequenceOptions, SequenceTask, Structure } from '../types';
 
 /** The options of `chain()`. */
@@ -44,6 +43,7 @@ function createEncoder(core: Core, options: Options, schema: Schema | null): Seq
 }
 
 export const chainDefinition: Definition = {
+  kind: 'chain',
   options: { labels: labelsOption, scheme: schemeOption, bias: biasOption },
   tables: sequenceTables,
   latent: ['partial', 'hiddenStates'],
@@ -56,5 +56,5 @@ export const chainDefinition: Definition = {
 export function chain<const Label extends string = string>(
   options: ChainOptions<Label> = {},
 ): Structure<Chain<Label>> {
-  return deepFreeze({ kind: 'chain', options: checkOptions(options, chainDefinition.options) });
+  return createStructure(chainDefinition, options);
 }

@@ -1,6 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, locate, optionError } from '../../../bindings/errors';
-import type { Codec, Findings, Inspector, Options, Schema } from '../contract';
+import type { Findings, Inspector, Options, Schema, TrainingCodec } from '../contract';
 import { FeatureWriter } from '../shared/features/writer';
 import { Callbacks } from './callbacks';
 import type { FeatureContribution } from './types';
@@ -15,7 +15,7 @@ const FAINT = 1e-6;
 const ADVICE = 'it must maximise score(features(input, output)), plus loss(truth, output) when given truth';
 
 /** An example is one site, whose attributes are the features of its true output; see assembly/structures/custom/custom.ts. */
-export class CustomCodec implements Codec {
+export class CustomCodec implements TrainingCodec {
   readonly #callbacks: Callbacks;
   readonly #writer: FeatureWriter;
   #input: unknown;

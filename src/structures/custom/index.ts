@@ -1,7 +1,7 @@
 import { optionError } from '../../../bindings/errors';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
-import { deepFreeze } from '../../base/values';
 import type { Definition, Evaluator, Options, Schema } from '../contract';
+import { createStructure } from '../structure';
 import type { Structure } from '../types';
 import { Callbacks } from './callbacks';
 import { CustomCodec, SCHEMA } from './codec';
@@ -39,6 +39,7 @@ const OTHER_SOLVERS = `${ONLY_ARGMAX}; use m3n or maxendnet, and leave solver ou
 const MET_IN_TRAINING = 'its features are met only as training goes; leave the unwanted ones out of features';
 
 export const customDefinition: Definition = {
+  kind: 'custom',
   options: specs,
   tables: () => [{ labels: SCHEMA.labels, dense: [], hasConstant: false }],
   lacks: () => ({
@@ -61,5 +62,5 @@ export const customDefinition: Definition = {
 export function custom<Input, Output>(
   options: CustomOptions<Input, Output>,
 ): Structure<Custom<Input, Output>> {
-  return deepFreeze({ kind: 'custom', options: requireAll(checkOptions(options, specs)) });
+  return createStructure(customDefinition, requireAll(checkOptions(options, specs)));
 }

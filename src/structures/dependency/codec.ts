@@ -4,7 +4,7 @@ import { DEPENDENT_SITES, WORD_SITES } from '../../../bindings/exports';
 import { describe } from '../../base/values';
 import { checkLength, readHeadChoices, refuseRanking } from '../../inference/trees/heads';
 import { textFormOf } from '../../text/text-form';
-import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../contract';
+import type { Findings, HeldOut, Inspector, Options, Schema, TrainingCodec } from '../contract';
 import { type Choices, checkKeys, idsFrom, readChoices } from '../shared/labels/constraints';
 import { type Known, UNLABELLED } from '../shared/labels/knowledge';
 import { labelRecords, strideOf } from '../shared/labels/marginals';
@@ -25,7 +25,7 @@ const encodeChoices = (heads: Choices, relations: Choices = []): number[] =>
   listChoices(heads).concat(listChoices(relations));
 
 /** The codec of first-order trees. */
-export class DependencyCodec implements Codec {
+export class DependencyCodec implements TrainingCodec {
   readonly #words: WordEncoder;
   readonly #relations: Relations;
   readonly #truth: KnownTree[] = [];

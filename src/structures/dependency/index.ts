@@ -1,8 +1,7 @@
 import type { Core } from '../../../bindings/core';
-import { checkOptions } from '../../base/option-specs';
-import { deepFreeze } from '../../base/values';
-import type { Ability, Codec, Definition, Options, Schema } from '../contract';
+import type { Ability, Definition, Options, Schema, TrainingCodec } from '../contract';
 import { labelsOption } from '../shared/labels/labels';
+import { createStructure } from '../structure';
 import type { Structure } from '../types';
 import { firstOrderFeatures } from './built-in-features';
 import { DependencyCodec } from './codec';
@@ -27,6 +26,7 @@ const SECOND_ORDER_LACKS: Partial<Record<Ability, string>> = {
 };
 
 export const dependencyTreeDefinition: Definition = {
+  kind: 'dependencyTree',
   options: {
     labels: labelsOption,
     projective: { type: 'boolean', default: false, help: 'allow only trees whose arcs do not cross' },
@@ -34,13 +34,14 @@ export const dependencyTreeDefinition: Definition = {
   },
   tables: dependencyTables,
   lacks: ({ order }) => (order === 2 ? SECOND_ORDER_LACKS : LACKS),
-  groundwork: (options) =>
+  pretraining: (options) =>
     options.order === 2
       ? { options: { ...options, order: 1, isPruner: true }, training: PRUNER_TRAINING }
       : undefined,
+  batching: ({ order }) => (order === 2 ? 'all' : undefined),
   latent: ['partial'],
   checkDetails,
-  createCodec(core: Core, options: Options, schema: Schema | null): Codec {
+  createCodec(core: Core, options: Options, schema: Schema | null): TrainingCodec {
     if (options.isPruner) return new PrunerCodec(core, options, schema);
     if (options.order === 2) return new SecondOrderCodec(core, options, schema);
     return new DependencyCodec(core, options, schema, firstOrderFeatures);
@@ -53,8 +54,5 @@ export const dependencyTreeDefinition: Definition = {
 export function dependencyTree<const Label extends string = string, const Order extends 1 | 2 = 1>(
   options: DependencyTreeOptions<Label, Order> = {},
 ): Structure<DependencyTree<Label, Order>> {
-  return deepFreeze({
-    kind: 'dependencyTree',
-    options: checkOptions(options, dependencyTreeDefinition.options),
-  });
+  return createStructure(dependencyTreeDefinition, options);
 }

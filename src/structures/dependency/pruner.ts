@@ -1,6 +1,6 @@
 import { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
-import type { Groundwork, Options, Plan, Schema } from '../contract';
+import type { Options, Plan, Pretrained, Schema } from '../contract';
 import { prunerFeatures } from './built-in-features';
 import { DependencyCodec } from './codec';
 import { detailsOf, NO_RELATION, type SavedPruner, VERSION } from './details';
@@ -32,7 +32,7 @@ export class PrunerCodec extends DependencyCodec {
   }
 }
 
-export function savePruner({ schema, sections }: Groundwork): SavedPruner {
+export function savePruner({ schema, sections }: Pretrained): SavedPruner {
   const { features, values } = detailsOf(schema);
   const encode = (bytes: Uint8Array): string =>
     btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));

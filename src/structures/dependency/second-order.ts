@@ -1,5 +1,5 @@
 import type { Core } from '../../../bindings/core';
-import type { Findings, Groundwork, Options, Plan, Schema } from '../contract';
+import type { Findings, Options, Plan, Pretrained, Schema } from '../contract';
 import { secondOrderFeatures } from './built-in-features';
 import { DependencyCodec } from './codec';
 import { detailsOf, type SavedPruner } from './details';
@@ -14,9 +14,9 @@ export class SecondOrderCodec extends DependencyCodec {
 
   constructor(core: Core, options: Options, schema: Schema | null) {
     super(core, options, schema, secondOrderFeatures);
-    const groundwork = options.groundwork as Groundwork;
-    const saved = schema ? (detailsOf(schema).pruner as SavedPruner) : savePruner(groundwork);
-    this.#pruner = new Pruner(saved, options, schema ?? groundwork.schema);
+    const pretrained = options.pretrained as Pretrained;
+    const saved = schema ? (detailsOf(schema).pruner as SavedPruner) : savePruner(pretrained);
+    this.#pruner = new Pruner(saved, options, schema ?? pretrained.schema);
   }
 
   override addInput(input: unknown): number {

@@ -1,12 +1,13 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, optionError } from '../../../bindings/errors';
+import type { Pacer } from '../../base/pacer';
 import { describe, isRecord } from '../../base/values';
 import { extractorTemplates } from '../../text/built-in-templates';
 import { normalForm } from '../../text/normal-form';
 import { innerRange } from '../../text/punctuation';
 import { type TextForm, textFormOf } from '../../text/text-form';
 import { checkText, splitText, type TextToken, type Tokenizer } from '../../text/tokenize';
-import type { Codec, Connectivity, HeldOut, Inspector, Options, Paced, Schema } from '../contract';
+import type { Connectivity, HeldOut, Inspector, Options, Schema, TrainingCodec } from '../contract';
 import type { CostRange } from '../shared/labels/costs';
 import { chunksOf, type Span } from '../shared/labels/measures';
 import { distinctLabels, Spellings } from '../shared/labels/spellings';
@@ -48,7 +49,7 @@ const joins = (tokens: readonly TextToken[], at: number, text: string): boolean 
   !/\s/.test(normalForm(text.slice(tokens[at - 1].end, tokens[at + 1].start)));
 
 /** Turns a text and its spans into a tagger's tokens and BIO labels, and back. */
-export class ExtractorCodec implements Codec {
+export class ExtractorCodec implements TrainingCodec {
   readonly hasSpans = true;
   readonly #tagger: TaggerCodec;
   /** The labels of spans. The tagger knows each by the spelling that it first came in. */
@@ -97,7 +98,7 @@ export class ExtractorCodec implements Codec {
     return this.#tagger.needsAllExamples;
   }
 
-  examplesFrom(given: readonly Example[], training: Options, pacer: Paced): Promise<Iterable<Example>> {
+  examplesFrom(given: readonly Example[], training: Options, pacer: Pacer): Promise<Iterable<Example>> {
     return this.#tagger.examplesFrom(given, training, pacer, (input) =>
       typeof input === 'string' ? splitText(input, this.#tokenizer, this.#form).map(({ text }) => text) : [],
     );

@@ -1,5 +1,3 @@
-import { checkOptions } from '../../base/option-specs';
-import { deepFreeze } from '../../base/values';
 import { parseTemplates, templatesOption } from '../../text/templates';
 import { textFormOf } from '../../text/text-form';
 import { splitText, type TokenizeOptions, type Tokenizer, tokenizerOption } from '../../text/tokenize';
@@ -7,6 +5,7 @@ import type { Definition, Evaluator, Schema } from '../contract';
 import { labelsOption } from '../shared/labels/labels';
 import { type Span, share, Tally } from '../shared/labels/measures';
 import { sequenceTables } from '../shared/sequence/sequence';
+import { createStructure } from '../structure';
 import { checkDetails } from '../tagger/details';
 import type { Attribute, Contribution, Queries, SequenceEvaluation, Structure, Task } from '../types';
 import { ExtractorCodec, spanLabelsOf, tagsOfLabels } from './codec';
@@ -88,6 +87,7 @@ function createEvaluator(schema: Schema): Evaluator {
 }
 
 export const extractorDefinition: Definition = {
+  kind: 'extractor',
   options: { labels: labelsOption, tokenizer: tokenizerOption, templates: templatesOption },
   tables: sequenceTables,
   checkDetails,
@@ -104,7 +104,7 @@ export const extractorDefinition: Definition = {
 export function extractor<const Label extends string = string>(
   options: ExtractorOptions<Label> = {},
 ): Structure<Extractor<Label>> {
-  const checked = checkOptions(options, extractorDefinition.options);
+  const structure = createStructure<Extractor<Label>>(extractorDefinition, options);
   if (options.templates !== undefined) parseTemplates(options.templates);
-  return deepFreeze({ kind: 'extractor', options: checked });
+  return structure;
 }

@@ -4,7 +4,7 @@ import { GrammarRefusal } from '../../../bindings/exports';
 import { describe, isRecord } from '../../base/values';
 import { type Item, MAX_LABELS, MAX_WORDS } from '../../inference/chart/rules';
 import { textFormOf } from '../../text/text-form';
-import type { Codec, Findings, HeldOut, Inspector, Options, Schema } from '../contract';
+import type { Findings, HeldOut, Inspector, Options, Schema, TrainingCodec } from '../contract';
 import type { FeatureWriter } from '../shared/features/writer';
 import { checkKeys } from '../shared/labels/constraints';
 import { checkLabel, LabelSet } from '../shared/labels/labels';
@@ -46,7 +46,7 @@ interface Learned {
   readonly symbols: Symbols;
 }
 
-export class GrammarCodec implements Codec {
+export class GrammarCodec implements TrainingCodec {
   /** A word takes about two nodes of a tree, each an object and an array. */
   readonly outputSize = 16;
   readonly #treebank: Treebank | undefined;

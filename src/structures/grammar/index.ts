@@ -1,9 +1,8 @@
-import { checkOptions } from '../../base/option-specs';
-import { deepFreeze } from '../../base/values';
 import { MAX_WORDS } from '../../inference/chart/rules';
 import { templatesOption } from '../../text/templates';
 import type { Definition, Options, Schema, TableShape } from '../contract';
 import { labelsOption } from '../shared/labels/labels';
+import { createStructure } from '../structure';
 import type { Structure } from '../types';
 import { GrammarCodec } from './codec';
 import { WORD_ROLES } from './explain';
@@ -30,6 +29,7 @@ function tables(_: Options, schema: Schema): TableShape[] {
 }
 
 export const grammarDefinition: Definition = {
+  kind: 'grammar',
   options: {
     labels: labelsOption,
     templates: templatesOption,
@@ -48,6 +48,7 @@ export const grammarDefinition: Definition = {
     pacBayes: 'the bound needs a loss per node, and a tree has no fixed nodes; evaluate on held-out trees',
   }),
   checkDetails,
+  batching: () => 'certificates',
   prefersSmallC: true,
   createCodec: (core, options, schema) => new GrammarCodec(core, options, schema),
   createEvaluator: treeEvaluator,
@@ -57,7 +58,7 @@ export const grammarDefinition: Definition = {
 export function grammar<const Label extends string = string>(
   options: GrammarOptions<Label> = {},
 ): Structure<Grammar<Label>> {
-  const checked = checkOptions(options, grammarDefinition.options);
+  const structure = createStructure<Grammar<Label>>(grammarDefinition, options);
   if (options.templates !== undefined) checkWordTemplates(options.templates);
-  return deepFreeze({ kind: 'grammar', options: checked });
+  return structure;
 }

@@ -1,4 +1,4 @@
-import type { Attribute, Evaluation, Queries, Source, Task, Token } from '../types';
+import type { Attribute, Bracket, Evaluation, Queries, Source, Task, Token } from '../types';
 
 /** A tree as an example gives it. The strings are the words of the input, in order. */
 export interface GivenTree {
@@ -16,16 +16,6 @@ export interface Tree<Label extends string = string> {
   children: (Tree<Label> | string)[];
   /** On the root alone, if the grammar cannot derive the sentence: its children are the pieces that it can. */
   fallback?: true;
-}
-
-/** A constituent that a tree is asked to have. */
-export interface Bracket {
-  /** The first word, from 0. */
-  readonly start: number;
-  /** One past the last word. */
-  readonly end: number;
-  /** Without it, any label will do. */
-  readonly label?: string;
 }
 
 /** One record of a grammar's `marginals`. */

@@ -2,7 +2,6 @@ import type { Core } from '../../../bindings/core';
 import { InputError, optionError } from '../../../bindings/errors';
 import { GraphMethod, Pairing, Purpose } from '../../../bindings/exports';
 import type {
-  Codec,
   Connectivity,
   Findings,
   HeldOut,
@@ -11,6 +10,7 @@ import type {
   Options,
   Plan,
   Schema,
+  TrainingCodec,
 } from '../contract';
 import type { FeatureWriter } from '../shared/features/writer';
 import {
@@ -48,7 +48,7 @@ export function checkInference({ inference, associative }: Options): void {
   throw optionError(`inference: '${inference}' needs associative: true`);
 }
 
-export class GraphCodec implements Codec {
+export class GraphCodec implements TrainingCodec {
   readonly #labels: LabelSet;
   readonly #encoder: GraphEncoder;
   #isTraining = false;

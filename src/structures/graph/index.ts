@@ -1,10 +1,9 @@
 import { GraphMethod } from '../../../bindings/exports';
-import { checkOptions } from '../../base/option-specs';
-import { deepFreeze } from '../../base/values';
 import type { Definition, Options, Schema, TableShape } from '../contract';
 import { areDenseFields } from '../shared/features/dense';
 import { biasOption } from '../shared/features/reader';
 import { labelsOption } from '../shared/labels/labels';
+import { createStructure } from '../structure';
 import type { Structure } from '../types';
 import { checkInference, GraphCodec } from './codec';
 import { edgeDenseOf } from './encoder';
@@ -23,6 +22,7 @@ function tables({ bias, directed, associative }: Options, schema: Schema): Table
 }
 
 export const graphDefinition: Definition = {
+  kind: 'graph',
   options: {
     labels: labelsOption,
     inference: {
@@ -42,6 +42,8 @@ export const graphDefinition: Definition = {
     if (!areDenseFields(details?.edgeDense) || Object.keys(details).length > 1)
       throw new Error("its edges' dense vectors are ill-formed, or its schema has unknown details");
   },
+  batching: (_, codec) =>
+    !codec || codec.findings?.().certificate === 'relaxed' ? 'certificates' : undefined,
   prefersSmallC: true,
   createCodec: (core, options, schema) => new GraphCodec(core, options, schema),
   createEvaluator: graphEvaluator,
@@ -51,7 +53,7 @@ export const graphDefinition: Definition = {
 export function graph<const Label extends string = string>(
   options: GraphOptions<Label> = {},
 ): Structure<Graph<Label>> {
-  const checked = checkOptions(options, graphDefinition.options);
-  checkInference(checked);
-  return deepFreeze({ kind: 'graph', options: checked });
+  const structure = createStructure<Graph<Label>>(graphDefinition, options);
+  checkInference(structure.options);
+  return structure;
 }

@@ -1,13 +1,9 @@
-// What a model of `laplacian()` answers. Its weights are in its header, so it keeps no instance of the core.
+// What a model of `laplacian()` answers. Its weights are in its schema, so it keeps no instance of the core.
 
-import { LimitError, optionError } from '../../../bindings/errors';
-import { type Weight, type WeightOptions, weightOptions } from '../../analysis/weights/weights';
-import { checkOptions, suggest } from '../../base/option-specs';
-import { describe } from '../../base/values';
+import { LimitError } from '../../../bindings/errors';
 import { type Energy, energyOf, minimise } from '../../inference/cuts/denoise';
 import { readNumbers, readPins } from '../../inference/cuts/numbers';
-import type { Header } from '../../model/file/header';
-import type { OwnSession } from '../../model/own-sessions';
+import type { Options, OwnSession, Schema } from '../contract';
 import { type Details, detailsOf, learnedEdges, type WeightedColumns } from './details';
 import { GraphReader } from './input';
 import { type Sites, sourcesOf } from './sites';
@@ -21,11 +17,14 @@ export class LaplacianSession implements OwnSession {
   readonly #theta: Float64Array;
   readonly #beta: Float64Array | undefined;
 
-  constructor(private readonly header: Header) {
-    this.#details = detailsOf(header.schema);
+  constructor(
+    options: Options,
+    private readonly schema: Schema,
+  ) {
+    this.#details = detailsOf(schema);
     const { nodes, edges } = this.#details;
     const learned = learnedEdges(this.#details);
-    this.#reader = new GraphReader(header.structure.options.bias !== false, learned !== undefined, {
+    this.#reader = new GraphReader(options.bias !== false, learned !== undefined, {
       nodes,
       edges: { names: [], ...edges },
     });
@@ -42,12 +41,6 @@ export class LaplacianSession implements OwnSession {
     const { energy, nodes } = this.#read(input);
     return (
       0 - energyOf(energy, readNumbers(output, { name: 'the output', noun: 'node', length: nodes.count }))
-    );
-  }
-
-  attributes(): never {
-    throw optionError(
-      'laplacian() cannot do attributes: its features are the ones given; explain lists them',
     );
   }
 
@@ -81,12 +74,9 @@ export class LaplacianSession implements OwnSession {
     return parts;
   }
 
-  weights(options: unknown): Weight[] {
-    const { label: wanted, top }: WeightOptions = checkOptions(options, weightOptions);
-    const { labels } = this.header.schema;
-    if (wanted !== undefined && !labels.includes(wanted))
-      throw optionError(`the model has no label ${describe(wanted)}; ${suggest(wanted, labels)}`);
-    const all = [this.#details.nodes, learnedEdges(this.#details)]
+  weights(): ReturnType<OwnSession['weights']> {
+    const { labels } = this.schema;
+    return [this.#details.nodes, learnedEdges(this.#details)]
       .flatMap((columns, side) =>
         columns
           ? sourcesOf(columns).map((source, j) => ({
@@ -96,13 +86,10 @@ export class LaplacianSession implements OwnSession {
             }))
           : [],
       )
-      .filter(({ label, weight }) => weight !== 0 && label === (wanted ?? label));
-    return top === undefined
-      ? all
-      : all.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight)).slice(0, top);
+      .filter(({ weight }) => weight !== 0);
   }
 
-  prune(threshold: number): Header {
+  prune(threshold: number): Schema {
     const thin = (columns: WeightedColumns): WeightedColumns => ({
       ...columns,
       weights: columns.weights.map((weight) => (Math.abs(weight) < threshold ? 0 : weight)),
@@ -113,7 +100,7 @@ export class LaplacianSession implements OwnSession {
       nodes: thin(this.#details.nodes),
       ...(learned && { edges: thin(learned) }),
     };
-    return { ...this.header, schema: { ...this.header.schema, details } };
+    return { ...this.schema, details };
   }
 
   #read(input: unknown): { energy: Energy; nodes: Sites } {

@@ -4,7 +4,7 @@ import { Role } from '../../../bindings/exports';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
 import { Candidates, pairsOf } from '../../inference/matching/candidates';
 import type { ItemId } from '../../inference/matching/pairs';
-import type { Codec, Connectivity, Findings, Inspector, Options, Schema } from '../contract';
+import type { Connectivity, Findings, Inspector, Options, Schema, TrainingCodec } from '../contract';
 import { FeatureWriter } from '../shared/features/writer';
 import { type CostRange, MAX_COST, rangeOf, sumOf } from '../shared/labels/costs';
 import { type Components, componentsOf } from './components';
@@ -26,7 +26,7 @@ interface Target extends Components {
   readonly roles: Uint8Array;
 }
 
-export class MatchingCodec implements Codec {
+export class MatchingCodec implements TrainingCodec {
   readonly #features: FeatureWriter;
   #candidates = Candidates.of([]);
   #targets: Target[] = [];

@@ -1,8 +1,7 @@
-import { checkOptions } from '../../base/option-specs';
-import { deepFreeze } from '../../base/values';
 import type { ItemId } from '../../inference/matching/pairs';
 import type { Definition } from '../contract';
 import { biasOption } from '../shared/features/reader';
+import { createStructure } from '../structure';
 import type { Structure } from '../types';
 import { MatchingCodec } from './codec';
 import { createEvaluator, LABEL } from './evaluator';
@@ -12,6 +11,7 @@ export type { ItemId, MatchingConstraints } from '../../inference/matching/pairs
 export type * from './types';
 
 export const matchingDefinition: Definition = {
+  kind: 'matching',
   options: {
     missingPairs: {
       isFree: true,
@@ -46,5 +46,5 @@ export const matchingDefinition: Definition = {
 export function matching<Left extends ItemId = ItemId, Right extends ItemId = Left>(
   options: MatchingOptions = {},
 ): Structure<Matching<Left, Right>> {
-  return deepFreeze({ kind: 'matching', options: checkOptions(options, matchingDefinition.options) });
+  return createStructure(matchingDefinition, options);
 }

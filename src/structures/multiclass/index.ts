@@ -1,7 +1,6 @@
 import type { Core } from '../../../bindings/core';
-import { checkOptions } from '../../base/option-specs';
-import { deepFreeze } from '../../base/values';
-import type { Codec, Definition, Evaluator, HeldOut, Inspector, Options, Paced, Schema } from '../contract';
+import type { Pacer } from '../../base/pacer';
+import type { Definition, Evaluator, HeldOut, Inspector, Options, Schema, TrainingCodec } from '../contract';
 import { biasOption } from '../shared/features/reader';
 import { FeatureWriter } from '../shared/features/writer';
 import { checkKeys, encodeChoices, idsFrom, isPinned, readChoice } from '../shared/labels/constraints';
@@ -12,6 +11,7 @@ import { checkChoice, checkLabel, LabelSet, labelsOption } from '../shared/label
 import { labelRecords } from '../shared/labels/marginals';
 import { share, Tally } from '../shared/labels/measures';
 import { createTextReader, type TextReader, textOption } from '../shared/prose';
+import { createStructure } from '../structure';
 import type {
   Attribute,
   Choice,
@@ -57,7 +57,7 @@ export interface Multiclass<Label extends string = string> extends Task {
   };
 }
 
-class MulticlassCodec implements Codec {
+class MulticlassCodec implements TrainingCodec {
   readonly #labels: LabelSet;
   readonly #features: FeatureWriter;
   readonly #text: TextReader;
@@ -96,7 +96,7 @@ class MulticlassCodec implements Codec {
     return { labels: this.#labels.labels, dense: this.#features.dense ?? [], resolved: {} };
   }
 
-  fitText(schema: Schema, weights: readonly number[], pacer: Paced): Promise<Schema> {
+  fitText(schema: Schema, weights: readonly number[], pacer: Pacer): Promise<Schema> {
     return this.#text.fit(schema, weights, pacer);
   }
 
@@ -160,6 +160,7 @@ function createEvaluator(): Evaluator {
 }
 
 export const multiclassDefinition: Definition = {
+  kind: 'multiclass',
   options: { labels: labelsOption, bias: biasOption, text: textOption },
   tables: (options, { labels, dense }) => [{ labels, dense, hasConstant: options.bias === true }],
   latent: ['partial', 'hiddenStates'],
@@ -171,5 +172,5 @@ export const multiclassDefinition: Definition = {
 export function multiclass<const Label extends string = string>(
   options: MulticlassOptions<Label> = {},
 ): Structure<Multiclass<Label>> {
-  return deepFreeze({ kind: 'multiclass', options: checkOptions(options, multiclassDefinition.options) });
+  return createStructure(multiclassDefinition, options);
 }

@@ -1,16 +1,16 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError, optionError } from '../../../bindings/errors';
 import { LABEL_TABLE, PAIR_TABLE } from '../../../bindings/exports';
+import type { Pacer } from '../../base/pacer';
 import type {
-  Codec,
   Findings,
   HeldOut,
   Inference,
   Inspector,
   Options,
-  Paced,
   Plan,
   Schema,
+  TrainingCodec,
 } from '../contract';
 import { FeatureWriter } from '../shared/features/writer';
 import { idsFrom } from '../shared/labels/constraints';
@@ -34,7 +34,7 @@ const SHORTEST_LIST = 32;
 const MANY_LABELS = 1000;
 const MANY_PAIRS = 100_000_000;
 
-export class MultilabelCodec implements Codec {
+export class MultilabelCodec implements TrainingCodec {
   readonly #kind: EdgeKind;
   readonly #labels: LabelSet;
   readonly #features: FeatureWriter;
@@ -100,7 +100,7 @@ export class MultilabelCodec implements Codec {
     return { labels, dense: this.#features.dense ?? [], resolved: {}, ...details };
   }
 
-  fitText(schema: Schema, weights: readonly number[], pacer: Paced): Promise<Schema> {
+  fitText(schema: Schema, weights: readonly number[], pacer: Pacer): Promise<Schema> {
     return this.#text.fit(schema, weights, pacer);
   }
 

@@ -1,9 +1,8 @@
-import { checkOptions } from '../../base/option-specs';
-import { deepFreeze } from '../../base/values';
 import type { Definition, Options, Schema, TableShape } from '../contract';
 import { biasOption } from '../shared/features/reader';
 import { labelsOption } from '../shared/labels/labels';
 import { textOption } from '../shared/prose';
+import { createStructure } from '../structure';
 import type { Structure } from '../types';
 import { MultilabelCodec } from './codec';
 import { checkDetails, type Edge, edgesOf } from './edges';
@@ -24,6 +23,7 @@ function tables(options: Options, schema: Schema): TableShape[] {
 }
 
 export const multilabelDefinition: Definition = {
+  kind: 'multilabel',
   options: {
     edges: {
       type: 'choice',
@@ -51,5 +51,5 @@ export const multilabelDefinition: Definition = {
 export function multilabel<const Label extends string = string>(
   options: MultilabelOptions<Label> = {},
 ): Structure<Multilabel<Label>> {
-  return deepFreeze({ kind: 'multilabel', options: checkOptions(options, multilabelDefinition.options) });
+  return createStructure(multilabelDefinition, options);
 }

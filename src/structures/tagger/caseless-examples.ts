@@ -1,9 +1,10 @@
 // The caseless weights learn from a second copy of each example. They have attributes of their own, so to a solver
 // the copies are examples like any other.
 
+import type { Pacer } from '../../base/pacer';
 import { CaseSurvey } from '../../text/fit-letter-case';
 import { Caseless, type LetterCase } from '../../text/letter-case';
-import type { Options, Paced } from '../contract';
+import type { Options } from '../contract';
 import type { Example } from '../types';
 
 /**
@@ -36,7 +37,7 @@ export async function fitLetterCase(
   examples: readonly Example[],
   wordsOf: WordsOf,
   { kernel, minCount }: Options,
-  pacer: Paced,
+  pacer: Pacer,
 ): Promise<LetterCase | undefined> {
   const survey = new CaseSurvey();
   await pacer.forEach(examples, (example) => {

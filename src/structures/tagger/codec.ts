@@ -1,8 +1,9 @@
 import type { Core } from '../../../bindings/core';
+import type { Pacer } from '../../base/pacer';
 import { innerRange, isUnknownMark, sortsOf } from '../../text/punctuation';
 import { standardTags } from '../../text/schemes/chunk-tags';
 import { boundTags, parseTag } from '../../text/schemes/scheme';
-import type { Options, Paced, Schema } from '../contract';
+import type { Options, Schema } from '../contract';
 import { encodeChoices } from '../shared/labels/constraints';
 import { SequenceCodec } from '../shared/sequence/sequence';
 import { type TokenEncoder, wordsOfTokens } from '../shared/sequence/tokens';
@@ -56,7 +57,7 @@ export class TaggerCodec extends SequenceCodec {
   async examplesFrom(
     given: readonly Example[],
     training: Options,
-    pacer: Paced,
+    pacer: Pacer,
     wordsOf: WordsOf = wordsOfTokens,
   ): Promise<Iterable<Example>> {
     if (this.#known === null) this.#encoder.letterCase = await fitLetterCase(given, wordsOf, training, pacer);

@@ -1,5 +1,3 @@
-import { checkOptions } from '../../base/option-specs';
-import { deepFreeze } from '../../base/values';
 import { schemeOption } from '../../text/schemes/scheme';
 import { parseTemplates, templatesOption } from '../../text/templates';
 import type { Definition } from '../contract';
@@ -7,6 +5,7 @@ import { labelsOption } from '../shared/labels/labels';
 import { sequenceEvaluator } from '../shared/labels/measures';
 import { sequenceTables } from '../shared/sequence/sequence';
 import { TokenEncoder } from '../shared/sequence/tokens';
+import { createStructure } from '../structure';
 import type { SequenceOptions, SequenceTask, Structure, Token } from '../types';
 import { isHyphenOrApostrophe, TaggerCodec } from './codec';
 import { checkDetails } from './details';
@@ -30,6 +29,7 @@ export interface Tagger<Label extends string = string> extends SequenceTask<Toke
 }
 
 export const taggerDefinition: Definition = {
+  kind: 'tagger',
   options: {
     labels: labelsOption,
     scheme: schemeOption,
@@ -53,7 +53,7 @@ export const taggerDefinition: Definition = {
 export function tagger<const Label extends string = string>(
   options: TaggerOptions<Label> = {},
 ): Structure<Tagger<Label>> {
-  const checked = checkOptions(options, taggerDefinition.options);
+  const structure = createStructure<Tagger<Label>>(taggerDefinition, options);
   if (options.templates !== undefined) parseTemplates(options.templates);
-  return deepFreeze({ kind: 'tagger', options: checked });
+  return structure;
 }

@@ -4,10 +4,10 @@ import { optionError } from '../../../bindings/errors';
 import { holdsCode } from '../../base/option-specs';
 import { describe } from '../../base/values';
 import { readModelFile, writeModelFile } from '../../model/file/container';
-import { type CheckedStructure, definitions } from '../../structures/kinds';
+import type { CheckedStructure } from '../../structures/structure';
 import type { Engine } from '../loop/engine';
-import type { Bookmark, Keeper } from '../loop/passes';
-import type { Validation } from '../loop/validation';
+import type { Monitor } from '../loop/monitor';
+import type { LoopState } from '../loop/passes';
 import type { Checkpoint } from '../options/options';
 import type { Settings } from '../options/settings';
 import { type CheckpointFile, readCheckpointFile, writeCheckpointFile } from './file';
@@ -18,7 +18,7 @@ const WORK_PER_WRITE = 50;
 
 interface Head {
   readonly fingerprint: Fingerprint;
-  readonly bookmark: Bookmark;
+  readonly state: LoopState;
   /** Whether the last block is the best model so far. */
   readonly hasBest: boolean;
 }
@@ -28,7 +28,7 @@ export type SavedRun = CheckpointFile<Head>;
 /** Checks the option `checkpoint`, and that this run can be saved as far as `settings` tell. */
 export function checkCheckpoint(
   checkpoint: unknown,
-  { kind }: CheckedStructure,
+  { kind, definition }: CheckedStructure,
   settings: Settings,
 ): Checkpoint {
   const { read, write } = Object(checkpoint);
@@ -36,10 +36,7 @@ export function checkCheckpoint(
     throw optionError(`checkpoint must have the functions read and write, not be ${describe(checkpoint)}`);
   const { learner, partial, hiddenStates = 1 } = settings;
   const obstacles: [boolean, string][] = [
-    [
-      holdsCode(definitions[kind].options),
-      `${kind}(), whose features turn up as it trains; leave out checkpoint`,
-    ],
+    [holdsCode(definition.options), `${kind}(), whose features turn up as it trains; leave out checkpoint`],
     [learner === 'perceptron', 'the learner perceptron; use m3n'],
     [partial === true || hiddenStates > 1, 'the guesses of partial or hiddenStates; leave out checkpoint'],
   ];
@@ -51,30 +48,31 @@ export function checkCheckpoint(
 export const readCheckpoint = async (checkpoint: Checkpoint): Promise<SavedRun | undefined> =>
   readCheckpointFile<Head>(await checkpoint.read());
 
-export class Checkpointer implements Keeper {
+export class Checkpointer {
   #dueAt = 0;
 
-  /** `validation` is given if its best model is to be kept. */
+  /** `monitor` is given if its best model is to be kept. */
   constructor(
     private readonly checkpoint: Checkpoint,
     private readonly fingerprint: Fingerprint,
     private readonly engine: Engine,
-    private readonly validation: Validation | undefined,
+    private readonly monitor: Monitor | undefined,
   ) {}
 
-  async resume({ head, blocks }: SavedRun): Promise<Bookmark> {
+  async resume({ head, blocks }: SavedRun): Promise<LoopState> {
     requireSameRun(head.fingerprint, this.fingerprint);
-    if (head.hasBest) this.validation?.score(readModelFile(blocks.at(-1)));
+    const { definition } = this.fingerprint.structure;
+    if (head.hasBest) this.monitor?.score(readModelFile(blocks.at(-1), () => definition));
     await this.engine.restore(head.hasBest ? blocks.slice(0, -1) : blocks);
-    return head.bookmark;
+    return head.state;
   }
 
-  async keep(bookmark: Bookmark, isEnding: boolean): Promise<void> {
+  async save(state: LoopState, isEnding: boolean): Promise<void> {
     const start = performance.now();
     if (!isEnding && start < this.#dueAt) return;
     const blocks = this.engine.save();
-    const best = this.validation?.best;
-    const head = { fingerprint: this.fingerprint, bookmark, hasBest: best !== undefined };
+    const best = this.monitor?.best;
+    const head = { fingerprint: this.fingerprint, state, hasBest: best !== undefined };
     await this.checkpoint.write(
       writeCheckpointFile<Head>({ head, blocks: best ? [...blocks, writeModelFile(best)] : blocks }),
     );

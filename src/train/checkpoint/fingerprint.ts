@@ -7,7 +7,7 @@ import { InputError } from '../../../bindings/errors';
 import type { Calls } from '../../../bindings/exports';
 import { describe, isRecord } from '../../base/values';
 import type { Options, Schema } from '../../structures/contract';
-import type { CheckedStructure } from '../../structures/kinds';
+import type { CheckedStructure } from '../../structures/structure';
 import type { Settings } from '../options/settings';
 import { START_ANEW } from './file';
 

@@ -9,7 +9,7 @@ import { Core, withoutTrap } from '../../../bindings/core';
 import { optionError } from '../../../bindings/errors';
 import { tablesOf, type WeightTable } from '../../analysis/weights/rows';
 import { Pacer } from '../../base/pacer';
-import { checkStructure, requireAbility } from '../../structures/kinds';
+import { checkStructure, requireAbility } from '../../structures/structure';
 import type { AnyTask, Structure, Task } from '../../structures/types';
 import type { TrainOptions } from '../options/options';
 import { type Hooks, resolveOptions, type Settings } from '../options/settings';
@@ -165,8 +165,8 @@ async function write(given: unknown, examples: Examples<Task>, options: unknown)
   // Setting this solver up lays out the polytopes.
   const asked = { ...wanted, solver: 'min-max', shards: undefined } as const;
   const problem = await poseProblem(core, { structure, examples, settings: asked, given: asked }, pacer);
-  const { schema, exampleCount } = problem;
-  const settings = setUpTraining(core, problem.settings, undefined);
+  const { schema, settings, exampleCount } = problem;
+  setUpTraining(core, settings, undefined);
   core.call.checkProgramSize();
   const program = new Program(core, settings);
   for (let example = 0; example < exampleCount; example++) {

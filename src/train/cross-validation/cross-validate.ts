@@ -1,12 +1,14 @@
 import { InputError, locate, optionError } from '../../../bindings/errors';
+import type { Model } from '../../analysis/types';
 import { checkExample, collect } from '../../base/examples';
 import { checkExecutor, type Executor, withRun } from '../../base/executor';
 import { Pacer } from '../../base/pacer';
+import type { Progress, Report } from '../../base/training';
 import { describe, isRecord } from '../../base/values';
-import type { Model, Report } from '../../model/types';
-import { checkStructure, definitions, isError, type Tasks } from '../../structures/kinds';
+import type { Definition } from '../../structures/contract';
 import type { LaplacianTrainOptions } from '../../structures/laplacian/train/options';
 import type { Laplacian } from '../../structures/laplacian/types';
+import { checkStructure, isError } from '../../structures/structure';
 import type {
   AnyTask,
   Evaluation,
@@ -16,7 +18,7 @@ import type {
   WithUsualLearners,
 } from '../../structures/types';
 import { endingsOf, warnOf } from '../loop/warnings';
-import type { Progress, TrainOptions } from '../options/options';
+import type { TrainOptions } from '../options/options';
 import type { Examples, PartialExamples } from '../problem/examples';
 import { checkTraining } from '../train';
 import { type Fit, fitInTurn, type Trial } from './fits';
@@ -100,11 +102,13 @@ export interface CrossValidation<Options = TrainOptions> {
 
 const COUNTS: readonly string[] = ['examples', 'tokens', 'nodes'] satisfies Counts[];
 
-function checkMetric(metric: unknown, kind: keyof Tasks): void {
+function checkMetric(metric: unknown, definition: Definition): void {
   if (metric === undefined || typeof metric === 'function') return;
-  const blank = definitions[kind].createEvaluator({ labels: [], dense: [], resolved: {} }).result();
+  const blank = definition.createEvaluator({ labels: [], dense: [], resolved: {} }).result();
   const names = Object.entries(blank)
-    .filter(([name, value]) => (typeof value === 'number' && !COUNTS.includes(name)) || isError(kind, name))
+    .filter(
+      ([name, value]) => (typeof value === 'number' && !COUNTS.includes(name)) || isError(definition, name),
+    )
     .map(([name]) => name);
   if (names.includes(metric as string)) return;
   throw optionError(`metric must be one of ${names.join(', ')}, not ${describe(metric)}`);
@@ -157,7 +161,7 @@ export async function crossValidate(
   options: unknown = {},
 ): Promise<CrossValidation<unknown>> {
   const outcome = await searchGrid(given, examples, options);
-  warnOf(endingsOf(outcome), checkStructure(given).kind);
+  warnOf(endingsOf(outcome), checkStructure(given).definition);
   return outcome;
 }
 
@@ -187,7 +191,7 @@ export async function searchGrid(
   if ((shared as TrainOptions).checkpoint !== undefined)
     throw optionError('a checkpoint holds one run, and cross-validation has many; leave out checkpoint');
   checkFoldsOption(foldsOption);
-  checkMetric(givenMetric, checked.kind);
+  checkMetric(givenMetric, checked.definition);
   const settings = expandGrid(grid);
   for (const setting of settings)
     checkTraining(checked, { ...applySetting(shared, setting), onProgress, signal });
@@ -214,7 +218,7 @@ export async function searchGrid(
     }
   }
 
-  let metric = givenMetric ?? (definitions[checked.kind].figures?.headline as typeof givenMetric);
+  let metric = givenMetric ?? (checked.definition.figures?.headline as typeof givenMetric);
   const scores: number[] = [];
   const reports: Report[] = [];
   async function scoreAll(fits: AsyncIterable<Fit>): Promise<void> {
@@ -239,7 +243,7 @@ export async function searchGrid(
     const own = <Item>(list: Item[]): Item[] => list.slice(setting * foldCount, (setting + 1) * foldCount);
     return { ...trial, scores: own(scores), ...summarize(own(scores)), reports: own(reports) };
   });
-  const sign = isError(checked.kind, metric) ? -1 : 1;
+  const sign = isError(checked.definition, metric) ? -1 : 1;
   const best = results.reduce((leader, result) =>
     sign * result.mean > sign * leader.mean ? result : leader,
   );

@@ -2,10 +2,11 @@
 
 import { InputError, isUsers } from '../../../bindings/errors';
 import { evaluate } from '../../analysis/evaluate';
+import type { Model } from '../../analysis/types';
 import { Pacer } from '../../base/pacer';
-import type { Model, Report } from '../../model/types';
+import type { Progress, Report } from '../../base/training';
 import type { Evaluation, Example, Structure } from '../../structures/types';
-import type { Progress, TrainOptions } from '../options/options';
+import type { TrainOptions } from '../options/options';
 import { trainQuietly } from '../train';
 import type { Fold } from './folds';
 

@@ -1,13 +1,15 @@
 // The fits of cross-validation on an executor. Callbacks stay with the caller.
 
+import { modelOf, TrainedModel } from '../../analysis/model';
 import { inOrder, type JobOptions, type Run, type Task as WorkerTask } from '../../base/executor';
+import type { Progress } from '../../base/training';
 import { isRecord } from '../../base/values';
 import type { ModelFile } from '../../model/file/container';
-import { modelOf, TrainedModel } from '../../model/model';
-import type { CheckedStructure } from '../../structures/kinds';
+import { withDefinition } from '../../model/file/container';
 import { withDeclaration } from '../../structures/shared/features/declared';
+import type { CheckedStructure } from '../../structures/structure';
 import type { Example, Task } from '../../structures/types';
-import type { Progress, TrainOptions } from '../options/options';
+import type { TrainOptions } from '../options/options';
 import type { Fit, Trial } from './fits';
 import type { Fold } from './folds';
 
@@ -93,7 +95,7 @@ export function fitOn(
     const adapt = base && TrainedModel.fileOf(base);
     const data = { structure, examples, fold, options, validation, adapt, wantsModel };
     const { evaluation, report, file } = await performFit(run, data, onProgress);
-    return { evaluation, report, model: file && modelOf<Task>(file) };
+    return { evaluation, report, model: file && modelOf<Task>(withDefinition(file, structure.definition)) };
   }
 
   function* fits(): Generator<Promise<Fit>> {

@@ -3,7 +3,7 @@
 import type { Core } from '../../../bindings/core';
 import { Stage as Stages } from '../../../bindings/exports';
 import type { Pacer } from '../../base/pacer';
-import type { Codec, Findings } from '../../structures/contract';
+import type { Findings, TrainingCodec } from '../../structures/contract';
 
 /** How many turns of the pacer a stage counts for, however short it was. */
 const STAGE_TURNS = 64;
@@ -20,7 +20,7 @@ export interface Certificate {
 
 export interface Posed {
   readonly core: Core;
-  readonly codec: Codec;
+  readonly codec: TrainingCodec;
   readonly settings: { readonly kernel?: unknown };
 }
 

@@ -1,5 +1,5 @@
 import { InputError } from '../../../bindings/errors';
-import type { Report } from '../../model/types';
+import type { Report } from '../../base/training';
 import type { Settings } from '../options/settings';
 import { specOf } from '../options/solvers';
 import type { Engine, Stage } from './engine';
@@ -17,15 +17,10 @@ export interface Goal {
 }
 
 /** How far a run has come. */
-export interface Bookmark {
+export interface LoopState {
   readonly passes: number;
   /** Of the last two passes. */
   readonly gaps: readonly (number | null)[];
-}
-
-/** Is told of each pass that has not converged, while the engine stands between it and the next. */
-export interface Keeper {
-  keep(bookmark: Bookmark, isEnding: boolean): Promise<void>;
 }
 
 /** Drives an engine. The count of passes runs on from one goal to the next. */
@@ -33,12 +28,12 @@ export class Passes {
   #count = 0;
   #wantsStop = false;
 
-  /** `afterPass` may ask to stop. */
+  /** `afterPass` may ask to stop. `save` is called between a pass that has not converged and the next. */
   constructor(
     private readonly engine: Engine,
     private readonly settings: Settings,
     private readonly afterPass: (report: Report) => unknown,
-    private readonly keeper?: Keeper,
+    private readonly save?: (state: LoopState, isEnding: boolean) => Promise<void>,
   ) {}
 
   /** Why no further goal may be begun, if none may. */
@@ -52,7 +47,7 @@ export class Passes {
   }
 
   /** Runs passes until the gap closes, the passes run out, or `afterPass` asks to stop. */
-  async run(goal: Goal, from?: Bookmark): Promise<Report> {
+  async run(goal: Goal, from?: LoopState): Promise<Report> {
     let gaps = from?.gaps ?? [null, null];
     this.#count += from?.passes ?? 0;
     if (this.#count >= this.settings.maxPasses) {
@@ -70,7 +65,7 @@ export class Passes {
       gaps = [gaps[1], report.gap];
       this.#wantsStop = (await this.afterPass(report)) === 'stop';
       if (report.stop === 'converged') return report;
-      await this.keeper?.keep({ passes: this.#count, gaps }, this.#wantsStop || isLast);
+      await this.save?.({ passes: this.#count, gaps }, this.#wantsStop || isLast);
       if (this.#wantsStop)
         return isFinal ? report : { ...(await this.#certify(goal, true)), stop: 'stopped' };
       if (isLast) return { ...report, stop: 'max-passes' };

@@ -4,10 +4,10 @@ import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
 import { GuessStep } from '../../../bindings/exports';
 import type { Pacer } from '../../base/pacer';
-import type { Report } from '../../model/types';
+import type { Report } from '../../base/training';
 import type { Settings } from '../options/settings';
 import { specOf } from '../options/solvers';
-import type { Census } from '../problem/latent';
+import type { Supervision } from '../problem/latent';
 import type { Passes } from './passes';
 
 /** Rounds in which guesses are only context for what is known. The first guesses are random. */
@@ -29,7 +29,7 @@ export class Rounds {
   ) {}
 
   /** `perLabel` is as for the core's `startGuessing`. An adapted model's weights make better first guesses than any. */
-  async run(census: Census, perLabel: number, isAdapting: boolean): Promise<Report> {
+  async run(supervision: Supervision, perLabel: number, isAdapting: boolean): Promise<Report> {
     const { core, settings, passes } = this;
     const { learner, solver, tolerance, hiddenTemperature = 0 } = settings;
     const isLog = learner === 'crf';
@@ -42,7 +42,7 @@ export class Rounds {
 
     // The marginal likelihood needs no guesses, except to tell sub-states apart.
     const isDirect = specOf(solver).followsGradient;
-    const wanted = census.hasUnknown && !isLog ? HELD_ROUNDS : Number(!isLog || perLabel > 1);
+    const wanted = supervision.hasUnknown && !isLog ? HELD_ROUNDS : Number(!isLog || perLabel > 1);
     const heldRounds = isAdapting ? 0 : wanted;
     for (let round = 0; round < heldRounds; round++) {
       if (round > 0) await this.#sweep('guess');
@@ -52,10 +52,10 @@ export class Rounds {
     if (isDirect) return this.#solve(1, tolerance, { isConvex: false });
 
     const temperature = isLog ? 1 : hiddenTemperature;
-    let startsAnew = census.hasPartial;
+    let startsAnew = supervision.hasPartial;
     // However many they are, unlabelled examples together weigh no more than the labelled ones.
-    const finalShare = Math.min(1, census.labelled / census.unlabelled);
-    for (const share of census.unlabelled > 0 && !isLog ? RAMP : []) {
+    const finalShare = Math.min(1, supervision.labelled / supervision.unlabelled);
+    for (const share of supervision.unlabelled > 0 && !isLog ? RAMP : []) {
       if (perLabel > 0) await this.#balanceLabels();
       core.call.weighUnlabelled(share * finalShare);
       const { offset } = await this.#sweep('guess', temperature);

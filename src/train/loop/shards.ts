@@ -1,6 +1,6 @@
 import { optionError } from '../../../bindings/errors';
-import type { Codec } from '../../structures/contract';
-import type { CheckedStructure } from '../../structures/kinds';
+import type { TrainingCodec } from '../../structures/contract';
+import type { CheckedStructure } from '../../structures/structure';
 import type { TrainOptions } from '../options/options';
 
 type Settings = Omit<TrainOptions, 'adapt'>;
@@ -21,21 +21,14 @@ function obstacleToShards(settings: Settings): string | undefined {
   return obstacles.find(([applies]) => applies)?.[1];
 }
 
-/**
- * Whose inference goes to an executor: only that which takes longer than sending its scores. Steps from older weights
- * add passes, which only the second-order parser's LP is slow enough to make up for. Before the examples are read there
- * is no `codec`, and the answer is the most that it may be.
- */
+/** Whose inference goes to an executor. Steps from older weights add passes, so they go only if `shards` asks for it. */
 export function batchingOf(
-  { kind, options }: CheckedStructure,
+  { definition, options }: CheckedStructure,
   settings: Settings,
-  codec?: Codec,
+  codec?: TrainingCodec,
 ): 'all' | 'certificates' | undefined {
-  if (obstacleToShards(settings) !== undefined) return undefined;
-  if (kind === 'dependencyTree' && options.order === 2)
-    return settings.shards === undefined ? 'certificates' : 'all';
-  const isRelaxed = kind === 'graph' && (codec === undefined || codec.findings?.().certificate === 'relaxed');
-  return isRelaxed || kind === 'grammar' ? 'certificates' : undefined;
+  const most = obstacleToShards(settings) === undefined ? definition.batching?.(options, codec) : undefined;
+  return most && (settings.shards === undefined ? 'certificates' : most);
 }
 
 export function checkShards(settings: Settings, hasExecutor: boolean): void {

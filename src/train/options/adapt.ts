@@ -2,8 +2,8 @@ import { optionError } from '../../../bindings/errors';
 import { articleOf } from '../../base/values';
 import type { ModelFile } from '../../model/file/container';
 import type { Options, Schema } from '../../structures/contract';
-import { type CheckedStructure, definitions } from '../../structures/kinds';
 import { distinctLabels } from '../../structures/shared/labels/spellings';
+import { type CheckedStructure, structureOf } from '../../structures/structure';
 
 const isSameSet = (given: readonly unknown[], old: unknown): boolean =>
   Array.isArray(old) && old.length === given.length && old.every((item) => given.includes(item));
@@ -25,7 +25,7 @@ export function adaptStructure(
   if (templates !== undefined && templates !== schema.resolved.templates) {
     throw optionError('adapt goes on with the templates of the old model; leave templates out');
   }
-  const { options: specs, labelsOf, schemaLabelsOf } = definitions[old.kind];
+  const { options: specs, labelsOf, schemaLabelsOf } = given.definition;
   const isFree = (name: string): boolean => specs[name].type === 'function' || specs[name].isFree === true;
   for (const [name, spec] of Object.entries(specs)) {
     const value = given.options[name];
@@ -53,5 +53,5 @@ export function adaptStructure(
     ...(labels !== undefined && { labels: shown }),
     ...(scheme !== undefined && { scheme: keepsScheme ? schema.resolved.scheme : scheme }),
   };
-  return { structure: { kind: old.kind, options }, schema: { ...schema, labels: allLabels } };
+  return { structure: structureOf(given.definition, options), schema: { ...schema, labels: allLabels } };
 }

@@ -1,28 +1,11 @@
+import type { ModelBase } from '../../analysis/types';
 import type { Executor } from '../../base/executor';
 import type { OptionSpecs } from '../../base/option-specs';
+import { type RunOptions, runOptions } from '../../base/training';
 import { type Kernel, kernelSpecs } from '../../model/kernel';
-import type { ModelBase } from '../../model/types';
 import { MAX_HIDDEN_STATES } from '../../structures/shared/labels/labels';
 import type { Example, Task } from '../../structures/types';
 import { SOLVER_NAMES, SOLVERS, type Solver } from './solvers';
-
-/** The state of training after a pass. The optimum lies between `dual` and `primal`. */
-export interface Progress {
-  /** How many passes over the examples are done. */
-  readonly pass: number;
-  /** Since `train` was called. */
-  readonly seconds: number;
-  /** The objective at the present weights. It is `null` for the perceptron. */
-  readonly primal: number | null;
-  /** A lower bound on the objective, or `null` if the solver has none. */
-  readonly dual: number | null;
-  /** `(primal − dual) / primal`, which training brings down to `tolerance`; `null` without a `dual`. */
-  readonly gap: number | null;
-  /** With unknown labels or hidden states: which inner problem the figures are of. 0 is the start-up. */
-  readonly round?: number;
-  /** The `f1` of `evaluate` on any `validation` examples; for `laplacian()` the `mae`, and for `custom()` the `loss`. */
-  readonly validation?: number;
-}
 
 /** The prior of MaxEnDNet on each weight. */
 export type Prior =
@@ -53,7 +36,7 @@ const LEARNERS = ['m3n', 'crf', 'maxendnet', 'perceptron', 'sparsemax'] as const
 export type Learner = (typeof LEARNERS)[number];
 
 /** Training minimises l1·‖w‖₁ + l2·‖w‖²/2 + C·Σ loss. */
-export interface TrainOptions {
+export interface TrainOptions extends RunOptions {
   /**
    * What to learn. The default is `'m3n'`, or with `adapt` that model's learner. For `multiclass()` it is
    * `'sparsemax'`, unless another option needs `'m3n'`.
@@ -113,18 +96,12 @@ export interface TrainOptions {
   readonly adapt?: ModelBase<Task>;
   /** Held-out examples, scored after each pass. A model that is no CRF is also calibrated on them. */
   readonly validation?: Iterable<Example> | AsyncIterable<Example>;
-  /** Keeps the pass that did best on `validation`, rather than the last. */
-  readonly keepBest?: boolean;
   /** Where costly inference runs: that of grammars, second-order parsers and graphs that need the LP. */
   readonly executor?: Executor;
   /** How many workers of the `executor` the steps are divided among. The model depends on it, and not on them. */
   readonly shards?: number;
   /** Saves the run between passes, and resumes from what was saved. */
   readonly checkpoint?: Checkpoint;
-  /** Called after each pass. If it returns `'stop'`, training resolves with the model so far. */
-  readonly onProgress?: (progress: Progress) => unknown;
-  /** When it aborts, training rejects with its reason. */
-  readonly signal?: AbortSignal;
 }
 
 /** The options that are plain data. Defaults that depend on the learner are in settings.ts. */
@@ -217,18 +194,12 @@ export const trainingOptions: OptionSpecs = {
     max: 1e9,
     help: 'stop after this many passes (default: 1000, subgradient: 100, perceptron: 20)',
   },
-  seed: {
-    type: 'integer',
-    min: 0,
-    max: Number.MAX_SAFE_INTEGER,
-    default: 0,
-    help: 'seed of the order of examples',
-  },
+  seed: runOptions.seed,
   shards: {
     type: 'integer',
     min: 1,
     max: MAX_SHARDS,
     help: 'how many workers of --threads or --redis the steps of training are divided among',
   },
-  keepBest: { type: 'boolean', help: 'keep the pass that did best on the validation examples' },
+  keepBest: runOptions.keepBest,
 };

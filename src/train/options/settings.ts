@@ -1,13 +1,14 @@
 // Checks training options against each other, and fills in the defaults that depend on the learner.
 
 import { optionError } from '../../../bindings/errors';
+import { TrainedModel } from '../../analysis/model';
 import { checkExecutor } from '../../base/executor';
 import { checkOptions, resolveKind, suggest } from '../../base/option-specs';
 import { describe, isRecord } from '../../base/values';
 import type { ModelFile } from '../../model/file/container';
 import { checkKernel } from '../../model/kernel';
-import { TrainedModel } from '../../model/model';
-import { type CheckedStructure, requireAbility } from '../../structures/kinds';
+import type { Options } from '../../structures/contract';
+import { type CheckedStructure, requireAbility } from '../../structures/structure';
 import { checkCheckpoint } from '../checkpoint/checkpointer';
 import { checkShards } from '../loop/shards';
 import { checkLatent } from '../problem/latent';
@@ -15,6 +16,7 @@ import { type Learner, type Prior, type TrainOptions, trainingOptions } from './
 import { checkSolverOf, chooseSolver, SOLVERS, specOf } from './solvers';
 
 const HOOKS = ['adapt', 'validation', 'executor', 'checkpoint', 'onProgress', 'signal'] as const;
+export const OPTION_NAMES = [...Object.keys(trainingOptions), ...HOOKS];
 const SMALLEST_PENALTY = 1e-9;
 
 type Given = Omit<TrainOptions, (typeof HOOKS)[number]>;
@@ -79,9 +81,8 @@ function defaultLearner({ kind }: CheckedStructure, given: Given, { adapt }: Hoo
 }
 
 function checkNames(options: Readonly<Record<string, unknown>>): void {
-  const known = [...Object.keys(trainingOptions), ...HOOKS];
   for (const name of Object.keys(options)) {
-    if (known.includes(name) || options[name] === undefined) continue;
+    if (OPTION_NAMES.includes(name) || options[name] === undefined) continue;
     refuseUnless(
       name !== 'c1' && name !== 'c2',
       `'${name}' is CRFsuite's option; the same model is learner: 'crf' with C: 1, l1: c1 and l2: 2 × c2`,
@@ -90,16 +91,16 @@ function checkNames(options: Readonly<Record<string, unknown>>): void {
       !['templates', 'labels', 'scheme', 'bias'].includes(name),
       `'${name}' is an option of the structure, as in ${name === 'bias' ? 'chain' : 'tagger'}({ ${name} }), not of training`,
     );
-    throw optionError(`unknown option '${name}'; ${suggest(name, known)}`);
+    throw optionError(`unknown option '${name}'; ${suggest(name, OPTION_NAMES)}`);
   }
 }
 
-export function checkHooks({
-  adapt,
-  validation,
-  onProgress,
-  signal,
-}: Readonly<Record<string, unknown>>): Hooks {
+export function checkHooks(structure: CheckedStructure, options: Options): Hooks {
+  const { adapt, validation, keepBest, executor, onProgress, signal } = options;
+  refuseUnless(
+    keepBest !== true || validation !== undefined,
+    'keepBest needs validation examples to judge by',
+  );
   refuseUnless(
     onProgress === undefined || typeof onProgress === 'function',
     `onProgress must be a function, not ${describe(onProgress)}`,
@@ -110,6 +111,7 @@ export function checkHooks({
   );
   return {
     adapt: adapt === undefined ? undefined : TrainedModel.fileOf(adapt),
+    executor: executor === undefined ? undefined : checkExecutor(executor, structure),
     validation,
     onProgress,
     signal,
@@ -145,10 +147,7 @@ function withDefaults(given: Given, learner: Learner, isAdapting: boolean): Sett
   } as Settings;
 }
 
-function checkCombination(
-  { l1, l2, prior, kernel, pairs, keepBest, costs, costMargin }: Settings,
-  hooks: Hooks,
-): void {
+function checkCombination({ l1, l2, prior, kernel, pairs, costs, costMargin }: Settings, hooks: Hooks): void {
   const isGaussian = !l1 && l2 !== 0 && prior?.kind !== 'laplace';
   const needsGaussian = "needs a Gaussian prior: l1: 0 with l2 above 0, or prior: { kind: 'gaussian' }";
   for (const [name, value] of Object.entries({ l1, l2 })) {
@@ -169,7 +168,6 @@ function checkCombination(
     );
   }
   refuseUnless(costMargin === undefined || costs !== undefined, 'costMargin needs costs');
-  refuseUnless(!keepBest || hooks.validation !== undefined, 'keepBest needs validation examples to judge by');
 }
 
 function checkAbilities(structure: CheckedStructure, settings: Settings, { adapt }: Hooks): void {
@@ -194,7 +192,7 @@ export function resolveOptions(
 ): { settings: Settings; hooks: Hooks } {
   if (!isRecord(options)) throw optionError(`options must be an object, not ${describe(options)}`);
   checkNames(options);
-  const hooks = checkHooks(options);
+  const hooks = checkHooks(structure, options);
   const data = Object.fromEntries(Object.keys(trainingOptions).map((name) => [name, options[name]]));
   let given: Given = checkOptions(data, trainingOptions);
   const hiddenStates = hooks.adapt?.header.schema.hiddenStates;
@@ -222,10 +220,9 @@ export function resolveOptions(
   checkCombination(settings, hooks);
   checkAbilities(structure, settings, hooks);
   checkLatent(structure, settings, hooks.adapt);
-  const executor = options.executor === undefined ? undefined : checkExecutor(options.executor, structure);
-  checkShards(settings, executor !== undefined);
+  checkShards(settings, hooks.executor !== undefined);
   const checkpoint =
     options.checkpoint === undefined ? undefined : checkCheckpoint(options.checkpoint, structure, settings);
   const solver = chooseSolver(settings, { solver: given.solver, checkpoint });
-  return { settings: { ...settings, solver }, hooks: { ...hooks, executor, checkpoint } };
+  return { settings: { ...settings, solver }, hooks: { ...hooks, checkpoint } };
 }

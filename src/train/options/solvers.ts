@@ -22,7 +22,7 @@ export type Need = keyof typeof NEEDS;
 const LOSSES = { m3n: 'hinge', maxendnet: 'hinge', crf: 'log', sparsemax: 'sparsemax' } as const;
 
 /** The options that bear on the choice. */
-interface Wishes {
+interface SolverOptions {
   readonly learner: keyof typeof LOSSES | 'perceptron';
   readonly C?: number;
   readonly l1?: number;
@@ -49,7 +49,7 @@ interface SolverSpec {
   /** It follows the gradient of the marginal likelihood itself, and needs no guesses. */
   readonly followsGradient?: true;
   /** Where none of the solvers that can take a problem says so, the default is the first of them. */
-  isDefault?(sizes: Sizes, wishes: Wishes): boolean;
+  isDefault?(sizes: Sizes, options: SolverOptions): boolean;
 }
 
 const MAX_MARGINAL_BYTES = 1500 * 2 ** 20;
@@ -69,7 +69,7 @@ const NODES_PER_ATTRIBUTE = 5;
 
 function isStiff(
   { examples, nodes, attributes, exampleSquaredNorm }: Sizes,
-  { C = 1, l1, l2 }: Wishes,
+  { C = 1, l1, l2 }: SolverOptions,
 ): boolean {
   const kind = attributes >= nodes && nodes <= LONGEST_SENTENCE * examples ? 'sentences' : 'usual';
   return (C * exampleSquaredNorm) / (l2 || l1 || 1) > MAX_STIFFNESS[kind];
@@ -136,9 +136,9 @@ export const SOLVERS: Readonly<Record<Solver, SolverSpec>> = {
     keeps: '17 weight vectors',
     followsGradient: true,
     // The dual solver is the faster, unless its marginals do not fit or its steps would be tiny.
-    isDefault: (sizes, wishes) =>
+    isDefault: (sizes, options) =>
       sizes.partBytes > MAX_MARGINAL_BYTES ||
-      (sizes.weightBytes <= MAX_LBFGS_WEIGHT_BYTES && (sizes.hasOpenLabels || isStiff(sizes, wishes))),
+      (sizes.weightBytes <= MAX_LBFGS_WEIGHT_BYTES && (sizes.hasOpenLabels || isStiff(sizes, options))),
   },
 };
 
@@ -156,8 +156,8 @@ export interface Named {
   readonly checkpoint?: unknown;
 }
 
-function needsOf(wishes: Wishes, { checkpoint }: Named): Need[] {
-  const { kernel, shards, partial, hiddenStates = 1, l1, l2, prior } = wishes;
+function needsOf(options: SolverOptions, { checkpoint }: Named): Need[] {
+  const { kernel, shards, partial, hiddenStates = 1, l1, l2, prior } = options;
   const applies: Partial<Record<Need, boolean>> = {
     noPenalty: l1 === 0 && l2 === 0,
     kernel: kernel !== undefined,
@@ -172,7 +172,7 @@ function needsOf(wishes: Wishes, { checkpoint }: Named): Need[] {
 const solversOf = (learner: keyof typeof LOSSES): Solver[] =>
   SOLVER_NAMES.filter((name) => SOLVERS[name].losses.includes(LOSSES[learner]));
 
-export function checkSolverOf({ learner }: Wishes, { solver }: Named): void {
+export function checkSolverOf({ learner }: SolverOptions, { solver }: Named): void {
   if (learner === 'perceptron' || solver === undefined || solversOf(learner).includes(solver)) return;
   throw optionError(`the learner ${learner} has no solver ${solver}; use ${solversOf(learner).join(', ')}`);
 }
@@ -182,19 +182,19 @@ export function checkSolverOf({ learner }: Wishes, { solver }: Named): void {
  * `restriction` is what the structure found in the data.
  */
 export function chooseSolver(
-  wishes: Wishes,
+  options: SolverOptions,
   named: Named,
   sizes?: Sizes,
   restriction?: Restriction,
 ): Solver | undefined {
-  const { learner } = wishes;
+  const { learner } = options;
   if (learner === 'perceptron') return undefined;
-  const needs = [...needsOf(wishes, named), ...(restriction?.needs ?? [])];
+  const needs = [...needsOf(options, named), ...(restriction?.needs ?? [])];
   const unmetBy = (name: Solver): Need[] => needs.filter((need) => !SOLVERS[name].takes.includes(need));
   const all = solversOf(learner);
   const able = all.filter((name) => unmetBy(name).length === 0);
   const solver =
-    named.solver ?? able.find((name) => sizes && SOLVERS[name].isDefault?.(sizes, wishes)) ?? able[0];
+    named.solver ?? able.find((name) => sizes && SOLVERS[name].isDefault?.(sizes, options)) ?? able[0];
   if (solver !== undefined && unmetBy(solver).length === 0) return solver;
 
   const list = (unmet: Need[]): string => unmet.map((need) => NEEDS[need]).join(' and ');

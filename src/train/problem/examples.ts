@@ -4,7 +4,7 @@ import type { Core } from '../../../bindings/core';
 import { InputError, locate } from '../../../bindings/errors';
 import { checkExample, checkIterable } from '../../base/examples';
 import type { Pacer } from '../../base/pacer';
-import type { Codec } from '../../structures/contract';
+import type { TrainingCodec } from '../../structures/contract';
 import { UNLABELLED } from '../../structures/shared/labels/knowledge';
 import type { AnyTask, Example, KnownOutput, Task } from '../../structures/types';
 import type { Settings } from '../options/settings';
@@ -24,7 +24,7 @@ export type PartialExamples<T extends AnyTask> =
 
 export interface Reading {
   /** The model is one for another to build on, which passes over examples without an output. */
-  readonly isGroundwork?: boolean;
+  readonly isPretraining?: boolean;
   /** The examples stay as they are, though they are no array. */
   readonly areKept?: boolean;
 }
@@ -32,11 +32,11 @@ export interface Reading {
 /** With `costs`, further layers follow the user's examples in the core. */
 export async function addExamples(
   core: Core,
-  codec: Codec,
+  codec: TrainingCodec,
   examples: Examples<Task>,
   { partial, learner, costs }: Settings,
   pacer: Pacer,
-  { isGroundwork, areKept }: Reading = {},
+  { isPretraining, areKept }: Reading = {},
 ): Promise<Layering & { weights: number[] }> {
   checkIterable(examples, 'examples', true);
   const weights: number[] = [];
@@ -47,7 +47,7 @@ export async function addExamples(
     try {
       const { input, output = UNLABELLED, weight: given } = checkExample(example, !partial);
       const weight = given ?? 1;
-      if (output === UNLABELLED && learner === 'crf' && !isGroundwork)
+      if (output === UNLABELLED && learner === 'crf' && !isPretraining)
         throw new InputError("a CRF learns nothing from an example without an output; use learner: 'm3n'");
       const nodeCount = codec.addInput(input);
       codec.addOutput(output, nodeCount);

@@ -4,8 +4,8 @@ import type { Core } from '../../../bindings/core';
 import { InputError, optionError } from '../../../bindings/errors';
 import { Knowledge } from '../../../bindings/exports';
 import type { ModelFile } from '../../model/file/container';
-import { type CheckedStructure, definitions, requireAbility } from '../../structures/kinds';
 import { type Known, NOTHING_LABELLED } from '../../structures/shared/labels/knowledge';
+import { type CheckedStructure, requireAbility } from '../../structures/structure';
 import type { Settings } from '../options/settings';
 
 /** Below it, scores over the temperature lose the digits that the objective needs. */
@@ -18,11 +18,10 @@ export function checkLatent(structure: CheckedStructure, settings: Settings, ada
     ...(hiddenStates > 1 ? ['hiddenStates' as const] : []),
   ];
   for (const name of used) {
-    const takers = Object.entries(definitions).flatMap(([kind, { latent }]) =>
-      latent?.includes(name) ? [kind] : [],
-    );
-    if (!takers.includes(structure.kind))
-      throw optionError(`${structure.kind}() cannot do ${name}; that is for ${takers.join(', ')}`);
+    if (!structure.definition.latent?.includes(name))
+      throw optionError(
+        `${structure.kind}() cannot do ${name}; that is for tagger, chain, multiclass and graph`,
+      );
     if (settings.learner === 'crf' && settings.costs)
       throw optionError(`a CRF cannot have costs together with ${name}; use learner: 'm3n'`);
     if (pairs === 'seen') throw optionError(`pairs: 'seen' needs every label, so it cannot go with ${name}`);
@@ -39,7 +38,7 @@ export function checkLatent(structure: CheckedStructure, settings: Settings, ada
 }
 
 /** How much the training outputs say. */
-export interface Census {
+export interface Supervision {
   /** Whether some node of a labelled example is left open, or has sub-states. */
   readonly hasPartial: boolean;
   readonly hasUnknown: boolean;
@@ -53,8 +52,8 @@ export function sendKnowledge(
   core: Core,
   knowledge: readonly Known[],
   weights: readonly number[],
-): Census | undefined {
-  const census = { hasPartial: false, hasUnknown: false, labelled: 0, unlabelled: 0 };
+): Supervision | undefined {
+  const supervision = { hasPartial: false, hasUnknown: false, labelled: 0, unlabelled: 0 };
   const [heads, constraints]: [number[], (readonly number[])[]] = [[], []];
   let length = 0;
   for (const { kind, words, knownCount, unknownCount } of knowledge) {
@@ -62,15 +61,15 @@ export function sendKnowledge(
     heads.push(Knowledge[kind], length);
     constraints.push(words);
     length += words.length;
-    census[kind === 'none' ? 'unlabelled' : 'labelled'] += weight * (knownCount + unknownCount);
+    supervision[kind === 'none' ? 'unlabelled' : 'labelled'] += weight * (knownCount + unknownCount);
     if (weight === 0 || kind === 'none' || kind === 'complete') continue;
-    census.hasPartial = true;
-    census.hasUnknown ||= unknownCount > 0;
+    supervision.hasPartial = true;
+    supervision.hasUnknown ||= unknownCount > 0;
   }
-  if (census.labelled === 0) throw new InputError(NOTHING_LABELLED);
-  if (!census.hasPartial && census.unlabelled === 0) return undefined;
+  if (supervision.labelled === 0) throw new InputError(NOTHING_LABELLED);
+  if (!supervision.hasPartial && supervision.unlabelled === 0) return undefined;
   core.packet.ints([...heads, length]);
   for (const words of constraints) core.packet.ints(words);
   core.send().setKnowledge();
-  return census;
+  return supervision;
 }

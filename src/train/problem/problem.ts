@@ -4,19 +4,19 @@ import type { Core } from '../../../bindings/core';
 import { checkIterable } from '../../base/examples';
 import type { Pacer } from '../../base/pacer';
 import { isRecord } from '../../base/values';
-import type { Codec, Options, Schema } from '../../structures/contract';
-import { type CheckedStructure, definitions } from '../../structures/kinds';
+import type { Options, Schema, TrainingCodec } from '../../structures/contract';
+import type { CheckedStructure } from '../../structures/structure';
 import type { Example, Task } from '../../structures/types';
 import { defaultC } from '../options/default-c';
 import type { Settings } from '../options/settings';
 import { chooseSolver, inferenceOf } from '../options/solvers';
 import { evennessOf, sendCosts, suitsLogLoss } from './cost-layers';
 import { addExamples, type Examples, type Reading } from './examples';
-import { type Census, sendKnowledge } from './latent';
+import { type Supervision, sendKnowledge } from './latent';
 import { fitScales } from './scales/fit-scales';
 import { measureSizes } from './sizes';
 
-export interface Question extends Reading {
+export interface TrainingRequest extends Reading {
   readonly structure: CheckedStructure;
   readonly examples: Examples<Task>;
   readonly settings: Settings;
@@ -30,13 +30,13 @@ export interface Question extends Reading {
 
 export interface Problem {
   readonly core: Core;
-  readonly codec: Codec;
+  readonly codec: TrainingCodec;
   readonly schema: Schema;
   /** With the defaults that these data decided. */
   readonly settings: Settings;
   readonly exampleCount: number;
   /** Present if there is anything to guess. */
-  readonly census: Census | undefined;
+  readonly supervision: Supervision | undefined;
 }
 
 /** A source may fill the same example or lists anew for each turn, so what is kept of it is a copy. */
@@ -55,16 +55,16 @@ async function keepAll(source: Examples<Task>, pacer: Pacer): Promise<readonly E
   return kept;
 }
 
-export async function poseProblem(core: Core, question: Question, pacer: Pacer): Promise<Problem> {
-  const { structure, examples, settings, given, known = null, extras } = question;
+export async function poseProblem(core: Core, request: TrainingRequest, pacer: Pacer): Promise<Problem> {
+  const { structure, examples, settings, given, known = null, extras } = request;
   const { partial, hiddenStates = 1 } = settings;
   const options = { ...structure.options, partial, hiddenStates, ...extras };
-  const codec = definitions[structure.kind].createCodec(core, options, known);
+  const codec = structure.definition.createCodec(core, options, known);
   const finishScales = fitScales(core, codec, settings, known);
   const all = codec.needsAllExamples ? await keepAll(examples, pacer) : undefined;
   const widened = all && (await codec.examplesFrom?.(all, { ...settings }, pacer));
   const added = await addExamples(core, codec, widened ?? examples, settings, pacer, {
-    ...question,
+    ...request,
     areKept: widened !== undefined,
   });
   const { weights } = added;
@@ -76,18 +76,18 @@ export async function poseProblem(core: Core, question: Question, pacer: Pacer):
   const schema = codec.fitText ? await codec.fitText(closed, weights, pacer) : closed;
   const knowledge = partial || hiddenStates > 1 ? [...(codec.knowledge?.() ?? [])] : undefined;
   const costing = sendCosts(core, codec.sendTargets(), added, settings);
-  const census = knowledge && sendKnowledge(core, knowledge, weights);
+  const supervision = knowledge && sendKnowledge(core, knowledge, weights);
   core.call.dropRare(settings.minCount);
-  const found = { ...codec.connectivity?.(), hasOpenLabels: census?.hasPartial === true };
+  const found = { ...codec.connectivity?.(), hasOpenLabels: supervision?.hasPartial === true };
   const sizes = measureSizes(core, settings.pairs === 'seen', found);
   const isNewChain = codec.hasSpans === true && known === null;
   const learner = isNewChain && suitsLogLoss(costing, given) ? 'crf' : settings.learner;
   const chosen = { ...settings, learner, ...(costing && { costMargin: costing.costMargin }) };
-  const { prefersSmallC } = definitions[structure.kind];
+  const { prefersSmallC } = structure.definition;
   const context = { prefersSmallC, isAdapting: known !== null, meanCost: costing?.meanCost };
   const weighed = { ...chosen, C: settings.C ?? defaultC(chosen, sizes, context) };
   const inference = inferenceOf({ ...weighed, solver: chooseSolver(weighed, given, sizes) });
   const { restriction, changes } = codec.plan?.({ ...weighed }, { ...given }, inference) ?? {};
   const planned = { ...weighed, ...changes, solver: chooseSolver(weighed, given, sizes, restriction) };
-  return { core, codec, schema, settings: planned, exampleCount: weights.length, census };
+  return { core, codec, schema, settings: planned, exampleCount: weights.length, supervision };
 }

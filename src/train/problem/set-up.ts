@@ -61,9 +61,8 @@ function startSolver(core: Core, settings: Settings): void {
 }
 
 /** Call once the problem is posed. */
-export function setUpTraining(core: Core, settings: Settings, base: ModelFile | undefined): Settings {
+export function setUpTraining(core: Core, settings: Settings, base: ModelFile | undefined): void {
   core.call.closeExamples(settings.pairs === 'seen');
   setUpPrior(core, settings, base);
   startSolver(core, settings);
-  return settings;
 }

@@ -4,9 +4,9 @@ import { readFileSync } from 'node:fs';
 import crc32 from 'crc/calculators/crc32';
 import { expect, test } from 'vitest';
 import { load, MaxMarginError, prune } from '../../../src';
+import { TrainedModel } from '../../../src/analysis/model';
 import { importCrfpp, importCrfsuite } from '../../../src/formats';
 import { writeModelFile } from '../../../src/model/file/container';
-import { TrainedModel } from '../../../src/model/model';
 import { madeUp, seeded } from '../../model/made-up';
 import { crfppModel, SENTENCES } from './crfpp-model';
 

@@ -1,6 +1,7 @@
 import { expect, expectTypeOf, test } from 'vitest';
 import { dependencyTree, load, prune, train } from '../../../src/index';
 import { readModelFile, writeModelFile } from '../../../src/model/file/container';
+import { definitionOf } from '../../../src/structures/kinds';
 import { isTree } from '../../inference/all-trees';
 import { sum } from '../../train/conformance/objective';
 import { failureOf, times } from '../support';
@@ -68,7 +69,7 @@ test('names the example that the pruner cannot use', async () => {
 test.each([[['?', '']], [['', '']], [undefined]])(
   'refuses a pruner with the sections %j',
   async (sections) => {
-    const file = readModelFile(model.save());
+    const file = readModelFile(model.save(), definitionOf);
     const { schema } = file.header;
     const details = { ...schema.details, pruner: { ...schema.details.pruner, sections } };
     const bytes = writeModelFile({ ...file, header: { ...file.header, schema: { ...schema, details } } });

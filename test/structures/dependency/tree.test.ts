@@ -1,6 +1,7 @@
 import { describe, expect, expectTypeOf, test } from 'vitest';
 import { calibrate, crossValidate, dependencyTree, evaluate, load, prune, train } from '../../../src/index';
 import { readModelFile, writeModelFile } from '../../../src/model/file/container';
+import { definitionOf } from '../../../src/structures/kinds';
 import { isProjective, isTree } from '../../inference/all-trees';
 import { logSumExp, sum } from '../../train/conformance/objective';
 import { failureOf, times } from '../support';
@@ -239,7 +240,7 @@ describe('bad input', () => {
     (details) => JSON.parse(JSON.stringify(details).replace('d-2.', 'd-9.')),
     () => undefined,
   ])('damaged details are refused %#', async (change) => {
-    const { header, sections } = readModelFile(model.save());
+    const { header, sections } = readModelFile(model.save(), definitionOf);
     const schema = { ...header.schema, details: change(header.schema.details) };
     const failure = await failureOf(() => load(writeModelFile({ header: { ...header, schema }, sections })));
     expect(failure.message).toMatch(/arc features/);

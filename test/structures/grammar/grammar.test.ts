@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { TrainedModel } from '../../../src/analysis/model';
 import { crossValidate, evaluate, grammar, load, prune, train } from '../../../src/index';
-import { TrainedModel } from '../../../src/model/model';
 import { failureOf, times } from '../support';
 import { exampleOf, show, TAGGED, TANGLED, taggedExampleOf, treeOf, wordsOf } from './support';
 

@@ -15,6 +15,7 @@ import {
 } from '../../../src/index';
 import { totalVariation } from '../../../src/inference';
 import { readModelFile, writeModelFile } from '../../../src/model/file/container';
+import { definitionOf } from '../../../src/structures/kinds';
 import { farthest, regions, twoRegions } from './support';
 
 const examples = regions(3);
@@ -171,7 +172,7 @@ test.each([
   (details) => Object.assign(details, { later: 1 }),
   (details) => Object.assign(details, { target: null }),
 ])('refuses damaged weights %#', (damage) => {
-  const header = structuredClone(readModelFile(model.save()).header);
+  const header = structuredClone(readModelFile(model.save(), definitionOf).header);
   damage(header.schema.details);
   expect(() => load(writeModelFile({ header, sections: [] }))).toThrow(ModelError);
 });

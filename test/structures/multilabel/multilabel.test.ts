@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { TrainedModel } from '../../../src/analysis/model';
 import {
   calibrate,
   crossValidate,
@@ -10,7 +11,7 @@ import {
   train,
 } from '../../../src/index';
 import { checkHeader } from '../../../src/model/file/header';
-import { TrainedModel } from '../../../src/model/model';
+import { definitionOf } from '../../../src/structures/kinds';
 import { labelsOf } from '../../train/conformance/subjects';
 import { draws, times } from '../support';
 import { bestTree, randomSets, subsetsOf } from './subjects';
@@ -127,7 +128,7 @@ test('the tree is that of most mutual information, and a damaged one is refused'
   const { header } = TrainedModel.fileOf(model);
   for (const tree of ['[[0,1],[1,2],[2,0]]', '[[0,6]]', '[[1,1]]', '[[0]]', 'null']) {
     const schema = { ...header.schema, details: { tree: JSON.parse(tree) } };
-    expect(() => checkHeader({ ...header, schema }, 2)).toThrow(/tree of labels/);
+    expect(() => checkHeader({ ...header, schema }, 2, definitionOf)).toThrow(/tree of labels/);
   }
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { TrainOptions } from '../../../src/index';
-import { checkStructure, obstacleTo } from '../../../src/structures/kinds';
+import { checkStructure, obstacleTo } from '../../../src/structures/structure';
 import { expectBrackets, fit, optimumOf, roundingOf, SOLVERS } from '../support';
 import { enumerate, type Objective, valueAt, weightsOf } from './objective';
 import type { Subject } from './subjects';

@@ -1,5 +1,5 @@
+import type { Progress } from '../../../base/training';
 import type { CrossValidation } from '../../../train/cross-validation/cross-validate';
-import type { Progress } from '../../../train/options/options';
 import type { Inspection } from '../../text/inspection';
 import type { Review } from '../review';
 

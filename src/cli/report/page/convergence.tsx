@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import type { Report } from '../../../model/types';
+import type { Progress, Report } from '../../../base/training';
 import type { Options } from '../../../structures/contract';
-import { headlineOf, isError } from '../../../structures/kinds';
-import type { Progress } from '../../../train/options/options';
+import { definitions } from '../../../structures/kinds';
+import { headlineOf, isError } from '../../../structures/structure';
 import { showCount, showGap, showWhole } from '../../text/figures';
 import { Chart, type Series } from './chart';
 import type { Content } from './content';
@@ -67,8 +67,8 @@ function Curves({ histories = [], review: { kind }, inspection }: Content): VNod
   const primals = histories.flat().flatMap(({ primal }) => primal || []);
   const fall =
     primals.reduce((a, b) => Math.max(a, b), 0) / primals.reduce((a, b) => Math.min(a, b), Infinity);
-  const headline = headlineOf(kind);
-  const [factor, unit] = isError(kind, headline) ? [1, ''] : [100, '%'];
+  const headline = headlineOf(definitions[kind]);
+  const [factor, unit] = isError(definitions[kind], headline) ? [1, ''] : [100, '%'];
   const byPass = { xName: 'pass', isWhole: true };
   return (
     <div class="charts">

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import { isError } from '../../../structures/kinds';
+import { definitions } from '../../../structures/kinds';
+import { isError } from '../../../structures/structure';
 import type { CrossValidation } from '../../../train/cross-validation/cross-validate';
 import { showCount, showFigure } from '../../text/figures';
 import { showSetting } from '../../text/settings-table';
@@ -11,7 +12,7 @@ const MAX_DOTS = 20;
 
 export function Settings({ search, review: { kind } }: Content): VNode {
   const { metric, results, best } = search as CrossValidation;
-  const sign = isError(kind, metric) ? -1 : 1;
+  const sign = isError(definitions[kind], metric) ? -1 : 1;
   const leaders = new Set(results.toSorted((a, b) => sign * (b.mean - a.mean)).slice(0, MAX_SETTINGS));
   const shown = results.filter((result) => leaders.has(result));
   const all = shown.flatMap(({ mean, scores }) => [mean, ...scores.slice(0, MAX_DOTS)]);

@@ -1,5 +1,5 @@
+import type { Model } from '../../../analysis/types';
 import type { Weight } from '../../../analysis/weights/weights';
-import type { Model } from '../../../model/types';
 import type { Options, Schema } from '../../../structures/contract';
 import type { Example, LabelScores } from '../../../structures/types';
 

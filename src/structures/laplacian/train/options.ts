@@ -1,10 +1,7 @@
 import { optionError } from '../../../../bindings/errors';
-import { checkExecutor, type Executor } from '../../../base/executor';
-import { checkOptions, type OptionSpecs } from '../../../base/option-specs';
-import { describe, isRecord } from '../../../base/values';
-import { type TrainOptions, trainingOptions } from '../../../train/options/options';
-import { checkHooks, type Hooks } from '../../../train/options/settings';
-import type { Options } from '../../contract';
+import type { Executor } from '../../../base/executor';
+import type { OptionSpecs } from '../../../base/option-specs';
+import { type RunOptions, runOptions } from '../../../base/training';
 import type { Example } from '../../types';
 import type { Laplacian } from '../types';
 
@@ -17,7 +14,7 @@ const SOLVERS = ['interior-point', 'dual-ascent', 'admm'] as const;
 type HeldOut = Example<Laplacian['input'], Laplacian['output']>;
 
 /** How to train `laplacian()`. The constants apply to standardised features and targets. */
-export interface LaplacianTrainOptions extends Pick<TrainOptions, 'keepBest' | 'onProgress' | 'signal'> {
+export interface LaplacianTrainOptions extends RunOptions {
   /** `'direct'`, the default, fits the error of the prediction itself. `'mmqp'` is the max-margin program. */
   readonly learner?: (typeof LEARNERS)[number];
   /**
@@ -62,12 +59,11 @@ export const laplacianOptions: OptionSpecs = {
   C1: constant('pull of mmqp toward the truth (default: 10 × C2 for each negative)'),
   C2: constant('pull of mmqp toward each negative, above C (default: 1.1 × C)'),
   tolerance: { type: 'number', min: 0, max: 1, default: 0.001, help: 'default 0.001' },
-  maxPasses: { ...trainingOptions.maxPasses, default: 1000 },
-  seed: trainingOptions.seed,
-  keepBest: trainingOptions.keepBest,
+  ...runOptions,
 };
 
-export interface Settings extends Omit<LaplacianTrainOptions, keyof Hooks | 'executor'> {
+export interface Settings
+  extends Omit<LaplacianTrainOptions, 'validation' | 'onProgress' | 'signal' | 'executor'> {
   readonly learner: (typeof LEARNERS)[number];
   readonly tolerance: number;
   readonly maxPasses: number;
@@ -84,42 +80,16 @@ export function requireGuarantee(C: number, C2: number, origin = ''): void {
   );
 }
 
-function checkCombination(settings: Settings, { validation }: Hooks): void {
-  const { learner, solver, accelerated, C, C2, keepBest } = settings;
+export function resolveLaplacianOptions(settings: Settings, hasExecutor: boolean): Settings {
+  const { learner, solver, accelerated, C, C2 } = settings;
   const foreign = ONLY_FOR_MMQP.find((name) => settings[name] !== undefined);
   if (learner === 'direct' && foreign !== undefined)
     throw optionError(`the learner direct has no option ${foreign}; that is for mmqp`);
   if (accelerated && solver !== 'dual-ascent') throw optionError('accelerated is for the solver dual-ascent');
   if (C !== undefined && C2 !== undefined) requireGuarantee(C, C2);
-  if (keepBest && validation === undefined)
-    throw optionError('keepBest needs validation examples to judge by');
-}
-
-export function resolveLaplacianOptions(options: unknown): {
-  settings: Settings;
-  hooks: Hooks;
-  executor?: Executor;
-} {
-  if (!isRecord(options)) throw optionError(`options must be an object, not ${describe(options)}`);
-  const { validation, onProgress, signal, executor, ...data }: Options = options;
-  for (const name of [...Object.keys(trainingOptions), 'adapt', 'checkpoint']) {
-    if (data[name] === undefined || Object.hasOwn(laplacianOptions, name)) continue;
-    throw optionError(
-      `laplacian() has no option ${name}; it takes ${Object.keys(laplacianOptions).join(', ')}`,
-    );
-  }
-  if (data.bias !== undefined)
-    throw optionError("'bias' is an option of the structure, as in laplacian({ bias }), not of training");
-  const hooks = checkHooks({ validation, onProgress, signal });
-  const given = checkOptions(data, laplacianOptions) as unknown as Settings;
-  checkCombination(given, hooks);
-  const defaults =
-    given.learner === 'mmqp' && ({ edgeWeights: 'learned', solver: 'interior-point' } as const);
-  const settings = { ...defaults, ...given };
-  if (executor === undefined) return { settings, hooks };
-  if (given.solver !== 'dual-ascent' && given.solver !== 'admm')
+  if (hasExecutor && solver !== 'dual-ascent' && solver !== 'admm')
     throw optionError(
       'laplacian() can spread its training only with the learner mmqp and the solver dual-ascent or admm',
     );
-  return { settings, hooks, executor: checkExecutor(executor, { kind: 'laplacian', options: {} }) };
+  return learner === 'mmqp' ? { edgeWeights: 'learned', solver: 'interior-point', ...settings } : settings;
 }

@@ -4,7 +4,7 @@ import type { Knowledge } from '../../../../bindings/exports';
 import { encodeChoices } from './constraints';
 
 /** What a codec gets for the output of an example that has none. */
-export const UNLABELLED = Symbol('unlabelled');
+export const UNLABELLED = Symbol.for('maxmargin unlabelled');
 
 export const NOTHING_LABELLED =
   'nothing in the training examples is labelled; at least one label must be known';

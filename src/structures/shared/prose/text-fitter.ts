@@ -2,9 +2,10 @@
 
 import type { Core } from '../../../../bindings/core';
 import { InputError, optionError } from '../../../../bindings/errors';
+import type { Pacer } from '../../../base/pacer';
 import { describe } from '../../../base/values';
 import { normalForm } from '../../../text/normal-form';
-import type { Paced, Schema } from '../../contract';
+import type { Schema } from '../../contract';
 import { saysMissing } from '../features/fields';
 import { isProse } from './detect';
 import { forEachCell, takeTexts, WHOLE_INPUT } from './fields';
@@ -98,7 +99,7 @@ export class TextFitter implements TextReader {
     this.#example++;
   }
 
-  async fit(closed: Schema, weights: readonly number[], pacer: Paced): Promise<Schema> {
+  async fit(closed: Schema, weights: readonly number[], pacer: Pacer): Promise<Schema> {
     const { core } = this;
     const fields = this.#chooseFields();
     const columns = new Map(fields.map((field) => [field, this.#columns.get(field) as Column]));

@@ -3,8 +3,9 @@
 import type { Core } from '../../../../bindings/core';
 import { InputError } from '../../../../bindings/errors';
 import type { OptionSpec } from '../../../base/option-specs';
+import type { Pacer } from '../../../base/pacer';
 import { describe, isRecord } from '../../../base/values';
-import type { Paced, Schema } from '../../contract';
+import type { Schema } from '../../contract';
 import { takeTexts, WHOLE_INPUT } from './fields';
 import { writeText } from './write-text';
 
@@ -21,7 +22,7 @@ export interface TextReader {
   /** Call once that rest has been added as a site. */
   add(): void;
   /** After the training data: completes the examples, and gives the schema what a model needs to do the same. */
-  fit(schema: Schema, weights: readonly number[], pacer: Paced): Promise<Schema>;
+  fit(schema: Schema, weights: readonly number[], pacer: Pacer): Promise<Schema>;
 }
 
 /** The field that an input which is a string stands for. */

@@ -14,7 +14,15 @@ import {
   type Tag,
 } from '../../../text/schemes/scheme';
 import { findDeadEnd, type StepTest, stepTest } from '../../../text/schemes/scheme-steps';
-import type { Codec, Connectivity, HeldOut, Inspector, Options, Schema, TableShape } from '../../contract';
+import type {
+  Connectivity,
+  HeldOut,
+  Inspector,
+  Options,
+  Schema,
+  TableShape,
+  TrainingCodec,
+} from '../../contract';
 import type { Contribution } from '../../types';
 import type { FeatureWriter } from '../features/writer';
 import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from '../labels/constraints';
@@ -59,7 +67,7 @@ export interface SequenceEncoder {
 }
 
 /** The codec of every structure that gives each position of a sequence a label. */
-export class SequenceCodec implements Codec {
+export class SequenceCodec implements TrainingCodec {
   readonly hasSpans = true;
   readonly #labels: LabelSet;
   readonly #detector = new SchemeDetector();

@@ -1,7 +1,7 @@
 // Settles, once all examples are read, which fields are numbers and how those are scaled.
 
 import type { Core } from '../../../../bindings/core';
-import type { Codec, Schema } from '../../../structures/contract';
+import type { Schema, TrainingCodec } from '../../../structures/contract';
 import { denseWidth } from '../../../structures/shared/features/dense';
 import { savedFields } from '../../../structures/shared/features/fields';
 import type { Column, Scales } from '../../../structures/shared/features/scales';
@@ -113,7 +113,7 @@ class TableFit {
  */
 export function fitScales(
   core: Core,
-  { features = [] }: Codec,
+  { features = [] }: TrainingCodec,
   settings: Settings,
   known: Schema | null,
 ): (evenness: number) => Pick<Schema, 'scales'> {

@@ -1,41 +1,8 @@
-import type { Posterior } from '../analysis/posterior/posterior';
-import type { Weight, WeightOptions } from '../analysis/weights/weights';
 import type { Executor } from '../base/executor';
+import type { Report } from '../base/training';
 import type { AnyTask, Explanation, OrIndex, Task } from '../structures/types';
-
-/** How training ended. The optimum lies between `dual` and `primal`. */
-export interface Report {
-  /** Why it ended: the `tolerance` was met, the passes ran out, or `onProgress` answered `'stop'`. */
-  readonly stop: 'converged' | 'max-passes' | 'stopped';
-  /** How many passes over the examples led to this model. */
-  readonly passes: number;
-  /** The objective at this model's weights. */
-  readonly primal: number | null;
-  /** A lower bound on the objective, or `null` if the solver has none. */
-  readonly dual: number | null;
-  /** `(primal − dual) / primal`. */
-  readonly gap: number | null;
-  /**
-   * What the gap proves: the distance from the optimum of the stated problem (`'exact'`), of its LP relaxation
-   * (`'relaxed'`) or of the last convex problem of an alternation (`'inner'`), or nothing (`'none'`).
-   */
-  readonly certificate: 'exact' | 'relaxed' | 'inner' | 'none';
-  /**
-   * Only with unknown labels, hidden states or `laplacian()`: the objective is not convex, so another seed may do better.
-   * The gap certifies the last inner problem, in which the guesses at what is unknown stand still.
-   */
-  readonly convex?: false;
-  /** With unknown labels or hidden states, how many inner problems followed the start-up. */
-  readonly rounds?: number;
-  /** Where inference is an LP relaxation: the share of examples whose solution was integral at these weights. */
-  readonly integral?: number;
-  /** Where a true output can be infeasible: how many were trained on as the nearest feasible one. */
-  readonly replaced?: number;
-  /** With `skipLongerThan`: how many examples training passed over. */
-  readonly skipped?: number;
-  /** The model errs on its own training data at least as often as the commonest label does. */
-  readonly uninformative?: true;
-}
+import type { Posterior } from './posterior/posterior';
+import type { Weight, WeightOptions } from './weights/weights';
 
 /** What a weight can be for: a label, or one of the task's further `states`. */
 type WeightLabel<T extends AnyTask> =

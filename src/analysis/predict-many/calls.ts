@@ -1,7 +1,7 @@
 // Calls to a model, one after another: the same work on the caller's thread and on a worker.
 
-import { locate } from '../../bindings/errors';
-import { Pacer } from '../base/pacer';
+import { locate } from '../../../bindings/errors';
+import { Pacer } from '../../base/pacer';
 
 /** A method of the model. A call is the list of its arguments. */
 export type Method = 'predict' | 'nBest' | 'marginals';

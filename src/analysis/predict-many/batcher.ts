@@ -2,10 +2,10 @@
 //
 // Beside threads the caller takes the place of one, for its model is loaded and its inputs need no copying.
 
-import { checkExecutor, type Executor, type Run, type Task, withRun } from '../base/executor';
-import { unlessAborted } from '../base/pacer';
+import { checkExecutor, type Executor, type Run, type Task, withRun } from '../../base/executor';
+import { unlessAborted } from '../../base/pacer';
+import type { ModelFile } from '../../model/file/container';
 import { type Askable, answerEach, askerOf, type Call, type Method } from './calls';
-import type { ModelFile } from './file/container';
 
 const BATCHES_PER_WORKER = 3;
 /** A batch has this share of the calls that each worker has had, so that none is left with much at the end. */

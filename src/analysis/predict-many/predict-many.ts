@@ -1,10 +1,10 @@
-import { optionError } from '../../bindings/errors';
-import { checkIterable } from '../base/examples';
-import { describe, isRecord } from '../base/values';
+import { optionError } from '../../../bindings/errors';
+import { checkIterable } from '../../base/examples';
+import { describe, isRecord } from '../../base/values';
+import type { ModelFile } from '../../model/file/container';
+import type { PredictManyOptions } from '../types';
 import { answerOn } from './batcher';
 import { type Askable, answerEach } from './calls';
-import type { ModelFile } from './file/container';
-import type { PredictManyOptions } from './types';
 
 function checkOptions(options: unknown): PredictManyOptions {
   // As a callback of `map`, it gets an index here.

@@ -1,0 +1,36 @@
+import { ModelError } from '../../bindings/errors';
+import { holdsCode } from '../base/option-specs';
+import { describe, isRecord } from '../base/values';
+import { type ModelFile, readModelFile } from '../model/file/container';
+import { type Bytes, requireKind } from '../model/predictor';
+import type { Tasks } from '../structures/kinds';
+import { definitionOf } from '../structures/kinds';
+import { checkStructure } from '../structures/structure';
+import type { AnyTask, Structure } from '../structures/types';
+import { TrainedModel } from './model';
+import type { Model } from './types';
+
+/** Opens what `model.save()` gave. A kind, or a structure, is checked against the file and gives the type. */
+export function load<Kind extends keyof Tasks>(bytes: Bytes, kind: Kind): Model<Tasks[Kind]>;
+/** With a structure, whose declared labels narrow the type. A model of `custom()` opens only in this way. */
+export function load<T extends AnyTask>(bytes: Bytes, structure: Structure<T>): Model<T>;
+/** Opens a model of any kind, which `model.kind` tells. */
+export function load(bytes: Bytes): Model;
+export function load(bytes: Bytes, expected?: string | Structure): Model {
+  return requireKind(new TrainedModel(withCode(readModelFile(bytes, definitionOf), expected)), expected);
+}
+
+/** A file holds no code, so a structure that is made of code must be `given` again, under the same name. */
+function withCode(file: ModelFile, given: unknown): ModelFile {
+  const { kind, options, definition } = file.header.structure;
+  if (!holdsCode(definition.options)) return file;
+  const what = `this is a model of the ${kind} structure ${describe(options.name)}`;
+  if (!isRecord(given) || given.kind !== kind)
+    throw new ModelError(
+      `${what}, whose code no file holds; open it in a program, with load(bytes, structure)`,
+    );
+  const structure = checkStructure(given);
+  if (structure.options.name !== options.name)
+    throw new ModelError(`${what}, not ${describe(structure.options.name)}`);
+  return { ...file, header: { ...file.header, structure } };
+}
