@@ -100,3 +100,15 @@ export function locate(error: unknown, place: Place): unknown {
   if (!(error instanceof InputError) || error.code === 'option' || isUsers(error)) return error;
   return new InputError(error.reason, { ...place, ...error.place });
 }
+
+/** Turns a trap into a typed error; any other error passes unchanged. */
+export function withoutTrap(error: unknown): unknown {
+  if (!(error instanceof WebAssembly.RuntimeError) || isUsers(error)) return error;
+  // The only `unreachable` in the core is the allocator's, for when the host refuses to grow the memory.
+  if (/unreachable/i.test(error.message)) {
+    return new LimitError(
+      'the runtime ran out of memory; drop rare attributes with minCount, or use less data',
+    );
+  }
+  return new MaxMarginError('internal', `a bug in maxmargin: ${error.message}`, { cause: error });
+}

@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
 
-const MODULES = { full: 'build/core.wasm' };
+const MODULES = { full: 'build/core.wasm', predict: 'build/predict.wasm' };
 
 mkdirSync('build', { recursive: true });
 for (const [entry, outFile] of Object.entries(MODULES)) {

@@ -38,7 +38,7 @@ install('.');
 runIfStale({
   title: 'Compiling the core',
   inputs: ['assembly', 'asconfig.json', 'asconfig.inline.js', 'scripts', 'package-lock.json'],
-  outputs: ['build/core.wasm', 'build/full-exports.ts'],
+  outputs: ['build/core.wasm', 'build/predict.wasm'],
   command: 'npm run --silent build:core',
 });
 runIfStale({

@@ -1,10 +1,13 @@
+import { JointParts } from '../features/store/joint-parts';
 import { Parts } from '../features/store/parts';
 import { Store } from '../features/store/store';
 import { Archive } from '../numeric/archive';
 import { Packet } from '../numeric/packet';
-import { Doubles, Ints } from '../numeric/vector';
+import { Ints } from '../numeric/vector';
+import { Decoder } from '../predict/decoder';
+import { predictor } from '../predict/predictor';
+import { CostLayers } from './cost-layers';
 import { Polytope } from './polytope';
-import { CostLayers } from './shared/cost-layers';
 
 /** What outputs there are, if each example is one site. */
 export enum LoneSite {
@@ -17,9 +20,8 @@ export enum LoneSite {
 }
 
 /**
- * The seam to an output space. A structure sees only `scores`, a dense vector over one example's parts, which
- * it leaves as it is unless a method says otherwise. z* is the example's true output, and z has the loss ℓᵀ(z − z*).
- * The methods with an empty default are optional: the host refuses, by name, whatever would need a missing one.
+ * The train half of a structure, and all that a solver knows of it. `scores` and the optional methods are as in `Decoder`.
+ * z* is the example's true output, and z has the loss ℓᵀ(z − z*).
  */
 export abstract class Structure {
   /** The relative duality gap at the last certificate. Iterative inference need only be well within it. */
@@ -27,7 +29,11 @@ export abstract class Structure {
   loneSite: LoneSite = LoneSite.None;
   readonly layers: CostLayers = new CostLayers();
 
-  constructor(protected readonly store: Store) {}
+  protected readonly store: Store;
+
+  constructor(readonly decoder: Decoder) {
+    this.store = decoder.store;
+  }
 
   /** Reads the true output of every example in the store. */
   abstract readTargets(packet: Packet): void;
@@ -41,8 +47,6 @@ export abstract class Structure {
   abstract violate(example: i32, scores: usize, lossScale: f32, difference: Parts, longestPiece: i32): f64;
   /** scores += scale·ℓ */
   abstract addLoss(example: i32, scores: usize, scale: f32): void;
-  /** Encodes the best output for the host and returns its score, which is not finite if there is none. */
-  abstract decode(example: i32, scores: usize, output: Ints): f64;
 
   /** The loss of giving every node the commonest label, or NaN if there is no such output. */
   commonestLoss(_example: i32): f64 {
@@ -54,32 +58,22 @@ export abstract class Structure {
     return this.store.nodeCount(example) + 1;
   }
 
-  /** Writes the expectation of z under p(z) ∝ exp(score), a dense vector over the parts, and returns log Z. */
-  marginals(_example: i32, _scores: usize, _marginals: usize): f64 {
-    return NaN;
+  /** The decoder's, over the outputs that the log loss sums. */
+  marginals(example: i32, scores: usize, marginals: usize): f64 {
+    return this.decoder.marginals(example, scores, marginals);
   }
 
-  /** log Z alone, which may be quicker. `scratch` is as long as `scores`. */
   logZ(example: i32, scores: usize, scratch: usize): f64 {
-    return this.marginals(example, scores, scratch);
+    return this.decoder.logZ(example, scores, scratch);
+  }
+
+  /** For a structure whose examples gain parts as training goes. Call it once they are all stored. */
+  newJointParts(): JointParts | null {
+    return null;
   }
 
   /** Gives this score to the parts that an output can gain without losing another, such as the labels of a set. */
   scoreOptionalParts(_example: i32, _scores: usize, _score: f32): void {}
-
-  /** Encodes up to `n` best outputs, all at one length, and lists their scores. Returns as `decode` does. */
-  nBest(_example: i32, _scores: usize, _n: i32, _outputs: Ints, _outputScores: Doubles): f64 {
-    return NaN;
-  }
-
-  /** Reads constraints on this one example, and writes −∞ over the scores of the parts that they forbid. */
-  constrain(_example: i32, _scores: usize, _packet: Packet): void {}
-
-  /** Reads what no prediction may ever contain. */
-  readRules(_packet: Packet): void {}
-
-  /** Writes −∞ over the scores of the parts that the rules forbid. */
-  applyRules(_example: i32, _scores: usize): void {}
 
   /** As `addLoss`, for a loss that is 0 at z* alone. */
   addDistance(example: i32, scores: usize, scale: f32): void {
@@ -97,4 +91,13 @@ export abstract class Structure {
 
   /** Moves `z`, an f32 in [0, 1] for each variable of the example's polytope, to a nearby point inside it. */
   repair(_example: i32, _z: usize): void {}
+}
+
+/** The structure of this instance. */
+export let structure!: Structure;
+
+/** Each kind has a function in its exports.ts that reads its options and calls this. */
+export function useStructure(chosen: Structure): void {
+  structure = chosen;
+  predictor.decoder = chosen.decoder;
 }

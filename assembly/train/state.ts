@@ -1,6 +1,6 @@
 // All that a run carries from one pass to the next, as a list of items, so that it can travel a block at a time.
 
-import { transferLayout } from '../features/store/layout';
+import { Store } from '../features/store/store';
 import { Archive } from '../numeric/archive';
 import { Training } from './training';
 
@@ -33,4 +33,19 @@ export function transferItem(training: Training, item: i32, archive: Archive): b
   const examples = solver.problem.examples;
   if (index < examples.length) solver.problem.structure.transfer(examples[index], archive);
   return index < examples.length;
+}
+
+/** Which slot each weight has. The reader has the same tables, and no more slots yet than the writer. */
+function transferLayout(store: Store, archive: Archive): void {
+  const weights = store.weights;
+  weights.allocate(archive.int(weights.size) - weights.size);
+  archive.vector<i32>(weights.states);
+  archive.vector<i32>(weights.spareLists);
+  for (let i = 0; i < store.tables.length; i++) {
+    const table = store.tables[i];
+    archive.vector<i32>(table.handles);
+    table.hasLists = archive.flag(table.hasLists);
+    table.hasSortedLists = archive.flag(table.hasSortedLists);
+    table.isFixed = archive.flag(table.isFixed);
+  }
 }

@@ -1,7 +1,7 @@
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
 import { Store } from '../store/store';
-import { Accumulator } from '../weights/accumulate';
+import { TableScorer } from '../table-scorer';
 import { Table } from '../weights/table';
 import { Weights } from '../weights/weights';
 import { Kernel } from './kernels';
@@ -15,21 +15,21 @@ export function newCoefficientTable(count: i32, labels: i32): Table {
   return table;
 }
 
-/** The kernel part of a saved model. */
-export class SupportVectors {
+/** The scorer of a saved model that has a kernel. */
+export class SupportVectors extends TableScorer {
   readonly points: Table;
   readonly coefficients: Table;
   private readonly point: Point;
   private readonly rows: Ints = new Ints();
   private readonly similarities: Floats = new Floats();
   private readonly sum: Floats = new Floats();
-  private readonly accumulator: Accumulator = new Accumulator();
 
   constructor(
-    private readonly store: Store,
+    store: Store,
     private readonly kernel: Kernel,
     count: i32,
   ) {
+    super(store);
     this.points = newPointTable(store.tables[0], count);
     this.coefficients = newCoefficientTable(count, store.tables[0].columns);
     this.point = new Point(store, kernel.isHistogram);
@@ -43,9 +43,9 @@ export class SupportVectors {
     for (let i = 0; i < this.points.columns; i++) this.rows.push(1 + i);
   }
 
-  /** Adds the kernel's share to the scores of an example's nodes. */
-  addScores(example: i32, scores: usize): void {
-    const store = this.store;
+  /** The kernel adds to the scores of nodes. */
+  score(store: Store, example: i32, scores: usize): void {
+    super.score(store, example, scores);
     const table = this.coefficients;
     const similarities = this.similarities.resize(this.points.width);
     const sum = this.sum.resize(table.width);

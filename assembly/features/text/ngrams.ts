@@ -7,7 +7,7 @@
 
 import { Packet } from '../../numeric/packet';
 import { Ints, Vector } from '../../numeric/vector';
-import { StringTable } from '../store/strings';
+import { StringTable } from '../strings/strings';
 
 const SHORTEST = 2;
 const LONGEST = 4;

@@ -1,8 +1,8 @@
 import { Packet } from '../../numeric/packet';
+import { touchEach } from '../../numeric/prefetch';
 import { Ints, Vector } from '../../numeric/vector';
-import { StringBatch } from '../store/string-batch';
-import { StringTable } from '../store/strings';
-import { touchEach } from '../weights/prefetch';
+import { StringBatch } from '../strings/string-batch';
+import { StringTable } from '../strings/strings';
 import { ExpansionCache } from './expansion-cache';
 import { Tokens } from './tokens';
 

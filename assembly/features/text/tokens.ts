@@ -1,8 +1,8 @@
 import { floatCount } from '../../numeric/memory';
 import { Packet } from '../../numeric/packet';
 import { Ints } from '../../numeric/vector';
-import { StringBatch } from '../store/string-batch';
-import { StringTable } from '../store/strings';
+import { StringBatch } from '../strings/string-batch';
+import { StringTable } from '../strings/strings';
 
 /** Macros look at most this far. The first values are `_B-8` to `_B-1`, then `_B+1` to `_B+8`. */
 const REACH = 8;

@@ -1,6 +1,6 @@
+import { keepLoads } from '../../numeric/prefetch';
 import { Quad, Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
-import { keepLoads } from './prefetch';
 import { List, Table } from './table';
 
 /** Longer rows come from memory faster a few at a time, from end to end. */

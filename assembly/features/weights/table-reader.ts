@@ -4,7 +4,6 @@ import { malformed } from '../../host';
 import { Row } from '../../numeric/simd';
 import { Floats, Ints, Vector } from '../../numeric/vector';
 import { List, Table } from './table';
-import { MAX_SHARED_UNITS } from './table-writer';
 
 /** The units of a name that one SIMD load covers. */
 const SHORT_ENDING = 16;
@@ -157,3 +156,6 @@ export class TableReader {
     if (!holds) malformed(<i32>(this.cursor - this.start));
   }
 }
+
+/** A name borrows no more than this from the one before, so a small file cannot unfold into a huge one. */
+export const MAX_SHARED_UNITS = 127;

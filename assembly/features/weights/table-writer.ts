@@ -2,9 +2,10 @@
 
 import { Row } from '../../numeric/simd';
 import { Floats, Ints, Vector } from '../../numeric/vector';
-import { StringTable } from '../store/strings';
+import { StringTable } from '../strings/strings';
 import { Prefetcher } from './prefetch';
 import { List, Table } from './table';
+import { MAX_SHARED_UNITS } from './table-reader';
 
 const ROWS_AT_ONCE = 128;
 
@@ -210,6 +211,3 @@ export class TableWriter {
     this.keys[b] = key;
   }
 }
-
-/** A name borrows no more than this from the one before, so a small file cannot unfold into a huge one. */
-export const MAX_SHARED_UNITS = 127;

@@ -2,7 +2,7 @@ import { Heap } from '../../numeric/heap';
 import { floatCount } from '../../numeric/memory';
 import { Quad } from '../../numeric/simd';
 import { Ints } from '../../numeric/vector';
-import { StringTable } from '../store/strings';
+import { StringTable } from '../strings/strings';
 import { NARROW, Weights } from './weights';
 
 /** The row of the attribute that is always 1: a bias, or a table that sites share. */

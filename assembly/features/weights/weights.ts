@@ -15,6 +15,8 @@ const MOST_SLOTS_AHEAD = 480 << 20;
  */
 export class Weights {
   readonly values: Floats = new Floats();
+  /** The weights that give scores and are saved: `values`, unless a solver shows an average. */
+  shown: Floats = this.values;
   /** For a slot of a list row, the state that it holds, or −1 while it is free. */
   readonly states: Ints = new Ints();
   /** The most slots that may come to be needed, if that is known. */

@@ -1,6 +1,5 @@
 import { Doubles, Ints } from '../../numeric/vector';
-import { Decisions, OPEN } from './decisions';
-import { Factor } from './factor';
+import { Decisions, Factor, OPEN } from './factor';
 
 const MAX_STEPS = 100;
 

@@ -3,8 +3,7 @@
 import { Doubles, Ints } from '../../numeric/vector';
 import { BranchAndBound } from './branch-and-bound';
 import { CountFactor } from './count-factor';
-import { Decisions, OPEN } from './decisions';
-import { Factor } from './factor';
+import { Decisions, Factor, OPEN } from './factor';
 import { FactorRounding } from './factor-rounding';
 import { ROUNDING_ERROR, SETTLED } from './relaxation';
 import { TypicalSize } from './typical-size';

@@ -1,5 +1,5 @@
 import { Doubles, Ints } from '../../numeric/vector';
-import { Decisions } from './decisions';
+import { Decisions } from './factor';
 
 /** Variables are labelled in rounds: those with a marginal above the first of these, the second, and the rest. */
 const SURE: f64 = 0.99;

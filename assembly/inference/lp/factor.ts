@@ -1,5 +1,141 @@
-import { Ints } from '../../numeric/vector';
-import { Decisions } from './decisions';
+import { Doubles, Ints } from '../../numeric/vector';
+import { Incidence } from '../shared/incidence';
+
+/** An indicator that is neither 0 nor 1 yet. */
+export const OPEN = -1;
+
+/**
+ * The shape of a factor graph, and a partial labelling of it that can be propagated and undone. A variable with two
+ * states has one indicator, for state 1. Any other has one for each state.
+ */
+export class Decisions {
+  /** By variable: its number of states, and its first indicator. */
+  readonly stateCounts: Ints = new Ints();
+  readonly firstIndicators: Ints = new Ints();
+  /** By variable: its state in the labelling that rounding is making. */
+  readonly states: Ints = new Ints();
+  /** By indicator: its variable; 0, 1 or OPEN; and its links. */
+  readonly variables: Ints = new Ints();
+  readonly values: Ints = new Ints();
+  readonly links: Incidence = new Incidence();
+  /** By link: its indicator, and the number of its factor. */
+  readonly indicators: Ints = new Ints();
+  readonly owners: Ints = new Ints();
+  readonly factors: Factor[] = [];
+  /** The indicators decided, in order. */
+  readonly trail: Ints = new Ints();
+
+  private readonly queue: Ints = new Ints();
+  private readonly isQueued: Ints = new Ints();
+  private hasConflict: bool = false;
+
+  clear(): void {
+    this.stateCounts.length = this.firstIndicators.length = this.variables.length = this.values.length = 0;
+    this.indicators.length = this.owners.length = this.trail.length = this.queue.length = 0;
+    this.factors.length = 0;
+    this.hasConflict = false;
+  }
+
+  /** Call it once the shape is complete. The next `propagate` asks every factor. */
+  close(): void {
+    this.links.index(this.indicators.data, this.indicators.length, this.values.length);
+    this.isQueued.zeros(this.factors.length);
+    for (let factor = 0; factor < this.factors.length; factor++) this.enqueue(factor);
+  }
+
+  /** The value of the indicator of a factor's link. */
+  @inline
+  at(factor: Factor, link: i32): i32 {
+    return this.values[this.indicators[factor.start + link]];
+  }
+
+  /** Decides the indicator of a factor's link. */
+  @inline
+  force(factor: Factor, link: i32, value: i32): void {
+    this.decide(this.indicators[factor.start + link], value);
+  }
+
+  @inline
+  indicatorCount(variable: i32): i32 {
+    return this.stateCounts[variable] == 2 ? 1 : this.stateCounts[variable];
+  }
+
+  /** The marginal of a state, from those of the indicators. */
+  marginal(means: Doubles, variable: i32, state: i32): f64 {
+    const first = this.firstIndicators[variable];
+    if (this.stateCounts[variable] != 2) return means[first + state];
+    return state == 1 ? means[first] : 1 - means[first];
+  }
+
+  likeliest(means: Doubles, variable: i32): i32 {
+    let best = 0;
+    for (let state = 1; state < this.stateCounts[variable]; state++)
+      if (this.marginal(means, variable, state) > this.marginal(means, variable, best)) best = state;
+    return best;
+  }
+
+  allows(variable: i32, state: i32): bool {
+    const first = this.firstIndicators[variable];
+    return this.stateCounts[variable] == 2
+      ? this.values[first] != 1 - state
+      : this.values[first + state] != 0;
+  }
+
+  /** Decides that a variable has a state, or that it has not. */
+  decideState(variable: i32, state: i32, isTaken: bool): void {
+    const first = this.firstIndicators[variable];
+    const states = this.stateCounts[variable];
+    if (states == 2) this.decide(first, isTaken ? state : 1 - state);
+    else if (!isTaken) this.decide(first + state, 0);
+    else for (let other = 0; other < states; other++) this.decide(first + other, i32(other == state));
+  }
+
+  decide(indicator: i32, value: i32): void {
+    if (this.values[indicator] != OPEN) {
+      if (this.values[indicator] != value) this.hasConflict = true;
+      return;
+    }
+    this.trail.push(indicator);
+    this.overwrite(indicator, value);
+    const links = this.links;
+    for (let i = links.starts[indicator]; i < links.starts[indicator + 1]; i++)
+      this.enqueue(this.owners[links.places[i]]);
+  }
+
+  /** Changes a value, with neither a trail nor consequences. */
+  overwrite(indicator: i32, value: i32): void {
+    const links = this.links;
+    for (let i = links.starts[indicator]; i < links.starts[indicator + 1]; i++) {
+      const factor = this.factors[this.owners[links.places[i]]];
+      factor.note(links.places[i] - factor.start, this.values[indicator], value);
+    }
+    this.values[indicator] = value;
+  }
+
+  /** Draws the consequences of the decisions since the last call. Returns false if they conflict. */
+  propagate(): bool {
+    const queue = this.queue;
+    for (let next = 0; next < queue.length; next++) {
+      this.isQueued[queue[next]] = 0;
+      if (!this.hasConflict && !this.factors[queue[next]].propagate(this)) this.hasConflict = true;
+    }
+    queue.length = 0;
+    return !this.hasConflict;
+  }
+
+  /** Goes back to when the trail had this length, and no conflict. */
+  undo(length: i32): void {
+    const trail = this.trail;
+    for (; trail.length > length; trail.length--) this.overwrite(trail[trail.length - 1], OPEN);
+    this.hasConflict = false;
+  }
+
+  private enqueue(factor: i32): void {
+    if (this.isQueued[factor]) return;
+    this.isQueued[factor] = 1;
+    this.queue.push(factor);
+  }
+}
 
 /**
  * A factor of a `FactorLp`. It has a link to each of some indicators, and its links are numbered from 0 in the order in

@@ -1,6 +1,6 @@
 import { Doubles, Ints } from '../../numeric/vector';
 import { ArgmaxFactor } from './argmax-factor';
-import { Decisions } from './decisions';
+import { Decisions } from './factor';
 
 /** By position and state, end to end. */
 const addends = new Doubles();

@@ -5,12 +5,13 @@ import { softmax } from '../shared/rows';
 import { LinkTables } from './link-tables';
 import { Links } from './links';
 import { Network } from './network';
+import { NetworkInference } from './network-inference';
 
 /**
  * Max-product and sum-product on a network without cycles. Edges that join the same two nodes count as one.
  * A plan lists the nodes, parents first, each as its arc to its parent or as ~node for a root; then `Links.repeats`.
  */
-export class Forest {
+export class Forest extends NetworkInference {
   private readonly links: Links = new Links();
   private readonly tables: LinkTables = new LinkTables();
   private readonly isReached: Ints = new Ints();
@@ -49,7 +50,6 @@ export class Forest {
     return isForest;
   }
 
-  /** Makes `labelling` the best one and returns its score, or −∞ if every labelling is forbidden. */
   maximise(network: Network, plan: usize, labelling: Ints): f64 {
     labelling.zeros(network.nodeCount);
     const best = this.collect(network, plan, true);
@@ -70,7 +70,6 @@ export class Forest {
     return network.score(labelling.data);
   }
 
-  /** log Z alone, or −∞ if every labelling is forbidden. */
   logZ(network: Network, plan: usize): f64 {
     return this.collect(network, plan, false);
   }

@@ -1,5 +1,5 @@
-import { keepLoads } from '../../features/weights/prefetch';
 import { Table } from '../../features/weights/table';
+import { keepLoads } from '../../numeric/prefetch';
 import { Quad, Row } from '../../numeric/simd';
 import { Ints, Vector } from '../../numeric/vector';
 

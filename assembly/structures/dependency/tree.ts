@@ -1,54 +1,30 @@
 import { Parts } from '../../features/store/parts';
-import { Store } from '../../features/store/store';
-import { newTreeSearch, newTreeSum } from '../../inference/trees/algorithms';
-import { Arcs, TreeSearch, TreeSum } from '../../inference/trees/arcs';
-import { TreeRanking } from '../../inference/trees/n-best';
 import { Packet } from '../../numeric/packet';
 import { Row } from '../../numeric/simd';
-import { Doubles, Floats, Ints } from '../../numeric/vector';
+import { Ints } from '../../numeric/vector';
 import { Structure } from '../structure';
-import { ARC_TABLE, ArcFeatures, RELATION_TABLE } from './arc-features';
+import { ArcFeatures, RELATION_TABLE } from './arc-features';
+import { TreeDecoder } from './decoder';
 import { KnownHeads } from './known-heads';
-import { ARC_STATES, DEPENDENT_SITES, LabelledArcs, WORD_SITES } from './labelled-arcs';
+import { DEPENDENT_SITES, LabelledArcs } from './labelled-arcs';
 
 /** The loss of a wrong relation. That of a wrong head is 1. */
 export const RELATION_LOSS: f32 = 0.5;
 
-/** A head and a relation for each word. An output is encoded as its heads and then its relations. */
+/** The train half of `TreeDecoder`. */
 export class DependencyTree extends Structure {
   /** How many true trees were not feasible. */
   replaced: i32 = 0;
-  /** The output last found. */
-  readonly guess: Ints = new Ints();
   protected readonly labelled: LabelledArcs;
-  protected readonly arcs: Arcs = new Arcs();
-  protected readonly search: TreeSearch;
-  private readonly sum: TreeSum;
-  private readonly ranking: TreeRanking;
-  private readonly probabilities: Arcs = new Arcs();
   private readonly truth: Ints = new Ints();
   private readonly knownHeads: KnownHeads = new KnownHeads();
-  /** By node of the store: whether its known heads are passed over, since no feasible tree keeps them with the rest. */
-  private readonly isWaived: Ints = new Ints();
-  private readonly mask: Floats = new Floats();
-  /** The only relations of the root's arc, which no other may have. Empty without that rule. */
-  private readonly rootRelations: Ints = new Ints();
 
   constructor(
-    store: Store,
+    readonly parser: TreeDecoder,
     private readonly features: ArcFeatures,
-    relations: i32,
-    isProjective: bool,
   ) {
-    super(store);
-    const labelled = new LabelledArcs(relations);
-    const search = newTreeSearch(isProjective);
-    this.labelled = labelled;
-    this.search = search;
-    this.sum = newTreeSum(isProjective);
-    this.ranking = new TreeRanking(search, isProjective, labelled);
-    store.table(RELATION_TABLE).setShape(1, relations);
-    store.table(ARC_TABLE).setShape(1, ARC_STATES);
+    super(parser);
+    this.labelled = parser.labelled;
   }
 
   /**
@@ -103,7 +79,7 @@ export class DependencyTree extends Structure {
     const labelled = this.labelled;
     const length = this.store.nodeCount(example);
     const truth = this.truthOf(example);
-    const mask = this.mask.resize(labelled.stride);
+    const mask = this.parser.mask.resize(labelled.stride);
     labelled.length = length;
     for (let word = 1; word <= length; word++) {
       const trueHead = load<i32>(truth + 4 * (word - 1));
@@ -112,7 +88,7 @@ export class DependencyTree extends Structure {
       }
       Row.fill(mask, RELATION_LOSS * scale, labelled.stride);
       Row.set(mask, load<i32>(truth + 4 * (length + word - 1)), 0);
-      for (let side = 0; side < DEPENDENT_SITES; side++) this.addMask(scores, word, side);
+      for (let side = 0; side < DEPENDENT_SITES; side++) this.parser.addMask(scores, word, side);
     }
   }
 
@@ -122,9 +98,9 @@ export class DependencyTree extends Structure {
   }
 
   violate(example: i32, scores: usize, lossScale: f32, difference: Parts, _longestPiece: i32): f64 {
-    this.open(example, scores, lossScale, false);
+    this.open(example, scores, lossScale);
     difference.clear();
-    if (!isFinite(this.findGuess())) return NaN;
+    if (!isFinite(this.parser.findGuess())) return NaN;
     let loss: f64 = 0;
     for (let word = 1; word <= this.store.nodeCount(example); word++)
       loss += this.listMistake(example, word, difference);
@@ -132,107 +108,29 @@ export class DependencyTree extends Structure {
     return max(0, lossScale * difference.loss - difference.dot(this.store, scores));
   }
 
-  decode(example: i32, scores: usize, output: Ints): f64 {
-    this.open(example, scores, 0, false);
-    const score = this.findGuess();
-    output.copyOf(this.guess.data, this.guess.length);
-    return score;
-  }
-
-  marginals(example: i32, scores: usize, marginals: usize): f64 {
-    this.open(example, scores, 0, true);
-    const logZ = this.sum.run(this.arcs, this.probabilities);
-    Row.fill(marginals, 0, this.store.partCount(example));
-    this.labelled.spread(this.probabilities, marginals);
-    return logZ;
-  }
-
-  logZ(example: i32, scores: usize, _scratch: usize): f64 {
-    this.open(example, scores, 0, true);
-    return this.sum.run(this.arcs, null);
-  }
-
-  nBest(example: i32, scores: usize, n: i32, outputs: Ints, outputScores: Doubles): f64 {
-    this.open(example, scores, 0, false);
-    return this.ranking.run(this.arcs, n, outputs, outputScores);
-  }
-
-  /** Reads a counted list of (word from 0, counted list of its only heads), and then the like for relations. */
-  constrain(example: i32, scores: usize, packet: Packet): void {
-    const length = this.store.nodeCount(example);
-    this.labelled.length = length;
-    for (let left = packet.int(); left > 0; left--) {
-      const word = packet.int() + 1;
-      const count = packet.int();
-      this.setMask(length + 1, packet.take(count), count, true);
-      if (this.store.isLearning && this.isWaived[this.store.firstNode(example) + word - 1]) continue;
-      for (let head = 0; head <= length; head++) {
-        if (head != word) Row.bump(this.labelled.quad(scores, word, head), 0, this.mask[head]);
-      }
-    }
-    for (let left = packet.int(); left > 0; left--) {
-      const word = packet.int() + 1;
-      const count = packet.int();
-      this.setMask(this.labelled.stride, packet.take(count), count, true);
-      for (let side = 0; side < DEPENDENT_SITES; side++) this.addMask(scores, word, side);
-    }
-  }
-
-  /** Reads a counted list of the relations that belong to the root's arc. */
-  readRules(packet: Packet): void {
-    const count = packet.int();
-    this.rootRelations.copyOf(packet.take(count), count);
-  }
-
-  applyRules(example: i32, scores: usize): void {
-    const relations = this.rootRelations;
-    for (let side = 0; relations.length > 0 && side < DEPENDENT_SITES; side++) {
-      this.setMask(this.labelled.stride, relations.data, relations.length, side == DEPENDENT_SITES - 1);
-      for (let word = 1; word <= this.store.nodeCount(example); word++) this.addMask(scores, word, side);
-    }
-  }
-
   @inline
   protected truthOf(example: i32): usize {
     return this.truth.at(2 * this.store.firstNode(example));
   }
 
-  /** Fills `arcs` from the scores and the loss. */
-  protected open(example: i32, scores: usize, lossScale: f32, sums: bool): void {
+  /** Fills the decoder's arcs from the scores and the loss. */
+  protected open(example: i32, scores: usize, lossScale: f32): void {
     this.labelled.open(this.store.nodeCount(example), scores, this.store.partCount(example));
     if (lossScale != 0) this.addLoss(example, this.labelled.scores, lossScale);
-    this.labelled.collapse(this.arcs, sums);
+    this.labelled.collapse(this.parser.arcs, false);
   }
-
-  /** Makes `guess` the best tree for `arcs`, and returns its score. */
-  private findGuess(): f64 {
-    const score = this.search.run(this.arcs);
-    this.guess.length = 0;
-    if (isFinite(score)) this.setGuess(this.search.heads);
-    return score;
-  }
-
-  /** Makes `guess` these heads with their best relations. */
-  protected setGuess(heads: Ints): void {
-    this.guess.copyOf(heads.data, heads.length);
-    for (let word = 1; word <= heads.length; word++)
-      this.guess.push(this.labelled.best(word, heads[word - 1]));
-  }
-
-  /** Forbids in `arcs` what the structure does not offer for an example. */
-  protected limitArcs(_example: i32): void {}
 
   /** Lists a word's parts of z* − z for `guess`, and returns its loss. */
   private listMistake(example: i32, word: i32, difference: Parts): f64 {
     const length = this.store.nodeCount(example);
     const truth = this.truthOf(example);
-    const head = this.guess[word - 1];
-    const relation = this.guess[length + word - 1];
+    const head = this.parser.guess[word - 1];
+    const relation = this.parser.guess[length + word - 1];
     const trueRelation = load<i32>(truth + 4 * (length + word - 1));
     const loss: f64 = relation == trueRelation ? 0 : RELATION_LOSS;
     if (head != load<i32>(truth + 4 * (word - 1))) {
       this.listWord(example, truth, word, 1, difference);
-      this.listWord(example, this.guess.data, word, -1, difference);
+      this.listWord(example, this.parser.guess.data, word, -1, difference);
       return loss + 1;
     }
     if (loss == 0) return 0;
@@ -248,7 +146,7 @@ export class DependencyTree extends Structure {
   private makeFeasible(example: i32, parts: Parts): bool {
     const length = this.store.nodeCount(example);
     const truth = this.truthOf(example);
-    const arcs = this.arcs;
+    const arcs = this.parser.arcs;
     arcs.reset(length, 0);
     for (let word = 1, firstRoot = 0; word <= length; word++) {
       let head = load<i32>(truth + 4 * (word - 1));
@@ -260,10 +158,10 @@ export class DependencyTree extends Structure {
         arcs.set(word, head, 1 / steps);
       }
     }
-    this.limitArcs(example);
-    this.search.run(arcs);
-    const isReplaced = memory.compare(truth, this.search.heads.data, Row.bytes(length)) != 0;
-    memory.copy(truth, this.search.heads.data, Row.bytes(length));
+    this.parser.limitArcs(example);
+    this.parser.search.run(arcs);
+    const isReplaced = memory.compare(truth, this.parser.search.heads.data, Row.bytes(length)) != 0;
+    memory.copy(truth, this.parser.search.heads.data, Row.bytes(length));
     this.target(example, parts);
     return isReplaced;
   }
@@ -277,21 +175,21 @@ export class DependencyTree extends Structure {
     const store = this.store;
     const known = this.knownHeads;
     const length = store.nodeCount(example);
-    const heads = this.search.heads;
+    const heads = this.parser.search.heads;
     known.read(packet, length);
-    known.prefer(this.arcs);
-    this.limitArcs(example);
-    this.search.run(this.arcs);
+    known.prefer(this.parser.arcs);
+    this.parser.limitArcs(example);
+    this.parser.search.run(this.parser.arcs);
     memory.copy(this.truthOf(example), heads.data, Row.bytes(length));
-    this.isWaived.padTo(store.firstNode(store.exampleCount));
+    this.parser.isWaived.padTo(store.firstNode(store.exampleCount));
     parts.clear();
     if (!known.holdsTree()) return false;
     let waives = false;
-    const sure = this.guess;
+    const sure = this.parser.guess;
     sure.zeros(2 * length);
     for (let word = 1; word <= length; word++) {
       const agrees = known.allows(word, heads[word - 1]);
-      this.isWaived[store.firstNode(example) + word - 1] = i32(!agrees);
+      this.parser.isWaived[store.firstNode(example) + word - 1] = i32(!agrees);
       sure[word - 1] = agrees && known.counts[word - 1] == 1 ? heads[word - 1] : -1;
       if (!agrees) waives = true;
     }
@@ -303,17 +201,5 @@ export class DependencyTree extends Structure {
       }
     }
     return waives;
-  }
-
-  /** Makes `mask` 0 at the listed ids and −∞ elsewhere if `allows`, and otherwise the reverse. */
-  private setMask(size: i32, ids: usize, count: i32, allows: bool): void {
-    const mask = this.mask.resize(size + 4);
-    Row.fill(mask, allows ? -Infinity : 0, size);
-    for (let i = 0; i < count; i++) Row.set(mask, load<i32>(ids + 4 * i), allows ? 0 : -Infinity);
-  }
-
-  private addMask(scores: usize, word: i32, side: i32): void {
-    const labelled = this.labelled;
-    Row.addScaled(labelled.row(scores, WORD_SITES * (word - 1) + side), this.mask.data, 1, labelled.stride);
   }
 }

@@ -1,42 +1,23 @@
 import { Parts } from '../../features/store/parts';
-import { Store } from '../../features/store/store';
 import { refuse } from '../../host';
 import { Chart, Line } from '../../inference/chart/chart';
 import { Cky } from '../../inference/chart/cky';
-import { Cover } from '../../inference/chart/cover';
 import { Step } from '../../inference/chart/derivation';
 import { Forest } from '../../inference/chart/forest';
-import { InsideOutside } from '../../inference/chart/inside-outside';
-import { NBestParses } from '../../inference/chart/n-best';
 import { Rules } from '../../inference/chart/rules';
 import { Packet } from '../../numeric/packet';
-import { Quad, Row } from '../../numeric/simd';
-import { Doubles, Floats, Ints } from '../../numeric/vector';
+import { Row } from '../../numeric/simd';
+import { Floats, Ints } from '../../numeric/vector';
 import { Polytope } from '../polytope';
 import { Structure } from '../structure';
-import { RULE_TABLE, SPAN_TABLE, WORD_TABLE } from './grammar-sites';
-
-export enum Refusal {
-  NoDerivation,
-  LargePolytope,
-}
+import { GrammarDecoder, Refusal } from './decoder';
 
 const MAX_VARIABLES = 100_000;
-/** Comes first in an output that is a cover, and no derivation. */
-const FALLBACK = -1;
 
-/**
- * A derivation of a sentence. An example's sites are its words, each with a line of labels for every `Line`; one
- * site with the rules; and its spans, in order of start and then end. The loss counts the labelled spans that only
- * one of two derivations has. An example without words has no sites.
- */
+/** The train half of `GrammarDecoder`. The loss counts the labelled spans that only one of two derivations has. */
 export class Grammar extends Structure {
-  private readonly stride: i32;
-  private readonly chart: Chart;
+  private readonly rules: Rules;
   private readonly cky: Cky;
-  private readonly sums: InsideOutside;
-  private readonly ranking: NBestParses;
-  private readonly cover: Cover;
   private readonly forest: Forest;
   /** The true derivations, end to end, and where each starts. */
   private readonly truth: Ints = new Ints();
@@ -44,36 +25,15 @@ export class Grammar extends Structure {
   private readonly guess: Ints = new Ints();
   private readonly listed: Parts = new Parts();
   private readonly scratch: Floats = new Floats();
-  /**
-   * That a span must appear cannot be said by forbidding parts, so such requirements are kept here. Those on
-   * `ownScores` last until the next input; those on a copy, until its marginals have been taken.
-   */
-  private readonly requirements: Ints = new Ints();
-  private lastingCount: i32 = 0;
-  private ownScores: usize = 0;
   /** Linked lists of the edges that lead to each item. Entry 2·edge + 1 is for its left child, the next for its right. */
   private readonly lastUses: Ints = new Ints();
   private readonly earlierUses: Ints = new Ints();
 
-  /** The symbols from `firstWhole` on are whole constituents, of which a fallback may be made. */
-  constructor(
-    store: Store,
-    private readonly rules: Rules,
-    private readonly firstWhole: i32,
-  ) {
-    super(store);
-    const chart = new Chart(rules);
-    const cky = new Cky(chart);
-    this.stride = Quad.pad(rules.labelCount);
-    this.chart = chart;
-    this.cky = cky;
-    this.sums = new InsideOutside(chart);
-    this.ranking = new NBestParses(cky);
-    this.cover = new Cover(cky);
-    this.forest = new Forest(cky);
-    store.table(WORD_TABLE).setShape(3, rules.labelCount);
-    store.table(RULE_TABLE).setShape(1, rules.slotCount);
-    store.table(SPAN_TABLE).setShape(1, rules.labelCount);
+  constructor(private readonly parser: GrammarDecoder) {
+    super(parser);
+    this.rules = parser.rules;
+    this.cky = parser.cky;
+    this.forest = new Forest(parser.cky);
   }
 
   /** Reads a counted derivation for each example. */
@@ -101,10 +61,10 @@ export class Grammar extends Structure {
     difference.clear();
     if (store.nodeCount(example) == 0) return 0;
     this.addLoss(example, augmented, lossScale);
-    this.setScores(example, augmented);
+    this.parser.setScores(example, augmented);
     if (!isFinite(this.cky.run())) return Infinity;
     this.guess.length = 0;
-    this.cky.trace(this.rules.root, 0, this.chart.length, this.guess);
+    this.cky.trace(this.rules.root, 0, this.parser.chart.length, this.guess);
     this.target(example, difference);
     this.list(example, this.guess.data, -1, difference);
     difference.merge(store, this.scratch.zeros(store.partCount(example)));
@@ -119,7 +79,7 @@ export class Grammar extends Structure {
   addLoss(example: i32, scores: usize, scale: f32): void {
     const end = scores + Row.bytes(this.store.partCount(example));
     if (end == scores) return;
-    for (let at = this.spansIn(example, scores); at < end; at += 16)
+    for (let at = this.parser.spansIn(example, scores); at < end; at += 16)
       v128.store(at, f32x4.add(v128.load(at), f32x4.splat(scale)));
     this.target(example, this.listed);
     for (let i = 0; i < this.listed.count; i++) {
@@ -129,57 +89,10 @@ export class Grammar extends Structure {
     }
   }
 
-  decode(example: i32, scores: usize, output: Ints): f64 {
-    this.setScores(example, scores);
-    const score = this.cky.run();
-    output.length = 0;
-    if (isFinite(score)) this.cky.trace(this.rules.root, 0, this.chart.length, output);
-    if (!this.isUnderivable(score)) return score;
-    output.push(FALLBACK);
-    return this.cover.run(this.firstWhole, output);
-  }
-
-  nBest(example: i32, scores: usize, n: i32, outputs: Ints, outputScores: Doubles): f64 {
-    this.setScores(example, scores);
-    const best = this.ranking.run(n, outputs, outputScores);
-    if (!this.isUnderivable(best)) return best;
-    const score = this.decode(example, scores, outputs);
-    if (n > 0) outputScores.push(score);
-    return score;
-  }
-
-  marginals(example: i32, scores: usize, marginals: usize): f64 {
-    const logZ = this.logZ(example, scores, 0);
-    Row.fill(marginals, 0, this.store.partCount(example));
-    if (isFinite(logZ))
-      this.sums.addMarginals(this.spansIn(example, marginals), this.rulesIn(example, marginals), marginals);
-    return logZ;
-  }
-
-  logZ(example: i32, scores: usize, _scratch: usize): f64 {
-    this.setScores(example, scores);
-    const logZ = this.sums.sum();
-    if (this.isUnderivable(logZ)) refuse(Refusal.NoDerivation, example, 0);
-    this.requirements.length = this.lastingCount;
-    return logZ;
-  }
-
-  applyRules(_example: i32, scores: usize): void {
-    this.ownScores = scores;
-    this.requirements.length = this.lastingCount = 0;
-  }
-
-  /** Reads a count of words, which hold the arguments of `Chart.require` for each span: start, end, limit, list. */
-  constrain(_example: i32, scores: usize, packet: Packet): void {
-    const count = packet.int();
-    this.requirements.append(packet.take(count), count);
-    if (scores == this.ownScores) this.lastingCount = this.requirements.length;
-  }
-
   /** A variable for each edge of the forest, and a row for each item: it is derived as often as it is used. */
   describe(example: i32, polytope: Polytope): void {
     const forest = this.plant(example);
-    this.lastUses.zeros(this.chart.itemCount);
+    this.lastUses.zeros(this.parser.chart.itemCount);
     this.earlierUses.zeros(1);
     for (let first = 0, end = 0; first < forest.edgeCount; first = end) {
       end = forest.endOfItem(first);
@@ -206,7 +119,7 @@ export class Grammar extends Structure {
   }
 
   private plant(example: i32): Forest {
-    this.setScores(example, this.scratch.zeros(this.store.partCount(example)));
+    this.parser.setScores(example, this.scratch.zeros(this.store.partCount(example)));
     if (!this.forest.build(MAX_VARIABLES)) refuse(Refusal.LargePolytope, example, MAX_VARIABLES);
     return this.forest;
   }
@@ -216,28 +129,8 @@ export class Grammar extends Structure {
     this.lastUses[item] = this.earlierUses.length - 1;
   }
 
-  private isUnderivable(score: f64): bool {
-    return score == -Infinity && !this.chart.hasRequirements;
-  }
-
   private ruleSite(example: i32): i32 {
     return this.store.firstSite(example) + this.store.nodeCount(example);
-  }
-
-  private rulesIn(example: i32, parts: usize): usize {
-    return parts + Row.bytes(3 * this.stride * this.store.nodeCount(example));
-  }
-
-  private spansIn(example: i32, parts: usize): usize {
-    return this.rulesIn(example, parts) + Row.bytes(Quad.pad(this.rules.slotCount));
-  }
-
-  private setScores(example: i32, scores: usize): void {
-    const length = this.store.nodeCount(example);
-    const words = this.requirements;
-    this.chart.setScores(length, this.spansIn(example, scores), this.rulesIn(example, scores), scores);
-    for (let at = 0; at < words.length; at += 4 + words[at + 3])
-      this.chart.require(words[at], words[at + 1], words[at + 2], words.at(at + 4), words[at + 3]);
   }
 
   private list(example: i32, derivation: usize, amount: f32, parts: Parts): void {
@@ -257,10 +150,10 @@ export class Grammar extends Structure {
     const ruleSite = this.ruleSite(example);
     if (rule.slot < this.rules.slotCount) parts.add(ruleSite, rule.slot, amount);
     if (rule.right >= 0)
-      parts.add(first + Step.leftWidth(step), Line.Split * this.stride + category.splitLabel, amount);
+      parts.add(first + Step.leftWidth(step), Line.Split * this.parser.stride + category.splitLabel, amount);
     if (category.label == this.rules.labelCount) return;
-    parts.add(first, Line.Start * this.stride + category.label, amount);
-    parts.add(first + width - 1, Line.End * this.stride + category.label, amount);
+    parts.add(first, Line.Start * this.parser.stride + category.label, amount);
+    parts.add(first + width - 1, Line.End * this.parser.stride + category.label, amount);
     parts.add(
       ruleSite + 1 + Chart.spanIndex(this.store.nodeCount(example), start, width),
       category.label,

@@ -1,6 +1,6 @@
-import { SiteReader } from '../../features/store/site-reader';
+import { SiteReader } from '../../features/site-reader';
 import { Store } from '../../features/store/store';
-import { StringTable } from '../../features/store/strings';
+import { StringTable } from '../../features/strings/strings';
 import { refuse } from '../../host';
 import { Packet } from '../../numeric/packet';
 import { Ints } from '../../numeric/vector';

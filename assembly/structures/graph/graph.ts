@@ -1,32 +1,21 @@
 import { Parts } from '../../features/store/parts';
-import { Store } from '../../features/store/store';
 import { refuse } from '../../host';
 import { LocalPoint } from '../../inference/lp/local-point';
 import { Archive } from '../../numeric/archive';
-import { Packet } from '../../numeric/packet';
 import { Row } from '../../numeric/simd';
 import { Doubles, Floats, Ints } from '../../numeric/vector';
 import { Polytope } from '../polytope';
 import { Labelling } from '../shared/labelling';
-import { EDGE_TABLE, Edges } from './edges';
-import { Inference } from './inference';
-import { Layout, Pairing } from './layout';
-import { Method, MOST_ENTRIES, Plan, Planner, Purpose } from './planner';
+import { GraphDecoder } from './decoder';
+import { Layout } from './layout';
+import { Method, MOST_ENTRIES, Purpose } from './planner';
 import { GraphPolytopes } from './polytopes';
-import { Ranking } from './ranking';
 import { Refusal } from './refusal';
 
-/** The most table entries that one n-best list may visit. */
-const MOST_RANKING_WORK = 2e9;
-
-/** A label for each node of a graph. Where inference is the LP, its outputs in training are the local polytope's points. */
+/** The train half of `GraphDecoder`. Where inference is the LP, its outputs are the local polytope's points. */
 export class Graph extends Labelling {
-  private readonly inference: Inference;
-  private readonly planner: Planner;
   private readonly layout: Layout;
   private readonly polytopes: GraphPolytopes;
-  private readonly ranking: Ranking;
-  private readonly plans: Plan[] = [];
   private readonly labelling: Ints = new Ints();
   private readonly corner: LocalPoint = new LocalPoint();
   private readonly losses: Floats = new Floats();
@@ -34,23 +23,10 @@ export class Graph extends Labelling {
   private readonly zeros: Floats = new Floats();
   private readonly cliques: Ints = new Ints();
 
-  constructor(
-    store: Store,
-    private readonly edges: Edges,
-    labels: i32,
-    pairing: Pairing,
-    wanted: Method,
-  ) {
-    super(store, labels);
-    const inference = new Inference();
-    const layout = new Layout(store, edges, labels, pairing);
-    this.inference = inference;
-    this.layout = layout;
-    this.planner = new Planner(wanted, inference.forest);
-    this.polytopes = new GraphPolytopes(layout);
-    this.ranking = new Ranking(inference);
-    store.table(EDGE_TABLE).setShape(pairing == Pairing.Equal ? 1 : labels, labels);
-    store.table(EDGE_TABLE).isNonNegative = pairing == Pairing.Equal;
+  constructor(private readonly graph: GraphDecoder) {
+    super(graph);
+    this.layout = graph.layout;
+    this.polytopes = new GraphPolytopes(graph.layout);
   }
 
   /**
@@ -58,16 +34,16 @@ export class Graph extends Labelling {
    * LP, and the first that needs loopy belief propagation for its answers or −1, with its width.
    */
   survey(purpose: Purpose, figures: Doubles): void {
-    this.planner.purpose = purpose;
+    this.graph.planner.purpose = purpose;
     figures.zeros(4);
     figures[2] = -1;
     for (let example = 0; example < this.store.exampleCount; example++) {
       if (this.store.exampleWeights[example] == 0 || this.store.nodeCount(example) == 0) continue;
-      const plan = this.open(example);
+      const plan = this.graph.open(example);
       figures[0] += 1;
-      if (this.bestMethod(example, plan) == Method.Lp) figures[1] += 1;
+      if (this.graph.bestMethod(example, plan) == Method.Lp) figures[1] += 1;
       if (purpose != Purpose.Answers || figures[2] >= 0) continue;
-      if (this.planner.forMarginals(example, this.layout.network, plan) != Method.LoopyBp) continue;
+      if (this.graph.planner.forMarginals(example, this.layout.network, plan) != Method.LoopyBp) continue;
       figures[2] = example;
       figures[3] = plan.width;
     }
@@ -76,8 +52,8 @@ export class Graph extends Labelling {
   /** How many examples had a fractional solution when they were last solved. */
   countFractional(): i32 {
     let count = 0;
-    for (let example = 0; example < this.plans.length; example++)
-      count += i32(!this.plans[example].isIntegral);
+    for (let example = 0; example < this.graph.plans.length; example++)
+      count += i32(!this.graph.plans[example].isIntegral);
     return count;
   }
 
@@ -89,19 +65,19 @@ export class Graph extends Labelling {
   }
 
   violate(example: i32, scores: usize, lossScale: f32, difference: Parts, _longestPiece: i32): f64 {
-    const plan = this.open(example);
+    const plan = this.graph.open(example);
     const network = this.layout.network;
     difference.clear();
     if (!this.layout.setScores(scores)) return NaN;
     this.addLoss(example, this.losses.zeros(network.nodeCount * this.stride), 1);
     Row.addScaled(network.nodes, this.losses.data, lossScale, this.losses.length);
-    const method = this.bestMethod(example, plan);
+    const method = this.graph.bestMethod(example, plan);
     if (method == Method.Lp) {
-      const bound = this.inference.relax(network, plan, network.score(this.truthOf(example)), this.gap);
-      this.listDifference(example, this.inference.lp.point, difference);
+      const bound = this.graph.inference.relax(network, plan, network.score(this.truthOf(example)), this.gap);
+      this.listDifference(example, this.graph.inference.lp.point, difference);
       return max(0, bound);
     }
-    this.inference.maximise(method, network, plan, this.labelling);
+    this.graph.inference.maximise(method, network, plan, this.labelling);
     this.corner.setLabelling(network, this.labelling.data);
     this.listDifference(example, this.corner, difference);
     return max(0, lossScale * difference.loss - difference.dot(this.store, scores));
@@ -109,61 +85,13 @@ export class Graph extends Labelling {
 
   /** A place is a connected component. */
   placeCount(example: i32): i32 {
-    const components = this.open(example).components;
+    const components = this.graph.open(example).components;
     if (components.count == 0) components.find(this.layout.network);
     return components.count;
   }
 
-  decode(example: i32, scores: usize, output: Ints): f64 {
-    const plan = this.open(example);
-    const network = this.layout.network;
-    const wanted = this.planner.wanted;
-    if (!this.layout.setScores(scores)) return NaN;
-    this.layout.widenIfNegative();
-    const method = wanted == Method.AlphaExpansion ? Method.Lp : this.bestMethod(example, plan);
-    if (method == Method.Lp) return this.inference.search(wanted, example, network, output);
-    return this.inference.maximise(method, network, plan, output);
-  }
-
-  marginals(example: i32, scores: usize, marginals: usize): f64 {
-    const plan = this.open(example);
-    const layout = this.layout;
-    if (!layout.setScores(scores)) return NaN;
-    // An answer must not depend on the questions before it.
-    if (!this.store.isLearning) plan.messages.length = 0;
-    const method = this.planner.forMarginals(example, layout.network, plan);
-    const logZ = this.inference.marginals(
-      method,
-      layout.network,
-      plan,
-      marginals,
-      layout.targetsIn(marginals),
-    );
-    layout.fold(marginals);
-    return logZ;
-  }
-
-  nBest(example: i32, scores: usize, n: i32, outputs: Ints, outputScores: Doubles): f64 {
-    const plan = this.open(example);
-    const network = this.layout.network;
-    if (!this.layout.setScores(scores)) return NaN;
-    const method = this.planner.exactMethod(example, network, plan);
-    if (method == Method.LoopyBp) refuse(Refusal.TooWideToRank, example, plan.width);
-    // However small its tables, a node costs as much as a few dozen entries.
-    const work = (plan.entries + 64.0 * network.nodeCount) * network.nodeCount;
-    const most = 1 + Math.floor(MOST_RANKING_WORK / work);
-    if (n > most) refuse(Refusal.TooManyToRank, example, most);
-    return this.ranking.run(method, network, plan, n, outputs, outputScores);
-  }
-
-  /** Reads what a chain does, without any forbidden pairs. */
-  constrain(_example: i32, scores: usize, packet: Packet): void {
-    this.limitNodes(scores, packet);
-    packet.take(2 * packet.int());
-  }
-
   transfer(example: i32, archive: Archive): void {
-    const plan = this.open(example);
+    const plan = this.graph.open(example);
     archive.vector<i32>(plan.lpState);
     archive.vector<f32>(plan.messages);
     plan.solves = archive.int(plan.solves);
@@ -185,33 +113,16 @@ export class Graph extends Labelling {
 
   /** The junction tree whose polytope is the example's, or 0 if that is the local one. */
   private cliquesOf(example: i32): usize {
-    const plan = this.open(example);
-    const method = this.bestMethod(example, plan);
+    const plan = this.graph.open(example);
+    const method = this.graph.bestMethod(example, plan);
     if (method == Method.JunctionTree) return plan.steps.data;
     if (method != Method.Forest) return 0;
     // The local polytope would let repeated links disagree with each other.
-    const planner = this.planner.junctionTrees;
+    const planner = this.graph.planner.junctionTrees;
     this.cliques.length = 0;
     if (!planner.plan(this.layout.network, MOST_ENTRIES, this.cliques))
       refuse(Refusal.TooWide, example, planner.width);
     return this.cliques.data;
-  }
-
-  private bestMethod(example: i32, plan: Plan): Method {
-    return this.planner.forBest(example, this.layout.network, plan);
-  }
-
-  /** Opens the example in the layout, and returns its plan. */
-  private open(example: i32): Plan {
-    this.layout.open(example);
-    while (this.plans.length <= example) this.plans.push(new Plan());
-    const plan = this.plans[example];
-    if (plan.version != this.edges.version) {
-      plan.version = this.edges.version;
-      plan.exact = Method.Auto;
-      plan.components.count = plan.lpState.length = 0;
-    }
-    return plan;
   }
 
   private listEdge(edge: i32, first: i32, second: i32, amount: f32, parts: Parts): void {
@@ -228,7 +139,7 @@ export class Graph extends Labelling {
   /** Lists z* − z, with a piece for each component in which they differ. */
   private listDifference(example: i32, point: LocalPoint, difference: Parts): void {
     const placeCount = this.placeCount(example);
-    const components = this.plans[example].components;
+    const components = this.graph.plans[example].components;
     const network = this.layout.network;
     const truth = this.truthOf(example);
     const firstSite = this.store.firstSite(example);

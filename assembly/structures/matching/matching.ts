@@ -1,12 +1,10 @@
 import { Parts } from '../../features/store/parts';
-import { Store } from '../../features/store/store';
-import { Matcher } from '../../inference/matching/matching';
-import { MatchingRanking } from '../../inference/matching/matching-n-best';
 import { Packet } from '../../numeric/packet';
 import { Row } from '../../numeric/simd';
 import { Doubles, Ints } from '../../numeric/vector';
 import { Polytope } from '../polytope';
 import { Structure } from '../structure';
+import { MatchingDecoder, STRIDE } from './decoder';
 
 /** What the true output says of a pair. */
 export enum Role {
@@ -15,17 +13,11 @@ export enum Role {
   Required,
 }
 
-/** A site's one state, and its padding. */
-const STRIDE = 4;
-
 /**
- * Pairs of a left and a right item, no item being in two. Each candidate pair is a site with one state. z* is a
- * largest matching of the required pairs, which has the least loss, so ℓᵀ(z − z*) is never negative. The places
- * are the connected components of the candidates, whose matchings combine freely.
+ * The train half of `MatchingDecoder`. z* is a largest matching of the required pairs, which has the least loss, so
+ * ℓᵀ(z − z*) is never negative. The places are the connected components of the candidates, whose matchings combine freely.
  */
 export class Matching extends Structure {
-  private readonly matcher: Matcher = new Matcher();
-  private readonly ranking: MatchingRanking = new MatchingRanking();
   /** For each site: its role, and 1 if it is in z*. */
   private readonly roles: Ints = new Ints();
   private readonly truth: Ints = new Ints();
@@ -34,17 +26,10 @@ export class Matching extends Structure {
   private readonly places: Ints = new Ints();
   private missed: f32 = 1;
   private spurious: f32 = 1;
-  /** What `constrain` read, until the scores are made anew. */
-  private readonly pinned: Ints = new Ints();
   private readonly loads: Doubles = new Doubles();
 
-  /** `ends` has the left and the right item of each site, numbered within its example. */
-  constructor(
-    store: Store,
-    private readonly ends: Ints,
-  ) {
-    super(store);
-    store.table(0).setShape(1, 1);
+  constructor(private readonly pairs: MatchingDecoder) {
+    super(pairs);
   }
 
   /** Reads the cost of a missed and of a spurious pair, and then `roles`, `order` and `places`. */
@@ -58,7 +43,7 @@ export class Matching extends Structure {
     this.places.copyOf(packet.take(count), count);
     this.truth.resize(count);
     for (let example = 0; example < store.exampleCount; example++) {
-      const matcher = this.open(example);
+      const matcher = this.pairs.open(example);
       const first = store.firstSite(example);
       const pairCount = store.nodeCount(example);
       for (let pair = 0; pair < pairCount; pair++)
@@ -80,7 +65,7 @@ export class Matching extends Structure {
   }
 
   violate(example: i32, scores: usize, lossScale: f32, difference: Parts, _longestPiece: i32): f64 {
-    const matcher = this.open(example);
+    const matcher = this.pairs.open(example);
     const first = this.store.firstSite(example);
     const end = this.store.firstSite(example + 1);
     for (let site = first; site < end; site++) {
@@ -114,32 +99,9 @@ export class Matching extends Structure {
       Row.bump(scores, STRIDE * pair, scale * this.lossOf(example, first + pair));
   }
 
-  /** An output is encoded as the pair of each left item, or −1. */
-  decode(example: i32, scores: usize, output: Ints): f64 {
-    if (!this.load(example, scores)) return NaN;
-    const score = this.matcher.run();
-    output.copyOf(this.matcher.mates.data, this.matcher.leftCount);
-    return score;
-  }
-
-  nBest(example: i32, scores: usize, n: i32, outputs: Ints, outputScores: Doubles): f64 {
-    return this.load(example, scores) ? this.ranking.run(this.matcher, n, outputs, outputScores) : NaN;
-  }
-
-  /** Reads two counted lists of pairs: those that must be matched, and those that must not. */
-  constrain(_example: i32, scores: usize, packet: Packet): void {
-    const count = packet.int();
-    this.pinned.copyOf(packet.take(count), count);
-    for (let left = packet.int(); left > 0; left--) Row.set(scores, STRIDE * packet.int(), -Infinity);
-  }
-
-  applyRules(_example: i32, _scores: usize): void {
-    this.pinned.length = 0;
-  }
-
   /** The pairs of each item sum to at most 1. */
   describe(example: i32, polytope: Polytope): void {
-    const matcher = this.open(example);
+    const matcher = this.pairs.open(example);
     for (let pair = 0; pair < this.store.nodeCount(example); pair++) {
       polytope.addPart(STRIDE * pair);
       polytope.endVariable();
@@ -154,7 +116,7 @@ export class Matching extends Structure {
 
   /** Divides each pair by the larger of its two items' sums, where that is above 1. */
   repair(example: i32, z: usize): void {
-    const ends = this.ends;
+    const ends = this.pairs.ends;
     const loads = this.loads;
     const first = 2 * this.store.firstSite(example);
     const count = 2 * this.store.nodeCount(example);
@@ -172,21 +134,5 @@ export class Matching extends Structure {
     const role = this.roles[site];
     if (role == Role.Wrong) return this.layers.loss(example, this.spurious);
     return role == Role.Required ? -this.layers.loss(example, this.missed) : 0;
-  }
-
-  private open(example: i32): Matcher {
-    this.matcher.setPairs(this.ends.at(2 * this.store.firstSite(example)), this.store.nodeCount(example));
-    return this.matcher;
-  }
-
-  /** Gives the matcher the example's scores and pins. False if a score has overflowed. */
-  private load(example: i32, scores: usize): bool {
-    const matcher = this.open(example);
-    matcher.pinned.copyOf(this.pinned.data, this.pinned.length);
-    for (let pair = 0; pair < matcher.scores.length; pair++) {
-      matcher.scores[pair] = Row.get(scores, STRIDE * pair);
-      if (!(matcher.scores[pair] < Infinity)) return false;
-    }
-    return true;
   }
 }

@@ -1,72 +1,39 @@
 import { Parts } from '../../features/store/parts';
-import { Store } from '../../features/store/store';
-import { NetworkLp } from '../../inference/lp/network-lp';
-import { Forest } from '../../inference/network/forest';
 import { JunctionTree } from '../../inference/network/junction-tree/junction-tree';
-import { JunctionTreePlanner } from '../../inference/network/junction-tree/junction-tree-plan';
-import { LoopyBp } from '../../inference/network/loopy-bp';
 import { Archive } from '../../numeric/archive';
-import { Quad, Row } from '../../numeric/simd';
+import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
 import { Polytope } from '../polytope';
-import { LabelCliques, LabelNetwork, LabelPairs } from './label-network';
-import { LabelSets, PAIR_TABLE } from './label-sets';
-
-enum Method {
-  Forest,
-  JunctionTree,
-  Relaxation,
-}
+import { PAIR_TABLE } from './decoder';
+import { LabelNetwork } from './label-network';
+import { LabelSets } from './label-sets';
+import { LinkedDecoder } from './linked-decoder';
+import { LabelCliques, LabelPairs } from './polytopes';
+import { RelaxedInference, TIGHTEST } from './relaxed-inference';
 
 /** The LP is solved to this share of the training run's gap, within these bounds. */
 const GAP_SHARE = 0.1;
 const LOOSEST: f64 = 0.02;
-const TIGHTEST: f64 = 1e-5;
 /** Only as many examples keep a warm start as fit in this many words, at about so many for each edge. */
 const WARM_WORDS = 64 << 20;
 const WARM_WORDS_PER_EDGE = 14;
-/** How many updates of an edge branch and bound may spend on a prediction. */
-const SEARCH_BUDGET: f64 = 1e6;
 
-/** Labels with edges. An example's second site has a part for each edge: that both its labels are present. */
+/** The train half of `LinkedDecoder`. */
 export class LinkedLabels extends LabelSets {
-  private method: Method = Method.Relaxation;
   private readonly network: LabelNetwork;
-  private readonly beliefs: LabelNetwork;
-  private readonly plan: Ints = new Ints();
-  private readonly forest: Forest = new Forest();
-  private readonly junctionTree: JunctionTree = new JunctionTree();
   private readonly cliques: LabelCliques;
-  private readonly lp: NetworkLp = new NetworkLp();
-  private readonly loopy: LoopyBp = new LoopyBp();
-  private readonly messages: Floats = new Floats();
   private readonly warmStarts: Ints[] = [];
   /** For each example, 1 if its last solution was fractional. */
   private readonly isFractional: Ints = new Ints();
-  private readonly labelling: Ints = new Ints();
   private readonly augmented: Floats = new Floats();
   /** z* and z, as vectors over the parts. */
   private readonly wanted: Floats = new Floats();
   private readonly found: Floats = new Floats();
 
-  /** `ends` has two labels for each edge. Edges with cycles are solved exactly if `isExact`, and otherwise relaxed. */
-  constructor(store: Store, labels: i32, ends: usize, edgeCount: i32, isExact: bool) {
-    super(store, labels);
-    const copy = new Ints();
-    copy.copyOf(ends, 2 * edgeCount);
-    const network = new LabelNetwork(labels, copy);
-    this.network = network;
-    this.beliefs = new LabelNetwork(labels, copy);
-    this.cliques = new LabelCliques(Quad.pad(labels));
-    store.table(PAIR_TABLE).setShape(1, max(1, edgeCount));
-    if (this.forest.plan(network, this.plan)) this.method = Method.Forest;
-    else if (isExact && new JunctionTreePlanner().plan(network, Infinity, this.plan))
-      this.method = Method.JunctionTree;
-  }
-
-  /** Trains on the relaxation from now on. */
-  relax(): void {
-    this.method = Method.Relaxation;
+  constructor(private readonly linked: LinkedDecoder) {
+    super(linked);
+    this.network = linked.network;
+    this.cliques = new LabelCliques(linked.stride);
   }
 
   /** The share of the examples that teach whose last solution was integral. */
@@ -100,11 +67,13 @@ export class LinkedLabels extends LabelSets {
   violate(example: i32, scores: usize, lossScale: f32, difference: Parts, _longestPiece: i32): f64 {
     const augmented = this.augmented.copyOf(scores, this.store.partCount(example));
     this.addLoss(example, augmented, lossScale);
-    this.read(example, augmented);
+    this.linked.read(example, augmented);
     const wanted = this.spreadTruth(example);
     const trueScore = Row.dot(wanted, augmented, this.augmented.length);
     const bound =
-      this.method == Method.Relaxation ? this.solveRelaxed(example, trueScore) : this.solveExactly();
+      this.linked.inference instanceof RelaxedInference
+        ? this.solveRelaxed(example, trueScore)
+        : this.solveExactly();
     const site = this.store.firstSite(example);
     let loss: f64 = 0;
     difference.clear();
@@ -121,59 +90,16 @@ export class LinkedLabels extends LabelSets {
     return max(0, bound - trueScore);
   }
 
-  decode(example: i32, scores: usize, output: Ints): f64 {
-    const score =
-      this.method == Method.Relaxation
-        ? this.search(this.read(example, scores))
-        : this.maximise(this.read(example, scores));
-    output.zeros(this.outputWords);
-    for (let label = 0; label < this.labels; label++)
-      if (this.labelling[label] != 0) LabelSets.flip(output.data, label);
-    return score;
-  }
-
-  /** Where the relaxation stands in for the maximum, loopy belief propagation does for the sum. */
-  marginals(example: i32, scores: usize, marginals: usize): f64 {
-    const network = this.read(example, scores);
-    const beliefs = this.beliefs;
-    let logZ: f64;
-    beliefs.clear();
-    if (this.method == Method.Forest)
-      logZ = this.forest.marginals(network, this.plan.data, beliefs.nodes, beliefs.tables);
-    else if (this.method == Method.JunctionTree)
-      logZ = this.junctionTree.marginals(network, this.plan.data, beliefs.nodes, beliefs.tables);
-    else
-      logZ = this.loopy.run(
-        network,
-        this.messages.zeros(LoopyBp.messageCount(network)),
-        beliefs.nodes,
-        beliefs.tables,
-      );
-    Row.fill(marginals, 0, this.store.partCount(example));
-    beliefs.write(marginals, marginals + Row.bytes(this.stride));
-    return logZ;
-  }
-
-  logZ(example: i32, scores: usize, scratch: usize): f64 {
-    if (this.method == Method.Relaxation) return this.marginals(example, scores, scratch);
-    const network = this.read(example, scores);
-    if (this.method == Method.Forest) return this.forest.logZ(network, this.plan.data);
-    return this.junctionTree.logZ(network, this.plan.data);
-  }
-
   describe(_example: i32, polytope: Polytope): void {
-    if (this.method == Method.JunctionTree) this.cliques.describe(this.network, this.plan.data, polytope);
+    if (this.linked.inference instanceof JunctionTree)
+      this.cliques.describe(this.network, this.linked.plan.data, polytope);
     else LabelPairs.describe(this.network, this.stride, polytope);
   }
 
   repair(_example: i32, z: usize): void {
-    if (this.method == Method.JunctionTree) this.cliques.repair(this.network, this.plan.data, z);
+    if (this.linked.inference instanceof JunctionTree)
+      this.cliques.repair(this.network, this.linked.plan.data, z);
     else LabelPairs.repair(this.network, z);
-  }
-
-  private read(example: i32, scores: usize): LabelNetwork {
-    this.network.read(scores, this.absences(example, scores), scores + Row.bytes(this.stride));
-    return this.network;
   }
 
   private spreadTruth(example: i32): usize {
@@ -190,31 +116,19 @@ export class LinkedLabels extends LabelSets {
       z[this.stride + edge] = z[this.network.first(edge)] * z[this.network.second(edge)];
   }
 
-  private maximise(network: LabelNetwork): f64 {
-    if (this.method == Method.Forest) return this.forest.maximise(network, this.plan.data, this.labelling);
-    return this.junctionTree.maximise(network, this.plan.data, this.labelling);
-  }
-
-  private search(network: LabelNetwork): f64 {
-    const lp = this.lp;
-    lp.relativeTolerance = TIGHTEST;
-    if (lp.solve(network) > -Infinity && !lp.isIntegral) lp.search(SEARCH_BUDGET);
-    this.labelling.copyOf(lp.labelling.data, this.labels);
-    return lp.bound > -Infinity ? lp.labellingScore : lp.bound;
-  }
-
   /** Fills `found`, and returns its score. */
   private solveExactly(): f64 {
-    const score = this.maximise(this.network);
+    const linked = this.linked;
+    const score = linked.inference.maximise(this.network, linked.plan.data, linked.labelling);
     this.found.zeros(this.wanted.length);
-    for (let label = 0; label < this.labels; label++) this.found[label] = <f32>this.labelling[label];
+    for (let label = 0; label < this.labels; label++) this.found[label] = <f32>linked.labelling[label];
     this.addPairs(this.found);
     return score;
   }
 
   /** Fills `found` with a feasible point, and returns a bound on the score of any. */
   private solveRelaxed(example: i32, trueScore: f64): f64 {
-    const lp = this.lp;
+    const lp = changetype<RelaxedInference>(this.linked.inference).lp;
     const point = lp.point;
     const warmCount = min(
       this.store.exampleCount,

@@ -1,26 +1,23 @@
 import { Parts } from '../../features/store/parts';
-import { Store } from '../../features/store/store';
 import { Packet } from '../../numeric/packet';
 import { Quad, Row } from '../../numeric/simd';
 import { Doubles, Floats, Ints } from '../../numeric/vector';
 import { Structure } from '../structure';
+import { LabellingDecoder } from './labelling-decoder';
 
 /** What structures share that give each node one label: the true labels, and the loss on nodes. */
 export abstract class Labelling extends Structure {
+  protected readonly labels: i32;
   protected readonly stride: i32;
   private readonly truth: Ints = new Ints();
   /** A row of costs for each true label. Empty if every mistake costs 1. */
   private readonly costs: Floats = new Floats();
-  private readonly mask: Floats = new Floats();
   private commonest: i32 = -1;
 
-  constructor(
-    store: Store,
-    protected readonly labels: i32,
-  ) {
-    super(store);
-    this.stride = Quad.pad(labels);
-    store.table(0).setShape(1, labels);
+  constructor(decoder: LabellingDecoder) {
+    super(decoder);
+    this.labels = decoder.labels;
+    this.stride = Quad.pad(decoder.labels);
   }
 
   /** Reads a label for each node; then whether there are costs, and if so a row of them for each label. */
@@ -108,17 +105,6 @@ export abstract class Labelling extends Structure {
         const at = row + Row.bytes(first);
         v128.store(at, f32x4.add(v128.load(at), v128.and(isWrong, f32x4.splat(scale))));
       }
-    }
-  }
-
-  /** Reads a count of nodes, and for each its index and a counted list of the only labels that it may have. */
-  protected limitNodes(scores: usize, packet: Packet): void {
-    const mask = this.mask.resize(this.stride);
-    for (let nodes = packet.int(); nodes > 0; nodes--) {
-      const row = scores + Row.bytes(packet.int() * this.stride);
-      Row.fill(mask, -Infinity, this.stride);
-      for (let left = packet.int(); left > 0; left--) Row.set(mask, packet.int(), 0);
-      Row.addScaled(row, mask, 1, this.stride);
     }
   }
 

@@ -44,7 +44,7 @@ export class Guesser {
     if (known.knowledge[example] == Knowledge.Complete) return true;
     const scores = this.solver.problem.score(example);
     known.inner.addDistance(example, scores, -TIE_BREAK);
-    if (!isFinite(known.decode(example, known.clamp(example, scores), this.output))) return false;
+    if (!isFinite(known.decoder.decode(example, known.clamp(example, scores), this.output))) return false;
     known.inner.retarget(example, this.output);
     return true;
   }
@@ -72,7 +72,7 @@ export class Guesser {
       for (let node = 0; node < this.output.length; node++) shares.countKnown(this.output[node]);
       return;
     }
-    this.known.decode(example, this.clampedScores(example), this.output);
+    this.known.decoder.decode(example, this.clampedScores(example), this.output);
     shares.countGuess(this.output);
   }
 
@@ -87,7 +87,7 @@ export class Guesser {
       return;
     }
     const score = problem.target(example).dot(problem.store, clamped);
-    if (!(known.decode(example, clamped, this.output) > score + ROUNDING * abs(score))) return;
+    if (!(known.decoder.decode(example, clamped, this.output) > score + ROUNDING * abs(score))) return;
     if (!known.isPartial(example) && !this.lowersTerm(example)) return;
     // The old guess is the best output under minus the distance from it, so this lists the new one less the old.
     const towardsOld = this.dense.zeros(problem.store.partCount(example));
@@ -110,7 +110,7 @@ export class Guesser {
   private recall(example: i32, output: Ints): void {
     const scores = this.dense.zeros(this.solver.problem.store.partCount(example));
     this.known.inner.addDistance(example, scores, -1);
-    this.known.decode(example, scores, output);
+    this.known.decoder.decode(example, scores, output);
   }
 
   private lowersTerm(example: i32): bool {

@@ -1,8 +1,7 @@
 import { Parts } from '../../features/store/parts';
-import { Store } from '../../features/store/store';
 import { Packet } from '../../numeric/packet';
 import { Row } from '../../numeric/simd';
-import { Floats, Ints } from '../../numeric/vector';
+import { Doubles, Floats, Ints } from '../../numeric/vector';
 import { Polytope } from '../../structures/polytope';
 import { Structure } from '../../structures/structure';
 
@@ -29,6 +28,7 @@ export class PartlyKnown extends Structure {
   holdsGuesses: bool = false;
   /** For each example whose z* is a mean, that mean less the inner z*. */
   readonly softenings: (Parts | null)[] = [];
+  private readonly fullWeights: Doubles = new Doubles();
   private readonly constraints: Packet = new Packet();
   private readonly starts: Ints = new Ints();
   private readonly mask: Floats = new Floats();
@@ -38,18 +38,26 @@ export class PartlyKnown extends Structure {
 
   /** Reads, for each example, its `Knowledge` and where its constraints start; then a counted list of them all. */
   constructor(
-    store: Store,
     readonly inner: Structure,
     packet: Packet,
   ) {
-    super(store);
-    for (let example = 0; example < store.exampleCount; example++) {
+    super(inner.decoder);
+    for (let example = 0; example < this.store.exampleCount; example++) {
       this.knowledge.push(packet.int());
       this.starts.push(packet.int());
       this.softenings.push(null);
     }
+    this.fullWeights.copyOf(this.store.exampleWeights.data, this.store.exampleCount);
     const words = packet.int();
     memory.copy(this.constraints.open(words), packet.take(words), Row.bytes(words));
+  }
+
+  /** Gives each unlabelled example this share of its weight. */
+  weighUnlabelled(share: f64): void {
+    for (let example = 0; example < this.store.exampleCount; example++) {
+      if (this.knowledge[example] == Knowledge.None)
+        this.store.exampleWeights[example] = share * this.fullWeights[example];
+    }
   }
 
   isPartial(example: i32): bool {
@@ -59,7 +67,7 @@ export class PartlyKnown extends Structure {
   /** Writes −∞ over the scores that no agreeing output has. */
   clamp(example: i32, scores: usize): usize {
     if (this.isPartial(example)) this.forbid(example, scores);
-    if (this.knowledge[example] != Knowledge.Constrained) this.inner.applyRules(example, scores);
+    if (this.knowledge[example] != Knowledge.Constrained) this.decoder.applyRules(example, scores);
     return scores;
   }
 
@@ -102,10 +110,6 @@ export class PartlyKnown extends Structure {
     else this.inner.addLoss(example, scores, scale);
   }
 
-  decode(example: i32, scores: usize, output: Ints): f64 {
-    return this.inner.decode(example, scores, output);
-  }
-
   placeCount(example: i32): i32 {
     return this.inner.placeCount(example);
   }
@@ -143,7 +147,7 @@ export class PartlyKnown extends Structure {
   /** `clamp` without the rules. */
   forbid(example: i32, scores: usize): void {
     this.constraints.seek(this.starts[example]);
-    this.inner.constrain(example, scores, this.constraints);
+    this.decoder.constrain(example, scores, this.constraints);
   }
 
   private lossesOf(example: i32): usize {

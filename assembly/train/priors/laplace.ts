@@ -1,5 +1,5 @@
-import { Direction } from '../../features/weights/direction';
 import { Quad } from '../../numeric/simd';
+import { Direction } from './direction';
 import { SeparablePrior } from './prior';
 
 /** Steps keep η this share of √λ away from the edge of the domain, where f32 can no longer tell λ − η². */

@@ -1,5 +1,5 @@
-import { Direction } from '../../features/weights/direction';
 import { Floats } from '../../numeric/vector';
+import { Direction } from './direction';
 import { Prior } from './prior';
 
 /** Another prior, with a range of weights held at 0 or more: there R*(η) and w(η) are those of max(η, 0). */

@@ -1,6 +1,6 @@
-import { Direction } from '../../features/weights/direction';
 import { Quad, Row } from '../../numeric/simd';
 import { Floats } from '../../numeric/vector';
+import { Direction } from './direction';
 
 /** The seam to a penalty R on the weights: R, its conjugate R*, and w = ∇R*(η), over blocks of weights. */
 export abstract class Prior {

@@ -1,7 +1,7 @@
-import { LinearFeatures } from '../../features/linear';
 import { Archive } from '../../numeric/archive';
 import { Row } from '../../numeric/simd';
 import { Floats } from '../../numeric/vector';
+import { LinearFeatures } from '../features/linear';
 
 /**
  * The weighted average of η over a solver's visits, at the cost of its steps alone. With S_k the sum of the
@@ -40,7 +40,7 @@ export class Average {
 
   /** After a certificate, so the average is on show. */
   transfer(archive: Archive): void {
-    this.features.shown = this.weights;
+    this.features.show(this.weights);
     this.visits = archive.double(this.visits);
     this.total = archive.double(this.total);
   }
@@ -55,10 +55,10 @@ export class Average {
       eta.length,
     );
     features.prior.weightsOf(this.weights, this.weights);
-    features.shown = this.weights;
+    features.show(this.weights);
   }
 
   hide(): void {
-    this.features.shown = this.features.weights;
+    this.features.show(this.features.weights);
   }
 }

@@ -1,6 +1,6 @@
-import { LinearFeatures } from '../../features/linear';
 import { Archive } from '../../numeric/archive';
 import { Floats } from '../../numeric/vector';
+import { LinearFeatures } from '../features/linear';
 import { Solver } from './solver';
 
 /** The weights of the lowest primal so far, for a solver whose iterates rise and fall. */
@@ -20,7 +20,7 @@ export class BestWeights {
       this.primal = solver.primal;
       this.loss = solver.loss;
     }
-    this.features.shown = this.weights;
+    this.features.show(this.weights);
     solver.primal = this.primal;
     solver.loss = this.loss;
   }
@@ -29,6 +29,6 @@ export class BestWeights {
   transfer(archive: Archive): void {
     this.primal = archive.double(this.primal);
     this.loss = archive.double(this.loss);
-    this.features.shown = this.weights;
+    this.features.show(this.weights);
   }
 }

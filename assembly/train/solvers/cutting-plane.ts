@@ -6,11 +6,11 @@
 // R* is modelled as a quadratic on the planes' Gram matrix; the small QP gives a direction, and a line search on
 // the true R* the step. For a Gaussian prior the model is exact. The model is the best weights seen.
 
-import { LinearFeatures } from '../../features/linear';
 import { Parts } from '../../features/store/parts';
-import { Direction } from '../../features/weights/direction';
 import { Archive } from '../../numeric/archive';
 import { Doubles, Floats } from '../../numeric/vector';
+import { LinearFeatures } from '../features/linear';
+import { Direction } from '../priors/direction';
 import { BestWeights } from './best-weights';
 import { Problem } from './problem';
 import { Solver } from './solver';
@@ -85,7 +85,7 @@ export class CuttingPlane extends Solver {
   }
 
   beginCertificate(): bool {
-    this.features.shown = this.features.weights;
+    this.features.show(this.features.weights);
     this.sum.zeros(this.sum.length);
     this.sumOffset = 0;
     return true;

@@ -2,11 +2,11 @@
 // one evaluation of the objective and its gradient, at a point of a backtracking line search. The gradient's sum
 // is the η of the dual point α_i = p_w, so each evaluation gives a lower bound for nothing.
 
-import { LinearFeatures } from '../../features/linear';
 import { WRITING_COPIES } from '../../features/weights/table-writer';
 import { Archive } from '../../numeric/archive';
 import { Quad, Row } from '../../numeric/simd';
 import { Floats } from '../../numeric/vector';
+import { LinearFeatures } from '../features/linear';
 import { l1Dual } from './outer-loop/proximal-l1';
 import { Problem } from './problem';
 import { Solver } from './solver';
@@ -68,11 +68,11 @@ export class Lbfgs extends Solver {
     const features = this.features;
     if (index > 0) {
       this.judgeTrial();
-      features.shown = this.point;
+      features.show(this.point);
       return false;
     }
     this.placeTrial();
-    features.shown = features.weights;
+    features.show(features.weights);
     features.resetEta();
     this.trialLoss = this.trialEntropy = 0;
     this.queue.copyOf(this.problem.examples.data, this.problem.examples.length);
@@ -110,7 +110,7 @@ export class Lbfgs extends Solver {
     this.firstSlopeNorm = archive.double(this.firstSlopeNorm);
     this.isStalled = archive.flag(this.isStalled);
     this.hasConverged = archive.flag(this.hasConverged);
-    this.features.shown = this.point;
+    this.features.show(this.point);
   }
 
   itemCount(): i32 {

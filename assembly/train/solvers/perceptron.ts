@@ -2,7 +2,7 @@
 // of w over all visits. It minimises no objective, so it has no certificate; it ends at a pass with no mistake.
 // The mean may still err then, so it is drawn towards w, as further passes would draw it, until it does not.
 
-import { LinearFeatures } from '../../features/linear';
+import { LinearFeatures } from '../features/linear';
 import { Average } from './average';
 import { Problem } from './problem';
 import { Solver } from './solver';

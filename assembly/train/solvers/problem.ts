@@ -1,10 +1,10 @@
-import { Features } from '../../features/features';
 import { Parts } from '../../features/store/parts';
 import { Store } from '../../features/store/store';
 import { Random } from '../../numeric/random';
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
 import { Structure } from '../../structures/structure';
+import { Features } from '../features/features';
 
 /**
  * Minimise R(w) + Σ cost_i · L_i(w), where L is the hinge or the log loss: all that a solver may see, with the

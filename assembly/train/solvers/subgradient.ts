@@ -7,9 +7,9 @@
 // own weights. After a block, η is projected back to R(w) ≤ the best primal so far, where the optimum lies, and
 // joins a weighted average, which is the model. There is no dual.
 
-import { LinearFeatures } from '../../features/linear';
 import { Row } from '../../numeric/simd';
 import { Floats } from '../../numeric/vector';
+import { LinearFeatures } from '../features/linear';
 import { Problem } from './problem';
 import { Solver } from './solver';
 
@@ -39,7 +39,7 @@ export class Subgradient extends Solver {
   }
 
   beginSweep(index: i32): bool {
-    this.features.shown = this.features.weights;
+    this.features.show(this.features.weights);
     return super.beginSweep(index);
   }
 
@@ -56,7 +56,7 @@ export class Subgradient extends Solver {
 
   beginCertificate(): bool {
     this.features.prior.weightsOf(this.meanEta, this.meanWeights);
-    this.features.shown = this.meanWeights;
+    this.features.show(this.meanWeights);
     return true;
   }
 

@@ -37,7 +37,7 @@ function writeShifted(scores: Float64Array, target: Float32Array, start: number)
   return shift;
 }
 
-/** A user's scores and options, checked, and laid out as assembly/api/chain.ts reads them. */
+/** A user's scores and options, checked, and laid out as assembly/inference/chain/exports.ts reads them. */
 export class Trellis {
   readonly length: number;
   readonly width: number;

@@ -122,7 +122,7 @@ function lengthOf({ rows, columns = 0 }: Table): number {
   return length;
 }
 
-/** A user's span scores and grammar, checked, and laid out as assembly/api/grammar.ts reads them. */
+/** A user's span scores and grammar, checked, and laid out as assembly/inference/chart/exports.ts reads them. */
 export class ChartInput {
   readonly length: number;
   readonly width: number;

@@ -1,4 +1,4 @@
-// Lays out a factor graph as assembly/api/factor-graph.ts reads it. Each list of scores goes without its maximum, so
+// Lays out a factor graph as assembly/inference/lp/exports.ts reads it. Each list of scores goes without its maximum, so
 // that the core spends its digits on the differences.
 
 import type { Core } from '../../../bindings/core';

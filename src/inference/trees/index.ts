@@ -18,7 +18,7 @@ export interface TreeOptions extends TreeConstraints {
 
 const shapeSpecs: OptionSpecs = { projective: { type: 'boolean', default: false, help: '' } };
 
-/** A user's arc scores and options, checked, and laid out as assembly/api/trees.ts reads them. */
+/** A user's arc scores and options, checked, and laid out as assembly/inference/trees/exports.ts reads them. */
 class ArcScores {
   readonly length: number;
   readonly isProjective: boolean;

@@ -68,7 +68,7 @@ class Program {
     private readonly settings: Settings,
   ) {}
 
-  /** Reads what `describeExample` in assembly/api/compact-qp.ts lists. */
+  /** Reads what `describeExample` in assembly/train/exports/compact-qp.ts lists. */
   addExample(example: number): void {
     this.core.call.describeExample(example);
     const figures = this.core.doubles();

@@ -3,12 +3,13 @@ import { Quad, Row } from '../../../numeric/simd';
 import { Floats, Ints } from '../../../numeric/vector';
 import { LinkTables } from '../link-tables';
 import { Network } from '../network';
+import { NetworkInference } from '../network-inference';
 import { CliqueTables } from './clique-tables';
 import { Clique, Cliques } from './cliques';
 import { Run } from './run';
 
 /** Exact inference on a network of low treewidth, along a plan from `JunctionTreePlanner`. Its methods are `Forest`'s. */
-export class JunctionTree {
+export class JunctionTree extends NetworkInference {
   private readonly links: LinkTables = new LinkTables();
   private readonly tables: Floats = new Floats();
   private readonly message: Floats = new Floats();
@@ -18,7 +19,6 @@ export class JunctionTree {
   /** Whether a clique's table holds anything yet. */
   private readonly isFilled: Ints = new Ints();
 
-  /** Makes `labelling` the best one and returns its score, or −∞ if every labelling is forbidden. */
   maximise(network: Network, plan: usize, labelling: Ints): f64 {
     const cliques = changetype<Cliques>(plan);
     labelling.zeros(network.nodeCount);
@@ -37,12 +37,10 @@ export class JunctionTree {
     return network.score(labelling.data);
   }
 
-  /** log Z alone, or −∞ if every labelling is forbidden. */
   logZ(network: Network, plan: usize): f64 {
     return this.collect(network, changetype<Cliques>(plan), false);
   }
 
-  /** Writes the marginals of nodes, adds those of edges unless `edges` is 0, and returns log Z: see `Forest.marginals`. */
   marginals(network: Network, plan: usize, nodes: usize, edges: usize): f64 {
     const cliques = changetype<Cliques>(plan);
     const logZ = this.collect(network, cliques, false);

@@ -10,15 +10,15 @@
 // The iterates break A·z = b, so they never enter the certificate. After each pass the dual point moves towards
 // their repair by a line search, and the primal is that of the best weights seen, by the structure's own inference.
 
-import { LinearFeatures } from '../../../features/linear';
 import { Parts } from '../../../features/store/parts';
-import { scatter } from '../../../features/weights/scatter';
 import { Quad, Row } from '../../../numeric/simd';
 import { Floats } from '../../../numeric/vector';
+import { LinearFeatures } from '../../features/linear';
 import { BestWeights } from '../best-weights';
 import { Problem } from '../problem';
 import { Solver } from '../solver';
 import { Polytopes, TINY } from './min-max-polytopes';
+import { scatter } from './scatter';
 
 /** A pass takes a share of the steps so far, within these bounds. */
 const FEWEST_STEPS = 40;
@@ -99,7 +99,7 @@ export class MinMax extends Solver {
     if (origin) this.sum.copyOf(origin.data, origin.length);
     else this.sum.zeros(this.sizes.length);
     this.sumGain = this.polytopes.squaredStep = 0;
-    this.features.shown = this.weights;
+    this.features.show(this.weights);
     return true;
   }
 
@@ -123,7 +123,7 @@ export class MinMax extends Solver {
   beginCertificate(): bool {
     // If the dual cannot leave its start, the optimum may be 0, which only the start's own weights reach exactly.
     const triesStart = this.dualGain == 0 && this.best.primal == Infinity;
-    this.features.shown = triesStart ? this.features.weights : this.stepped;
+    this.features.show(triesStart ? this.features.weights : this.stepped);
     return true;
   }
 

@@ -9,18 +9,18 @@
 //
 // For the sparsemax loss, each example's term of the dual has τ·‖z* − α‖²/2 taken off. That adds τ to every h_k.
 
-import { LinearFeatures } from '../../../features/linear';
 import { Parts } from '../../../features/store/parts';
-import { keepLoads } from '../../../features/weights/prefetch';
-import { SiteUpdate } from '../../../features/weights/site-update';
 import { Table } from '../../../features/weights/table';
 import { Archive } from '../../../numeric/archive';
 import { keepLargest } from '../../../numeric/largest';
+import { keepLoads } from '../../../numeric/prefetch';
 import { Quad, Row } from '../../../numeric/simd';
 import { Doubles, Floats, Ints } from '../../../numeric/vector';
+import { LinearFeatures } from '../../features/linear';
 import { Problem } from '../problem';
 import { Solver } from '../solver';
 import { Rivals } from './rivals';
+import { SiteUpdate } from './site-update';
 import { sparsemaxLoss } from './sparsemax';
 import { SweepPlan, WINDOW } from './sweep-plan';
 

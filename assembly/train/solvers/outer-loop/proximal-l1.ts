@@ -1,9 +1,9 @@
 // Minimises l1·‖w‖₁ + Σ cost_i · L_i(w), whose conjugate is not smooth, by the proximal point method: each inner
 // problem adds ε‖w − c‖²/2 around the last weights c. That is an elastic net whose η starts at ε·c.
 
-import { LinearFeatures } from '../../../features/linear';
 import { Row } from '../../../numeric/simd';
 import { Floats } from '../../../numeric/vector';
+import { LinearFeatures } from '../../features/linear';
 import { elasticNetPrior } from '../../priors/elastic-net';
 import { Prior } from '../../priors/prior';
 import { Solver } from '../solver';

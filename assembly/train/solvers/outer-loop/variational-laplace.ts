@@ -1,9 +1,9 @@
 // Alternates a max-margin problem under the prior N(0, diag Σ) with Σ_k ← √((Σ_k + w_k²)/λ). The fixed point at
 // (λ, C) solves the exact Laplace problem at (4λ, 2C), with twice this η, so that problem gives the certificate.
 
-import { LinearFeatures } from '../../../features/linear';
 import { Quad, Row } from '../../../numeric/simd';
 import { Floats } from '../../../numeric/vector';
+import { LinearFeatures } from '../../features/linear';
 import { LaplacePrior } from '../../priors/laplace';
 import { Solver } from '../solver';
 import { OuterLoop } from './outer-loop';

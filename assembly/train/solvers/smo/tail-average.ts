@@ -1,7 +1,7 @@
-import { LinearFeatures } from '../../../features/linear';
 import { Archive } from '../../../numeric/archive';
 import { Quad, Row } from '../../../numeric/simd';
 import { Floats } from '../../../numeric/vector';
+import { LinearFeatures } from '../../features/linear';
 
 /** Rows are made as they are needed, so these first slots hold those of the common attributes. */
 const AVERAGED_SLOTS = 1 << 18;
@@ -21,7 +21,7 @@ export class TailAverage {
   /** Forgets the samples, and puts the iterate on show. */
   clear(): void {
     this.sampleCount = 0;
-    this.features.shown = this.features.weights;
+    this.features.show(this.features.weights);
   }
 
   sample(): void {
@@ -41,12 +41,12 @@ export class TailAverage {
     const rest = this.weights.length - AVERAGED_SLOTS;
     if (rest > 0)
       memory.copy(this.weights.at(AVERAGED_SLOTS), this.features.weights.at(AVERAGED_SLOTS), Row.bytes(rest));
-    this.features.shown = this.weights;
+    this.features.show(this.weights);
   }
 
   /** After a certificate. The weights themselves travel with the other vectors over the slots. */
   transfer(archive: Archive): void {
     this.sampleCount = archive.int(this.sampleCount);
-    if (this.sampleCount > 0) this.features.shown = this.weights;
+    if (this.sampleCount > 0) this.features.show(this.weights);
   }
 }

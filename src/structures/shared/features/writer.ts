@@ -9,7 +9,7 @@ import { FeatureReader } from './reader';
 import type { Scales } from './scales';
 import { sendScales } from './send-scales';
 
-/** Writes users' `Features` to the packet, as assembly/features/store/site-reader.ts reads the sites of one table. */
+/** Writes users' `Features` to the packet, as assembly/features/site-reader.ts reads the sites of one table. */
 export class FeatureWriter extends FeatureReader {
   /** Whether a site that is given no features has attributes all the same, for the numbers that it lacks. */
   imputes = false;

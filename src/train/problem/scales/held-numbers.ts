@@ -1,4 +1,4 @@
-// The numbers of one table that the core holds until their scales are chosen; see assembly/features/numbers/survey.ts.
+// The numbers of one table that the core holds until their scales are chosen; see assembly/train/fitting/survey.ts.
 
 import type { Core } from '../../../../bindings/core';
 import { PacketReader } from '../../../../bindings/packet';

@@ -1,0 +1,8 @@
+// The core that only predicts, for chains, classes and sets of labels.
+
+export { openPacket, resultAddress } from '../io';
+export * from '../predict/answers';
+export * from '../predict/input';
+export * from '../predict/load';
+export * from '../structures/chain/predict-exports';
+export * from '../structures/multilabel/predict-exports';

@@ -1,0 +1,164 @@
+// MAP on a factor graph that the host wrote, which needs no model. An instance solves one graph.
+
+import { answer, packet } from '../../io';
+import { Row } from '../../numeric/simd';
+import { Doubles, Ints } from '../../numeric/vector';
+import { Network } from '../network/network';
+import { BranchAndBound } from './branch-and-bound';
+import { CountFactor } from './count-factor';
+import { FactorLp } from './factor-lp';
+import { NetworkLp } from './network-lp';
+import { TableFactor } from './table-factor';
+
+let relaxation: BranchAndBound | null = null;
+
+/** Reads tables, each a number of words and those words, and lists their addresses. */
+function readTables(): Ints {
+  const addresses = new Ints();
+  for (let left = packet.int(); left > 0; left--) addresses.push(<i32>packet.take(packet.int()));
+  return addresses;
+}
+
+/** No score that the host writes is above 0. `base` is the part of their sum that `lp` does not see. */
+function configure(lp: BranchAndBound, tolerance: f64, offset: f64, base: f64, maxIterations: i32): void {
+  lp.relativeTolerance = tolerance;
+  lp.offset = offset + base;
+  lp.ceiling = -base;
+  lp.maxIterations = maxIterations;
+  relaxation = lp;
+}
+
+/** Begins a result of f64: the bound, whether the labelling is proved and permitted, and the labelling. */
+function reportLabelling(lp: BranchAndBound): Doubles {
+  const result = new Doubles();
+  result.push(lp.bound);
+  result.push(f64(lp.isProved));
+  result.push(f64(lp.labellingScore > -Infinity));
+  for (let i = 0; i < lp.labelling.length; i++) result.push(lp.labelling[i]);
+  return result;
+}
+
+/** Goes on with the fractional point's score, whether it converged and the iterations. Its marginals are to follow. */
+function reportRelaxation(lp: BranchAndBound, value: f64): Doubles {
+  const result = reportLabelling(lp);
+  result.push(value);
+  result.push(f64(lp.isConverged));
+  result.push(lp.iterations);
+  return result;
+}
+
+/**
+ * Reads the states of each node, a padded row of f32 for each, the tables, the ends of each edge and the number of
+ * its table. The result is as `reportRelaxation` says.
+ */
+export function relaxNetwork(
+  nodeCount: i32,
+  edgeCount: i32,
+  labels: i32,
+  tolerance: f64,
+  offset: f64,
+  maxIterations: i32,
+): void {
+  const network = new Network();
+  network.nodeCount = nodeCount;
+  network.edgeCount = edgeCount;
+  network.labels = labels;
+  const stateCounts = packet.take(nodeCount);
+  network.nodes = packet.take(nodeCount * network.stride);
+  const tables = readTables();
+  network.ends = packet.take(2 * edgeCount);
+  network.tables = packet.take(edgeCount);
+  for (let at = network.tables; at < network.tables + Row.bytes(edgeCount); at += 4)
+    store<i32>(at, tables[load<i32>(at)]);
+  const lp = new NetworkLp();
+  configure(lp, tolerance, offset, 0, maxIterations);
+  lp.solve(network);
+  const result = reportRelaxation(lp, lp.value);
+  for (let node = 0; node < nodeCount; node++) {
+    const states = load<i32>(stateCounts + Row.bytes(node));
+    for (let state = 0; state < states; state++) result.push(Row.get(lp.point.row(node), state));
+  }
+  answer<f64>(result);
+}
+
+/** Reads the number of states, and an f64 for each. Returns what the indicators' scores leave out. */
+function readVariable(lp: FactorLp): f64 {
+  const states = packet.int();
+  const scores = packet.take(2 * states);
+  const variable = lp.addVariable(states);
+  const first = lp.graph.firstIndicators[variable];
+  let base: f64 = 0;
+  for (let state = 0; state < states; state++) {
+    const score = load<f64>(scores + 8 * state);
+    if (score == -Infinity) lp.forbid(variable, state);
+    else if (states != 2) lp.scores[first + state] = score;
+    else if (state == 0) base = score;
+    else lp.scores[first] = score - base;
+  }
+  return base;
+}
+
+/** Reads the number of its table, its arity and its variables. */
+function readTableFactor(lp: FactorLp, tables: Ints): void {
+  const factor = new TableFactor(lp.graph);
+  factor.table = tables[packet.int()];
+  factor.arity = packet.int();
+  factor.variables = packet.take(0);
+  for (let left = factor.arity; left > 0; left--) lp.linkVariable(packet.int());
+  lp.addFactor(factor);
+}
+
+/** Reads the least and the most literals that may hold, their number, and for each a variable, a state and a negation. */
+function readCountFactor(lp: FactorLp): void {
+  const factor = new CountFactor(lp.graph);
+  factor.least = packet.int();
+  factor.most = packet.int();
+  for (let left = packet.int(); left > 0; left--) {
+    const variable = packet.int();
+    const state = packet.int();
+    const isBinary = lp.graph.stateCounts[variable] == 2;
+    lp.link(lp.graph.firstIndicators[variable] + (isBinary ? 0 : state));
+    factor.negations.push(packet.int() ^ i32(isBinary && state == 0));
+  }
+  lp.addFactor(factor);
+}
+
+/**
+ * Reads the variables, the tables of f64, the table factors and the logic factors. The result is as `reportRelaxation`
+ * says, and every score in it or in a later one is less by what is returned.
+ */
+export function relaxFactorGraph(
+  variableCount: i32,
+  tableFactorCount: i32,
+  logicFactorCount: i32,
+  tolerance: f64,
+  offset: f64,
+  maxIterations: i32,
+): f64 {
+  const lp = new FactorLp();
+  let base: f64 = 0;
+  for (let variable = 0; variable < variableCount; variable++) base += readVariable(lp);
+  const tables = readTables();
+  for (let factor = 0; factor < tableFactorCount; factor++) readTableFactor(lp, tables);
+  for (let factor = 0; factor < logicFactorCount; factor++) readCountFactor(lp);
+  configure(lp, tolerance, offset, base, maxIterations);
+  lp.solve();
+  const graph = lp.graph;
+  if (lp.labellingScore == -Infinity)
+    for (let variable = 0; variable < variableCount; variable++)
+      lp.labelling[variable] = graph.likeliest(lp.means, variable);
+  const result = reportRelaxation(lp, lp.iterateScore());
+  for (let variable = 0; variable < variableCount; variable++)
+    for (let state = 0; state < graph.stateCounts[variable]; state++)
+      result.push(graph.marginal(lp.means, variable, state));
+  answer<f64>(result);
+  return base;
+}
+
+/** Branch and bound on the graph last relaxed. The result is as `reportLabelling` says. */
+export function searchFactorGraph(budget: f64): void {
+  const lp = changetype<BranchAndBound>(relaxation);
+  lp.search(budget);
+  const result = reportLabelling(lp);
+  answer<f64>(result);
+}

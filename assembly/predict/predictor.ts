@@ -1,0 +1,46 @@
+import { Scorer } from '../features/scorer';
+import { SiteReader } from '../features/site-reader';
+import { Store } from '../features/store/store';
+import { TableScorer } from '../features/table-scorer';
+import { Templates } from '../features/text/templates';
+import { TfIdf } from '../features/text/tf-idf';
+import { Tempering } from '../inference/shared/tempering';
+import { packet } from '../io';
+import { Floats } from '../numeric/vector';
+import { Decoder } from './decoder';
+
+/** The examples of this instance, with the tables that they are read into. */
+export const examples = new Store();
+
+/** An instance holds one model, or one training run. This takes its inputs to part scores, and those to outputs. */
+class Predictor {
+  readonly reader: SiteReader = new SiteReader(examples);
+  templates!: Templates;
+  tfIdf!: TfIdf;
+  scorer: Scorer = new TableScorer(examples);
+  decoder!: Decoder;
+  /** Of the example last scored. */
+  readonly scores: Floats = new Floats();
+  readonly marginals: Floats = new Floats();
+  private readonly tempered: Floats = new Floats();
+
+  score(example: i32, obeysRules: bool): void {
+    this.scorer.score(examples, example, this.scores.resize(examples.partCount(example)));
+    if (obeysRules) this.decoder.applyRules(example, this.scores.data);
+  }
+
+  /** A copy of `scores`, times β. */
+  temper(beta: f32): usize {
+    const count = this.scores.length;
+    return Tempering.scale(this.tempered.resize(count), this.scores.data, beta, count);
+  }
+
+  /** Writes the marginals under p ∝ exp(β·score), within the packet's constraints if asked. Returns log Z. */
+  expect(example: i32, beta: f32, readsConstraints: bool, marginals: Floats): f64 {
+    const tempered = this.temper(beta);
+    if (readsConstraints) this.decoder.constrain(example, tempered, packet);
+    return this.decoder.marginals(example, tempered, marginals.resize(this.scores.length));
+  }
+}
+
+export const predictor = new Predictor();

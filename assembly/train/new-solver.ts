@@ -1,0 +1,75 @@
+import { WRITING_COPIES } from '../features/weights/table-writer';
+import { examples } from '../predict/predictor';
+import { LoneSite, structure } from '../structures/structure';
+import { Average } from './solvers/average';
+import { CuttingPlane } from './solvers/cutting-plane';
+import { ExponentiatedGradient } from './solvers/exponentiated-gradient';
+import { FrankWolfe } from './solvers/frank-wolfe';
+import { Lbfgs } from './solvers/lbfgs';
+import { partVectorBytes } from './solvers/marginal-solver';
+import { MinMax } from './solvers/min-max/min-max';
+import { OneSite } from './solvers/one-site/one-site';
+import { Perceptron } from './solvers/perceptron';
+import { Problem } from './solvers/problem';
+import { Smo } from './solvers/smo/smo';
+import { TailAverage } from './solvers/smo/tail-average';
+import { Solver } from './solvers/solver';
+import { Subgradient } from './solvers/subgradient';
+import { trainer } from './trainer';
+
+export enum SolverKind {
+  Smo,
+  FrankWolfe,
+  CuttingPlane,
+  Subgradient,
+  Eg,
+  Lbfgs,
+  Perceptron,
+  MinMax,
+}
+
+/** An average doubles the memory of the weights, which a very large model cannot spare. */
+const MOST_AVERAGED_WEIGHTS = 1 << 26;
+
+/** Examples of one site need no pieces, and under a Gaussian prior each has a closed form. */
+function newSmo(problem: Problem): Solver {
+  // That form steps past the seam to features, which a kernel needs.
+  const isGaussian =
+    trainer.linear.prior.isQuadratic && !trainer.outerLoop && problem.features == trainer.linear;
+  if (isGaussian && structure.loneSite != LoneSite.None)
+    return new OneSite(
+      problem,
+      trainer.linear,
+      <f32>(1 / trainer.l2),
+      structure.loneSite == LoneSite.OneState,
+      trainer.smoothing,
+    );
+  const isAveraged = isGaussian && trainer.linear.denseSlots() <= MOST_AVERAGED_WEIGHTS;
+  return new Smo(problem, trainer.inferencePeriod, isAveraged ? new TailAverage(trainer.linear) : null);
+}
+
+export function newSolver(kind: SolverKind, problem: Problem): Solver {
+  const features = trainer.linear;
+  switch (kind) {
+    case SolverKind.FrankWolfe: {
+      features.flatten(problem.isLog ? WRITING_COPIES : 2, partVectorBytes(examples));
+      const isAveraged = !problem.isLog && problem.features == features;
+      return new FrankWolfe(problem, isAveraged ? new Average(features, true) : null);
+    }
+    case SolverKind.CuttingPlane:
+      return new CuttingPlane(problem, features);
+    case SolverKind.Subgradient:
+      return new Subgradient(problem, features);
+    case SolverKind.Eg:
+      features.flatten(WRITING_COPIES, 2 * partVectorBytes(examples));
+      return new ExponentiatedGradient(problem);
+    case SolverKind.Lbfgs:
+      return new Lbfgs(problem, features, trainer.l1, trainer.l2, trainer.tolerance / 100);
+    case SolverKind.Perceptron:
+      return new Perceptron(problem, features);
+    case SolverKind.MinMax:
+      return new MinMax(problem, features);
+    default:
+      return newSmo(problem);
+  }
+}

@@ -1,0 +1,49 @@
+import { Table } from '../features/weights/table';
+import { packet } from '../io';
+import { Archive } from '../numeric/archive';
+import { Ints } from '../numeric/vector';
+import { KernelFeatures } from './features/kernel-features';
+import { LinearFeatures } from './features/linear';
+import { DocumentFrequencies } from './fitting/fit-idf';
+import { HeldNumbers } from './fitting/held-numbers';
+import { Survey } from './fitting/survey';
+import { Guessing } from './latent/guessing';
+import { BatchedProblem } from './solvers/batched-problem';
+import { OuterLoop } from './solvers/outer-loop/outer-loop';
+import { Batching, Training } from './training';
+
+/** What a training run has beside the predictor and the structure. The calls of exports/set-up.ts fill it in. */
+class Trainer {
+  linear!: LinearFeatures;
+  kernelFeatures: KernelFeatures | null = null;
+  outerLoop: OuterLoop | null = null;
+  training!: Training;
+  /** The `sparsity` and `precision` of `setPrior`. */
+  l1: f64 = 0;
+  l2: f64 = 1;
+  /** The relative gap at which the host will stop. */
+  tolerance: f64 = 0;
+  /** Above 0, the hinge is smoothed to the sparsemax loss. */
+  smoothing: f32 = 0;
+  batching: Batching = Batching.None;
+  inferencePeriod: i32 = 2;
+  /** For outputs that are known only in part. */
+  guessing!: Guessing;
+  /** While scales are fitted. */
+  held!: HeldNumbers;
+  survey!: Survey;
+  /** While the idf is fitted. */
+  frequencies!: DocumentFrequencies;
+  readonly isRemoved: Ints = new Ints();
+  /** A kernel model's points and coefficients, as last gathered. */
+  supportTables: Table[] = [];
+  readonly archive: Archive = new Archive(packet);
+  /** Of the data, to tell whose a checkpoint is. */
+  digest: u64 = 0;
+  /** The examples that were queried, and whose answers are yet to be applied. */
+  unanswered: i32 = 0;
+  /** On a worker that answers queries. */
+  workersProblem: BatchedProblem | null = null;
+}
+
+export const trainer = new Trainer();
