@@ -35,7 +35,7 @@ async function linearM3n(training: OcrWord[], test: OcrWord[], { repeats }: Sett
   tell('Compiling the dlib driver');
   const program = dlib.compile();
   tell('Training on nine OCR folds');
-  const ours = await repeated(repeats, () => ourOcr(training, test, options));
+  const ours = await repeated(repeats, () => ourOcr(training, test, { ...options, scale: false }));
   const theirs = await repeated(repeats, () => dlib.trainAndTag(program, training, test, options));
   printParagraph(
     `M3N on OCR folds 1-9 with C = ${options.C}, tested on fold 0: ${showRatio(theirs.seconds / ours.seconds)} ` +

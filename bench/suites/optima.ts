@@ -11,7 +11,7 @@ import { crammerSingerOptimum } from '../peers/liblinear';
 
 type Comparison = [title: string, ours: Report | null, theirs: number];
 
-const TIGHT = { tolerance: 1e-5, maxPasses: 100_000 };
+const TIGHT = { tolerance: 1e-5, maxPasses: 100_000, scale: false } as const;
 /** The relative distance within which two objectives count as equal. */
 const AGREEMENT = 1e-4;
 const CRF = { learner: 'crf', C: 0.5, ...TIGHT } as const;

@@ -25,8 +25,8 @@ export async function cutOut(
   const model = await train(
     graph({ labels: LABELS, associative: true, bias: false }),
     [{ input: subgraph(whole, scribbled), output: Int32Array.from(scribbled, (pixel) => marks[pixel]) }],
-    // With this many columns the default is min-max, which is far slower here.
-    { solver: 'cutting-plane', C: TOTAL_C / scribbled.length, signal, onProgress: report },
+    // With this many columns the default is min-max, which is far slower here. The features have chosen sizes.
+    { solver: 'cutting-plane', scale: false, C: TOTAL_C / scribbled.length, signal, onProgress: report },
   );
   const allowed = Array.from(marks, (mark) => (mark === UNMARKED ? null : LABELS[mark]));
   return {
