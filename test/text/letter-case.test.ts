@@ -113,3 +113,27 @@ describe('caseless weights go with', () => {
       expect((await failureOf(() => train(tagger(), [...examples, bad]))).message).toContain('example 120');
   });
 });
+
+test('a source may also fill the same tokens and spans anew', async () => {
+  const sentences = times(20, sentence);
+  const cells = times(7, () => ['']);
+  function* tokens() {
+    for (const { input, output } of sentences) {
+      for (const [at, word] of input.entries()) cells[at][0] = word;
+      yield { input: cells, output };
+    }
+  }
+  const apart = sentences.map(({ input, output }) => ({ input: input.map((word) => [word]), output }));
+  expect((await train(tagger(), tokens())).save()).toEqual((await train(tagger(), apart)).save());
+
+  const exampleOf = (name, span) => ({
+    input: `ask ${name} now`,
+    output: [Object.assign(span, { start: 4, end: 4 + name.length, label: 'name' })],
+  });
+  const names = ['Ann', 'Bob Lee', 'Christopher'];
+  function* spans(span) {
+    for (const name of names) yield exampleOf(name, span);
+  }
+  const fresh = names.map((name) => exampleOf(name, {}));
+  expect((await train(extractor(), spans({}))).save()).toEqual((await train(extractor(), fresh)).save());
+});

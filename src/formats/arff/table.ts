@@ -11,6 +11,7 @@ export interface Attribute {
   readonly line: number;
   /** Strings and dates are text. */
   readonly type: 'numeric' | 'nominal' | 'text';
+  readonly isDate?: boolean;
   /** Those of a nominal attribute, in order. */
   readonly values: ReadonlySet<string>;
 }
@@ -53,7 +54,7 @@ function readAttribute(scanner: Scanner, line: number): Attribute {
   // A date's format or a number's range may follow.
   const word = scanner.isDone ? '' : textIn(scanner.word());
   const type = TYPES.get(word.toLowerCase().replace(/\[.*/, ''));
-  if (type !== undefined) return { name, line, type, values: new Set() };
+  if (type !== undefined) return { name, line, type, isDate: /^date$/i.test(word), values: new Set() };
   throw new InputError(
     `the attribute ${describe(name)} has the type ${describe(word)}, but a type is numeric, string, date or a list ` +
       'such as {a,b}, and a name with spaces needs quotes',

@@ -30,8 +30,8 @@ function valueReader({ name, type, values }: Attribute): (cell: Cell) => number 
   };
 }
 
-const mayHoldNumerals = ({ type, values }: Attribute): boolean =>
-  type === 'text' || [...values].some((value) => /\d/.test(value));
+const mayHoldNumerals = ({ type, isDate, values }: Attribute): boolean =>
+  (type === 'text' && !isDate) || [...values].some((value) => /\d/.test(value));
 
 /** What a sparse row means by leaving the attribute out. */
 export const omitted = ({ type, values: [first] }: Attribute): Cell =>

@@ -1,17 +1,16 @@
 // From examples and options to a problem in the core that lacks only its prior and its solver.
 
 import type { Core } from '../../../bindings/core';
-import { checkIterable } from '../../base/examples';
 import type { Pacer } from '../../base/pacer';
-import { isRecord } from '../../base/values';
 import type { Options, Schema, TrainingCodec } from '../../structures/contract';
 import type { CheckedStructure } from '../../structures/structure';
-import type { Example, Task } from '../../structures/types';
+import type { Task } from '../../structures/types';
 import { defaultC } from '../options/default-c';
 import type { Settings } from '../options/settings';
 import { chooseSolver, inferenceOf } from '../options/solvers';
 import { evennessOf, sendCosts, suitsLogLoss } from './cost-layers';
 import { addExamples, type Examples, type Reading } from './examples';
+import { keepAll } from './keep-all';
 import { type Supervision, sendKnowledge } from './latent';
 import { fitScales } from './scales/fit-scales';
 import { measureSizes } from './sizes';
@@ -37,22 +36,6 @@ export interface Problem {
   readonly exampleCount: number;
   /** Present if there is anything to guess. */
   readonly supervision: Supervision | undefined;
-}
-
-/** A source may fill the same example or lists anew for each turn, so what is kept of it is a copy. */
-async function keepAll(source: Examples<Task>, pacer: Pacer): Promise<readonly Example[]> {
-  if (Array.isArray(source)) return source;
-  checkIterable(source, 'examples', true);
-  const copyOf = (value: unknown): unknown => (Array.isArray(value) ? value.slice() : value);
-  const kept: Example[] = [];
-  await pacer.forEach(source, (example: Example) => {
-    kept.push(
-      isRecord(example)
-        ? { ...example, input: copyOf(example.input), output: copyOf(example.output) }
-        : example,
-    );
-  });
-  return kept;
 }
 
 export async function poseProblem(core: Core, request: TrainingRequest, pacer: Pacer): Promise<Problem> {
