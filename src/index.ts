@@ -77,7 +77,7 @@ export type {
   MultilabelOptions,
 } from './structures/multilabel/types';
 export type { Edge, GraphInput } from './structures/shared/graph-input';
-export type { Span } from './structures/shared/labels/measures';
+export { spans } from './structures/shared/sequence/spans';
 export { type Tagger, type TaggerOptions, tagger } from './structures/tagger/index';
 export type {
   Attribute,
@@ -95,7 +95,7 @@ export type {
   Structure,
   Token,
 } from './structures/types';
-export { spans } from './text/schemes/spans';
+export type { Span } from './text/schemes/scheme';
 export { type TextToken, type TokenizeOptions, tokenize } from './text/tokenize';
 export { compactQp } from './train/compact-qp/compact-qp';
 export {

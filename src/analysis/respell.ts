@@ -4,7 +4,7 @@ import { InputError } from '../../bindings/errors';
 import { isRecord } from '../base/values';
 import type { Header } from '../model/file/header';
 import { shownLabels } from '../model/file/header';
-import { speller } from '../structures/shared/labels/spellings';
+import { speller } from '../text/spellings';
 
 /** More than any tree may have, with two levels for each node. */
 const MAX_DEPTH = 2100;

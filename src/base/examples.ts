@@ -1,5 +1,4 @@
 import { InputError } from '../../bindings/errors';
-import type { Example } from '../structures/types';
 import type { Pacer } from './pacer';
 import { describe, isRecord } from './values';
 
@@ -15,8 +14,16 @@ export function checkIterable(items: unknown, name: string, mayBeAsync: boolean)
   throw new InputError(`${name} must be ${kinds}, not ${describe(items)}`);
 }
 
+export interface AnyExample {
+  readonly input: unknown;
+  readonly output: unknown;
+  readonly weight?: number;
+  readonly allowed?: unknown;
+  readonly group?: string | number;
+}
+
 /** Checks what every structure's examples share. */
-export function checkExample(example: unknown, needsOutput = true): Example {
+export function checkExample(example: unknown, needsOutput = true): AnyExample {
   if (!isRecord(example))
     throw new InputError(`an example must be { input, output }, not ${describe(example)}`);
   for (const key of needsOutput ? ['input', 'output'] : ['input']) {
@@ -41,7 +48,7 @@ export function checkExample(example: unknown, needsOutput = true): Example {
   if (typeof weight !== 'number' || !(weight >= 0 && weight <= MAX_WEIGHT)) {
     throw new InputError(`weight must be a number from 0 to 1e9, not ${describe(weight)}`);
   }
-  return example as unknown as Example;
+  return example as unknown as AnyExample;
 }
 
 /** Reads a source that must be gone through more than once. `name` is what an error calls it. */

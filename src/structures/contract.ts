@@ -1,15 +1,12 @@
 // What a kind of structure gives the rest of the package: a `PredictDefinition`, and a `Definition` built on it.
 
 import type { Core } from '../../bindings/core';
+import type { Knowledge } from '../../bindings/exports';
 import type { Run } from '../base/executor';
 import type { OptionSpecs } from '../base/option-specs';
 import type { Pacer } from '../base/pacer';
 import type { Report, RunSettings } from '../base/training';
-import type { DenseField } from './shared/features/dense';
-import type { Scales } from './shared/features/scales';
-import type { FeatureWriter } from './shared/features/writer';
-import type { CostRange } from './shared/labels/costs';
-import type { Known } from './shared/labels/knowledge';
+import type { DenseField, FeatureTable, Scales } from './feature-table';
 import type { Evaluation, Example, Source } from './types';
 
 export type Options = Readonly<Record<string, unknown>>;
@@ -44,6 +41,23 @@ export interface HeldOut {
   readonly words: number[];
   /** How many nodes the constraints fix. */
   readonly knownCount: number;
+}
+
+/** Over the mistakes that can be made: the least cost above 0, the most, and the mean on the training outputs. */
+export interface CostRange {
+  readonly least: number;
+  readonly most: number;
+  readonly mean: number;
+}
+
+/** What is known of one training output. */
+export interface Known {
+  readonly kind: keyof typeof Knowledge;
+  /** The constraints, for the core's `constrain`. */
+  readonly words: readonly number[];
+  /** How many nodes it says something of, and how many of the rest there are. */
+  readonly knownCount: number;
+  readonly unknownCount: number;
 }
 
 /** What one attribute of a site adds to the score of a state. */
@@ -101,7 +115,7 @@ export interface Plan {
 /** Carries one structure's inputs and constraints into one instance of the core, and its answers back. */
 export interface Codec {
   /** What writes the features that users give, for the first tables in order. */
-  readonly features?: readonly FeatureWriter[];
+  readonly features?: readonly FeatureTable[];
   /** How many labels' worth of memory an output takes for each node, if not 1. It limits `nBest`. */
   readonly outputSize?: number;
   /** Whether its core is a chain, and `encodeKnown` makes of an object limits on neighbouring positions alone. */

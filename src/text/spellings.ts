@@ -1,7 +1,7 @@
 // Which strings are spellings of one label.
 
-import { numberIn } from '../base/numerals';
 import { normalForm } from './normal-form';
+import { numberIn } from './numerals';
 
 /** `1E5` and `0E1` are more likely codes than numbers that a program wrote. */
 const CODE = /^\d+e\d+$/i;

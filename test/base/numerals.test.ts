@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { numberIn } from '../../src/base/numerals';
+import { numberIn } from '../../src/text/numerals';
 
 test.each([
   '0',

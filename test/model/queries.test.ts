@@ -13,7 +13,7 @@ import {
 } from '../../src/index';
 import { readModelFile, writeModelFile } from '../../src/model/file/container';
 import { definitionOf } from '../../src/structures/kinds';
-import { spans } from '../../src/text/schemes/spans';
+import { spans } from '../../src/structures/shared/sequence/spans';
 import {
   drawLimits,
   Enumeration,

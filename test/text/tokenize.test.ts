@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { spans } from '../../src/text/schemes/spans';
+import { spans } from '../../src/structures/shared/sequence/spans';
 import { tokenize } from '../../src/text/tokenize';
 import { draws, failureOf, times } from '../structures/support';
 

@@ -1,9 +1,8 @@
 import { InputError, locate } from '../../../bindings/errors';
-import { checkExample, checkIterable } from '../../base/examples';
+import { type AnyExample, checkExample, checkIterable } from '../../base/examples';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
 import { Pacer } from '../../base/pacer';
 import type { Evaluator } from '../../structures/contract';
-import type { Example } from '../../structures/types';
 
 /** The options of `model.posterior.pacBayes`. */
 export interface PacBayesOptions {
@@ -65,7 +64,7 @@ function largestRate(p: number, budget: number): number {
   return high;
 }
 
-function loss(subject: Subject, { input, output }: Example, prediction: unknown): number {
+function loss(subject: Subject, { input, output }: AnyExample, prediction: unknown): number {
   const evaluator = subject.createEvaluator();
   evaluator.add(subject.respell(output), prediction, undefined, input);
   return 1 - evaluator.result().accuracy;
@@ -79,7 +78,7 @@ export async function pacBayes(
   const { gamma, delta, samples, seed } = checkOptions(options, pacBayesOptions) as Required<PacBayesOptions>;
   checkIterable(given, 'examples', true);
   const pacer = new Pacer();
-  const examples: Example[] = [];
+  const examples: AnyExample[] = [];
   let [narrow, mostNodes] = [0, 0];
   await pacer.forEach(given, (item, index) => {
     try {

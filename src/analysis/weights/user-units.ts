@@ -1,8 +1,8 @@
 // Weights are trained on z = (x − centre) / scale. For the user's x they are w / scale, and −w · centre / scale goes
 // to the attribute that is there whenever x is: the constant or, for an optional number, its flag.
 
-import type { DenseField } from '../../structures/shared/features/dense';
-import { type Column, flagName, type Scales } from '../../structures/shared/features/scales';
+import type { Column, DenseField, Scales } from '../../structures/feature-table';
+import { flagName } from '../../structures/shared/features/scales';
 
 export const CONSTANT_ROW = 0;
 

@@ -2,8 +2,8 @@ import { optionError } from '../../../bindings/errors';
 import { checkOptions, type OptionSpecs, suggest } from '../../base/option-specs';
 import { describe } from '../../base/values';
 import type { Header } from '../../model/file/header';
-import { speller } from '../../structures/shared/labels/spellings';
 import type { Source } from '../../structures/types';
+import { speller } from '../../text/spellings';
 import type { WeightTable } from './rows';
 
 /** Which of a model's weights a record is about. */

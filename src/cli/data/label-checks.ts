@@ -2,9 +2,9 @@
 import { InputError } from '../../../bindings/errors';
 import type { Model } from '../../analysis/types';
 import { requireSeenLabel, unseenLabels } from '../../analysis/unseen-labels';
-import { numberIn } from '../../base/numerals';
 import { describe } from '../../base/values';
 import type { Evaluation } from '../../structures/types';
+import { numberIn } from '../../text/numerals';
 import { tell } from '../terminal/terminal';
 import { showCount } from '../text/figures';
 import type { Examples } from './examples';

@@ -2,9 +2,9 @@
 
 import { InputError } from '../../../bindings/errors';
 import { parseDecimal } from '../../base/decimals';
-import { numberIn } from '../../base/numerals';
 import { describe } from '../../base/values';
 import { declareCategories } from '../../structures/shared/features/declared';
+import { numberIn } from '../../text/numerals';
 import { type Cell, cellOf, MISSING, textIn } from './cells';
 import { type ArffLayout, attributesNamed, isBinary, truthOf } from './layout';
 import type { Attribute, Header, Row } from './table';

@@ -1,7 +1,7 @@
 // What the cells of each column look like, gathered in one pass and in steady memory.
 
-import { numberIn } from '../../base/numerals';
 import { saysMissing } from '../../structures/shared/features/fields';
+import { numberIn } from '../../text/numerals';
 import { type DateOrder, datesIn, ORDERS } from './dates';
 import { amountIn, type DecimalMark, isCode, MARKS } from './numbers';
 import type { Row } from './rows';

@@ -1,10 +1,10 @@
 // The cells of a table as features, once the type of each column is known.
 
 import { InputError, locate } from '../../../bindings/errors';
-import { numberIn } from '../../base/numerals';
 import { describe } from '../../base/values';
 import { declareCategories } from '../../structures/shared/features/declared';
 import { saysMissing } from '../../structures/shared/features/fields';
+import { numberIn } from '../../text/numerals';
 import { respelling } from '../shared/spellings';
 import { datesIn, ORDERS } from './dates';
 import type { Column, ColumnLayout } from './layout';

@@ -1,7 +1,7 @@
 import { InputError } from '../../../bindings/errors';
+import { distinctLabels } from '../../text/spellings';
 import type { Schema } from '../contract';
-import { LabelSet } from '../shared/labels/labels';
-import { distinctLabels } from '../shared/labels/spellings';
+import { LabelSet } from '../shared/labels/label-set';
 import type { Choice } from '../types';
 import { type Details, detailsOf, MAX_RELATIONS, NO_RELATION } from './details';
 import { admits, type KnownTree } from './heads';

@@ -5,12 +5,19 @@ import { describe, isRecord } from '../../base/values';
 import { extractorTemplates } from '../../text/built-in-templates';
 import { normalForm } from '../../text/normal-form';
 import { innerRange } from '../../text/punctuation';
+import { chunksOf, type Span } from '../../text/schemes/scheme';
+import { distinctLabels, Spellings } from '../../text/spellings';
 import { type TextForm, textFormOf } from '../../text/text-form';
 import { checkText, splitText, type TextToken, type Tokenizer } from '../../text/tokenize';
-import type { Connectivity, HeldOut, Inspector, Options, Schema, TrainingCodec } from '../contract';
-import type { CostRange } from '../shared/labels/costs';
-import { chunksOf, type Span } from '../shared/labels/measures';
-import { distinctLabels, Spellings } from '../shared/labels/spellings';
+import type {
+  Connectivity,
+  CostRange,
+  HeldOut,
+  Inspector,
+  Options,
+  Schema,
+  TrainingCodec,
+} from '../contract';
 import { TokenEncoder } from '../shared/sequence/tokens';
 import { isCaselessInput } from '../tagger/caseless-examples';
 import { TaggerCodec } from '../tagger/codec';

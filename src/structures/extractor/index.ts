@@ -1,9 +1,10 @@
+import type { Span } from '../../text/schemes/scheme';
 import { parseTemplates, templatesOption } from '../../text/templates';
 import { textFormOf } from '../../text/text-form';
 import { splitText, type TokenizeOptions, type Tokenizer, tokenizerOption } from '../../text/tokenize';
 import type { Definition, Evaluator, Schema } from '../contract';
 import { labelsOption } from '../shared/labels/labels';
-import { type Span, share, Tally } from '../shared/labels/measures';
+import { share, Tally } from '../shared/labels/measures';
 import { sequenceTables } from '../shared/sequence/sequence';
 import { createStructure } from '../structure';
 import { checkDetails } from '../tagger/details';

@@ -3,9 +3,9 @@
 import { InputError } from '../../../bindings/errors';
 import { describe, isRecord } from '../../base/values';
 import { trimInvisible } from '../../text/invisible';
+import type { Span } from '../../text/schemes/scheme';
 import { NORMAL, type TextForm } from '../../text/text-form';
 import { isSpaceAt, type TextToken, type Tokenizer } from '../../text/tokenize';
-import type { Span } from '../shared/labels/measures';
 
 /** Where a span lies among the tokens: from `start` up to but not including `end`. */
 interface PlacedSpan extends Span {

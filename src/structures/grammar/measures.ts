@@ -1,7 +1,8 @@
 // Labelled brackets, counted as evalb does with its COLLINS.prm.
 
+import type { Span } from '../../text/schemes/scheme';
 import type { Evaluator, Schema } from '../contract';
-import { type Span, share, Tally } from '../shared/labels/measures';
+import { share, Tally } from '../shared/labels/measures';
 import { type Constituent, checkTree, columnsOf, constituentsOf, isWord } from './constituents';
 import { detailsOf } from './productions';
 import type { Tree, TreeEvaluation } from './types';

@@ -1,6 +1,6 @@
 import { checkLimit, MAX_LABELS, MAX_RULES } from '../../inference/chart/rules';
-import { LabelSet } from '../shared/labels/labels';
-import { areOneLabel, distinctLabels } from '../shared/labels/spellings';
+import { areOneLabel, distinctLabels } from '../../text/spellings';
+import { LabelSet } from '../shared/labels/label-set';
 import { type Constituent, constituentsOf, isWord } from './constituents';
 import { compareProductions, type Details, type Production, usesOf } from './productions';
 import { SPAN_TEMPLATES } from './templates';

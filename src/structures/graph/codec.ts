@@ -3,10 +3,12 @@ import { InputError, optionError } from '../../../bindings/errors';
 import { GraphMethod, Pairing, Purpose } from '../../../bindings/exports';
 import type {
   Connectivity,
+  CostRange,
   Findings,
   HeldOut,
   Inference,
   Inspector,
+  Known,
   Options,
   Plan,
   Schema,
@@ -20,9 +22,8 @@ import {
   readChainConstraints,
   readChoices,
 } from '../shared/labels/constraints';
-import type { CostRange } from '../shared/labels/costs';
-import type { Known } from '../shared/labels/knowledge';
-import { checkChoices, LabelSet } from '../shared/labels/labels';
+import { LabelSet } from '../shared/labels/label-set';
+import { checkChoices } from '../shared/labels/labels';
 import type { Contribution } from '../types';
 import { connectivityOf } from './connectivity';
 import { GraphEncoder } from './encoder';

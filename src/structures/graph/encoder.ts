@@ -1,8 +1,7 @@
 import type { Core } from '../../../bindings/core';
 import type { CheckedMatrix } from '../../inference/shared/table';
-
 import type { Schema } from '../contract';
-import type { DenseField } from '../shared/features/dense';
+import type { DenseField } from '../feature-table';
 import { FeatureWriter } from '../shared/features/writer';
 import { atEdge, type Edges, readEdges, readNodes } from '../shared/graph-input';
 import { EDGE_TABLE, NODE_TABLE } from '../shared/sequence/sequence';

@@ -2,12 +2,13 @@
 
 import { InputError, optionError } from '../../../bindings/errors';
 import { count, describe } from '../../base/values';
+import { speller } from '../../text/spellings';
 import type { Evaluator, Options, Schema } from '../contract';
 import { isPinned } from '../shared/labels/constraints';
-import { checkChoice, checkOutputLength, type LabelSet } from '../shared/labels/labels';
+import type { LabelSet } from '../shared/labels/label-set';
+import { checkChoice, checkOutputLength } from '../shared/labels/labels';
 import { labelRecords, strideOf } from '../shared/labels/marginals';
 import { share, Tally } from '../shared/labels/measures';
-import { speller } from '../shared/labels/spellings';
 import type { Matrix } from '../types';
 import type { GraphEvaluation } from './types';
 

@@ -2,10 +2,11 @@
 // end, then the named attributes in the order in which training met them.
 
 import { InputError, LimitError, locate } from '../../../bindings/errors';
-import { numberIn } from '../../base/numerals';
 import { describe, MAX_VALUE } from '../../base/values';
 import type { CheckedMatrix } from '../../inference/shared/table';
-import { type DenseField, denseWidth } from '../shared/features/dense';
+import { numberIn } from '../../text/numerals';
+import type { DenseField } from '../feature-table';
+import { denseWidth } from '../shared/features/dense';
 import { FeatureReader } from '../shared/features/reader';
 import { atEdge } from '../shared/graph-input';
 import type { Source } from '../types';

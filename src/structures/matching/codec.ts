@@ -4,9 +4,17 @@ import { Role } from '../../../bindings/exports';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
 import { Candidates, pairsOf } from '../../inference/matching/candidates';
 import type { ItemId } from '../../inference/matching/pairs';
-import type { Connectivity, Findings, Inspector, Options, Schema, TrainingCodec } from '../contract';
+import type {
+  Connectivity,
+  CostRange,
+  Findings,
+  Inspector,
+  Options,
+  Schema,
+  TrainingCodec,
+} from '../contract';
 import { FeatureWriter } from '../shared/features/writer';
-import { type CostRange, MAX_COST, rangeOf, sumOf } from '../shared/labels/costs';
+import { MAX_COST, rangeOf, sumOf } from '../shared/labels/costs';
 import { type Components, componentsOf } from './components';
 import { LABEL } from './evaluator';
 import { checkTruth, roleOf } from './roles';

@@ -1,13 +1,23 @@
 import type { Core } from '../../../bindings/core';
 import type { Pacer } from '../../base/pacer';
-import type { Definition, Evaluator, HeldOut, Inspector, Options, Schema, TrainingCodec } from '../contract';
+import type {
+  CostRange,
+  Definition,
+  Evaluator,
+  HeldOut,
+  Inspector,
+  Known,
+  Options,
+  Schema,
+  TrainingCodec,
+} from '../contract';
 import { biasOption } from '../shared/features/reader';
 import { FeatureWriter } from '../shared/features/writer';
 import { checkKeys, encodeChoices, idsFrom, isPinned, readChoice } from '../shared/labels/constraints';
-import type { CostRange } from '../shared/labels/costs';
 import { explainLabels } from '../shared/labels/explain-labels';
-import { type Known, UNLABELLED } from '../shared/labels/knowledge';
-import { checkChoice, checkLabel, LabelSet, labelsOption } from '../shared/labels/labels';
+import { UNLABELLED } from '../shared/labels/knowledge';
+import { LabelSet } from '../shared/labels/label-set';
+import { checkChoice, checkLabel, labelsOption } from '../shared/labels/labels';
 import { labelRecords } from '../shared/labels/marginals';
 import { share, Tally } from '../shared/labels/measures';
 import { createTextReader, type TextReader, textOption } from '../shared/prose';

@@ -2,7 +2,9 @@ import type { Core } from '../../../bindings/core';
 import { InputError, LimitError, optionError } from '../../../bindings/errors';
 import { LABEL_TABLE, PAIR_TABLE } from '../../../bindings/exports';
 import type { Pacer } from '../../base/pacer';
+import { distinctLabels } from '../../text/spellings';
 import type {
+  CostRange,
   Findings,
   HeldOut,
   Inference,
@@ -14,10 +16,9 @@ import type {
 } from '../contract';
 import { FeatureWriter } from '../shared/features/writer';
 import { idsFrom } from '../shared/labels/constraints';
-import { type CostRange, rangeOf, sumOf } from '../shared/labels/costs';
-import { LabelSet } from '../shared/labels/labels';
+import { rangeOf, sumOf } from '../shared/labels/costs';
+import { LabelSet } from '../shared/labels/label-set';
 import { labelRecords } from '../shared/labels/marginals';
-import { distinctLabels } from '../shared/labels/spellings';
 import { createTextReader, type TextReader } from '../shared/prose';
 import { SetCosts } from './costs';
 import { type Edge, type EdgeKind, edgesOf, MAX_LABELS } from './edges';

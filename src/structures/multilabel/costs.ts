@@ -1,8 +1,8 @@
 import { isRecord } from '../../base/values';
+import { Spellings } from '../../text/spellings';
 import type { Options } from '../contract';
 import { checkKeys } from '../shared/labels/constraints';
 import { ByLabel, checkCost } from '../shared/labels/costs';
-import { Spellings } from '../shared/labels/spellings';
 
 type Side = number | ByLabel<number>;
 

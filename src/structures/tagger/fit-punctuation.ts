@@ -1,6 +1,6 @@
 import { type KnownPunctuation, sortsOf } from '../../text/punctuation';
 import { parseTag } from '../../text/schemes/scheme';
-import { labelKey } from '../shared/labels/spellings';
+import { labelKey } from '../../text/spellings';
 
 /** A sort of mark, with its label and the next. `null` stands for a label that is not known. */
 type Sighting = readonly [sort: string, label: string | null, next: string | null];

@@ -1,3 +1,4 @@
+import { builtInTemplates } from '../../text/built-in-templates';
 import { schemeOption } from '../../text/schemes/scheme';
 import { parseTemplates, templatesOption } from '../../text/templates';
 import type { Definition } from '../contract';
@@ -40,7 +41,7 @@ export const taggerDefinition: Definition = {
   checkDetails,
   createCodec(core, options, schema) {
     const templates = options.templates as string | undefined;
-    const encoder = new TokenEncoder(core, templates, schema);
+    const encoder = new TokenEncoder(core, templates, schema, builtInTemplates);
     // A user's templates are trained as they are written, as CRF++ would.
     const fits = templates === undefined;
     const rules = { fitsCase: fits, fitsPunctuation: fits, joins: isHyphenOrApostrophe };

@@ -1,6 +1,6 @@
 // Decides which labels of a set mark chunks. All else reads them in the standard spelling: B-LOC, I-LOC, O.
 
-import { labelKey, speller } from '../../structures/shared/labels/spellings';
+import { labelKey, speller } from '../spellings';
 
 /** The role that each letter stands for, in BIOES, BILOU, BMES and BMEWO. */
 const ROLES: Readonly<Record<string, string>> = {

@@ -1,8 +1,5 @@
-import { optionError } from '../../../bindings/errors';
 import type { OptionSpec } from '../../base/option-specs';
-import { describeSome } from '../../base/values';
-import type { Schema } from '../../structures/contract';
-import { areBareRoles, marksChunks, opensChunk } from './chunk-tags';
+import { areBareRoles } from './chunk-tags';
 
 export type Scheme = 'bio' | 'bioes' | 'none';
 
@@ -39,63 +36,21 @@ export function parseTag(tag: string): Tag {
 }
 
 /** The tags that a saved model's scheme binds. Unless it records them, they are its labels as they stand. */
-export const boundTags = ({ labels, tags }: Pick<Schema, 'labels' | 'tags'>): readonly string[] =>
+export const boundTags = ({
+  labels,
+  tags,
+}: {
+  labels: readonly string[];
+  tags?: readonly string[];
+}): readonly string[] =>
   tags ?? (areBareRoles(labels) && !labels.includes('W') ? labels.map((label) => `${label}-`) : labels);
 
-/** What a schema must record for `boundTags` to mean these tags. */
-export function recordTags(labels: readonly string[], tags: readonly string[]): Pick<Schema, 'tags'> {
-  const [bound, meant] = [boundTags({ labels }), tags].map((each) => JSON.stringify(each.map(parseTag)));
-  return bound === meant ? {} : { tags };
-}
-
 /** The ends of a sequence count as OUTSIDE. */
-function mayFollow(scheme: Scheme, previous: Tag, next: Tag): boolean {
+export function mayFollow(scheme: Scheme, previous: Tag, next: Tag): boolean {
   const isOpen = previous.role === 'B' || previous.role === 'I';
   const continues = next.role === 'I' || next.role === 'E';
   if (continues) return isOpen && previous.type === next.type;
   return scheme === 'bio' || !isOpen;
-}
-
-/** Refuses a declared scheme that no label could be subject to. */
-export function requireChunkTags(scheme: Scheme, labels: readonly string[]): void {
-  if (scheme === 'none' || labels.some(opensChunk) || marksChunks(labels)) return;
-  const found = labels.length === 0 ? '' : `, and these are ${describeSome(labels)}`;
-  throw optionError(
-    `the scheme '${scheme}' needs labels that mark chunks, such as ['O', 'B-PER', 'I-PER']${found}`,
-  );
-}
-
-/** Refuses a declared scheme under which these standard tags could never form a chunk. */
-export function checkScheme(scheme: Scheme, tags: readonly string[]): Scheme {
-  if (scheme === 'none' || tags.every((tag) => tag === 'O')) return scheme;
-  const has = (role: Tag['role']): boolean => tags.some((tag) => parseTag(tag).role === role);
-  if (has('S') || (has('B') && (scheme === 'bio' || has('E')))) return scheme;
-  throw optionError(
-    `scheme '${scheme}' would forbid every chunk, as no label ${has('B') ? 'ends' : 'begins'} one; use 'auto'`,
-  );
-}
-
-/** Sees the training outputs, as label ids, in order to say which scheme they all obey. */
-export class SchemeDetector {
-  /** For each id + 1, the ids + 1 that followed it; 0 is the end of a sequence. */
-  readonly #followers: Set<number>[] = [];
-
-  add(previous: number, next: number): void {
-    this.#followers[previous + 1] ??= new Set();
-    this.#followers[previous + 1].add(next + 1);
-  }
-
-  /** Takes the standard tag of each id. */
-  detect(standard: readonly string[]): Scheme {
-    if (standard.every((tag) => tag === 'O')) return 'none';
-    const tags = [OUTSIDE, ...standard.map(parseTag)];
-    const has = (wanted: Tag['role']): boolean => tags.some(({ role }) => role === wanted);
-    const scheme = has('E') || (has('S') && !has('B')) ? 'bioes' : 'bio';
-    const isObeyed = this.#followers.every((followers, previous) =>
-      [...followers].every((next) => mayFollow(scheme, tags[previous], tags[next])),
-    );
-    return isObeyed ? scheme : 'none';
-  }
 }
 
 /** Label ids that may not start a sequence or end it, and a flat list of (previous, next) pairs. */
@@ -116,4 +71,28 @@ export function schemeRules(scheme: Scheme, standard: readonly string[]): ChainR
       if (!mayFollow(scheme, tag, tags[next])) rules.pairs.push(id, next);
   });
   return rules;
+}
+
+/** A labelled stretch of tokens, or of a text. */
+export interface Span {
+  /** The first token or offset, from 0. */
+  start: number;
+  /** One past the last. */
+  end: number;
+  /** Its label, without a prefix such as `B-`. */
+  label: string;
+}
+
+/** The chunks that standard tags mark. As in conlleval, a tag that continues no chunk opens one. */
+export function chunksOf(tags: readonly string[]): Span[] {
+  const chunks: Span[] = [];
+  let previous = OUTSIDE;
+  tags.forEach((standard, position) => {
+    const tag = parseTag(standard);
+    const isOpen = (previous.role === 'B' || previous.role === 'I') && previous.type === tag.type;
+    if (isOpen && (tag.role === 'I' || tag.role === 'E')) chunks[chunks.length - 1].end++;
+    else if (tag.role !== 'O') chunks.push({ start: position, end: position + 1, label: tag.type });
+    previous = tag;
+  });
+  return chunks;
 }

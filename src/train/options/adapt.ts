@@ -2,8 +2,8 @@ import { optionError } from '../../../bindings/errors';
 import { articleOf } from '../../base/values';
 import type { ModelFile } from '../../model/file/container';
 import type { Options, Schema } from '../../structures/contract';
-import { distinctLabels } from '../../structures/shared/labels/spellings';
 import { type CheckedStructure, structureOf } from '../../structures/structure';
+import { distinctLabels } from '../../text/spellings';
 
 const isSameSet = (given: readonly unknown[], old: unknown): boolean =>
   Array.isArray(old) && old.length === given.length && old.every((item) => given.includes(item));

@@ -3,7 +3,8 @@
 // the mistakes that cost cₖ or more. A mistake then has its cost as its weight, and each layer is an ordinary example.
 
 import type { Core } from '../../../bindings/core';
-import { type CostRange, MAX_COST, sumOf } from '../../structures/shared/labels/costs';
+import type { CostRange } from '../../structures/contract';
+import { MAX_COST, sumOf } from '../../structures/shared/labels/costs';
 import type { Settings } from '../options/settings';
 
 /** Each layer takes the time of an example, so more costs than this are rounded to powers of 2. */

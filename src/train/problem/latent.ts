@@ -4,7 +4,8 @@ import type { Core } from '../../../bindings/core';
 import { InputError, optionError } from '../../../bindings/errors';
 import { Knowledge } from '../../../bindings/exports';
 import type { ModelFile } from '../../model/file/container';
-import { type Known, NOTHING_LABELLED } from '../../structures/shared/labels/knowledge';
+import type { Known } from '../../structures/contract';
+import { NOTHING_LABELLED } from '../../structures/shared/labels/knowledge';
 import { type CheckedStructure, requireAbility } from '../../structures/structure';
 import type { Settings } from '../options/settings';
 

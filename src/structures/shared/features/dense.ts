@@ -1,12 +1,7 @@
 import { isRecord } from '../../../base/values';
+import type { DenseField } from '../../feature-table';
 
 const MAX_DENSE_WIDTH = 1 << 24;
-
-/** A dense vector that every site has. Its name is its key in the features, or `''` if it stands alone. */
-export interface DenseField {
-  readonly name: string;
-  readonly width: number;
-}
 
 export const denseWidth = (dense: readonly DenseField[]): number =>
   dense.reduce((sum, { width }) => sum + width, 0);

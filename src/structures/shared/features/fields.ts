@@ -1,19 +1,10 @@
 // Whether the value under a name is a number or a category. A form sends all as strings, and JSON a postcode as a number.
 
 import { InputError } from '../../../../bindings/errors';
-import { numberIn } from '../../../base/numerals';
 import { describe } from '../../../base/values';
+import { numberIn } from '../../../text/numerals';
+import type { Fields, Scales } from '../../feature-table';
 import { daysIn } from './days';
-import type { Scales } from './scales';
-
-export interface Fields {
-  /** The number that this string stands for, or nothing if it is a category. */
-  numberOf(name: string, text: string): number | undefined;
-  /** Whether numbers under this name are categories. */
-  isCategory(name: string): boolean;
-  noteMissing?(name: string): void;
-  noteCategories?(names?: readonly string[]): void;
-}
 
 /** As R, pandas, Weka, Stata, databases, spreadsheets and people write it. */
 const MISSING =

@@ -1,9 +1,9 @@
 import { InputError } from '../../../../bindings/errors';
-import { numberIn } from '../../../base/numerals';
 import type { OptionSpec } from '../../../base/option-specs';
 import { describe, MAX_VALUE, mustBeFinite } from '../../../base/values';
+import { numberIn } from '../../../text/numerals';
+import type { DenseField } from '../../feature-table';
 import { DECLARED } from './declared';
-import type { DenseField } from './dense';
 import { saysMissing } from './fields';
 
 const MAX_DEPTH = 32;

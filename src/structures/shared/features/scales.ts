@@ -1,37 +1,9 @@
 // How a model reads the numbers and strings among its features. docs/model-files.md describes the saved form.
 
 import { checkOptions, type OptionSpecs } from '../../../base/option-specs';
+import type { Column, DenseField, Scales } from '../../feature-table';
 import { dateOf } from './days';
-import type { DenseField } from './dense';
 import { componentOf } from './dense';
-
-/** One number of a site. The weights are trained on clamp((x − centre) / scale, low, high). */
-export interface Column {
-  /** The name of a number, or the index of a component among all the dense vectors. */
-  readonly key: string | number;
-  readonly centre?: number;
-  readonly scale: number;
-  readonly low?: number;
-  readonly high?: number;
-  /** The least value of each bin but the first, ascending. Each bin is an attribute. */
-  readonly edges?: readonly number[];
-  /** Whether a site without it adds nothing. Otherwise it counts as the centre. */
-  readonly optional?: boolean;
-  /** Whether the attribute `name:present` marks an optional value, or `name:missing` the lack of any other. */
-  readonly flagged?: boolean;
-  /** Whether training also met words in its place, which are categories. */
-  readonly hasWords?: boolean;
-  /** Whether its strings are dates, which count in days from 1970. */
-  readonly isDate?: boolean;
-}
-
-/** Of one table of weights. */
-export interface Scales {
-  /** The numbers without a column stay as they are. */
-  readonly columns?: readonly Column[];
-  /** The names whose values are categories, even those that look like numbers. */
-  readonly categories?: readonly string[];
-}
 
 function nameOf({ key }: Column, dense: readonly DenseField[]): string {
   if (typeof key === 'string') return key;

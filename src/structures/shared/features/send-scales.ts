@@ -1,6 +1,7 @@
 import type { Core } from '../../../../bindings/core';
-import { type DenseField, denseWidth } from './dense';
-import { binNames, type Column, flagName } from './scales';
+import type { Column, DenseField } from '../../feature-table';
+import { denseWidth } from './dense';
+import { binNames, flagName } from './scales';
 
 /** A column that may name its own bins. */
 export type NamedColumn = Column & { readonly bins?: readonly string[] };

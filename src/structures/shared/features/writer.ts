@@ -2,15 +2,15 @@ import type { Core } from '../../../../bindings/core';
 import { locate } from '../../../../bindings/errors';
 import type { PacketWriter } from '../../../../bindings/packet';
 import { normalForm } from '../../../text/normal-form';
+import type { DenseField, FeatureTable, Fields, Scales } from '../../feature-table';
 import { declaredCategories } from './declared';
-import { type DenseField, denseWidth } from './dense';
-import { type Fields, savedFields } from './fields';
+import { denseWidth } from './dense';
+import { savedFields } from './fields';
 import { FeatureReader } from './reader';
-import type { Scales } from './scales';
 import { sendScales } from './send-scales';
 
 /** Writes users' `Features` to the packet, as assembly/features/site-reader.ts reads the sites of one table. */
-export class FeatureWriter extends FeatureReader {
+export class FeatureWriter extends FeatureReader implements FeatureTable {
   /** Whether a site that is given no features has attributes all the same, for the numbers that it lacks. */
   imputes = false;
   readonly #packet: PacketWriter;

@@ -2,19 +2,11 @@
 
 import { LimitError, optionError } from '../../../../bindings/errors';
 import { describe, isRecord } from '../../../base/values';
-import { areOneLabel, Spellings } from './spellings';
-
-type Options = Readonly<Record<string, unknown>>;
+import { areOneLabel, Spellings } from '../../../text/spellings';
+import type { CostRange, Options } from '../../contract';
 
 export const MAX_COST = 1e6;
 const MAX_LABELS = 4096;
-
-/** Over the mistakes that can be made: the least cost above 0, the most, and the mean on the training outputs. */
-export interface CostRange {
-  readonly least: number;
-  readonly most: number;
-  readonly mean: number;
-}
 
 export function rangeOf(costs: Iterable<number>, mean: number): CostRange {
   let [least, most] = [MAX_COST, 0];

@@ -1,6 +1,6 @@
 // What the training outputs say, where they need not say everything.
 
-import type { Knowledge } from '../../../../bindings/exports';
+import type { Known } from '../../contract';
 import { encodeChoices } from './constraints';
 
 /** What a codec gets for the output of an example that has none. */
@@ -14,15 +14,6 @@ export function saysNothing(output: unknown): boolean {
   if (output instanceof Int32Array) return output.length > 0 && output.every((id) => id === UNKNOWN);
   if (Array.isArray(output)) return output.length > 0 && output.every((label) => label === null);
   return output === undefined || output === null;
-}
-
-export interface Known {
-  readonly kind: keyof typeof Knowledge;
-  /** The constraints, for the core's `constrain`. */
-  readonly words: readonly number[];
-  /** How many nodes it says something of, and how many of the rest there are. */
-  readonly knownCount: number;
-  readonly unknownCount: number;
 }
 
 /** The choice of a node that may have any label. Those below it stand for sets. */

@@ -1,5 +1,5 @@
 import { marksChunks, scoredTags } from '../../../text/schemes/chunk-tags';
-import { OUTSIDE, parseTag } from '../../../text/schemes/scheme';
+import { chunksOf, type Span } from '../../../text/schemes/scheme';
 import type { Evaluator } from '../../contract';
 import type { LabelScores, Scores, SequenceEvaluation } from '../../types';
 import { isPinned } from './constraints';
@@ -62,30 +62,6 @@ export class Tally {
       perLabel,
     };
   }
-}
-
-/** A labelled stretch of tokens, or of a text. */
-export interface Span {
-  /** The first token or offset, from 0. */
-  start: number;
-  /** One past the last. */
-  end: number;
-  /** Its label, without a prefix such as `B-`. */
-  label: string;
-}
-
-/** The chunks that standard tags mark. As in conlleval, a tag that continues no chunk opens one. */
-export function chunksOf(tags: readonly string[]): Span[] {
-  const chunks: Span[] = [];
-  let previous = OUTSIDE;
-  tags.forEach((standard, position) => {
-    const tag = parseTag(standard);
-    const isOpen = (previous.role === 'B' || previous.role === 'I') && previous.type === tag.type;
-    if (isOpen && (tag.role === 'I' || tag.role === 'E')) chunks[chunks.length - 1].end++;
-    else if (tag.role !== 'O') chunks.push({ start: position, end: position + 1, label: tag.type });
-    previous = tag;
-  });
-  return chunks;
 }
 
 /** Reads sequences as the set `known` has it. Labels beyond those are read in their company. */

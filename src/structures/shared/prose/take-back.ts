@@ -1,10 +1,11 @@
 // Until all examples are read, a field of prose passes for one of categories, or of numbers. This takes that back.
 
 import type { Core } from '../../../../bindings/core';
-import { numberIn } from '../../../base/numerals';
 import { normalForm } from '../../../text/normal-form';
+import { numberIn } from '../../../text/numerals';
 import type { Schema } from '../../contract';
-import { binNames, flagName, type Scales } from '../features/scales';
+import type { Scales } from '../../feature-table';
+import { binNames, flagName } from '../features/scales';
 
 function* attributesOf(
   field: string,

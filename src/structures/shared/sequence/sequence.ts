@@ -2,22 +2,13 @@ import type { Core } from '../../../../bindings/core';
 import { InputError } from '../../../../bindings/errors';
 import { describe, isRecord } from '../../../base/values';
 import { standardTags } from '../../../text/schemes/chunk-tags';
-import {
-  boundTags,
-  checkScheme,
-  parseTag,
-  recordTags,
-  requireChunkTags,
-  type Scheme,
-  SchemeDetector,
-  schemeRules,
-  type Tag,
-} from '../../../text/schemes/scheme';
-import { findDeadEnd, type StepTest, stepTest } from '../../../text/schemes/scheme-steps';
+import { boundTags, parseTag, type Scheme, schemeRules, type Tag } from '../../../text/schemes/scheme';
 import type {
   Connectivity,
+  CostRange,
   HeldOut,
   Inspector,
+  Known,
   Options,
   Schema,
   TableShape,
@@ -26,11 +17,19 @@ import type {
 import type { Contribution } from '../../types';
 import type { FeatureWriter } from '../features/writer';
 import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from '../labels/constraints';
-import type { CostRange } from '../labels/costs';
 import { explainLabels, type Touch } from '../labels/explain-labels';
-import type { Known } from '../labels/knowledge';
-import { checkChoices, checkOutputLength, LabelSet, repeatEach } from '../labels/labels';
+import { LabelSet } from '../labels/label-set';
+import { checkChoices, checkOutputLength, repeatEach } from '../labels/labels';
 import { labelRecords } from '../labels/marginals';
+import {
+  checkScheme,
+  findDeadEnd,
+  recordTags,
+  requireChunkTags,
+  SchemeDetector,
+  type StepTest,
+  stepTest,
+} from './fit-scheme';
 import { spanChoices } from './span-choices';
 
 /** Each token costs time in the square of this. */

@@ -3,9 +3,9 @@
 import { InputError } from '../../../../bindings/errors';
 import { count, describe, describeSome } from '../../../base/values';
 import { OUTSIDE, type Tag } from '../../../text/schemes/scheme';
+import { Spellings } from '../../../text/spellings';
 import { type Choices, checkKeys } from '../labels/constraints';
 import { checkLabel } from '../labels/labels';
-import { Spellings } from '../labels/spellings';
 
 const idsWhere = <T>(items: readonly T[], holds: (item: T) => boolean): number[] =>
   items.flatMap((item, id) => (holds(item) ? [id] : []));

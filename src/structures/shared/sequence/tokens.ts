@@ -1,7 +1,6 @@
 import type { Core } from '../../../../bindings/core';
 import { InputError, LimitError } from '../../../../bindings/errors';
 import { count, describe, isRecord } from '../../../base/values';
-import { builtInTemplates } from '../../../text/built-in-templates';
 import { Caseless, type LetterCase } from '../../../text/letter-case';
 import {
   CASELESS_GROUPS,
@@ -16,7 +15,6 @@ import {
 import { applyField, parseTemplates } from '../../../text/templates';
 import { type TextForm, textFormOf } from '../../../text/text-form';
 import type { Schema } from '../../contract';
-import { detailsOf } from '../../tagger/details';
 import { FeatureWriter } from '../features/writer';
 import { EDGE_TABLE, NODE_TABLE, type SequenceEncoder } from './sequence';
 
@@ -63,10 +61,10 @@ export class TokenEncoder implements SequenceEncoder {
     private readonly core: Core,
     private templates: string | undefined,
     schema: Schema | null,
-    private readonly defaultTemplates: (columnCount: number) => string = builtInTemplates,
+    private readonly defaultTemplates?: (columnCount: number) => string,
   ) {
     this.features = new FeatureWriter(core, NODE_TABLE, false, schema?.dense ?? null, false);
-    this.letterCase = detailsOf(schema).letterCase;
+    this.letterCase = schema?.details?.letterCase as LetterCase | undefined;
     this.#form = textFormOf(schema);
     this.#takesExtraColumns = schema?.extraColumns === true;
     if (schema === null) return;
@@ -151,7 +149,7 @@ export class TokenEncoder implements SequenceEncoder {
         `a token has ${columnCount} columns and the limit is ${MAX_COLUMNS}; for vectors, use features`,
       );
     }
-    this.templates ??= this.defaultTemplates(columnCount);
+    this.templates ??= this.defaultTemplates?.(columnCount) ?? '';
     const templates = parseTemplates(this.templates);
     for (const { text, line, macros } of templates) {
       const missing = macros.find(({ column }) => column >= columnCount);

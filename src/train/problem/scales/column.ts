@@ -1,7 +1,7 @@
 // The centre, scale and bins of one column, from a sorted sample of it. Every choice moves with the column when that
 // is shifted or rescaled, so the attributes that result do not change.
 
-import type { Column } from '../../../structures/shared/features/scales';
+import type { Column } from '../../../structures/feature-table';
 
 /** A value is stray if the gap before it is so many times the range of those nearer the middle. */
 const STRAY_GAP = 20;

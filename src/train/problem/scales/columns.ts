@@ -1,7 +1,7 @@
 // Chooses how each number of a table is scaled. docs/features.md gives the rules.
 
-import { componentOf, type DenseField } from '../../../structures/shared/features/dense';
-import type { Column } from '../../../structures/shared/features/scales';
+import type { Column, DenseField } from '../../../structures/feature-table';
+import { componentOf } from '../../../structures/shared/features/dense';
 import { type Binning, fitColumn } from './column';
 import type { HeldNumbers, Summary } from './held-numbers';
 

@@ -2,12 +2,12 @@
 // that looks like a number is held as one.
 
 import { InputError } from '../../../../bindings/errors';
-import { numberIn } from '../../../base/numerals';
 import { describe } from '../../../base/values';
+import type { Fields, Scales } from '../../../structures/feature-table';
 import { daysIn } from '../../../structures/shared/features/days';
-import { type Fields, savedFields, saysMissing } from '../../../structures/shared/features/fields';
-import type { Scales } from '../../../structures/shared/features/scales';
+import { savedFields, saysMissing } from '../../../structures/shared/features/fields';
 import { normalForm } from '../../../text/normal-form';
+import { numberIn } from '../../../text/numerals';
 
 /** Digits that are no number, such as 02139. One of them makes all the values of its field codes. */
 const CODE = /^\s*[+-]?\d+\s*$/;

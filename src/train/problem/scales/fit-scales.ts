@@ -2,11 +2,10 @@
 
 import type { Core } from '../../../../bindings/core';
 import type { Schema, TrainingCodec } from '../../../structures/contract';
+import type { Column, FeatureTable, Scales } from '../../../structures/feature-table';
 import { denseWidth } from '../../../structures/shared/features/dense';
 import { savedFields } from '../../../structures/shared/features/fields';
-import type { Column, Scales } from '../../../structures/shared/features/scales';
 import { type NamedColumn, rowOf, sendScales } from '../../../structures/shared/features/send-scales';
-import type { FeatureWriter } from '../../../structures/shared/features/writer';
 import type { Settings } from '../../options/settings';
 import { fitColumns } from './columns';
 import { type Field, FieldSurvey, holdsCategories } from './field-survey';
@@ -30,7 +29,7 @@ class TableFit {
 
   constructor(
     private readonly core: Core,
-    private readonly writer: FeatureWriter,
+    private readonly writer: FeatureTable,
     private readonly settings: Settings,
     /** Of the model to go on from, whose weights mean something only on its scales. */
     private readonly known: Scales | undefined,

@@ -2,7 +2,7 @@
 
 import type { Core } from '../../../../bindings/core';
 import { PacketReader } from '../../../../bindings/packet';
-import type { Column } from '../../../structures/shared/features/scales';
+import type { Column } from '../../../structures/feature-table';
 
 /** A column that is no indicator: it has a value other than 0 and 1, or is a component that is sometimes missing. */
 export interface Summary {

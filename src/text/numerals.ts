@@ -1,6 +1,6 @@
 // Which strings are numbers. Forms, labels and the cells of tables all go by this one rule.
 
-import { normalForm } from '../text/normal-form';
+import { normalForm } from './normal-form';
 
 /** A double holds any number of this many digits, and each power of ten up to it, exactly. */
 const EXACT_DIGITS = 15;

@@ -1,9 +1,9 @@
-import { InputError } from '../../../bindings/errors';
-import { describe, isRecord } from '../../base/values';
-import { checkLabelSequence } from '../../structures/shared/labels/labels';
-import { chunksOf, type Span } from '../../structures/shared/labels/measures';
-import { labelKey, speller } from '../../structures/shared/labels/spellings';
-import { likelySet, standardTags } from './chunk-tags';
+import { InputError } from '../../../../bindings/errors';
+import { describe, isRecord } from '../../../base/values';
+import { likelySet, standardTags } from '../../../text/schemes/chunk-tags';
+import { chunksOf, type Span } from '../../../text/schemes/scheme';
+import { labelKey, speller } from '../../../text/spellings';
+import { checkLabelSequence } from '../labels/labels';
 
 /** Where a token lies in its text. */
 interface Offsets {

@@ -1,0 +1,127 @@
+import type { Core } from '../../../../bindings/core';
+import { InputError, optionError } from '../../../../bindings/errors';
+import { describe } from '../../../base/values';
+import { distinctLabels, Spellings } from '../../../text/spellings';
+import type { CostRange, Known, Options, Schema } from '../../contract';
+import { LabelCosts, rangeOf, sumOf } from './costs';
+import { KnownLabels, NOTHING_LABELLED, UNLABELLED } from './knowledge';
+import { checkChoice, Labels, repeatEach } from './labels';
+
+/** The labels of training: it takes new ones until it is closed, and collects the true label of each node. */
+export class LabelSet extends Labels {
+  readonly truth: KnownLabels;
+  readonly #knownCount: number;
+  #lastIds: readonly number[] = [];
+  /** Those that follow are repeats. */
+  #pricedNodes = 0;
+  #costs: LabelCosts | undefined;
+
+  /** Labels beyond `known` are refused if `isClosed`, and otherwise follow them in sorted order. */
+  constructor(
+    known: readonly string[],
+    public isClosed: boolean,
+    limit: number,
+    perLabel = 1,
+    private readonly isPartial = false,
+  ) {
+    super({ labels: known, hiddenStates: perLabel }, limit);
+    this.truth = new KnownLabels(perLabel);
+    this.#knownCount = known.length;
+  }
+
+  /** The labels of a codec with these options, which has at most `limit` states. */
+  static of(options: Options, schema: Schema | null, limit: number): LabelSet {
+    const declared = options.labels as string[] | undefined;
+    const perLabel = schema?.hiddenStates ?? (options.hiddenStates as number | undefined);
+    const known = schema?.labels ?? distinctLabels(declared ?? []);
+    return new LabelSet(known, declared !== undefined, limit, perLabel, options.partial === true);
+  }
+
+  override idOf(label: string, position?: number): number {
+    if (this.isClosed) return super.idOf(label, position);
+    const id = this.spellings.add(label);
+    this.checkLimit();
+    return id;
+  }
+
+  /** Adds all of an output or, if a label is refused, none of it. Returns the ids, negative where one is open. */
+  addTruth(labels: readonly unknown[], hasPositions = true): number[] {
+    const ids = new Array<number>(labels.length);
+    for (let node = 0; node < labels.length; node++) {
+      const label = labels[node];
+      const position = hasPositions ? node : undefined;
+      ids[node] = typeof label === 'string' ? this.idOf(label, position) : this.#openId(label, position);
+    }
+    this.truth.add(ids);
+    this.#lastIds = ids;
+    return ids;
+  }
+
+  /** Whether an example with this output has none. JSON has only `null` to say so. */
+  isMissing(output: unknown): boolean {
+    return output === UNLABELLED || (output === null && this.isPartial);
+  }
+
+  #openId(given: unknown, position?: number): number {
+    if (this.isPartial && given === undefined)
+      throw new InputError('a label must be a string, not undefined; write null for an unknown one', {
+        position,
+      });
+    if (!this.isPartial && (given === null || Array.isArray(given))) {
+      throw new InputError(
+        `a label must be a string, not ${describe(given)}; training takes null for an unknown label, and a list for ` +
+          'one of several, with the option partial: true',
+        { position },
+      );
+    }
+    const choice = checkChoice(given, position);
+    if (typeof choice === 'string') return this.idOf(choice, position);
+    if (choice === null) return this.truth.idOfSet();
+    const ids = [...new Set(choice.map((label) => this.idOf(label, position)))];
+    return ids.length === 1 ? ids[0] : this.truth.idOfSet(ids);
+  }
+
+  /** What is known of each output. */
+  knowledge(hasRules: boolean): Iterable<Known> {
+    return this.truth.list(hasRules);
+  }
+
+  /** Puts the labels in their final order. */
+  close(): void {
+    if (this.labels.length === 0 && this.truth.hasOpen) throw new InputError(NOTHING_LABELLED);
+    const arrival = this.labels;
+    this.spellings = new Spellings([
+      ...arrival.slice(0, this.#knownCount),
+      ...arrival.slice(this.#knownCount).sort(),
+    ]);
+    this.isClosed = true;
+    this.states = repeatEach(this.labels, this.perLabel);
+    this.truth.renumber(arrival.map((label) => this.idOf(label)));
+  }
+
+  /** What the mistakes on the output last added can cost. Without a known label, any costs 1. */
+  mistakeCosts(costs: Options, nameOf?: (label: string) => string): number[] {
+    this.#costs ??= new LabelCosts(costs, nameOf);
+    const table = this.#costs;
+    this.#pricedNodes += this.#lastIds.length;
+    const known = [...new Set(this.#lastIds)].filter((id) => id >= 0);
+    return known.length === 0 ? [1] : known.flatMap((id) => table.of(this.labels[id]));
+  }
+
+  /** Hands over the labels collected since the last call, with the costs that `mistakeCosts` read. */
+  sendTargets(core: Core): CostRange | undefined {
+    if (this.#costs && this.truth.hasSets)
+      throw optionError('costs need one true label or none, so they cannot go with lists of labels');
+    const states = this.truth.takePlaceholders(this.labels.length);
+    const matrix = this.#costs?.matrix(this.labels, this.perLabel);
+    core.packet.ints(states);
+    core.packet.int(Number(matrix !== undefined));
+    if (matrix) core.packet.floats(matrix);
+    core.send().setTargets();
+    if (matrix === undefined) return undefined;
+    const size = this.states.length;
+    const priced = states.slice(0, this.#pricedNodes);
+    const sums = this.states.map((_, state) => sumOf(matrix.subarray(state * size, (state + 1) * size)));
+    return rangeOf(matrix, sumOf(priced.map((state) => sums[state])) / priced.length / (size - 1));
+  }
+}

@@ -1,0 +1,110 @@
+// Which chunk scheme the training outputs obey, and what it leaves possible step by step along a sequence.
+
+import type { Place } from '../../../../bindings/errors';
+import { optionError } from '../../../../bindings/errors';
+import { describeSome } from '../../../base/values';
+import { marksChunks, opensChunk } from '../../../text/schemes/chunk-tags';
+import {
+  boundTags,
+  mayFollow,
+  OUTSIDE,
+  parseTag,
+  type Scheme,
+  schemeRules,
+  type Tag,
+} from '../../../text/schemes/scheme';
+import type { Schema } from '../../contract';
+import type { KnownLabels } from '../labels/knowledge';
+
+/** What a schema must record for `boundTags` to mean these tags. */
+export function recordTags(labels: readonly string[], tags: readonly string[]): Pick<Schema, 'tags'> {
+  const [bound, meant] = [boundTags({ labels }), tags].map((each) => JSON.stringify(each.map(parseTag)));
+  return bound === meant ? {} : { tags };
+}
+
+/** Refuses a declared scheme that no label could be subject to. */
+export function requireChunkTags(scheme: Scheme, labels: readonly string[]): void {
+  if (scheme === 'none' || labels.some(opensChunk) || marksChunks(labels)) return;
+  const found = labels.length === 0 ? '' : `, and these are ${describeSome(labels)}`;
+  throw optionError(
+    `the scheme '${scheme}' needs labels that mark chunks, such as ['O', 'B-PER', 'I-PER']${found}`,
+  );
+}
+
+/** Refuses a declared scheme under which these standard tags could never form a chunk. */
+export function checkScheme(scheme: Scheme, tags: readonly string[]): Scheme {
+  if (scheme === 'none' || tags.every((tag) => tag === 'O')) return scheme;
+  const has = (role: Tag['role']): boolean => tags.some((tag) => parseTag(tag).role === role);
+  if (has('S') || (has('B') && (scheme === 'bio' || has('E')))) return scheme;
+  throw optionError(
+    `scheme '${scheme}' would forbid every chunk, as no label ${has('B') ? 'ends' : 'begins'} one; use 'auto'`,
+  );
+}
+
+/** Sees the training outputs, as label ids, in order to say which scheme they all obey. */
+export class SchemeDetector {
+  /** For each id + 1, the ids + 1 that followed it; 0 is the end of a sequence. */
+  readonly #followers: Set<number>[] = [];
+
+  add(previous: number, next: number): void {
+    this.#followers[previous + 1] ??= new Set();
+    this.#followers[previous + 1].add(next + 1);
+  }
+
+  /** Takes the standard tag of each id. */
+  detect(standard: readonly string[]): Scheme {
+    if (standard.every((tag) => tag === 'O')) return 'none';
+    const tags = [OUTSIDE, ...standard.map(parseTag)];
+    const has = (wanted: Tag['role']): boolean => tags.some(({ role }) => role === wanted);
+    const scheme = has('E') || (has('S') && !has('B')) ? 'bioes' : 'bio';
+    const isObeyed = this.#followers.every((followers, previous) =>
+      [...followers].every((next) => mayFollow(scheme, tags[previous], tags[next])),
+    );
+    return isObeyed ? scheme : 'none';
+  }
+}
+
+/** Whether one label id may follow another. −1 stands for either end of the sequence. */
+export type StepTest = (previous: number, next: number) => boolean;
+
+export function stepTest(scheme: Scheme, tags: readonly string[]): StepTest {
+  const { first, last, pairs } = schemeRules(scheme, tags);
+  const cell = (previous: number, next: number): number => (previous + 1) * (tags.length + 1) + next + 1;
+  const isForbidden = new Uint8Array((tags.length + 1) ** 2);
+  for (const id of first) isForbidden[cell(-1, id)] = 1;
+  for (const id of last) isForbidden[cell(id, -1)] = 1;
+  for (let i = 0; i < pairs.length; i += 2) isForbidden[cell(pairs[i], pairs[i + 1])] = 1;
+  return (previous, next) => isForbidden[cell(previous, next)] === 0;
+}
+
+/** The labels that a position can have, and the states that each choice at the next position leads to. */
+interface Reach {
+  readonly ids: readonly number[];
+  readonly next: Map<number, Reach>;
+}
+
+/** The first place at which an output with open labels can no longer obey the scheme. */
+export function findDeadEnd(truth: KnownLabels, scheme: Scheme, tags: readonly string[]): Place | undefined {
+  if (!truth.hasOpen) return undefined;
+  const isPossible = stepTest(scheme, tags);
+  const start: Reach = { ids: [-1], next: new Map() };
+  const reaches = new Map<string, Reach>();
+  const advance = (from: Reach, choice: number): Reach => {
+    const candidates = truth.membersOf(choice) ?? [...tags.keys()];
+    const ids = candidates.filter((id) => from.ids.some((previous) => isPossible(previous, id)));
+    const reach = reaches.get(`${ids}`) ?? { ids, next: new Map() };
+    reaches.set(`${ids}`, reach);
+    from.next.set(choice, reach);
+    return reach;
+  };
+  for (const [example, choices] of truth.outputs()) {
+    if (choices.every((choice) => choice >= 0)) continue;
+    let reach = start;
+    for (const [position, choice] of choices.entries()) {
+      reach = reach.next.get(choice) ?? advance(reach, choice);
+      const isLast = position === choices.length - 1;
+      if (!reach.ids.some((id) => !isLast || isPossible(id, -1))) return { example, position };
+    }
+  }
+  return undefined;
+}
