@@ -5,7 +5,7 @@ import { timed } from '../../harness/measure';
 import { printParagraph, printTable, showPercent, showSeconds, tell } from '../../harness/report';
 import type { Suite } from '../../harness/suite';
 
-const GRID = { C: [0.003, 0.01, 0.03, 0.1] };
+const GRID = { C: [0.003, 0.01, 0.03, 0.1, 0.3, 1] };
 const FOLDS = 3;
 
 async function compareEdges(): Promise<void> {

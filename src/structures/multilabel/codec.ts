@@ -25,6 +25,8 @@ import { type Edge, type EdgeKind, edgesOf, MAX_LABELS } from './edges';
 import { checkLabelSet, encodeConstraints, encodeKnown, encodeLimits } from './sets';
 import type { MultilabelContribution } from './types';
 
+/** An edge has only a constant, which many numbers would drown. */
+const VARIANCE_BESIDE_EDGES = 4;
 /** The junction tree of all pairs doubles with each label. The compact QP holds one for every example, so it takes fewer. */
 const MAX_EXACT_LABELS = 16;
 const MAX_EXACT_POLYTOPE_LABELS = 6;
@@ -64,6 +66,7 @@ export class MultilabelCodec implements TrainingCodec {
       MAX_LABELS.none,
     );
     this.#features = new FeatureWriter(core, LABEL_TABLE, options.bias as boolean, schema?.dense ?? null);
+    if (this.#kind !== 'none') this.#features.wideVariance = VARIANCE_BESIDE_EDGES;
     this.#text = createTextReader(core, options, schema);
     if (this.#kind !== 'none') this.#pairs = new FeatureWriter(core, PAIR_TABLE, true, []);
     this.#details = schema?.details;

@@ -330,3 +330,16 @@ test.each([
   const model = await train(multiclass(), rows);
   expect(given.map((member) => model.predict({ member }))).toEqual(['in', 'out']);
 });
+
+test('many numbers do not drown the edges between labels', async () => {
+  const random = draws(7);
+  const labels = ['a', 'b', 'c', 'd'];
+  const rows = Array.from({ length: 900 }, (_, row) => ({
+    input: Object.fromEntries(
+      Array.from({ length: 200 }, (_, column) => [`c${column}`, random() + 0.08 * (column % 4 === row % 4)]),
+    ),
+    output: [labels[row % 4]],
+  }));
+  const model = await train(multilabel({ edges: 'all' }), rows.slice(0, 400));
+  expect(evaluate(model, rows.slice(400)).exactMatch).toBeGreaterThan(0.6);
+});

@@ -13,6 +13,8 @@ import { sendScales } from './send-scales';
 export class FeatureWriter extends FeatureReader implements FeatureTable {
   /** Whether a site that is given no features has attributes all the same, for the numbers that it lacks. */
   imputes = false;
+  /** If given, a wide table is scaled as one wide vector is, to this total variance. */
+  wideVariance: number | undefined;
   readonly #packet: PacketWriter;
   #count = 0;
   #isFitted = false;

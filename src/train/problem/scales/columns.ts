@@ -30,6 +30,8 @@ export interface Setting {
   readonly isProportional: boolean;
   /** What share of the usual count of bins to make. */
   readonly binShare: number;
+  /** If given, many columns shrink together to this total variance, and get no bins. */
+  readonly wideVariance: number | undefined;
   /** The names that were given as missing, and not just left out. */
   readonly missing: ReadonlySet<unknown>;
 }
@@ -39,17 +41,21 @@ const rootMeanSquare = ({ sumOfSquares, nonZero }: Summary): number => Math.sqrt
 const vectorOf = (key: Column['key'], dense: readonly DenseField[]): DenseField | undefined =>
   typeof key === 'number' ? componentOf(dense, key)[0] : undefined;
 
+function shrunk(column: Column, variance: number, mostVariance: number): Column {
+  const factor = Math.sqrt(variance / mostVariance);
+  if (factor <= 1) return column;
+  const { scale, low, high } = column;
+  return { ...column, scale: scale * factor, low: low && low / factor, high: high && high / factor };
+}
+
 /** The components of each wide vector shrink together. */
 function asBlocks(columns: readonly Column[], dense: readonly DenseField[]): Column[] {
   const vectors = columns.map(({ key }) => vectorOf(key, dense));
   const widths = new Map<DenseField | undefined, number>();
   for (const vector of vectors) if (vector) widths.set(vector, 1 + (widths.get(vector) ?? 0));
-  return columns.map((column, index) => {
-    const factor = Math.sqrt((widths.get(vectors[index]) ?? 0) / MOST_VECTOR_VARIANCE);
-    if (factor <= 1) return column;
-    const { scale, low, high } = column;
-    return { ...column, scale: scale * factor, low: low && low / factor, high: high && high / factor };
-  });
+  return columns.map((column, index) =>
+    shrunk(column, widths.get(vectors[index]) ?? 0, MOST_VECTOR_VARIANCE),
+  );
 }
 
 const isRare = ({ count }: Summary, { siteCount }: HeldNumbers): boolean => 2 * count < siteCount;
@@ -103,10 +109,10 @@ export function fitColumns(held: HeldNumbers, summaries: readonly Summary[], set
   const divided = own
     .filter(isSparse)
     .map((column) => ({ key: column.key, scale: rootMeanSquare(column), optional: true }));
-  const centred = centreColumns(
-    held,
-    own.filter((column) => !isSparse(column)),
-    setting,
-  );
-  return asBlocks([...centred, ...divided], setting.dense);
+  const rest = own.filter((column) => !isSparse(column));
+  const { dense, wideVariance } = setting;
+  if (wideVariance === undefined || rest.length <= WIDEST_BINNED_VECTOR)
+    return asBlocks([...centreColumns(held, rest, setting), ...divided], dense);
+  const centred = centreColumns(held, rest, { ...setting, binShare: 0 });
+  return [...centred.map((column) => shrunk(column, rest.length, wideVariance)), ...divided];
 }

@@ -101,6 +101,7 @@ class TableFit {
         isProportional: writer.isProportional,
         binShare: this.settings.kernel ? 0 : evenness,
         missing,
+        wideVariance: writer.wideVariance,
       },
     );
   }
