@@ -3,22 +3,18 @@ import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { MaxMarginError } from '../../bindings/errors';
 import { version } from '../../package.json';
-import { addCv, cvOptions } from './commands/cv';
+import { addCv } from './commands/cv';
 import { addEval } from './commands/eval';
 import { addImport } from './commands/import';
-import { addInspect, inspectOptions } from './commands/inspect';
-import { addPredict, predictOptions } from './commands/predict';
+import { addInspect } from './commands/inspect';
+import { addPredict } from './commands/predict';
 import { addTrain } from './commands/train';
 import { addWorker } from './commands/worker';
-import { formatOptions } from './data/examples';
 import { checkStandardOutput } from './files/output-files';
 import { STANDARD_INPUT } from './files/read-files';
 import { nameFlag } from './flags/option-flags';
-import { EXIT } from './terminal/failure';
 import { hidePasswords } from './terminal/passwords';
-import { print, tell, watchStreams } from './terminal/terminal';
-import { structureOptions } from './training/structure-flags';
-import { allTrainingOptions } from './training/training-options';
+import { EXIT, print, tell, watchStreams } from './terminal/terminal';
 
 const EXAMPLES = `
 Examples:
@@ -59,15 +55,7 @@ for (const add of [addTrain, addPredict, addEval, addInspect, addCv, addImport, 
 
 watchStreams();
 program.parseAsync().catch((error: unknown) => {
-  const specs = {
-    ...formatOptions,
-    ...structureOptions,
-    ...allTrainingOptions,
-    ...predictOptions,
-    ...cvOptions,
-    ...inspectOptions,
-  };
-  const status = reportFailure(nameFlag(error, specs));
+  const status = reportFailure(nameFlag(error, program));
   // Help that could not be printed has already set a failure.
   if (status !== EXIT.done) process.exitCode = status;
 });

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import type { OptionSpecs } from '../../base/option-specs';
 import { definitions } from '../../structures/kinds';
 import {
   type CrossValidateOptions,
@@ -11,9 +11,9 @@ import { expandGrid } from '../../train/cross-validation/grid';
 import { endingsOf, warningOf } from '../../train/loop/warnings';
 import { checkOutputs, writeOutput } from '../files/output-files';
 import { addExecutorFlags, givenExecutor } from '../flags/executor-flags';
-import { addOptionFlags, givenOptions, parseAxis } from '../flags/option-flags';
+import { addOptionFlags, checkedOptions, parseAxis } from '../flags/option-flags';
 import { addReportFlag, type ReportFlags } from '../report/flag';
-import { startFitCounter } from '../terminal/progress-bar';
+import { startBar } from '../terminal/progress-bar';
 import { print, printJson, tell } from '../terminal/terminal';
 import { showSettings } from '../text/settings-table';
 import { addTrainingFlags, inputsOf, openJob, type TrainingFlags } from '../training/training-job';
@@ -26,7 +26,7 @@ interface Flags extends TrainingFlags, ReportFlags {
   readonly json?: boolean;
 }
 
-export const cvOptions: OptionSpecs = {
+const cvOptions: OptionSpecs = {
   folds: {
     type: 'integer',
     min: 2,
@@ -63,23 +63,26 @@ function asJson({ metric, results, best }: CrossValidation): CrossValidation {
 async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
   const { grid = {}, json, report } = flags;
   checkOutputs([report], inputsOf(paths, flags));
-  const { folds, metric } = checkOptions(givenOptions(command, cvOptions), cvOptions) as {
-    folds: number;
-    metric?: CrossValidateOptions['metric'];
-  };
+  const checked = checkedOptions(command, cvOptions);
+  const [folds, metric] = [checked.folds as number, checked.metric as CrossValidateOptions['metric']];
   const settings = expandGrid(grid);
   const executor = await givenExecutor(command);
   const { kind, structure, examples, options, fail } = await openJob(paths, command, settings);
   const record = report && new (await import('../report/pages')).SearchRecord(examples);
-  const counter = await startFitCounter(settings.length * folds);
+  const [bar, total] = [await startBar(), settings.length * folds];
+  let latest = 0;
   const onProgress: CrossValidateOptions['onProgress'] = ({ setting, fold, ...progress }) => {
-    counter?.update(setting * folds + fold, progress.pass);
+    // With an executor, several fits are running.
+    const fit = setting * folds + fold;
+    latest = Math.max(latest, fit);
+    if (fit === latest)
+      bar?.update(fit / total, { status: `fit ${fit + 1} of ${total}, pass ${progress.pass}` });
     record?.addPass(setting, fold, progress);
   };
   const search = { ...options, folds, grid, metric, executor, onProgress };
   const outcome = await searchGrid(structure, examples, search, record?.addFit)
     .catch(fail)
-    .finally(() => counter?.stop());
+    .finally(() => bar?.stop());
   const warning = warningOf(endingsOf(outcome), definitions[kind], true);
   if (warning !== undefined) tell(`warning: ${warning}`);
   await (json ? printJson(asJson(outcome)) : print(showSettings(outcome, kind)));

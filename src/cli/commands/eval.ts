@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { InputError, locate } from '../../../bindings/errors';
-import type { Model } from '../../analysis/types';
 import { evaluate } from '../../index';
 import type { Evaluation } from '../../structures/types';
-import { addDataFlags, type DataFlags, Examples } from '../data/examples';
+import { Examples } from '../data/examples';
 import { checkTestLabels } from '../data/label-checks';
-import { purposeOf, readModel } from '../files/model-files';
+import { addDataFlags, type DataFlags, purposeOf } from '../data/reading';
+import { readModel } from '../files/model-files';
 import { checkOutputs, writeOutput } from '../files/output-files';
 import { addExecutorFlags, givenExecutor } from '../flags/executor-flags';
-import { evaluatingAhead } from '../predict/answer-ahead';
+import { recordingModel } from '../predict/recording-model';
 import { addReportFlag, type ReportFlags } from '../report/flag';
 import { print, printJson } from '../terminal/terminal';
 import { showEvaluation, showFigures } from '../text/evaluation-table';
@@ -23,15 +23,6 @@ Examples:
   maxmargin eval chunker.bin test.txt.gz
   maxmargin eval chunker.bin test.jsonl --json | jq .f1`;
 
-/** A model for `evaluate` that also keeps its predictions, so that a report need not make them again. */
-function recording({ save, predict }: Model, predictions: unknown[]): Model {
-  function record(input: unknown, constraints?: unknown): unknown {
-    predictions.push(predict(input, constraints));
-    return predictions.at(-1);
-  }
-  return { save, predict: record } as Model;
-}
-
 async function run(modelPath: string, paths: string[], flags: Flags, command: Command): Promise<void> {
   checkOutputs([flags.report], [modelPath, ...paths]);
   const executor = await givenExecutor(command);
@@ -41,18 +32,21 @@ async function run(modelPath: string, paths: string[], flags: Flags, command: Co
   const predictions: unknown[] = [];
   let evaluation: Evaluation;
   try {
-    const predictor = await evaluatingAhead(model, examples, executor);
-    evaluation = evaluate(flags.report ? recording(predictor, predictions) : predictor, examples);
+    const records = flags.report !== undefined || executor !== undefined;
+    evaluation = evaluate(
+      records ? await recordingModel(model, examples, predictions, executor) : model,
+      examples,
+    );
     checkTestLabels(model, evaluation, examples.names);
   } catch (error) {
     const isAboutAll = error instanceof InputError && error.place.example === undefined && !error.place.file;
     throw isAboutAll ? locate(error, { file: examples.names }) : examples.locate(error);
   }
-  const show = 'mae' in evaluation ? showFigures : showEvaluation;
+  const show = 'perLabel' in evaluation ? showEvaluation : showFigures;
   await (flags.json ? printJson(evaluation) : print(show(evaluation)));
   if (flags.report === undefined) return;
   const { evaluationPage } = await import('../report/pages');
-  await writeOutput(flags.report, evaluationPage(examples, { model, modelPath, paths, predictions }));
+  await writeOutput(flags.report, evaluationPage(examples, { model, modelPath, paths }, predictions));
 }
 
 export function addEval(program: Command): void {

@@ -3,7 +3,7 @@ import { ModelError } from '../../../bindings/errors';
 import type { Model } from '../../analysis/types';
 import { importCrfpp } from '../../formats/import/crfpp';
 import { importCrfsuite } from '../../formats/import/crfsuite';
-import { addEncodingFlag } from '../data/examples';
+import { addEncodingFlag } from '../data/reading';
 import { modelOutput, readModel } from '../files/model-files';
 import { checkOutputs, writeOutput } from '../files/output-files';
 import { decodeText } from '../files/read-files';

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import type { OptionSpecs } from '../../base/option-specs';
 import { readModel } from '../files/model-files';
-import { addOptionFlags, givenOptions } from '../flags/option-flags';
+import { addOptionFlags, checkedOptions } from '../flags/option-flags';
 import { print, printJson } from '../terminal/terminal';
 import { inspect, showInspection } from '../text/inspection';
 
-export const inspectOptions: OptionSpecs = {
+const inspectOptions: OptionSpecs = {
   top: { type: 'integer', min: 0, max: 1e9, default: 10, help: 'how many weights to show for each label' },
 };
 
@@ -15,7 +15,7 @@ Examples:
   maxmargin inspect tagger.bin --json | jq -r .options.templates`;
 
 async function run(path: string, { json }: { readonly json?: boolean }, command: Command): Promise<void> {
-  const { top } = checkOptions(givenOptions(command, inspectOptions), inspectOptions);
+  const { top } = checkedOptions(command, inspectOptions);
   const inspection = inspect(await readModel(path), top as number);
   await (json ? printJson(inspection) : print(showInspection(inspection)));
 }

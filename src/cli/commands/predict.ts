@@ -1,24 +1,24 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
 import { ModelError } from '../../../bindings/errors';
 import { TrainedModel } from '../../analysis/model';
-import type { Model } from '../../analysis/types';
-import { checkOptions, type OptionSpecs } from '../../base/option-specs';
+import { checkExecutor, withRun } from '../../base/executor';
+import type { OptionSpecs } from '../../base/option-specs';
 import type { Predictor } from '../../formats/format';
 import { requireMarginals } from '../../structures/structure';
-import { addDataFlags, type DataFlags, streamDataFile } from '../data/examples';
-import { purposeOf, readModel } from '../files/model-files';
+import { addDataFlags, type DataFlags, purposeOf } from '../data/reading';
+import { readModel } from '../files/model-files';
 import { nameOf, STANDARD_INPUT } from '../files/read-files';
 import { addExecutorFlags, givenExecutor } from '../flags/executor-flags';
-import { addOptionFlags, givenOptions } from '../flags/option-flags';
+import { addOptionFlags, checkedOptions } from '../flags/option-flags';
 import { printAnswers } from '../predict/answer-stream';
-import { answeringHere, answeringOn } from '../predict/answerers';
+import { Answerer } from '../predict/answerer';
 
 interface Flags extends DataFlags {
   readonly nBest?: number;
   readonly marginals?: boolean;
 }
 
-export const predictOptions: OptionSpecs = {
+const predictOptions: OptionSpecs = {
   nBest: {
     type: 'integer',
     min: 1,
@@ -39,8 +39,7 @@ Examples:
   echo '{"input": ["2", "cups"]}' | maxmargin predict tagger.bin --format jsonl
   jq -Rc '{input: .}' lines.txt | maxmargin predict extractor.bin`;
 
-function predictorOf(loaded: Model, path: string, { nBest, marginals }: Flags): Predictor {
-  const model = loaded as TrainedModel;
+function predictorOf(model: TrainedModel, path: string, { nBest, marginals }: Flags): Predictor {
   if (marginals) requireMarginals(TrainedModel.fileOf(model).header.structure);
   if (marginals && model.temperature === null) {
     throw new ModelError(
@@ -57,19 +56,17 @@ function predictorOf(loaded: Model, path: string, { nBest, marginals }: Flags): 
   };
 }
 
-async function run(
-  modelPath: string,
-  path: string | undefined,
-  flags: Flags,
-  command: Command,
-): Promise<void> {
-  checkOptions(givenOptions(command, predictOptions), predictOptions);
+async function run(modelPath: string, path: string, flags: Flags, command: Command): Promise<void> {
+  checkedOptions(command, predictOptions);
   const executor = await givenExecutor(command);
-  const model = await readModel(modelPath);
-  const predictor = predictorOf(model, modelPath, flags);
-  const data = streamDataFile(path ?? STANDARD_INPUT, command, purposeOf(model));
-  if (executor === undefined) await printAnswers(data, answeringHere(predictor));
-  else await answeringOn(executor, model, predictor, flags.nBest, (answerer) => printAnswers(data, answerer));
+  const model = (await readModel(modelPath)) as TrainedModel;
+  const answerer = new Answerer(predictorOf(model, modelPath, flags), flags.nBest);
+  if (executor === undefined) return printAnswers(path, command, purposeOf(model), answerer);
+  checkExecutor(executor, TrainedModel.fileOf(model).header.structure);
+  await withRun(executor, undefined, (workers) => {
+    answerer.useWorkers(workers, model);
+    return printAnswers(path, command, purposeOf(model), answerer);
+  });
 }
 
 export function addPredict(program: Command): void {
@@ -77,7 +74,7 @@ export function addPredict(program: Command): void {
     .command('predict')
     .description('label data with a model')
     .argument('<model>', 'a model file')
-    .argument('[file]', 'the data, plain or .gz (default: standard input)')
+    .addArgument(new Argument('[file]', 'the data, plain or .gz').default(STANDARD_INPUT, 'standard input'))
     .addHelpText('after', EXAMPLES)
     .action(run);
   addOptionFlags(command, predictOptions);

@@ -9,17 +9,17 @@ import { checkStructure } from '../../structures/structure';
 import { warningOf } from '../../train/loop/warnings';
 import { checkTraining, trainQuietly } from '../../train/train';
 import type { Examples } from '../data/examples';
+import { warnOfOpenLabels } from '../data/label-checks';
 import { checkpointIn } from '../files/checkpoint-file';
-import { modelOutput, withLayout } from '../files/model-files';
+import { modelOutput, recordLayout } from '../files/model-files';
 import { checkOutputs, type Output, writeOutput } from '../files/output-files';
 import { addExecutorFlags, givenExecutor } from '../flags/executor-flags';
 import { addReportFlag, type ReportFlags } from '../report/flag';
-import { startProgressBar } from '../terminal/progress-bar';
-import { catchInterrupt, deliverSignals, exitStatusOf, type StopSignal } from '../terminal/signals';
+import { showProgress, startBar } from '../terminal/progress-bar';
+import { deliverSignals, exitStatusOf, Interrupt, type StopSignal } from '../terminal/signals';
 import { print, printJson, tell } from '../terminal/terminal';
 import type { Goal } from '../terminal/time-left';
 import { showCount, showGap, showHeadline, showWhole } from '../text/figures';
-import { warnOfOpenLabels } from '../training/open-label-warning';
 import { addTrainingFlags, inputsOf, type Job, openJob, type TrainingFlags } from '../training/training-job';
 
 interface Flags extends TrainingFlags, ReportFlags {
@@ -38,29 +38,21 @@ Examples:
   maxmargin train train.txt.gz --template chunking.txt -C 0.3 -o chunker.bin
   maxmargin train features.jsonl --structure chain -o chain.bin --json`;
 
-interface Outputs {
-  readonly whole: Output;
-  /** Where an interrupted run leaves its model. */
-  readonly partial: Output;
-  readonly qp?: Output;
-  readonly checkpoint?: Output;
-}
+/** `partial` is where an interrupted run leaves its model. */
+type Outputs = Record<'whole' | 'partial', Output> & Partial<Record<'qp' | 'checkpoint', Output>>;
 
 function givenOutputs(paths: readonly string[], flags: Flags): Outputs {
   const optional = (path: string | undefined, flag: string, kind: Output['kind']): Output | undefined =>
     path === undefined ? undefined : { path, flag, kind };
-  const models = {
+  const outputs = {
     whole: modelOutput(flags.output),
     partial: { ...modelOutput(`${flags.output}.partial`), isDerived: true },
-  };
-  const others = {
     qp: optional(flags.exportQp, '--export-qp', 'QP'),
     checkpoint: optional(flags.checkpoint, '--checkpoint', 'checkpoint'),
-    report: flags.report,
   };
   // A model may replace the model that it adapts.
-  checkOutputs(Object.values({ ...models, ...others }), inputsOf(paths, { ...flags, adapt: undefined }));
-  return { ...models, ...others };
+  checkOutputs([...Object.values(outputs), flags.report], inputsOf(paths, { ...flags, adapt: undefined }));
+  return outputs;
 }
 
 interface Trained {
@@ -74,16 +66,15 @@ interface Trained {
 async function trainAndSave(job: Job, options: Options, goal: Goal, outputs: Outputs): Promise<Trained> {
   const { kind, structure, examples, fail } = job;
   const history: Progress[] = [];
-  const bar = await startProgressBar(goal, kind);
-  const interrupt = catchInterrupt((signal) => {
+  const bar = await startBar();
+  const interrupt = new Interrupt((signal) => {
     bar?.stop();
-    tell(
-      `Stopping after this pass.${signal === 'SIGINT' ? ' Press Ctrl-C again to quit without saving.' : ''}`,
-    );
+    const hint = signal === 'SIGINT' ? ' Press Ctrl-C again to quit without saving.' : '';
+    tell(`Stopping after this pass.${hint}`);
   });
   const onProgress = (progress: Progress): 'stop' | undefined => {
     history.push(progress);
-    bar?.update(progress);
+    if (bar) showProgress(bar, history, goal, kind);
     return interrupt.signal && 'stop';
   };
   const trained = await trainQuietly(structure, examples, { ...options, onProgress })
@@ -91,7 +82,7 @@ async function trainAndSave(job: Job, options: Options, goal: Goal, outputs: Out
     .finally(() => bar?.stop());
   await deliverSignals();
   const file = interrupt.signal ? outputs.partial : outputs.whole;
-  const model = withLayout(trained, examples.layout);
+  const model = recordLayout(trained, examples.layout);
   await writeOutput(file, model.save());
   await interrupt.release();
   return { model, file, signal: interrupt.signal, history };
@@ -144,8 +135,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
     : print(`${file.path}: ${summarize(model, report, examples)}${held}\n`));
   if (flags.report === undefined || signal) return;
   const { trainingPage } = await import('../report/pages');
-  const about = { model, modelPath: file.path, paths, validationPath: flags.validation, history };
-  await writeOutput(flags.report, trainingPage(job, about));
+  await writeOutput(flags.report, trainingPage(job, { model, modelPath: file.path, paths }, history));
 }
 
 export function addTrain(program: Command): void {

@@ -1,8 +1,10 @@
 // Labels that show that the wrong column or the wrong file was read.
+
 import { InputError } from '../../../bindings/errors';
 import type { Model } from '../../analysis/types';
 import { requireSeenLabel, unseenLabels } from '../../analysis/unseen-labels';
 import { describe } from '../../base/values';
+import type { Format } from '../../formats/format';
 import type { Evaluation } from '../../structures/types';
 import { numberIn } from '../../text/numerals';
 import { tell } from '../terminal/terminal';
@@ -53,11 +55,9 @@ export function checkTrainingLabels(examples: Examples, kind: string): void {
   if (seen < ENOUGH.toWarn || labels.length < DISTINCT_SHARE * seen) return;
   const what = labels.every((label) => numberIn(label) !== undefined) ? 'ids or measurements' : 'ids or text';
   const reason = `${labels.length} of ${seen} labels differ (${showSome(labels)}), so they look like ${what}, not classes`;
-  if (seen < ENOUGH.different) tell(`warning: ${file}: ${reason}; ${likelyCause(examples)}`);
-  else
-    throw new InputError(`${reason}; ${likelyCause(examples)}; if they are classes, list them in --labels`, {
-      file,
-    });
+  const message = `${reason}; ${likelyCause(examples)}`;
+  if (seen < ENOUGH.different) tell(`warning: ${file}: ${message}`);
+  else throw new InputError(`${message}; if they are classes, list them in --labels`, { file });
 }
 
 /** Refuses test data that has none of the model's labels, and warns of any that the model lacks. */
@@ -70,4 +70,18 @@ export function checkTestLabels(model: Model, evaluation: Evaluation, file: stri
   tell(
     `warning: ${file}: the model lacks ${showCount(unseen.length, 'label')} (${theirs}), so it is wrong in at least ${showCount(cases, 'case')}`,
   );
+}
+
+/** Warns if a label that was learned looks like the mark of an open one: `?`, or other labels joined by `|`. */
+export function warnOfOpenLabels(labels: readonly string[], { name }: Format, isPartial = false): void {
+  const hasMarks = name === 'columns' || name === 'crfsuite';
+  // Such a label was escaped.
+  if (hasMarks && isPartial) return;
+  const known = new Set(labels);
+  const isList = (label: string): boolean =>
+    label.includes('|') && label.split('|').every((member) => known.has(member));
+  const remedy = hasMarks ? 'train with --partial' : 'use jsonl, with null for them, and --partial';
+  if (known.has('?')) tell(`warning: ? was learned as a label; if it marks unknown labels, ${remedy}`);
+  else if (hasMarks && labels.some(isList))
+    tell(`warning: a label such as A|B was learned as it stands; if it means one of several, ${remedy}`);
 }

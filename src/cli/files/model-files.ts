@@ -3,7 +3,6 @@ import { TrainedModel } from '../../analysis/model';
 import type { Model } from '../../analysis/types';
 import type { DataLayout } from '../../formats/format';
 import { load } from '../../index';
-import type { Purpose } from '../data/examples';
 import type { Output } from './output-files';
 import { nameOf, readBytes } from './read-files';
 
@@ -20,14 +19,8 @@ export async function readModel(path: string, open: (bytes: Uint8Array) => Model
 export const modelOutput = (path: string): Output => ({ path, flag: '-o', kind: 'model' });
 
 /** Records the layout of the training files among the model's options. */
-export function withLayout(model: Model, layout: DataLayout | undefined): Model {
+export function recordLayout(model: Model, layout: DataLayout | undefined): Model {
   if (layout === undefined) return model;
   const { header, sections } = TrainedModel.fileOf(model);
   return new TrainedModel({ header: { ...header, training: { ...header.training, layout } }, sections });
-}
-
-export function purposeOf(model: Model): Purpose {
-  const { columns, extraColumns } = TrainedModel.fileOf(model).header.schema;
-  const implied = extraColumns ? { format: 'columns', usedColumns: columns } : undefined;
-  return { kind: model.kind, layout: (model.options.layout as DataLayout | undefined) ?? implied };
 }

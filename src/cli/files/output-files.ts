@@ -1,22 +1,11 @@
 // Every file that a command writes is checked and written here.
-import {
-  accessSync,
-  closeSync,
-  constants,
-  fstatSync,
-  lstatSync,
-  openSync,
-  readlinkSync,
-  readSync,
-  realpathSync,
-  type Stats,
-  statSync,
-} from 'node:fs';
+
+import fs, { type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { gunzipSync, gzipSync, constants as zlib } from 'node:zlib';
 import { InputError, optionError } from '../../../bindings/errors';
-import { causeOf } from '../terminal/failure';
 import { uninterrupted } from '../terminal/signals';
+import { causeOf } from '../terminal/terminal';
 import { isGzipped, nameOf, STANDARD_INPUT } from './read-files';
 import { probeFolderOf, replaceFile } from './replace-file';
 
@@ -47,7 +36,7 @@ const cannotWrite = ({ path, kind }: Output, error: unknown): InputError =>
 function isSameFile({ dev, ino }: Stats, other: string | number): boolean {
   const file = other === STANDARD_INPUT ? 0 : other;
   try {
-    const stats = typeof file === 'number' ? fstatSync(file) : statSync(file);
+    const stats = typeof file === 'number' ? fs.fstatSync(file) : fs.statSync(file);
     return stats.dev === dev && stats.ino === ino;
   } catch {
     // Reading that file will say what is wrong with it.
@@ -58,9 +47,9 @@ function isSameFile({ dev, ino }: Stats, other: string | number): boolean {
 /** The first bytes of a file, decompressed, with a character for each. */
 function headOf(path: string): string {
   const buffer = Buffer.alloc(HEAD_BYTES);
-  const file = openSync(path, 'r');
-  const head = buffer.subarray(0, readSync(file, buffer));
-  closeSync(file);
+  const file = fs.openSync(path, 'r');
+  const head = buffer.subarray(0, fs.readSync(file, buffer));
+  fs.closeSync(file);
   try {
     return gunzipSync(head, { finishFlush: zlib.Z_SYNC_FLUSH }).toString('latin1');
   } catch {
@@ -76,7 +65,7 @@ function requireReplaceable(output: Output, stats: Stats, inputs: readonly strin
     throw new Error('it is also an input, which would be lost');
   if (isSameFile(stats, STANDARD_OUTPUT)) throw new Error('standard output goes to the same file');
   if ((stats.mode & 0o222) === 0) throw new Error('the file is read-only');
-  accessSync(path, constants.W_OK);
+  fs.accessSync(path, fs.constants.W_OK);
   if (stats.size === 0 || SIGNATURES[kind].test(headOf(path))) return;
   const remedy = isDerived
     ? `an interrupted run writes there, so move it or give ${flag} another name`
@@ -88,17 +77,17 @@ function requireReplaceable(output: Output, stats: Stats, inputs: readonly strin
 function destinationOf(path: string): string {
   if (/[\\/]$/.test(path)) throw new Error('the path names a folder');
   const given = dirname(path);
-  if (!statSync(given, { throwIfNoEntry: false })) throw new Error(`the folder ${given} does not exist`);
-  const folder = realpathSync.native(given);
-  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return join(folder, basename(path));
-  const target = readlinkSync(path);
+  if (!fs.statSync(given, { throwIfNoEntry: false })) throw new Error(`the folder ${given} does not exist`);
+  const folder = fs.realpathSync.native(given);
+  if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return join(folder, basename(path));
+  const target = fs.readlinkSync(path);
   // `join` would drop a `..` together with the link before it.
   return destinationOf(isAbsolute(target) ? target : folder + sep + target);
 }
 
 /** Throws the reason if a write would fail, or destroy something. */
 function safeDestinationOf(output: Output, inputs: readonly string[]): string {
-  const stats = statSync(output.path, { throwIfNoEntry: false });
+  const stats = fs.statSync(output.path, { throwIfNoEntry: false });
   if (stats) requireReplaceable(output, stats, inputs);
   return destinationOf(output.path);
 }
@@ -126,12 +115,12 @@ export function checkOutputs(outputs: readonly (Output | undefined)[], inputs: r
 
 /** Refuses `> input` and `>> input`, with which a command would spoil its data, or read its own answers without end. */
 export function checkStandardOutput(inputs: readonly string[]): void {
-  const stats = fstatSync(STANDARD_OUTPUT);
+  const stats = fs.fstatSync(STANDARD_OUTPUT);
   const input = stats.isFile() ? inputs.find((path) => isSameFile(stats, path)) : undefined;
-  if (input !== undefined)
-    throw new InputError('standard output goes to this input; send it to another file', {
-      file: nameOf(input),
-    });
+  if (input === undefined) return;
+  throw new InputError('standard output goes to this input; send it to another file', {
+    file: nameOf(input),
+  });
 }
 
 /** Replaces the file whole or not at all. What is there is checked again, for a run may take hours. */

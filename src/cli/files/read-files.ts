@@ -4,8 +4,7 @@ import { addAbortSignal, pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { InputError, LimitError, locate } from '../../../bindings/errors';
 import { withLineFeeds } from '../../base/lines';
-import { causeOf } from '../terminal/failure';
-import { tell } from '../terminal/terminal';
+import { causeOf, tell } from '../terminal/terminal';
 
 export const STANDARD_INPUT = '-';
 
@@ -13,6 +12,7 @@ export const STANDARD_INPUT = '-';
 const MAX_TEXT_BYTES = constants.MAX_STRING_LENGTH;
 const MAX_BYTES = 2 ** 31;
 const CHUNK_BYTES = { whole: 2 ** 20, streamed: 2 ** 16 };
+const NAME_ENCODING = 'name its encoding with --encoding, such as windows-1252 or utf-16le';
 
 export const nameOf = (path: string): string => (path === STANDARD_INPUT ? 'standard input' : path);
 
@@ -55,14 +55,8 @@ export async function readBytes(path: string, limit = MAX_BYTES): Promise<Uint8A
 
 /** Bytes that are not text. Whoever counts the lines adds the place. */
 export class NotText extends InputError {
-  /** `before` is the text of the chunk up to the fault. */
-  constructor(
-    encoding: string,
-    remedy: string,
-    readonly before: string,
-  ) {
-    super(`this is not ${encoding} text; ${remedy}`);
-  }
+  /** The text of the chunk up to the fault. */
+  before = '';
 }
 
 /** Gives the text of one chunk after another, and is called without any at the end. */
@@ -82,18 +76,19 @@ function chunkDecoder(encoding: string, remedy: string): (bytes?: Uint8Array) =>
       // NUL decodes, but marks a binary file or UTF-16.
       if (!ahead.decode(bytes, options).includes('\0')) return behind.decode(bytes, options);
     } catch {}
-    throw new NotText(encoding, remedy, textBeforeFault(bytes));
+    const error = new NotText(`this is not ${encoding} text; ${remedy}`);
+    error.before = textBeforeFault(bytes);
+    throw error;
   };
 }
 
-/** The text of a file as it arrives. `remedy` ends the message of a `NotText`, and `signal` lets go of the file. */
+/** The text of a file as it arrives. `signal` lets go of the file. */
 export async function* streamText(
   path: string,
-  encoding: string,
-  remedy: string,
   signal: AbortSignal,
+  encoding = 'utf-8',
 ): AsyncGenerator<string> {
-  const decode = chunkDecoder(encoding, remedy);
+  const decode = chunkDecoder(encoding, NAME_ENCODING);
   for await (const bytes of chunksOf(path, CHUNK_BYTES.streamed, signal)) yield decode(bytes);
   yield decode();
 }
@@ -115,5 +110,5 @@ export function decodeText(bytes: Uint8Array, path: string, encoding: string, re
   }
 }
 
-export const readText = async (path: string, encoding: string, remedy: string): Promise<string> =>
+export const readText = async (path: string, encoding = 'utf-8', remedy = NAME_ENCODING): Promise<string> =>
   decodeText(await readBytes(path, MAX_TEXT_BYTES), path, encoding, remedy);

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError, optionError } from '../../../bindings/errors';
-import { type OptionSpec, type OptionSpecs, suggest } from '../../base/option-specs';
+import { checkOptions, type OptionSpec, type OptionSpecs, suggest } from '../../base/option-specs';
 
 type Leaf = Exclude<OptionSpec, { type: 'group' | 'function' }>;
 
@@ -110,11 +110,14 @@ export function givenOptions(command: Command, specs: OptionSpecs): Record<strin
   return options;
 }
 
+export const checkedOptions = (command: Command, specs: OptionSpecs): Record<string, unknown> =>
+  checkOptions(givenOptions(command, specs), specs);
+
 /** Rewrites the library's complaint about an option to name its flag; any other error passes unchanged. */
-export function nameFlag(error: unknown, specs: OptionSpecs): unknown {
+export function nameFlag(error: unknown, { commands }: Command): unknown {
   if (!(error instanceof InputError) || error.code !== 'option') return error;
-  const name = leaves(specs)
-    .map(([path]) => path.join('.'))
-    .find((option) => error.reason.startsWith(`${option} must `));
-  return name === undefined ? error : optionError(flagOf(name) + error.reason.slice(name.length));
+  const [name] = /^\S+(?= must )/.exec(error.reason) ?? [''];
+  const flag = flagOf(name);
+  const exists = commands.some(({ options }) => options.some(({ long, short }) => (long ?? short) === flag));
+  return exists ? optionError(flag + error.reason.slice(name.length)) : error;
 }

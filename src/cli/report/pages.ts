@@ -47,32 +47,33 @@ function reviewAll(review: Review, model: Model, examples: Examples, isTraining:
   return Array.from(omissions, ([why, count]) => `That leaves out ${showCount(count, 'example')} ${why}.`);
 }
 
-export interface Training {
+/** What a page is about: a model, and the files of data that the command was given. */
+interface Subject {
   readonly model: Model;
   readonly modelPath: string;
   readonly paths: readonly string[];
-  readonly validationPath: string | undefined;
-  readonly history: readonly Progress[];
 }
 
 export function trainingPage(
   job: Job,
-  { model, modelPath, paths, validationPath, history }: Training,
+  { model, modelPath, paths }: Subject,
+  history: readonly Progress[],
 ): string {
+  const { examples, validation } = job;
   const review = new Review(model);
-  const omissions = reviewAll(review, model, job.validation ?? job.examples, job.validation === undefined);
+  const omissions = reviewAll(review, model, validation ?? examples, validation === undefined);
   const scored = showCount(review.measures().examples, 'example');
   return renderPage({
     title: `Training of ${modelPath}`,
     about: [
-      `It learned from ${showCount(job.examples.count, 'example')} in ${showFiles(paths)}.`,
-      validationPath === undefined
+      `It learned from ${showCount(examples.count, 'example')} in ${showFiles(paths)}.`,
+      validation === undefined
         ? `The scores and mistakes are those on the training data, ${scored}.`
-        : `The scores and mistakes are those on the validation data, ${scored} in ${nameOf(validationPath)}.`,
+        : `The scores and mistakes are those on the validation data, ${scored} in ${validation.names}.`,
       ...omissions,
     ],
     caution:
-      validationPath === undefined
+      validation === undefined
         ? 'A model does better on its training data than on new data. For a fair measure, give --validation FILE.'
         : undefined,
     review,
@@ -81,15 +82,12 @@ export function trainingPage(
   });
 }
 
-export interface Test {
-  readonly model: Model;
-  readonly modelPath: string;
-  readonly paths: readonly string[];
-  /** One for each example. */
-  readonly predictions: readonly unknown[];
-}
-
-export function evaluationPage(examples: Examples, { model, modelPath, paths, predictions }: Test): string {
+export function evaluationPage(
+  examples: Examples,
+  subject: Subject,
+  predictions: readonly unknown[],
+): string {
+  const { model, modelPath, paths } = subject;
   const review = new Review(model);
   let index = 0;
   for (const located of examples.entries()) review.add(model, located, predictions[index++]);

@@ -2,9 +2,11 @@ import { TrainedModel } from '../../analysis/model';
 import { type Respell, respeller } from '../../analysis/respell';
 import type { Model } from '../../analysis/types';
 import type { Entry } from '../../formats/format';
+import { constraintsOf } from '../../formats/shared/examples';
 import type { Evaluator, Schema } from '../../structures/contract';
+import type { Tasks } from '../../structures/kinds';
 import { Confusions } from './confusions';
-import { type Kind, views } from './views/table';
+import { viewOf } from './views/table';
 import type { Excerpt, Measures, View } from './views/types';
 
 const MAX_MISTAKES = 20;
@@ -23,7 +25,7 @@ export interface Mistake extends Excerpt {
 
 /** Gathers what a report says of some predictions, without keeping them. */
 export class Review {
-  readonly kind: Kind;
+  readonly kind: keyof Tasks;
   readonly view: View;
   readonly schema: Schema;
   readonly confusions = new Confusions();
@@ -42,8 +44,8 @@ export class Review {
     const { header } = TrainedModel.fileOf(model);
     const { structure, schema } = header;
     this.#respell = respeller(header);
-    this.kind = structure.kind as Kind;
-    this.view = views[this.kind];
+    this.kind = structure.kind as keyof Tasks;
+    this.view = viewOf(this.kind);
     this.schema = schema;
     this.#evaluator = structure.definition.createEvaluator(schema, structure.options);
   }
@@ -54,12 +56,8 @@ export class Review {
   }
 
   predict(model: Model, located: FileEntry): void {
-    const { input, allowed } = located[1].example;
-    this.add(
-      model,
-      located,
-      model.predict(input, allowed === undefined || allowed === null ? undefined : { allowed }),
-    );
+    const [, { example }] = located;
+    this.add(model, located, model.predict(example.input, constraintsOf(example)));
   }
 
   add(model: Model, [file, { example, lineOf }]: FileEntry, predicted: unknown): void {

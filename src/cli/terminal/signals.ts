@@ -12,13 +12,6 @@ const ECHO_MILLISECONDS = 200;
 /** As a shell reports a process that the signal ended. */
 export const exitStatusOf = (signal: StopSignal): number => 128 + constants.signals[signal];
 
-export interface Interrupt {
-  /** The first signal that came. */
-  readonly signal: StopSignal | undefined;
-  /** Gives the signals their usual meaning back, unless one has come. */
-  release(): Promise<void>;
-}
-
 /** Lets signals that came during synchronous work arrive. One turn of the event loop may begin past their phase. */
 export async function deliverSignals(): Promise<void> {
   await setImmediate();
@@ -26,33 +19,36 @@ export async function deliverSignals(): Promise<void> {
 }
 
 /** Makes the first signal a request to stop. Only Ctrl-C then ends the process, for programs repeat the others. */
-export function catchInterrupt(onRequest: (signal: StopSignal) => void): Interrupt {
-  let first: { signal: StopSignal; at: number } | undefined;
-  const listener = (signal: StopSignal): void => {
-    if (first === undefined) {
-      first = { signal, at: performance.now() };
-      onRequest(signal);
-    } else if (signal === 'SIGINT' && performance.now() - first.at > ECHO_MILLISECONDS) {
+export class Interrupt {
+  /** The first signal that came. */
+  signal: StopSignal | undefined;
+  #time = 0;
+
+  constructor(private readonly onRequest: (signal: StopSignal) => void) {
+    for (const signal of SIGNALS) process.on(signal, this.#listener);
+  }
+
+  /** Gives the signals their usual meaning back, unless one has come. */
+  async release(): Promise<void> {
+    await deliverSignals();
+    // After a request the listeners stay, or a late echo would end the process while it saves.
+    if (this.signal === undefined) for (const signal of SIGNALS) process.off(signal, this.#listener);
+  }
+
+  readonly #listener = (signal: StopSignal): void => {
+    if (this.signal === undefined) {
+      [this.signal, this.#time] = [signal, performance.now()];
+      this.onRequest(signal);
+    } else if (signal === 'SIGINT' && performance.now() - this.#time > ECHO_MILLISECONDS) {
       process.exit(exitStatusOf(signal));
     }
-  };
-  for (const signal of SIGNALS) process.on(signal, listener);
-  return {
-    get signal(): StopSignal | undefined {
-      return first?.signal;
-    },
-    async release(): Promise<void> {
-      await deliverSignals();
-      // After a request the listeners stay, or a late echo would end the process while it saves.
-      if (first === undefined) for (const signal of SIGNALS) process.off(signal, listener);
-    },
   };
 }
 
 /** Holds back a signal that would end the process until `work` is done. */
 export async function uninterrupted(work: () => void): Promise<void> {
   if (process.listenerCount('SIGINT') > 0) return work();
-  const interrupt = catchInterrupt((signal) => process.exit(exitStatusOf(signal)));
+  const interrupt = new Interrupt((signal) => process.exit(exitStatusOf(signal)));
   try {
     work();
   } finally {

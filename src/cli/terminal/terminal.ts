@@ -1,7 +1,14 @@
 // All that the commands write to standard output and standard error goes through here.
 import { fstatSync, writeFileSync } from 'node:fs';
 import { escapeControls } from '../../../bindings/errors';
-import { causeOf, EXIT } from './failure';
+
+export const EXIT = { done: 0, badInput: 1, badUsage: 2 } as const;
+
+/** The cause of a failed system call, without the code, call and path that Node puts around it. */
+export function causeOf(error: unknown): string {
+  const { message } = error as Error;
+  return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
+}
 
 const CHUNK_LENGTH = 1 << 16;
 
@@ -49,29 +56,21 @@ export const print = (text: string): Promise<void> => write(escapeControls(text)
 export const printJson = (value: unknown): Promise<void> => print(`${JSON.stringify(value)}\n`);
 
 /**
- * Prints data, byte for byte unless on a terminal. It goes out in large chunks, and whenever `pieces` has to
- * wait. If `pieces` throws, all that came before is printed first; if the reader leaves, `pieces` is closed.
+ * Prints data in large chunks, byte for byte unless on a terminal. If `pieces` throws, all that came before is printed
+ * first. It says whether standard output still takes text.
  */
-export async function printAll(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
+export async function printAll(pieces: Iterable<string>): Promise<boolean> {
   let chunk = '';
-  let written = Promise.resolve();
-  let whenIdle: NodeJS.Immediate | undefined;
-  function flush(): void {
-    clearImmediate(whenIdle);
-    whenIdle = undefined;
-    if (chunk !== '') written = write(chunk);
-    chunk = '';
-  }
   try {
-    for await (const piece of pieces) {
+    for (const piece of pieces) {
       chunk += piece;
-      if (chunk.length >= CHUNK_LENGTH) flush();
-      else whenIdle ??= setImmediate(flush);
-      await written;
+      if (chunk.length < CHUNK_LENGTH) continue;
+      await write(chunk);
+      chunk = '';
       if (!isOutputOpen) break;
     }
   } finally {
-    flush();
-    await written;
+    await write(chunk);
   }
+  return isOutputOpen;
 }

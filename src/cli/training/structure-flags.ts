@@ -19,7 +19,7 @@ const specsByKind: Readonly<Record<string, { readonly options: OptionSpecs }>> =
 );
 
 /** The options of all structures, one flag for a shared name. `templates` comes from a file instead. */
-export const structureOptions: OptionSpecs = Object.fromEntries(
+const structureOptions: OptionSpecs = Object.fromEntries(
   Object.values(specsByKind)
     .flatMap(({ options }) => Object.entries(options))
     .filter(([name]) => name !== 'templates'),

@@ -8,9 +8,10 @@ import { checkStructure } from '../../structures/structure';
 import type { Structure } from '../../structures/types';
 import { applySetting } from '../../train/cross-validation/grid';
 import { checkTraining } from '../../train/train';
-import { addDataFlags, type DataFlags, Examples } from '../data/examples';
+import { Examples } from '../data/examples';
 import { checkTrainingLabels } from '../data/label-checks';
-import { purposeOf, readModel } from '../files/model-files';
+import { addDataFlags, type DataFlags, purposeOf } from '../data/reading';
+import { readModel } from '../files/model-files';
 import { addOptionFlags, givenOptions } from '../flags/option-flags';
 import {
   addStructureFlags,

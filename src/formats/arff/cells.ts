@@ -75,7 +75,7 @@ export class Scanner {
     if (!this.isDone) throw new InputError(`found ${describe(this.rest)} where the line should end`);
   }
 
-  #match(pattern: RegExp): void {
+  #skip(pattern: RegExp): void {
     pattern.lastIndex = this.#at;
     pattern.test(this.line);
     this.#at = pattern.lastIndex;
@@ -83,7 +83,7 @@ export class Scanner {
 
   #peek(): string | undefined {
     const code = this.line.charCodeAt(this.#at);
-    if (code <= 32 || code > 127) this.#match(SPACE);
+    if (code <= 32 || code > 127) this.#skip(SPACE);
     return this.line[this.#at];
   }
 
@@ -91,7 +91,7 @@ export class Scanner {
     const quote = this.#peek();
     const start = this.#at;
     if (quote === "'" || quote === '"') return this.#quoted(quote);
-    this.#match(bare);
+    this.#skip(bare);
     const text = this.line.slice(start, this.#at).trimEnd();
     if (text !== '') return text;
     const place = this.isDone ? 'at the end of the line' : `before ${describe(this.rest)}`;

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { chain, dependencyTree, evaluate, laplacian, multiclass, tagger, train } from '../../../src';
 import { renderPage } from '../../../src/cli/report/page/page';
 import { Review } from '../../../src/cli/report/review';
@@ -25,7 +25,21 @@ function report(model, examples) {
 }
 
 test('the jobs cover every view', () => {
-  expect(new Set(Object.values(jobs).map(([{ kind }]) => kind))).toEqual(new Set(Object.keys(views)));
+  const kinds = Object.values(jobs).map(([{ kind }]) => kind);
+  expect(kinds).toEqual(expect.arrayContaining(Object.keys(views)));
+});
+
+test('a structure without a view has its outputs shown as JSON', async () => {
+  const [model, [example]] = [await trained('laplacian'), jobs.laplacian[1]];
+  const own = views.laplacian;
+  onTestFinished(() => void Object.assign(views, { laplacian: own }));
+  Object.assign(views, { laplacian: undefined });
+  const output = model.predict(example.input);
+  const { faulty, worst } = report(model, [{ ...example, output }, example]).review;
+  expect(faulty).toBe(1);
+  expect(worst[0].items).toEqual([
+    { text: 'output', mistake: [example.output, output].map((y) => JSON.stringify(y)) },
+  ]);
 });
 
 test.each(Object.keys(jobs))('%s: the page agrees with evaluate', async (name) => {

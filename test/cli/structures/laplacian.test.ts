@@ -48,7 +48,7 @@ test('cv shows errors in their own units, and picks the least', () => {
     'cv a.jsonl --structure laplacian --folds 2 --grid max-passes=1,1000',
   );
   expect(table).toMatch(/best: --max-passes 1000, with mae 0\.\d+ ± [\d.]+ over 2 folds/);
-  expect(stderr).toMatch(/2 of 4 fits stopped at --max-passes.*; allow more passes/);
+  expect(stderr).toMatch(/2 of 4 fits ended badly.* limit of passes, 1, .*; allow more passes/);
 });
 
 test('names the line of a bad edge', () => {

@@ -4,7 +4,7 @@ import type { Matrix } from '../confusions';
 import type { Review } from '../review';
 import { Chart } from './chart';
 import type { Content } from './content';
-import { Head, Name, sized, Table } from './parts';
+import { Head, Name, RowName, sized, Table } from './parts';
 
 const MAX_LABELS = 27;
 const MAX_LISTED = 10;
@@ -68,9 +68,7 @@ function Commonest({ review }: Content): VNode | null {
         {mistakes.slice(0, MAX_LISTED).map(({ pair, count }) => (
           <tr>
             {pair.map((label) => (
-              <th scope="row">
-                <Name text={label} />
-              </th>
+              <RowName text={label} />
             ))}
             <td class="bar" style={sized(count / mistakes[0].count)}>
               {showWhole(count)}

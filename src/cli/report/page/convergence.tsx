@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Progress, Report } from '../../../base/training';
+import type { Report } from '../../../base/training';
 import type { Options } from '../../../structures/contract';
 import { definitions } from '../../../structures/kinds';
 import { headlineOf, isError } from '../../../structures/structure';
@@ -49,17 +49,14 @@ function Endings({ reports }: { reports: readonly Report[] }): VNode {
   );
 }
 
+type Plotted = 'gap' | 'primal' | 'dual' | 'validation';
+
 function Curves({ histories = [], review: { kind }, inspection }: Content): VNode {
-  const curves = (
-    look: Series['look'],
-    name: string,
-    of: (pass: Progress) => number | null | undefined,
-    factor = 1,
-  ): Series[] =>
+  const curves = (look: Series['look'], name: string, key: Plotted, factor = 1): Series[] =>
     histories.map((history) => ({
       look,
       name,
-      points: history.map((progress) => ({ x: progress.pass, y: (of(progress) ?? Number.NaN) * factor })),
+      points: history.map((progress) => ({ x: progress.pass, y: (progress[key] ?? Number.NaN) * factor })),
     }));
   const passes = histories.flatMap((history) => [history[0]?.pass ?? [], history.at(-1)?.pass ?? []].flat());
   const tolerance = 100 * Number((inspection.options as Options).tolerance);
@@ -75,26 +72,20 @@ function Curves({ histories = [], review: { kind }, inspection }: Content): VNod
       <Chart
         {...byPass}
         title="Gap"
-        series={[
-          ...curves('first', '', ({ gap }) => gap, 100),
-          { look: 'guide', name: 'tolerance', points: guide },
-        ]}
+        series={[...curves('first', '', 'gap', 100), { look: 'guide', name: 'tolerance', points: guide }]}
         unit="%"
         isLog
       />
       <Chart
         {...byPass}
         title="Objective"
-        series={[
-          ...curves('first', 'primal', ({ primal }) => primal),
-          ...curves('second', 'dual', ({ dual }) => dual),
-        ]}
+        series={[...curves('first', 'primal', 'primal'), ...curves('second', 'dual', 'dual')]}
         isLog={fall > WIDE_RANGE}
       />
       <Chart
         {...byPass}
         title={`Validation ${headline === 'f1' ? 'F1' : headline}`}
-        series={curves('first', '', ({ validation }) => validation, factor)}
+        series={curves('first', '', 'validation', factor)}
         unit={unit}
       />
     </div>

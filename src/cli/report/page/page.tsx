@@ -28,8 +28,8 @@ const SECTIONS: readonly Section[] = [
 function Figures({ review }: Content): VNode {
   const measures = review.measures();
   const figures = Object.entries(review.view.figures(measures))
-    .map(([key, name]) => ({ key, name, value: Reflect.get(measures, key) as number | null }))
-    .filter(({ value }) => value !== null && measures.examples > 0);
+    .map(([key, name]) => ({ key, name, value: Reflect.get(measures, key) as unknown }))
+    .filter(({ value }) => typeof value === 'number' && measures.examples > 0);
   return (
     <dl class="figures">
       {figures.map(({ key, name, value }) => (

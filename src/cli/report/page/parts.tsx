@@ -48,5 +48,12 @@ export function Head({ names }: { names: readonly string[] }): VNode {
   );
 }
 
+/** The cell that starts a row, with a user's text. */
+export const RowName = (name: Parameters<typeof Name>[0]): VNode => (
+  <th scope="row">
+    <Name {...name} />
+  </th>
+);
+
 /** The style that tells a bar, a dot or a shade its size, from 0 to 1. */
 export const sized = (share: number): string => `--size:${Number(share.toFixed(3))}`;

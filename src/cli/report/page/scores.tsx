@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { LabelScores } from '../../../structures/types';
 import { percent, showCount, showWhole } from '../../text/figures';
 import type { Content } from './content';
-import { Collapsed, Head, Name, sized, Table } from './parts';
+import { Collapsed, Head, RowName, sized, Table } from './parts';
 
 const OPEN_ROWS = 30;
 const MAX_ROWS = 1000;
@@ -13,17 +13,15 @@ function Rows({ rows }: { rows: readonly LabelScores[] }): VNode {
       <Head names={['label', 'F1', 'precision', 'recall', 'support', 'predicted', 'correct']} />
       {rows.map(({ label, f1, precision, recall, support, predicted, correct }) => (
         <tr>
-          <th scope="row">
-            <Name text={label} />
-          </th>
+          <RowName text={label} />
           <td class="bar" style={sized(f1)}>
             {percent(f1)}
           </td>
-          {[percent(precision), percent(recall), ...[support, predicted, correct].map(showWhole)].map(
-            (cell) => (
-              <td>{cell}</td>
-            ),
-          )}
+          <td>{percent(precision)}</td>
+          <td>{percent(recall)}</td>
+          <td>{showWhole(support)}</td>
+          <td>{showWhole(predicted)}</td>
+          <td>{showWhole(correct)}</td>
         </tr>
       ))}
     </Table>

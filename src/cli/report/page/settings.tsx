@@ -5,7 +5,7 @@ import type { CrossValidation } from '../../../train/cross-validation/cross-vali
 import { showCount, showFigure } from '../../text/figures';
 import { showSetting } from '../../text/settings-table';
 import type { Content } from './content';
-import { Head, Name, sized, Table } from './parts';
+import { Head, RowName, sized, Table } from './parts';
 
 const MAX_SETTINGS = 100;
 const MAX_DOTS = 20;
@@ -32,9 +32,7 @@ export function Settings({ search, review: { kind } }: Content): VNode {
         <Head names={['setting', `${metric}`, 'deviation', 'folds']} />
         {shown.map((result) => (
           <tr class={result === best && results.length > 1 ? 'best' : undefined}>
-            <th scope="row">
-              <Name text={showSetting(result.setting) || 'as given'} length={200} />
-            </th>
+            <RowName text={showSetting(result.setting) || 'as given'} length={200} />
             <td>{show(result.mean)}</td>
             <td>{show(result.deviation)}</td>
             <td>

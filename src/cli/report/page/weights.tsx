@@ -3,7 +3,7 @@ import type { Weight } from '../../../analysis/weights/weights';
 import { showCount } from '../../text/figures';
 import { showSource, showState } from '../../text/inspection';
 import type { Content } from './content';
-import { Collapsed, Name, sized } from './parts';
+import { Collapsed, Name, RowName, sized } from './parts';
 
 const OPEN_LABELS = 6;
 const MAX_LABELS = 120;
@@ -36,9 +36,7 @@ function List({ weights, full, nameOf, children }: ListProps): VNode {
       {children && <caption>{children}</caption>}
       {weights.map((weight) => (
         <tr>
-          <th scope="row">
-            <Name text={nameOf(weight)} length={80} />
-          </th>
+          <RowName text={nameOf(weight)} length={80} />
           <td class={weight.weight < 0 ? 'bar against' : 'bar'} style={sized(sizeOf(weight) / full)}>
             {weight.weight.toPrecision(3)}
           </td>

@@ -5,7 +5,7 @@ import { isPinned } from '../../../structures/shared/labels/constraints';
 import type { Choice } from '../../../structures/types';
 import { showError } from '../../text/figures';
 import { inContext, isDense, listed, showFeatures, showVerdict, wordOf } from './excerpts';
-import { type Item, type Outcome, OVERALL, type Pair, type View } from './types';
+import { type Comparison, type Item, type Outcome, OVERALL, type Pair, type View } from './types';
 
 /** As `evaluate` counts it: any of several labels is right, and otherwise the first of them is missed. */
 export function pairOf(truth: NonNullable<Choice>, guess: string): Pair {
@@ -15,32 +15,34 @@ export function pairOf(truth: NonNullable<Choice>, guess: string): Pair {
 
 export const showChoice = (choice: Choice): string => [choice ?? '?'].flat().join(' | ');
 
-interface Labelling {
-  readonly pairs: Pair[];
-  readonly wrong: number[];
-  itemAt(position: number, text: string): Item;
-}
-
-function compareLabels({ output, prediction, allowed }: Outcome): Labelling {
+/** `textOf` names a token or a node. Only a token is shown among its neighbours. */
+function compareLabels(
+  outcome: Outcome,
+  noun: 'token' | 'node',
+  textOf: (position: number) => string,
+): Comparison {
+  const { output, prediction, allowed } = outcome;
   const [truths, guesses] = [output as readonly Choice[], prediction as readonly string[]];
-  const pairAt = (position: number): Pair | undefined => {
-    const truth = truths[position];
+  const pairsAt = truths.map((truth, position): Pair | undefined => {
     const isOpen = truth === null || (Array.isArray(allowed) && isPinned(allowed[position]));
     return isOpen ? undefined : pairOf(truth, guesses[position]);
-  };
-  const pairs: Pair[] = [];
-  const wrong: number[] = [];
-  for (const position of guesses.keys()) {
-    const pair = pairAt(position);
-    if (pair) pairs.push(pair);
-    if (pair && pair[0] !== pair[1]) wrong.push(position);
-  }
-  const itemAt = (position: number, text: string): Item => {
-    const [truth, guess] = pairAt(position) ?? [];
+  });
+  const pairs = pairsAt.filter((pair) => pair !== undefined);
+  const wrong = [...pairsAt.keys()].filter((position) => pairsAt[position]?.[0] !== pairsAt[position]?.[1]);
+  const itemAt = (position: number): Item => {
+    const text = textOf(position);
+    const [truth, guess] = pairsAt[position] ?? [];
     if (truth === guess) return { text, label: guess ?? showChoice(truths[position]) };
     return { text, mistake: [showChoice(truths[position]), guesses[position]] };
   };
-  return { pairs, wrong, itemAt };
+  return {
+    severity: wrong.length || undefined,
+    pairs,
+    excerpt: () => ({
+      verdict: showVerdict(wrong.length, pairs.length, noun),
+      items: noun === 'token' ? inContext(guesses.length, wrong, itemAt) : listed(wrong, itemAt),
+    }),
+  };
 }
 
 export const TRANSITIONS = { heading: 'Transitions', joint: ' → ' } as const;
@@ -60,18 +62,7 @@ const sequenceView = (textOf: (token: unknown, position: number) => string): Vie
   confusion: () => 'Its cells count tokens.',
   ranking: 'Here are the sequences with the most wrong tokens.',
   jointWeights: TRANSITIONS,
-  compare(outcome) {
-    const tokens = outcome.input as readonly unknown[];
-    const { pairs, wrong, itemAt } = compareLabels(outcome);
-    return {
-      severity: wrong.length || undefined,
-      pairs,
-      excerpt: () => ({
-        verdict: showVerdict(wrong.length, pairs.length, 'token'),
-        items: inContext(tokens.length, wrong, (at) => itemAt(at, textOf(tokens[at], at))),
-      }),
-    };
-  },
+  compare: (outcome) => compareLabels(outcome, 'token', (at) => textOf((outcome.input as unknown[])[at], at)),
 });
 
 export const taggerView = sequenceView(wordOf);
@@ -88,19 +79,10 @@ export const graphView: View = {
   jointWeights: { heading: 'Edges', joint: ', ' },
   compare(outcome) {
     const { nodes } = outcome.input as GraphInput;
-    const { pairs, wrong, itemAt } = compareLabels(outcome);
-    const textOf = (node: number): string => {
+    return compareLabels(outcome, 'node', (node) => {
       const features = Array.isArray(nodes) && !isDense(nodes[node]) ? showFeatures(nodes[node], 12) : '';
       return `node ${node}${features && ` (${features})`}`;
-    };
-    return {
-      severity: wrong.length || undefined,
-      pairs,
-      excerpt: () => ({
-        verdict: showVerdict(wrong.length, pairs.length, 'node'),
-        items: listed(wrong, (node) => itemAt(node, textOf(node))),
-      }),
-    };
+    });
   },
 };
 

@@ -1,15 +1,26 @@
-import type { Tasks } from '../../../structures/kinds';
 import { dependencyView } from './dependencies';
 import { chainView, graphView, multiclassView, taggerView } from './labels';
 import { matchingView, multilabelView } from './sets';
 import { extractorView, grammarView } from './spans';
-import type { View } from './types';
+import { OVERALL, type View } from './types';
 import { laplacianView } from './values';
 
-/** The command line refuses `custom`, which is code. */
-export type Kind = Exclude<keyof Tasks, 'custom'>;
+/** For a structure without a view of its own, whose outputs are compared and shown as JSON. */
+const plainView: View = {
+  figures: () => ({ ...OVERALL, accuracy: 'accuracy', exactMatch: 'exact match' }),
+  scores: ({ perLabel }) => (perLabel ? 'These are the scores that eval gives.' : 'There are none.'),
+  confusion: () => 'There is none for this structure.',
+  ranking: 'Here are the first examples whose prediction differs from their output.',
+  compare({ output, prediction }) {
+    const mistake = [JSON.stringify(output), JSON.stringify(prediction)] as const;
+    return {
+      severity: mistake[0] === mistake[1] ? undefined : 1,
+      excerpt: () => ({ verdict: 'wrong', items: [{ text: 'output', mistake }] }),
+    };
+  },
+};
 
-export const views: Readonly<Record<Kind, View>> = {
+export const views: Readonly<Record<string, View | undefined>> = {
   chain: chainView,
   dependencyTree: dependencyView,
   extractor: extractorView,
@@ -21,3 +32,5 @@ export const views: Readonly<Record<Kind, View>> = {
   multilabel: multilabelView,
   tagger: taggerView,
 };
+
+export const viewOf = (kind: string): View => views[kind] ?? plainView;

@@ -1,6 +1,3 @@
-// `evaluate` asks a model one question at a time and expects the answer at once. To use an executor, the questions
-// are gathered first, and the model is then replaced by one that hands the answers out in the same order.
-
 import { InputError } from '../../../bindings/errors';
 import { TrainedModel } from '../../analysis/model';
 import { answerOn } from '../../analysis/predict-many/batcher';
@@ -12,27 +9,27 @@ import type { Example } from '../../structures/types';
 const callOf = ({ input, allowed }: Example): Call =>
   allowed === undefined || allowed === null ? [input] : [input, { allowed }];
 
-/** A model for `evaluate` on exactly these examples. */
-export async function evaluatingAhead(
+/**
+ * A model for `evaluate` on exactly these examples, whose predictions are kept in `answers`. Since `evaluate` expects
+ * each at once, any workers make them beforehand.
+ */
+export async function recordingModel(
   model: Model,
   examples: Iterable<Example>,
+  answers: unknown[],
   executor?: Executor,
 ): Promise<Model> {
-  if (executor === undefined) return model;
-  const answers: unknown[] = [];
-  const asked = {
-    model: model as TrainedModel,
-    file: TrainedModel.fileOf(model),
-    method: 'predict',
-  } as const;
+  const asked = { model: model as TrainedModel, file: TrainedModel.fileOf(model), answers };
   try {
-    await answerOn(executor, { ...asked, answers }, examples, callOf);
+    if (executor) await answerOn(executor, { ...asked, method: 'predict' }, examples, callOf);
   } catch (error) {
     // Bad input ends the answers early. The model here takes over, and meets it where its file and line are known.
     if (!(error instanceof InputError)) throw error;
   }
   let next = 0;
-  const predict: Model['predict'] = (...call) =>
-    next < answers.length ? answers[next++] : model.predict(...call);
-  return Object.create(null, { save: { value: model.save }, predict: { value: predict } });
+  function predict(input: unknown, constraints?: unknown): unknown {
+    if (next === answers.length) answers.push(model.predict(input, constraints));
+    return answers[next++];
+  }
+  return { save: model.save, predict } as Model;
 }

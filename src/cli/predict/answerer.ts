@@ -1,28 +1,9 @@
-// Who answers the questions of `predict`: the model itself, or workers.
-
 import { InputError } from '../../../bindings/errors';
 import { TrainedModel } from '../../analysis/model';
 import { Batcher } from '../../analysis/predict-many/batcher';
 import type { Call, Method } from '../../analysis/predict-many/calls';
-import type { Model } from '../../analysis/types';
-import { checkExecutor, type Executor, type Run, withRun } from '../../base/executor';
+import type { Run } from '../../base/executor';
 import type { Predictor, Question, Reply } from '../../formats/format';
-import { textOf } from '../../formats/shared/stream';
-
-export interface Answerer {
-  readonly predictor: Predictor;
-  /** Gives the texts that are ready, in order. They must be taken before the next call. */
-  add(replies: readonly Reply[]): Promise<Iterable<string>>;
-  /** Gives all the rest. */
-  flush(): Promise<Iterable<string>>;
-}
-
-export function answeringHere(predictor: Predictor): Answerer {
-  function* texts(replies: readonly Reply[]): Generator<string> {
-    for (const reply of replies) yield textOf(reply, predictor);
-  }
-  return { predictor, add: async (replies) => texts(replies), flush: async () => [] };
-}
 
 /** One method of the model, with its answers that have not been written yet. */
 interface Asked {
@@ -31,27 +12,31 @@ interface Asked {
   readonly answers: unknown[];
 }
 
-class Workers implements Answerer {
-  readonly #asked: Asked[];
+/** Answers the questions of `predict`. What workers have not been asked, the model answers here. */
+export class Answerer {
+  readonly #asked: Asked[] = [];
   readonly #waiting: Reply[] = [];
   /** Bad input ends the workers' answers. The model here takes over, and meets the error where its line is known. */
   #hasFailed = false;
 
+  /** `n` is that of `nBest`. */
   constructor(
-    run: Run,
-    model: TrainedModel,
     readonly predictor: Predictor,
     private readonly n: number | undefined,
-  ) {
-    const methods: Method[] = [predictor.nBest ? 'nBest' : 'predict'];
-    if (predictor.marginals) methods.push('marginals');
+  ) {}
+
+  /** Sends all further questions to the workers of this run, each of which loads the model once. */
+  useWorkers(run: Run, model: TrainedModel): void {
+    const methods: Method[] = [this.predictor.nBest ? 'nBest' : 'predict'];
+    if (this.predictor.marginals) methods.push('marginals');
     const file = TrainedModel.fileOf(model);
-    this.#asked = methods.map((method) => {
+    for (const method of methods) {
       const answers: unknown[] = [];
-      return { method, answers, batcher: new Batcher(run, { model, file, method, answers }) };
-    });
+      this.#asked.push({ method, answers, batcher: new Batcher(run, { model, file, method, answers }) });
+    }
   }
 
+  /** Gives the texts that are ready, in order. They must be taken before the next call. */
   async add(replies: readonly Reply[]): Promise<Iterable<string>> {
     for (const reply of replies) this.#waiting.push(reply);
     await this.#withEach(async ({ method, batcher }) => {
@@ -63,6 +48,7 @@ class Workers implements Answerer {
     return this.#ready();
   }
 
+  /** Gives all the rest. */
   async flush(): Promise<Iterable<string>> {
     await this.#withEach(({ batcher }) => batcher.finish());
     return this.#ready();
@@ -100,16 +86,4 @@ class Workers implements Answerer {
     this.#waiting.splice(0, written);
     for (const { answers } of this.#asked) answers.splice(0, used);
   }
-}
-
-/** Keeps one run open for all of `work`, so that each worker loads the model once. `n` is that of `nBest`. */
-export function answeringOn(
-  executor: Executor,
-  model: Model,
-  predictor: Predictor,
-  n: number | undefined,
-  work: (answerer: Answerer) => Promise<void>,
-): Promise<void> {
-  checkExecutor(executor, TrainedModel.fileOf(model).header.structure);
-  return withRun(executor, undefined, (run) => work(new Workers(run, model as TrainedModel, predictor, n)));
 }
