@@ -9,7 +9,9 @@ export type { Model, PredictManyOptions } from './analysis/types';
 export { type Uncertain, type UncertainOptions, uncertain } from './analysis/uncertain';
 export type { Weight, WeightOptions } from './analysis/weights/weights';
 export type { Executor } from './base/executor';
+export type { Fold } from './base/folds';
 export type { Progress, Report } from './base/training';
+export type { ItemId, MatchingConstraints } from './inference/matching/pairs';
 export type { HeadChoice, TreeConstraints } from './inference/trees/heads';
 export type { Kernel } from './model/kernel';
 export { type Chain, type ChainOptions, chain } from './structures/chain/index';
@@ -49,24 +51,22 @@ export type {
 export { type GridOptions, grid } from './structures/graph/grid';
 export { graph } from './structures/graph/index';
 export type { Graph, GraphConstraints, GraphEvaluation, GraphOptions } from './structures/graph/types';
+export type { LaplacianTrainOptions } from './structures/laplacian/fitting/options';
 export { laplacian } from './structures/laplacian/index';
-export type { LaplacianTrainOptions } from './structures/laplacian/train/options';
 export type {
   EstimatePart,
   Laplacian,
   LaplacianEvaluation,
   LaplacianOptions,
 } from './structures/laplacian/types';
-export {
-  type ItemId,
-  type Matching,
-  type MatchingConstraints,
-  type MatchingEvaluation,
-  type MatchingInput,
-  type MatchingOptions,
-  matching,
-  type PairScore,
-} from './structures/matching/index';
+export { matching } from './structures/matching/index';
+export type {
+  Matching,
+  MatchingEvaluation,
+  MatchingInput,
+  MatchingOptions,
+  PairScore,
+} from './structures/matching/types';
 export { type Multiclass, type MulticlassOptions, multiclass } from './structures/multiclass/index';
 export { multilabel } from './structures/multilabel/index';
 export type {
@@ -105,6 +105,5 @@ export {
   type Grid,
   type SettingResult,
 } from './train/cross-validation/cross-validate';
-export type { Fold } from './train/cross-validation/folds';
 export type { Checkpoint, Prior, TrainOptions } from './train/options/options';
 export { train } from './train/train';

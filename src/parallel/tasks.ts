@@ -5,15 +5,12 @@ import { TrainedModel } from '../analysis/model';
 import { ANSWER, type CallBatch } from '../analysis/predict-many/batcher';
 import { askerOf } from '../analysis/predict-many/calls';
 import { toFailure } from '../base/failures';
-import { Pacer } from '../base/pacer';
 import type { Progress } from '../base/training';
 import type { ModelFile } from '../model/file/container';
 import { withDefinition } from '../model/file/container';
 import type { Definition } from '../structures/contract';
 import { definitions, type Tasks } from '../structures/kinds';
-import { type ImageAnswer, type ImageTask, runImageTask } from '../structures/laplacian/train/image-tasks';
-import { SOLVE_IMAGE } from '../structures/laplacian/train/remote-images';
-import { Workspace } from '../structures/laplacian/train/workspace';
+import { SOLVE_IMAGE, solveImage } from '../structures/laplacian/fitting/image-tasks';
 import { structureOf } from '../structures/structure';
 import { fit } from '../train/cross-validation/fits';
 import { FIT, type FitData, type FitResult, type Note } from '../train/cross-validation/remote-fits';
@@ -31,7 +28,6 @@ const modelIn = memoize(
   (file: ModelFile) => new TrainedModel(withDefinition(file, definitionFor(file.header.structure))),
 );
 const coreOf = memoize((recording: Recording) => Core.replay(recording));
-let workspace: Workspace | undefined;
 
 const answer = ({ file, method, calls }: CallBatch): unknown[] => calls.map(askerOf(modelIn(file), method));
 
@@ -39,11 +35,6 @@ function infer({ recording, isLog, queries }: InferenceBatch): Uint8Array {
   const core = coreOf(recording);
   core.sendBytes(queries).answerBatch(isLog);
   return core.bytes();
-}
-
-function solveImage(task: ImageTask): Promise<ImageAnswer> {
-  workspace ??= new Workspace(new Pacer());
-  return runImageTask(task, workspace);
 }
 
 async function fitFold(data: FitData, notify: Notify): Promise<FitResult> {

@@ -2,18 +2,19 @@
 
 import { type Chain, chainDefinition } from './chain/index';
 import type { Definition } from './contract';
-import { customDefinition } from './custom/index';
+import { customDefinition } from './custom/train';
 import type { Custom } from './custom/types';
-import { dependencyTreeDefinition } from './dependency/index';
+import { dependencyTreeDefinition } from './dependency/train';
 import type { DependencyTree } from './dependency/types';
 import { type Extractor, extractorDefinition } from './extractor/index';
-import { grammarDefinition } from './grammar/index';
+import { grammarDefinition } from './grammar/train';
 import type { Grammar } from './grammar/types';
-import { graphDefinition } from './graph/index';
+import { graphDefinition } from './graph/train';
 import type { Graph } from './graph/types';
-import { laplacianDefinition } from './laplacian/index';
+import { laplacianDefinition } from './laplacian/train';
 import type { Laplacian } from './laplacian/types';
-import { type Matching, matchingDefinition } from './matching/index';
+import { matchingDefinition } from './matching/train';
+import type { Matching } from './matching/types';
 import { type Multiclass, multiclassDefinition } from './multiclass/index';
 import { multilabelDefinition } from './multilabel/index';
 import type { Multilabel } from './multilabel/types';

@@ -2,7 +2,7 @@ import { withoutTrap } from '../../bindings/core';
 import { modelOf } from '../analysis/model';
 import type { Model } from '../analysis/types';
 import type { Report, RunSettings } from '../base/training';
-import type { LaplacianTrainOptions } from '../structures/laplacian/train/options';
+import type { LaplacianTrainOptions } from '../structures/laplacian/fitting/options';
 import type { Laplacian } from '../structures/laplacian/types';
 import { type CheckedStructure, checkStructure } from '../structures/structure';
 import type { Structure, Task, WithUsualLearners } from '../structures/types';

@@ -1,5 +1,5 @@
 import type { OptionSpec, OptionSpecs } from '../../base/option-specs';
-import { laplacianOptions } from '../../structures/laplacian/train/options';
+import { laplacianOptions } from '../../structures/laplacian/fitting/options';
 import { trainingOptions } from '../../train/options/options';
 
 function merge(usual: OptionSpec | undefined, own: OptionSpec): OptionSpec {

@@ -2,7 +2,7 @@
 
 import { InputError, optionError } from '../../../bindings/errors';
 import { describe } from '../../base/values';
-import { checkKnownTree, checkTree, type KnownTree } from '../../structures/dependency/heads';
+import { checkKnownTree, checkTree, type KnownTree } from '../../structures/dependency/true-trees';
 import type { Dependencies, DependencyMarginals } from '../../structures/dependency/types';
 import type { Example } from '../../structures/types';
 import type { DataLayout, Emit, Entry, FormatOptions, LineParser, Source } from '../format';

@@ -2,7 +2,7 @@ import { InputError } from '../../../bindings/errors';
 import type { Evaluator } from '../contract';
 import { isPinned } from '../shared/labels/constraints';
 import { share, Tally } from '../shared/labels/measures';
-import { admits, checkKnownTree } from './heads';
+import { admits, checkKnownTree } from './true-trees';
 import type { Dependencies, DependencyEvaluation } from './types';
 
 export function dependencyEvaluator(): Evaluator {

@@ -1,42 +1,12 @@
 import { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
-import type { Options, Plan, Pretrained, Schema } from '../contract';
-import { prunerFeatures } from './built-in-features';
-import { DependencyCodec } from './codec';
-import { detailsOf, NO_RELATION, type SavedPruner, VERSION } from './details';
-import type { KnownTree } from './heads';
+import type { Codec, Schema } from '../contract';
+import { NO_RELATION, type SavedPruner, VERSION } from './details';
+import type { Dependencies, DependencyMarginals } from './types';
 
-/** Pruning needs probabilities, but only rough ones. */
-export const PRUNER_TRAINING: Options = { learner: 'crf', C: 1, tolerance: 0.1, maxPasses: 10 };
-/** The marginal likelihood is for L-BFGS, whose passes do less. */
-const PASSES_IF_PARTIAL = 30;
-const KEPT = { mostHeads: 6, leastShare: 0.02 };
-
-/** Learns a pruner: a small first-order model that passes over relations. */
-export class PrunerCodec extends DependencyCodec {
-  #hasPartialTrees = false;
-
-  constructor(core: Core, options: Options, schema: Schema | null) {
-    super(core, { ...options, labels: undefined }, schema, prunerFeatures);
-  }
-
-  plan(): Plan {
-    return this.#hasPartialTrees ? { changes: { maxPasses: PASSES_IF_PARTIAL } } : {};
-  }
-
-  protected override checkOutput(output: unknown, nodeCount: number): KnownTree {
-    const { heads } = super.checkOutput(output, nodeCount);
-    this.#hasPartialTrees ||=
-      heads.some((head) => typeof head !== 'number') && heads.some((head) => head !== null);
-    return { heads };
-  }
-}
-
-export function savePruner({ schema, sections }: Pretrained): SavedPruner {
-  const { features, values } = detailsOf(schema);
-  const encode = (bytes: Uint8Array): string =>
-    btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-  return { features, values, ...KEPT, sections: sections.map(encode) };
+interface FirstOrderCodec extends Codec {
+  decode(encoded: Int32Array): Dependencies;
+  decodeMarginals(marginals: Float32Array, length: number): DependencyMarginals;
 }
 
 function decodeSection(text: string): Uint8Array {
@@ -50,17 +20,17 @@ function decodeSection(text: string): Uint8Array {
 /** Chooses the arcs that a second-order model looks at, in an instance of the core of its own. */
 export class Pruner {
   readonly #core = new Core();
-  readonly #codec: PrunerCodec;
+  readonly #codec: FirstOrderCodec;
 
   constructor(
     readonly saved: SavedPruner,
-    options: Options,
     { columns, normalForm }: Schema,
+    createCodec: (core: Core, schema: Schema) => FirstOrderCodec,
   ) {
     const { features, values, sections } = saved;
     const details = { version: VERSION, hasRelations: false, rootRelations: [], features, values };
     const schema = { labels: [NO_RELATION], dense: [], columns, normalForm, resolved: {}, details };
-    this.#codec = new PrunerCodec(this.#core, options, schema);
+    this.#codec = createCodec(this.#core, schema);
     this.#codec.open();
     for (const [table, section] of sections.map(decodeSection).entries()) {
       this.#core.packet.bytes(section);

@@ -4,9 +4,9 @@ import type { Schema } from '../contract';
 import { LabelSet } from '../shared/labels/label-set';
 import type { Choice } from '../types';
 import { type Details, detailsOf, MAX_RELATIONS, NO_RELATION } from './details';
-import { admits, type KnownTree } from './heads';
+import { admits, type KnownTree } from './true-trees';
 
-/** The relations of a model, and what training sees of them. */
+/** Collects the relations of the training trees, and which of them belong to the root. */
 export class Relations {
   readonly set: LabelSet;
   /** `undefined` until the first sentence has shown it or, with `partial`, the first relation. */

@@ -27,7 +27,7 @@ export class WordEncoder {
   /** `choose` gives the features of a new model, once the first token has shown its columns. */
   constructor(
     private readonly core: Core,
-    private readonly choose: (columns: number) => FeatureSet,
+    private readonly choose: ((columns: number) => FeatureSet) | undefined,
     readonly form: TextForm,
     known?: Lexicon & { readonly columns: number },
   ) {
@@ -80,7 +80,7 @@ export class WordEncoder {
   #begin(columns: number): void {
     if (columns > MAX_COLUMNS)
       throw new LimitError(`a token has ${columns} columns, and the limit for a tree is ${MAX_COLUMNS}`);
-    this.#compile(Math.max(1, columns), this.choose(Math.max(1, columns)));
+    this.#compile(Math.max(1, columns), this.choose?.(Math.max(1, columns)) as FeatureSet);
   }
 
   #compile(columns: number, features: FeatureSet): void {

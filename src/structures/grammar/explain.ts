@@ -1,12 +1,9 @@
 import { RULE_TABLE, SPAN_TABLE, WORD_TABLE } from '../../../bindings/exports';
 import { type Item, NONE, spanIndex } from '../../inference/chart/rules';
 import type { Inspector } from '../contract';
-import { isStack, showProduction, WORD } from './productions';
+import { isStack, showProduction, WORD, WORD_ROLES } from './productions';
 import type { Symbols } from './symbols';
 import type { BracketContribution } from './types';
-
-/** The lines of a word's site. */
-export const WORD_ROLES = ['start', 'end', 'split'] as const;
 
 /** Every term of the score of a derivation, from the root down. */
 export function explainItems(

@@ -1,6 +1,7 @@
 // The rules that a tree uses, as a model file holds them. A phrase is binarised from the left: the rule
 // A → B C D becomes A → A… D and A… → B C, where A… stands for the first children of an A.
 
+import { isWithin } from '../../base/checks';
 import { MAX_LABELS, MAX_RULES } from '../../inference/chart/rules';
 import type { Options, Schema } from '../contract';
 import { type Constituent, isWord, MAX_STACK } from './constituents';
@@ -11,6 +12,9 @@ export const PARTIAL = -2;
 
 /** Five fields make so many sets. */
 const MAX_SPAN_TEMPLATES = 32;
+
+/** The lines of a word's site. */
+export const WORD_ROLES = ['start', 'end', 'split'] as const;
 
 export const Kind = { child: 0, root: 1, partial: 2, phrase: 3 } as const;
 
@@ -82,9 +86,6 @@ export function showProduction([kind, ...ids]: Production, labels: readonly stri
   const partial = `${show(parent)}…`;
   return `${kind === Kind.partial ? partial : show(parent)} → ${left === PARTIAL ? partial : show(left)} ${show(right)}`;
 }
-
-const isWithin = (value: unknown, least: number, most: number): boolean =>
-  Number.isInteger(value) && (value as number) >= least && (value as number) <= most;
 
 function isProduction(production: unknown, labelCount: number): boolean {
   if (!Array.isArray(production) || !isWithin(production[0], Kind.child, Kind.phrase)) return false;

@@ -1,6 +1,7 @@
 // Reads the brackets that users ask for, and encodes them as `Grammar.constrain` in the core reads them.
 
 import { InputError } from '../../../bindings/errors';
+import { isWithin } from '../../base/checks';
 import { count, describe, isRecord } from '../../base/values';
 import { checkKeys } from '../shared/labels/constraints';
 import { isStack, Kind, type Production, type Use, WORD } from './productions';
@@ -49,9 +50,7 @@ function checkBracket(bracket: unknown, length: number): { start: number; end: n
     throw new InputError(`a bracket is { start, end, label? }, not ${describe(bracket)}`);
   // `marginals` gives brackets with their probability, which may be passed back as they are.
   const { start, end, label } = checkKeys(bracket, ['start', 'end', 'label', 'probability'], 'a bracket');
-  const areWhole =
-    typeof start === 'number' && typeof end === 'number' && [start, end].every(Number.isInteger);
-  if (areWhole && start >= 0 && start < end && end <= length) return { start, end, label };
+  if (isWithin(start, 0, length) && isWithin(end, start + 1, length)) return { start, end, label };
   throw new InputError(
     `a bracket needs whole numbers with 0 ≤ start < end ≤ ${length} for ${count(length, 'word')}, not ${describe(start)} and ${describe(end)}`,
   );

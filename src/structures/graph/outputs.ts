@@ -1,16 +1,11 @@
 // A graph's outputs, as labels or as indices into them.
 
 import { InputError, optionError } from '../../../bindings/errors';
-import { count, describe } from '../../base/values';
-import { speller } from '../../text/spellings';
-import type { Evaluator, Options, Schema } from '../contract';
-import { isPinned } from '../shared/labels/constraints';
-import type { LabelSet } from '../shared/labels/label-set';
-import { checkChoice, checkOutputLength } from '../shared/labels/labels';
+import { requireOneEach } from '../../base/checks';
+import { describe } from '../../base/values';
+import { checkOutputLength, type Labels } from '../shared/labels/labels';
 import { labelRecords, strideOf } from '../shared/labels/marginals';
-import { share, Tally } from '../shared/labels/measures';
 import type { Matrix } from '../types';
-import type { GraphEvaluation } from './types';
 
 export const areIndices = (output: unknown): output is ArrayLike<number> =>
   ArrayBuffer.isView(output) && 'length' in output;
@@ -27,11 +22,7 @@ export function readOutput(
       "an output of indices needs declared labels, as in graph({ labels: ['ground', 'figure'] })",
     );
   }
-  if (output.length !== nodeCount) {
-    throw new InputError(
-      `the input has ${count(nodeCount, 'node')} but the output has ${count(output.length, 'label')}`,
-    );
-  }
+  requireOneEach(output.length, 'the output', nodeCount, 'node', 'label');
   const named = new Array<string | null>(nodeCount);
   for (let position = 0; position < nodeCount; position++) {
     named[position] = output[position] === -1 ? null : labels[output[position]];
@@ -52,7 +43,7 @@ function wants(constraints: unknown, form: string): boolean {
 
 export function decodeOutput(
   ids: Int32Array,
-  { states, perLabel }: LabelSet,
+  { states, perLabel }: Labels,
   constraints: unknown,
 ): string[] | Int32Array {
   if (wants(constraints, 'indices')) return ids.map((state) => state / perLabel);
@@ -64,7 +55,7 @@ export function decodeOutput(
 export function decodeMarginals(
   marginals: Float32Array,
   nodeCount: number,
-  { labels, perLabel }: LabelSet,
+  { labels, perLabel }: Labels,
   constraints: unknown,
 ): Record<string, number>[] | Matrix<Float32Array> {
   if (!wants(constraints, 'matrix')) return labelRecords(marginals, nodeCount, labels, perLabel);
@@ -77,25 +68,4 @@ export function decodeMarginals(
     }
   }
   return { data, columns };
-}
-
-export function graphEvaluator(schema: Schema, options: Options = {}): Evaluator {
-  // Indices are into the labels as declared, which may spell one label in two ways.
-  const labels = ((options.labels ?? schema.labels) as string[]).map(speller(schema.labels));
-  const tally = new Tally();
-  let [examples, nodes, right] = [0, 0, 0];
-  return {
-    add(output: unknown, prediction: unknown, allowed?: unknown): void {
-      const guess = prediction as string[];
-      const truth = readOutput(output, guess.length, labels);
-      examples++;
-      for (let node = 0; node < guess.length; node++) {
-        const choice = checkChoice(truth[node], node);
-        if (choice === null || (Array.isArray(allowed) && isPinned(allowed[node]))) continue;
-        nodes++;
-        if (tally.addChoice(choice, guess[node])) right++;
-      }
-    },
-    result: (): GraphEvaluation => ({ examples, nodes, accuracy: share(right, nodes), ...tally.result() }),
-  };
 }

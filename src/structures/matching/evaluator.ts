@@ -2,10 +2,9 @@ import { Role } from '../../../bindings/exports';
 import type { ItemId, Pair } from '../../inference/matching/pairs';
 import type { Evaluator } from '../contract';
 import { share } from '../shared/labels/measures';
+import { LABEL } from './predict';
 import { checkTruth, roleOf } from './roles';
 import type { MatchingEvaluation } from './types';
-
-export const LABEL = 'match';
 
 /** The role of each true pair, by its left and then its right id. */
 function rolesOf(truth: readonly Pair[]): Map<ItemId, Map<ItemId, number>> {

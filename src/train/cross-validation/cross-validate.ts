@@ -2,11 +2,12 @@ import { InputError, locate, optionError } from '../../../bindings/errors';
 import type { Model } from '../../analysis/types';
 import { checkExample, collect } from '../../base/examples';
 import { checkExecutor, type Executor, withRun } from '../../base/executor';
+import type { Fold } from '../../base/folds';
 import { Pacer } from '../../base/pacer';
 import type { Progress, Report } from '../../base/training';
 import { describe, isRecord } from '../../base/values';
 import type { Definition } from '../../structures/contract';
-import type { LaplacianTrainOptions } from '../../structures/laplacian/train/options';
+import type { LaplacianTrainOptions } from '../../structures/laplacian/fitting/options';
 import type { Laplacian } from '../../structures/laplacian/types';
 import { checkStructure, isError } from '../../structures/structure';
 import type {
@@ -22,7 +23,7 @@ import type { TrainOptions } from '../options/options';
 import type { Examples, PartialExamples } from '../problem/examples';
 import { checkTraining } from '../train';
 import { type Fit, fitInTurn, type Trial } from './fits';
-import { checkFoldsOption, type Fold, makeFolds } from './folds';
+import { checkFoldsOption, makeFolds } from './folds';
 import { applySetting, expandGrid } from './grid';
 import { fitOn } from './remote-fits';
 

@@ -3,12 +3,12 @@
 import { InputError, isUsers } from '../../../bindings/errors';
 import { evaluate } from '../../analysis/evaluate';
 import type { Model } from '../../analysis/types';
+import type { Fold } from '../../base/folds';
 import { Pacer } from '../../base/pacer';
 import type { Progress, Report } from '../../base/training';
 import type { Evaluation, Example, Structure } from '../../structures/types';
 import type { TrainOptions } from '../options/options';
 import { trainQuietly } from '../train';
-import type { Fold } from './folds';
 
 /** A setting of the grid on one fold. */
 export interface Trial {

@@ -2,6 +2,7 @@
 
 import { modelOf, TrainedModel } from '../../analysis/model';
 import { inOrder, type JobOptions, type Run, type Task as WorkerTask } from '../../base/executor';
+import type { Fold } from '../../base/folds';
 import type { Progress } from '../../base/training';
 import { isRecord } from '../../base/values';
 import type { ModelFile } from '../../model/file/container';
@@ -11,7 +12,6 @@ import type { CheckedStructure } from '../../structures/structure';
 import type { Example, Task } from '../../structures/types';
 import type { TrainOptions } from '../options/options';
 import type { Fit, Trial } from './fits';
-import type { Fold } from './folds';
 
 /** Fits are taken in order, so a slow one must not leave the other workers with nothing to do. */
 const FITS_PER_WORKER = 8;

@@ -1,18 +1,18 @@
 import { describe, expect, test } from 'vitest';
-import { Decomposition } from '../../../src/structures/laplacian/train/decomposition';
-import { EdgeCuts } from '../../../src/structures/laplacian/train/edge-cuts';
-import { runImageTask, runInTurn } from '../../../src/structures/laplacian/train/image-tasks';
-import { dot, gapOf, parametersOf, reducedForm } from '../../../src/structures/laplacian/train/problem';
+import { Decomposition } from '../../../src/structures/laplacian/fitting/decomposition';
+import { EdgeCuts } from '../../../src/structures/laplacian/fitting/edge-cuts';
+import { runImageTask, runInTurn } from '../../../src/structures/laplacian/fitting/image-tasks';
+import { dot, gapOf, parametersOf, reducedForm } from '../../../src/structures/laplacian/fitting/problem';
 import { f64, farthest, imageOf, open, programOf, reference, uniforms } from './support';
 
 const caseNamed = (wanted) => reference.mmqp.find(({ name }) => name === wanted);
 
 async function solve({ images, program }) {
-  const workspace = await open(images);
-  const solution = await workspace.solve(program);
+  const imageSet = await open(images);
+  const solution = await imageSet.solve(program);
   const { theta, beta } = parametersOf(solution.p, images[0], program.mode);
   const forms = images.map((image, t) =>
-    reducedForm(image, program.terms[t], workspace.estimate(t, theta), beta),
+    reducedForm(image, program.terms[t], imageSet.estimate(t, theta), beta),
   );
   return { ...solution, beta, forms };
 }
@@ -86,12 +86,12 @@ describe('the interior-point method', () => {
 });
 
 test('theorem 1: the hinge is not convex in θ', async () => {
-  const workspace = await open([
+  const imageSet = await open([
     imageOf({ X: [[1], [0]], truth: [1, 1], edges: [[0, 1]], w: [0.5] }, 'fixed'),
   ]);
   const hinges = [];
   for (const theta of [-1, 0, 1]) {
-    const { lead, roughness } = await workspace.predict(0, { theta: f64([theta]), beta: f64([1]) });
+    const { lead, roughness } = await imageSet.predict(0, { theta: f64([theta]), beta: f64([1]) });
     hinges.push(lead - roughness[0]);
   }
   // The middle one lies above the chord.
@@ -99,11 +99,11 @@ test('theorem 1: the hinge is not convex in θ', async () => {
 });
 
 test("the gradient of the MAP's error agrees with finite differences", async () => {
-  const workspace = await open([imageOf(reference.datasets.A, 'nonneg')]);
+  const imageSet = await open([imageOf(reference.datasets.A, 'nonneg')]);
   const [theta, beta] = [f64([0.3137, 0.6211, 0.1093]), f64([0.21, 0.73])];
-  const { error, gradient } = await workspace.predict(0, { theta, beta });
+  const { error, gradient } = await imageSet.predict(0, { theta, beta });
   for (const j of theta.keys()) {
-    const moved = await workspace.predict(0, { theta: theta.with(j, theta[j] + 1e-7), beta });
+    const moved = await imageSet.predict(0, { theta: theta.with(j, theta[j] + 1e-7), beta });
     expect((moved.error - error) / 1e-7).toBeCloseTo(gradient[j], 5);
   }
 });
@@ -174,7 +174,7 @@ describe('the decomposition', () => {
       await decompose('joint-nonneg', 'admm', elsewhere),
     ];
     for (const parts of both) for (let round = 0; round < 6; round++) await parts.round();
-    const [here, there] = both.map((parts) => ({ ...parts, run: null, workspace: null }));
+    const [here, there] = both.map((parts) => ({ ...parts, run: null, imageSet: null }));
     expect(there).toEqual(here);
   });
 });

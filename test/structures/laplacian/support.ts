@@ -2,14 +2,14 @@ import { readFileSync } from 'node:fs';
 import { Pacer } from '../../../src/base/pacer';
 import { distance } from '../../../src/inference/cuts/denoise';
 import { grid } from '../../../src/structures/graph/grid';
-import { Workspace } from '../../../src/structures/laplacian/train/workspace';
+import { ImageSet } from '../../../src/structures/laplacian/fitting/image-set';
 
 /** Optimal values from HiGHS, enumeration and Clarabel. */
 export const reference = JSON.parse(readFileSync(new URL('reference.json', import.meta.url), 'utf8'));
 
 export const f64 = (values) => Float64Array.from(values);
 
-export const open = (images) => new Workspace(new Pacer()).load(images);
+export const open = (images) => new ImageSet(new Pacer()).load(images);
 
 export function imageOf({ X, truth, edges, w, F }, mode) {
   const rows = mode === 'fixed' ? w.map((weight) => [Math.abs(weight)]) : F;

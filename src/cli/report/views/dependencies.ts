@@ -1,4 +1,4 @@
-import { admits, checkKnownTree } from '../../../structures/dependency/heads';
+import { admits, checkKnownTree } from '../../../structures/dependency/true-trees';
 import type { Dependencies } from '../../../structures/dependency/types';
 import type { Token } from '../../../structures/types';
 import { inContext, showVerdict, wordOf } from './excerpts';

@@ -2,7 +2,7 @@
 
 import { checkSpans } from '../../../structures/extractor/text-spans';
 import { checkTree } from '../../../structures/grammar/constituents';
-import { bracketsOf, placesOf } from '../../../structures/grammar/measures';
+import { bracketsOf, placesOf } from '../../../structures/grammar/evaluator';
 import { detailsOf } from '../../../structures/grammar/productions';
 import type { Tree } from '../../../structures/grammar/types';
 import type { Token } from '../../../structures/types';

@@ -1,20 +1,21 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError } from '../../../bindings/errors';
 import { GrammarRefusal } from '../../../bindings/exports';
+import { mustBe } from '../../base/checks';
 import { describe, isRecord } from '../../base/values';
 import { type Item, MAX_LABELS, MAX_WORDS } from '../../inference/chart/rules';
+import { labelsOption } from '../../inference/shared/choices';
 import { areOneLabel } from '../../text/spellings';
+import { templatesOption } from '../../text/templates';
 import { textFormOf } from '../../text/text-form';
-import type { Findings, HeldOut, Inspector, Options, Schema, TrainingCodec } from '../contract';
+import type { Codec, Options, PredictDefinition, Schema } from '../contract';
 import type { FeatureWriter } from '../shared/features/writer';
 import { checkKeys } from '../shared/labels/constraints';
-import { LabelSet } from '../shared/labels/label-set';
-import { checkLabel } from '../shared/labels/labels';
+import { checkLabel, Labels } from '../shared/labels/labels';
 import { strideOf } from '../shared/labels/marginals';
 import { TokenEncoder } from '../shared/sequence/tokens';
 import { type Constituent, checkTree, columnsOf, constituentsOf, isWord } from './constituents';
-import { explainItems } from './explain';
-import { type Details, detailsOf, showProduction, type Use, usesOf, WORD } from './productions';
+import { checkDetails, type Details, detailsOf, showProduction, type Use, usesOf, WORD } from './productions';
 import {
   encodeRequirements,
   impossible,
@@ -23,9 +24,9 @@ import {
   requireTree,
 } from './requirements';
 import { Symbols } from './symbols';
+import { tables } from './tables';
 import { checkWordTemplates, SPAN_TEMPLATES, wordTemplates, writeSpanFields } from './templates';
-import { Treebank } from './treebank';
-import type { BracketContribution, BracketProbability, Tree } from './types';
+import type { BracketProbability, Tree } from './types';
 
 const FALLBACK = -1;
 /** `marginals` leaves out brackets that are less likely than this. */
@@ -40,100 +41,57 @@ function refuse(reason: number, example: number, figure: number): never {
   );
 }
 
-/** What is known once the grammar is. */
-interface Learned {
-  readonly details: Details;
-  readonly labels: LabelSet;
-  readonly symbols: Symbols;
+export function tooLong(input: readonly unknown[], remedy: string, example?: number): LimitError {
+  const opening = columnsOf(input.slice(0, 6)).map(([text]) => text);
+  const sentence = `the sentence that begins ${describe(opening.join(' '))}`;
+  const which = example === undefined ? sentence : `example ${example}, ${sentence},`;
+  return new LimitError(`${which} has ${input.length} words and the limit is ${MAX_WORDS}; ${remedy}`);
 }
 
-export class GrammarCodec implements TrainingCodec {
+export class GrammarCodec implements Codec {
   /** A word takes about two nodes of a tree, each an object and an array. */
   readonly outputSize = 16;
-  readonly #treebank: Treebank | undefined;
-  #learned!: Learned;
-  readonly #encoder: TokenEncoder;
+  readonly features: readonly FeatureWriter[];
+  protected grammar!: { readonly details: Details; readonly labels: Labels; readonly symbols: Symbols };
+  protected readonly encoder: TokenEncoder;
   /** The columns of each word of the input just added. */
-  #cells: (readonly string[])[] = [];
-  #isSkipped = false;
-  #skipped = 0;
-  /** The outputs that wait for `sendTargets`, with `null` for a sentence that was skipped. */
-  readonly #targets: (Constituent | null)[] = [];
+  protected cells: (readonly string[])[] = [];
 
   constructor(
-    private readonly core: Core,
-    private readonly options: Options,
-    private readonly schema: Schema | null,
+    protected readonly core: Core,
+    protected readonly options: Options,
+    protected readonly schema: Schema | null,
   ) {
     core.onRefusal = refuse;
     const templates = (schema?.resolved ?? options).templates as string | undefined;
     if (templates !== undefined) checkWordTemplates(templates);
-    if (schema === null) this.#treebank = new Treebank(options.labels as string[] | undefined);
-    this.#encoder = new TokenEncoder(core, templates, schema, wordTemplates);
-  }
-
-  get features(): readonly FeatureWriter[] {
-    return [this.#encoder.features];
-  }
-
-  addInput(input: unknown): number {
-    if (!Array.isArray(input))
-      throw new InputError(`input must be an array of tokens, not ${describe(input)}`);
-    const { core, schema, options } = this;
-    const { length } = input;
-    this.#cells = [];
-    this.#isSkipped =
-      schema === null && length > ((options.skipLongerThan as number | undefined) ?? Infinity);
-    if (length === 0 || this.#isSkipped) return 0;
-    if (length > MAX_WORDS) throw this.#tooLong(input);
-    this.#encoder.add(input);
-    this.#cells = columnsOf(input);
-    const spanTemplates = schema ? detailsOf(schema).spanTemplates : SPAN_TEMPLATES;
-    writeSpanFields(core.packet, spanTemplates, this.#cells, textFormOf(schema));
-    core.send().addSpanSites(length);
-    return length;
-  }
-
-  addOutput(output: unknown): void {
-    const tree = this.#isSkipped ? null : this.#check(output);
-    if (tree && this.#treebank) this.#treebank.add(tree, this.#cells);
-    else if (tree) {
-      const obstacle = this.#derive(tree);
-      if (obstacle instanceof InputError) throw obstacle;
-    }
-    this.#targets.push(tree);
-    if (this.#isSkipped) this.#skipped++;
-  }
-
-  close(): Schema {
-    const treebank = this.#treebank as Treebank;
-    const details = treebank.close();
-    this.#setGrammar(details, treebank.labels);
-    return { labels: treebank.labels.labels, ...this.#encoder.schema(), details };
+    this.encoder = new TokenEncoder(core, templates, schema, wordTemplates);
+    this.features = [this.encoder.features];
   }
 
   open(): void {
     const schema = this.schema as Schema;
-    this.#setGrammar(detailsOf(schema), new LabelSet(schema.labels, true, MAX_LABELS));
+    this.setGrammar(detailsOf(schema), new Labels(schema, MAX_LABELS));
   }
 
-  sendTargets(): undefined {
-    for (const tree of this.#targets.splice(0)) {
-      const steps = tree === null ? [] : this.#learned.symbols.stepsOf(this.#usesOf(tree));
-      this.core.packet.int(steps.length);
-      this.core.packet.ints(steps);
-    }
-    this.core.send().setTargets();
-  }
-
-  findings(): Findings {
-    return this.options.skipLongerThan === undefined ? {} : { skipped: this.#skipped };
+  addInput(input: unknown): number {
+    if (!Array.isArray(input)) throw mustBe('input', 'an array of tokens', input);
+    const { core, schema } = this;
+    this.cells = [];
+    if (input.length === 0) return 0;
+    if (input.length > MAX_WORDS) throw tooLong(input, 'split it');
+    this.encoder.add(input);
+    this.cells = columnsOf(input);
+    const spanTemplates = schema ? detailsOf(schema).spanTemplates : SPAN_TEMPLATES;
+    writeSpanFields(core.packet, spanTemplates, this.cells, textFormOf(schema));
+    core.send().addSpanSites(input.length);
+    return input.length;
   }
 
   decode(encoded: Int32Array): Tree {
-    const { details, labels, symbols } = this.#learned;
+    const { details, labels, symbols } = this.grammar;
     const leavesOf = (position: number): (Tree | string)[] => {
-      const cells = this.#cells[position];
+      const cells = this.cells[position];
       return [
         details.tagColumn === undefined
           ? cells[0]
@@ -144,7 +102,7 @@ export class GrammarCodec implements TrainingCodec {
       label: labels.labels[symbols.columns[column].label],
       children,
     });
-    const children = this.#piecesOf(encoded).flatMap((piece) =>
+    const children = this.piecesOf(encoded).flatMap((piece) =>
       typeof piece === 'number' ? leavesOf(piece) : symbols.chart.assemble(piece, nodeOf, leavesOf),
     );
     if (encoded[0] !== FALLBACK) return children[0] as Tree;
@@ -158,17 +116,8 @@ export class GrammarCodec implements TrainingCodec {
     return core.ints()[0] === FALLBACK ? 0 : core.call.marginals(0, false);
   }
 
-  explain(inspector: Inspector): BracketContribution[] {
-    const { labels, symbols } = this.#learned;
-    return this.#piecesOf(inspector.best).flatMap((piece) =>
-      typeof piece === 'number'
-        ? []
-        : explainItems(inspector, symbols, labels.labels, piece, this.#cells.length),
-    );
-  }
-
   decodeMarginals(marginals: Float32Array, length: number): BracketProbability[] {
-    const { labels, symbols } = this.#learned;
+    const { labels, symbols } = this.grammar;
     const stride = strideOf(symbols.columns.length);
     const brackets: BracketProbability[] = [];
     let row = 3 * stride * length + strideOf(symbols.productions.length);
@@ -193,57 +142,34 @@ export class GrammarCodec implements TrainingCodec {
 
   encodeKnown(known: unknown): number[][] {
     if (isRecord(known) && 'children' in known)
-      return [encodeRequirements(this.#requireTree(known) ?? impossible(this.#learned.symbols))];
+      return [encodeRequirements(this.requireTree(known) ?? impossible(this.grammar.symbols))];
     return [encodeRequirements(this.#requireBrackets(Array.isArray(known) ? known : [known]))];
   }
 
-  /** A tree that the grammar cannot derive says nothing about the temperature. */
-  encodeHeldOut(output: unknown, nodeCount: number): HeldOut {
-    const requirements = this.#requireTree(output);
-    return {
-      words: encodeRequirements(requirements ?? impossible(this.#learned.symbols)),
-      knownCount: requirements ? nodeCount : 0,
-    };
-  }
-
-  #tooLong(input: readonly unknown[]): LimitError {
-    const opening = columnsOf(input.slice(0, 6)).map(([text]) => text);
-    const which = `the sentence that begins ${describe(opening.join(' '))}`;
-    const found = `has ${input.length} words and the limit is ${MAX_WORDS}`;
-    if (this.schema) return new LimitError(`${which} ${found}; split it`);
-    return new LimitError(
-      `example ${this.#targets.length}, ${which}, ${found}; pass over such sentences with skipLongerThan (--skip-longer-than)`,
-    );
-  }
-
-  #setGrammar(details: Details, labels: LabelSet): void {
+  protected setGrammar(details: Details, labels: Labels): void {
     const symbols = new Symbols(details.productions);
-    this.#learned = { details, labels, symbols };
+    this.grammar = { details, labels, symbols };
     symbols.chart.write(this.core.packet);
     this.core.send().setGrammar(symbols.firstWhole);
   }
 
-  #check(tree: unknown): Constituent {
-    return checkTree(
-      tree,
-      this.#cells.map(([text]) => text),
-    );
+  protected check(tree: unknown): Constituent {
+    const words = this.cells.map(([text]) => text);
+    return checkTree(tree, words);
   }
 
-  #usesOf(tree: Constituent): Use[] {
-    const { details, labels } = this.#learned;
+  protected usesOf(tree: Constituent): Use[] {
+    const { details, labels } = this.grammar;
     return usesOf(tree, (label) => labels.idOf(label), details.tagColumn !== undefined);
   }
 
   /** The productions of a tree over the input just added, or why the model could never give it. */
-  #derive(tree: Constituent): Use[] | InputError {
-    const { details, labels, symbols } = this.#learned;
+  protected derive(tree: Constituent): Use[] | InputError {
+    const { details, labels, symbols } = this.grammar;
     for (const node of constituentsOf(tree)) {
       const position = node.start;
       const tag =
-        details.tagColumn !== undefined && isWord(node)
-          ? this.#cells[position][details.tagColumn]
-          : undefined;
+        details.tagColumn !== undefined && isWord(node) ? this.cells[position][details.tagColumn] : undefined;
       if (tag !== undefined && !areOneLabel(tag, node.stack[0]))
         return new InputError(
           `this model puts each word under its tag, here ${describe(tag)}, but the tree does not`,
@@ -255,7 +181,7 @@ export class GrammarCodec implements TrainingCodec {
       if (stranger !== undefined)
         return new InputError(`the grammar has no label ${describe(stranger)}`, { position });
     }
-    const uses = this.#usesOf(tree);
+    const uses = this.usesOf(tree);
     const missing = uses.find(({ production }) => symbols.slotOf(production) === undefined);
     if (missing === undefined) return uses;
     return new InputError(`the grammar has no rule ${showProduction(missing.production, labels.labels)}`, {
@@ -263,25 +189,25 @@ export class GrammarCodec implements TrainingCodec {
     });
   }
 
-  #requireTree(tree: unknown): Requirement[] | undefined {
-    const uses = this.#derive(this.#check(tree));
-    return uses instanceof InputError ? undefined : requireTree(this.#learned.symbols, uses);
+  protected requireTree(tree: unknown): Requirement[] | undefined {
+    const uses = this.derive(this.check(tree));
+    return uses instanceof InputError ? undefined : requireTree(this.grammar.symbols, uses);
   }
 
   #requireBrackets(brackets: unknown): Requirement[] {
-    const { details, labels, symbols } = this.#learned;
+    const { details, labels, symbols } = this.grammar;
     const { tagColumn } = details;
-    return requireBrackets(symbols, brackets, this.#cells.length, (label, start, end) => {
+    return requireBrackets(symbols, brackets, this.cells.length, (label, start, end) => {
       const isCopied =
-        tagColumn !== undefined && end === start + 1 && areOneLabel(this.#cells[start][tagColumn], label);
+        tagColumn !== undefined && end === start + 1 && areOneLabel(this.cells[start][tagColumn], label);
       return isCopied ? WORD : labels.idOf(checkLabel(label, start), start);
     });
   }
 
   /** The one derivation or, for a fallback, each piece: a derivation, or the position of a word that has none. */
-  #piecesOf(encoded: Int32Array): (Item[] | number)[] {
-    const { chart } = this.#learned.symbols;
-    const { length } = this.#cells;
+  protected piecesOf(encoded: Int32Array): (Item[] | number)[] {
+    const { chart } = this.grammar.symbols;
+    const { length } = this.cells;
     if (encoded[0] !== FALLBACK) return [chart.unfold(encoded, 0, length)];
     const pieces: (Item[] | number)[] = [];
     for (let start = 0, at = 1; start < length; ) {
@@ -294,3 +220,26 @@ export class GrammarCodec implements TrainingCodec {
     return pieces;
   }
 }
+
+export const grammarPredictor: PredictDefinition = {
+  kind: 'grammar',
+  options: {
+    labels: labelsOption,
+    templates: templatesOption,
+    skipLongerThan: {
+      type: 'integer',
+      min: 1,
+      max: MAX_WORDS,
+      help: 'train a grammar only on sentences of up to so many words',
+    },
+  },
+  tables,
+  lacks: () => ({
+    kernel: 'its spans and rules have linear weights; join attributes in templates instead',
+    adapt: 'new trees change its rules; train on the old and the new trees together',
+    costs: 'every missed or spurious bracket costs 1; give whole examples a weight instead',
+    pacBayes: 'the bound needs a loss per node, and a tree has no fixed nodes; evaluate on held-out trees',
+  }),
+  checkDetails,
+  createCodec: (core, options, schema) => new GrammarCodec(core, options, schema),
+};

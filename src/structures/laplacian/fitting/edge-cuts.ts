@@ -1,7 +1,7 @@
 // For a fixed θ, minimises J(β) = reg/2·|β|² + Σ [E(y*) − min E]/N over β ≥ 0, which is convex, by cutting planes.
 
+import { ImageSet } from './image-set';
 import { dot, evenBeta, type Image, type Negative, type Pass, plus } from './problem';
-import { Workspace } from './workspace';
 
 /** N: the nodes of all images, each counted by its image's weight. */
 export const weightedNodes = (images: readonly Image[]): number =>
@@ -11,28 +11,28 @@ export class EdgeCuts {
   /** The best β so far, its J, and a lower bound on J. */
   best: Pass;
   readonly #cuts: Negative[] = [];
-  readonly #master: Workspace;
+  readonly #cutProgram: ImageSet;
   #beta: Float64Array;
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly imageSet: ImageSet,
     theta: Float64Array,
     private readonly reg: number,
   ) {
-    this.#master = new Workspace(workspace.pacer);
-    this.#beta = evenBeta(workspace.images[0]);
+    this.#cutProgram = new ImageSet(imageSet.pacer);
+    this.#beta = evenBeta(imageSet.images[0]);
     this.best = { theta, beta: this.#beta, primal: Infinity, dual: 0 };
   }
 
   async addCut(): Promise<void> {
-    const { images } = this.workspace;
+    const { images } = this.imageSet;
     const { theta } = this.best;
     const beta = this.#beta;
     const nodeCount = weightedNodes(images);
     let margin = 0;
     let roughness: Float64Array = new Float64Array(beta.length);
     for (const [t, { weight }] of images.entries()) {
-      const prediction = await this.workspace.predict(t, { theta, beta });
+      const prediction = await this.imageSet.predict(t, { theta, beta });
       margin += (weight * prediction.lead) / nodeCount;
       roughness = plus(roughness, weight / nodeCount, prediction.roughness);
     }
@@ -41,9 +41,9 @@ export class EdgeCuts {
     // The cuts are the negatives of an image with one node, all of whose numbers are 0.
     const zero = new Float64Array(1);
     const edges = { edges: new Float64Array(0), ends: new Uint32Array(0), edgeColumns: beta.length };
-    await this.#master.load([{ nodes: zero, nodeColumns: 1, truth: zero, weight: 1, ...edges }]);
+    await this.#cutProgram.load([{ nodes: zero, nodeColumns: 1, truth: zero, weight: 1, ...edges }]);
     this.#cuts.push({ values: zero, margin, roughness });
-    const { p, bound } = await this.#master.solve({
+    const { p, bound } = await this.#cutProgram.solve({
       mode: 'nonneg',
       terms: [{ negatives: this.#cuts, C: 1, C1: 1, C2: 2 }],
       rho: this.reg,

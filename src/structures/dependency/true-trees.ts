@@ -1,9 +1,10 @@
-// Checks what users say about heads: true trees, and choices.
+// Checks the trees that examples give.
 
 import { InputError } from '../../../bindings/errors';
 import { describe, isRecord } from '../../base/values';
 import type { HeadChoice } from '../../inference/trees/heads';
 import { checkHead, checkHeadChoice, checkWordList } from '../../inference/trees/heads';
+import { UNLABELLED } from '../shared/labels/knowledge';
 import { checkChoice, checkLabel } from '../shared/labels/labels';
 import type { Choice } from '../types';
 
@@ -71,7 +72,7 @@ export const checkKnownTree = (output: unknown, length: number): KnownTree =>
   readTree(output, length, checkHeadChoice, checkChoice);
 
 /** Several roots are mended only in a whole tree, where it is plain what hangs from each. */
-export function refuseSecondRoot(heads: readonly HeadChoice[]): void {
+function refuseSecondRoot(heads: readonly HeadChoice[]): void {
   const first = heads.indexOf(0);
   const position = heads.indexOf(0, first + 1);
   if (position < 0 || heads.every((head) => typeof head === 'number')) return;
@@ -79,6 +80,15 @@ export function refuseSecondRoot(heads: readonly HeadChoice[]): void {
     `no valid tree agrees with the known heads: words ${first + 1} and ${position + 1} both hang from the root`,
     { position },
   );
+}
+
+/** Checks the output of a training example. */
+export function checkTruth(output: unknown, length: number, isPartial: boolean): KnownTree {
+  if (!isPartial) return checkTree(output, length);
+  if (output === UNLABELLED) return { heads: Array(length).fill(null) };
+  const tree = checkKnownTree(output, length);
+  refuseSecondRoot(tree.heads);
+  return tree;
 }
 
 /** Whether a choice leaves this possible. */

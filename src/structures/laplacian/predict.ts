@@ -1,10 +1,11 @@
 // What a model of `laplacian()` answers. Its weights are in its schema, so it keeps no instance of the core.
 
-import { LimitError } from '../../../bindings/errors';
+import { LimitError, MaxMarginError } from '../../../bindings/errors';
 import { type Energy, energyOf, minimise } from '../../inference/cuts/denoise';
 import { readNumbers, readPins } from '../../inference/cuts/numbers';
-import type { Options, OwnSession, Schema } from '../contract';
-import { type Details, detailsOf, learnedEdges, type WeightedColumns } from './details';
+import type { Options, OwnSession, PredictDefinition, Schema } from '../contract';
+import { biasOption } from '../shared/features/reader';
+import { checkDetails, type Details, detailsOf, learnedEdges, type WeightedColumns } from './details';
 import { GraphReader } from './input';
 import { type Sites, sourcesOf } from './sites';
 import type { EstimatePart } from './types';
@@ -108,3 +109,23 @@ export class LaplacianSession implements OwnSession {
     return { nodes, energy: { values: nodes.weigh(this.#theta), ends, weights: edges.weigh(this.#beta) } };
   }
 }
+
+const ON_LABELS = 'its outputs are real numbers, and it gives only the best of them; use predict';
+
+/** Its weights are in its schema's details, so it has a session in place of tables and a codec. */
+export const laplacianPredictor = {
+  kind: 'laplacian',
+  options: { bias: biasOption },
+  tables: () => [],
+  lacks: () => ({
+    marginals: ON_LABELS,
+    nBest: ON_LABELS,
+    attributes: 'its features are the ones given; explain lists them',
+    polytope: 'its outputs are real numbers, and it has learners of its own',
+  }),
+  checkDetails,
+  labelsOf: () => [],
+  createCodec(): never {
+    throw new MaxMarginError('internal', 'a bug in maxmargin: laplacian() has no codec');
+  },
+} satisfies PredictDefinition;

@@ -1,26 +1,23 @@
-import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
 import { Role } from '../../../bindings/exports';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
-import { Candidates, pairsOf } from '../../inference/matching/candidates';
-import type { ItemId } from '../../inference/matching/pairs';
 import type {
   Connectivity,
   CostRange,
+  Definition,
   Findings,
   Inspector,
   Options,
   Schema,
   TrainingCodec,
 } from '../contract';
-import { FeatureWriter } from '../shared/features/writer';
 import { MAX_COST, rangeOf, sumOf } from '../shared/labels/costs';
 import { type Components, componentsOf } from './components';
-import { LABEL } from './evaluator';
+import { createEvaluator } from './evaluator';
+import { LABEL, MatchingCodec, matchingPredictor } from './predict';
 import { checkTruth, roleOf } from './roles';
 import type { PairScore } from './types';
 
-const PAIRS_AT_ONCE = 4096;
 /** A component is giant if it has this many pairs, and this share of all those in the training data. */
 const GIANT_PAIRS = 2000;
 const GIANT_SHARE = 0.1;
@@ -34,9 +31,7 @@ interface Target extends Components {
   readonly roles: Uint8Array;
 }
 
-export class MatchingCodec implements TrainingCodec {
-  readonly #features: FeatureWriter;
-  #candidates = Candidates.of([]);
+export class MatchingTrainingCodec extends MatchingCodec implements TrainingCodec {
   #targets: Target[] = [];
   #isTraining = true;
   #replaced = 0;
@@ -45,35 +40,13 @@ export class MatchingCodec implements TrainingCodec {
   #pairCount = 0;
   #requiredCount = 0;
 
-  constructor(
-    private readonly core: Core,
-    private readonly options: Options,
-    schema: Schema | null,
-  ) {
-    this.#features = new FeatureWriter(core, 0, options.bias as boolean, schema?.dense ?? null);
-  }
-
-  get features(): readonly FeatureWriter[] {
-    return [this.#features];
-  }
-
-  addInput(input: unknown): number {
-    const { core } = this;
-    const pairs = pairsOf(input, 'features');
-    this.#candidates = Candidates.of(pairs);
-    for (let first = 0; first < pairs.length; first += PAIRS_AT_ONCE) {
-      const end = Math.min(pairs.length, first + PAIRS_AT_ONCE);
-      for (let position = first; position < end; position++)
-        this.#features.write(pairs[position][2], position);
-      core.send().addSites(0, end - first);
-    }
-    core.packet.ints(this.#candidates.ends);
-    core.send().addPairEnds(pairs.length);
-    return pairs.length;
+  override open(): void {
+    this.#isTraining = false;
+    super.open();
   }
 
   addOutput(output: unknown, _nodeCount: number, isRepeat = false): void {
-    const candidates = this.#candidates;
+    const candidates = this.candidates;
     const roles = new Uint8Array(candidates.count);
     const required: number[] = [];
     let hasSkipped = false;
@@ -99,12 +72,7 @@ export class MatchingCodec implements TrainingCodec {
 
   close(): Schema {
     this.core.call.setMatching();
-    return { labels: [LABEL], dense: this.#features.dense ?? [], resolved: {} };
-  }
-
-  open(): void {
-    this.#isTraining = false;
-    this.core.call.setMatching();
+    return { labels: [LABEL], dense: this.features[0].dense ?? [], resolved: {} };
   }
 
   mistakeCosts(costs: Options): number[] {
@@ -141,21 +109,8 @@ export class MatchingCodec implements TrainingCodec {
     return { replaced: this.#replaced };
   }
 
-  decode(encoded: Int32Array): [ItemId, ItemId][] {
-    return this.#candidates.decode(encoded);
-  }
-
-  logOutputBound(): number {
-    return this.#candidates.logCountBound();
-  }
-
-  encodeConstraints(constraints: unknown): number[] {
-    const { pinned, forbidden } = this.#candidates.readConstraints(constraints);
-    return [pinned.length].concat(pinned, forbidden.length, forbidden);
-  }
-
   explain(inspector: Inspector): PairScore[] {
-    const candidates = this.#candidates;
+    const candidates = this.candidates;
     return Array.from({ length: candidates.count }, (_, position) => {
       const [left, right] = candidates.idsOf(position);
       const contributions = inspector.terms(0, position, 0).sort((a, b) => b.contribution - a.contribution);
@@ -165,3 +120,10 @@ export class MatchingCodec implements TrainingCodec {
     });
   }
 }
+
+export const matchingDefinition: Definition = {
+  ...matchingPredictor,
+  createCodec: (core, options, schema) => new MatchingTrainingCodec(core, options, schema),
+  createEvaluator,
+  prefersSmallC: true,
+};

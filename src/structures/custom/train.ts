@@ -1,11 +1,10 @@
 import type { Core } from '../../../bindings/core';
-import { InputError, locate, optionError } from '../../../bindings/errors';
-import type { Findings, Inspector, Options, Schema, TrainingCodec } from '../contract';
-import { FeatureWriter } from '../shared/features/writer';
+import { InputError, locate } from '../../../bindings/errors';
+import type { Definition, Evaluator, Findings, Inspector, Options, Schema, TrainingCodec } from '../contract';
 import { Callbacks } from './callbacks';
-import type { FeatureContribution } from './types';
+import { CustomCodec, customPredictor, SCHEMA } from './predict';
+import type { CustomEvaluation, FeatureContribution } from './types';
 
-export const SCHEMA: Schema = { labels: [''], dense: [], resolved: {} };
 /** A dual above this multiple of the primal is no rounding. */
 const IMPOSSIBLE_DUAL = 1.01;
 /** So many examples are tried with an argmax that may ignore the truth, and scores count for so little there. */
@@ -14,23 +13,15 @@ const FAINT = 1e-6;
 
 const ADVICE = 'it must maximise score(features(input, output)), plus loss(truth, output) when given truth';
 
-/** An example is one site, whose attributes are the features of its true output; see assembly/structures/custom/custom.ts. */
-export class CustomCodec implements TrainingCodec {
-  readonly #callbacks: Callbacks;
-  readonly #writer: FeatureWriter;
-  #input: unknown;
+export class CustomTrainingCodec extends CustomCodec implements TrainingCodec {
   #hasAskedForLoss = false;
   #isProbed = false;
   /** Until `sendTargets`: the examples added. After it: those that the core may ask about. */
   #pending: { input: unknown; truth: unknown }[] = [];
   #examples: { input: unknown; truth: unknown }[] = [];
 
-  constructor(
-    private readonly core: Core,
-    options: Options,
-  ) {
-    this.#callbacks = new Callbacks(options);
-    this.#writer = new FeatureWriter(core, 0, false, 'by-name');
+  constructor(core: Core, options: Options) {
+    super(core, options);
     core.onSearch = (example, addsLoss) => this.#search(example, addsLoss);
     // The structure has one reason to refuse.
     core.onRefusal = (_, example, shortfall) => {
@@ -39,22 +30,11 @@ export class CustomCodec implements TrainingCodec {
     };
   }
 
-  get features(): readonly FeatureWriter[] {
-    return [this.#writer];
-  }
-
-  addInput(input: unknown): number {
-    this.#input = input;
-    this.#write(null);
-    this.core.call.addSites(0, 1);
-    return 1;
-  }
-
   addOutput(truth: unknown): void {
-    const input = this.#input;
-    const loss = this.#callbacks.loss(truth, truth);
+    const input = this.input;
+    const loss = this.callbacks.loss(truth, truth);
     if (loss !== 0) throw new InputError(`the loss of the true output against itself must be 0, not ${loss}`);
-    this.#write(this.#callbacks.features(input, truth));
+    this.write(this.callbacks.features(input, truth));
     this.core.call.extendSite();
     this.#pending.push({ input, truth });
   }
@@ -62,10 +42,6 @@ export class CustomCodec implements TrainingCodec {
   close(): Schema {
     this.open();
     return SCHEMA;
-  }
-
-  open(): void {
-    this.core.call.setCustom();
   }
 
   sendTargets(): undefined {
@@ -83,36 +59,23 @@ export class CustomCodec implements TrainingCodec {
     throw new InputError(`argmax has missed a better output that it once returned; ${ADVICE}`);
   }
 
-  decode(): unknown {
-    return this.#callbacks.argmax(this.#input, this.#score);
-  }
-
-  encodeConstraints(): never {
-    throw optionError('custom() takes no constraints; put them in the input, for argmax to obey');
-  }
-
   explain({ terms }: Inspector): FeatureContribution[] {
-    const input = this.#input;
-    this.#write(this.#callbacks.features(input, this.decode()));
+    const input = this.input;
+    this.write(this.callbacks.features(input, this.decode()));
     this.core.call.addSites(0, 1);
     return terms(0, this.core.call.countSites() - 1, 0).sort(
       (a, b) => Math.abs(b.contribution) - Math.abs(a.contribution),
     ) as FeatureContribution[];
   }
 
-  readonly #score = (features: unknown): number => {
-    this.#write(features);
-    return this.core.call.scoreFeatures();
-  };
-
   /** Sends the features of the user's best output, and returns its loss. */
   #search(example: number, addsLoss: boolean): number {
     const { input, truth } = this.#examples[example];
     this.#hasAskedForLoss ||= addsLoss;
     try {
-      const guess = this.#callbacks.argmax(input, this.#score, addsLoss ? truth : undefined);
-      const loss = this.#callbacks.loss(truth, guess);
-      this.#write(this.#callbacks.features(input, guess));
+      const guess = this.callbacks.argmax(input, this.score, addsLoss ? truth : undefined);
+      const loss = this.callbacks.loss(truth, guess);
+      this.write(this.callbacks.features(input, guess));
       return loss;
     } catch (error) {
       throw locate(error, { example });
@@ -125,11 +88,11 @@ export class CustomCodec implements TrainingCodec {
    */
   #requireLossAdded(example: number): void {
     const { input, truth } = this.#examples[example];
-    const callbacks = this.#callbacks;
+    const callbacks = this.callbacks;
     const search = (scale: number, given?: unknown): { loss: number; total: number } => {
-      const guess = callbacks.argmax(input, (features) => scale * this.#score(features), given);
+      const guess = callbacks.argmax(input, (features) => scale * this.score(features), given);
       const loss = callbacks.loss(truth, guess);
-      return { loss, total: loss + FAINT * this.#score(callbacks.features(input, guess)) };
+      return { loss, total: loss + FAINT * this.score(callbacks.features(input, guess)) };
     };
     try {
       const [answer, best] = [search(FAINT, truth), search(1)];
@@ -142,11 +105,25 @@ export class CustomCodec implements TrainingCodec {
       throw locate(error, { example });
     }
   }
-
-  #write(features: unknown): void {
-    // An argmax may have caught the error of a write that stopped halfway.
-    this.core.packet.length = 0;
-    this.#writer.write(features);
-    this.core.send();
-  }
 }
+
+function createEvaluator(_: Schema, options: Options = {}): Evaluator<CustomEvaluation> {
+  const callbacks = new Callbacks(options);
+  let [examples, right, total] = [0, 0, 0];
+  return {
+    add(truth: unknown, prediction: unknown): void {
+      const loss = callbacks.loss(truth, prediction);
+      examples++;
+      total += loss;
+      if (loss === 0) right++;
+    },
+    result: () => ({ examples, accuracy: right / (examples || 1), loss: total / (examples || 1) }),
+  };
+}
+
+export const customDefinition: Definition = {
+  ...customPredictor,
+  createCodec: (core, options) => new CustomTrainingCodec(core, options),
+  createEvaluator,
+  figures: { headline: 'loss', errors: ['loss'] },
+};

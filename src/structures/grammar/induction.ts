@@ -6,7 +6,7 @@ import { compareProductions, type Details, type Production, usesOf } from './pro
 import { SPAN_TEMPLATES } from './templates';
 
 /** Reads a grammar off the training trees. */
-export class Treebank {
+export class GrammarInducer {
   readonly labels: LabelSet;
   readonly #trees: Constituent[] = [];
   /** The columns that have held each word's tag so far. */

@@ -5,11 +5,12 @@
 //   4. descent of θ on that error, but only if cross-validation shows that images left out of a descent gain by it;
 //   5. if so, 3 and the descent once more.
 
-import { type Fold, makeFolds } from '../../../train/cross-validation/folds';
+import type { Fold } from '../../../base/folds';
+import { deal, foldsOf } from '../../../base/folds';
 import { EdgeCuts, weightedNodes } from './edge-cuts';
+import type { ImageSet } from './image-set';
 import type { Settings } from './options';
 import { dot, evenBeta, gapOf, type Parameters, type Pass, plus } from './problem';
-import type { Workspace } from './workspace';
 
 const REG = 1e-4;
 const MAX_CUTS = 100;
@@ -28,29 +29,29 @@ interface Measured extends Parameters {
   readonly gradient: Float64Array;
 }
 
-const weightOf = ({ images }: Workspace, indices: readonly number[]): number =>
+const weightOf = ({ images }: ImageSet, indices: readonly number[]): number =>
   indices.reduce((sum, t) => sum + images[t].weight, 0);
 
 async function measure(
-  workspace: Workspace,
+  imageSet: ImageSet,
   { theta, beta }: Parameters,
-  indices: readonly number[] = [...workspace.images.keys()],
+  indices: readonly number[] = [...imageSet.images.keys()],
 ): Promise<Measured> {
-  const totalWeight = weightOf(workspace, indices);
+  const totalWeight = weightOf(imageSet, indices);
   let error = 0;
   let gradient: Float64Array = new Float64Array(theta.length);
   for (const t of indices) {
-    const { weight, truth } = workspace.images[t];
+    const { weight, truth } = imageSet.images[t];
     const share = weight / totalWeight / truth.length;
-    const prediction = await workspace.predict(t, { theta, beta });
+    const prediction = await imageSet.predict(t, { theta, beta });
     error += share * prediction.error;
     gradient = plus(gradient, share, prediction.gradient);
   }
   return { theta, beta, error, gradient };
 }
 
-async function regress(workspace: Workspace): Promise<Pass> {
-  const { images } = workspace;
+async function regress(imageSet: ImageSet): Promise<Pass> {
+  const { images } = imageSet;
   const nodeCount = weightedNodes(images);
   const terms = images.map(({ weight }) => ({
     negatives: [],
@@ -58,7 +59,7 @@ async function regress(workspace: Workspace): Promise<Pass> {
     C1: weight / nodeCount,
     C2: 0,
   }));
-  const { p, objective, bound } = await workspace.solve({ mode: 'fixed', terms, rho: REG });
+  const { p, objective, bound } = await imageSet.solve({ mode: 'fixed', terms, rho: REG });
   return { theta: p, beta: evenBeta(images[0]), primal: objective, dual: bound };
 }
 
@@ -66,12 +67,12 @@ async function regress(workspace: Workspace): Promise<Pass> {
  * Tries to scale all of β, to shift half of it to each of `columns`, and to scale each. A column has the mean 1, so
  * β_j is its share of the mean weight.
  */
-async function sweep(workspace: Workspace, start: Measured, columns: readonly number[]): Promise<Measured> {
+async function sweep(imageSet: ImageSet, start: Measured, columns: readonly number[]): Promise<Measured> {
   const meanWeightOf = (beta: Float64Array): number => columns.reduce((sum, j) => sum + beta[j], 0);
   let best = start;
   const takeFirstGain = async (trials: readonly Float64Array[]): Promise<void> => {
     for (const beta of trials) {
-      const trial = await measure(workspace, { theta: best.theta, beta });
+      const trial = await measure(imageSet, { theta: best.theta, beta });
       if (!improves(trial.error, best.error)) continue;
       best = trial;
       return;
@@ -97,7 +98,7 @@ async function sweep(workspace: Workspace, start: Measured, columns: readonly nu
 
 /** Sweeps until one gains little. It yields the pass before each, and returns the last. */
 async function* search(
-  workspace: Workspace,
+  imageSet: ImageSet,
   start: Pass,
   columns: readonly number[],
 ): AsyncGenerator<Pass, Pass> {
@@ -105,8 +106,8 @@ async function* search(
   let best: Measured | undefined;
   for (let sweeps = 0; sweeps < MAX_SWEEPS; sweeps++) {
     yield pass;
-    const before: Measured = best ?? (await measure(workspace, pass));
-    best = await sweep(workspace, before, columns);
+    const before: Measured = best ?? (await measure(imageSet, pass));
+    best = await sweep(imageSet, before, columns);
     pass = { ...pass, beta: best.beta };
     if (best.error >= (1 - SMALLEST_SWEEP_GAIN) * before.error) break;
   }
@@ -117,20 +118,20 @@ type Preconditioner = (gradient: Float64Array) => Float64Array;
 
 /** Subgradient steps in the metric of the features, whose length follows the error. Returns the best θ seen. */
 async function descend(
-  workspace: Workspace,
+  imageSet: ImageSet,
   start: Parameters,
   precondition: Preconditioner,
   steps: number,
   indices?: readonly number[],
 ): Promise<Parameters> {
-  let point = await measure(workspace, start, indices);
+  let point = await measure(imageSet, start, indices);
   let best = point;
   for (let t = 1; t <= steps; t++) {
     const direction = precondition(point.gradient);
     const slope = dot(point.gradient, direction);
     if (!(slope > 0)) break;
     const theta = plus(point.theta, (-0.5 * best.error) / Math.sqrt(t * slope), direction);
-    point = await measure(workspace, { theta, beta: start.beta }, indices);
+    point = await measure(imageSet, { theta, beta: start.beta }, indices);
     if (improves(point.error, best.error)) best = point;
   }
   return best;
@@ -138,18 +139,18 @@ async function descend(
 
 /** Whether a short descent lowers the error of the images left out of it, when each fold is left out in turn. */
 async function confirmsDescent(
-  workspace: Workspace,
+  imageSet: ImageSet,
   start: Parameters,
   precondition: Preconditioner,
   folds: Iterable<Fold>,
 ): Promise<boolean> {
-  const totalWeight = weightOf(workspace, [...workspace.images.keys()]);
+  const totalWeight = weightOf(imageSet, [...imageSet.images.keys()]);
   let [before, after] = [0, 0];
   for (const { train, test } of folds) {
-    const moved = await descend(workspace, start, precondition, TRIAL_STEPS, train);
-    const share = weightOf(workspace, test) / totalWeight;
-    before += share * (await measure(workspace, start, test)).error;
-    after += share * (await measure(workspace, moved, test)).error;
+    const moved = await descend(imageSet, start, precondition, TRIAL_STEPS, train);
+    const share = weightOf(imageSet, test) / totalWeight;
+    before += share * (await measure(imageSet, start, test)).error;
+    after += share * (await measure(imageSet, moved, test)).error;
   }
   return improves(after, before);
 }
@@ -164,31 +165,31 @@ export interface Layout {
 
 /** A pass is the regression, a cut, a sweep or a descent. The last is returned, not yielded. */
 export async function* learnDirect(
-  workspace: Workspace,
+  imageSet: ImageSet,
   { groups, edgeColumns }: Layout,
   { tolerance, seed }: Settings,
 ): AsyncGenerator<Pass, Pass> {
-  let pass = await regress(workspace);
+  let pass = await regress(imageSet);
   if (edgeColumns.length === 0) return pass;
-  const cuts = new EdgeCuts(workspace, pass.theta, REG);
+  const cuts = new EdgeCuts(imageSet, pass.theta, REG);
   for (let cut = 0; cut < MAX_CUTS && (cut === 0 || gapOf(pass) > tolerance); cut++) {
     yield pass;
     await cuts.addCut();
     pass = cuts.best;
   }
-  pass = yield* search(workspace, pass, edgeColumns);
+  pass = yield* search(imageSet, pass, edgeColumns);
   const foldCount = Math.min(HELD_OUT_FOLDS, new Set(groups).size);
   if (foldCount === 1) return pass;
   yield pass;
-  const precondition = await workspace.invertMetric(REG);
-  const examples = groups.map((group) => ({ input: null, output: null, group }));
-  if (!(await confirmsDescent(workspace, pass, precondition, makeFolds(examples, foldCount, seed))))
-    return pass;
+  const precondition = await imageSet.invertMetric(REG);
+  const members = groups.map((group) => ({ group }));
+  const folds = foldsOf(deal(members, foldCount, seed), foldCount);
+  if (!(await confirmsDescent(imageSet, pass, precondition, folds))) return pass;
   const descended = async (start: Pass): Promise<Pass> => ({
     ...start,
-    theta: (await descend(workspace, start, precondition, DESCENT_STEPS)).theta,
+    theta: (await descend(imageSet, start, precondition, DESCENT_STEPS)).theta,
   });
-  pass = yield* search(workspace, await descended(pass), edgeColumns);
+  pass = yield* search(imageSet, await descended(pass), edgeColumns);
   yield pass;
   return descended(pass);
 }

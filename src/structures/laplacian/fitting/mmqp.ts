@@ -2,6 +2,7 @@
 // regression, adds each image's MAP as a negative if that violates its margin most, and solves again.
 
 import { Decomposition } from './decomposition';
+import { ImageSet } from './image-set';
 import { type RoundRunner, runInTurn } from './image-tasks';
 import { requireGuarantee, type Settings } from './options';
 import {
@@ -18,7 +19,6 @@ import {
   reducedForm,
   type Term,
 } from './problem';
-import { Workspace } from './workspace';
 
 /** Every negative adds to the cost, so the rounds need not end by themselves. */
 const MAX_ROUNDS = 8;
@@ -36,7 +36,7 @@ export function withCosts(settings: Settings, images: readonly Image[]): Costs {
 
 function termsOf(images: readonly Image[], negatives: readonly Negative[][], costs: Costs): Term[] {
   const most = negatives.reduce((K, { length }) => Math.max(K, length), 1);
-  // The truth must outvote all negatives together, for each pulls the estimates toward itself.
+  // Each negative pulls the estimates toward itself with C2, so C1 must exceed the sum of those pulls.
   const { C, C2, C1 = 10 * most * C2 } = costs;
   // A lighter image would change nothing that the solver resolves, and its slacks would swamp the Newton system.
   const lightest = ACCURACY * images.reduce((most, { weight }) => Math.max(most, weight), 0);
@@ -48,16 +48,16 @@ function termsOf(images: readonly Image[], negatives: readonly Negative[][], cos
 
 /** Returns whether any image got one. */
 async function addNegatives(
-  workspace: Workspace,
+  imageSet: ImageSet,
   terms: readonly Term[],
   parameters: Parameters,
   negatives: Negative[][],
 ): Promise<boolean> {
   let hasAdded = false;
-  for (const [t, image] of workspace.images.entries()) {
-    const { values, lead, roughness } = await workspace.predict(t, parameters);
+  for (const [t, image] of imageSet.images.entries()) {
+    const { values, lead, roughness } = await imageSet.predict(t, parameters);
     if (values.every((value, u) => Math.abs(value - image.truth[u]) <= SMALLEST_CHANGE)) continue;
-    const { hinge } = reducedForm(image, terms[t], workspace.estimate(t, parameters.theta), parameters.beta);
+    const { hinge } = reducedForm(image, terms[t], imageSet.estimate(t, parameters.theta), parameters.beta);
     if (1 + lead - dot(parameters.beta, roughness) <= hinge + SMALLEST_CHANGE * (1 + hinge)) continue;
     negatives[t].push({ values, margin: 1, roughness });
     hasAdded = true;
@@ -67,18 +67,18 @@ async function addNegatives(
 
 /** A pass is one joint solution, or one round of the decomposition. The last is returned, not yielded. */
 export async function* learnMmqp(
-  workspace: Workspace,
+  imageSet: ImageSet,
   costs: Costs,
   runRound?: RoundRunner,
 ): AsyncGenerator<Pass, Pass> {
-  const { images, pacer } = workspace;
+  const { images, pacer } = imageSet;
   const { solver, accelerated, edgeWeights, tolerance } = costs;
   const mode: EdgeMode = edgeWeights === 'fixed' ? 'fixed' : 'nonneg';
   const method = solver === 'admm' ? solver : accelerated ? 'accelerated' : 'plain';
   const parts =
     solver === 'interior-point'
       ? undefined
-      : new Decomposition(workspace, mode, method, runRound ?? runInTurn(new Workspace(pacer)));
+      : new Decomposition(imageSet, mode, method, runRound ?? runInTurn(new ImageSet(pacer)));
   const negatives = images.map((): Negative[] => []);
   for (let round = 0; ; round++) {
     const terms = termsOf(images, negatives, costs);
@@ -91,7 +91,7 @@ export async function* learnMmqp(
     });
     let pass: Pass;
     if (parts === undefined) {
-      const { p, objective, bound } = await workspace.solve({ mode, terms, rho: 1 });
+      const { p, objective, bound } = await imageSet.solve({ mode, terms, rho: 1 });
       pass = passAt(p, objective, bound);
     } else {
       for (parts.begin(terms); ; yield pass) {
@@ -100,7 +100,7 @@ export async function* learnMmqp(
         if (gapOf(pass) <= tolerance) break;
       }
     }
-    if (round === MAX_ROUNDS || !(await addNegatives(workspace, terms, pass, negatives))) return pass;
+    if (round === MAX_ROUNDS || !(await addNegatives(imageSet, terms, pass, negatives))) return pass;
     yield pass;
   }
 }

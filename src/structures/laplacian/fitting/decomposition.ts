@@ -4,9 +4,9 @@
 // and is T-Lipschitz, so projected ascent with step 1/T never lowers the bound (Batra and Saxena's Algorithm 1).
 // ADMM adds r/2·|p − z|² to each image's problem, which ties the copies to their last mean z.
 
+import type { ImageSet } from './image-set';
 import type { ImageAnswer, ImageTask, RoundRunner } from './image-tasks';
 import { dot, type EdgeMode, type Image, parametersOf, plus, reducedForm, type Term } from './problem';
-import type { Workspace } from './workspace';
 
 export type Method = 'plain' | 'accelerated' | 'admm';
 
@@ -39,15 +39,15 @@ export class Decomposition {
   #centre: Float64Array | undefined;
   #penalty: number;
 
-  /** `workspace` holds all the images. */
+  /** `imageSet` holds all the images. */
   constructor(
-    private readonly workspace: Workspace,
+    private readonly imageSet: ImageSet,
     private readonly mode: EdgeMode,
     private readonly method: Method,
     private readonly run: RoundRunner,
     private readonly tolerance?: number,
   ) {
-    const { images } = workspace;
+    const { images } = imageSet;
     const [{ nodeColumns, edgeColumns }] = images;
     this.p = new Float64Array(nodeColumns + (mode === 'fixed' ? 0 : edgeColumns));
     this.lambdas = images.map(() => this.p);
@@ -72,25 +72,25 @@ export class Decomposition {
     if (objective < this.primal) [this.primal, this.p] = [objective, mean];
   }
 
-  /** A product for each image, which is less work than a job's journey. */
+  /** Worked out on the caller: one product for each image costs less than sending a job. */
   #costAt(p: Float64Array): number {
-    const { workspace } = this;
-    const { theta, beta } = parametersOf(p, workspace.images[0], this.mode);
+    const { imageSet } = this;
+    const { theta, beta } = parametersOf(p, imageSet.images[0], this.mode);
     const costOf = (image: Image, t: number): number =>
-      reducedForm(image, this.#terms[t], workspace.estimate(t, theta), beta).cost;
-    return workspace.images.reduce((sum, image, t) => sum + costOf(image, t), 0);
+      reducedForm(image, this.#terms[t], imageSet.estimate(t, theta), beta).cost;
+    return imageSet.images.reduce((sum, image, t) => sum + costOf(image, t), 0);
   }
 
   #ask(goalOf: (image: number) => ImageTask['goal']): Promise<ImageAnswer[]> {
-    const { mode, workspace } = this;
+    const { mode, imageSet } = this;
     return this.run(
-      workspace.images.map((image, t) => ({ image, term: this.#terms[t], mode, goal: goalOf(t) })),
+      imageSet.images.map((image, t) => ({ image, term: this.#terms[t], mode, goal: goalOf(t) })),
     );
   }
 
   async #bound(): Promise<ImageAnswer[]> {
-    const { tolerance, workspace } = this;
-    const { images } = workspace;
+    const { tolerance, imageSet } = this;
+    const { images } = imageSet;
     const answers = await this.#ask((t) => ({ rho: 1 / images.length, q: this.lambdas[t], tolerance }));
     this.lastBound = answers.reduce((sum, { value }) => sum + value, 0);
     this.dual = Math.max(this.dual, this.lastBound);
@@ -119,8 +119,8 @@ export class Decomposition {
       this.#centre = meanOf(await this.#bound());
       return this.#centre;
     }
-    const { tolerance, workspace } = this;
-    const { images } = workspace;
+    const { tolerance, imageSet } = this;
+    const { images } = imageSet;
     const r = this.#penalty;
     const answers = await this.#ask((t) => ({
       rho: 1 / images.length + r,

@@ -4,7 +4,7 @@ import { writeArrays } from '../../../../bindings/packet';
 import type { Pacer } from '../../../base/pacer';
 import { ACCURACY, type Image, type Parameters, type Program } from './problem';
 
-/** How many turns of the pacer a job counts for, however short it was. */
+/** The pacer reads the clock only every so many calls, and a finished job counts as this many. */
 const JOB_TURNS = 16;
 const METRIC_ROWS = 128;
 
@@ -29,7 +29,7 @@ interface Solution {
 }
 
 /** An instance of the core that holds some images, and works on them in slices. */
-export class Workspace {
+export class ImageSet {
   images: readonly Image[] = [];
   readonly #core = new Core();
 
@@ -91,7 +91,7 @@ export class Workspace {
     return { objective, bound, iterations, p: result.slice(3, 3 + size), xi: result.slice(3 + size) };
   }
 
-  /** The map from g to (X′X/N + ridge·I)⁻¹ g, over all N nodes. A workspace can make only one. */
+  /** The map from g to (X′X/N + ridge·I)⁻¹ g, over all N nodes. A set can make only one. */
   async invertMetric(ridge: number): Promise<(g: Float64Array) => Float64Array> {
     const core = this.#core;
     let nodeCount = 0;

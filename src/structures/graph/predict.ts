@@ -1,0 +1,130 @@
+import type { Core } from '../../../bindings/core';
+import { optionError } from '../../../bindings/errors';
+import { GraphMethod, Pairing } from '../../../bindings/exports';
+import { labelsOption } from '../../inference/shared/choices';
+import type { Codec, Options, PredictDefinition, Schema, TableShape } from '../contract';
+import { areDenseFields } from '../shared/features/dense';
+import { biasOption } from '../shared/features/reader';
+import type { FeatureWriter } from '../shared/features/writer';
+import {
+  checkKeys,
+  encodeChoices,
+  idsFrom,
+  readChainConstraints,
+  readChoices,
+} from '../shared/labels/constraints';
+import { Labels } from '../shared/labels/labels';
+import { edgeDenseOf, GraphEncoder } from './encoder';
+import { areIndices, decodeMarginals, decodeOutput, readOutput } from './outputs';
+import { refusalError } from './refusals';
+
+/** Each edge costs time in the square of this. */
+export const MAX_LABELS = 1000;
+
+const pairingOf = ({ associative, directed }: Options): number =>
+  associative ? Pairing.equal : Pairing[directed ? 'ordered' : 'unordered'];
+
+export function checkInference({ inference, associative }: Options): void {
+  if (associative || (inference !== 'min-cut' && inference !== 'alpha-expansion')) return;
+  throw optionError(`inference: '${inference}' needs associative: true`);
+}
+
+export class GraphCodec implements Codec {
+  readonly features: readonly FeatureWriter[];
+  protected readonly encoder: GraphEncoder;
+  protected isTraining = false;
+
+  constructor(
+    protected readonly core: Core,
+    protected readonly options: Options,
+    schema: Schema | null,
+    protected readonly labels: Labels,
+  ) {
+    checkInference(options);
+    this.encoder = new GraphEncoder(core, options.bias as boolean, options.associative as boolean, schema);
+    this.features = [this.encoder.nodes, this.encoder.edges];
+    core.onRefusal = (reason, index, figure): never => {
+      const example = this.isTraining ? index : undefined;
+      throw refusalError(reason, { edge: index, example, figure }, this.labels.states.length);
+    };
+  }
+
+  addInput(input: unknown): number {
+    return this.encoder.add(input);
+  }
+
+  open(): void {
+    const { options } = this;
+    const { length } = this.labels.states;
+    if (options.inference === 'min-cut' && length > 2) {
+      throw optionError(
+        `inference: 'min-cut' takes two labels, and there are ${length}; use 'auto' or 'alpha-expansion'`,
+      );
+    }
+    this.core.call.setGraph(
+      length,
+      pairingOf(options),
+      GraphMethod[options.inference as keyof typeof GraphMethod],
+    );
+  }
+
+  decode(encoded: Int32Array, constraints?: unknown): string[] | Int32Array {
+    return decodeOutput(encoded, this.labels, constraints);
+  }
+
+  decodeMarginals(marginals: Float32Array, nodeCount: number, constraints?: unknown): unknown {
+    return decodeMarginals(marginals, nodeCount, this.labels, constraints);
+  }
+
+  encodeConstraints(constraints: unknown, nodeCount: number): number[] {
+    const { allowed } = checkKeys(constraints, ['allowed', 'as'], 'the constraints');
+    const { choices } = readChainConstraints({ allowed }, nodeCount, idsFrom(this.labels));
+    return encodeChoices(choices, [], this.labels.perLabel);
+  }
+
+  encodeKnown(known: unknown, nodeCount: number): number[][] {
+    const given = areIndices(known) ? this.read(known, nodeCount) : known;
+    const choices = readChoices(given, nodeCount, idsFrom(this.labels), 'the known output');
+    return [encodeChoices(choices, [], this.labels.perLabel)];
+  }
+
+  protected read(output: unknown, nodeCount: number): readonly unknown[] {
+    return readOutput(output, nodeCount, (this.options.labels as string[] | undefined) ?? this.labels.labels);
+  }
+}
+
+function tables({ bias, directed, associative }: Options, schema: Schema): TableShape[] {
+  const { labels, dense } = schema;
+  const pairs: Partial<TableShape> = associative
+    ? { partners: labels }
+    : { previous: labels, isUnordered: !directed };
+  return [
+    { labels, dense, hasConstant: bias === true },
+    { labels, dense: edgeDenseOf(schema), hasConstant: true, ...pairs },
+  ];
+}
+
+export const graphPredictor: PredictDefinition = {
+  kind: 'graph',
+  options: {
+    labels: labelsOption,
+    inference: {
+      type: 'choice',
+      choices: Object.keys(GraphMethod),
+      default: 'auto',
+      isFree: true,
+      help: 'how a graph is labelled',
+    },
+    directed: { type: 'boolean', default: false, help: 'let [u, v] differ from [v, u]' },
+    associative: { type: 'boolean', default: false, help: 'let edges only reward equal labels' },
+    bias: biasOption,
+  },
+  tables,
+  latent: ['partial', 'hiddenStates'],
+  checkDetails({ details }): void {
+    if (!areDenseFields(details?.edgeDense) || Object.keys(details).length > 1)
+      throw new Error("its edges' dense vectors are ill-formed, or its schema has unknown details");
+  },
+  createCodec: (core, options, schema) =>
+    new GraphCodec(core, options, schema, new Labels(schema, MAX_LABELS)),
+};

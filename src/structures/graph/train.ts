@@ -1,0 +1,152 @@
+import type { Core } from '../../../bindings/core';
+import { InputError } from '../../../bindings/errors';
+import { Purpose } from '../../../bindings/exports';
+import type {
+  Connectivity,
+  CostRange,
+  Definition,
+  Findings,
+  HeldOut,
+  Inference,
+  Inspector,
+  Known,
+  Options,
+  Plan,
+  Schema,
+  TrainingCodec,
+} from '../contract';
+import { encodeChoices } from '../shared/labels/constraints';
+import { LabelSet } from '../shared/labels/label-set';
+import { checkChoices } from '../shared/labels/labels';
+import type { Contribution } from '../types';
+import { graphEvaluator } from './evaluator';
+import { explainGraph } from './explain';
+import { readOutput } from './outputs';
+import { GraphCodec, graphPredictor, MAX_LABELS } from './predict';
+import { tooWide } from './refusals';
+
+const PURPOSES: Readonly<Record<Inference, number>> = {
+  marginals: Purpose.answers,
+  argmax: Purpose.violations,
+  pieces: Purpose.violations,
+  polytope: Purpose.polytope,
+};
+
+/** Graphs are large from so many edges each, and few while each has so many edges for every graph there is. */
+const LARGE_EDGES = 200;
+const EDGES_PER_GRAPH = 20;
+
+export class GraphTrainingCodec extends GraphCodec implements TrainingCodec {
+  declare protected readonly labels: LabelSet;
+  #findings = (): Findings => ({});
+
+  constructor(core: Core, options: Options, schema: Schema | null) {
+    super(core, options, schema, LabelSet.of(options, schema, MAX_LABELS));
+  }
+
+  override open(): void {
+    this.labels.close();
+    super.open();
+  }
+
+  addOutput(output: unknown, nodeCount: number): void {
+    const { labels } = this;
+    labels.addTruth(labels.isMissing(output) ? Array(nodeCount).fill(null) : this.read(output, nodeCount));
+  }
+
+  knowledge(): Iterable<Known> {
+    return this.labels.knowledge(false);
+  }
+
+  close(): Schema {
+    const { nodes, edges } = this.encoder;
+    this.isTraining = true;
+    this.open();
+    return {
+      labels: this.labels.labels,
+      dense: nodes.dense ?? [],
+      resolved: {},
+      details: { edgeDense: edges.dense ?? [] },
+    };
+  }
+
+  mistakeCosts(costs: Options): number[] {
+    return this.labels.mistakeCosts(costs);
+  }
+
+  sendTargets(): CostRange | undefined {
+    return this.labels.sendTargets(this.core);
+  }
+
+  connectivity(): Connectivity {
+    const { graphs, edges } = this.encoder.totals;
+    const { length } = this.labels.states;
+    return {
+      isMonolithic: edges / graphs >= Math.max(LARGE_EDGES, EDGES_PER_GRAPH * graphs),
+      variables: edges * length * (this.options.associative ? 1 : length),
+    };
+  }
+
+  plan({ learner }: Options, _given: Options, inference: Inference): Plan {
+    const { core, options } = this;
+    core.call.surveyGraphs(PURPOSES[inference]);
+    const [examples, relaxed, loopy, width] = core.doubles();
+    const cause =
+      loopy < 0 || options.inference === 'loopy-bp'
+        ? { why: `inference is '${options.inference}'` }
+        : { why: `the graph is too wide (${tooWide(width, this.labels.states.length)})`, example: loopy };
+    const needs = options.associative ? (['nonNegative'] as const) : [];
+    if (learner === 'crf') {
+      if (loopy < 0) return { restriction: { needs } };
+      this.#findings = () => ({ certificate: 'none' });
+      return { restriction: { ...cause, needs: [...needs, 'loopy'] } };
+    }
+    if (inference === 'marginals' && (loopy >= 0 || relaxed > 0)) {
+      const reason = `${cause.why}, but this solver needs exact inference; leave solver out`;
+      throw new InputError(reason, { example: cause.example }, 'option');
+    }
+    if (2 * relaxed > examples) core.call.expectCostlyInference();
+    if (relaxed > 0)
+      this.#findings = () => ({
+        certificate: 'relaxed',
+        integral: 1 - core.call.countFractionalGraphs() / examples,
+      });
+    return { restriction: { needs } };
+  }
+
+  findings(): Findings {
+    return this.#findings();
+  }
+
+  explain(inspector: Inspector): Contribution[] {
+    this.core.call.listEdgeSites();
+    const sites = this.core.ints().slice();
+    return explainGraph(inspector, this.labels.states, this.options, this.encoder.ends, sites);
+  }
+
+  /** Leaves open each label that the model does not have. */
+  encodeHeldOut(output: unknown, nodeCount: number): HeldOut {
+    const { labels } = this.labels;
+    const ids = checkChoices(this.read(output, nodeCount), nodeCount).map((label) =>
+      labels.indexOf(label as string),
+    );
+    const choices = ids.flatMap((id, node): [number, number[]][] => (id < 0 ? [] : [[node, [id]]]));
+    return { words: encodeChoices(choices, [], this.labels.perLabel), knownCount: choices.length };
+  }
+
+  /** Indices are into the labels as this run declares them, which with `adapt` may not be the model's order. */
+  protected override read(output: unknown, nodeCount: number): readonly unknown[] {
+    const { isClosed, labels } = this.labels;
+    const declared = (this.options.declared ?? this.options.labels) as string[] | undefined;
+    return readOutput(output, nodeCount, declared ?? (isClosed ? labels : null));
+  }
+}
+
+export const graphDefinition: Definition = {
+  ...graphPredictor,
+  createCodec: (core, options, schema) => new GraphTrainingCodec(core, options, schema),
+  createEvaluator: graphEvaluator,
+  batching: (_, codec) =>
+    !codec || codec.findings?.().certificate === 'relaxed' ? 'certificates' : undefined,
+  prefersSmallC: true,
+};
