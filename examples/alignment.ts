@@ -15,7 +15,7 @@ const candidatesOf = candidateMaker([...sentencePairs('unaligned'), ...sentenceP
 const examples = aligned.map((pair) => ({ input: candidatesOf(pair), output: pair.links }));
 
 // Few of the candidates are links, so a missed one is made to cost more.
-const model = await train(matching<number>(), examples.slice(0, 100), { costs: { missed: 3 } });
+const model = await train(matching<number>(), examples.slice(0, 100), { costs: { missed: 4 } });
 console.log(`Trained on 100 sentence pairs, of which ${model.report?.replaced} link some word twice`);
 
 const { precision, recall, f1 } = evaluate(model, examples.slice(100));

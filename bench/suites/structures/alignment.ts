@@ -18,7 +18,7 @@ import type { Suite } from '../../harness/suite';
 const TRAINING_PAIRS = 100;
 const THRESHOLDS = Array.from({ length: 26 }, (_, i) => i / 50);
 const DISTANCE_WEIGHTS = [0.4, 0.8, 1.2, 1.6];
-const GRID = [0.03, 0.1, 0.3].flatMap((C) => [1, 3, 6].map((missed) => ({ C, costs: { missed } })));
+const GRID = [1, 2, 3, 4, 6].map((missed) => ({ costs: { missed } }));
 const RECORDS = 50_000;
 const MAX_SECONDS = 30;
 
@@ -85,7 +85,7 @@ async function alignWords(): Promise<void> {
   for (const options of GRID) {
     const examples = examplesOf(training);
     const [model, seconds] = await timed(() => train(matching<number>(), examples, options));
-    const setting = `C ${options.C}, missed ${options.costs.missed}`;
+    const setting = `missed ${options.costs.missed}`;
     fits.push({
       model,
       seconds,
