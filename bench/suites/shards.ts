@@ -63,10 +63,10 @@ function listWork(): Work[] {
       shardCounts: [undefined, 2],
       run: (options) => train(dependencyTree({ order: 2 }), trees, options),
     },
-    { title: 'CoNLL-2000, m3n', shardCounts: [2], run: (options) => train(chunker, sentences, options) },
+    { title: 'CoNLL-2000, m3n', shardCounts: [], run: (options) => train(chunker, sentences, options) },
     {
       title: 'CoNLL-2000, crf',
-      shardCounts: [2],
+      shardCounts: [],
       run: (options) => train(chunker, sentences, { ...options, learner: 'crf' }),
     },
   ];

@@ -30,7 +30,7 @@ export interface Run {
   readonly workers: number;
   /** Present if the workers are threads beside the caller's. It lets their messages in. */
   readonly poll?: () => Promise<void>;
-  /** The data must be plain, and is copied. */
+  /** The data must be plain, and is copied at once. */
   perform<Data, Result, Key extends keyof Data = never>(
     task: Task<Data, Result>,
     data: Omit<Data, Key>,

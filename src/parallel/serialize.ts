@@ -57,6 +57,7 @@ export function serialize(root: unknown): Buffer {
   }
 }
 
+/** A `Uint8Array` arrives as a view of the bytes. */
 export function deserialize<Value>({ buffer, byteOffset, length }: Uint8Array): Value {
   const bytes = Buffer.from(buffer, byteOffset, length);
   const blocks = new Uint8Array(buffer, byteOffset, length).subarray(bytes.indexOf('\n') + 1);
@@ -65,6 +66,7 @@ export function deserialize<Value>({ buffer, byteOffset, length }: Uint8Array): 
   function fromNode([type, content]: Node): unknown {
     const items = (): unknown[] => (content as Node[]).map(fromNode);
     if (type === 'JSON') return content;
+    if (type === 'Uint8Array') return blocks.subarray(...(content as Span));
     if (type === 'Vector') return Array.from(new Float64Array(load(content)));
     if (TYPED_ARRAY.test(type)) return new globalThis[type as 'Uint8Array'](load(content));
     if (type === 'Array') return items();

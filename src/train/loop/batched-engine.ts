@@ -4,6 +4,7 @@
 import type { Recording } from '../../../bindings/core';
 import { inOrder, type Run, type Task } from '../../base/executor';
 import type { Pacer } from '../../base/pacer';
+import { viewOf } from '../../base/values';
 import type { Problem } from '../problem/problem';
 import { Engine, type Stage } from './engine';
 
@@ -46,7 +47,7 @@ export class BatchedEngine extends Engine {
     const size = Math.min(MAX_BATCH, Math.ceil(exampleCount / (rounds * window)));
     const infer = this.#infer.bind(this);
     function* batches(): Generator<Promise<Uint8Array>> {
-      while (core.call.queryBatch(size)) yield infer(core.bytes());
+      while (core.call.queryBatch(size)) yield infer(viewOf(core.ints()) as Uint8Array);
     }
     for await (const answers of inOrder(batches(), () => window)) core.sendBytes(answers).applyBatch();
     await super.whenInterrupted(stage);
