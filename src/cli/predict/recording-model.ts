@@ -31,5 +31,5 @@ export async function recordingModel(
     if (next === answers.length) answers.push(model.predict(input, constraints));
     return answers[next++];
   }
-  return { save: model.save, predict } as Model;
+  return Object.create(model, { predict: { value: predict } });
 }

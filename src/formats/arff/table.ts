@@ -134,7 +134,7 @@ function readRow(line: string, width: number): Row | undefined {
 }
 
 /** Takes a line below the header, with its row if it has one. */
-export type AddRow = (row: Row | undefined, number: number, line: string) => void;
+type AddRow = (row: Row | undefined, number: number, line: string) => void;
 
 /** Calls `open` with the header, and what that returns with each further line. Errors get their line. */
 export function arffParser(file: string | undefined, open: (header: Header) => AddRow): LineParser {

@@ -3,9 +3,9 @@
 import { InputError, optionError } from '../../../bindings/errors';
 import { describe } from '../../base/values';
 import type { DataLayout, Emit, Entry, FormatOptions, LineParser, Source } from '../format';
-import { type Prediction, question } from '../shared/answers';
+import type { Prediction } from '../shared/answers';
 import { linesOf } from '../shared/line-parser';
-import { afterColumns, ConlluText, rule, UNSPECIFIED, unchanged, type Word } from './text';
+import { afterColumns, ConlluText, type EditWord, rule, UNSPECIFIED, type Word } from './text';
 
 /** In these, `_` may be the value itself: an empty list, or the lemma of an underscore. */
 const UNDERSCORE_IS_VALUE = ['lemma', 'feats', 'deps', 'misc'];
@@ -49,18 +49,14 @@ export function* readLabels(text: string, options: FormatOptions): Generator<Ent
 }
 
 export function answerLabels(options: FormatOptions, emit: Emit): LineParser {
-  const { file } = options;
-  return afterColumns(file, (conllu) => {
+  return afterColumns(options.file, (conllu) => {
     const [form, column] = [conllu.indexOf('form'), conllu.indexOf(labelName(conllu, options))];
-    return conllu.parser((sentence) => {
-      const input = cellsIn(sentence.words, form);
-      const write = ({ labels, note, marginals }: Prediction): string =>
-        conllu.rewrite(sentence, note, (cells, i) => {
-          cells[column] = labels[i];
-          return marginals?.[i][labels[i]];
-        });
-      const origin = { file, lineOf: linesOf(sentence.words), rule };
-      emit(input.length === 0 ? unchanged(sentence) : question(input, origin, write));
-    });
+    function editor({ labels, marginals }: Prediction): EditWord {
+      return (cells, i) => {
+        cells[column] = labels[i];
+        return marginals?.[i][labels[i]];
+      };
+    }
+    return conllu.answer(emit, (words) => cellsIn(words, form), editor, rule);
   });
 }

@@ -3,10 +3,10 @@
 import { InputError } from '../../../bindings/errors';
 import { Lines } from '../../base/lines';
 import { count, describe } from '../../base/values';
-import type { LineParser, Source } from '../format';
-import { type LabelRule, showFigure } from '../shared/answers';
+import type { Emit, LineParser, Source } from '../format';
+import { type LabelRule, type Prediction, question, showFigure } from '../shared/answers';
 import { fitsLabel, splitCells } from '../shared/cells';
-import { afterOpening, parseLines, withPlaces } from '../shared/line-parser';
+import { afterOpening, linesOf, parseLines, withPlaces } from '../shared/line-parser';
 import { isBlankOrComment } from '../shared/recognition';
 
 const STANDARD_COLUMNS = ['id', 'form', 'lemma', 'upos', 'xpos', 'feats', 'head', 'deprel', 'deps', 'misc'];
@@ -18,12 +18,16 @@ export interface Word {
 }
 
 /** The lines up to and including an empty one. Comments, multiword tokens and empty nodes are not words. */
-export interface Sentence {
+interface Sentence {
   /** The number of the first line. */
   readonly line: number;
   readonly lines: string[];
   readonly words: Word[];
 }
+
+/** Writes a prediction into the cells of a word, and may give its probability. */
+export type EditWord = (cells: string[], position: number) => number | undefined;
+type Editor = (prediction: Prediction, wordCount: number) => EditWord;
 
 function namesIn(comment: string): string[] | undefined {
   const list = /^#\s*global\.columns\s*=(.*)/.exec(comment)?.[1];
@@ -40,8 +44,6 @@ function declaredColumns(text: string): string[] | undefined {
 }
 
 export const rule: LabelRule = { format: 'conllu', fits: fitsLabel };
-
-export const unchanged = ({ lines }: Sentence): string => lines.map((line) => `${line}\n`).join('');
 
 function withProbability(misc: string, probability: number): string {
   const others = misc.split('|').filter((note) => !/^(_?$|Probability=)/.test(note));
@@ -113,12 +115,18 @@ export class ConlluText {
     return withPlaces(this.source.file, { add, end: () => emit(sentence) });
   }
 
-  /** A sentence as text, under any `note`. `edit` changes the cells of each word, and may give it a probability. */
-  rewrite(
-    { line: first, lines, words }: Sentence,
-    note: string | undefined,
-    edit: (cells: string[], position: number) => number | undefined,
-  ): string {
+  /** Emits a question for each sentence, and lets other lines pass. */
+  answer(emit: Emit, inputOf: (words: Word[]) => unknown, editor: Editor, rule?: LabelRule): LineParser {
+    return this.parser((sentence) => {
+      const { lines, words } = sentence;
+      if (words.length === 0) return emit(lines.map((line) => `${line}\n`).join(''));
+      const write = (prediction: Prediction): string => this.#rewrite(sentence, prediction, editor);
+      emit(question(inputOf(words), { file: this.source.file, lineOf: linesOf(words), rule }, write));
+    });
+  }
+
+  #rewrite({ line: first, lines, words }: Sentence, prediction: Prediction, editor: Editor): string {
+    const edit = editor(prediction, words.length);
     const written = [...lines];
     for (const [position, word] of words.entries()) {
       const cells = [...word.cells];
@@ -129,8 +137,8 @@ export class ConlluText {
       }
       written[word.line - first] = cells.join('\t');
     }
-    if (note !== undefined) {
-      written.unshift(`# ${note}`);
+    if (prediction.note !== undefined) {
+      written.unshift(`# ${prediction.note}`);
       // The last sentence of a file may lack the empty line that keeps its copies apart.
       if (written[written.length - 1].trim() !== '') written.push('');
     }

@@ -6,10 +6,10 @@ import { checkKnownTree, checkTree, type KnownTree } from '../../structures/depe
 import type { Dependencies, DependencyMarginals } from '../../structures/dependency/types';
 import type { Example } from '../../structures/types';
 import type { DataLayout, Emit, Entry, FormatOptions, LineParser, Source } from '../format';
-import { atLines, checkLabel, type Prediction, question } from '../shared/answers';
+import { atLines, checkLabel, type Prediction } from '../shared/answers';
 import { splitCells } from '../shared/cells';
 import { afterOpening, linesOf } from '../shared/line-parser';
-import { afterColumns, ConlluText, rule, type Sentence, UNSPECIFIED, unchanged, type Word } from './text';
+import { afterColumns, ConlluText, type EditWord, rule, UNSPECIFIED, type Word } from './text';
 
 /** An example for `dependencyTree()`, in which each token is an array of its columns. */
 export type TreeExample = Example<string[][], Dependencies>;
@@ -104,16 +104,16 @@ export function* readTrees(text: string, options: FormatOptions): Generator<Entr
   }
 }
 
-function withTree(conllu: ConlluText, sentence: Sentence, { output, note, marginals }: Prediction): string {
-  const { heads, labels } = checkTree(output, sentence.words.length);
+function treeEditor(conllu: ConlluText, { output, marginals }: Prediction, wordCount: number): EditWord {
+  const { heads, labels } = checkTree(output, wordCount);
   for (const [position, label] of labels?.entries() ?? []) checkLabel(rule, label, position);
   const arcs = marginals?.[0] as DependencyMarginals | undefined;
   const [head, relation] = [conllu.indexOf('head'), conllu.columns.indexOf('deprel')];
-  return conllu.rewrite(sentence, note, (cells, i) => {
+  return (cells, i) => {
     cells[head] = String(heads[i]);
     if (relation >= 0) cells[relation] = labels?.[i] ?? UNSPECIFIED;
     return arcs?.heads[i][heads[i]];
-  });
+  };
 }
 
 /** A file that has no tag in so many lines is taken to have none. */
@@ -123,13 +123,9 @@ export function answerTrees(options: FormatOptions, emit: Emit): LineParser {
   const { file } = options;
   function open(text: string): LineParser {
     const conllu = new ConlluText({ file, text });
-    const tokensOf = tokenReader(conllu, options);
-    return conllu.parser((sentence) => {
-      const input = tokensOf(sentence.words);
-      const write = (prediction: Prediction): string => withTree(conllu, sentence, prediction);
-      const origin = { file, lineOf: linesOf(sentence.words) };
-      emit(input.length === 0 ? unchanged(sentence) : question(input, origin, write));
-    });
+    return conllu.answer(emit, tokenReader(conllu, options), (tree, count) =>
+      treeEditor(conllu, tree, count),
+    );
   }
   const tag = neededTag(options);
   return afterColumns(file, ({ columns }) => {
