@@ -7,14 +7,23 @@ import { expect, onTestFinished, test } from 'vitest';
 
 const config = JSON.parse(readFileSync('biome.json', 'utf8'));
 
-/** Lints a tree in which each file has one import, and gives the files that break a rule on imports. */
-function refusedAmong(imports: Record<string, string>) {
+/** The folders in the order in which they may import each other. */
+const LAYERS = {
+  src: 'cli formats parallel train analysis model structures inference text base'.split(' '),
+  assembly: 'entries train analysis structures predict features inference numeric'.split(' '),
+};
+
+/** Lints a tree in which each file has one import, of a type by default, and gives the files that break a rule on imports. */
+function refusedAmong(imports: Record<string, string>, modifier = 'type') {
   const folder = mkdtempSync(join(tmpdir(), 'maxmargin-imports-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, 'biome.json'), JSON.stringify({ ...config, vcs: undefined }));
   for (const [file, specifier] of Object.entries(imports)) {
     mkdirSync(dirname(join(folder, file)), { recursive: true });
-    writeFileSync(join(folder, file), `import { a } from '${specifier}';\n\nexport const b = a;\n`);
+    writeFileSync(
+      join(folder, file),
+      `import ${modifier} { A } from '${specifier}';\n\nexport type B = A;\n`,
+    );
   }
   const flags = ['lint', '--reporter=github', '--max-diagnostics=none'];
   const { stdout } = spawnSync(resolve('node_modules/.bin/biome'), flags, { cwd: folder, encoding: 'utf8' });
@@ -22,55 +31,48 @@ function refusedAmong(imports: Record<string, string>) {
   return new Set(Array.from(complaints, ([, path]) => path.replace(/^.*maxmargin-imports-\w+\//, '')));
 }
 
-test('a wrong import fails the lint, and a right one does not', () => {
+test.each(Object.entries(LAYERS))('imports in %s go down its list of folders', (root, layers) => {
+  const folders = readdirSync(root, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  expect(folders.map(({ name }) => name).sort()).toEqual(layers.toSorted());
+  const [up, down] = [{}, {}];
+  for (const [i, upper] of layers.entries()) {
+    for (const lower of layers.slice(i + 1)) {
+      up[`${root}/${lower}/inner/${upper}.ts`] = `../../${upper}/structure`;
+      down[`${root}/${upper}/${lower}-user.ts`] = `../${lower}/structure`;
+    }
+  }
+  expect(refusedAmong({ ...up, ...down })).toEqual(new Set(Object.keys(up)));
+});
+
+test('the other wrong imports fail the lint, and their right neighbours do not', () => {
   const wrong = {
-    'bindings/up.ts': '../src/structures/values',
-    'src/index.ts': './cli/report/page',
-    'src/structures/graph/up.ts': '../../model/model',
-    'src/structures/node.ts': 'node:fs',
-    'src/model/up.ts': '../learners/train',
-    'src/base/executor.ts': '../parallel/tasks',
-    'src/learners/up.ts': '../parallel/wire',
-    'src/learners/aside.ts': '../formats/csv',
-    'src/formats/main.ts': '../index',
-    'src/formats/node.ts': 'zlib',
-    'src/inference/up.ts': '../learners/train',
-    'src/inference/node.ts': 'node:os',
-    'src/parallel/up.ts': './threads/pool',
-    'src/parallel/threads/up.ts': '../bullmq/store',
-    'src/parallel/bullmq/up.ts': '../../cli/terminal',
     'src/cli/hen.ts': './egg',
     'src/cli/egg.ts': './hen',
-    'assembly/numeric/up.ts': '../features/store',
-    'assembly/inference/lp/structure.ts': '../../structures/structure',
-    'assembly/inference/solver.ts': '../solvers/solver',
-    'assembly/features/up.ts': '../structures/chain',
-    'assembly/structures/graph/solver.ts': '../../solvers/smo',
-    'assembly/solvers/concrete.ts': '../structures/chain',
-    'assembly/latent/concrete.ts': '../structures/graph/graph',
-    'bench/suites/inside.ts': '../../src/analysis/model',
+    'bindings/up.ts': '../src/base/values',
+    'src/index.ts': './parallel/tasks',
+    'src/formats/main.ts': '../index',
+    'src/parallel/threads/up.ts': '../bullmq/store',
+    'src/model/list.ts': '../structures/kinds',
+    'src/structures/graph/predict.ts': './train',
+    'src/structures/chain/predict.ts': '../../model/session',
+    'assembly/entries/predict.ts': '../train/trainer',
+    'assembly/structures/chain/decoder.ts': '../structure',
+    'assembly/train/solvers/concrete.ts': '../../structures/chain/chain',
+    'bench/suites/inside.ts': '../../src/model/session',
     'examples/inside.ts': '../dist/index.js',
     'playground/inside.ts': '../bindings/core',
   };
   const right = {
-    'src/cli/down.ts': '../parallel/threads/index',
-    'src/parallel/threads/node.ts': 'node:os',
-    'src/model/down.ts': '../structures/table',
-    'assembly/solvers/abstract.ts': '../structures/structure',
+    'src/structures/tagger/train.ts': './predict',
+    'src/structures/laplacian/own.ts': './train/options',
+    'assembly/structures/chain/chain.ts': './decoder',
     'playground/by-name.ts': 'maxmargin/formats',
   };
   expect(refusedAmong({ ...wrong, ...right })).toEqual(new Set(Object.keys(wrong)));
 });
 
-test('every folder but the topmost has a rule', () => {
-  const ruled = config.overrides
-    .filter(({ linter }) => linter?.rules.style?.noRestrictedImports)
-    .flatMap(({ includes }) => includes);
-  const folders = ['assembly', 'src'].flatMap((root) =>
-    readdirSync(root, { withFileTypes: true })
-      .filter((entry) => entry.isDirectory())
-      .map(({ name }) => `${root}/${name}`),
-  );
-  const free = folders.filter((folder) => !ruled.includes(`${folder}/**`));
-  expect(free.sort()).toEqual(['assembly/api', 'assembly/test', 'src/cli']);
+test("only the command line and the executors use Node's modules", () => {
+  const users = ['bindings', 'src/formats', 'src/base', 'src/cli', 'src/parallel'].map((at) => `${at}/os.ts`);
+  const imports = Object.fromEntries(users.map((file) => [file, 'node:os']));
+  expect(refusedAmong(imports, '')).toEqual(new Set(users.slice(0, 3)));
 });
