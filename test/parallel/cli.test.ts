@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CHUNKS, imageSet } from '../cli/run';
+import { CHUNKS, workspace } from '../cli/run';
 import { closedPort, DIST, useRedis } from './redis';
 import { sentences } from './support';
 
-const { run, succeed, write } = imageSet();
+const { run, succeed, write } = workspace();
 const redis = useRedis({ password: 'sesame' });
 
 write('chunks.txt', `${CHUNKS}dog NN B-NP\n\nThe DT O\nsat VBD B-VP\nA DT B-NP\n`);
