@@ -2,6 +2,7 @@
 
 import { InputError } from '../../bindings/errors';
 import { count, describe } from './values';
+
 /** One split of cross-validation, as indices into the examples. */
 export interface Fold {
   /** The examples to train on. */

@@ -4,6 +4,7 @@ import { InputError, LimitError } from '../../../bindings/errors';
 import { isWithin, mustBe, requireOneEach } from '../../base/checks';
 import { count, describe } from '../../base/values';
 import type { Choices } from '../shared/choices';
+
 /** A head, one of several heads, or `null` for any. */
 export type HeadChoice = number | readonly number[] | null;
 

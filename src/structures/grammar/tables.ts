@@ -2,6 +2,7 @@ import type { Options, Schema, TableShape } from '../contract';
 import { detailsOf, showProduction, WORD_ROLES } from './productions';
 import { Symbols } from './symbols';
 import { spanAttributeName } from './templates';
+
 export function tables(_: Options, schema: Schema): TableShape[] {
   const { productions } = detailsOf(schema);
   const labels = new Symbols(productions).columns.map(({ label, repeat }) =>

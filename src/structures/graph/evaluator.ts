@@ -5,6 +5,7 @@ import { checkChoice } from '../shared/labels/labels';
 import { share, Tally } from '../shared/labels/measures';
 import { readOutput } from './outputs';
 import type { GraphEvaluation } from './types';
+
 export function graphEvaluator(schema: Schema, options: Options = {}): Evaluator {
   // Indices are into the labels as declared, which may spell one label in two ways.
   const labels = ((options.labels ?? schema.labels) as string[]).map(speller(schema.labels));

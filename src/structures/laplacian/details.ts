@@ -1,6 +1,6 @@
 // What a model file holds of a Laplacian CRF. JSON keeps every f64 exactly.
 
-import { describe, isRecord } from '../../base/values';
+import { checkKeys } from '../../base/checks';
 import type { Schema } from '../contract';
 import { areDenseFields } from '../shared/features/dense';
 import { type Columns, columnCount, MAX_COLUMNS, type Noun } from './sites';
@@ -31,13 +31,6 @@ export const detailsOf = (schema: Schema): Details => schema.details as Details;
 export const learnedEdges = ({ edges }: Details): WeightedColumns | undefined =>
   'weights' in edges ? edges : undefined;
 
-function checkRecord(record: unknown, keys: readonly string[], name: string): Record<string, unknown> {
-  if (!isRecord(record)) throw new Error(`it lacks its ${name}`);
-  const stranger = Object.keys(record).find((key) => !keys.includes(key));
-  if (stranger !== undefined) throw new Error(`unknown key ${describe(stranger)} in its ${name}`);
-  return record;
-}
-
 const areNumbers = (list: unknown, length: number): list is number[] =>
   Array.isArray(list) &&
   list.length === length &&
@@ -45,7 +38,7 @@ const areNumbers = (list: unknown, length: number): list is number[] =>
 
 function checkColumns(given: unknown, noun: Noun): void {
   const keys = ['dense', 'names', 'weights', 'centres', 'scales'];
-  const record = checkRecord(given, keys, `${noun}s`);
+  const record = checkKeys(given, keys, `its ${noun}s`);
   const { dense, names, weights, centres, scales } = record;
   if (!areDenseFields(dense)) throw new Error(`the dense vectors of its ${noun}s are ill-formed`);
   if (noun === 'edge' && Object.keys(record).length === 1) return;
@@ -61,10 +54,10 @@ function checkColumns(given: unknown, noun: Noun): void {
 }
 
 export function checkDetails(schema: Schema): void {
-  const { nodes, edges, target } = checkRecord(schema.details, ['nodes', 'edges', 'target'], 'details');
+  const { nodes, edges, target } = checkKeys(schema.details, ['nodes', 'edges', 'target'], 'its details');
   checkColumns(nodes, 'node');
   checkColumns(edges, 'edge');
-  const { centre, scale } = checkRecord(target, ['centre', 'scale'], 'target');
+  const { centre, scale } = checkKeys(target, ['centre', 'scale'], 'its target');
   if (!areNumbers([centre, scale], 2)) throw new Error('the scale of its target is ill-formed');
   if (schema.labels.join() !== 'node,edge') throw new Error('its labels are not node and edge');
 }

@@ -2,6 +2,7 @@ import { createStructure } from '../structure';
 import type { Structure } from '../types';
 import { laplacianDefinition } from './train';
 import type { Laplacian, LaplacianOptions } from './types';
+
 /**
  * A real number for each node of a graph, such as the depth of each pixel: a Laplacian CRF. Each node has a linear
  * estimate of its own, and the prediction y minimises Σ |y_u − estimate_u| + Σ weight_uv·|y_u − y_v|.

@@ -68,7 +68,7 @@ export const matchingPredictor: PredictDefinition = {
   tables: (options, { dense }) => [{ labels: [LABEL], dense, hasConstant: options.bias === true }],
   lacks: () => ({
     marginals:
-      'the sum over all matchings is intractable; train m3n or maxendnet with another solver than eg, ' +
+      'the sum over all matchings is intractable; train m3n or maxendnet, leave solver out, ' +
       'and rank pairs by their scores from explain',
     pacBayes:
       'its figures count wrong labels, which a matching does not have; use evaluate on held-out examples',

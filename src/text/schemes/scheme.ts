@@ -1,5 +1,7 @@
+import { optionError } from '../../../bindings/errors';
 import type { OptionSpec } from '../../base/option-specs';
-import { areBareRoles } from './chunk-tags';
+import { describeSome } from '../../base/values';
+import { areBareRoles, marksChunks, opensChunk } from './chunk-tags';
 
 export type Scheme = 'bio' | 'bioes' | 'none';
 
@@ -95,4 +97,13 @@ export function chunksOf(tags: readonly string[]): Span[] {
     previous = tag;
   });
   return chunks;
+}
+
+/** Refuses a declared scheme that no label could be subject to. */
+export function requireChunkTags(scheme: Scheme, labels: readonly string[]): void {
+  if (scheme === 'none' || labels.some(opensChunk) || marksChunks(labels)) return;
+  const found = labels.length === 0 ? '' : `, and these are ${describeSome(labels)}`;
+  throw optionError(
+    `the scheme '${scheme}' needs labels that mark chunks, such as ['O', 'B-PER', 'I-PER']${found}`,
+  );
 }

@@ -2,8 +2,6 @@
 
 import type { Place } from '../../../../bindings/errors';
 import { optionError } from '../../../../bindings/errors';
-import { describeSome } from '../../../base/values';
-import { marksChunks, opensChunk } from '../../../text/schemes/chunk-tags';
 import {
   boundTags,
   mayFollow,
@@ -20,15 +18,6 @@ import type { KnownLabels } from '../labels/knowledge';
 export function recordTags(labels: readonly string[], tags: readonly string[]): Pick<Schema, 'tags'> {
   const [bound, meant] = [boundTags({ labels }), tags].map((each) => JSON.stringify(each.map(parseTag)));
   return bound === meant ? {} : { tags };
-}
-
-/** Refuses a declared scheme that no label could be subject to. */
-export function requireChunkTags(scheme: Scheme, labels: readonly string[]): void {
-  if (scheme === 'none' || labels.some(opensChunk) || marksChunks(labels)) return;
-  const found = labels.length === 0 ? '' : `, and these are ${describeSome(labels)}`;
-  throw optionError(
-    `the scheme '${scheme}' needs labels that mark chunks, such as ['O', 'B-PER', 'I-PER']${found}`,
-  );
 }
 
 /** Refuses a declared scheme under which these standard tags could never form a chunk. */

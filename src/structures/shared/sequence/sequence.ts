@@ -2,7 +2,14 @@ import type { Core } from '../../../../bindings/core';
 import { InputError } from '../../../../bindings/errors';
 import { describe, isRecord } from '../../../base/values';
 import { standardTags } from '../../../text/schemes/chunk-tags';
-import { boundTags, parseTag, type Scheme, schemeRules, type Tag } from '../../../text/schemes/scheme';
+import {
+  boundTags,
+  parseTag,
+  requireChunkTags,
+  type Scheme,
+  schemeRules,
+  type Tag,
+} from '../../../text/schemes/scheme';
 import type {
   Connectivity,
   CostRange,
@@ -21,15 +28,7 @@ import { explainLabels, type Touch } from '../labels/explain-labels';
 import { LabelSet } from '../labels/label-set';
 import { checkChoices, checkOutputLength, repeatEach } from '../labels/labels';
 import { labelRecords } from '../labels/marginals';
-import {
-  checkScheme,
-  findDeadEnd,
-  recordTags,
-  requireChunkTags,
-  SchemeDetector,
-  type StepTest,
-  stepTest,
-} from './fit-scheme';
+import { checkScheme, findDeadEnd, recordTags, SchemeDetector, type StepTest, stepTest } from './fit-scheme';
 import { spanChoices } from './span-choices';
 
 /** Each token costs time in the square of this. */
