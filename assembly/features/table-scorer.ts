@@ -5,7 +5,7 @@ import { Store } from './store/store';
 import { Accumulator } from './weights/accumulate';
 import { CACHED_SLOTS, Prefetcher } from './weights/prefetch';
 
-/** Scores a site by summing the rows of its attributes, in the store's weights on show. */
+/** Scores a site by summing the rows of its attributes, in the store's active weights. */
 export class TableScorer extends Scorer {
   protected readonly accumulator: Accumulator = new Accumulator();
   private readonly prefetcher: Prefetcher = new Prefetcher();
@@ -24,17 +24,17 @@ export class TableScorer extends Scorer {
       const table = store.tables[site.table];
       if (table.isNarrow) this.prefetcher.note(table, store.namedRows(site), site.rowCount, firstSlot);
     }
-    this.prefetcher.fetch(store.weights.shown.data);
+    this.prefetcher.fetch(store.weights.active.data);
   }
 
   scoreSite(site: i32, scores: usize): void {
     const store = this.store;
     const row = scores + Row.bytes(store.site(site).offset);
     const source = store.source;
-    if (source && !store.isLearning && source.score(store.site(site), store.weights.shown.data, row)) return;
+    if (source && !store.isLearning && source.score(store.site(site), store.weights.active.data, row)) return;
     const table = store.open(site);
     if (table.isNarrow && store.hasOnlyOnes)
-      Accumulator.sumOnes(table, store.weights.shown.data, store.rows, store.count, row);
-    else this.accumulator.run(table, store.weights.shown.data, store.rows, store.values, store.count, row);
+      Accumulator.sumOnes(table, store.weights.active.data, store.rows, store.count, row);
+    else this.accumulator.run(table, store.weights.active.data, store.rows, store.values, store.count, row);
   }
 }

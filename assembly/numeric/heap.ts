@@ -5,7 +5,6 @@ export class Heap {
   private readonly keys: Doubles = new Doubles();
   private readonly items: Ints = new Ints();
 
-  @inline
   get isEmpty(): bool {
     return this.items.length == 0;
   }

@@ -79,7 +79,6 @@ export class Matrix {
     return 16 * quads;
   }
 
-  @inline
   private static fold(isMax: bool, total: v128, a: v128, b: v128): v128 {
     return isMax ? f32x4.pmax(total, f32x4.add(a, b)) : Quad.addProduct(total, a, b);
   }

@@ -24,23 +24,19 @@ export class Packet {
     return start;
   }
 
-  @inline
   int(): i32 {
     return load<i32>(this.take(1));
   }
 
-  @inline
   float(): f32 {
     return load<f32>(this.take(1));
   }
 
-  @inline
   double(): f64 {
     return load<f64>(this.take(2));
   }
 
   /** Steps over `length` UTF-16 units, padded to a whole word, and returns their address. */
-  @inline
   text(length: i32): usize {
     return this.take((length + 1) >> 1);
   }

@@ -1,19 +1,16 @@
 /** Small operations on a quad: four f32 lanes. */
 export class Quad {
   /** `count` rounded up to whole quads. */
-  @inline
   static pad(count: i32): i32 {
     return (count + 3) & ~3;
   }
 
   /** An item of a row, in every lane. */
-  @inline
   static item(row: usize, index: i32): v128 {
     return v128.load32_splat(row + Row.bytes(index));
   }
 
   /** a + b·c */
-  @inline
   static addProduct(a: v128, b: v128, c: v128): v128 {
     return f32x4.add(a, f32x4.mul(b, c));
   }
@@ -38,34 +35,28 @@ export class Quad {
   }
 
   /** The sign bits alone. */
-  @inline
   static sign(quad: v128): v128 {
     return v128.and(quad, i32x4.splat(i32.MIN_VALUE));
   }
 
   /** Moves each lane `amount` towards zero, and no further. */
-  @inline
   static shrink(quad: v128, amount: f32): v128 {
     return f32x4.sub(quad, f32x4.pmin(f32x4.pmax(quad, f32x4.splat(-amount)), f32x4.splat(amount)));
   }
 
-  @inline
   static low(quad: v128): v128 {
     return f64x2.promote_low_f32x4(quad);
   }
 
-  @inline
   static high(quad: v128): v128 {
     return f64x2.promote_low_f32x4(v128.shuffle<f32>(quad, quad, 2, 3, 2, 3));
   }
 
   /** a·b in f64, as two partial sums. */
-  @inline
   static wideProduct(a: v128, b: v128): v128 {
     return f64x2.add(f64x2.mul(Quad.low(a), Quad.low(b)), f64x2.mul(Quad.high(a), Quad.high(b)));
   }
 
-  @inline
   static wideSum(pair: v128): f64 {
     return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
   }
@@ -73,12 +64,10 @@ export class Quad {
 
 /** Loops over rows of floats. Every count is a multiple of 4. */
 export class Row {
-  @inline
   static bytes(count: i32): usize {
     return (<usize>count) << 2;
   }
 
-  @inline
   static get(row: usize, index: i32): f32 {
     return load<f32>(row + Row.bytes(index));
   }

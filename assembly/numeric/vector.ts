@@ -17,7 +17,6 @@ export class Vector<T> {
   capacity: i32 = 0;
   private block: usize = 0;
 
-  @inline
   @operator('[]')
   get(index: i32): T {
     return load<T>(this.at(index));
@@ -29,7 +28,6 @@ export class Vector<T> {
     store<T>(this.at(index), value);
   }
 
-  @inline
   at(index: i32): usize {
     return this.data + ((<usize>index) << alignof<T>());
   }
@@ -83,6 +81,17 @@ export class Vector<T> {
   copyOf(source: usize, length: i32): usize {
     this.length = 0;
     this.append(source, length);
+    return this.data;
+  }
+
+  copy(other: Vector<T>): usize {
+    this.copyOf(other.data, other.length);
+    return this.data;
+  }
+
+  /** Becomes `length` integers that are all −1, and returns `data`. */
+  minusOnes(length: i32): usize {
+    memory.fill(this.resize(length), 0xff, (<usize>length) << alignof<T>());
     return this.data;
   }
 

@@ -24,13 +24,11 @@ export class CostLayers {
     this.leastCost = leastCost;
   }
 
-  @inline
   get exist(): bool {
     return this.levels.length > 0;
   }
 
   /** The loss, in this example, of a mistake that has this cost. */
-  @inline
   loss(example: i32, cost: f32): f32 {
     return this.exist ? f32x4.extract_lane(this.losses(example, f32x4.splat(cost)), 0) : 1;
   }

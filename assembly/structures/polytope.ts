@@ -37,18 +37,15 @@ export class Polytope {
     this.bounds.length = this.isInequality.length = 0;
   }
 
-  @inline
   get variableCount(): i32 {
     return this.partStarts.length - 1;
   }
 
-  @inline
   get rowCount(): i32 {
     return this.bounds.length;
   }
 
   /** The parts of its variables, and the terms of its rows. */
-  @inline
   get entryCount(): i32 {
     return this.parts.length + this.columns.length;
   }

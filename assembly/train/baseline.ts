@@ -8,12 +8,12 @@ const CLEAR_LEAD = 4;
 const MOST_PARTS = 1e7;
 
 /**
- * Whether the weights on show err less on the training examples than the commonest label does, or that cannot be said.
+ * Whether the active weights err less on the training examples than the commonest label does, or that cannot be said.
  * Examples are drawn at random, so a few dozen are enough for a useful model.
  */
 export function beatsCommonest(problem: Problem): bool {
   const order = new Ints();
-  order.copyOf(problem.examples.data, problem.examples.length);
+  order.copy(problem.examples);
   new Random(0).shuffle(order);
   let baseline: f64 = 0;
   let lead: f64 = 0;

@@ -37,7 +37,6 @@ export class Training {
   ) {}
 
   /** The examples of the current sweep. */
-  @inline
   get queue(): Ints {
     return this.stage == Stage.Pass ? this.solver.queue : this.solver.problem.examples;
   }

@@ -84,7 +84,6 @@ export class Scales {
     );
   }
 
-  @inline
   private columnOf(row: i32): i32 {
     return row < this.columnOfRow.length ? this.columnOfRow[row] - 1 : -1;
   }

@@ -1,4 +1,5 @@
 import { Archive } from '../../numeric/archive';
+import { Records } from '../../numeric/records';
 import { Row } from '../../numeric/simd';
 import { Ints } from '../../numeric/vector';
 import { Store } from './store';
@@ -29,51 +30,38 @@ export class Piece {
   last: i32;
 }
 
-const PIECE_WORDS = 6;
-
 /** An output, or a difference of outputs, as a sparse list with its loss. A part may be listed twice. */
 export class Parts {
   loss: f64 = 0;
   count: i32 = 0;
   private readonly words: Ints = new Ints();
-  private readonly pieces: Ints = new Ints();
+  readonly pieces: Records<Piece> = new Records<Piece>();
   private piecedCount: i32 = 0;
 
-  @inline
   get data(): usize {
     return this.words.data;
   }
 
-  @inline
   static at(list: usize, index: i32): Part {
     return changetype<Part>(list + PART_BYTES * <usize>index);
   }
 
   clear(): void {
     this.loss = 0;
-    this.count = this.piecedCount = this.words.length = this.pieces.length = 0;
+    this.count = this.piecedCount = this.words.length = 0;
+    this.pieces.truncate();
   }
 
   transfer(archive: Archive): void {
     archive.vector<i32>(this.words);
-    archive.vector<i32>(this.pieces);
+    archive.vector<i32>(this.pieces.words);
     this.count = this.piecedCount = this.words.length / 3;
     this.loss = archive.double(this.loss);
   }
 
-  @inline
-  get pieceCount(): i32 {
-    return this.pieces.length / PIECE_WORDS;
-  }
-
-  @inline
-  piece(index: i32): Piece {
-    return changetype<Piece>(this.pieces.at(index * PIECE_WORDS));
-  }
-
   /** Makes a piece of the parts added since the last one. `merge` leaves pieces without meaning. */
   endPiece(first: i32, last: i32, loss: f64): void {
-    const piece = changetype<Piece>(this.pieces.extend(PIECE_WORDS));
+    const piece = this.pieces.add();
     piece.loss = loss;
     piece.start = this.piecedCount;
     piece.count = this.count - this.piecedCount;
@@ -86,8 +74,8 @@ export class Parts {
   /** Gives each piece of a difference, and the whole, its loss under `losses`, a dense vector that is 0 on z*. */
   recost(store: Store, losses: usize): void {
     this.loss = 0;
-    for (let i = 0; i < this.pieceCount; i++) {
-      const piece = this.piece(i);
+    for (let i = 0; i < this.pieces.length; i++) {
+      const piece = this.pieces[i];
       piece.loss = -Parts.dotOf(this.data + PART_BYTES * <usize>piece.start, piece.count, store, losses);
       this.loss += piece.loss;
     }

@@ -90,34 +90,28 @@ export class Store {
     this.allRows.length = this.allValues.length = this.allDense.length = 0;
   }
 
-  @inline
   get exampleCount(): i32 {
     return this.exampleWeights.length;
   }
 
-  @inline
   get siteCount(): i32 {
     return this.sites.length / SITE_WORDS;
   }
 
-  @inline
   firstSite(example: i32): i32 {
     return this.siteStarts[example];
   }
 
   /** How many nodes the examples before this one have. */
-  @inline
   firstNode(example: i32): i32 {
     return this.nodeStarts[example];
   }
 
-  @inline
   nodeCount(example: i32): i32 {
     return this.nodeStarts[example + 1] - this.nodeStarts[example];
   }
 
   /** The length of a vector over the example's parts, padding included. */
-  @inline
   partCount(example: i32): i32 {
     return this.partCounts[example];
   }
@@ -127,7 +121,6 @@ export class Store {
     this.partCounts[example] = count;
   }
 
-  @inline
   site(index: i32): Site {
     return changetype<Site>(this.sites.at(index * SITE_WORDS));
   }
@@ -145,7 +138,6 @@ export class Store {
   }
 
   /** The address of a stored site's `rowCount` rows. */
-  @inline
   namedRows(site: Site): usize {
     return this.allRows.at(site.firstRow);
   }
@@ -156,17 +148,14 @@ export class Store {
   }
 
   /** Whether every value of the open site is 1. */
-  @inline
   get hasOnlyOnes(): bool {
     return this.values == this.ones.data;
   }
 
-  @inline
   row(index: i32): i32 {
     return load<i32>(this.rows + ((<usize>index) << 2));
   }
 
-  @inline
   value(index: i32): f32 {
     return load<f32>(this.values + ((<usize>index) << 2));
   }

@@ -25,27 +25,22 @@ export class StringTable {
     this.buckets.zeros(FIRST_BUCKETS);
   }
 
-  @inline
   get size(): i32 {
     return this.starts.length - 1;
   }
 
-  @inline
   get isLarge(): bool {
     return this.size > CACHED_STRINGS;
   }
 
-  @inline
   get unitCount(): i32 {
     return this.units.length;
   }
 
-  @inline
   textOf(id: i32): usize {
     return this.units.at(this.starts[id]);
   }
 
-  @inline
   lengthOf(id: i32): i32 {
     return this.starts[id + 1] - this.starts[id];
   }

@@ -50,7 +50,6 @@ export class ExpansionCache {
   }
 
   /** The address where a key is first looked for. */
-  @inline
   homeOf(first: i32, second: i32, third: i32): usize {
     return this.entries.at(ExpansionCache.hash(first, second, third) & (this.entries.length - 1));
   }

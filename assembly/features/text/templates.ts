@@ -39,7 +39,6 @@ class Window {
     this.ids.length = 0;
   }
 
-  @inline
   value(macro: i32, token: usize): i32 {
     return macro < this.fields.length ? load<i32>(token + 4 * this.fields[macro]) : 0;
   }

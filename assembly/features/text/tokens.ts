@@ -47,7 +47,6 @@ export class Tokens {
   }
 
   /** The address of a token's first field. */
-  @inline
   at(position: i32): usize {
     return this.fields.at((REACH + position) * this.fieldCount);
   }

@@ -163,7 +163,6 @@ export class Accumulator {
     return 16 * quads;
   }
 
-  @inline
   private static add(hasValues: bool, sum: v128, value: v128, quad: v128): v128 {
     return hasValues ? Quad.addProduct(sum, value, quad) : f32x4.add(sum, quad);
   }

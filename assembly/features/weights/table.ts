@@ -16,17 +16,14 @@ const SCANNED_SLOTS = 16;
 
 /** A row's handle: 0 if it is absent, its first slot if it is dense, and negative if it is a list. */
 export class List {
-  @inline
   static handle(slot: i32, capacity: i32): i32 {
     return ~((slot << 3) | ctz(capacity));
   }
 
-  @inline
   static slot(handle: i32): i32 {
     return (~handle >> 5) << 2;
   }
 
-  @inline
   static capacity(handle: i32): i32 {
     return 1 << (~handle & 31);
   }
@@ -74,12 +71,10 @@ export class Table {
     if (<i64>rowCount * this.width > FEW_WEIGHTS) this.longestList = this.width;
   }
 
-  @inline
   get firstNamedRow(): i32 {
     return 1 + this.denseWidth;
   }
 
-  @inline
   get rowCount(): i32 {
     return this.firstNamedRow + this.names.size;
   }
@@ -88,7 +83,6 @@ export class Table {
     return this.rowCount - this.droppedRows;
   }
 
-  @inline
   get isNarrow(): bool {
     return this.width <= NARROW && !this.keepsLists;
   }

@@ -15,8 +15,8 @@ const MOST_SLOTS_AHEAD = 480 << 20;
  */
 export class Weights {
   readonly values: Floats = new Floats();
-  /** The weights that give scores and are saved: `values`, unless a solver shows an average. */
-  shown: Floats = this.values;
+  /** The weights that give scores and are saved: `values`, unless a solver puts an average in their place. */
+  active: Floats = this.values;
   /** For a slot of a list row, the state that it holds, or −1 while it is free. */
   readonly states: Ints = new Ints();
   /** The most slots that may come to be needed, if that is known. */
@@ -36,7 +36,6 @@ export class Weights {
     this.allocate(NARROW);
   }
 
-  @inline
   get size(): i32 {
     return this.values.length;
   }

@@ -12,18 +12,15 @@ export class Trellis {
 
   constructor(public labels: i32) {}
 
-  @inline
   get stride(): i32 {
     return Quad.pad(this.labels);
   }
 
-  @inline
   node(position: i32): usize {
     return this.nodes + Row.bytes(position * this.stride);
   }
 
   /** The table of the step from `position − 1` to `position`. */
-  @inline
   into(position: i32): usize {
     return this.transitions + <usize>(position - 1) * this.transitionStep;
   }

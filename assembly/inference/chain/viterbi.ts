@@ -124,7 +124,6 @@ export class Viterbi {
   }
 
   /** The steps from one of `candidates`. */
-  @inline
   private rowOf(trellis: Trellis, index: i32): usize {
     return trellis.transitions + Row.bytes(this.candidates[index] * trellis.stride);
   }

@@ -43,18 +43,15 @@ export class Chart {
   constructor(readonly rules: Rules) {}
 
   /** Where a span comes in the order of start and then end. */
-  @inline
   static spanIndex(length: i32, start: i32, width: i32): i32 {
     return start * length - ((start * (start - 1)) >> 1) + width - 1;
   }
 
-  @inline
   cell(start: i32, width: i32): i32 {
     return (width - 1) * this.stride + start;
   }
 
   /** A vector over items has a row of blanks, which stand for missing children, and then a plane for each symbol. */
-  @inline
   item(symbol: i32, start: i32, width: i32): i32 {
     return this.stride + symbol * this.planeSize + this.cell(start, width);
   }
@@ -127,13 +124,11 @@ export class Chart {
     }
   }
 
-  @inline
   ruleScore(slot: i32, cell: i32): f32 {
     return this.ruleRows[this.rowOfCell.length == 0 ? slot : this.rowOfCell[cell] + slot];
   }
 
   /** A rule's scores over four cells. */
-  @inline
   ruleQuad(slot: i32, cell: i32): v128 {
     return this.rowOfCell.length == 0 ? v128.load32_splat(this.ruleRows.at(slot)) : this.gather(slot, cell);
   }
@@ -152,7 +147,6 @@ export class Chart {
   }
 
   /** All ones in the lanes of a quad whose spans end within the sentence. */
-  @inline
   fits(start: i32, width: i32): v128 {
     return i32x4.le_s(i32x4(0, 1, 2, 3), i32x4.splat(this.length - width - start));
   }

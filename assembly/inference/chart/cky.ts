@@ -28,11 +28,11 @@ export class Cky {
   /** Lists the first steps of the item's derivations, and returns the index of the best. */
   listSteps(symbol: i32, start: i32, width: i32): i32 {
     const chart = this.chart;
-    const category = chart.rules.symbol(symbol);
+    const category = chart.rules.symbols[symbol];
     let chosen = 0;
     this.steps.length = this.values.length = 0;
     for (let index = category.firstRule; index < category.endRule; index++) {
-      const rule = chart.rules.rule(index);
+      const rule = chart.rules.productions[index];
       if (!chart.open(rule, category.splitLabel, width)) continue;
       const own = chart.ruleScore(rule.slot, chart.cell(start, width));
       for (let i = 0; i < chart.count; i++) {
@@ -71,11 +71,11 @@ export class Cky {
     const cell = chart.cell(0, width);
     const none = f32x4.splat(-Infinity);
     for (let symbol = 0; symbol < rules.symbolCount; symbol++) {
-      const category = rules.symbol(symbol);
+      const category = rules.symbols[symbol];
       const row = this.best.at(chart.item(symbol, 0, width));
       Row.fill(row, -Infinity, count);
       for (let index = category.firstRule; index < category.endRule; index++) {
-        const rule = rules.rule(index);
+        const rule = rules.productions[index];
         if (chart.open(rule, category.splitLabel, width)) this.apply(rule.slot, row, cell, count);
       }
       const spans = chart.spans.at(category.label * chart.planeSize + cell);
@@ -116,7 +116,6 @@ export class Cky {
     }
   }
 
-  @inline
   private static raise(top: v128, left: usize, right: usize, split: usize): v128 {
     return f32x4.pmax(top, f32x4.add(f32x4.add(v128.load(left), v128.load(right)), v128.load(split)));
   }

@@ -5,17 +5,14 @@ const WIDTH_BITS = 10;
 
 /** A derivation is its steps in preorder. A step is a rule and, if that is binary, the width of its left child. */
 export class Step {
-  @inline
   static of(rule: i32, leftWidth: i32): i32 {
     return (rule << WIDTH_BITS) | leftWidth;
   }
 
-  @inline
   static rule(step: i32): i32 {
     return step >> WIDTH_BITS;
   }
 
-  @inline
   static leftWidth(step: i32): i32 {
     return step & ((1 << WIDTH_BITS) - 1);
   }
@@ -47,7 +44,7 @@ export class Walk {
   }
 
   take(step: i32): Rule {
-    const rule = this.rules.rule(Step.rule(step));
+    const rule = this.rules.productions[Step.rule(step)];
     const leftWidth = rule.right < 0 ? this.width : Step.leftWidth(step);
     if (rule.right >= 0) this.push(rule.right, this.start + leftWidth, this.width - leftWidth);
     if (rule.left >= 0) this.push(rule.left, this.start, leftWidth);

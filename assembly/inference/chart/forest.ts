@@ -1,5 +1,6 @@
+import { Records } from '../../numeric/records';
 import { Row } from '../../numeric/simd';
-import { Doubles, Ints } from '../../numeric/vector';
+import { Doubles } from '../../numeric/vector';
 import { Cky } from './cky';
 
 /** A step from one item. Its children are indices of items, or 0 where it has none. */
@@ -14,29 +15,17 @@ class Edge {
   right: i32;
 }
 
-const EDGE_WORDS = 6;
-
 /** The steps that occur in some derivation of the root. Those of one item are together, after all that lead to it. */
 export class Forest {
-  private readonly edges: Ints = new Ints();
+  readonly edges: Records<Edge> = new Records<Edge>();
   private readonly flows: Doubles = new Doubles();
 
   constructor(private readonly cky: Cky) {}
 
-  @inline
-  get edgeCount(): i32 {
-    return this.edges.length / EDGE_WORDS;
-  }
-
-  @inline
-  edge(index: i32): Edge {
-    return changetype<Edge>(this.edges.at(index * EDGE_WORDS));
-  }
-
   /** The first edge after this one that belongs to another item. */
   endOfItem(first: i32): i32 {
     let end = first + 1;
-    while (end < this.edgeCount && this.edge(end).item == this.edge(first).item) end++;
+    while (end < this.edges.length && this.edges[end].item == this.edges[first].item) end++;
     return end;
   }
 
@@ -44,14 +33,14 @@ export class Forest {
   build(limit: i32): bool {
     const cky = this.cky;
     const chart = cky.chart;
-    this.edges.length = 0;
+    this.edges.truncate();
     if (!isFinite(cky.run())) return true;
     this.startFlow();
     for (let width = chart.length; width > 0; width--) {
       for (let symbol = chart.rules.root; symbol >= 0; symbol--) {
         for (let start = 0; start + width <= chart.length; start++) {
           if (this.flows[chart.item(symbol, start, width)] > 0) this.addEdges(symbol, start, width);
-          if (this.edgeCount > limit) return false;
+          if (this.edges.length > limit) return false;
         }
       }
     }
@@ -62,12 +51,12 @@ export class Forest {
   normalise(amounts: usize): void {
     const flows = this.flows;
     this.startFlow();
-    for (let first = 0, end = 0; first < this.edgeCount; first = end) {
+    for (let first = 0, end = 0; first < this.edges.length; first = end) {
       end = this.endOfItem(first);
       let total: f64 = 0;
       for (let i = first; i < end; i++) total += Row.get(amounts, i);
       for (let i = first; i < end; i++) {
-        const edge = this.edge(i);
+        const edge = this.edges[i];
         const flow = flows[edge.item] * (total > 0 ? Row.get(amounts, i) / total : f64(i == first));
         Row.set(amounts, i, <f32>flow);
         flows[edge.left] += flow;
@@ -87,7 +76,7 @@ export class Forest {
     const walk = cky.walk;
     cky.listSteps(symbol, start, width);
     for (let i = 0; i < cky.steps.length; i++) {
-      const edge = changetype<Edge>(this.edges.extend(EDGE_WORDS));
+      const edge = this.edges.add();
       edge.item = cky.chart.item(symbol, start, width);
       edge.start = start;
       edge.width = width;

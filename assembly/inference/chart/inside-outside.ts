@@ -41,7 +41,7 @@ export class InsideOutside {
       for (let symbol = 0; symbol < rules.symbolCount; symbol++) {
         this.sumRow(symbol, width);
         const row = chart.item(symbol, 0, width);
-        const spans = rules.symbol(symbol).label * chart.planeSize + chart.cell(0, width);
+        const spans = rules.symbols[symbol].label * chart.planeSize + chart.cell(0, width);
         for (let start = 0; start + width <= chart.length; start++) {
           if ((start & 3) == 0) v128.store(this.sums.at(start), Log.quad(v128.load(this.sums.at(start))));
           const total = this.tops[start] + this.sums[start] + chart.spans[spans + start];
@@ -67,7 +67,7 @@ export class InsideOutside {
       for (let symbol = rules.root; symbol >= 0; symbol--) {
         const row = this.masses.at(chart.item(symbol, 0, width));
         if (Row.max(row, Quad.pad(length - width + 1)) < NEGLIGIBLE_MASS) continue;
-        const label = rules.symbol(symbol).label;
+        const label = rules.symbols[symbol].label;
         this.sumRow(symbol, width);
         for (let start = 0; start < this.sums.length; start++) {
           const mass = Row.get(row, start);
@@ -103,9 +103,9 @@ export class InsideOutside {
 
   private sweep(pass: Pass, symbol: i32, width: i32): void {
     const chart = this.chart;
-    const category = chart.rules.symbol(symbol);
+    const category = chart.rules.symbols[symbol];
     for (let index = category.firstRule; index < category.endRule; index++) {
-      const rule = chart.rules.rule(index);
+      const rule = chart.rules.productions[index];
       if (!chart.open(rule, category.splitLabel, width)) continue;
       for (let start = 0; start < this.sums.length; start += 4) this.visit(pass, rule.slot, start, width);
     }
@@ -162,7 +162,6 @@ export class InsideOutside {
     else InsideOutside.add(this.sums.at(start), total);
   }
 
-  @inline
   private static term(left: usize, right: usize, split: v128, rule: v128): v128 {
     return f64x2.add(f64x2.add(v128.load(left), v128.load(right)), f64x2.add(split, rule));
   }

@@ -1,5 +1,5 @@
 import { Packet } from '../../numeric/packet';
-import { Ints } from '../../numeric/vector';
+import { Records } from '../../numeric/records';
 
 /** parent → left right. `right` is −1 in a unary rule, and `left` too in one that covers a word. */
 @unmanaged
@@ -29,8 +29,8 @@ export class Rules {
   labelCount: i32 = 0;
   slotCount: i32 = 0;
   symbolCount: i32 = 0;
-  private readonly symbols: Ints = new Ints();
-  private readonly rules: Ints = new Ints();
+  readonly symbols: Records<Category> = new Records<Category>();
+  readonly productions: Records<Rule> = new Records<Rule>();
 
   /** Reads the counts of labels, slots, symbols and rules; then the symbols; then the rules, in order of parent. */
   read(packet: Packet): void {
@@ -38,22 +38,11 @@ export class Rules {
     this.slotCount = packet.int();
     this.symbolCount = packet.int();
     const ruleCount = packet.int();
-    this.symbols.copyOf(packet.take(4 * this.symbolCount), 4 * this.symbolCount);
-    this.rules.copyOf(packet.take(4 * ruleCount), 4 * ruleCount);
+    this.symbols.words.copyOf(packet.take(4 * this.symbolCount), 4 * this.symbolCount);
+    this.productions.words.copyOf(packet.take(4 * ruleCount), 4 * ruleCount);
   }
 
-  @inline
   get root(): i32 {
     return this.symbolCount - 1;
-  }
-
-  @inline
-  symbol(index: i32): Category {
-    return changetype<Category>(this.symbols.at(4 * index));
-  }
-
-  @inline
-  rule(index: i32): Rule {
-    return changetype<Rule>(this.rules.at(4 * index));
   }
 }

@@ -42,7 +42,6 @@ export abstract class ArgmaxFactor extends Factor {
    */
   protected abstract argmax(scores: usize, onLinks: Ints): f64;
 
-  @inline
   get count(): i32 {
     return this.weights.length;
   }

@@ -60,8 +60,8 @@ export class CountFactor extends Factor {
     gains.length = 0;
     for (let link = 0; link < this.size; link++) {
       if (graph.at(this, link) != OPEN) continue;
-      const wish = load<f64>(linear + ((<usize>link) << 3)) / penalty;
-      gains.push(this.negations[link] ? 1 - wish : wish);
+      const unprojected = load<f64>(linear + ((<usize>link) << 3)) / penalty;
+      gains.push(this.negations[link] ? 1 - unprojected : unprojected);
       sum += clip(gains[gains.length - 1]);
     }
     const target = min<f64>(max<f64>(sum, this.least), this.most);
@@ -104,7 +104,7 @@ function clip(value: f64): f64 {
  */
 function shiftFor(values: Doubles, count: i32): f64 {
   if (count == 0) return Infinity;
-  sorted.copyOf(values.data, values.length);
+  sorted.copy(values);
   moveLargestFirst(sorted, count);
   let high: f64 = Infinity;
   for (let i = 0; i < count; i++) high = min(high, sorted[i]);

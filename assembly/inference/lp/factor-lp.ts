@@ -253,8 +253,8 @@ export class FactorLp extends BranchAndBound {
   }
 
   protected anchor(): void {
-    this.anchorConsensus.copyOf(this.consensus.data, this.consensus.length);
-    this.anchorMultipliers.copyOf(this.multipliers.data, this.multipliers.length);
+    this.anchorConsensus.copy(this.consensus);
+    this.anchorMultipliers.copy(this.multipliers);
   }
 
   /** Steps p and λ, and says whether they moved. */
@@ -354,9 +354,9 @@ export class FactorLp extends BranchAndBound {
     for (let indicator = 0; indicator < this.scores.length; indicator++) {
       if (graph.values[indicator] != OPEN || graph.links.degree(indicator) == 0) continue;
       const mean = this.mean(indicator);
-      const urgency = max(0, min(mean, 1 - mean)) * <f64>graph.links.degree(indicator);
-      if (urgency <= highest) continue;
-      highest = urgency;
+      const priority = max(0, min(mean, 1 - mean)) * <f64>graph.links.degree(indicator);
+      if (priority <= highest) continue;
+      highest = priority;
       choice = 2 * indicator + i32(mean > 0.5 || graph.stateCounts[graph.variables[indicator]] > 2);
     }
     return choice;

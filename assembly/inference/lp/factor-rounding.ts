@@ -30,7 +30,7 @@ export class FactorRounding {
   private labelAll(): bool {
     const graph = this.graph;
     const count = graph.stateCounts.length;
-    memory.fill(graph.states.resize(count), 0xff, (<usize>count) << 2);
+    graph.states.minusOnes(count);
     for (let round = 0; round < 2; round++) {
       for (let variable = 0; variable < count; variable++) {
         const top = graph.marginal(this.marginals, variable, graph.likeliest(this.marginals, variable));

@@ -44,7 +44,6 @@ export class Decisions {
   }
 
   /** The value of the indicator of a factor's link. */
-  @inline
   at(factor: Factor, link: i32): i32 {
     return this.values[this.indicators[factor.start + link]];
   }
@@ -55,7 +54,6 @@ export class Decisions {
     this.decide(this.indicators[factor.start + link], value);
   }
 
-  @inline
   indicatorCount(variable: i32): i32 {
     return this.stateCounts[variable] == 2 ? 1 : this.stateCounts[variable];
   }

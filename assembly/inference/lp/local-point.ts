@@ -32,7 +32,6 @@ export class LocalPoint {
   private readonly left: Floats = new Floats();
 
   /** A padded row, with 0 as padding. */
-  @inline
   row(node: i32): usize {
     return this.nodes.at(node * this.network.stride);
   }

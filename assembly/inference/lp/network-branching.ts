@@ -57,14 +57,14 @@ export class NetworkBranching {
       if (open < 2 || links.degree(node) == 0) continue;
       const row = means + Row.bytes(node * stride);
       const top = Row.max(row, stride);
-      let stake = 1e-3 * penalty;
+      let importance = 1e-3 * penalty;
       for (let i = links.starts[node]; i < links.starts[node + 1]; i++) {
         const edge = links.places[i] >> 1;
-        stake += stakeOf(problem, network.table(edge), pairs + pairBytes * edge, penalty);
+        importance += swapLoss(problem, network.table(edge), pairs + pairBytes * edge, penalty);
       }
-      const urgency = stake * max<f64>(0, 1 - top);
-      if (urgency <= highest) continue;
-      highest = urgency;
+      const priority = importance * max<f64>(0, 1 - top);
+      if (priority <= highest) continue;
+      highest = priority;
       choice = node * stride + Row.indexOf(row, top);
     }
     return choice;
@@ -72,7 +72,7 @@ export class NetworkBranching {
 }
 
 /** What an edge would lose if two of its pairs swapped partners, summed over its pairs by weight. */
-function stakeOf(problem: EdgeProblem, table: usize, pairs: usize, penalty: f64): f64 {
+function swapLoss(problem: EdgeProblem, table: usize, pairs: usize, penalty: f64): f64 {
   let sum: f64 = 0;
   for (let one = Pairs.at(pairs, 1); one < Pairs.end(pairs); one += 8) {
     const first = Pairs.first(one);

@@ -130,7 +130,6 @@ export class NetworkLp extends BranchAndBound {
       source += Pairs.copy(this.pairsOf(edge), source);
   }
 
-  @inline
   private pairsOf(edge: i32): usize {
     return this.pairs.at(edge * this.pairWords);
   }
@@ -269,8 +268,8 @@ export class NetworkLp extends BranchAndBound {
   }
 
   protected anchor(): void {
-    this.anchorConsensus.copyOf(this.consensus.data, this.consensus.length);
-    this.anchorMultipliers.copyOf(this.multipliers.data, this.multipliers.length);
+    this.anchorConsensus.copy(this.consensus);
+    this.anchorMultipliers.copy(this.multipliers);
   }
 
   /** Steps p and λ, and says whether they moved. */

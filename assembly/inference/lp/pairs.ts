@@ -6,48 +6,39 @@ import { Row } from '../../numeric/simd';
  */
 export class Pairs {
   /** Room for a spanning tree and one pair more. */
-  @inline
   static words(labels: i32): i32 {
     return 1 + 4 * labels;
   }
 
-  @inline
   static count(pairs: usize): i32 {
     return load<i32>(pairs);
   }
 
-  @inline
   static at(pairs: usize, index: i32): usize {
     return pairs + 4 + ((<usize>index) << 3);
   }
 
-  @inline
   static end(pairs: usize): usize {
     return Pairs.at(pairs, Pairs.count(pairs));
   }
 
-  @inline
   static leaf(pair: usize): i32 {
     return load<u16>(pair);
   }
 
-  @inline
   static parent(pair: usize): i32 {
     return load<u16>(pair, 2);
   }
 
   /** Its vertex at the edge's first end, and that at the second. */
-  @inline
   static first(pair: usize): i32 {
     return min(Pairs.leaf(pair), Pairs.parent(pair));
   }
 
-  @inline
   static second(pair: usize): i32 {
     return max(Pairs.leaf(pair), Pairs.parent(pair));
   }
 
-  @inline
   static weight(pair: usize): f32 {
     return load<f32>(pair, 4);
   }

@@ -173,9 +173,9 @@ export abstract class Relaxation {
         // Where all scores tie, the ceiling allows no rounding error, but without a labelling nothing is being proved.
         const isOnlyNoise = this.labellingScore == -Infinity && gap <= this.noise;
         const isClosed = isFixed || isOnlyNoise || gap <= this.allowance(bound);
-        const isRipe = isBranch && gap < BRANCH_GAP * (bound - this.labellingScore);
+        const shouldBranch = isBranch && gap < BRANCH_GAP * (bound - this.labellingScore);
         checks++;
-        if (isClosed || isRipe || isLast || (checks & (checks - 1)) == 0) this.round();
+        if (isClosed || shouldBranch || isLast || (checks & (checks - 1)) == 0) this.round();
         if (this.labellingScore == -Infinity) {
           // The dual of an infeasible relaxation falls without end.
           if (isNaN(lowest)) lowest = this.lowestScore();
@@ -183,7 +183,7 @@ export abstract class Relaxation {
         }
         const isDone = isClosed || this.isBeaten(bound);
         if (!isBranch) this.isConverged = isDone;
-        if (isDone || isRipe || isLast) return bound;
+        if (isDone || shouldBranch || isLast) return bound;
         this.work += this.sweepWork;
         nextCheck = this.work + max(CHECK_PERIOD * this.sweepWork, CHECK_SHARE * (this.work - firstWork));
       }

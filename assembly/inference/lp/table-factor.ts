@@ -24,17 +24,14 @@ export class TableFactor extends ArgmaxFactor {
     super();
   }
 
-  @inline
   private variable(position: i32): i32 {
     return load<i32>(this.variables + ((<usize>position) << 2));
   }
 
-  @inline
   private states(position: i32): i32 {
     return this.graph.stateCounts[this.variable(position)];
   }
 
-  @inline
   private entry(index: i32): f64 {
     return load<f64>(this.table + ((<usize>index) << 3));
   }

@@ -39,10 +39,10 @@ export class Matcher {
   private readonly reached: Ints = new Ints();
   private readonly scanned: Ints = new Ints();
   private readonly scannedAt: Doubles = new Doubles();
-  /** The shortest path so far ends by matching the free item `taker`, or else by unmatching `leaver`. */
+  /** The shortest path so far ends by matching the free item `freeEnd`, or else by unmatching `unmatchedEnd`. */
   private shortest: f64 = 0;
-  private taker: i32 = NONE;
-  private leaver: i32 = NONE;
+  private freeEnd: i32 = NONE;
+  private unmatchedEnd: i32 = NONE;
 
   /** While a change is only tried: (item, mate) and the dual, as they were before each write. */
   private isTrying: bool = false;
@@ -65,23 +65,19 @@ export class Matcher {
     this.pinned.length = 0;
   }
 
-  @inline
   get itemCount(): i32 {
     return this.incidence.starts.length - 1;
   }
 
   /** The left item of pair p at 2p, and the right one at 2p + 1. */
-  @inline
   private end(index: i32): i32 {
     return load<i32>(this.ends + ((<usize>index) << 2));
   }
 
-  @inline
   has(pair: i32): bool {
     return this.mates[this.end(2 * pair)] == pair;
   }
 
-  @inline
   isFixed(item: i32): bool {
     return this.distances[item] == CLOSED;
   }
@@ -159,7 +155,6 @@ export class Matcher {
     return cost;
   }
 
-  @inline
   private across(pair: i32, item: i32): i32 {
     return this.end(2 * pair) ^ this.end(2 * pair + 1) ^ item;
   }
@@ -180,7 +175,7 @@ export class Matcher {
     const distances = this.distances;
     const dual = this.duals[root];
     this.shortest = limit - dual;
-    this.taker = this.leaver = NONE;
+    this.freeEnd = this.unmatchedEnd = NONE;
     this.reached.length = this.scanned.length = this.scannedAt.length = 0;
     this.heap.clear();
     this.scan(root, 0);
@@ -196,7 +191,7 @@ export class Matcher {
       this.scan(holder, distance + this.duals[holder]);
     }
     for (let i = 0; i < this.reached.length; i++) distances[this.reached[i]] = Infinity;
-    if (this.taker == NONE && this.leaver == NONE) return Infinity;
+    if (this.freeEnd == NONE && this.unmatchedEnd == NONE) return Infinity;
     this.augment(root);
     return dual + this.shortest;
   }
@@ -206,8 +201,8 @@ export class Matcher {
     const distances = this.distances;
     if (base < this.shortest && item != this.required) {
       this.shortest = base;
-      this.leaver = item;
-      this.taker = NONE;
+      this.unmatchedEnd = item;
+      this.freeEnd = NONE;
     }
     const incidence = this.incidence;
     for (let i = incidence.starts[item], end = incidence.starts[item + 1]; i < end; i++) {
@@ -218,7 +213,7 @@ export class Matcher {
       this.arrivals[other] = pair;
       if (this.mates[other] == NONE) {
         this.shortest = distance;
-        this.taker = other;
+        this.freeEnd = other;
         continue;
       }
       if (distances[other] == Infinity) this.reached.push(other);
@@ -238,17 +233,17 @@ export class Matcher {
     }
     this.write(root, NONE, 0);
     this.duals[root] = -this.shortest;
-    let item = this.taker;
-    if (item == NONE && this.leaver != root) {
-      item = this.across(mates[this.leaver], this.leaver);
-      this.write(this.leaver, NONE, 0);
+    let item = this.freeEnd;
+    if (item == NONE && this.unmatchedEnd != root) {
+      item = this.across(mates[this.unmatchedEnd], this.unmatchedEnd);
+      this.write(this.unmatchedEnd, NONE, 0);
     }
     while (item != NONE) {
       const pair = this.arrivals[item];
-      const suitor = this.across(pair, item);
-      const former = suitor == root ? NONE : this.across(mates[suitor], suitor);
+      const predecessor = this.across(pair, item);
+      const former = predecessor == root ? NONE : this.across(mates[predecessor], predecessor);
       this.write(item, pair, 0);
-      this.write(suitor, pair, 0);
+      this.write(predecessor, pair, 0);
       item = former;
     }
   }

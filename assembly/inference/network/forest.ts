@@ -100,7 +100,6 @@ export class Forest extends NetworkInference {
     return logZ;
   }
 
-  @inline
   private static nodeOf(network: Network, arc: i32): i32 {
     return arc < 0 ? ~arc : network.end(arc);
   }

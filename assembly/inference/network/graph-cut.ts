@@ -38,7 +38,7 @@ export class GraphCut {
       idle < network.labels && move < MAX_ROUNDS * network.labels;
       move++, idle++
     ) {
-      this.proposal.copyOf(labelling.data, labelling.length);
+      this.proposal.copy(labelling);
       this.expand(network, move % network.labels, this.proposal);
       const score = network.score(this.proposal.data);
       if (!(score > best)) continue;

@@ -92,7 +92,6 @@ export class LinkTables {
     return this.terms.data;
   }
 
-  @inline
   private next(edge: i32): i32 {
     return load<i32>(this.repeats + Row.bytes(edge));
   }

@@ -1,4 +1,3 @@
-import { Row } from '../../numeric/simd';
 import { Ints } from '../../numeric/vector';
 import { Incidence } from '../shared/incidence';
 import { Network } from './network';
@@ -15,8 +14,8 @@ export class Links extends Incidence {
   find(network: Network): void {
     this.index(network.ends, 2 * network.edgeCount, network.nodeCount);
     const lastArcs = this.lastArcs;
-    memory.fill(lastArcs.resize(network.nodeCount), 0xff, Row.bytes(network.nodeCount));
-    memory.fill(this.repeats.resize(network.edgeCount), 0xff, Row.bytes(network.edgeCount));
+    lastArcs.minusOnes(network.nodeCount);
+    this.repeats.minusOnes(network.edgeCount);
     let kept = 0;
     for (let node = 0, i = 0; node < network.nodeCount; node++) {
       for (; i < this.starts[node + 1]; i++) {

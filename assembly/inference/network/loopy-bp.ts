@@ -78,7 +78,6 @@ export class LoopyBp {
     return top + Row.subtractMax(belief, network.labels);
   }
 
-  @inline
   private message(network: Network, arc: i32): usize {
     return this.messages + Row.bytes(arc * network.stride);
   }
@@ -145,7 +144,6 @@ export class LoopyBp {
     return logZ > -Infinity ? logZ : -Infinity;
   }
 
-  @inline
   private cavityOf(network: Network, arc: i32): usize {
     return this.cavities.at(arc * network.stride);
   }

@@ -73,7 +73,7 @@ export class MaxFlow {
   /** Returns the maximum flow, which is +∞ if no cut is finite. */
   solve(): f64 {
     this.pushAlongSingleEdges();
-    this.plantTrees();
+    this.startTrees();
     for (let vertex = this.nextActive(); vertex != 0 && this.flow < Infinity; ) {
       const bridge: usize =
         changetype<Vertex>(vertex).parent == FREE ? 0 : this.grow(changetype<Vertex>(vertex));
@@ -91,17 +91,14 @@ export class MaxFlow {
   }
 
   /** After `solve`: whether the node is with the source in the minimum cut that leaves it the fewest nodes. */
-  @inline
   isWithSource(node: i32): bool {
     return this.vertex(node).parent != FREE && this.vertex(node).tree == 0;
   }
 
-  @inline
   private vertex(node: i32): Vertex {
     return changetype<Vertex>(this.vertices.data + VERTEX_BYTES * <usize>node);
   }
 
-  @inline
   private static arc(address: usize): Arc {
     return changetype<Arc>(address);
   }
@@ -121,7 +118,6 @@ export class MaxFlow {
   }
 
   /** `min` also looks for NaN, which is slow. */
-  @inline
   private static least(a: f64, b: f64): f64 {
     return select<f64>(a, b, a < b);
   }
@@ -141,7 +137,7 @@ export class MaxFlow {
     }
   }
 
-  private plantTrees(): void {
+  private startTrees(): void {
     this.firstActive = this.lastActive = 0;
     this.time = this.orphans.length = 0;
     for (let node = 0; node < this.vertices.length >> 3; node++) {

@@ -17,33 +17,27 @@ export class Network {
   /** A table is then one row: what the edge scores, 0 or more, if both ends have that label. Otherwise it scores 0. */
   isAssociative: bool = false;
 
-  @inline
   get stride(): i32 {
     return Quad.pad(this.labels);
   }
 
-  @inline
   row(node: i32): usize {
     return this.nodes + Row.bytes(node * this.stride);
   }
 
   /** The first node of edge e at 2e, and the second at 2e + 1. */
-  @inline
   end(index: i32): i32 {
     return load<i32>(this.ends + Row.bytes(index));
   }
 
-  @inline
   first(edge: i32): i32 {
     return load<i32>(this.ends + Row.bytes(2 * edge));
   }
 
-  @inline
   second(edge: i32): i32 {
     return load<i32>(this.ends + Row.bytes(2 * edge), 4);
   }
 
-  @inline
   table(edge: i32): usize {
     return load<usize>(this.tables + Row.bytes(edge));
   }

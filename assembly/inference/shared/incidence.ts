@@ -20,7 +20,6 @@ export class Incidence {
     starts.length--;
   }
 
-  @inline
   degree(key: i32): i32 {
     return this.starts[key + 1] - this.starts[key];
   }

@@ -23,7 +23,6 @@ export class Tempering {
     return Quad.wideSum(sum);
   }
 
-  @inline
   private static isForbidden(scores: v128): v128 {
     return f32x4.eq(scores, f32x4.splat(-Infinity));
   }

@@ -5,17 +5,14 @@ export class Arcs {
   length: i32 = 0;
   readonly values: Doubles = new Doubles();
 
-  @inline
   index(word: i32, head: i32): i32 {
     return word * (this.length + 1) + head;
   }
 
-  @inline
   at(word: i32, head: i32): usize {
     return this.values.at(this.index(word, head));
   }
 
-  @inline
   get(word: i32, head: i32): f64 {
     return load<f64>(this.at(word, head));
   }
@@ -34,7 +31,7 @@ export class Arcs {
 
   copy(other: Arcs): void {
     this.length = other.length;
-    this.values.copyOf(other.values.data, other.values.length);
+    this.values.copy(other.values);
   }
 
   /** The sum over a tree. Item 0 of `heads` is the head of word 1. */

@@ -42,7 +42,6 @@ export class Chart {
     return Chart.join(open.at(0, 1), byEnd.at(length, 1), length, sums);
   }
 
-  @inline
   static term(a: usize, b: usize, index: i32): f64 {
     return load<f64>(a + 8 * index) + load<f64>(b + 8 * index);
   }

@@ -2,6 +2,7 @@
 // heads until they close a cycle, contract it, and go on from there. A group of words takes the root only if it
 // can take nothing else. That is an infinite price on the root's arcs, so one is used and no digits are lost.
 
+import { Records } from '../../numeric/records';
 import { Doubles, Ints } from '../../numeric/vector';
 import { Arcs, TreeSearch } from './arcs';
 
@@ -27,13 +28,11 @@ class Group {
   word: i32;
 }
 
-const GROUP_WORDS = 5;
-
 export class ChuLiuEdmonds extends TreeSearch {
   /** For each group and head: what the best arc between them gains, and the word that it leads to. */
   private readonly gains: Arcs = new Arcs();
   private readonly entries: Ints = new Ints();
-  private readonly groups: Ints = new Ints();
+  private readonly groups: Records<Group> = new Records<Group>();
   private readonly bestGains: Doubles = new Doubles();
   /** The outermost group of each word. */
   private readonly outermost: Ints = new Ints();
@@ -45,21 +44,16 @@ export class ChuLiuEdmonds extends TreeSearch {
     const length = scores.length;
     this.start(scores);
     for (let word = 1; word <= length; word++) {
-      if (this.group(word).mark == Mark.Unseen && !this.attach(word)) return -Infinity;
+      if (this.groups[word].mark == Mark.Unseen && !this.attach(word)) return -Infinity;
     }
     for (let id = this.groupCount; id > 0; id--) {
-      const group = this.group(id);
+      const group = this.groups[id];
       if (group.mark == Mark.Entered) continue;
       this.heads[group.word - 1] = group.head;
-      for (let inner = group.word; inner != id; inner = this.group(inner).cycle)
-        this.group(inner).mark = Mark.Entered;
+      for (let inner = group.word; inner != id; inner = this.groups[inner].cycle)
+        this.groups[inner].mark = Mark.Entered;
     }
     return scores.total(this.heads);
-  }
-
-  @inline
-  private group(id: i32): Group {
-    return changetype<Group>(this.groups.at(id * GROUP_WORDS));
   }
 
   private start(scores: Arcs): void {
@@ -68,7 +62,7 @@ export class ChuLiuEdmonds extends TreeSearch {
     gains.copy(scores);
     this.heads.resize(length);
     this.entries.resize(gains.values.length);
-    this.groups.zeros(2 * (length + 1) * GROUP_WORDS);
+    this.groups.zeros(2 * (length + 1));
     this.bestGains.resize(2 * (length + 1));
     this.outermost.resize(length + 1);
     this.groupCount = length;
@@ -77,7 +71,7 @@ export class ChuLiuEdmonds extends TreeSearch {
       const entries = this.entries.at(gains.index(word, 0));
       for (let head = 0; head <= length; head += 4) v128.store(entries + 4 * head, i32x4.splat(word));
       gains.set(word, word, -Infinity);
-      this.group(word).row = word;
+      this.groups[word].row = word;
       this.outermost[word] = word;
     }
   }
@@ -87,7 +81,7 @@ export class ChuLiuEdmonds extends TreeSearch {
     const path = this.path;
     path.length = 0;
     for (let id = word; ; ) {
-      const group = this.group(id);
+      const group = this.groups[id];
       group.mark = Mark.OnPath;
       path.push(id);
       this.chooseHead(id);
@@ -97,15 +91,15 @@ export class ChuLiuEdmonds extends TreeSearch {
         break;
       }
       id = this.outermost[group.head];
-      if (this.group(id).mark == Mark.Attached) break;
-      if (this.group(id).mark == Mark.OnPath) id = this.contract(id);
+      if (this.groups[id].mark == Mark.Attached) break;
+      if (this.groups[id].mark == Mark.OnPath) id = this.contract(id);
     }
-    for (let i = 0; i < path.length; i++) this.group(path[i]).mark = Mark.Attached;
+    for (let i = 0; i < path.length; i++) this.groups[path[i]].mark = Mark.Attached;
     return true;
   }
 
   private chooseHead(id: i32): void {
-    const group = this.group(id);
+    const group = this.groups[id];
     const row = this.gains.at(group.row, 0);
     let best = 0;
     let most: f64 = -Infinity;
@@ -125,15 +119,15 @@ export class ChuLiuEdmonds extends TreeSearch {
     const gains = this.gains;
     const length = gains.length;
     const cycle = ++this.groupCount;
-    const row = this.group(first).row;
+    const row = this.groups[first].row;
     const merged = gains.at(row, 0);
     const entries = this.entries.at(gains.index(row, 0));
     for (let head = 0, own = this.bestGains[first]; head <= length; head++)
       store<f64>(merged + 8 * head, load<f64>(merged + 8 * head) - own);
-    this.group(cycle).row = row;
+    this.groups[cycle].row = row;
     for (let id = 0; id != first; ) {
       id = this.path[--this.path.length];
-      const member = this.group(id);
+      const member = this.groups[id];
       const from = gains.at(member.row, 0);
       const fromEntries = this.entries.at(gains.index(member.row, 0));
       member.cycle = cycle;
@@ -146,7 +140,7 @@ export class ChuLiuEdmonds extends TreeSearch {
       }
     }
     for (let word = 1; word <= length; word++) {
-      if (this.group(this.outermost[word]).cycle != cycle) continue;
+      if (this.groups[this.outermost[word]].cycle != cycle) continue;
       this.outermost[word] = cycle;
       store<f64>(merged + 8 * word, -Infinity);
     }

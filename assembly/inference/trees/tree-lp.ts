@@ -47,7 +47,6 @@ class PairFactor extends Factor {
     return this.bonus > 0 ? min(a, b) : max(0, a + b - 1);
   }
 
-  @inline
   private static clamp(low: f64, high: f64, value: f64): f64 {
     return f64x2.extract_lane(
       f64x2.pmin(f64x2.pmax(f64x2.splat(value), f64x2.splat(low)), f64x2.splat(high)),
@@ -113,12 +112,10 @@ export class TreeLp extends FactorLp {
     this.hasBonuses = false;
   }
 
-  @inline
   wordOf(arc: i32): i32 {
     return this.tree.words[arc];
   }
 
-  @inline
   headOf(arc: i32): i32 {
     return this.tree.heads[arc];
   }
@@ -157,7 +154,7 @@ export class TreeLp extends FactorLp {
     this.addTree();
     this.labelling.zeros(this.scores.length);
     this.labellingScore = -Infinity;
-    this.mixture.copyOf(this.scores.data, this.scores.length);
+    this.mixture.copy(this.scores);
     this.round();
     this.isIntegral = true;
     return this.labellingScore;
@@ -209,7 +206,7 @@ export class TreeLp extends FactorLp {
     for (let i = 0; i < this.pairCount; i++) score += this.pairs[i].bonus * this.pairs[i].amount(amounts);
     if (score > this.pointScore) {
       this.pointScore = score;
-      this.point.copyOf(amounts.data, amounts.length);
+      this.point.copy(amounts);
     }
     return score;
   }

@@ -67,7 +67,6 @@ export class Chain extends Labelling {
     repairChain(this.store.nodeCount(example), this.labels, z);
   }
 
-  @inline
   private transition(labels: usize, position: i32): i32 {
     return Labelling.label(labels, position - 1) * this.stride + Labelling.label(labels, position);
   }

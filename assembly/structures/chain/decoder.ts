@@ -34,7 +34,7 @@ export class ChainDecoder extends LabellingDecoder {
 
   decode(example: i32, scores: usize, output: Ints): f64 {
     const score = this.viterbi.run(this.trellisOf(example, scores));
-    output.copyOf(this.viterbi.path.data, this.viterbi.path.length);
+    output.copy(this.viterbi.path);
     return score;
   }
 
@@ -128,7 +128,6 @@ export class ChainDecoder extends LabellingDecoder {
     }
   }
 
-  @inline
   private sharedTable(example: i32, parts: usize): usize {
     return parts + Row.bytes(this.store.nodeCount(example) * this.stride);
   }

@@ -43,6 +43,6 @@ export class CustomDecoder extends Decoder {
   }
 
   weightOf(row: i32): f64 {
-    return this.store.weights.shown[this.table.handles[row]];
+    return this.store.weights.active[this.table.handles[row]];
   }
 }

@@ -103,12 +103,10 @@ export class ArcFeatures extends SiteSource {
   }
 
   /** As `DISTANCES` in src/structures/dependency/templates.ts: 1 to 5, 6-7, 8-10, 11-15, and more. */
-  @inline
   private static distanceBin(distance: i32): i32 {
     return min(distance, 6) + i32(distance > 7) + i32(distance > 10) + i32(distance > 15);
   }
 
-  @inline
   private field(token: i32, field: i32): i32 {
     return this.fields[token * this.templates.fieldCount + field];
   }

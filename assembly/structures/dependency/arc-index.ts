@@ -40,7 +40,6 @@ export class ArcIndex {
     return hash ^ (hash >> 31);
   }
 
-  @inline
   static geometryTerm(geometry: i32): u64 {
     return <u64>geometry * GEOMETRY_FACTOR;
   }
@@ -85,7 +84,6 @@ export class ArcIndex {
     return sum;
   }
 
-  @inline
   private static home(hash: u32, size: i32): i32 {
     return <i32>((<u64>hash * <u64>size) >> 32);
   }

@@ -53,28 +53,23 @@ export class ArcTemplates {
     }
   }
 
-  @inline
   get count(): i32 {
     return this.geometryMasks.length;
   }
 
   /** The first template of a group; the next group's is its end. */
-  @inline
   first(group: i32): i32 {
     return this.groupStarts[group];
   }
 
-  @inline
   size(group: i32): i32 {
     return this.groupStarts[group + 1] - this.groupStarts[group];
   }
 
-  @inline
   atomCount(template: i32): i32 {
     return this.atomStarts[template + 1] - this.atomStarts[template];
   }
 
-  @inline
   atom(template: i32, index: i32): Atom {
     return changetype<Atom>(this.atoms.at(3 * (this.atomStarts[template] + index)));
   }

@@ -40,7 +40,7 @@ export class TreeDecoder extends Decoder {
   decode(example: i32, scores: usize, output: Ints): f64 {
     this.open(example, scores, false);
     const score = this.findGuess();
-    output.copyOf(this.guess.data, this.guess.length);
+    output.copy(this.guess);
     return score;
   }
 
@@ -113,7 +113,7 @@ export class TreeDecoder extends Decoder {
 
   /** Makes `guess` these heads with their best relations. */
   protected setGuess(heads: Ints): void {
-    this.guess.copyOf(heads.data, heads.length);
+    this.guess.copy(heads);
     for (let word = 1; word <= heads.length; word++)
       this.guess.push(this.labelled.best(word, heads[word - 1]));
   }

@@ -1,4 +1,5 @@
 import { Packet } from '../../numeric/packet';
+import { Records } from '../../numeric/records';
 import { Ints } from '../../numeric/vector';
 import { ArcFeatures } from './arc-features';
 import { Group } from './arc-templates';
@@ -32,21 +33,11 @@ export class KeptArcs {
   /** By node of the store. */
   readonly arcStarts: Ints = new Ints();
   readonly pairStarts: Ints = new Ints();
-  private readonly arcs: Ints = new Ints();
-  private readonly pairs: Ints = new Ints();
+  readonly arcs: Records<Arc> = new Records<Arc>();
+  readonly pairs: Records<Pair> = new Records<Pair>();
   /** For each arc of the sentence being read, the next one from its head, or 0. */
   private readonly siblings: Ints = new Ints();
   private readonly latest: Ints = new Ints();
-
-  @inline
-  arc(index: i32): Arc {
-    return changetype<Arc>(this.arcs.at(2 * index));
-  }
-
-  @inline
-  pair(index: i32): Pair {
-    return changetype<Pair>(this.pairs.at(3 * index));
-  }
 
   /** Reads a counted list of heads for each word of the sentence that starts at this node, and adds the sites. */
   read(packet: Packet, firstNode: i32, length: i32, features: ArcFeatures): void {
@@ -54,7 +45,8 @@ export class KeptArcs {
     if (firstNode == 0) {
       starts.zeros(1);
       this.pairStarts.zeros(1);
-      this.arcs.length = this.pairs.length = 0;
+      this.arcs.truncate();
+      this.pairs.truncate();
     }
     const firstArc = starts[firstNode];
     this.siblings.length = 0;
@@ -62,36 +54,38 @@ export class KeptArcs {
     for (let word = 1; word <= length; word++) {
       for (let left = packet.int(); left > 0; left--) {
         const head = packet.int();
-        if (head > 0 && this.latest[head] > 0) this.siblings[this.latest[head] - 1] = this.arcs.length >> 1;
+        if (head > 0 && this.latest[head] > 0) this.siblings[this.latest[head] - 1] = this.arcs.length;
         this.siblings.push(0);
         this.latest[head] = this.siblings.length;
-        this.arcs.push(word);
-        this.arcs.push(head);
+        const arc = this.arcs.add();
+        arc.word = word;
+        arc.head = head;
       }
-      starts.push(this.arcs.length >> 1);
+      starts.push(this.arcs.length);
     }
     for (let word = 1; word <= length; word++) {
       for (let arc = starts[firstNode + word - 1]; arc < starts[firstNode + word]; arc++) {
-        const head = this.arc(arc).head;
+        const head = this.arcs[arc].head;
         if (head == 0) continue;
         for (let above = starts[firstNode + head - 1]; above < starts[firstNode + head]; above++) {
-          if (this.arc(above).head == word) continue;
+          if (this.arcs[above].head == word) continue;
           this.addPair(arc, above, LabelledArcs.distanceState(word, head));
-          features.addSite(Group.Grandparent, head, word, this.arc(above).head);
+          features.addSite(Group.Grandparent, head, word, this.arcs[above].head);
         }
         let next = this.siblings[arc - firstArc];
         for (let room = MOST_SIBLINGS; next > 0 && room > 0; room--, next = this.siblings[next - firstArc]) {
-          this.addPair(arc, next, LabelledArcs.distanceState(word, this.arc(next).word));
-          features.addSite(Group.Sibling, head, word, this.arc(next).word);
+          this.addPair(arc, next, LabelledArcs.distanceState(word, this.arcs[next].word));
+          features.addSite(Group.Sibling, head, word, this.arcs[next].word);
         }
       }
-      this.pairStarts.push(this.pairs.length / 3);
+      this.pairStarts.push(this.pairs.length);
     }
   }
 
   private addPair(first: i32, second: i32, state: i32): void {
-    this.pairs.push(first);
-    this.pairs.push(second);
-    this.pairs.push(state);
+    const pair = this.pairs.add();
+    pair.first = first;
+    pair.second = second;
+    pair.state = state;
   }
 }

@@ -55,7 +55,6 @@ export class LabelledArcs extends Relations {
   }
 
   /** Distances of 1, of 2 to 4, and of more. */
-  @inline
   static distanceState(a: i32, b: i32): i32 {
     return 1 + i32(abs(a - b) > 1) + i32(abs(a - b) > 4);
   }
@@ -68,13 +67,11 @@ export class LabelledArcs extends Relations {
   }
 
   /** The row of one of the words' sites, in a vector over the parts. */
-  @inline
   row(parts: usize, site: i32): usize {
     return parts + Row.bytes(site * this.stride);
   }
 
   /** The states of an arc, in a vector over the parts. */
-  @inline
   quad(parts: usize, word: i32, head: i32): usize {
     return this.row(parts, WORD_SITES * this.length) + Row.bytes(ARC_STATES * this.arcIndex(word, head));
   }
@@ -139,27 +136,22 @@ export class LabelledArcs extends Relations {
     return relation;
   }
 
-  @inline
   private arcIndex(word: i32, head: i32): i32 {
     return (word - 1) * this.length + (head == 0 ? word : head) - 1;
   }
 
-  @inline
   private static dependentSite(word: i32, head: i32): i32 {
     return WORD_SITES * (word - 1) + (head == 0 ? 2 : i32(word < head));
   }
 
-  @inline
   private static headSite(word: i32, head: i32): i32 {
     return WORD_SITES * (head - 1) + DEPENDENT_SITES + i32(word < head);
   }
 
-  @inline
   private dependentRow(word: i32, head: i32): usize {
     return this.row(this.scores, LabelledArcs.dependentSite(word, head));
   }
 
-  @inline
   private headRow(word: i32, head: i32): usize {
     return head == 0 ? this.zeros.data : this.row(this.scores, LabelledArcs.headSite(word, head));
   }

@@ -49,7 +49,7 @@ export class SecondOrderDecoder extends TreeDecoder {
     lp.maxIterations = <i32>SecondOrderDecoder.mostIterations(this.store.nodeCount(example));
     lp.run(null);
     this.setGuess(lp.bestHeads);
-    output.copyOf(this.guess.data, this.guess.length);
+    output.copy(this.guess);
     return lp.labellingScore;
   }
 
@@ -81,7 +81,7 @@ export class SecondOrderDecoder extends TreeDecoder {
     const length = this.store.nodeCount(example);
     this.offered.reset(length, -Infinity);
     for (let index = kept.arcStarts[first]; index < kept.arcStarts[first + length]; index++) {
-      const arc = kept.arc(index);
+      const arc = kept.arcs[index];
       this.offered.set(arc.word, arc.head, this.arcs.get(arc.word, arc.head));
     }
   }
@@ -103,14 +103,14 @@ export class SecondOrderDecoder extends TreeDecoder {
     this.numbers.length = this.pairs.length = 0;
     this.offerKept(example);
     for (let index = firstArc; index < kept.arcStarts[first + length]; index++) {
-      const arc = kept.arc(index);
+      const arc = kept.arcs[index];
       const score = this.arcs.get(arc.word, arc.head);
       this.numbers.push(isFinite(score) ? lp.addArc(arc.word, arc.head, score) : -1);
     }
     if (!this.isAsKept() && !this.offerStandIns()) return false;
     if (truth != 0) this.offerTree(truth);
     for (let index = kept.pairStarts[first]; index < kept.pairStarts[first + length]; index++) {
-      const pair = kept.pair(index);
+      const pair = kept.pairs[index];
       const row = scores + Row.bytes(this.store.site(this.siteOf(example, index)).offset);
       const bonus = <f64>Row.get(row, 0) + Row.get(row, pair.state);
       const a = this.numbers[pair.first - firstArc];

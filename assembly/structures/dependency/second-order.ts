@@ -42,7 +42,7 @@ export class SecondOrderTree extends DependencyTree {
     const node = this.store.firstNode(example) + word - 1;
     super.listWord(example, output, word, amount, parts);
     for (let pair = kept.pairStarts[node]; pair < kept.pairStarts[node + 1]; pair++) {
-      if (this.holds(output, kept.pair(pair).first) && this.holds(output, kept.pair(pair).second))
+      if (this.holds(output, kept.pairs[pair].first) && this.holds(output, kept.pairs[pair].second))
         this.listPair(example, pair, amount, parts);
     }
   }
@@ -102,13 +102,13 @@ export class SecondOrderTree extends DependencyTree {
 
   @inline
   private holds(output: usize, index: i32): bool {
-    const arc = this.pruned.kept.arc(index);
+    const arc = this.pruned.kept.arcs[index];
     return load<i32>(output + 4 * (arc.word - 1)) == arc.head;
   }
 
   private listPair(example: i32, pair: i32, amount: f32, parts: Parts): void {
     const site = this.pruned.siteOf(example, pair);
     parts.add(site, 0, amount);
-    parts.add(site, this.pruned.kept.pair(pair).state, amount);
+    parts.add(site, this.pruned.kept.pairs[pair].state, amount);
   }
 }

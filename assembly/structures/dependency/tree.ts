@@ -108,7 +108,6 @@ export class DependencyTree extends Structure {
     return max(0, lossScale * difference.loss - difference.dot(this.store, scores));
   }
 
-  @inline
   protected truthOf(example: i32): usize {
     return this.truth.at(2 * this.store.firstNode(example));
   }
@@ -168,7 +167,7 @@ export class DependencyTree extends Structure {
 
   /**
    * Makes the true heads a feasible tree that agrees with the most known heads, waives the others, and says whether
-   * there are any. Lists the parts that the known heads vouch for. If no tree at all agrees, nothing is waived, so
+   * there are any. Lists the parts that the known heads imply. If no tree at all agrees, nothing is waived, so
    * that the first guess fails and names the example.
    */
   private fillIn(example: i32, packet: Packet, parts: Parts): bool {

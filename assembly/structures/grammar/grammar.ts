@@ -91,13 +91,13 @@ export class Grammar extends Structure {
 
   /** A variable for each edge of the forest, and a row for each item: it is derived as often as it is used. */
   describe(example: i32, polytope: Polytope): void {
-    const forest = this.plant(example);
+    const forest = this.buildForest(example);
     this.lastUses.zeros(this.parser.chart.itemCount);
     this.earlierUses.zeros(1);
-    for (let first = 0, end = 0; first < forest.edgeCount; first = end) {
+    for (let first = 0, end = 0; first < forest.edges.length; first = end) {
       end = forest.endOfItem(first);
       for (let index = first; index < end; index++) {
-        const edge = forest.edge(index);
+        const edge = forest.edges[index];
         this.listed.clear();
         this.listStep(example, edge.step, edge.start, edge.width, 1, this.listed);
         for (let i = 0; i < this.listed.count; i++) {
@@ -108,17 +108,17 @@ export class Grammar extends Structure {
         this.noteUse(edge.left);
         this.noteUse(edge.right);
       }
-      for (let use = this.lastUses[forest.edge(first).item]; use > 0; use = this.earlierUses[use])
+      for (let use = this.lastUses[forest.edges[first].item]; use > 0; use = this.earlierUses[use])
         polytope.addTerm((use - 1) >> 1, -1);
       polytope.endRow(f32(first == 0));
     }
   }
 
   repair(example: i32, z: usize): void {
-    this.plant(example).normalise(z);
+    this.buildForest(example).normalise(z);
   }
 
-  private plant(example: i32): Forest {
+  private buildForest(example: i32): Forest {
     this.parser.setScores(example, this.scratch.zeros(this.store.partCount(example)));
     if (!this.forest.build(MAX_VARIABLES)) refuse(Refusal.LargePolytope, example, MAX_VARIABLES);
     return this.forest;
@@ -144,8 +144,8 @@ export class Grammar extends Structure {
   }
 
   private listStep(example: i32, step: i32, start: i32, width: i32, amount: f32, parts: Parts): void {
-    const rule = this.rules.rule(Step.rule(step));
-    const category = this.rules.symbol(rule.parent);
+    const rule = this.rules.productions[Step.rule(step)];
+    const category = this.rules.symbols[rule.parent];
     const first = this.store.firstSite(example) + start;
     const ruleSite = this.ruleSite(example);
     if (rule.slot < this.rules.slotCount) parts.add(ruleSite, rule.slot, amount);

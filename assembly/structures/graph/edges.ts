@@ -28,12 +28,10 @@ export class Edges {
     this.starts.push(0);
   }
 
-  @inline
   first(example: i32): i32 {
     return this.starts[example];
   }
 
-  @inline
   count(example: i32): i32 {
     return this.starts[example + 1] - this.starts[example];
   }

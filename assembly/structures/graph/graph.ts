@@ -30,7 +30,7 @@ export class Graph extends Labelling {
   }
 
   /**
-   * Chooses every example's method before training. Lists how many examples teach something, how many of those need the
+   * Chooses every example's method before training. Lists how many examples have a weight, how many of those need the
    * LP, and the first that needs loopy belief propagation for its answers or −1, with its width.
    */
   survey(purpose: Purpose, figures: Doubles): void {
@@ -180,7 +180,6 @@ export class Graph extends Labelling {
     }
   }
 
-  @inline
   private static isRight(point: LocalPoint, truth: usize, node: i32): bool {
     return point.soleLabels[node] == Labelling.label(truth, node);
   }

@@ -86,7 +86,6 @@ export class Layout {
     if (this.pairing == Pairing.Unordered) this.mirror(marginals, true);
   }
 
-  @inline
   site(edge: i32): i32 {
     return this.edges.sites[this.edges.first(this.example) + edge];
   }

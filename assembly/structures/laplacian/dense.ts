@@ -10,7 +10,6 @@ const PANEL_BYTES: usize = 32 * PACKED_ROWS;
 const panels = new Doubles();
 
 export class Lanes {
-  @inline
   static max(pair: v128): f64 {
     return max(f64x2.extract_lane(pair, 0), f64x2.extract_lane(pair, 1));
   }

@@ -247,7 +247,7 @@ export class ImageTerm {
     const work = this.work;
     if (newton.sweep == Sweep.Move) {
       if (!this.N.factor()) newton.isBroken = true;
-      this.N.divideRows(work.copyOf(this.B.data, this.B.length), size);
+      this.N.divideRows(work.copy(this.B), size);
       addGram(newton.system.matrix.data, size, work.data, this.K, size, 0);
     } else if (newton.sweep == Sweep.Gather) {
       work.copyOf(this.r.data, this.K);

@@ -125,7 +125,6 @@ export class Rows {
   }
 
   /** Clears the second lane of the pair at this byte of a block's vector if it holds no row. */
-  @inline
   private static mask(at: usize, end: usize): v128 {
     return i64x2.replace_lane(i64x2.splat(-1), 1, -(<i64>(at + 8 < end)));
   }

@@ -56,7 +56,7 @@ export class MatchingDecoder extends Decoder {
   /** Gives the matcher the example's scores and pins. False if a score has overflowed. */
   private load(example: i32, scores: usize): bool {
     const matcher = this.open(example);
-    matcher.pinned.copyOf(this.pinned.data, this.pinned.length);
+    matcher.pinned.copy(this.pinned);
     for (let pair = 0; pair < matcher.scores.length; pair++) {
       matcher.scores[pair] = Row.get(scores, STRIDE * pair);
       if (!(matcher.scores[pair] < Infinity)) return false;

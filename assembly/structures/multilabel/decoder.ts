@@ -53,7 +53,6 @@ export abstract class LabelSetDecoder extends Decoder {
     return last.table == ABSENCE_TABLE ? scores + Row.bytes(last.offset) : 0;
   }
 
-  @inline
   protected get outputWords(): i32 {
     return (this.labels + 31) >> 5;
   }

@@ -72,7 +72,6 @@ export class IndependentDecoder extends LabelSetDecoder {
   }
 
   /** The lanes of a quad that are not padding. */
-  @inline
   private inside(first: i32): v128 {
     return i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(this.labels - first));
   }

@@ -62,7 +62,6 @@ export abstract class LabelSets extends Structure {
     for (let label = 0; label < this.labels; label++) Row.set(scores, label, score);
   }
 
-  @inline
   protected lossOf(example: i32, label: i32, isMissed: bool): f32 {
     return this.layers.loss(example, isMissed ? this.missed[label] : this.spurious[label]);
   }

@@ -36,7 +36,7 @@ export class LinkedLabels extends LabelSets {
     this.cliques = new LabelCliques(linked.stride);
   }
 
-  /** The share of the examples that teach whose last solution was integral. */
+  /** The share of the weighted examples whose last solution was integral. */
   integralShare(): f64 {
     let count = 0;
     let fractional = 0;

@@ -76,7 +76,7 @@ export abstract class CliquePolytope {
 
   /** For each state of the separator, the clique and its parent give it the same sum. A root sums to 1. */
   private addRows(labels: i32, cliques: Cliques, clique: Clique, polytope: Polytope): void {
-    memory.fill(this.lastEntries.resize(clique.slab), 0xff, Row.bytes(clique.slab));
+    this.lastEntries.minusOnes(clique.slab);
     if (clique.parent >= 0) this.groupEntries(labels, cliques.at(clique.parent), clique.axes);
     for (let state = 0; state < clique.slab; state++) {
       for (let label = 0; label < labels; label++)

@@ -60,12 +60,10 @@ export abstract class Labelling extends Structure {
   }
 
   /** The address of the example's true labels. */
-  @inline
   protected truthOf(example: i32): usize {
     return this.truth.at(this.store.firstNode(example));
   }
 
-  @inline
   protected static label(labels: usize, node: i32): i32 {
     return load<i32>(labels + Row.bytes(node));
   }

@@ -40,7 +40,7 @@ export function checkProgramSize(): void {
 /**
  * The result is the example's weight; its count of rows, and for each its bound, 1 if it is ≤, and a counted list
  * of (variable, coefficient); the first state of z*; then the score of z*, and that of each variable. A score is a loss and a counted list
- * of (table, row, state, value). It is empty if the example teaches nothing.
+ * of (table, row, state, value). It is empty if the example is not in the objective.
  */
 export function describeExample(example: i32): void {
   figures.length = 0;
@@ -52,7 +52,7 @@ export function describeExample(example: i32): void {
   answer<f64>(figures);
 }
 
-/** Lists the example's polytope and the site of each quad of its parts, unless it teaches nothing. */
+/** Lists the example's polytope and the site of each quad of its parts, if it is in the objective. */
 function open(example: i32): bool {
   if (examples.exampleWeights[example] == 0 || examples.partCount(example) == 0) return false;
   polytope.clear();

@@ -37,7 +37,7 @@ export function isInformative(): bool {
 
 /** The result is the table's section of a model file. */
 export function writeTable(table: i32, keepsEmpty: bool): void {
-  writer.write(examples.table(table), trainer.linear.shown, keepsEmpty);
+  writer.write(examples.table(table), trainer.linear.active, keepsEmpty);
   answer<u8>(writer.bytes);
 }
 

@@ -97,7 +97,6 @@ export class ColumnSum {
     return <i32>(kept >> 2);
   }
 
-  @inline
   private static inLane(amount: f32, slot: i32): v128 {
     return v128.and(f32x4.splat(amount), i32x4.eq(i32x4(0, 1, 2, 3), i32x4.splat(slot & 3)));
   }

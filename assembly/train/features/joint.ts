@@ -25,7 +25,7 @@ export class JointFeatures extends LinearFeatures {
   }
 
   scorePart(site: i32, state: i32, scores: usize): bool {
-    Row.set(scores, state, this.shown[this.store.tables[0].handles[this.partRows[site][state]]]);
+    Row.set(scores, state, this.active[this.store.tables[0].handles[this.partRows[site][state]]]);
     return false;
   }
 

@@ -62,13 +62,12 @@ export class LinearFeatures extends Features {
       : new NonNegativePrior(prior, store.weights.values, Row.bytes(start), Row.bytes(end));
   }
 
-  show(weights: Floats): void {
-    this.store.weights.shown = weights;
+  activate(weights: Floats): void {
+    this.store.weights.active = weights;
   }
 
-  @inline
-  get shown(): Floats {
-    return this.store.weights.shown;
+  get active(): Floats {
+    return this.store.weights.active;
   }
 
   prefetch(sites: Ints): void {
@@ -86,7 +85,7 @@ export class LinearFeatures extends Features {
     let score: f32 = 0;
     // A weight with no slot reads slot 0, which holds zero.
     for (let i = 0; i < store.count; i++)
-      score += store.value(i) * this.shown[max(0, table.find(store.row(i), state))];
+      score += store.value(i) * this.active[max(0, table.find(store.row(i), state))];
     Row.set(scores, store.site(site).offset + state, score);
     return false;
   }
@@ -163,7 +162,7 @@ export class LinearFeatures extends Features {
 
   resetEta(): void {
     const origin = this.origin;
-    if (origin) this.eta.copyOf(origin.data, origin.length);
+    if (origin) this.eta.copy(origin);
     else this.eta.zeros(this.eta.length);
   }
 
@@ -173,10 +172,10 @@ export class LinearFeatures extends Features {
   }
 
   penalty(): f64 {
-    const penalty = this.prior.penalty(this.shown);
+    const penalty = this.prior.penalty(this.active);
     const origin = this.origin;
     if (!origin) return penalty;
-    return penalty - Row.dot(origin.data, this.shown.data, origin.length) + this.prior.conjugate(origin);
+    return penalty - Row.dot(origin.data, this.active.data, origin.length) + this.prior.conjugate(origin);
   }
 
   conjugate(): f64 {

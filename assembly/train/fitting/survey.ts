@@ -65,7 +65,7 @@ export class Survey {
     this.visit();
   }
 
-  /** Examples of weight 0 teach nothing, not even a scale. */
+  /** Examples of weight 0 have no effect, not even on a scale. */
   private visit(): void {
     const store = this.store;
     this.siteCount = 0;

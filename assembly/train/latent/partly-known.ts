@@ -24,7 +24,7 @@ const HOLD: f32 = 50;
  */
 export class PartlyKnown extends Structure {
   readonly knowledge: Ints = new Ints();
-  /** Keeps rivals from differing from z* where it is only a guess, so that guesses teach nothing yet. */
+  /** Keeps rivals from differing from z* where it is only a guess, so that guesses do not move the weights yet. */
   holdsGuesses: bool = false;
   /** For each example whose z* is a mean, that mean less the inner z*. */
   readonly softenings: (Parts | null)[] = [];

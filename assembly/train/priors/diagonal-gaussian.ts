@@ -7,22 +7,18 @@ import { Prior, SeparablePrior } from './prior';
 class DiagonalGaussian {
   constructor(readonly variances: Floats) {}
 
-  @inline
   weight(eta: v128, at: usize): v128 {
     return f32x4.mul(eta, this.derivative(eta, at));
   }
 
-  @inline
   derivative(_eta: v128, at: usize): v128 {
     return v128.load(this.variances.data + at);
   }
 
-  @inline
   prox(point: v128, rate: v128, at: usize): v128 {
     return f32x4.div(point, f32x4.add(f32x4.splat(1), f32x4.div(rate, this.derivative(point, at))));
   }
 
-  @inline
   penalty(weight: v128, at: usize): v128 {
     return f64x2.mul(
       Quad.wideProduct(weight, f32x4.div(weight, this.derivative(weight, at))),
@@ -30,7 +26,6 @@ class DiagonalGaussian {
     );
   }
 
-  @inline
   conjugate(eta: v128, at: usize): v128 {
     return f64x2.mul(Quad.wideProduct(eta, this.weight(eta, at)), f64x2.splat(0.5));
   }

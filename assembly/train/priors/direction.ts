@@ -24,12 +24,10 @@ export class Direction {
     this.deltas.reserve(floatCount(4 * <i64>quads));
   }
 
-  @inline
   offset(index: i32): usize {
     return <usize>this.offsets[index];
   }
 
-  @inline
   delta(index: i32): v128 {
     return v128.load(this.deltas.data + Row.bytes(4 * index));
   }

@@ -13,12 +13,10 @@ class ElasticNet {
     this.inverseL2 = <f32>1 / l2;
   }
 
-  @inline
   weight(eta: v128, _at: usize): v128 {
     return f32x4.mul(Quad.shrink(eta, this.l1), f32x4.splat(this.inverseL2));
   }
 
-  @inline
   derivative(eta: v128, _at: usize): v128 {
     return v128.and(f32x4.ge(f32x4.abs(eta), f32x4.splat(this.l1)), f32x4.splat(this.inverseL2));
   }

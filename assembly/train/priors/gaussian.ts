@@ -6,27 +6,22 @@ import { Prior, SeparablePrior } from './prior';
 class Gaussian {
   constructor(readonly variance: f32) {}
 
-  @inline
   weight(eta: v128, _at: usize): v128 {
     return f32x4.mul(eta, f32x4.splat(this.variance));
   }
 
-  @inline
   derivative(_eta: v128, _at: usize): v128 {
     return f32x4.splat(this.variance);
   }
 
-  @inline
   prox(point: v128, rate: v128, _at: usize): v128 {
     return f32x4.div(point, Quad.addProduct(f32x4.splat(1), rate, f32x4.splat(1 / this.variance)));
   }
 
-  @inline
   penalty(weight: v128, _at: usize): v128 {
     return f64x2.mul(Quad.wideProduct(weight, weight), f64x2.splat(0.5 / <f64>this.variance));
   }
 
-  @inline
   conjugate(eta: v128, _at: usize): v128 {
     return f64x2.mul(Quad.wideProduct(eta, eta), f64x2.splat(0.5 * <f64>this.variance));
   }

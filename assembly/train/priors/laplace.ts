@@ -11,7 +11,6 @@ const MAX_PROX_STEPS = 30;
 class Laplace {
   constructor(readonly lambda: f32) {}
 
-  @inline
   weight(eta: v128, _at: usize): v128 {
     return f32x4.div(f32x4.add(eta, eta), this.room(eta));
   }
@@ -55,7 +54,6 @@ class Laplace {
   }
 
   /** λ − η², kept positive because partial sums may stray outside the domain while η is rebuilt. */
-  @inline
   private room(eta: v128): v128 {
     return f32x4.pmax(
       f32x4.sub(f32x4.splat(this.lambda), f32x4.mul(eta, eta)),
@@ -72,7 +70,6 @@ class Laplace {
   }
 
   /** −η²/λ */
-  @inline
   private negatedShare(eta: v128): v128 {
     return f64x2.pmax(
       f64x2.div(f64x2.mul(eta, eta), f64x2.splat(-this.lambda)),

@@ -62,7 +62,7 @@ export class NonNegativePrior extends Prior {
   }
 
   conjugate(eta: Floats): f64 {
-    this.clamped.copyOf(eta.data, eta.length);
+    this.clamped.copy(eta);
     this.clamp(this.clamped);
     return this.inner.conjugate(this.clamped);
   }
@@ -82,7 +82,6 @@ export class NonNegativePrior extends Prior {
       v128.store(at, f32x4.pmax(v128.load(at), f32x4.splat(0)));
   }
 
-  @inline
   private bounds(at: usize): bool {
     return at >= this.start && at < this.end;
   }

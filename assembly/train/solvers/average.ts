@@ -38,27 +38,22 @@ export class Average {
     this.visits = this.total = 0;
   }
 
-  /** After a certificate, so the average is on show. */
+  /** After a certificate, so the average is active. */
   transfer(archive: Archive): void {
-    this.features.show(this.weights);
+    this.features.activate(this.weights);
     this.visits = archive.double(this.visits);
     this.total = archive.double(this.total);
   }
 
-  show(): void {
+  activate(): void {
     const features = this.features;
     const eta = features.eta;
-    Row.addScaled(
-      this.weights.copyOf(eta.data, eta.length),
-      this.lag.data,
-      <f32>(-1 / this.total),
-      eta.length,
-    );
+    Row.addScaled(this.weights.copy(eta), this.lag.data, <f32>(-1 / this.total), eta.length);
     features.prior.weightsOf(this.weights, this.weights);
-    features.show(this.weights);
+    features.activate(this.weights);
   }
 
-  hide(): void {
-    this.features.show(this.features.weights);
+  deactivate(): void {
+    this.features.activate(this.features.weights);
   }
 }

@@ -10,7 +10,7 @@ export class BatchedProblem extends Problem {
   /** While set, inference reads its results from here, in the order of the queries. */
   answers: Archive | null = null;
 
-  /** Writes the query for an example at the weights on show or, on a worker, reads it. Returns the example. */
+  /** Writes the query for an example at the active weights or, on a worker, reads it. Returns the example. */
   transferQuery(given: i32, archive: Archive): i32 {
     const example = archive.int(given);
     this.structure.gap = archive.double(this.structure.gap);

@@ -13,14 +13,14 @@ export class BestWeights {
     this.weights = features.store.weights.newVector();
   }
 
-  /** Takes in the weights just certified, and puts the best ones on show and into the certificate. */
-  show(solver: Solver): void {
+  /** Takes in the weights just certified, and makes the best ones active and those of the certificate. */
+  activate(solver: Solver): void {
     if (!(solver.primal >= this.primal)) {
-      this.weights.copyOf(this.features.shown.data, this.weights.length);
+      this.weights.copyOf(this.features.active.data, this.weights.length);
       this.primal = solver.primal;
       this.loss = solver.loss;
     }
-    this.features.show(this.weights);
+    this.features.activate(this.weights);
     solver.primal = this.primal;
     solver.loss = this.loss;
   }
@@ -29,6 +29,6 @@ export class BestWeights {
   transfer(archive: Archive): void {
     this.primal = archive.double(this.primal);
     this.loss = archive.double(this.loss);
-    this.features.show(this.weights);
+    this.features.activate(this.weights);
   }
 }

@@ -15,7 +15,6 @@ import { BestWeights } from './best-weights';
 import { Problem } from './problem';
 import { Solver } from './solver';
 
-const MAX_PLANES = 512;
 const MAX_IDLE_PASSES = 30;
 const MAX_MODELS = 10;
 const MAX_PAIR_STEPS = 2000;
@@ -32,10 +31,6 @@ class Plane {
   /** For the small QP: ∂D/∂α, and the mass proposed. */
   violation: f64 = 0;
   proposal: f64 = 0;
-
-  constructor() {
-    this.products.zeros(MAX_PLANES);
-  }
 }
 
 export class CuttingPlane extends Solver {
@@ -52,12 +47,13 @@ export class CuttingPlane extends Solver {
   constructor(
     problem: Problem,
     private readonly features: LinearFeatures,
+    private readonly maxPlanes: i32 = 512,
   ) {
     super(problem);
     features.flatten(2);
     this.sum = problem.store.weights.newVector();
     this.best = new BestWeights(features);
-    this.planes[0].mass = 1;
+    this.shrink(0);
   }
 
   /** The certificate sums the next plane on its way, so only the first pass needs a sweep. */
@@ -85,7 +81,7 @@ export class CuttingPlane extends Solver {
   }
 
   beginCertificate(): bool {
-    this.features.show(this.features.weights);
+    this.features.activate(this.features.weights);
     this.sum.zeros(this.sum.length);
     this.sumOffset = 0;
     return true;
@@ -103,7 +99,7 @@ export class CuttingPlane extends Solver {
 
   endCertificate(loss: f64): void {
     super.endCertificate(loss);
-    this.best.show(this);
+    this.best.activate(this);
   }
 
   gain(): f64 {
@@ -125,7 +121,8 @@ export class CuttingPlane extends Solver {
     const first = this.planes[0];
     this.count = 1;
     first.gradient.count = 0;
-    first.products[0] = first.offset = 0;
+    first.products.zeros(this.maxPlanes);
+    first.offset = 0;
     first.mass = 1;
     this.sumOffset = NaN;
   }
@@ -156,9 +153,10 @@ export class CuttingPlane extends Solver {
   }
 
   private addPlane(): void {
-    if (this.count == MAX_PLANES) this.mergeLightest();
+    if (this.count == this.maxPlanes) this.mergeLightest();
     if (this.count == this.planes.length) this.planes.push(new Plane());
     const plane = this.planes[this.count++];
+    plane.products.padTo(this.maxPlanes);
     plane.offset = this.sumOffset;
     plane.mass = 0;
     plane.idlePasses = 0;

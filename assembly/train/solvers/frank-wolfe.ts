@@ -27,7 +27,7 @@ export class FrankWolfe extends MarginalSolver {
 
   beginSweep(index: i32): bool {
     const average = this.average;
-    if (average) average.hide();
+    if (average) average.deactivate();
     if (index >= SWEEPS_PER_PASS) return false;
     this.queueByGap();
     return true;
@@ -46,7 +46,7 @@ export class FrankWolfe extends MarginalSolver {
 
   beginCertificate(): bool {
     const average = this.average;
-    if (average) average.show();
+    if (average) average.activate();
     return true;
   }
 

@@ -1,6 +1,6 @@
 // Minimises l1·‖w‖₁ + l2·‖w‖²/2 + Σ_i cost_i · logloss_i(w) by L-BFGS, orthant-wise (OWL-QN) when l1 > 0. A pass is
 // one evaluation of the objective and its gradient, at a point of a backtracking line search. The gradient's sum
-// is the η of the dual point α_i = p_w, so each evaluation gives a lower bound for nothing.
+// is the η of the dual point α_i = p_w, so each evaluation gives a lower bound at no cost.
 
 import { WRITING_COPIES } from '../../features/weights/table-writer';
 import { Archive } from '../../numeric/archive';
@@ -68,14 +68,14 @@ export class Lbfgs extends Solver {
     const features = this.features;
     if (index > 0) {
       this.judgeTrial();
-      features.show(this.point);
+      features.activate(this.point);
       return false;
     }
     this.placeTrial();
-    features.show(features.weights);
+    features.activate(features.weights);
     features.resetEta();
     this.trialLoss = this.trialEntropy = 0;
-    this.queue.copyOf(this.problem.examples.data, this.problem.examples.length);
+    this.queue.copy(this.problem.examples);
     return true;
   }
 
@@ -110,7 +110,7 @@ export class Lbfgs extends Solver {
     this.firstSlopeNorm = archive.double(this.firstSlopeNorm);
     this.isStalled = archive.flag(this.isStalled);
     this.hasConverged = archive.flag(this.hasConverged);
-    this.features.show(this.point);
+    this.features.activate(this.point);
   }
 
   itemCount(): i32 {

@@ -23,14 +23,14 @@ export class Perceptron extends Solver {
   beginSweep(index: i32): bool {
     this.isCheckingMean = index > 0;
     if (index == 0) {
-      this.average.hide();
+      this.average.deactivate();
       this.hasConverged = true;
       return super.beginSweep(0);
     }
     if (this.meanErrs) this.average.prolong(index > MOST_DRAWS ? Infinity : 4);
     const isDone = !this.hasConverged || index > MOST_DRAWS || (index > 1 && !this.meanErrs);
     this.meanErrs = false;
-    if (!isDone) this.average.show();
+    if (!isDone) this.average.activate();
     return !isDone;
   }
 
@@ -52,7 +52,7 @@ export class Perceptron extends Solver {
   }
 
   beginCertificate(): bool {
-    this.average.show();
+    this.average.activate();
     return false;
   }
 

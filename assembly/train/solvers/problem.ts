@@ -11,7 +11,7 @@ import { Features } from '../features/features';
  * scratch that solvers share.
  */
 export class Problem {
-  /** The examples that can teach something. */
+  /** The examples that count in the objective. */
   readonly examples: Ints = new Ints();
   /** The result of `score`. */
   readonly scores: Floats = new Floats();
@@ -43,7 +43,6 @@ export class Problem {
     this.makeRoom(mostParts);
   }
 
-  @inline
   cost(example: i32): f64 {
     return this.C * this.store.exampleWeights[example];
   }
@@ -102,7 +101,7 @@ export class Problem {
     this.zeros.zeros(partCount);
   }
 
-  /** L_i at the weights on show. */
+  /** L_i at the active weights. */
   loss(example: i32): f64 {
     return this.isLog ? this.logLoss(example, this.score(example)) : this.violate(example);
   }

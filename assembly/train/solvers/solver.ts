@@ -21,7 +21,7 @@ export abstract class Solver {
   hasConverged: bool = false;
   /** Whether each visit of this sweep does inference once, and would step rightly toward any other result. */
   stepsByInference: bool = false;
-  private readonly urgencies: Doubles = new Doubles();
+  private readonly priorities: Doubles = new Doubles();
 
   constructor(readonly problem: Problem) {}
 
@@ -40,7 +40,7 @@ export abstract class Solver {
 
   rebuild(_example: i32): void {}
 
-  /** Puts the model's weights on show. True if each example is to be assessed at them. */
+  /** Makes the model's weights the active ones. True if each example is to be assessed at them. */
   beginCertificate(): bool {
     return true;
   }
@@ -81,7 +81,7 @@ export abstract class Solver {
     const problem = this.problem;
     problem.random.state = archive.long(problem.random.state);
     problem.structure.gap = archive.double(problem.structure.gap);
-    archive.vector<f64>(this.urgencies);
+    archive.vector<f64>(this.priorities);
   }
 
   /** An item is an example's dual variables, unless the solver has none. */
@@ -92,31 +92,31 @@ export abstract class Solver {
   transferItem(_item: i32, _archive: Archive): void {}
 
   protected forgetGaps(): void {
-    this.urgencies.length = 0;
+    this.priorities.length = 0;
   }
 
   protected queueAll(): void {
     const examples = this.problem.examples;
-    this.queue.copyOf(examples.data, examples.length);
+    this.queue.copy(examples);
     this.problem.random.shuffle(this.queue);
   }
 
   /** Notes the example's share of the gap, for `queueByGap`. */
   protected noteGap(example: i32, gap: f64): void {
-    this.urgencies.padTo(example + 1);
-    this.urgencies[example] = gap > 0 ? Math.sqrt(gap / this.problem.store.partCount(example)) : 0;
+    this.priorities.padTo(example + 1);
+    this.priorities[example] = gap > 0 ? Math.sqrt(gap / this.problem.store.partCount(example)) : 0;
   }
 
   /** About as many visits as examples have a gap, more of them where the gap is large for the work of a visit. */
   protected queueByGap(): void {
     const examples = this.problem.examples;
     const random = this.problem.random;
-    const urgencies = this.urgencies;
+    const priorities = this.priorities;
     let total: f64 = 0;
     let urgentCount: f64 = 0;
-    for (let example = 0; example < urgencies.length; example++) {
-      total += urgencies[example];
-      urgentCount += f64(urgencies[example] > 0);
+    for (let example = 0; example < priorities.length; example++) {
+      total += priorities[example];
+      urgentCount += f64(priorities[example] > 0);
     }
     if (!(total > 0 && total < Infinity)) {
       this.queueAll();
@@ -124,7 +124,7 @@ export abstract class Solver {
     }
     this.queue.length = 0;
     for (let i = 0; i < examples.length; i++) {
-      const share = EVEN_SHARE + ((1 - EVEN_SHARE) * urgentCount * urgencies[examples[i]]) / total;
+      const share = EVEN_SHARE + ((1 - EVEN_SHARE) * urgentCount * priorities[examples[i]]) / total;
       for (let visits = <i32>(share + <f64>random.below(1024) / 1024); visits > 0; visits--)
         this.queue.push(examples[i]);
     }

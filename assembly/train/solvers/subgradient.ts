@@ -39,7 +39,7 @@ export class Subgradient extends Solver {
   }
 
   beginSweep(index: i32): bool {
-    this.features.show(this.features.weights);
+    this.features.activate(this.features.weights);
     return super.beginSweep(index);
   }
 
@@ -56,7 +56,7 @@ export class Subgradient extends Solver {
 
   beginCertificate(): bool {
     this.features.prior.weightsOf(this.meanEta, this.meanWeights);
-    this.features.show(this.meanWeights);
+    this.features.activate(this.meanWeights);
     return true;
   }
 

@@ -1,6 +1,5 @@
 // A run fills the cutting-plane solver's room only after many seconds, so this one has a core with little room.
 
-import { existsSync, readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { settings } from '../conformance/conformance';
 import { enumerate } from '../conformance/objective';
@@ -10,21 +9,40 @@ import { expectBrackets, fit, optimumOf, roundingOf } from '../support';
 vi.mock('../../../bindings/wasm/embedded', async () => {
   const { default: asc } = await import('assemblyscript/asc');
   let binary = new Uint8Array();
-  let isSmall = false;
-  const { error, stderr } = await asc.main(['--optimizeLevel', '0', '--shrinkLevel', '0'], {
-    readFile: (name) =>
-      existsSync(name)
-        ? readFileSync(name, 'utf8').replace(/const MAX_PLANES = \d+/, () => {
-            isSmall = true;
-            return 'const MAX_PLANES = 6';
-          })
-        : null,
-    writeFile: (_, contents) => {
-      binary = contents as typeof binary;
+  const { error, stderr } = await asc.main(
+    [
+      'test/train/solvers/few-planes-core.ts',
+      '--outFile',
+      'core.wasm',
+      '--optimizeLevel',
+      '0',
+      '--shrinkLevel',
+      '0',
+    ],
+    {
+      writeFile: (_, contents) => {
+        binary = contents as typeof binary;
+      },
     },
-  });
-  if (error || !isSmall) throw new Error(`no core with few planes was made: ${error} ${stderr}`);
+  );
+  if (error) throw new Error(`no core with few planes was made: ${error} ${stderr}`);
   return { compile: () => new WebAssembly.Module(binary) };
+});
+
+const start = vi.fn();
+vi.mock('../../../bindings/core', async (original) => {
+  const { Core, ...rest } = await original<typeof import('../../../bindings/core')>();
+  class FewPlanes extends Core {
+    constructor() {
+      super();
+      const { startWithFewPlanes } = this.call as never as Record<string, () => void>;
+      this.call = {
+        ...this.call,
+        startTraining: (_, ...values) => start.mockImplementation(startWithFewPlanes)(...values),
+      };
+    }
+  }
+  return { ...rest, Core: FewPlanes };
 });
 
 test.each(['hinge, L2', 'hinge, Laplace'])(
@@ -38,6 +56,7 @@ test.each(['hinge, L2', 'hinge, Laplace'])(
       tolerance: 0,
       maxPasses: 1000,
     });
+    expect(start).toHaveBeenCalled();
     expectBrackets(passes, value);
     expect(passes.slice(1).find(({ dual }, i) => dual < passes[i].dual - roundingOf(value))).toBeUndefined();
     expect(passes.at(-1).dual).toBeGreaterThan(0.98 * value);

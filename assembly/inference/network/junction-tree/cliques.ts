@@ -34,22 +34,18 @@ export class Cliques {
   entries: i32;
   largestSlab: i32;
 
-  @inline
   at(index: i32): Clique {
     return changetype<Clique>(changetype<usize>(this) + Row.bytes(3 + index * CLIQUE_WORDS));
   }
 
-  @inline
   get repeats(): usize {
     return changetype<usize>(this.at(this.count));
   }
 
-  @inline
   member(clique: Clique, index: i32): i32 {
     return load<i32>(changetype<usize>(this) + Row.bytes(clique.members + 2 * index));
   }
 
-  @inline
   arc(clique: Clique, index: i32): i32 {
     return load<i32>(changetype<usize>(this) + Row.bytes(clique.members + 2 * index), 4);
   }

@@ -53,7 +53,7 @@ export class JunctionTreePlanner {
   private choosePatch(network: Network): void {
     const links = this.links;
     const order = this.order;
-    memory.fill(this.places.resize(network.nodeCount), 0xff, Row.bytes(network.nodeCount));
+    this.places.minusOnes(network.nodeCount);
     order.length = 0;
     order.push(network.nodeCount >> 1);
     this.places[order[0]] = 0;
@@ -123,7 +123,7 @@ export class JunctionTreePlanner {
 
   private connect(network: Network, cliques: Cliques): void {
     for (let index = 0; index < cliques.count; index++) this.places[cliques.at(index).node] = index;
-    memory.fill(this.arcsTo.resize(network.nodeCount), 0xff, Row.bytes(network.nodeCount));
+    this.arcsTo.minusOnes(network.nodeCount);
     for (let index = cliques.count - 1; index >= 0; index--) {
       const clique = cliques.at(index);
       this.arrangeMembers(network, clique, changetype<usize>(cliques) + Row.bytes(clique.members));

@@ -134,7 +134,6 @@ export class MinFill {
     this.touch(node);
   }
 
-  @inline
   private static keyOf(a: i32, b: i32): u64 {
     return ((<u64>min(a, b)) << 32) | <u64>max(a, b);
   }

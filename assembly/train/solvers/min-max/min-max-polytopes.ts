@@ -226,12 +226,10 @@ export class Polytopes {
     return totals;
   }
 
-  @inline
   private static variable(block: Block, index: i32): Variable {
     return changetype<Variable>(block.variables + index * VARIABLE_BYTES);
   }
 
-  @inline
   private static multiplier(block: Block, index: i32): Multiplier {
     return changetype<Multiplier>(block.multipliers + index * MULTIPLIER_BYTES);
   }

@@ -75,7 +75,7 @@ export class MinMax extends Solver {
     this.rates.resize(size);
     this.stepped.copyOf(features.weights.data, size);
     this.anchor.copyOf(features.weights.data, size);
-    this.queue.copyOf(problem.examples.data, problem.examples.length);
+    this.queue.copy(problem.examples);
   }
 
   beginSweep(index: i32): bool {
@@ -96,10 +96,10 @@ export class MinMax extends Solver {
     }
     this.sweep = this.steps < this.passEnd ? Sweep.Step : Sweep.Repair;
     const origin = this.features.origin;
-    if (origin) this.sum.copyOf(origin.data, origin.length);
+    if (origin) this.sum.copy(origin);
     else this.sum.zeros(this.sizes.length);
     this.sumGain = this.polytopes.squaredStep = 0;
-    this.features.show(this.weights);
+    this.features.activate(this.weights);
     return true;
   }
 
@@ -123,13 +123,13 @@ export class MinMax extends Solver {
   beginCertificate(): bool {
     // If the dual cannot leave its start, the optimum may be 0, which only the start's own weights reach exactly.
     const triesStart = this.dualGain == 0 && this.best.primal == Infinity;
-    this.features.show(triesStart ? this.features.weights : this.stepped);
+    this.features.activate(triesStart ? this.features.weights : this.stepped);
     return true;
   }
 
   endCertificate(loss: f64): void {
     super.endCertificate(loss);
-    this.best.show(this);
+    this.best.activate(this);
   }
 
   gain(): f64 {

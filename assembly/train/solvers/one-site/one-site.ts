@@ -24,11 +24,11 @@ import { SiteUpdate } from './site-update';
 import { sparsemaxLoss } from './sparsemax';
 import { SweepPlan, WINDOW } from './sweep-plan';
 
-/** So many states may join an example's rivals in a visit, and one more for every `RIVALS_PER_NEWCOMER` that it has. */
-const NEWCOMERS = 16;
-const RIVALS_PER_NEWCOMER = 3;
-/** A newcomer must be violated by this share of the most that any is. */
-const NEWCOMER_SHARE: f32 = 0.5;
+/** So many states may join an example's rivals in a visit, and one more for every `RIVALS_PER_ENTERING` that it has. */
+const MOST_ENTERING = 16;
+const RIVALS_PER_ENTERING = 3;
+/** An entering state must be violated by this share of the most that any is. */
+const ENTERING_SHARE: f32 = 0.5;
 /** Stands for h_k where a state has no weights. */
 const LEAST_CURVATURE = 1e-9;
 /** Rivals with more than this have all of the cost, but for rounding. */
@@ -44,7 +44,7 @@ export class OneSite extends Solver {
   private readonly rowTotals: Floats = new Floats();
   private readonly table: Table;
   private readonly update: SiteUpdate;
-  private readonly newcomers: Ints = new Ints();
+  private readonly entering: Ints = new Ints();
   private readonly excesses: Floats = new Floats();
   /** In the queue. */
   private position: i32 = 0;
@@ -95,10 +95,10 @@ export class OneSite extends Solver {
     this.toViolations(example, row);
     if (!this.hasGap(example, this.hingeOf(row), row)) return;
     this.admit(example, row);
-    const count = this.rivals.count;
+    const count = this.rivals.length;
     this.rates.resize(count);
     this.shares.resize(count);
-    for (let i = 0; i < count; i++) this.rates[i] = length / this.curvatureOf(cost, this.rivals.at(i).norm);
+    for (let i = 0; i < count; i++) this.rates[i] = length / this.curvatureOf(cost, this.rivals[i].norm);
     if (this.isExclusive) this.project(length / this.curvatureOf(cost, this.norms[example]));
     else for (let i = 0; i < count; i++) this.shares[i] = min(1, this.shareAt(i, 0));
     this.moveShares(example, false);
@@ -112,7 +112,7 @@ export class OneSite extends Solver {
   rebuild(example: i32): void {
     this.open(example);
     this.shares.length = 0;
-    for (let i = 0; i < this.rivals.count; i++) this.shares.push(this.rivals.at(i).share);
+    for (let i = 0; i < this.rivals.length; i++) this.shares.push(this.rivals[i].share);
     this.moveShares(example, true);
   }
 
@@ -129,7 +129,7 @@ export class OneSite extends Solver {
       smoothing > 0 ? sparsemaxLoss(row, this.table.width, this.trueState, smoothing) : this.hingeOf(row);
     const discount = (smoothing * this.squaredDistance()) / 2;
     this.hasGap(example, loss + discount, row);
-    if (this.rivals.count == 0) return loss;
+    if (this.rivals.length == 0) return loss;
     // With no scores, violations are losses.
     Row.fill(row, 0, this.table.width);
     this.totalGain += this.problem.cost(example) * (this.weigh(this.toViolations(example, row)) - discount);
@@ -178,7 +178,6 @@ export class OneSite extends Solver {
     this.truth = this.problem.target(example);
   }
 
-  @inline
   private get trueState(): i32 {
     return Parts.at(this.truth.data, 0).state;
   }
@@ -191,9 +190,9 @@ export class OneSite extends Solver {
 
   /** Adds τ·(z* − α) to the scores, so that violations are the slopes of the smoothed dual. */
   private addSmoothing(row: usize): void {
-    for (let i = 0; i < this.rivals.count; i++) {
-      const shift = this.smoothing * this.rivals.at(i).share;
-      Row.bump(row, this.rivals.at(i).state, -shift);
+    for (let i = 0; i < this.rivals.length; i++) {
+      const shift = this.smoothing * this.rivals[i].share;
+      Row.bump(row, this.rivals[i].state, -shift);
       Row.bump(row, this.trueState, shift);
     }
   }
@@ -202,8 +201,8 @@ export class OneSite extends Solver {
   private squaredDistance(): f64 {
     let taken: f64 = 0;
     let squares: f64 = 0;
-    for (let i = 0; i < this.rivals.count; i++) {
-      const share = <f64>this.rivals.at(i).share;
+    for (let i = 0; i < this.rivals.length; i++) {
+      const share = <f64>this.rivals[i].share;
       taken += share;
       squares += share * share;
     }
@@ -227,7 +226,6 @@ export class OneSite extends Solver {
     return row;
   }
 
-  @inline
   private hingeOf(row: usize): f64 {
     return this.isExclusive
       ? <f64>Row.max(row, this.table.width)
@@ -244,68 +242,66 @@ export class OneSite extends Solver {
   /** Σ α_k · row_k */
   private weigh(row: usize): f64 {
     let sum: f64 = 0;
-    for (let i = 0; i < this.rivals.count; i++)
-      sum += <f64>this.rivals.at(i).share * Row.get(row, this.rivals.at(i).state);
+    for (let i = 0; i < this.rivals.length; i++)
+      sum += <f64>this.rivals[i].share * Row.get(row, this.rivals[i].state);
     return sum;
   }
 
-  /** Fills `violations`, and adds the newcomers to the rivals. Spoils the row. */
+  /** Fills `violations`, and adds the entering states to the rivals. Spoils the row. */
   private admit(example: i32, row: usize): void {
     const width = this.table.width;
-    const newcomers = this.newcomers;
-    const count = this.rivals.count;
+    const entering = this.entering;
+    const count = this.rivals.length;
     let least: f32 = Infinity;
     let total: f64 = 0;
     this.violations.resize(count);
     for (let i = 0; i < count; i++) {
-      const violation = Row.get(row, this.rivals.at(i).state);
+      const violation = Row.get(row, this.rivals[i].state);
       this.violations[i] = violation;
       least = min(least, violation);
-      total += this.rivals.at(i).share;
-      Row.set(row, this.rivals.at(i).state, -Infinity);
+      total += this.rivals[i].share;
+      Row.set(row, this.rivals[i].state, -Infinity);
     }
     // A state can only gain its share from one that is violated less.
     const floor: f32 = this.isExclusive && total > FULL ? max<f32>(0, least) : 0;
     if (this.isExclusive) Row.set(row, this.trueState, -Infinity);
     const top = Row.max(row, width);
     if (!(top > floor)) return;
-    const bar = f32x4.splat(min(top, floor + NEWCOMER_SHARE * (top - floor)));
-    newcomers.length = this.excesses.length = 0;
+    const bar = f32x4.splat(min(top, floor + ENTERING_SHARE * (top - floor)));
+    entering.length = this.excesses.length = 0;
     for (let first = 0; first < width; first += 4) {
       const isViolated = f32x4.ge(v128.load(row + Row.bytes(first)), bar);
       for (let lanes = i32x4.bitmask(isViolated); lanes != 0; lanes &= lanes - 1) {
-        newcomers.push(first + ctz(lanes));
+        entering.push(first + ctz(lanes));
         this.excesses.push(Row.get(row, first + ctz(lanes)) - floor);
       }
     }
-    keepLargest(newcomers, this.excesses, NEWCOMERS + count / RIVALS_PER_NEWCOMER);
-    for (let i = 0; i < newcomers.length; i++) {
+    keepLargest(entering, this.excesses, MOST_ENTERING + count / RIVALS_PER_ENTERING);
+    for (let i = 0; i < entering.length; i++) {
       const rival = this.rivals.add();
-      rival.state = newcomers[i];
+      rival.state = entering[i];
       rival.share = 0;
       rival.norm = this.table.isFixed ? this.normOf(example, rival.state) : this.norms[example];
       this.violations.push(Row.get(row, rival.state));
     }
   }
 
-  @inline
   private curvatureOf(cost: f64, norm: f32): f64 {
     return max(LEAST_CURVATURE, cost * this.variance * norm + this.smoothing);
   }
 
   /** A rival's best share if each unit of share has this price. */
-  @inline
   private shareAt(index: i32, price: f64): f64 {
-    return max(0, this.rivals.at(index).share + (this.violations[index] - price) * this.rates[index]);
+    return max(0, this.rivals[index].share + (this.violations[index] - price) * this.rates[index]);
   }
 
   /** Finds the price at which the changes of all shares, the true state's too, add up to 0, by Newton's method from below. */
   private project(trueRate: f64): void {
-    const count = this.rivals.count;
+    const count = this.rivals.length;
     const shares = this.shares;
     let taken: f64 = 0;
     for (let i = 0; i < count; i++) {
-      taken += this.rivals.at(i).share;
+      taken += this.rivals[i].share;
       shares[i] = 1;
     }
     let trueShare: f64 = 1;
@@ -313,7 +309,7 @@ export class OneSite extends Solver {
       let excess = trueShare > 0 ? 0 : taken - 1;
       let slope = trueShare > 0 ? trueRate : 0;
       for (let i = 0; i < count; i++) {
-        excess += shares[i] > 0 ? this.violations[i] * this.rates[i] : -this.rivals.at(i).share;
+        excess += shares[i] > 0 ? this.violations[i] * this.rates[i] : -this.rivals[i].share;
         slope += shares[i] > 0 ? this.rates[i] : 0;
       }
       const price = excess / slope;
@@ -337,25 +333,25 @@ export class OneSite extends Solver {
     const update = this.update;
     const cost = this.problem.cost(example);
     const signs = this.problem.residual.data;
-    const count = this.rivals.count;
-    for (let i = 0; i < count; i++) Row.set(signs, this.rivals.at(i).state, -1);
+    const count = this.rivals.length;
+    for (let i = 0; i < count; i++) Row.set(signs, this.rivals[i].state, -1);
     for (let i = 0; i < this.truth.count; i++) Row.set(signs, Parts.at(this.truth.data, i).state, 1);
     let total: f64 = 0;
     let taken: f64 = 0;
     let kept = 0;
     for (let i = 0; i < count; i++) {
-      const state = this.rivals.at(i).state;
+      const state = this.rivals[i].state;
       const share = <f32>this.shares[i];
-      const mass = cost * (<f64>share - (isFromZero ? 0 : this.rivals.at(i).share));
+      const mass = cost * (<f64>share - (isFromZero ? 0 : this.rivals[i].share));
       update.set(state, Row.get(signs, state) * <f32>mass);
       total += mass;
       taken += share;
-      this.rivals.at(kept).state = state;
-      this.rivals.at(kept).share = share;
-      this.rivals.at(kept).norm = this.rivals.at(i).norm;
+      this.rivals[kept].state = state;
+      this.rivals[kept].share = share;
+      this.rivals[kept].norm = this.rivals[i].norm;
       kept += i32(share > 0);
     }
-    this.rivals.keepFirst(kept);
+    this.rivals.truncate(kept);
     this.rivals.save(example);
     const staysFull = taken > FULL && abs(total) < ROUNDING * cost;
     if (this.isExclusive && !staysFull) update.set(this.trueState, <f32>total);

@@ -1,35 +1,34 @@
 import { Archive } from '../../../numeric/archive';
+import { Records } from '../../../numeric/records';
 import { Ints } from '../../../numeric/vector';
 
 /** A state that an example gets wrong with a share of its cost. */
 @unmanaged
 @final
-export class Rival {
+class Rival {
   state: i32;
   share: f32;
   /** ‖x‖², over the attributes that may have a weight for this state. */
   norm: f32;
 }
 
-const RIVAL_WORDS = 3;
 /** One cache line: a count of words, and room for five rivals. */
 const RECORD_WORDS = 16;
 
 /** The rivals of every example, in no order. Changes to those of the open one last only if they are saved. */
-export class Rivals {
+export class Rivals extends Records<Rival> {
   private readonly records: Ints = new Ints();
   /** For the examples whose rivals have outgrown their record. */
   private readonly overflows: (Ints | null)[] = [];
-  private readonly words: Ints = new Ints();
 
   constructor(exampleCount: i32) {
+    super();
     this.records.zeros(RECORD_WORDS * exampleCount);
     this.words.reserve(RECORD_WORDS);
     for (let example = 0; example < exampleCount; example++) this.overflows.push(null);
   }
 
   /** The words that the example's rivals take. */
-  @inline
   sizeOf(example: i32): i32 {
     return this.records[RECORD_WORDS * example];
   }
@@ -50,27 +49,6 @@ export class Rivals {
     }
     if (!this.overflows[example]) this.overflows[example] = new Ints();
     changetype<Ints>(this.overflows[example]).copyOf(this.words.data, size);
-  }
-
-  @inline
-  get count(): i32 {
-    return this.words.length / RIVAL_WORDS;
-  }
-
-  @inline
-  at(index: i32): Rival {
-    return changetype<Rival>(this.words.at(RIVAL_WORDS * index));
-  }
-
-  /** Its fields hold anything. */
-  @inline
-  add(): Rival {
-    return changetype<Rival>(this.words.extend(RIVAL_WORDS));
-  }
-
-  @inline
-  keepFirst(count: i32): void {
-    this.words.length = RIVAL_WORDS * count;
   }
 
   transfer(example: i32, archive: Archive): void {

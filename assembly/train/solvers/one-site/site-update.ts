@@ -87,7 +87,6 @@ export class SiteUpdate {
     }
   }
 
-  @inline
   private isLong(handle: i32): bool {
     return handle < 0 && List.capacity(handle) > SLOTS_PER_BISECTION * this.states.length;
   }

@@ -42,7 +42,7 @@ export class SweepPlan {
     const examples = this.problem.examples;
     const members = this.members;
     if (index == 0) {
-      members.copyOf(examples.data, examples.length);
+      members.copy(examples);
       this.visitsLeft = <f64>VISITS_PER_EXAMPLE * examples.length;
     }
     if (index == 1) this.firstGap = this.gap;
@@ -67,7 +67,6 @@ export class SweepPlan {
   }
 
   /** Counts a visit, and gives the length of its step as a multiple of the best. */
-  @inline
   nextStep(): f64 {
     return this.stepLength * max(SHORTEST_STEP, min(1, --this.visitsLeft / this.problem.examples.length));
   }

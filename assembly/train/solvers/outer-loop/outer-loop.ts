@@ -12,7 +12,7 @@ export abstract class OuterLoop {
   /** Called once the features are set up. */
   start(): void {}
 
-  /** The outer problem's objective at the weights on show. */
+  /** The outer problem's objective at the active weights. */
   protected abstract primal(solver: Solver): f64;
   /** A lower bound on its optimum, from the solver's dual variables. */
   protected abstract dual(solver: Solver): f64;

@@ -32,12 +32,12 @@ export class ProximalL1 extends OuterLoop {
   }
 
   protected primal(solver: Solver): f64 {
-    return this.l1Norm.penalty(this.features.shown) + solver.loss;
+    return this.l1Norm.penalty(this.features.active) + solver.loss;
   }
 
   protected dual(solver: Solver): f64 {
     const eta = this.features.eta;
-    Row.addScaled(this.scratch.copyOf(eta.data, eta.length), this.origin.data, -1, eta.length);
+    Row.addScaled(this.scratch.copy(eta), this.origin.data, -1, eta.length);
     this.features.prior.clamp(this.scratch);
     return l1Dual(this.l1, solver.gain(), this.scratch);
   }
@@ -46,7 +46,7 @@ export class ProximalL1 extends OuterLoop {
     const features = this.features;
     const origin = this.origin;
     Row.addScaled(features.eta.data, origin.data, -1, origin.length);
-    Row.scale(origin.data, features.shown.data, <f32>this.epsilon, origin.length);
+    Row.scale(origin.data, features.active.data, <f32>this.epsilon, origin.length);
     Row.addScaled(features.eta.data, origin.data, 1, origin.length);
     features.refresh();
   }

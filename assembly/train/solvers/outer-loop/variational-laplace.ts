@@ -27,12 +27,12 @@ export class VariationalLaplace extends OuterLoop {
   }
 
   protected primal(solver: Solver): f64 {
-    return this.exact.penalty(this.features.shown) + 2 * solver.loss;
+    return this.exact.penalty(this.features.active) + 2 * solver.loss;
   }
 
   protected dual(solver: Solver): f64 {
     const eta = this.scratch;
-    eta.copyOf(this.features.eta.data, this.features.eta.length);
+    eta.copy(this.features.eta);
     this.features.prior.clamp(eta);
     // Outside the domain of R*, mixing with the true outputs scales η and the gain alike.
     const scale = min<f32>(2, this.exact.bound / Row.largestSize(eta.data, eta.length));
@@ -44,7 +44,7 @@ export class VariationalLaplace extends OuterLoop {
     const variances = this.variances;
     const inverseLambda = f32x4.splat(<f32>(1 / this.lambda));
     for (let at: usize = 0; at < Row.bytes(variances.length); at += 16) {
-      const weight = v128.load(this.features.shown.data + at);
+      const weight = v128.load(this.features.active.data + at);
       const secondMoment = Quad.addProduct(v128.load(variances.data + at), weight, weight);
       v128.store(variances.data + at, f32x4.sqrt(f32x4.mul(secondMoment, inverseLambda)));
     }

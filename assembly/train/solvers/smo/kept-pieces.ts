@@ -16,22 +16,18 @@ export class Kept {
   /** While its example is open: the next piece that ends at the same place. */
   siblingAddress: usize;
 
-  @inline
   get sibling(): Kept {
     return changetype<Kept>(this.siblingAddress);
   }
 
-  @inline
   static exists(kept: Kept): bool {
     return changetype<usize>(kept) != 0;
   }
 
-  @inline
   get parts(): usize {
     return changetype<usize>(this) + offsetof<Kept>();
   }
 
-  @inline
   get next(): Kept {
     return changetype<Kept>(this.parts + PART_BYTES * <usize>this.count);
   }
@@ -50,7 +46,6 @@ export class KeptPieces {
     for (let example = 0; example < exampleCount; example++) this.blocks.push(new Ints());
   }
 
-  @inline
   isEmpty(example: i32): bool {
     return this.blocks[example].length == 0;
   }
@@ -60,18 +55,15 @@ export class KeptPieces {
     this.block = this.blocks[example];
   }
 
-  @inline
   get start(): Kept {
     return changetype<Kept>(this.block.data);
   }
 
-  @inline
   holds(kept: Kept): bool {
     return changetype<usize>(kept) < this.block.at(this.block.length);
   }
 
   /** Valid after `index`. */
-  @inline
   endingAt(place: i32): Kept {
     return changetype<Kept>(this.endings[place]);
   }
@@ -79,13 +71,13 @@ export class KeptPieces {
   /** Sorts the pieces by their last place, and adds those of `difference` that are new and not too long. */
   index(placeCount: i32, difference: Parts | null, longest: i32): void {
     if (difference)
-      this.block.reserve(this.block.length + HEADER_WORDS * difference.pieceCount + 3 * difference.count);
+      this.block.reserve(this.block.length + HEADER_WORDS * difference.pieces.length + 3 * difference.count);
     this.endings.zeros(placeCount);
     for (let kept = this.start; this.holds(kept); kept = kept.next) this.link(kept);
     if (!difference) return;
-    for (let i = 0; i < difference.pieceCount; i++)
-      if (difference.piece(i).last - difference.piece(i).first <= longest)
-        this.add(difference.piece(i), difference.data);
+    for (let i = 0; i < difference.pieces.length; i++)
+      if (difference.pieces[i].last - difference.pieces[i].first <= longest)
+        this.add(difference.pieces[i], difference.data);
   }
 
   transfer(example: i32, archive: Archive): void {

@@ -7,7 +7,7 @@ import { Doubles, Ints, Vector } from '../../../numeric/vector';
 import { Problem } from '../problem';
 import { Kept, KeptPieces } from './kept-pieces';
 
-/** Overlapping pieces pull against each other, so a knot of them gets this many rounds while its rows are in the cache. */
+/** Overlapping pieces pull against each other, so a cluster of them gets this many rounds while its rows are in the cache. */
 const ROUNDS = 4;
 /** A place with less than this share of the cost left is full. */
 const FULL = 1e-9;
@@ -65,7 +65,7 @@ export class PieceExchange {
     return longest;
   }
 
-  /** Improves each knot of overlapping pieces inside a window. `isScored` if the scores are up to date. */
+  /** Improves each cluster of overlapping pieces inside a window. `isScored` if the scores are up to date. */
   improve(windowStart: i32, windowEnd: i32, isScored: bool): void {
     const pieces = this.pieces;
     if (!isScored) this.prefetch(windowStart, windowEnd);
@@ -143,7 +143,6 @@ export class PieceExchange {
     return hasMoved;
   }
 
-  @inline
   private static end(kept: usize): i32 {
     return kept == 0 ? 0 : changetype<Kept>(kept).last + 1;
   }

@@ -106,7 +106,7 @@ export class Smo extends Solver {
 
   beginCertificate(): bool {
     const average = this.average;
-    if (average) average.show();
+    if (average) average.activate();
     return true;
   }
 
@@ -115,7 +115,7 @@ export class Smo extends Solver {
     if (average) average.clear();
   }
 
-  /** Also keeps the pieces of the worst output, which the next pass then has for nothing. */
+  /** Also keeps the pieces of the worst output, which the next pass then has at no cost. */
   assess(example: i32): f64 {
     const problem = this.problem;
     const hinge = problem.violate(example);
@@ -159,8 +159,8 @@ export class Smo extends Solver {
     const pieces = this.pieces;
     const changedBefore = this.changedBefore;
     changedBefore.zeros(this.problem.structure.placeCount(example) + 1);
-    for (let i = 0; i < change.pieceCount; i++)
-      for (let place = change.piece(i).first; place <= change.piece(i).last; place++)
+    for (let i = 0; i < change.pieces.length; i++)
+      for (let place = change.pieces[i].first; place <= change.pieces[i].last; place++)
         changedBefore[place + 1] = 1;
     for (let place = 1; place < changedBefore.length; place++)
       changedBefore[place] += changedBefore[place - 1];

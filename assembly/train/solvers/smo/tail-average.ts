@@ -7,7 +7,7 @@ import { LinearFeatures } from '../../features/linear';
 const AVERAGED_SLOTS = 1 << 18;
 
 /**
- * Weights with less noise than a dual solver's last iterate, and so with a lower primal. Every step jolts the weights
+ * Weights with less noise than a dual solver's last iterate, and so with a lower primal. Every step moves the weights
  * of common attributes, so those are the mean of samples taken late in a pass. The rest are the latest.
  */
 export class TailAverage {
@@ -18,10 +18,10 @@ export class TailAverage {
     this.weights = features.store.weights.newVector();
   }
 
-  /** Forgets the samples, and puts the iterate on show. */
+  /** Forgets the samples, and makes the iterate active. */
   clear(): void {
     this.sampleCount = 0;
-    this.features.show(this.features.weights);
+    this.features.activate(this.features.weights);
   }
 
   sample(): void {
@@ -36,17 +36,17 @@ export class TailAverage {
     }
   }
 
-  show(): void {
+  activate(): void {
     if (this.sampleCount == 0) return;
     const rest = this.weights.length - AVERAGED_SLOTS;
     if (rest > 0)
       memory.copy(this.weights.at(AVERAGED_SLOTS), this.features.weights.at(AVERAGED_SLOTS), Row.bytes(rest));
-    this.features.show(this.weights);
+    this.features.activate(this.weights);
   }
 
   /** After a certificate. The weights themselves travel with the other vectors over the slots. */
   transfer(archive: Archive): void {
     this.sampleCount = archive.int(this.sampleCount);
-    if (this.sampleCount > 0) this.features.show(this.weights);
+    if (this.sampleCount > 0) this.features.activate(this.weights);
   }
 }
