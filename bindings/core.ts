@@ -2,8 +2,6 @@ import { compile } from '#wasm';
 import { BaseCore } from './base-core';
 import type { Calls } from './exports';
 
-export { withoutTrap } from './errors';
-
 /** What a core was given, in order: packets, and calls with their arguments. */
 export type Recording = (Uint8Array | readonly [name: string, ...values: unknown[]])[];
 

@@ -1,4 +1,5 @@
-import { Core, withoutTrap } from './core';
+import { Core } from './core';
+import { withoutTrap } from './errors';
 
 /** The memory of an instance never shrinks, so one that did a larger job than this is let go. */
 const MAX_KEPT_WORDS = 1 << 22;

@@ -1,5 +1,4 @@
-import { withoutTrap } from '../../bindings/core';
-import { InputError, locate } from '../../bindings/errors';
+import { InputError, locate, withoutTrap } from '../../bindings/errors';
 import { checkExample, checkIterable } from '../base/examples';
 import { requireOutput } from '../inference/shared/answers';
 import type { ModelFile } from '../model/file/container';

@@ -1,6 +1,6 @@
 // How far a model's best output for an input leads the second best.
 
-import { withoutTrap } from '../../bindings/core';
+import { withoutTrap } from '../../bindings/errors';
 import { requireOutput } from '../inference/shared/answers';
 import { Session } from '../model/session';
 import type { Tree } from '../structures/grammar/types';

@@ -1,5 +1,4 @@
-import { withoutTrap } from '../../bindings/core';
-import { optionError } from '../../bindings/errors';
+import { optionError, withoutTrap } from '../../bindings/errors';
 import { checkOptions, type OptionSpecs } from '../base/option-specs';
 import { Session } from '../model/session';
 import type { AnyTask } from '../structures/types';

@@ -1,7 +1,13 @@
 // Errors as plain data, so that they keep their class, code and place between threads and machines.
 
-import { withoutTrap } from '../../bindings/core';
-import { InputError, LimitError, MaxMarginError, ModelError, type Place } from '../../bindings/errors';
+import {
+  InputError,
+  LimitError,
+  MaxMarginError,
+  ModelError,
+  type Place,
+  withoutTrap,
+} from '../../bindings/errors';
 
 export interface Failure {
   readonly name: string;

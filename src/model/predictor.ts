@@ -1,5 +1,4 @@
-import { withoutTrap } from '../../bindings/core';
-import { InputError, ModelError } from '../../bindings/errors';
+import { InputError, ModelError, withoutTrap } from '../../bindings/errors';
 import type { Report } from '../base/training';
 import { articleOf, deepFreeze, describe, unlessIndex } from '../base/values';
 import type { Scored } from '../inference/shared/types';

@@ -1,4 +1,4 @@
-import { withoutTrap } from '../../bindings/core';
+import { withoutTrap } from '../../bindings/errors';
 import { modelOf } from '../analysis/model';
 import type { Model } from '../analysis/types';
 import type { Report, RunSettings } from '../base/training';

@@ -1,7 +1,7 @@
 // A model's weights row by row, through the core's reader and writer of sections.
 
-import { type Core, withoutTrap } from '../../../bindings/core';
-import { ModelError } from '../../../bindings/errors';
+import type { Core } from '../../../bindings/core';
+import { ModelError, withoutTrap } from '../../../bindings/errors';
 import { PacketReader } from '../../../bindings/packet';
 import type { ModelFile } from '../../model/file/container';
 import { type Header, shapesOf } from '../../model/file/header';

@@ -1,5 +1,5 @@
-import { Core, withoutTrap } from '../../../bindings/core';
-import { LimitError } from '../../../bindings/errors';
+import { Core } from '../../../bindings/core';
+import { LimitError, withoutTrap } from '../../../bindings/errors';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
 import { CheckedGraph, infeasible } from './input';
 import { networkLabels, relaxFactorGraph, relaxNetwork } from './packet';

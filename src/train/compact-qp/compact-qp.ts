@@ -5,8 +5,8 @@
 // with u ≥ 0, and y ≥ 0 for the rows that are ≤. The sparsemax loss adds a free s_k to the score of each label, at the
 // price cost_i · s_k²/(2τ).
 
-import { Core, withoutTrap } from '../../../bindings/core';
-import { optionError } from '../../../bindings/errors';
+import { Core } from '../../../bindings/core';
+import { optionError, withoutTrap } from '../../../bindings/errors';
 import { tablesOf, type WeightTable } from '../../analysis/weights/rows';
 import { Pacer } from '../../base/pacer';
 import { checkStructure, requireAbility } from '../../structures/structure';
