@@ -14,7 +14,8 @@ export type { Progress, Report } from './base/training';
 export type { ItemId, MatchingConstraints } from './inference/matching/pairs';
 export type { HeadChoice, TreeConstraints } from './inference/trees/heads';
 export type { Kernel } from './model/kernel';
-export { type Chain, type ChainOptions, chain } from './structures/chain/index';
+export { chain } from './structures/chain/index';
+export type { Chain, ChainOptions } from './structures/chain/types';
 export { custom } from './structures/custom/index';
 export type {
   Custom,
@@ -32,12 +33,8 @@ export type {
   DependencyTree,
   DependencyTreeOptions,
 } from './structures/dependency/types';
-export {
-  type Extractor,
-  type ExtractorOptions,
-  extractor,
-  type TextSpan,
-} from './structures/extractor/index';
+export { extractor } from './structures/extractor/index';
+export type { Extractor, ExtractorOptions, TextSpan } from './structures/extractor/types';
 export { grammar } from './structures/grammar/index';
 export type {
   BracketContribution,
@@ -67,7 +64,8 @@ export type {
   MatchingOptions,
   PairScore,
 } from './structures/matching/types';
-export { type Multiclass, type MulticlassOptions, multiclass } from './structures/multiclass/index';
+export { multiclass } from './structures/multiclass/index';
+export type { Multiclass, MulticlassOptions } from './structures/multiclass/types';
 export { multilabel } from './structures/multilabel/index';
 export type {
   Multilabel,
@@ -78,7 +76,8 @@ export type {
 } from './structures/multilabel/types';
 export type { Edge, GraphInput } from './structures/shared/graph-input';
 export { spans } from './structures/shared/sequence/spans';
-export { type Tagger, type TaggerOptions, tagger } from './structures/tagger/index';
+export { tagger } from './structures/tagger/index';
+export type { Tagger, TaggerOptions } from './structures/tagger/types';
 export type {
   Attribute,
   Bracket,

@@ -1,8 +1,4 @@
 import base64 from '../../build/core.wasm';
+import { compileBase64 } from './base64';
 
-export function compile(): WebAssembly.Module {
-  const text = atob(base64 as string);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new WebAssembly.Module(bytes);
-}
+export const compile = (): WebAssembly.Module => compileBase64(base64 as string);

@@ -3,12 +3,12 @@ import { checkExample, checkIterable } from '../base/examples';
 import { requireOutput } from '../inference/shared/answers';
 import type { ModelFile } from '../model/file/container';
 import { MAX_TEMPERATURE, MIN_TEMPERATURE } from '../model/file/header';
-import { Session } from '../model/session';
 import type { TrainingCodec } from '../structures/contract';
 import { requireAbility } from '../structures/structure';
 import type { AnyTask, Example, KnownOutput } from '../structures/types';
 import { modelOf, TrainedModel } from './model';
 import { respeller } from './respell';
+import { openSession } from './session';
 import type { Model, ModelBase } from './types';
 
 /** The derivative of the held-out log likelihood by β, the inverse of the temperature. */
@@ -24,7 +24,7 @@ function openSlope(
   examples: Iterable<unknown>,
 ): { slope: Slope; nodes: number } {
   checkIterable(examples, 'examples', false);
-  const { core, codec } = new Session(header, sections);
+  const { core, codec } = openSession(header, sections);
   const respell = respeller(header);
   const truths: number[][] = [];
   let nodes = 0;

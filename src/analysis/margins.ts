@@ -2,13 +2,14 @@
 
 import { withoutTrap } from '../../bindings/errors';
 import { requireOutput } from '../inference/shared/answers';
-import { Session } from '../model/session';
+import type { Session } from '../model/session';
 import type { Tree } from '../structures/grammar/types';
-import { NODE_TABLE } from '../structures/shared/sequence/sequence';
+import { NODE_TABLE } from '../structures/shared/sequence/predict';
 import { obstacleTo, requireAbility } from '../structures/structure';
 import type { Contribution } from '../structures/types';
 import { inspectorOf } from './explain';
 import { TrainedModel } from './model';
+import { openSession } from './session';
 
 export type Measure = (input: unknown) => number;
 
@@ -18,7 +19,7 @@ export const isFallback = (output: unknown): boolean => (output as Tree).fallbac
 /** Measures, in a session of its own, what an input's best output and score lead to. */
 function afterDecoding(model: TrainedModel, lead: (session: Session, score: number) => number): Measure {
   const { header, sections } = TrainedModel.fileOf(model);
-  const session = new Session(header, sections);
+  const session = openSession(header, sections);
   return (input) => {
     try {
       session.setScores(input);

@@ -1,10 +1,10 @@
+import type { Core } from '../../bindings/core';
 import { ModelError, optionError } from '../../bindings/errors';
 import { version } from '../../package.json';
 import { describe, unlessIndex } from '../base/values';
 import { requireOutput } from '../inference/shared/answers';
 import { type ModelFile, writeModelFile } from '../model/file/container';
 import { Predictor, seal } from '../model/predictor';
-import { Session } from '../model/session';
 import type { Definition, OwnSession } from '../structures/contract';
 import { requireAbility } from '../structures/structure';
 import type { AnyTask, Attribute, Contribution, Task } from '../structures/types';
@@ -12,6 +12,7 @@ import { explain } from './explain';
 import { listAttributes, scoreOutput } from './inspect';
 import { posteriorOf, type TrainedPosterior } from './posterior/posterior';
 import { predictMany } from './predict-many/predict-many';
+import { openSession } from './session';
 import type { Model, ModelBase } from './types';
 import { tablesOf } from './weights/rows';
 import { listWeights, selectWeights, type Weight } from './weights/weights';
@@ -20,11 +21,11 @@ import { listWeights, selectWeights, type Weight } from './weights/weights';
 const FILE = Symbol.for(`maxmargin ${version} model file`);
 
 /** A predictor that can also be examined, saved and trained on. */
-export class TrainedModel extends Predictor<Definition> implements ModelBase<Task> {
+export class TrainedModel extends Predictor<Definition, Core> implements ModelBase<Task> {
   readonly #own: OwnSession | undefined;
 
   constructor(file: ModelFile) {
-    super(file);
+    super(file, openSession);
     const { structure, schema } = file.header;
     this.#own = structure.definition.createSession?.(structure.options, schema);
     seal(Object.defineProperty(this, FILE, { value: file }));
@@ -83,7 +84,7 @@ export class TrainedModel extends Predictor<Definition> implements ModelBase<Tas
 
   attributes(input: unknown): Attribute[] {
     requireAbility(this.file.header.structure, 'attributes');
-    return listAttributes(new Session(this.file.header), this.file.header.schema, input);
+    return listAttributes(openSession(this.file.header), this.file.header.schema, input);
   }
 
   explain(input: unknown, constraints?: unknown, array?: unknown): Contribution[] {

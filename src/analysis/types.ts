@@ -1,5 +1,5 @@
 import type { Executor } from '../base/executor';
-import type { Report } from '../base/training';
+import type { PredictorBase } from '../model/predictor';
 import type { AnyTask, Explanation, OrIndex, Task } from '../structures/types';
 import type { Posterior } from './posterior/posterior';
 import type { Weight, WeightOptions } from './weights/weights';
@@ -9,25 +9,7 @@ type WeightLabel<T extends AnyTask> =
   T['label'] | (T extends { states: infer Own extends string } ? Own : never);
 
 /** What every model has. A method may be passed on by itself, without its model. */
-export interface ModelBase<T extends AnyTask> {
-  /** The name of its structure, such as `'tagger'`. */
-  readonly kind: T['kind'];
-  /** The labels that it can predict, in order. It is empty for a kind without labels. */
-  readonly labels: readonly T['label'][];
-  /** The options of the structure and of training, with defaults resolved. */
-  readonly options: Readonly<Record<string, unknown>> & {
-    readonly templates?: string;
-    readonly learner?: string;
-    readonly solver?: string;
-    readonly C?: number;
-  };
-  /** `null` for a model that was not trained by this package. */
-  readonly report: Report | null;
-  /** Never present at run time. */
-  readonly '~task'?: T;
-
-  /** The output with the highest score, among those that obey the constraints. */
-  predict(input: T['input'], constraints?: OrIndex<T['constraints']>): T['prediction'];
+export interface ModelBase<T extends AnyTask> extends PredictorBase<T> {
   /** `predict` for each input, in order, yielding to the event loop as it goes. */
   predictMany(
     inputs: Iterable<T['input']> | AsyncIterable<T['input']>,

@@ -1,6 +1,6 @@
 // What a model with hidden states must work out label by label: an output scores what its best sub-states do.
 
-import type { Core } from '../../bindings/core';
+import type { BaseCore } from '../../bindings/base-core';
 import { LimitError } from '../../bindings/errors';
 import { checkOutputCount, requireOutput } from '../inference/shared/answers';
 import type { Codec } from '../structures/contract';
@@ -31,7 +31,7 @@ function placeOf(score: number, candidates: readonly Candidate[]): number {
 
 /** The best outputs that differ in their labels, by Lawler's partitioning. `rescore` scores the input anew. */
 export function listBestLabellings(
-  { core, codec }: { core: Core; codec: Codec },
+  { core, codec }: { core: BaseCore; codec: Codec },
   rescore: () => void,
   { labelCount, perLabel }: { labelCount: number; perLabel: number },
   nodeCount: number,

@@ -1,19 +1,47 @@
+import type { BaseCore } from '../../bindings/base-core';
 import { InputError, ModelError, withoutTrap } from '../../bindings/errors';
 import type { Report } from '../base/training';
 import { articleOf, deepFreeze, describe, unlessIndex } from '../base/values';
 import type { Scored } from '../inference/shared/types';
 import type { Options, PredictDefinition } from '../structures/contract';
 import { requireAbility, requireMarginals } from '../structures/structure';
-import type { Structure } from '../structures/types';
+import type { AnyTask, OrIndex, Structure } from '../structures/types';
 import type { ModelFile } from './file/container';
-import { shownLabels, temperatureOf } from './file/header';
-import { Session } from './session';
+import { type Header, shownLabels, temperatureOf } from './file/header';
+import type { Session } from './session';
 
 /** A buffer, or any view of one. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;
 
+/** What a model has even if it only predicts. */
+export interface PredictorBase<T extends AnyTask> {
+  /** The name of its structure, such as `'tagger'`. */
+  readonly kind: T['kind'];
+  /** The labels that it can predict, in order. It is empty for a kind without labels. */
+  readonly labels: readonly T['label'][];
+  /** The options of the structure and of training, with defaults resolved. */
+  readonly options: Readonly<Record<string, unknown>> & {
+    readonly templates?: string;
+    readonly learner?: string;
+    readonly solver?: string;
+    readonly C?: number;
+  };
+  /** `null` for a model that was not trained by this package. */
+  readonly report: Report | null;
+  /** Never present at run time. */
+  readonly '~task'?: T;
+
+  /** The output with the highest score, among those that obey the constraints. */
+  predict(input: T['input'], constraints?: OrIndex<T['constraints']>): T['prediction'];
+}
+
+type Opener<D extends PredictDefinition, C extends BaseCore> = (
+  header: Header<D>,
+  sections: readonly Uint8Array[],
+) => Session<D, C>;
+
 /** The predict half of every kind of model. The public types show only what a kind has. */
-export class Predictor<D extends PredictDefinition = PredictDefinition> {
+export class Predictor<D extends PredictDefinition = PredictDefinition, C extends BaseCore = BaseCore> {
   readonly kind: string;
   readonly labels: readonly string[];
   readonly options: Options;
@@ -21,13 +49,15 @@ export class Predictor<D extends PredictDefinition = PredictDefinition> {
   readonly temperature: number | null;
   declare readonly columns?: number;
   readonly #file: ModelFile<D>;
+  readonly #open: Opener<D, C>;
   /** Made on first use, for a runtime allows only so many instances. */
-  #session: Session<D> | undefined;
+  #session: Session<D, C> | undefined;
 
   /** Whoever makes one must `seal` it. */
-  constructor(file: ModelFile<D>) {
+  constructor(file: ModelFile<D>, open: Opener<D, C>) {
     const { structure, schema, training, report } = deepFreeze(file.header);
     this.#file = file;
+    this.#open = open;
     this.kind = structure.kind;
     this.labels = Object.freeze(shownLabels(file.header));
     this.options = Object.freeze({ ...structure.options, ...schema.resolved, ...training });
@@ -69,9 +99,9 @@ export class Predictor<D extends PredictDefinition = PredictDefinition> {
     );
   }
 
-  protected use<Result>(work: (session: Session<D>) => Result): Result {
+  protected use<Result>(work: (session: Session<D, C>) => Result): Result {
     try {
-      this.#session ??= new Session(this.file.header, this.file.sections);
+      this.#session ??= this.#open(this.file.header, this.file.sections);
       return work(this.#session);
     } catch (error) {
       // Any other error may have stopped the core halfway.

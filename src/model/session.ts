@@ -1,4 +1,5 @@
-import { Core } from '../../bindings/core';
+import type { BaseCore } from '../../bindings/base-core';
+import type { Core } from '../../bindings/core';
 import { InputError, ModelError } from '../../bindings/errors';
 import { isRecord } from '../base/values';
 import { listBest, requireOutput } from '../inference/shared/answers';
@@ -6,27 +7,26 @@ import type { Definition, MarginalCodec, PredictDefinition, Schema } from '../st
 import type { Scored } from '../structures/types';
 import { type Header, shapesOf } from './file/header';
 import { listBestLabellings } from './hidden-states';
-import { type Kernel, setKernel } from './kernel';
 import { snapshotOf } from './unchanged';
 
 /** A model's structure in an instance of the core, which holds one input at a time. */
-export class Session<D extends PredictDefinition = Definition> {
-  readonly core = new Core();
+export class Session<D extends PredictDefinition = Definition, C extends BaseCore = Core> {
   readonly codec: ReturnType<D['createCodec']>;
   readonly #schema: Schema;
   /** What the core last worked out the probabilities of spans for, while it still holds them. */
   #spans: { readonly isFor: (query: unknown) => boolean; readonly nodeCount: number } | undefined;
 
   /** Without `sections` there are no weights, and every attribute that an input produces is kept. */
-  constructor(header: Header<D>, sections: readonly Uint8Array[] = []) {
-    const { structure, schema, training, supportVectors } = header;
+  constructor(
+    readonly core: C,
+    header: Header<D>,
+    sections: readonly Uint8Array[] = [],
+  ) {
+    const { structure, schema, training } = header;
     this.#schema = schema;
     try {
-      this.codec = structure.definition.createCodec(
-        this.core,
-        structure.options,
-        schema,
-      ) as typeof this.codec;
+      const definition: PredictDefinition<BaseCore> = structure.definition;
+      this.codec = definition.createCodec(this.core, structure.options, schema) as typeof this.codec;
     } catch (error) {
       throw error instanceof InputError
         ? new ModelError(`the model file is damaged: ${error.reason}`)
@@ -39,12 +39,6 @@ export class Session<D extends PredictDefinition = Definition> {
     });
     for (const [table, scales] of schema.scales?.entries() ?? [])
       this.codec.features?.[table]?.useScales(scales, training.scale === 'auto');
-    const [points, coefficients] = sections.slice(tableCount);
-    if (supportVectors === undefined || points === undefined) return;
-    setKernel(this.core, training.kernel as Kernel);
-    this.core.packet.bytes(points);
-    this.core.packet.bytes(coefficients);
-    this.core.send().loadSupportVectors(supportVectors, points.length, coefficients.length);
   }
 
   /** Makes `input` the one example, and returns its node count. */

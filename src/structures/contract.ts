@@ -1,5 +1,6 @@
 // What a kind of structure gives the rest of the package: a `PredictDefinition`, and a `Definition` built on it.
 
+import type { BaseCore } from '../../bindings/base-core';
 import type { Core } from '../../bindings/core';
 import type { Knowledge } from '../../bindings/exports';
 import type { Run } from '../base/executor';
@@ -217,8 +218,8 @@ export type Ability =
   | 'pairs'
   | 'minCount';
 
-/** All that prediction needs of a kind of structure. */
-export interface PredictDefinition {
+/** All that prediction needs of a kind of structure. With `BaseCore`, the core that only predicts is enough for it. */
+export interface PredictDefinition<C extends BaseCore = Core> {
   /** The name of the function that makes such structures. */
   readonly kind: string;
   readonly options: OptionSpecs;
@@ -231,7 +232,7 @@ export interface PredictDefinition {
   checkDetails?(schema: Schema, options: Options): void;
   /** The labels that a model shows, if they are not those of its schema. */
   labelsOf?(schema: Schema): string[];
-  createCodec(core: Core, options: Options, schema: Schema): Codec;
+  createCodec(core: C, options: Options, schema: Schema): Codec;
 }
 
 /** All that the rest of the package knows of a kind of structure. */

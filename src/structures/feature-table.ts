@@ -49,6 +49,7 @@ export interface FeatureTable {
   readonly table: number;
   readonly dense: readonly DenseField[] | null;
   readonly isProportional: boolean;
+  readonly wideVariance: number | undefined;
   useFields(fields: Fields, isScaled: boolean): void;
   useScales(scales: Scales, isScaled: boolean): void;
 }

@@ -1,12 +1,14 @@
 // The one list of kinds, for `load`, the workers and the command line. All else asks a structure for its definition.
 
-import { type Chain, chainDefinition } from './chain/index';
+import { chainDefinition } from './chain/train';
+import type { Chain } from './chain/types';
 import type { Definition } from './contract';
 import { customDefinition } from './custom/train';
 import type { Custom } from './custom/types';
 import { dependencyTreeDefinition } from './dependency/train';
 import type { DependencyTree } from './dependency/types';
-import { type Extractor, extractorDefinition } from './extractor/index';
+import { extractorDefinition } from './extractor/train';
+import type { Extractor } from './extractor/types';
 import { grammarDefinition } from './grammar/train';
 import type { Grammar } from './grammar/types';
 import { graphDefinition } from './graph/train';
@@ -15,10 +17,12 @@ import { laplacianDefinition } from './laplacian/train';
 import type { Laplacian } from './laplacian/types';
 import { matchingDefinition } from './matching/train';
 import type { Matching } from './matching/types';
-import { type Multiclass, multiclassDefinition } from './multiclass/index';
-import { multilabelDefinition } from './multilabel/index';
+import { multiclassDefinition } from './multiclass/train';
+import type { Multiclass } from './multiclass/types';
+import { multilabelDefinition } from './multilabel/train';
 import type { Multilabel } from './multilabel/types';
-import { type Tagger, taggerDefinition } from './tagger/index';
+import { taggerDefinition } from './tagger/train';
+import type { Tagger } from './tagger/types';
 
 /** The types of each kind of structure. */
 export interface Tasks {

@@ -5,12 +5,12 @@ import { ModelError, withoutTrap } from '../../../bindings/errors';
 import { PacketReader } from '../../../bindings/packet';
 import type { ModelFile } from '../../model/file/container';
 import { type Header, shapesOf } from '../../model/file/header';
-import { Session } from '../../model/session';
 import type { TableShape } from '../../structures/contract';
 import type { Scales } from '../../structures/feature-table';
 import { componentOf, denseWidth } from '../../structures/shared/features/dense';
 import { rowOf } from '../../structures/shared/features/send-scales';
 import type { Source } from '../../structures/types';
+import { openSession } from '../session';
 import { CONSTANT_ROW, UserUnits } from './user-units';
 
 /** Weights of one row. A state is a label's index, or `previous · labelCount + label` for a transition. */
@@ -106,7 +106,7 @@ export function tablesOf(core: Core, header: Header, caller: string): WeightTabl
 /** A model file from the rows of each table. States must be in range; weights given twice add up. */
 export function buildFile(header: Header, tables: readonly Iterable<Row>[]): ModelFile {
   try {
-    const { core } = new Session(header);
+    const { core } = openSession(header);
     const sections = tables.map((rows, table) => {
       for (const { key, states, values } of rows) {
         if (states.length === 0) continue;

@@ -6,7 +6,8 @@ import type { Row } from '../../analysis/weights/rows';
 import { parseDecimal } from '../../base/decimals';
 import { refuseOptions } from '../../base/no-options';
 import { count, describe } from '../../base/values';
-import { type Tagger, tagger } from '../../structures/tagger/index';
+import { tagger } from '../../structures/tagger/index';
+import type { Tagger } from '../../structures/tagger/types';
 import { parseTemplates } from '../../text/templates';
 import { importedModel, isUsableWeight } from './imported-model';
 

@@ -8,7 +8,8 @@ import type { Row } from '../../analysis/weights/rows';
 import { CONSTANT_ROW } from '../../analysis/weights/user-units';
 import { refuseOptions } from '../../base/no-options';
 import { describe, viewOf } from '../../base/values';
-import { type Chain, chain } from '../../structures/chain/index';
+import { chain } from '../../structures/chain/index';
+import type { Chain } from '../../structures/chain/types';
 import { importedModel, isUsableWeight } from './imported-model';
 
 const VERSION = 100;

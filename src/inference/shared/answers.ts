@@ -1,6 +1,6 @@
 // Takes answers from a core that holds the scores of one input.
 
-import type { Core } from '../../../bindings/core';
+import type { BaseCore } from '../../../bindings/base-core';
 import { InputError, LimitError, optionError } from '../../../bindings/errors';
 import { count, describe } from '../../base/values';
 import type { Scored } from './types';
@@ -46,7 +46,7 @@ export function decodeRanked<Output>(
 }
 
 export function listBest<Output>(
-  core: Core,
+  core: BaseCore,
   n: unknown,
   nodeCount: number,
   decode: (encoded: Int32Array) => Output,

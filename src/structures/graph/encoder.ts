@@ -4,7 +4,7 @@ import type { Schema } from '../contract';
 import type { DenseField } from '../feature-table';
 import { FeatureWriter } from '../shared/features/writer';
 import { atEdge, type Edges, readEdges, readNodes } from '../shared/graph-input';
-import { EDGE_TABLE, NODE_TABLE } from '../shared/sequence/sequence';
+import { EDGE_TABLE, NODE_TABLE } from '../shared/sequence/predict';
 
 export const edgeDenseOf = (schema: Schema): readonly DenseField[] =>
   schema.details?.edgeDense as DenseField[];

@@ -1,6 +1,6 @@
 import type { Inspector, Options, Term } from '../contract';
 import { explainLabels, type Touch } from '../shared/labels/explain-labels';
-import { EDGE_TABLE, NODE_TABLE } from '../shared/sequence/sequence';
+import { EDGE_TABLE, NODE_TABLE } from '../shared/sequence/predict';
 import type { Contribution } from '../types';
 
 type EdgeView = Pick<Inspector, 'scores' | 'terms'>;

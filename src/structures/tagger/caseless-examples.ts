@@ -22,13 +22,10 @@ const CHUNKLESS_PERIOD = 3;
 
 const MAX_WEIGHT = 1e9;
 
-/** The input of a copy. It is plain data, for it may go to a worker. */
-export interface CaselessInput {
-  readonly '~caseless': unknown;
+/** The input of a copy. */
+export class CaselessCopy {
+  constructor(readonly input: unknown) {}
 }
-
-export const isCaselessInput = (input: unknown): input is CaselessInput =>
-  typeof input === 'object' && input !== null && '~caseless' in input;
 
 /** The words of an input that is not checked yet. */
 export type WordsOf = (input: unknown) => readonly string[];
@@ -67,6 +64,6 @@ export function* withCaselessCopies(
     const hasNoChunk = Array.isArray(output) && output.every((label) => label === 'O');
     if (weight === 0 || (hasNoChunk && !isCaseless && chunkless++ % CHUNKLESS_PERIOD > 0)) continue;
     const factor = copyWeight(wordCount) * (isCaseless ? WEIGHT_IF_CASELESS : 1);
-    yield { input: { '~caseless': input }, output, weight: Math.min(MAX_WEIGHT, factor * (weight ?? 1)) };
+    yield { input: new CaselessCopy(input), output, weight: Math.min(MAX_WEIGHT, factor * (weight ?? 1)) };
   }
 }

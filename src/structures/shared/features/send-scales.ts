@@ -1,4 +1,4 @@
-import type { Core } from '../../../../bindings/core';
+import type { BaseCore } from '../../../../bindings/base-core';
 import type { Column, DenseField } from '../../feature-table';
 import { denseWidth } from './dense';
 import { binNames, flagName } from './scales';
@@ -7,7 +7,7 @@ import { binNames, flagName } from './scales';
 export type NamedColumn = Column & { readonly bins?: readonly string[] };
 
 /** The row of a named attribute, or of a dense component. */
-export function rowOf(core: Core, table: number, key: Column['key']): number {
+export function rowOf(core: BaseCore, table: number, key: Column['key']): number {
   if (typeof key === 'number') return 1 + key;
   core.packet.text(key);
   return core.send().rowOfName(table);
@@ -15,7 +15,7 @@ export function rowOf(core: Core, table: number, key: Column['key']): number {
 
 /** Tells the core how to turn a table's numbers into attributes; see assembly/features/numbers/scales.ts. */
 export function sendScales(
-  core: Core,
+  core: BaseCore,
   table: number,
   dense: readonly DenseField[],
   columns: readonly NamedColumn[],

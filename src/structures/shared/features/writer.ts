@@ -1,4 +1,4 @@
-import type { Core } from '../../../../bindings/core';
+import type { BaseCore } from '../../../../bindings/base-core';
 import { locate } from '../../../../bindings/errors';
 import type { PacketWriter } from '../../../../bindings/packet';
 import { normalForm } from '../../../text/normal-form';
@@ -22,7 +22,7 @@ export class FeatureWriter extends FeatureReader implements FeatureTable {
   #fields: Fields | undefined;
 
   constructor(
-    private readonly core: Core,
+    private readonly core: BaseCore,
     readonly table: number,
     private readonly bias: boolean,
     /** With `'by-name'`, vectors may differ from site to site, and a component is the attribute `name[index]`. */

@@ -1,6 +1,6 @@
 import { marksChunks, scoredTags } from '../../../text/schemes/chunk-tags';
 import { chunksOf, type Span } from '../../../text/schemes/scheme';
-import type { Evaluator } from '../../contract';
+import type { Evaluator, Schema } from '../../contract';
 import type { LabelScores, Scores, SequenceEvaluation } from '../../types';
 import { isPinned } from './constraints';
 import { checkChoices } from './labels';
@@ -78,7 +78,7 @@ function chunkReader(known: readonly string[]): (labels: readonly (string | null
   };
 }
 
-export function sequenceEvaluator(labels: readonly string[]): Evaluator {
+export function sequenceEvaluator({ labels }: Pick<Schema, 'labels'>): Evaluator {
   const unit = marksChunks(labels) ? 'chunk' : 'token';
   const readChunks = chunkReader(labels);
   const tally = new Tally();

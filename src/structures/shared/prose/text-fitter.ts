@@ -5,13 +5,31 @@ import { InputError, optionError } from '../../../../bindings/errors';
 import type { Pacer } from '../../../base/pacer';
 import { describe } from '../../../base/values';
 import { normalForm } from '../../../text/normal-form';
-import type { Schema } from '../../contract';
+import type { Options, Schema } from '../../contract';
 import { saysMissing } from '../features/fields';
 import { isProse } from './detect';
 import { forEachCell, takeTexts, WHOLE_INPUT } from './fields';
 import { takeBack } from './take-back';
-import { loadIdf, onlyField, refuseFeatures, type TextReader } from './text-reader';
+import { KnownText, loadIdf, onlyField, refuseFeatures, type TextReader } from './text-reader';
 import { writeText } from './write-text';
+
+export interface TextFitter extends TextReader {
+  /** After the training data: completes the examples, and gives the schema what a model needs to do the same. */
+  fit(schema: Schema, weights: readonly number[], pacer: Pacer): Promise<Schema>;
+}
+
+export const createTextFitter = (core: Core, options: Options, schema: Schema | null): TextFitter =>
+  schema
+    ? new AdaptedText(core, schema)
+    : new NewText(core, (options.text as string[] | undefined)?.map(normalForm));
+
+class AdaptedText extends KnownText implements TextFitter {
+  /** Training that goes on from a model keeps its idf, which the old weights are for. */
+  async fit(schema: Schema): Promise<Schema> {
+    const { resolved, textNorm, idf } = this.known;
+    return idf ? { ...schema, resolved: { ...schema.resolved, text: resolved.text }, textNorm, idf } : schema;
+  }
+}
 
 /** The strings of one field. */
 class Column {
@@ -45,7 +63,7 @@ function textsByExample(
   return texts;
 }
 
-export class TextFitter implements TextReader {
+class NewText implements TextFitter {
   readonly #columns = new Map<string, Column>();
   readonly #byGivenName = new Map<string, Column>();
   #input: unknown;

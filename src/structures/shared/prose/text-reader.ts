@@ -1,9 +1,8 @@
 // Reads the text of inputs for a model whose fields of prose, and their idf, are known.
 
-import type { Core } from '../../../../bindings/core';
+import type { BaseCore } from '../../../../bindings/base-core';
 import { InputError } from '../../../../bindings/errors';
 import type { OptionSpec } from '../../../base/option-specs';
-import type { Pacer } from '../../../base/pacer';
 import { describe, isRecord } from '../../../base/values';
 import type { Schema } from '../../contract';
 import { takeTexts, WHOLE_INPUT } from './fields';
@@ -21,8 +20,6 @@ export interface TextReader {
   take(input: unknown): unknown;
   /** Call once that rest has been added as a site. */
   add(): void;
-  /** After the training data: completes the examples, and gives the schema what a model needs to do the same. */
-  fit(schema: Schema, weights: readonly number[], pacer: Pacer): Promise<Schema>;
 }
 
 /** The field that an input which is a string stands for. */
@@ -41,7 +38,7 @@ export function refuseFeatures(input: unknown): void {
   throw new InputError(`the input must be a string, as those of training are, not ${describe(input)}`);
 }
 
-export function loadIdf(core: Core, { idf, textNorm }: Schema): void {
+export function loadIdf(core: BaseCore, { idf, textNorm }: Schema): void {
   if (idf !== undefined) core.sendBytes(idf).loadIdf(idf.length, textNorm as number);
 }
 
@@ -51,8 +48,8 @@ export class KnownText implements TextReader {
   readonly #texts: [field: string, text: string][] = [];
 
   constructor(
-    private readonly core: Core,
-    private readonly known: Schema,
+    private readonly core: BaseCore,
+    protected readonly known: Schema,
   ) {
     this.#fields = (known.resolved.text ?? []) as string[];
     this.#takesOnlyStrings = this.#fields.length === 1 && this.#fields[0] === WHOLE_INPUT;
@@ -75,11 +72,5 @@ export class KnownText implements TextReader {
     if (this.#texts.length === 0) return;
     for (const [field, text] of this.#texts) writeText(this.core.packet, field, text);
     this.core.send().addTexts(this.#texts.length);
-  }
-
-  /** Training that goes on from a model keeps its idf, which the old weights are for. */
-  async fit(schema: Schema): Promise<Schema> {
-    const { resolved, textNorm, idf } = this.known;
-    return idf ? { ...schema, resolved: { ...schema.resolved, text: resolved.text }, textNorm, idf } : schema;
   }
 }

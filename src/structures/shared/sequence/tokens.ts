@@ -1,4 +1,4 @@
-import type { Core } from '../../../../bindings/core';
+import type { BaseCore } from '../../../../bindings/base-core';
 import { InputError, LimitError } from '../../../../bindings/errors';
 import { count, describe, isRecord } from '../../../base/values';
 import { Caseless, type LetterCase } from '../../../text/letter-case';
@@ -16,7 +16,7 @@ import { applyField, parseTemplates } from '../../../text/templates';
 import { type TextForm, textFormOf } from '../../../text/text-form';
 import type { Schema } from '../../contract';
 import { FeatureWriter } from '../features/writer';
-import { EDGE_TABLE, NODE_TABLE, type SequenceEncoder } from './sequence';
+import { EDGE_TABLE, NODE_TABLE, type SequenceEncoder } from './predict';
 
 const MAX_COLUMNS = 256;
 
@@ -58,7 +58,7 @@ export class TokenEncoder implements SequenceEncoder {
   #hasStepTemplates = false;
 
   constructor(
-    private readonly core: Core,
+    private readonly core: BaseCore,
     private templates: string | undefined,
     schema: Schema | null,
     private readonly defaultTemplates?: (columnCount: number) => string,

@@ -1,0 +1,170 @@
+import type { BaseCore } from '../../../bindings/base-core';
+import { InputError, optionError } from '../../../bindings/errors';
+import { describe, isRecord } from '../../base/values';
+import { labelsOption } from '../../inference/shared/choices';
+import { normalForm } from '../../text/normal-form';
+import { innerRange } from '../../text/punctuation';
+import { chunksOf, type Span } from '../../text/schemes/scheme';
+import { Spellings } from '../../text/spellings';
+import { templatesOption } from '../../text/templates';
+import { type TextForm, textFormOf } from '../../text/text-form';
+import { checkText, splitText, type TextToken, type Tokenizer, tokenizerOption } from '../../text/tokenize';
+import type { Codec, Options, PredictDefinition, Schema } from '../contract';
+import { type SequenceCodec, sequenceTables } from '../shared/sequence/predict';
+import { checkDetails, detailsOf } from '../tagger/details';
+import { type TaggerEncoder, taggerCodec } from '../tagger/predict';
+import { checkSpans, placeSpans, tagsOfText } from './text-spans';
+
+/** The schema of the tagger within, whose columns are those of `columnsOf`. */
+export const taggerSchemaOf = (schema: Schema): Schema => ({
+  ...schema,
+  columns: 2,
+  resolved: { ...schema.resolved, scheme: 'bio' },
+});
+
+/** The user's labels, from the BIO labels of the tagger. */
+export const spanLabelsOf = ({ labels }: Schema): string[] =>
+  labels.filter((tag) => tag.startsWith('B-')).map((tag) => tag.slice(2));
+
+function nameOfGap(gap: string, form: TextForm): string {
+  if (gap === ' ') return 'space';
+  if (gap === '' || form.normal(gap) === '') return 'none';
+  if (/[\n\r\f\x85\u2028\u2029]/.test(gap)) return 'line';
+  return gap.includes('\t') ? 'tab' : 'space';
+}
+
+/** Each token and the white space before it. Saved models rely on these. */
+const columnsOf = (text: string, tokens: readonly TextToken[], form: TextForm): string[][] =>
+  tokens.map((token, at) => [
+    token.text,
+    at === 0 ? 'line' : nameOfGap(text.slice(tokens[at - 1].end, token.start), form),
+  ]);
+
+/** A mark with no space on either side, unless it is of a script that has no spaces anyway. */
+const joins = (tokens: readonly TextToken[], at: number, text: string): boolean =>
+  /^[!-~‘’‐–]$/.test(normalForm(tokens[at].text)) &&
+  !/\s/.test(normalForm(text.slice(tokens[at - 1].end, tokens[at + 1].start)));
+
+/** Turns a text and its spans into a tagger's tokens and BIO labels, and back. */
+export class ExtractorCodec implements Codec {
+  readonly hasSpans = true;
+  protected readonly tokenizer: Tokenizer;
+  protected readonly form: TextForm;
+  /** The labels of spans. The tagger knows each by the spelling that it first came in. */
+  protected readonly spellings: Spellings;
+  /** `null` in training without declared labels, which takes new ones even if it goes on from a model. */
+  protected closedTags: Set<string> | null = null;
+  /** The input last added. */
+  protected text = '';
+  protected allTokens: readonly TextToken[] = [];
+  /** Those that the tagger sees, and their positions among all if some are left out. */
+  protected tokens: readonly TextToken[] = [];
+  protected positions: readonly number[] | undefined;
+  #isOpen = false;
+
+  constructor(
+    options: Options,
+    private readonly schema: Schema | null,
+    protected readonly tagger: SequenceCodec<TaggerEncoder>,
+    private readonly firstSpellings: string[],
+  ) {
+    this.tokenizer = options.tokenizer as Tokenizer;
+    this.form = textFormOf(schema);
+    this.spellings = new Spellings(firstSpellings);
+    tagger.encoder.joins = (_, at): boolean => joins(this.tokens, at, this.text);
+  }
+
+  addInput(input: unknown): number {
+    return this.tagger.addInput(this.readText(input));
+  }
+
+  /** Gives the tagger's input. */
+  protected readText(input: unknown): string[][] {
+    this.text = checkText(input);
+    this.tokens = this.allTokens = splitText(this.text, this.tokenizer, this.form);
+    this.positions = this.#isOpen ? this.#keptPositions() : undefined;
+    if (this.positions) this.tokens = this.positions.map((at) => this.allTokens[at]);
+    return columnsOf(this.text, this.tokens, this.form);
+  }
+
+  defaultConstraints(): number[] | undefined {
+    return this.tagger.defaultConstraints();
+  }
+
+  open(): void {
+    this.tagger.open();
+    this.#isOpen = true;
+    this.closedTags = new Set(this.schema?.labels);
+  }
+
+  decode(encoded: Int32Array): unknown {
+    return chunksOf(this.tagger.decode(encoded)).map((chunk) => {
+      const [{ start }, { end }] = [this.tokens[chunk.start], this.tokens[chunk.end - 1]];
+      return { start, end, label: chunk.label, text: this.text.slice(start, end) };
+    });
+  }
+
+  encodeConstraints(): never {
+    throw optionError('an extractor takes no constraints; a tagger over tokenize does');
+  }
+
+  /** What the model cannot give, such as a span that cuts a token, has no way to come about. */
+  encodeKnown(known: unknown, nodeCount: number): number[][] {
+    if (isRecord(known)) {
+      const [{ cut, ...chunk }] = placeSpans(this.tokens, this.checkSpans([known]));
+      return cut === undefined ? this.tagger.encodeKnown(chunk, nodeCount) : [];
+    }
+    const spans = this.checkSpans(known);
+    const tags = tagsOfText(this.tokens, spans);
+    return this.canGive(spans, tags) ? this.tagger.encodeKnown(tags, nodeCount) : [];
+  }
+
+  /**
+   * Leaves out opening and closing marks that the model does not know, so the rest reads as in training. Other stray
+   * marks get the tag `O` or, if there is none, are left out too. Gives nothing if all tokens are kept.
+   */
+  #keptPositions(): number[] | undefined {
+    const { punctuation } = detailsOf(this.schema);
+    if (punctuation === undefined) return undefined;
+    const words = this.allTokens.map(({ text }) => text);
+    const [start, end] = innerRange(words, punctuation);
+    const hasOutside = this.#hasTags(['O']);
+    if (hasOutside && end - start === words.length) return undefined;
+    return [...words.keys()]
+      .slice(start, end)
+      .filter((at) => hasOutside || !this.tagger.encoder.isStray(words, at));
+  }
+
+  protected canGive(spans: readonly Span[], tags: readonly string[]): boolean {
+    return this.#hasTags(tags) && (tags.length > 0 || spans.length === 0);
+  }
+
+  #hasTags(tags: readonly string[]): boolean {
+    return tags.every((tag) => this.closedTags?.has(tag) ?? true);
+  }
+
+  /** Once its labels are closed, it also refuses a label that it does not know. */
+  protected checkSpans(output: unknown): Span[] {
+    const spans = checkSpans(this.text, output, this.form);
+    for (const span of spans) {
+      const id = this.closedTags ? this.spellings.find(span.label) : this.spellings.add(span.label);
+      if (id !== undefined) span.label = this.firstSpellings[id] ??= span.label;
+    }
+    const stranger = spans.find(({ label }) => !this.#hasTags([`B-${label}`]));
+    if (stranger === undefined) return spans;
+    throw new InputError(`the label ${describe(stranger.label)} is not one of the model's labels`);
+  }
+}
+
+export const extractorPredictor: PredictDefinition<BaseCore> = {
+  kind: 'extractor',
+  options: { labels: labelsOption, tokenizer: tokenizerOption, templates: templatesOption },
+  tables: sequenceTables,
+  lacks: () => ({
+    decodeMarginals: "the library's probability(text, span) gives the confidence of a span",
+  }),
+  checkDetails,
+  labelsOf: spanLabelsOf,
+  createCodec: (core, options, schema) =>
+    new ExtractorCodec(options, schema, taggerCodec(core, taggerSchemaOf(schema)), spanLabelsOf(schema)),
+};

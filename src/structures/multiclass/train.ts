@@ -1,0 +1,101 @@
+import type { Core } from '../../../bindings/core';
+import type { Pacer } from '../../base/pacer';
+import type {
+  CostRange,
+  Definition,
+  Evaluator,
+  HeldOut,
+  Inspector,
+  Known,
+  Options,
+  Schema,
+  TrainingCodec,
+} from '../contract';
+import { encodeChoices, isPinned } from '../shared/labels/constraints';
+import { explainLabels } from '../shared/labels/explain-labels';
+import { UNLABELLED } from '../shared/labels/knowledge';
+import { LabelSet } from '../shared/labels/label-set';
+import { checkChoice } from '../shared/labels/labels';
+import { share, Tally } from '../shared/labels/measures';
+import { createTextFitter, type TextFitter } from '../shared/prose/text-fitter';
+import type { Contribution, Evaluation } from '../types';
+import { MAX_LABELS, MulticlassCodec, multiclassPredictor } from './predict';
+
+class MulticlassTrainingCodec extends MulticlassCodec implements TrainingCodec {
+  declare protected readonly core: Core;
+  declare protected readonly labels: LabelSet;
+  declare protected readonly text: TextFitter;
+
+  constructor(core: Core, options: Options, schema: Schema | null) {
+    super(
+      core,
+      options,
+      schema,
+      LabelSet.of(options, schema, MAX_LABELS),
+      createTextFitter(core, options, schema),
+    );
+  }
+
+  override open(): void {
+    this.labels.close();
+    super.open();
+  }
+
+  addOutput(output: unknown): void {
+    this.labels.addTruth([output === UNLABELLED ? null : output], false);
+  }
+
+  knowledge(): Iterable<Known> {
+    return this.labels.knowledge(false);
+  }
+
+  close(): Schema {
+    this.open();
+    return { labels: this.labels.labels, dense: this.features[0].dense ?? [], resolved: {} };
+  }
+
+  fitText(schema: Schema, weights: readonly number[], pacer: Pacer): Promise<Schema> {
+    return this.text.fit(schema, weights, pacer);
+  }
+
+  mistakeCosts(costs: Options): number[] {
+    return this.labels.mistakeCosts(costs);
+  }
+
+  sendTargets(): CostRange | undefined {
+    return this.labels.sendTargets(this.core);
+  }
+
+  explain(inspector: Inspector): Contribution[] {
+    return explainLabels(inspector, this.labels.states, () => [{ table: 0, site: 0, first: 0, step: 1 }]);
+  }
+
+  encodeHeldOut(output: unknown): HeldOut {
+    const id = this.labels.labels.indexOf(checkChoice(output) as string);
+    return {
+      words: encodeChoices(id < 0 ? [] : [[0, [id]]], [], this.labels.perLabel),
+      knownCount: Number(id >= 0),
+    };
+  }
+}
+
+function createEvaluator(): Evaluator {
+  const tally = new Tally();
+  let [examples, scored, right] = [0, 0, 0];
+  return {
+    add(truth: unknown, prediction: unknown, allowed?: unknown): void {
+      const choice = checkChoice(truth);
+      examples++;
+      if (choice === null || isPinned(allowed)) return;
+      scored++;
+      if (tally.addChoice(choice, prediction as string)) right++;
+    },
+    result: (): Evaluation => ({ examples, accuracy: share(right, scored), ...tally.result() }),
+  };
+}
+
+export const multiclassDefinition: Definition = {
+  ...multiclassPredictor,
+  createCodec: (core, options, schema) => new MulticlassTrainingCodec(core, options, schema),
+  createEvaluator,
+};

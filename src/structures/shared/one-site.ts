@@ -1,0 +1,27 @@
+import type { BaseCore } from '../../../bindings/base-core';
+import type { Options, Schema } from '../contract';
+import { FeatureWriter } from './features/writer';
+import type { Labels } from './labels/labels';
+import type { TextReader } from './prose/text-reader';
+
+/** The input side of a structure that has one site for its input, in table 0: features, text, or both. */
+export class OneSiteCodec {
+  readonly features: readonly [FeatureWriter];
+
+  constructor(
+    protected readonly core: BaseCore,
+    options: Options,
+    schema: Schema | null,
+    protected readonly labels: Labels,
+    protected readonly text: TextReader,
+  ) {
+    this.features = [new FeatureWriter(core, 0, options.bias as boolean, schema?.dense ?? null)];
+  }
+
+  addInput(input: unknown): number {
+    this.features[0].write(this.text.take(input));
+    this.core.send().addSites(0, 1);
+    this.text.add();
+    return 1;
+  }
+}

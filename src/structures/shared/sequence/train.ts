@@ -1,0 +1,134 @@
+import type { Core } from '../../../../bindings/core';
+import { InputError } from '../../../../bindings/errors';
+import { standardTags } from '../../../text/schemes/chunk-tags';
+import { boundTags, requireChunkTags, type Scheme } from '../../../text/schemes/scheme';
+import type {
+  Connectivity,
+  CostRange,
+  HeldOut,
+  Inspector,
+  Known,
+  Options,
+  Schema,
+  TrainingCodec,
+} from '../../contract';
+import type { Contribution } from '../../types';
+import { encodeChoices } from '../labels/constraints';
+import { explainLabels, type Touch } from '../labels/explain-labels';
+import { LabelSet } from '../labels/label-set';
+import { checkChoices, checkOutputLength } from '../labels/labels';
+import { checkScheme, findDeadEnd, recordTags, SchemeDetector, type StepTest, stepTest } from './fit-scheme';
+import { EDGE_TABLE, MAX_LABELS, NODE_TABLE, SequenceCodec, type SequenceEncoder } from './predict';
+
+/** Sites are in the order that assembly/structures/chain/chain.ts states. */
+function touchesOf(position: number, path: Int32Array, labelCount: number, siteCount: number): Touch[] {
+  const { length } = path;
+  const sitesInto = (next: number): number[] => (siteCount > length + 1 ? [length, length + next] : [length]);
+  const [before, after] = [position - 1, position + 1];
+  const touches: Touch[] = [{ table: NODE_TABLE, site: position, first: 0, step: 1 }];
+  for (const site of before >= 0 ? sitesInto(position) : [])
+    touches.push({ table: EDGE_TABLE, site, first: path[before] * labelCount, step: 1, neighbour: before });
+  for (const site of after < length ? sitesInto(after) : [])
+    touches.push({ table: EDGE_TABLE, site, first: path[after], step: labelCount, neighbour: after });
+  return touches;
+}
+
+export class SequenceTrainingCodec<Encoder extends SequenceEncoder = SequenceEncoder>
+  extends SequenceCodec<Encoder>
+  implements TrainingCodec
+{
+  declare protected readonly core: Core;
+  declare protected readonly labels: LabelSet;
+  readonly #detector = new SchemeDetector();
+  #nodeCount = 0;
+  #runCount = 0;
+  #isPossible: StepTest | undefined;
+
+  constructor(
+    core: Core,
+    private readonly options: Options,
+    schema: Schema | null,
+    encoder: Encoder,
+  ) {
+    super(core, schema, encoder, LabelSet.of(options, schema, MAX_LABELS));
+  }
+
+  override open(): void {
+    this.labels.close();
+    super.open();
+  }
+
+  addOutput(output: unknown, nodeCount: number): void {
+    const labels = this.labels.isMissing(output)
+      ? Array(nodeCount).fill(null)
+      : checkOutputLength(output, nodeCount);
+    const ids = this.labels.addTruth(labels);
+    this.#nodeCount += nodeCount;
+    for (let position = 0; position <= nodeCount; position++) {
+      if (position > 0 && ids[position - 1] !== ids[position]) this.#runCount++;
+      const isKnown = !(ids[position - 1] < 0 || ids[position] < 0);
+      if (isKnown) this.#detector.add(ids[position - 1] ?? -1, ids[position] ?? -1);
+    }
+  }
+
+  close(): Schema {
+    const scheme = this.#resolveScheme();
+    const inputs = this.encoder.schema();
+    this.labels.close();
+    const { labels } = this.labels;
+    const tags = standardTags(labels);
+    this.setStructure(scheme, tags);
+    const recorded = scheme !== 'none' && recordTags(labels, tags);
+    return { labels, ...recorded, ...inputs, resolved: { ...inputs.resolved, scheme } };
+  }
+
+  knowledge(): Iterable<Known> {
+    return this.labels.knowledge(true);
+  }
+
+  mistakeCosts(costs: Options, nameOf?: (label: string) => string): number[] {
+    return this.labels.mistakeCosts(costs, nameOf);
+  }
+
+  sendTargets(): CostRange | undefined {
+    return this.labels.sendTargets(this.core);
+  }
+
+  connectivity(): Connectivity {
+    return { runLength: this.#nodeCount / this.#runCount };
+  }
+
+  explain(inspector: Inspector): Contribution[] {
+    const { states: labels } = this.labels;
+    const siteCount = this.core.call.countSites();
+    return explainLabels(inspector, labels, (at) => touchesOf(at, inspector.best, labels.length, siteCount));
+  }
+
+  /** Leaves open each unknown label, and both sides of each step that breaks the scheme. */
+  encodeHeldOut(output: unknown, nodeCount: number): HeldOut {
+    const { labels } = this.labels;
+    this.#isPossible ??= stepTest(this.schema?.resolved.scheme as Scheme, boundTags(this.schema as Schema));
+    const isPossible = this.#isPossible;
+    const ids = checkChoices(output, nodeCount).map((label) => labels.indexOf(label as string));
+    const choices = ids.flatMap((id, node): [number, number[]][] => {
+      const follows = ids[node - 1] === -1 || isPossible(ids[node - 1] ?? -1, id);
+      const leads = ids[node + 1] === -1 || isPossible(id, ids[node + 1] ?? -1);
+      return id >= 0 && follows && leads ? [[node, [id]]] : [];
+    });
+    return { words: encodeChoices(choices, [], this.labels.perLabel), knownCount: choices.length };
+  }
+
+  /** `'auto'` takes a scheme only if every output that is known in part can be completed under it. */
+  #resolveScheme(): Scheme {
+    const { labels, truth } = this.labels;
+    const isAuto = this.options.scheme === 'auto';
+    const tags = standardTags(labels);
+    if (!isAuto && this.schema === null && labels.length > 1)
+      requireChunkTags(this.options.scheme as Scheme, labels);
+    const scheme = isAuto ? this.#detector.detect(tags) : checkScheme(this.options.scheme as Scheme, tags);
+    const place = scheme === 'none' ? undefined : findDeadEnd(truth, scheme, tags);
+    if (place === undefined) return scheme;
+    if (isAuto) return 'none';
+    throw new InputError(`no way to fill in the open labels obeys the scheme '${scheme}'`, place);
+  }
+}

@@ -1,0 +1,92 @@
+import type { Core } from '../../../bindings/core';
+import type { Pacer } from '../../base/pacer';
+import { builtInTemplates } from '../../text/built-in-templates';
+import { standardTags } from '../../text/schemes/chunk-tags';
+import type { Definition, Options, Schema } from '../contract';
+import { sequenceEvaluator } from '../shared/labels/measures';
+import { wordsOfTokens } from '../shared/sequence/tokens';
+import { SequenceTrainingCodec } from '../shared/sequence/train';
+import type { Example } from '../types';
+import { CaselessCopy, fitLetterCase, type WordsOf, withCaselessCopies } from './caseless-examples';
+import { detailsOf } from './details';
+import { PunctuationSurvey } from './fit-punctuation';
+import { TaggerEncoder, taggerPredictor } from './predict';
+
+/** What a new model learns of its text, besides weights. */
+export interface TextFitting {
+  readonly fitsCase: boolean;
+  readonly fitsPunctuation: boolean;
+}
+
+export class TaggerTrainingCodec extends SequenceTrainingCodec<TaggerEncoder> {
+  readonly needsAllExamples: boolean;
+  #survey: PunctuationSurvey | undefined;
+  #isOpen = false;
+  /** The input last added, unless it is a caseless copy. */
+  #tokens: unknown;
+
+  constructor(
+    core: Core,
+    options: Options,
+    schema: Schema | null,
+    encoder: TaggerEncoder,
+    { fitsCase, fitsPunctuation }: TextFitting,
+  ) {
+    super(core, options, schema, encoder);
+    const { letterCase, punctuation } = detailsOf(schema);
+    this.needsAllExamples = schema ? typeof letterCase === 'object' : fitsCase;
+    if (schema ? punctuation : fitsPunctuation) this.#survey = new PunctuationSurvey();
+  }
+
+  async examplesFrom(
+    given: readonly Example[],
+    training: Options,
+    pacer: Pacer,
+    wordsOf: WordsOf = wordsOfTokens,
+  ): Promise<Iterable<Example>> {
+    if (this.schema === null) this.encoder.letterCase = await fitLetterCase(given, wordsOf, training, pacer);
+    return withCaselessCopies(given, wordsOf, this.encoder.letterCase);
+  }
+
+  override addInput(input: unknown): number {
+    if (this.#isOpen) return super.addInput(input);
+    const isCopy = input instanceof CaselessCopy;
+    this.encoder.isCopy = isCopy;
+    this.#tokens = isCopy ? [] : input;
+    return super.addInput(isCopy ? input.input : input);
+  }
+
+  override addOutput(output: unknown, nodeCount: number, isRepeat = false): void {
+    super.addOutput(output, nodeCount);
+    if (!isRepeat) this.#survey?.add(wordsOfTokens(this.#tokens), Array.isArray(output) ? output : []);
+  }
+
+  override close(): Schema {
+    const schema = super.close();
+    const { labels, resolved } = schema;
+    const { letterCase } = this.encoder;
+    const punctuation =
+      resolved.scheme !== 'none' &&
+      this.#survey?.result(labels, standardTags(labels), detailsOf(this.schema).punctuation);
+    const details = { ...(letterCase && { letterCase }), ...(punctuation && { punctuation }) };
+    return letterCase || punctuation ? { ...schema, details } : schema;
+  }
+
+  override open(): void {
+    super.open();
+    this.#isOpen = true;
+    this.#survey = undefined;
+  }
+}
+
+export const taggerDefinition: Definition = {
+  ...taggerPredictor,
+  createCodec(core, options, schema) {
+    const templates = options.templates as string | undefined;
+    const encoder = new TaggerEncoder(core, templates, schema, builtInTemplates);
+    // A user's templates are trained as they are written, as CRF++ would.
+    const fits = templates === undefined;
+    return new TaggerTrainingCodec(core, options, schema, encoder, { fitsCase: fits, fitsPunctuation: fits });
+  },
+  createEvaluator: sequenceEvaluator,
+};
