@@ -3,8 +3,8 @@
 import type { BaseCore } from '../../bindings/base-core';
 import { LimitError } from '../../bindings/errors';
 import { checkOutputCount, requireOutput } from '../inference/shared/answers';
+import { type Choices, encodeChoices } from '../inference/shared/choices';
 import type { Codec } from '../structures/contract';
-import { type Choices, encodeChoices } from '../structures/shared/labels/constraints';
 import type { Scored } from '../structures/types';
 
 /** Each further output costs a decoding for each node. */

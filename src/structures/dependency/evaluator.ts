@@ -1,6 +1,6 @@
 import { InputError } from '../../../bindings/errors';
+import { isPinned } from '../../inference/shared/choices';
 import type { Evaluator } from '../contract';
-import { isPinned } from '../shared/labels/constraints';
 import { share, Tally } from '../shared/labels/measures';
 import { admits, checkKnownTree } from './true-trees';
 import type { Dependencies, DependencyEvaluation } from './types';

@@ -1,14 +1,13 @@
 import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
 import { DEPENDENT_SITES, WORD_SITES } from '../../../bindings/exports';
-import { mustBe } from '../../base/checks';
-import { labelsOption } from '../../inference/shared/choices';
+import { checkKeys, mustBe } from '../../base/checks';
+import { type Choices, idsFrom, labelsOption, readChoices } from '../../inference/shared/choices';
+import { labelRecords, strideOf } from '../../inference/shared/marginals';
 import { checkLength, readHeadChoices, refuseRanking } from '../../inference/trees/heads';
 import { textFormOf } from '../../text/text-form';
 import type { Ability, Codec, Options, PredictDefinition, Schema } from '../contract';
-import { type Choices, checkKeys, idsFrom, readChoices } from '../shared/labels/constraints';
 import { Labels } from '../shared/labels/labels';
-import { labelRecords, strideOf } from '../shared/labels/marginals';
 import { wordsOfTokens } from '../shared/sequence/tokens';
 import type { SavedPruner } from './details';
 import { ARC_STATES, checkDetails, dependencyTables, detailsOf, MAX_RELATIONS } from './details';

@@ -1,5 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
+import { type Choices, idsFrom, readChoices } from '../../inference/shared/choices';
 import { readHeadChoices } from '../../inference/trees/heads';
 import type {
   Definition,
@@ -13,7 +14,6 @@ import type {
   Schema,
   TrainingCodec,
 } from '../contract';
-import { type Choices, idsFrom, readChoices } from '../shared/labels/constraints';
 import { firstOrderFeatures, prunerFeatures, secondOrderFeatures } from './built-in-features';
 import type { SavedPruner } from './details';
 import { detailsOf, RELATION_TABLE, VERSION } from './details';

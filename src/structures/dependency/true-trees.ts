@@ -2,10 +2,11 @@
 
 import { InputError } from '../../../bindings/errors';
 import { describe, isRecord } from '../../base/values';
+import { checkLabel } from '../../inference/shared/choices';
 import type { HeadChoice } from '../../inference/trees/heads';
 import { checkHead, checkHeadChoice, checkWordList } from '../../inference/trees/heads';
 import { UNLABELLED } from '../shared/labels/knowledge';
-import { checkChoice, checkLabel } from '../shared/labels/labels';
+import { checkChoice } from '../shared/labels/labels';
 import type { Choice } from '../types';
 
 /** A way up the tree ends at a head that is open. */

@@ -2,8 +2,8 @@
 
 import { InputError } from '../../../bindings/errors';
 import { count, describe, isRecord } from '../../base/values';
+import { checkLabel } from '../../inference/shared/choices';
 import { normalForm } from '../../text/normal-form';
-import { checkLabel } from '../shared/labels/labels';
 import { cellsOf } from '../shared/sequence/tokens';
 
 export const MAX_DEPTH = 1000;

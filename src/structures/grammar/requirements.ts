@@ -1,9 +1,8 @@
 // Reads the brackets that users ask for, and encodes them as `Grammar.constrain` in the core reads them.
 
 import { InputError } from '../../../bindings/errors';
-import { isWithin } from '../../base/checks';
+import { checkKeys, isWithin } from '../../base/checks';
 import { count, describe, isRecord } from '../../base/values';
-import { checkKeys } from '../shared/labels/constraints';
 import { isStack, Kind, type Production, type Use, WORD } from './productions';
 import type { Symbols } from './symbols';
 

@@ -1,6 +1,6 @@
 import { LimitError, optionError } from '../../../bindings/errors';
+import { checkKeys } from '../../base/checks';
 import { describe } from '../../base/values';
-import { checkKeys } from '../shared/labels/constraints';
 
 const MAX_CELLS = 1 << 26;
 

@@ -3,8 +3,8 @@
 import { InputError, optionError } from '../../../bindings/errors';
 import { requireOneEach } from '../../base/checks';
 import { describe } from '../../base/values';
+import { labelRecords, strideOf } from '../../inference/shared/marginals';
 import { checkOutputLength, type Labels } from '../shared/labels/labels';
-import { labelRecords, strideOf } from '../shared/labels/marginals';
 import type { Matrix } from '../types';
 
 export const areIndices = (output: unknown): output is ArrayLike<number> =>

@@ -1,18 +1,18 @@
 import type { Core } from '../../../bindings/core';
 import { optionError } from '../../../bindings/errors';
 import { GraphMethod, Pairing } from '../../../bindings/exports';
-import { labelsOption } from '../../inference/shared/choices';
+import { checkKeys } from '../../base/checks';
+import {
+  encodeChoices,
+  idsFrom,
+  labelsOption,
+  readChainConstraints,
+  readChoices,
+} from '../../inference/shared/choices';
 import type { Codec, Options, PredictDefinition, Schema, TableShape } from '../contract';
 import { areDenseFields } from '../shared/features/dense';
 import { biasOption } from '../shared/features/reader';
 import type { FeatureWriter } from '../shared/features/writer';
-import {
-  checkKeys,
-  encodeChoices,
-  idsFrom,
-  readChainConstraints,
-  readChoices,
-} from '../shared/labels/constraints';
 import { Labels } from '../shared/labels/labels';
 import { edgeDenseOf, GraphEncoder } from './encoder';
 import { areIndices, decodeMarginals, decodeOutput, readOutput } from './outputs';

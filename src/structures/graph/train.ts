@@ -1,6 +1,7 @@
 import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
 import { Purpose } from '../../../bindings/exports';
+import { encodeChoices } from '../../inference/shared/choices';
 import type {
   Connectivity,
   CostRange,
@@ -15,7 +16,6 @@ import type {
   Schema,
   TrainingCodec,
 } from '../contract';
-import { encodeChoices } from '../shared/labels/constraints';
 import { LabelSet } from '../shared/labels/label-set';
 import { checkChoices } from '../shared/labels/labels';
 import type { Contribution } from '../types';

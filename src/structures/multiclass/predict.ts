@@ -1,9 +1,10 @@
 import type { BaseCore } from '../../../bindings/base-core';
+import { checkKeys } from '../../base/checks';
+import { checkLabel, encodeChoices, idsFrom, labelsOption, readChoice } from '../../inference/shared/choices';
+import { labelRecords } from '../../inference/shared/marginals';
 import type { Codec, PredictDefinition } from '../contract';
 import { biasOption } from '../shared/features/reader';
-import { checkKeys, encodeChoices, idsFrom, readChoice } from '../shared/labels/constraints';
-import { checkLabel, Labels, labelsOption } from '../shared/labels/labels';
-import { labelRecords } from '../shared/labels/marginals';
+import { Labels } from '../shared/labels/labels';
 import { OneSiteCodec } from '../shared/one-site';
 import { KnownText, textOption } from '../shared/prose/text-reader';
 

@@ -1,5 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import type { Pacer } from '../../base/pacer';
+import { encodeChoices, isPinned } from '../../inference/shared/choices';
 import type {
   CostRange,
   Definition,
@@ -11,7 +12,6 @@ import type {
   Schema,
   TrainingCodec,
 } from '../contract';
-import { encodeChoices, isPinned } from '../shared/labels/constraints';
 import { explainLabels } from '../shared/labels/explain-labels';
 import { UNLABELLED } from '../shared/labels/knowledge';
 import { LabelSet } from '../shared/labels/label-set';

@@ -1,7 +1,7 @@
+import { checkKeys } from '../../base/checks';
 import { isRecord } from '../../base/values';
 import { Spellings } from '../../text/spellings';
 import type { Options } from '../contract';
-import { checkKeys } from '../shared/labels/constraints';
 import { ByLabel, checkCost } from '../shared/labels/costs';
 
 type Side = number | ByLabel<number>;

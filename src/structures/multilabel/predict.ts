@@ -1,11 +1,11 @@
 import type { BaseCore } from '../../../bindings/base-core';
 import { PAIR_TABLE } from '../../../bindings/exports';
+import { idsFrom, labelsOption } from '../../inference/shared/choices';
+import { labelRecords } from '../../inference/shared/marginals';
 import type { Codec, Options, PredictDefinition, Schema, TableShape } from '../contract';
 import { biasOption } from '../shared/features/reader';
 import { FeatureWriter } from '../shared/features/writer';
-import { idsFrom } from '../shared/labels/constraints';
-import { Labels, labelsOption } from '../shared/labels/labels';
-import { labelRecords } from '../shared/labels/marginals';
+import { Labels } from '../shared/labels/labels';
 import { OneSiteCodec } from '../shared/one-site';
 import { KnownText, type TextReader, textOption } from '../shared/prose/text-reader';
 import { checkDetails, type Edge, type EdgeKind, edgesOf, MAX_LABELS } from './edges';

@@ -1,9 +1,9 @@
 // Reads what users say of sets of labels: outputs, constraints and costs.
 
 import { InputError } from '../../../bindings/errors';
+import { checkKeys } from '../../base/checks';
 import { describe, isRecord } from '../../base/values';
-import { checkKeys, type IdOf } from '../shared/labels/constraints';
-import { checkLabel } from '../shared/labels/labels';
+import { checkLabel, type IdOf } from '../../inference/shared/choices';
 
 /** A label that is listed twice counts once. */
 export function checkLabelSet(output: unknown, name = 'output'): Set<string> {

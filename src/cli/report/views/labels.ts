@@ -1,7 +1,7 @@
 // The structures that give each position or node one label.
 
+import { isPinned } from '../../../inference/shared/choices';
 import type { GraphInput } from '../../../structures/shared/graph-input';
-import { isPinned } from '../../../structures/shared/labels/constraints';
 import type { Choice } from '../../../structures/types';
 import { showError } from '../../text/figures';
 import { inContext, isDense, listed, showFeatures, showVerdict, wordOf } from './excerpts';

@@ -1,7 +1,7 @@
 // What the training outputs say, where they need not say everything.
 
+import { encodeChoices } from '../../../inference/shared/choices';
 import type { Known } from '../../contract';
-import { encodeChoices } from './constraints';
 
 /** What a codec gets for the output of an example that has none. */
 export const UNLABELLED = Symbol.for('maxmargin unlabelled');

@@ -1,13 +1,11 @@
 import { InputError, LimitError } from '../../../../bindings/errors';
 import { count, describe, describeSome } from '../../../base/values';
-import { checkLabel, labelsOption } from '../../../inference/shared/choices';
+import { checkLabel } from '../../../inference/shared/choices';
 import { Spellings } from '../../../text/spellings';
 import type { Schema } from '../../contract';
 import type { Choice } from '../../types';
 
 export const MAX_HIDDEN_STATES = 64;
-
-export { checkLabel, labelsOption };
 
 /** Checks that there is an item for each position. */
 export function checkOutputLength(output: unknown, length: number): readonly unknown[] {

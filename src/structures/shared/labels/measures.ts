@@ -1,8 +1,8 @@
+import { isPinned } from '../../../inference/shared/choices';
 import { marksChunks, scoredTags } from '../../../text/schemes/chunk-tags';
 import { chunksOf, type Span } from '../../../text/schemes/scheme';
 import type { Evaluator, Schema } from '../../contract';
 import type { LabelScores, Scores, SequenceEvaluation } from '../../types';
-import { isPinned } from './constraints';
 import { checkChoices } from './labels';
 
 type Counts = Pick<LabelScores, 'support' | 'predicted' | 'correct'>;

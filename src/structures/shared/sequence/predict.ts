@@ -1,14 +1,15 @@
 import type { BaseCore } from '../../../../bindings/base-core';
 import { InputError } from '../../../../bindings/errors';
+import { checkKeys } from '../../../base/checks';
 import { describe, isRecord } from '../../../base/values';
 import type { Choices } from '../../../inference/shared/choices';
+import { encodeChoices, idsFrom, readChainConstraints, readChoices } from '../../../inference/shared/choices';
+import { labelRecords } from '../../../inference/shared/marginals';
 import { standardTags } from '../../../text/schemes/chunk-tags';
 import { boundTags, parseTag, type Scheme, schemeRules, type Tag } from '../../../text/schemes/scheme';
 import type { Codec, Options, Schema, TableShape } from '../../contract';
 import type { FeatureWriter } from '../features/writer';
-import { checkKeys, encodeChoices, idsFrom, readChainConstraints, readChoices } from '../labels/constraints';
 import { Labels, repeatEach } from '../labels/labels';
-import { labelRecords } from '../labels/marginals';
 import { spanChoices } from './span-choices';
 
 /** Each token costs time in the square of this. */

@@ -1,11 +1,11 @@
 // Turns "exactly this span" into limits on the labels in it and beside it.
 
 import { InputError } from '../../../../bindings/errors';
+import { checkKeys } from '../../../base/checks';
 import { count, describe, describeSome } from '../../../base/values';
+import { type Choices, checkLabel } from '../../../inference/shared/choices';
 import { OUTSIDE, type Tag } from '../../../text/schemes/scheme';
 import { Spellings } from '../../../text/spellings';
-import { type Choices, checkKeys } from '../labels/constraints';
-import { checkLabel } from '../labels/labels';
 
 const idsWhere = <T>(items: readonly T[], holds: (item: T) => boolean): number[] =>
   items.flatMap((item, id) => (holds(item) ? [id] : []));

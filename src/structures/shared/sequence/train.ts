@@ -1,5 +1,6 @@
 import type { Core } from '../../../../bindings/core';
 import { InputError } from '../../../../bindings/errors';
+import { encodeChoices } from '../../../inference/shared/choices';
 import { standardTags } from '../../../text/schemes/chunk-tags';
 import { boundTags, requireChunkTags, type Scheme } from '../../../text/schemes/scheme';
 import type {
@@ -13,7 +14,6 @@ import type {
   TrainingCodec,
 } from '../../contract';
 import type { Contribution } from '../../types';
-import { encodeChoices } from '../labels/constraints';
 import { explainLabels, type Touch } from '../labels/explain-labels';
 import { LabelSet } from '../labels/label-set';
 import { checkChoices, checkOutputLength } from '../labels/labels';

@@ -1,2 +1,0 @@
-export { checkKeys } from '../../../base/checks';
-export * from '../../../inference/shared/choices';
