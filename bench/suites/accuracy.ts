@@ -40,9 +40,14 @@ async function predictWithAll({ training, test }: Split): Promise<Predictions[]>
   if (/^B.*%/m.test(String(model.options.templates))) {
     throw new Error('CRFsuite cannot be given the same features: it has no input-dependent transitions.');
   }
+  // CRFsuite has one set of weights, so it gets the attributes without their caseless variants.
+  const plain = await train(tagger({ templates: model.options.templates }), training, {
+    learner: 'perceptron',
+    maxPasses: 1,
+  });
   const withAttributes = ({ input, output }: Sentence): crfsuite.AttributeExample => {
     const positions = input.map(() => new Map<string, number>());
-    for (const { position, attribute, value } of model.attributes(input)) {
+    for (const { position, attribute, value } of plain.attributes(input)) {
       positions[position].set(attribute, (positions[position].get(attribute) ?? 0) + value);
     }
     return { input: positions, output };
