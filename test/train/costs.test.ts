@@ -10,8 +10,8 @@ import {
   tagger,
   train,
 } from '../../src/index';
-import { inProcess } from '../../src/parallel/in-process';
 import { layersOf } from '../../src/train/problem/cost-layers';
+import { inProcess } from '../parallel/in-process';
 import { draws, times } from '../structures/support';
 import { COST_MARGIN, enumerate, leadOf, logSumExp, sum, weightsOf } from './conformance/objective';
 import { subjects } from './conformance/subjects';

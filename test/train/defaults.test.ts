@@ -9,7 +9,7 @@ import {
   tagger,
   train,
 } from '../../src/index';
-import { inProcess } from '../../src/parallel/in-process';
+import { inProcess } from '../parallel/in-process';
 import { recipes } from '../structures/support';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { crossValidate, evaluate, load, multiclass, type TrainOptions, train } from '../../../src/index';
-import { inProcess } from '../../../src/parallel/in-process';
+import { inProcess } from '../../parallel/in-process';
 import { tickets } from './tickets';
 
 const asRows = (count: number, seed: number) =>
