@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { evaluate, load, multiclass, train } from '../../../src';
-import { bareExample } from '../../../src/base/executor';
 import { readArff, readCsv } from '../../../src/formats';
+import { withDeclaration } from '../../../src/structures/shared/features/declared';
 
 const range = (length) => Array.from({ length }, (_, i) => i);
 /** Neighbouring codes have opposite labels, so no function of their size fits. */
@@ -13,7 +13,10 @@ const fromCsv = () => [...readCsv(`zip,y\n${ROWS}`, { textColumns: ['zip'] })];
 
 test.each([
   ['textColumns', fromCsv],
-  ['textColumns, sent to a worker', () => structuredClone(fromCsv().map(bareExample))],
+  [
+    'textColumns, sent to a worker',
+    () => structuredClone(fromCsv().map(({ input, output }) => ({ input: withDeclaration(input), output }))),
+  ],
   [
     'a nominal attribute',
     () => [...readArff(`@relation r\n@attribute zip {${CODES}}\n@attribute y {a,b}\n@data\n${ROWS}`)],
