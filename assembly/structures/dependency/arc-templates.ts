@@ -1,7 +1,7 @@
 import { Packet } from '../../numeric/packet';
 import { Ints } from '../../numeric/vector';
 
-/** The kinds of site that templates fill, as `GROUPS` in src/structures/dependency/templates.ts. */
+/** The kinds of site that templates fill. */
 export enum Group {
   /** One word, as a dependent or as a head, on one side of the other. */
   Dependent,

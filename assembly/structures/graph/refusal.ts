@@ -1,4 +1,4 @@
-/** As in src/structures/graph/refusals.ts, which says what each one's figures mean. */
+/** src/structures/graph/refusals.ts says what each one's figures mean. */
 export enum Refusal {
   NegativeFeature,
   HasCycle,
