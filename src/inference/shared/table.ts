@@ -122,9 +122,9 @@ export function columnIds(labels: readonly string[] | undefined, width: number):
   if (width === 0) throw new InputError('scores must have a column for each label, and they have none');
   if (labels !== undefined && labels.length !== width)
     throw new InputError(`scores have ${count(width, 'column')} but labels has ${labels.length}`);
-  const spellings = new Spellings(labels);
+  const spellings = labels && new Spellings(labels);
   return (label, position) => {
-    const id = labels ? spellings.find(checkLabel(label, position)) : label;
+    const id = spellings ? spellings.find(checkLabel(label, position)) : label;
     if (isWithin(id, 0, width - 1)) return id;
     const reason = labels
       ? `the label ${describe(label)} is not one of ${describeSome(labels)}`
