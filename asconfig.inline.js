@@ -2,7 +2,14 @@
 // cost time in hot loops. So a method that only returns an expression is inlined, unless it is overridden, and so
 // are the smallest functions of all, such as an array's `[]`. Longer methods ask for it with `@inline`.
 // The compiler finds a transform of asconfig.json only if it is in the same folder.
-import { BlockStatement, ClassDeclaration, MethodDeclaration, Node, ReturnStatement } from 'assemblyscript';
+import {
+  BlockStatement,
+  ClassDeclaration,
+  DecoratorKind,
+  MethodDeclaration,
+  Node,
+  ReturnStatement,
+} from 'assemblyscript';
 import { Transform } from 'assemblyscript/transform';
 
 /** In nodes of the syntax tree. */
@@ -35,7 +42,10 @@ export default class InlineSmall extends Transform {
       const overridden = methodNamesOf(descendantsOf(owner, classes));
       for (const method of methodsOf([owner])) {
         const { body, name, range } = method;
-        if (overridden.has(name.text)) continue;
+        const isMarked = method.decorators?.some(
+          ({ decoratorKind }) => decoratorKind === DecoratorKind.Inline,
+        );
+        if (isMarked || overridden.has(name.text)) continue;
         if (!(body instanceof BlockStatement && body.statements[0] instanceof ReturnStatement)) continue;
         const inline = Node.createDecorator(Node.createIdentifierExpression('inline', range), null, range);
         method.decorators = [...(method.decorators ?? []), inline];
