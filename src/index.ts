@@ -2,10 +2,15 @@ export { InputError, LimitError, MaxMarginError, ModelError, type Place } from '
 export { calibrate } from './analysis/calibrate';
 export { evaluate } from './analysis/evaluate';
 export { load } from './analysis/load';
-export type { PacBayes, PacBayesOptions } from './analysis/posterior/pac-bayes';
-export type { Posterior, PosteriorWeight } from './analysis/posterior/posterior';
 export { type PruneOptions, prune } from './analysis/prune';
-export type { Model, PredictManyOptions } from './analysis/types';
+export type {
+  Model,
+  PacBayes,
+  PacBayesOptions,
+  Posterior,
+  PosteriorWeight,
+  PredictManyOptions,
+} from './analysis/types';
 export { type Uncertain, type UncertainOptions, uncertain } from './analysis/uncertain';
 export type { Weight, WeightOptions } from './analysis/weights/weights';
 export type { Executor } from './base/executor';

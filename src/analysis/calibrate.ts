@@ -1,9 +1,10 @@
-import { InputError, locate, withoutTrap } from '../../bindings/errors';
-import { checkExample, checkIterable } from '../base/examples';
+import { InputError, withoutTrap } from '../../bindings/errors';
+import { checkExample, checkIterable, locating } from '../base/examples';
 import { requireOutput } from '../inference/shared/answers';
 import type { ModelFile } from '../model/file/container';
 import { MAX_TEMPERATURE, MIN_TEMPERATURE } from '../model/file/header';
 import type { TrainingCodec } from '../structures/contract';
+import { sumOf } from '../structures/shared/labels/costs';
 import { requireAbility } from '../structures/structure';
 import type { AnyTask, Example, KnownOutput } from '../structures/types';
 import { modelOf, TrainedModel } from './model';
@@ -26,28 +27,19 @@ function openSlope(
   checkIterable(examples, 'examples', false);
   const { core, codec } = openSession(header, sections);
   const respell = respeller(header);
-  const truths: number[][] = [];
-  let nodes = 0;
-  for (const example of examples) {
-    try {
-      const { input, output } = checkExample(example);
-      const nodeCount = codec.addInput(input);
-      core.call.endExample(nodeCount, 1);
-      const { words, knownCount } = (codec as Required<TrainingCodec>).encodeHeldOut(
-        respell(output),
-        nodeCount,
-      );
-      truths.push(words);
-      nodes += knownCount;
-    } catch (error) {
-      throw locate(error, { example: truths.length });
-    }
-  }
+  const add = locating((example) => {
+    const { input, output } = checkExample(example);
+    const nodeCount = codec.addInput(input);
+    core.call.endExample(nodeCount, 1);
+    return (codec as Required<TrainingCodec>).encodeHeldOut(respell(output), nodeCount);
+  });
+  const truths = Array.from(examples, add);
+  const nodes = sumOf(truths.map(({ knownCount }) => knownCount));
   if (truths.length === 0) throw new InputError('there are no examples to calibrate on');
   if (nodes === 0)
     throw new InputError('no example to calibrate on has a label that the model could give it');
   const slope: Slope = (beta) => {
-    for (const words of truths) core.packet.ints(words);
+    for (const { words } of truths) core.packet.ints(words);
     const value = core.send().likelihoodSlope(beta);
     requireOutput(value);
     return value;

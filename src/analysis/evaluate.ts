@@ -1,5 +1,5 @@
-import { InputError, locate } from '../../bindings/errors';
-import { checkExample, checkIterable } from '../base/examples';
+import { InputError } from '../../bindings/errors';
+import { checkExample, checkIterable, locating } from '../base/examples';
 import type { AnyTask, Evaluation, Example, KnownOutput } from '../structures/types';
 import { TrainedModel } from './model';
 import { respeller } from './respell';
@@ -18,17 +18,13 @@ export function evaluate<T extends AnyTask>(
   const respell = respeller(header);
   const evaluator = structure.definition.createEvaluator(schema, structure.options);
   checkIterable(examples, 'examples', false);
+  const add = locating((example) => {
+    const { input, output, allowed } = checkExample(example);
+    const constraints = allowed === undefined || allowed === null ? undefined : { allowed };
+    evaluator.add(respell(output), respell(model.predict(input, constraints)), respell(allowed), input);
+  });
   let index = 0;
-  for (const example of examples) {
-    try {
-      const { input, output, allowed } = checkExample(example);
-      const constraints = allowed === undefined || allowed === null ? undefined : { allowed };
-      evaluator.add(respell(output), respell(model.predict(input, constraints)), respell(allowed), input);
-    } catch (error) {
-      throw locate(error, { example: index });
-    }
-    index++;
-  }
+  for (const example of examples) add(example, index++);
   if (index === 0) throw new InputError('there are no examples to evaluate');
   const evaluation = evaluator.result();
   // One or two examples may well be of a class that training never met.

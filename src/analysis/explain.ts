@@ -1,5 +1,4 @@
 import type { Core } from '../../bindings/core';
-import { requireOutput } from '../inference/shared/answers';
 import type { Header } from '../model/file/header';
 import type { Session } from '../model/session';
 import type { Inspector, Term } from '../structures/contract';
@@ -49,7 +48,6 @@ export const inspectorOf = (core: Core, terms: Inspector['terms']): Inspector =>
 export function explain(session: Session, header: Header, input: unknown, constraints: unknown): unknown[] {
   const { core } = session;
   const terms = tablesOf(core, header, 'explain').map((table) => termsOf(core, table));
-  session.setScores(input, constraints);
-  requireOutput(core.call.decode());
+  session.findBest(input, constraints);
   return session.codec.explain(inspectorOf(core, (table, ...states) => terms[table](...states)));
 }

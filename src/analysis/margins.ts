@@ -1,6 +1,6 @@
-// How far a model's best output for an input leads the second best.
+// Measures of a model's doubt: how far its best output for an input leads the second best, and the entropy.
 
-import { withoutTrap } from '../../bindings/errors';
+import { InputError, optionError } from '../../bindings/errors';
 import { requireOutput } from '../inference/shared/answers';
 import type { Session } from '../model/session';
 import type { Tree } from '../structures/grammar/types';
@@ -9,28 +9,17 @@ import { obstacleTo, requireAbility } from '../structures/structure';
 import type { Contribution } from '../structures/types';
 import { inspectorOf } from './explain';
 import { TrainedModel } from './model';
-import { openSession } from './session';
 
 export type Measure = (input: unknown) => number;
 
 /** Whether a grammar could not derive the sentence of this prediction. */
 export const isFallback = (output: unknown): boolean => (output as Tree).fallback === true;
 
-/** Measures, in a session of its own, what an input's best output and score lead to. */
-function afterDecoding(model: TrainedModel, lead: (session: Session, score: number) => number): Measure {
-  const { header, sections } = TrainedModel.fileOf(model);
-  const session = openSession(header, sections);
-  return (input) => {
-    try {
-      session.setScores(input);
-      const score = session.core.call.decode();
-      requireOutput(score);
-      return Math.max(0, lead(session, score));
-    } catch (error) {
-      throw withoutTrap(error);
-    }
-  };
-}
+/** Measures what an input's best output and score lead to. */
+const afterDecoding =
+  (model: TrainedModel, lead: (session: Session, score: number) => number): Measure =>
+  (input) =>
+    TrainedModel.sessionOf(model)((session) => Math.max(0, lead(session, session.findBest(input))));
 
 /** The second best set differs in some label, so it is the best of those that are forced to. */
 function setMargin(model: TrainedModel): Measure {
@@ -66,4 +55,25 @@ export function oneNodeMargin(model: TrainedModel): Measure {
     const records = codec.explain(inspector) as Contribution[];
     return records.reduce((least, record) => Math.min(least, record.margin), Infinity);
   });
+}
+
+export function entropy(model: TrainedModel): Measure {
+  if ((model.options.hiddenStates ?? 1) !== 1)
+    throw optionError("with hidden states the entropy would count sub-states too; use by: 'margin'");
+  const beta = 1 / TrainedModel.temperatureOf(model);
+  const measure: Measure = (input) =>
+    TrainedModel.sessionOf(model)((session) => {
+      session.setScores(input);
+      const nats = session.core.call.entropy(beta);
+      requireOutput(nats);
+      return Math.max(0, nats);
+    });
+  return (input) => {
+    try {
+      return measure(input);
+    } catch (error) {
+      if (error instanceof InputError && isFallback(model.predict(input))) return Infinity;
+      throw error;
+    }
+  };
 }

@@ -2,7 +2,6 @@ import type { Core } from '../../bindings/core';
 import { ModelError, optionError } from '../../bindings/errors';
 import { version } from '../../package.json';
 import { describe, unlessIndex } from '../base/values';
-import { requireOutput } from '../inference/shared/answers';
 import { type ModelFile, writeModelFile } from '../model/file/container';
 import { Predictor, seal } from '../model/predictor';
 import type { Definition, OwnSession } from '../structures/contract';
@@ -10,10 +9,10 @@ import { requireAbility } from '../structures/structure';
 import type { AnyTask, Attribute, Contribution, Task } from '../structures/types';
 import { explain } from './explain';
 import { listAttributes, scoreOutput } from './inspect';
-import { posteriorOf, type TrainedPosterior } from './posterior/posterior';
+import { posteriorOf } from './posterior/posterior';
 import { predictMany } from './predict-many/predict-many';
-import { openSession } from './session';
-import type { Model, ModelBase } from './types';
+import { openSession, type UseSession } from './session';
+import type { Model, ModelBase, Posterior } from './types';
 import { tablesOf } from './weights/rows';
 import { listWeights, selectWeights, type Weight } from './weights/weights';
 
@@ -42,16 +41,12 @@ export class TrainedModel extends Predictor<Definition, Core> implements ModelBa
     throw new ModelError(`expected a model from train or load, not ${describe(model)}${hint}`);
   }
 
-  /** The entropy of a model's distribution over the outputs for an input. */
-  static entropyOf(model: TrainedModel): (input: unknown) => number {
-    const temperature = model.requireTemperature();
-    return (input) =>
-      model.use((session) => {
-        session.setScores(input);
-        const entropy = session.core.call.entropy(1 / temperature);
-        requireOutput(entropy);
-        return Math.max(0, entropy);
-      });
+  static sessionOf(model: TrainedModel): UseSession {
+    return model.use;
+  }
+
+  static temperatureOf(model: TrainedModel): number {
+    return model.requireTemperature();
   }
 
   override predict(input: unknown, constraints?: unknown, array?: unknown): unknown {
@@ -101,9 +96,8 @@ export class TrainedModel extends Predictor<Definition, Core> implements ModelBa
     );
   }
 
-  get posterior(): TrainedPosterior {
-    const { header } = this.file;
-    return posteriorOf({ header, use: (work) => this.use(work), open: (file) => new TrainedModel(file) });
+  get posterior(): Posterior {
+    return posteriorOf(this.file.header, this.use, modelOf<Task>);
   }
 
   save(destination?: unknown): Uint8Array<ArrayBuffer> {

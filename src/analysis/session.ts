@@ -16,3 +16,6 @@ export function openSession(header: Header, sections: readonly Uint8Array[] = []
   core.send().loadSupportVectors(supportVectors, points.length, coefficients.length);
   return session;
 }
+
+/** Lends a model's own session. */
+export type UseSession = <Result>(work: (session: Session) => Result) => Result;

@@ -1,8 +1,8 @@
-import { InputError, LimitError, locate, optionError } from '../../bindings/errors';
-import { checkIterable } from '../base/examples';
+import { LimitError } from '../../bindings/errors';
+import { checkIterable, locating } from '../base/examples';
 import { checkOptions, type OptionSpecs } from '../base/option-specs';
 import type { AnyTask } from '../structures/types';
-import { isFallback, type Measure, margin, oneNodeMargin } from './margins';
+import { entropy, margin, oneNodeMargin } from './margins';
 import { TrainedModel } from './model';
 import type { ModelBase } from './types';
 
@@ -29,37 +29,13 @@ const uncertainOptions: OptionSpecs = {
   top: { type: 'integer', min: 0, max: Number.MAX_SAFE_INTEGER, help: 'only so many' },
 };
 
-function entropy(model: TrainedModel): Measure {
-  if ((model.options.hiddenStates ?? 1) !== 1)
-    throw optionError("with hidden states the entropy would count sub-states too; use by: 'margin'");
-  const measure = TrainedModel.entropyOf(model);
-  return (input) => {
-    try {
-      return measure(input);
-    } catch (error) {
-      if (error instanceof InputError && isFallback(model.predict(input))) return Infinity;
-      throw error;
-    }
-  };
-}
-
-function measureAll(inputs: readonly unknown[], measure: Measure): number[] {
-  return inputs.map((input, example) => {
-    try {
-      return measure(input);
-    } catch (error) {
-      throw locate(error, { example });
-    }
-  });
-}
-
 /** If one graph is too large to rank, all are measured node by node, so that their values can be compared. */
 function marginsOf(model: TrainedModel, inputs: readonly unknown[]): number[] {
   try {
-    return measureAll(inputs, margin(model));
+    return inputs.map(locating(margin(model)));
   } catch (error) {
     if (!(error instanceof LimitError) || model.kind !== 'graph' || model.options.kernel) throw error;
-    return measureAll(inputs, oneNodeMargin(model));
+    return inputs.map(locating(oneNodeMargin(model)));
   }
 }
 
@@ -73,7 +49,7 @@ export function uncertain<T extends AnyTask, Input extends T['input']>(
   const own = model instanceof TrainedModel ? model : new TrainedModel(TrainedModel.fileOf(model));
   checkIterable(inputs, 'inputs', false);
   const all = Array.from(inputs);
-  const values = by === 'margin' ? marginsOf(own, all) : measureAll(all, entropy(own));
+  const values = by === 'margin' ? marginsOf(own, all) : all.map(locating(entropy(own)));
   const ranked = all.map((input, index) => ({ index, input, value: values[index] }));
   const sign = by === 'margin' ? 1 : -1;
   return ranked.sort((a, b) => (a.value === b.value ? 0 : sign * (a.value - b.value))).slice(0, top);

@@ -1,4 +1,4 @@
-import { InputError } from '../../bindings/errors';
+import { InputError, locate } from '../../bindings/errors';
 import type { Pacer } from './pacer';
 import { describe, isRecord } from './values';
 
@@ -50,6 +50,17 @@ export function checkExample(example: unknown, needsOutput = true): AnyExample {
   }
   return example as unknown as AnyExample;
 }
+
+/** Wraps `visit` so that an error names the example that it was given, counting from `first`. */
+export const locating =
+  <Item, Result>(visit: (item: Item, index: number) => Result, first = 0) =>
+  (item: Item, index: number): Result => {
+    try {
+      return visit(item, index);
+    } catch (error) {
+      throw locate(error, { example: first + index });
+    }
+  };
 
 /** Reads a source that must be gone through more than once. `name` is what an error calls it. */
 export async function collect<Item>(

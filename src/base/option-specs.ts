@@ -8,6 +8,8 @@ interface Described {
   /** A structure's option that no weight depends on, so that `adapt` need not keep the old model's. */
   readonly isFree?: boolean;
   readonly default?: number | string | boolean;
+  /** A default that `checkOptions` leaves out, for it applies only together with other options. */
+  readonly usual?: number | string;
 }
 
 /** The one declaration of an option, from which the library checks it and the CLI makes its flag. */
@@ -74,9 +76,13 @@ function checkValue(name: string, value: unknown, spec: OptionSpec): unknown {
   }
 }
 
+export function requireOptions(given: unknown): asserts given is Record<string, unknown> {
+  if (!isRecord(given)) throw optionError(`options must be an object, not ${describe(given)}`);
+}
+
 /** A checked copy with defaults filled in, its keys in the order of declaration. */
 export function checkOptions(given: unknown, specs: OptionSpecs, prefix = ''): Record<string, unknown> {
-  if (!isRecord(given)) throw optionError(`options must be an object, not ${describe(given)}`);
+  requireOptions(given);
   for (const [name, value] of Object.entries(given)) {
     if (value !== undefined && !Object.hasOwn(specs, name)) {
       throw optionError(`unknown option '${prefix}${name}'; ${suggest(name, Object.keys(specs))}`);
@@ -94,14 +100,14 @@ export function checkOptions(given: unknown, specs: OptionSpecs, prefix = ''): R
 export function resolveKind(
   group: string,
   { kind, ...given }: Readonly<Record<string, unknown>>,
-  parameters: Readonly<Record<string, Readonly<Record<string, unknown>>>>,
+  specs: OptionSpecs,
+  members: Readonly<Record<string, readonly string[]>>,
 ): Record<string, unknown> {
   if (typeof kind !== 'string')
-    throw optionError(`${group}.kind must be given, as one of ${Object.keys(parameters).join(', ')}`);
-  const known = Object.keys(parameters[kind]);
-  const stranger = Object.keys(given).find((name) => !known.includes(name));
+    throw optionError(`${group}.kind must be given, as one of ${Object.keys(members).join(', ')}`);
+  const stranger = Object.keys(given).find((name) => !members[kind].includes(name));
   if (stranger !== undefined)
-    throw optionError(`the ${kind} ${group} takes ${known.join(', ')}, and not ${stranger}`);
-  const entries = Object.entries({ kind, ...parameters[kind], ...given });
-  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+    throw optionError(`the ${kind} ${group} takes ${members[kind].join(', ')}, and not ${stranger}`);
+  const entries = members[kind].map((name) => [name, given[name] ?? specs[name].usual]);
+  return { kind, ...Object.fromEntries(entries.filter(([, value]) => value !== undefined)) };
 }

@@ -1,29 +1,31 @@
+import { optionError } from '../../bindings/errors';
 import { nextTurn } from './timers';
+import { describe } from './values';
 
 const SLICE_MILLISECONDS = 40;
-/** Some edge runtimes stop the clock during computation, so a count of turns also ends a slice. */
-const MAX_TURNS = 4096;
+/** Some edge runtimes stop the clock during computation, so a count of steps also ends a slice. */
+const MAX_STEPS = 4096;
 
 /** Cuts long work into slices, between which the event loop runs and an abort is noticed. */
 export class Pacer {
   /** When the current slice ends, by `performance.now()`. */
   deadline = performance.now() + SLICE_MILLISECONDS;
-  #turns = 0;
+  #steps = 0;
 
   constructor(private readonly signal?: AbortSignal) {}
 
-  /** Counts `turns` of work, and says whether it is time to `pause`. */
-  isDue(turns = 1): boolean {
+  /** Counts `steps` of work, and says whether it is time to `pause`. */
+  isDue(steps = 1): boolean {
     this.signal?.throwIfAborted();
-    this.#turns += turns;
-    return this.#turns >= MAX_TURNS || performance.now() > this.deadline;
+    this.#steps += steps;
+    return this.#steps >= MAX_STEPS || performance.now() > this.deadline;
   }
 
   async pause(): Promise<void> {
     await nextTurn();
     this.signal?.throwIfAborted();
     this.deadline = performance.now() + SLICE_MILLISECONDS;
-    this.#turns = 0;
+    this.#steps = 0;
   }
 
   /** Calls `visit` on each item with its index, with no promise per item unless the source has them. */
@@ -60,4 +62,10 @@ export function unlessAborted<Result>(
     signal?.addEventListener('abort', abort);
     work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
   });
+}
+
+export function checkSignal(signal: unknown): AbortSignal | undefined {
+  if (signal === undefined || typeof Object(signal).throwIfAborted === 'function')
+    return signal as AbortSignal;
+  throw optionError(`signal must be an AbortSignal, not ${describe(signal)}`);
 }

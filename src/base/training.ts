@@ -71,7 +71,7 @@ export interface RunSettings extends Pick<RunOptions, 'keepBest'> {
 }
 
 export const runOptions = {
-  maxPasses: { type: 'integer', min: 1, max: 1e9, default: 1000, help: 'stop after this many passes' },
+  maxPasses: { type: 'integer', min: 1, max: 1e9, usual: 1000, help: 'stop after this many passes' },
   seed: {
     type: 'integer',
     min: 0,

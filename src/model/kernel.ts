@@ -30,19 +30,14 @@ export const kernelSpecs: OptionSpecs = {
     max: 1e30,
     help: 'scale of the polynomial or rbf kernel (by default from the data)',
   },
-  offset: { type: 'number', min: 0, max: 1e9, help: 'offset of the polynomial kernel (default: 1)' },
-  q: { type: 'number', min: 0, max: 2, help: 'order of the jensen-tsallis kernel (default: 1)' },
+  offset: { type: 'number', min: 0, max: 1e9, usual: 1, help: 'offset of the polynomial kernel' },
+  q: { type: 'number', min: 0, max: 2, usual: 1, help: 'order of the jensen-tsallis kernel' },
 };
 
-/** What each kind takes, with its default if it has one. */
-const PARAMETERS: Readonly<Record<Kernel['kind'], Readonly<Record<string, number | undefined>>>> = {
-  polynomial: { degree: undefined, gamma: undefined, offset: 1 },
-  rbf: { gamma: undefined },
-  'jensen-tsallis': { q: 1 },
-};
+const MEMBERS = { polynomial: ['degree', 'gamma', 'offset'], rbf: ['gamma'], 'jensen-tsallis': ['q'] };
 
 export function checkKernel(given: unknown): Kernel {
-  const kernel = resolveKind('kernel', checkOptions(given, kernelSpecs, 'kernel.'), PARAMETERS);
+  const kernel = resolveKind('kernel', checkOptions(given, kernelSpecs, 'kernel.'), kernelSpecs, MEMBERS);
   if (kernel.kind === 'polynomial' && kernel.degree === undefined)
     throw optionError('kernel.degree must be given for a polynomial');
   return kernel as Kernel;

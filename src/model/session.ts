@@ -72,9 +72,16 @@ export class Session<D extends PredictDefinition = Definition, C extends BaseCor
     core.send().constrain();
   }
 
-  predict(input: unknown, constraints?: unknown): unknown {
+  /** Gives the best score, and leaves the best output as the core's result. */
+  findBest(input: unknown, constraints?: unknown): number {
     this.setScores(input, constraints);
-    requireOutput(this.core.call.decode());
+    const score = this.core.call.decode();
+    requireOutput(score);
+    return score;
+  }
+
+  predict(input: unknown, constraints?: unknown): unknown {
+    this.findBest(input, constraints);
     return this.codec.decode(this.core.ints(), constraints);
   }
 

@@ -3,7 +3,7 @@
 import { Core, type Recording } from '../../bindings/core';
 import { TrainedModel } from '../analysis/model';
 import { ANSWER, type CallBatch } from '../analysis/predict-many/batcher';
-import { askerOf } from '../analysis/predict-many/calls';
+import { callerOf } from '../analysis/predict-many/calls';
 import { toFailure } from '../base/failures';
 import type { Progress } from '../base/training';
 import type { ModelFile } from '../model/file/container';
@@ -29,7 +29,7 @@ const modelIn = memoize(
 );
 const coreOf = memoize((recording: Recording) => Core.replay(recording));
 
-const answer = ({ file, method, calls }: CallBatch): unknown[] => calls.map(askerOf(modelIn(file), method));
+const answer = ({ file, method, calls }: CallBatch): unknown[] => calls.map(callerOf(modelIn(file), method));
 
 function infer({ recording, isLog, queries }: InferenceBatch): Uint8Array {
   const core = coreOf(recording);

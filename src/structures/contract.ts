@@ -143,10 +143,12 @@ export type MarginalCodec = Codec & Required<Pick<Codec, 'decodeMarginals' | 'en
 
 /** A codec that also takes true outputs, fits its schema to them, and explains. */
 export interface TrainingCodec extends Codec {
-  /** Whether training must call `examplesFrom` before it adds an example. */
-  readonly needsAllExamples?: boolean;
-  /** Fits what the features depend on, and gives the examples to add: those given, still unchecked, and then any more. */
-  examplesFrom?(given: readonly Example[], training: Options, pacer: Pacer): Promise<Iterable<Example>>;
+  /** If the features depend on all the examples: reads them, fits that, and gives them, still unchecked, and then any more. */
+  examplesFrom?(
+    readAll: () => Promise<readonly Example[]>,
+    training: Options,
+    pacer: Pacer,
+  ): Promise<Iterable<Example> | undefined>;
   /**
    * Checks the true output of the input just added, and holds it for `sendTargets`. With `partial` it may be `UNLABELLED`.
    * A repeat is a further layer of costs over an earlier example.

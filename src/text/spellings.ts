@@ -24,7 +24,7 @@ export const areOneLabel = (one: string, other: unknown): boolean =>
   one === other || (typeof other === 'string' && labelKey(one) === labelKey(other));
 
 /** Of two spellings of a label, the one to show. The order in which they came does not matter. */
-export function plainer(one: string, other: string): string {
+function plainer(one: string, other: string): string {
   const key = labelKey(one);
   if (one === key || other === key) return key;
   return (one.length - other.length || Number(one > other)) > 0 ? other : one;

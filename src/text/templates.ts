@@ -9,7 +9,7 @@ export const templatesOption: OptionSpec = {
 };
 
 /** How far a macro may look, as in CRF++. */
-export const REACH = 8;
+const REACH = 8;
 
 /** A string worked out from one column of a token. */
 export interface Field {

@@ -2,22 +2,22 @@
 
 import { optionError } from '../../bindings/errors';
 import { type Run, withRun } from '../base/executor';
-import { checkOptions } from '../base/option-specs';
+import { checkOptions, requireOptions } from '../base/option-specs';
 import { Pacer } from '../base/pacer';
 import type { RunSettings } from '../base/training';
-import { describe, isRecord } from '../base/values';
 import type { ModelFile } from '../model/file/container';
 import type { OwnTrainer } from '../structures/contract';
 import type { CheckedStructure } from '../structures/structure';
 import { Monitor } from './loop/monitor';
-import { checkHooks, type Hooks, OPTION_NAMES } from './options/settings';
+import type { Hooks } from './options/options';
+import { checkHooks, OPTION_NAMES } from './options/settings';
 
 export function resolveOwnOptions(
   structure: CheckedStructure,
   trainer: OwnTrainer,
   options: unknown,
 ): { settings: RunSettings; hooks: Hooks } {
-  if (!isRecord(options)) throw optionError(`options must be an object, not ${describe(options)}`);
+  requireOptions(options);
   const { kind, definition } = structure;
   const { validation, onProgress, signal, executor, ...data } = options;
   for (const name of Object.keys(data)) {

@@ -3,52 +3,13 @@ import { ModelError } from '../../../bindings/errors';
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
 import type { ModelFile } from '../../model/file/container';
 import type { Header } from '../../model/file/header';
-import type { Session } from '../../model/session';
-import type { Evaluator, Options } from '../../structures/contract';
-import { requireAbility } from '../../structures/structure';
-import type { AnyTask, Example, Task } from '../../structures/types';
-import type { TrainedModel } from '../model';
-import { respeller } from '../respell';
-import type { Model } from '../types';
+import type { Options } from '../../structures/contract';
+import type { UseSession } from '../session';
+import type { Model, Posterior, PosteriorWeight } from '../types';
 import { alteredHeader, buildFile, type Row, tablesOf, type WeightTable } from '../weights/rows';
-import { listWeights, type WeightOptions, type WeightPlace } from '../weights/weights';
-import { type PacBayes, type PacBayesOptions, pacBayes, type Subject } from './pac-bayes';
+import { listWeights, type WeightOptions } from '../weights/weights';
+import { pacBayes } from './pac-bayes';
 import { type WeightDistribution, weightDistribution } from './weight-distributions';
-
-/** The distribution of one weight. */
-export interface PosteriorWeight<Label extends string = string> extends WeightPlace<Label> {
-  /** The weight that the model predicts with. */
-  mean: number;
-  /** The variance around that mean. */
-  variance: number;
-}
-
-/** The distribution over weights that MaxEnDNet learns. The weights are independent, and the model has their means. */
-export interface Posterior<T extends AnyTask = Task> {
-  /** As `model.weights`, but with the weights whose mean is zero too. */
-  weights(options?: WeightOptions<T['label']>): Iterable<PosteriorWeight<T['label']>>;
-  /** KL(posterior ‖ prior), in nats. */
-  divergence(): number;
-  /** A model with every weight drawn at random. It is no measure of confidence. The default seed is 0. */
-  sample(seed?: number): Model<T>;
-  /** The PAC-Bayes figures, from the examples that the model was trained on. */
-  pacBayes(
-    examples: Iterable<Example<T['input'], T['output']>> | AsyncIterable<Example<T['input'], T['output']>>,
-    options?: PacBayesOptions,
-  ): Promise<PacBayes>;
-}
-
-/** Like `TrainedModel`, it is tied to no task, and so can be cast to the type for any. */
-export interface TrainedPosterior extends Posterior {
-  sample(seed?: number): TrainedModel;
-}
-
-/** What a posterior needs of its model. */
-interface Owner {
-  readonly header: Header;
-  use<Result>(work: (session: Session) => Result): Result;
-  open(file: ModelFile): TrainedModel;
-}
 
 const seedOption: OptionSpecs = {
   seed: { type: 'integer', min: 0, max: Number.MAX_SAFE_INTEGER, help: 'seed of the sample' },
@@ -87,15 +48,15 @@ function* drawRows(core: Core, table: WeightTable, distribution: WeightDistribut
 }
 
 /** Its methods throw, and not `model.posterior` itself, for loggers and test tools read every property. */
-function missingPosterior(reason: string): TrainedPosterior {
+function missingPosterior(reason: string): Posterior {
   const refuse = (): never => {
     throw new ModelError(`this model has no posterior: ${reason}`);
   };
   return { weights: refuse, divergence: refuse, sample: refuse, pacBayes: async () => refuse() };
 }
 
-export function posteriorOf({ header, use, open }: Owner): TrainedPosterior {
-  const { structure, schema, training } = header;
+export function posteriorOf(header: Header, use: UseSession, open: (file: ModelFile) => Model): Posterior {
+  const { training } = header;
   const reason = obstacle(training);
   if (reason !== undefined) return missingPosterior(reason);
   const known = weightDistribution(training.prior);
@@ -117,7 +78,7 @@ export function posteriorOf({ header, use, open }: Owner): TrainedPosterior {
     };
   }
 
-  function sample(seed = 0): TrainedModel {
+  function sample(seed = 0): Model {
     checkOptions({ seed }, seedOption);
     return useTables((tables, core) => {
       core.call.seedNoise(seed);
@@ -128,22 +89,10 @@ export function posteriorOf({ header, use, open }: Owner): TrainedPosterior {
   }
 
   const divergence = (): number => useTables((tables) => sumDivergence(tables, distribution));
-  const subject: Subject = {
-    labelCount: schema.labels.length,
-    divergence,
-    nodeCount: (input) => use((session) => session.setInput(input)),
-    bestTwo: (input) => use((session) => session.nBest(input, 2)),
-    sample,
-    createEvaluator: () => structure.definition.createEvaluator(schema) as Evaluator,
-    respell: respeller(header),
-  };
   return {
     weights,
     divergence,
     sample,
-    async pacBayes(examples, options = {}): Promise<PacBayes> {
-      requireAbility(structure, 'pacBayes');
-      return pacBayes(subject, examples, options);
-    },
+    pacBayes: (examples, options = {}) => pacBayes(header, use, { divergence, sample }, examples, options),
   };
 }

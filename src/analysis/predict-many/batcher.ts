@@ -1,11 +1,11 @@
-// Asks a model many questions on an executor: in batches, of which only a few are under way at a time.
+// Makes many calls to a model on an executor: in batches, of which only a few are under way at a time.
 //
 // Beside threads the caller takes the place of one, for its model is loaded and its inputs need no copying.
 
 import { checkExecutor, type Executor, type Run, type Task, withRun } from '../../base/executor';
 import { unlessAborted } from '../../base/pacer';
 import type { ModelFile } from '../../model/file/container';
-import { type Askable, answerEach, askerOf, type Call, type Method } from './calls';
+import { answerEach, type Call, type Callable, callerOf, type Method } from './calls';
 
 const BATCHES_PER_WORKER = 3;
 /** A batch has this share of the calls that each worker has had, so that none is left with much at the end. */
@@ -24,8 +24,8 @@ export interface CallBatch {
 
 export const ANSWER: Task<CallBatch, unknown[]> = 'answer';
 
-interface Questions {
-  readonly model: Askable;
+interface CallTarget {
+  readonly model: Callable;
   /** What the model is made of, for workers. */
   readonly file: ModelFile;
   readonly method: Method;
@@ -48,14 +48,14 @@ export class Batcher {
 
   constructor(
     private readonly run: Run,
-    private readonly questions: Questions,
+    private readonly target: CallTarget,
     private readonly signal?: AbortSignal,
   ) {}
 
   /** Gives a promise if the source has to wait. */
   add(call: Call): Promise<void> | undefined {
     const size = Math.min(MAX_BATCH, (BATCH_SHARE * this.#sent) / this.run.workers);
-    return this.#calls.push(call) < (this.#isOwnTurn ? OWN_SHARE * size : size)
+    return this.#calls.push(call) < (this.#answersHere ? OWN_SHARE * size : size)
       ? undefined
       : this.#send(false);
   }
@@ -69,13 +69,13 @@ export class Batcher {
     return this.run.poll !== undefined && this.run.workers > 1;
   }
 
-  get #isOwnTurn(): boolean {
+  get #answersHere(): boolean {
     return this.#takesPart && (this.#jobCount ?? Infinity) >= this.run.workers - 1;
   }
 
   /** Sends the calls that are gathered, and takes in the answers that are ready or must be waited for. */
   async #send(isLast: boolean): Promise<void> {
-    const [batches, calls, first, isOwn] = [this.#batches, this.#calls, this.#sent, this.#isOwnTurn];
+    const [batches, calls, first, isOwn] = [this.#batches, this.#calls, this.#sent, this.#answersHere];
     this.#calls = [];
     this.#sent += calls.length;
     if (calls.length > 0) {
@@ -90,7 +90,7 @@ export class Batcher {
     }
     const most = isLast ? 0 : this.#takesPart ? Infinity : BATCHES_PER_WORKER * this.run.workers;
     while (batches.length > most || batches[0]?.isDone) {
-      this.questions.answers.push(...(await batches[0].answers));
+      this.target.answers.push(...(await batches[0].answers));
       batches.shift();
     }
   }
@@ -101,11 +101,11 @@ export class Batcher {
   }
 
   #answerHere(calls: readonly Call[], first: number): Promise<unknown[]> {
-    return answerEach(askerOf(this.questions.model, this.questions.method), calls, first, this.signal);
+    return answerEach(callerOf(this.target.model, this.target.method), calls, first, this.signal);
   }
 
   async #answerThere(calls: readonly Call[], first: number): Promise<unknown[]> {
-    const { file, method } = this.questions;
+    const { file, method } = this.target;
     this.#jobCount = (this.#jobCount ?? 0) + 1;
     try {
       return await this.run.perform(ANSWER, { method, calls }, { shared: { file } });
@@ -122,7 +122,7 @@ export class Batcher {
 /** The answers, and the first error, are those of asking in turn. */
 export function answerOn<Item>(
   executor: Executor,
-  questions: Questions,
+  target: CallTarget,
   items: Iterable<Item> | AsyncIterable<Item>,
   callOf: (item: Item) => Call,
   signal?: AbortSignal,
@@ -139,6 +139,6 @@ export function answerOn<Item>(
       await batcher.finish();
     }
   }
-  checkExecutor(executor, questions.file.header.structure);
-  return withRun(executor, signal, (run) => unlessAborted(feed(new Batcher(run, questions, signal)), signal));
+  checkExecutor(executor, target.file.header.structure);
+  return withRun(executor, signal, (run) => unlessAborted(feed(new Batcher(run, target, signal)), signal));
 }

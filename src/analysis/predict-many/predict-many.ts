@@ -1,10 +1,11 @@
 import { optionError } from '../../../bindings/errors';
 import { checkIterable } from '../../base/examples';
-import { describe, isRecord } from '../../base/values';
+import { checkSignal } from '../../base/pacer';
+import { isRecord } from '../../base/values';
 import type { ModelFile } from '../../model/file/container';
 import type { PredictManyOptions } from '../types';
 import { answerOn } from './batcher';
-import { type Askable, answerEach } from './calls';
+import { answerEach, type Callable } from './calls';
 
 function checkOptions(options: unknown): PredictManyOptions {
   // As a callback of `map`, it gets an index here.
@@ -14,13 +15,11 @@ function checkOptions(options: unknown): PredictManyOptions {
     throw optionError(
       'predictMany takes only executor and signal; for constraints, call predict on each input',
     );
-  if (signal !== undefined && typeof signal?.throwIfAborted !== 'function')
-    throw optionError(`signal must be an AbortSignal, not ${describe(signal)}`);
-  return { executor, signal };
+  return { executor, signal: checkSignal(signal) };
 }
 
 export async function predictMany(
-  model: Askable,
+  model: Callable,
   file: ModelFile,
   inputs: Iterable<unknown> | AsyncIterable<unknown>,
   options: unknown,

@@ -34,7 +34,7 @@ export interface WeightOptions<Label extends string = string> {
   readonly top?: number;
 }
 
-export const weightOptions: OptionSpecs = {
+const weightOptions: OptionSpecs = {
   label: { type: 'text', help: 'only the weights of this label' },
   top: { type: 'integer', min: 0, max: Number.MAX_SAFE_INTEGER, help: 'only the largest so many' },
 };

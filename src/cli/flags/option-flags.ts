@@ -71,9 +71,10 @@ export function parseAxis(text: string, specs: OptionSpecs): [name: string, valu
 }
 
 function helpOf(spec: Leaf): string {
+  const usual = spec.default ?? spec.usual;
   const notes = [
     ...(spec.type === 'choice' ? [`choices: ${spec.choices.join(', ')}`] : []),
-    ...(spec.default === undefined ? [] : [`default: ${spec.default}`]),
+    ...(usual === undefined ? [] : [`default: ${usual}`]),
   ];
   return notes.length === 0 ? spec.help : `${spec.help} (${notes.join('; ')})`;
 }

@@ -29,7 +29,6 @@ const tagsOfLabels = (labels: readonly string[]): string[] => [
 
 class ExtractorTrainingCodec extends ExtractorCodec implements TrainingCodec {
   declare protected readonly tagger: TaggerTrainingCodec;
-  readonly needsAllExamples: boolean;
 
   constructor(core: Core, options: Options, schema: Schema | null) {
     const known = schema ? spanLabelsOf(schema) : distinctLabels((options.labels ?? []) as string[]);
@@ -44,7 +43,6 @@ class ExtractorTrainingCodec extends ExtractorCodec implements TrainingCodec {
       known,
     );
     if (labels) this.closedTags = new Set(labels);
-    this.needsAllExamples = this.tagger.needsAllExamples;
   }
 
   override addInput(input: unknown): number {
@@ -52,8 +50,12 @@ class ExtractorTrainingCodec extends ExtractorCodec implements TrainingCodec {
     return this.tagger.addInput(new CaselessCopy(this.readText(input.input)));
   }
 
-  examplesFrom(given: readonly Example[], training: Options, pacer: Pacer): Promise<Iterable<Example>> {
-    return this.tagger.examplesFrom(given, training, pacer, (input) =>
+  examplesFrom(
+    readAll: () => Promise<readonly Example[]>,
+    training: Options,
+    pacer: Pacer,
+  ): Promise<Iterable<Example> | undefined> {
+    return this.tagger.examplesFrom(readAll, training, pacer, (input) =>
       typeof input === 'string' ? splitText(input, this.tokenizer, this.form).map(({ text }) => text) : [],
     );
   }

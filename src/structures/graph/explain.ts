@@ -1,5 +1,5 @@
 import type { Inspector, Options, Term } from '../contract';
-import { explainLabels, type Touch } from '../shared/labels/explain-labels';
+import { explainLabels, type Incidence } from '../shared/labels/explain-labels';
 import { EDGE_TABLE, NODE_TABLE } from '../shared/sequence/predict';
 import type { Contribution } from '../types';
 
@@ -44,19 +44,21 @@ export function explainGraph(
   const { best } = inspector;
   const size = labels.length;
   const isOrdered = directed && !associative;
-  const touches = Array.from(best, (_, site): Touch[] => [{ table: NODE_TABLE, site, first: 0, step: 1 }]);
+  const incidences = Array.from(best, (_, site): Incidence[] => [
+    { table: NODE_TABLE, site, first: 0, step: 1 },
+  ]);
   for (let at = 0, kept = 0; at < ends.length; at += 2) {
     const [u, v] = [ends[at], ends[at + 1]];
     if (u === v) continue;
     const edge = { table: EDGE_TABLE, site: sites[kept++] };
-    const line = (neighbour: number): Touch => ({
+    const line = (neighbour: number): Incidence => ({
       ...edge,
       first: best[neighbour] * size,
       step: 1,
       neighbour,
     });
-    touches[u].push(isOrdered ? { ...edge, first: best[v], step: size, neighbour: v } : line(v));
-    touches[v].push(line(u));
+    incidences[u].push(isOrdered ? { ...edge, first: best[v], step: size, neighbour: v } : line(v));
+    incidences[v].push(line(u));
   }
   const edges = isOrdered ? inspector : (associative ? diagonal : unordered)(inspector, size);
   const viewOf = (site: number): EdgeView => (site < best.length ? inspector : edges);
@@ -67,6 +69,6 @@ export function explainGraph(
       terms: (table, site, ...states) => viewOf(site).terms(table, site, ...states),
     },
     labels,
-    (node) => touches[node],
+    (node) => incidences[node],
   );
 }

@@ -19,7 +19,7 @@ export interface TextFitting {
 }
 
 export class TaggerTrainingCodec extends SequenceTrainingCodec<TaggerEncoder> {
-  readonly needsAllExamples: boolean;
+  readonly #copiesExamples: boolean;
   #survey: PunctuationSurvey | undefined;
   #isOpen = false;
   /** The input last added, unless it is a caseless copy. */
@@ -34,16 +34,18 @@ export class TaggerTrainingCodec extends SequenceTrainingCodec<TaggerEncoder> {
   ) {
     super(core, options, schema, encoder);
     const { letterCase, punctuation } = detailsOf(schema);
-    this.needsAllExamples = schema ? typeof letterCase === 'object' : fitsCase;
+    this.#copiesExamples = schema ? typeof letterCase === 'object' : fitsCase;
     if (schema ? punctuation : fitsPunctuation) this.#survey = new PunctuationSurvey();
   }
 
   async examplesFrom(
-    given: readonly Example[],
+    readAll: () => Promise<readonly Example[]>,
     training: Options,
     pacer: Pacer,
     wordsOf: WordsOf = wordsOfTokens,
-  ): Promise<Iterable<Example>> {
+  ): Promise<Iterable<Example> | undefined> {
+    if (!this.#copiesExamples) return undefined;
+    const given = await readAll();
     if (this.schema === null) this.encoder.letterCase = await fitLetterCase(given, wordsOf, training, pacer);
     return withCaselessCopies(given, wordsOf, this.encoder.letterCase);
   }

@@ -1,15 +1,10 @@
 // Saves a run between passes, and takes it up again.
 
-import { optionError } from '../../../bindings/errors';
-import { holdsCode } from '../../base/option-specs';
-import { describe } from '../../base/values';
 import { readModelFile, writeModelFile } from '../../model/file/container';
-import type { CheckedStructure } from '../../structures/structure';
 import type { Engine } from '../loop/engine';
 import type { Monitor } from '../loop/monitor';
 import type { LoopState } from '../loop/passes';
 import type { Checkpoint } from '../options/options';
-import type { Settings } from '../options/settings';
 import { type CheckpointFile, readCheckpointFile, writeCheckpointFile } from './file';
 import { type Fingerprint, requireSameRun } from './fingerprint';
 
@@ -24,26 +19,6 @@ interface Head {
 }
 
 export type SavedRun = CheckpointFile<Head>;
-
-/** Checks the option `checkpoint`, and that this run can be saved as far as `settings` tell. */
-export function checkCheckpoint(
-  checkpoint: unknown,
-  { kind, definition }: CheckedStructure,
-  settings: Settings,
-): Checkpoint {
-  const { read, write } = Object(checkpoint);
-  if (typeof read !== 'function' || typeof write !== 'function')
-    throw optionError(`checkpoint must have the functions read and write, not be ${describe(checkpoint)}`);
-  const { learner, partial, hiddenStates = 1 } = settings;
-  const obstacles: [boolean, string][] = [
-    [holdsCode(definition.options), `${kind}(), whose features turn up as it trains; leave out checkpoint`],
-    [learner === 'perceptron', 'the learner perceptron; use m3n'],
-    [partial === true || hiddenStates > 1, 'the guesses of partial or hiddenStates; leave out checkpoint'],
-  ];
-  const found = obstacles.find(([applies]) => applies);
-  if (found) throw optionError(`a checkpoint cannot hold ${found[1]}`);
-  return checkpoint as Checkpoint;
-}
 
 export const readCheckpoint = async (checkpoint: Checkpoint): Promise<SavedRun | undefined> =>
   readCheckpointFile<Head>(await checkpoint.read());

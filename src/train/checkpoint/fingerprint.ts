@@ -8,7 +8,7 @@ import type { Calls } from '../../../bindings/exports';
 import { describe, isRecord } from '../../base/values';
 import type { Options, Schema } from '../../structures/contract';
 import type { CheckedStructure } from '../../structures/structure';
-import type { Settings } from '../options/settings';
+import type { Settings } from '../options/options';
 import { START_ANEW } from './file';
 
 export interface Fingerprint {

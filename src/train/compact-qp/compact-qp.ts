@@ -11,8 +11,10 @@ import { tablesOf, type WeightTable } from '../../analysis/weights/rows';
 import { Pacer } from '../../base/pacer';
 import { checkStructure, requireAbility } from '../../structures/structure';
 import type { AnyTask, Structure, Task } from '../../structures/types';
-import type { TrainOptions } from '../options/options';
-import { type Hooks, resolveOptions, type Settings } from '../options/settings';
+import { isLatent } from '../options/learners';
+import type { Hooks, Settings, TrainOptions } from '../options/options';
+import { resolveOptions } from '../options/settings';
+import { POLYTOPE_SOLVER } from '../options/solvers';
 import type { Examples } from '../problem/examples';
 import { poseProblem } from '../problem/problem';
 import { SPARSEMAX_SMOOTHING, setUpTraining } from '../problem/set-up';
@@ -44,19 +46,13 @@ function boundedBy(rows: readonly Row[]): Set<number> {
   return bounded;
 }
 
-function checkIsQuadratic(
-  { learner, prior, kernel, partial, hiddenStates = 1 }: Settings,
-  { adapt }: Hooks,
-): void {
-  const obstacles: [boolean, string][] = [
-    [learner === 'crf' || learner === 'perceptron', `the learner ${learner}; use m3n`],
-    [prior?.kind === 'laplace', "the laplace prior; use prior: { kind: 'gaussian' }, or m3n with l1"],
-    [kernel !== undefined, 'a kernel'],
-    [adapt !== undefined, 'adapt'],
-    [partial === true || hiddenStates > 1, 'unknown labels or hidden states, whose problem is not convex'],
-  ];
-  const found = obstacles.find(([applies]) => applies);
-  if (found) throw optionError(`the compact QP cannot state ${found[1]}`);
+function obstacleToQp(settings: Settings, { adapt }: Hooks): string | undefined {
+  const { learner, prior, kernel } = settings;
+  if (learner === 'crf' || learner === 'perceptron') return `the learner ${learner}; use m3n`;
+  if (prior?.kind === 'laplace') return "the laplace prior; use prior: { kind: 'gaussian' }, or m3n with l1";
+  if (kernel !== undefined) return 'a kernel';
+  if (adapt !== undefined) return 'adapt';
+  return isLatent(settings) ? 'unknown labels or hidden states, whose problem is not convex' : undefined;
 }
 
 class Program {
@@ -158,12 +154,13 @@ async function write(given: unknown, examples: Examples<Task>, options: unknown)
   const structure = checkStructure(given);
   requireAbility(structure, 'polytope', 'the compact QP');
   const { settings: wanted, hooks } = resolveOptions(structure, options);
-  checkIsQuadratic(wanted, hooks);
+  const obstacle = obstacleToQp(wanted, hooks);
+  if (obstacle) throw optionError(`the compact QP cannot state ${obstacle}`);
   hooks.signal?.throwIfAborted();
   const pacer = new Pacer(hooks.signal);
   const core = new Core();
   // Setting this solver up lays out the polytopes.
-  const asked = { ...wanted, solver: 'min-max', shards: undefined } as const;
+  const asked = { ...wanted, solver: POLYTOPE_SOLVER, shards: undefined };
   const problem = await poseProblem(core, { structure, examples, settings: asked, given: asked }, pacer);
   const { schema, settings, exampleCount } = problem;
   setUpTraining(core, settings, undefined);

@@ -1,23 +1,17 @@
-import { InputError, locate, optionError } from '../../../bindings/errors';
+import { InputError, optionError } from '../../../bindings/errors';
 import type { Model } from '../../analysis/types';
-import { checkExample, collect } from '../../base/examples';
+import { checkExample, collect, locating } from '../../base/examples';
 import { checkExecutor, type Executor, withRun } from '../../base/executor';
 import type { Fold } from '../../base/folds';
+import { requireOptions } from '../../base/option-specs';
 import { Pacer } from '../../base/pacer';
 import type { Progress, Report } from '../../base/training';
-import { describe, isRecord } from '../../base/values';
+import { describe } from '../../base/values';
 import type { Definition } from '../../structures/contract';
 import type { LaplacianTrainOptions } from '../../structures/laplacian/fitting/options';
 import type { Laplacian } from '../../structures/laplacian/types';
 import { checkStructure, isError } from '../../structures/structure';
-import type {
-  AnyTask,
-  Evaluation,
-  Example,
-  Structure,
-  Task,
-  WithUsualLearners,
-} from '../../structures/types';
+import type { AnyTask, Evaluation, Structure, Task, WithUsualLearners } from '../../structures/types';
 import { endingsOf, warnOf } from '../loop/warnings';
 import type { TrainOptions } from '../options/options';
 import type { Examples, PartialExamples } from '../problem/examples';
@@ -118,17 +112,6 @@ function checkMetric(metric: unknown, definition: Definition): void {
 const defaultMetric = (evaluation: Evaluation): 'f1' | 'accuracy' =>
   'unit' in evaluation && evaluation.unit !== 'token' ? 'f1' : 'accuracy';
 
-function checkExamples(all: readonly Example[], mayBeUnlabelled: boolean): void {
-  if (all.length === 0) throw new InputError('there are no examples to cross-validate');
-  for (const [index, example] of all.entries()) {
-    try {
-      checkExample(example, !mayBeUnlabelled);
-    } catch (error) {
-      throw locate(error, { example: index });
-    }
-  }
-}
-
 function summarize(scores: readonly number[]): { mean: number; deviation: number } {
   const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
   const squares = scores.reduce((sum, score) => sum + (score - mean) * (score - mean), 0);
@@ -178,7 +161,7 @@ export async function searchGrid(
 ): Promise<CrossValidation> {
   const checked = checkStructure(given);
   const [structure, options] = [given as Structure, givenOptions as CrossValidateOptions];
-  if (!isRecord(options as unknown)) throw optionError(`options must be an object, not ${describe(options)}`);
+  requireOptions(givenOptions);
   const {
     folds: foldsOption = 10,
     grid = {},
@@ -199,7 +182,8 @@ export async function searchGrid(
   const { seed } = checkTraining(checked, { seed: shared.seed }).settings;
   signal?.throwIfAborted();
   const all = await collect(examples as Examples<Task>, 'examples', new Pacer(signal));
-  checkExamples(all, shared.partial === true);
+  if (all.length === 0) throw new InputError('there are no examples to cross-validate');
+  all.forEach(locating((example) => checkExample(example, shared.partial !== true)));
   const folds = makeFolds(all, foldsOption, seed, shared.partial === true);
   // Every fit reads these again, which a generator would not survive.
   if (shared.validation !== undefined)

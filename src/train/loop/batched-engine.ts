@@ -5,6 +5,10 @@ import type { Recording } from '../../../bindings/core';
 import { inOrder, type Run, type Task } from '../../base/executor';
 import type { Pacer } from '../../base/pacer';
 import { viewOf } from '../../base/values';
+import type { TrainingCodec } from '../../structures/contract';
+import type { CheckedStructure } from '../../structures/structure';
+import { obstacleToShards } from '../options/combinations';
+import type { Settings } from '../options/options';
 import type { Problem } from '../problem/problem';
 import { Engine, type Stage } from './engine';
 
@@ -26,9 +30,19 @@ export interface InferenceBatch {
 
 export const INFER: Task<InferenceBatch, Uint8Array> = 'infer';
 
+/** Whose inference goes to an executor. Steps from older weights add passes, so they go only if `shards` asks for it. */
+export function batchingOf(
+  { definition, options }: CheckedStructure,
+  settings: Settings,
+  codec?: TrainingCodec,
+): 'all' | 'certificates' | undefined {
+  const most = obstacleToShards(settings) === undefined ? definition.batching?.(options, codec) : undefined;
+  return most && (settings.shards === undefined ? 'certificates' : most);
+}
+
 export class BatchedEngine extends Engine {
   constructor(
-    protected override readonly problem: Problem,
+    problem: Problem,
     pacer: Pacer,
     private readonly run: Run,
     private readonly recording: Recording,

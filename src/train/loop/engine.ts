@@ -1,12 +1,12 @@
 // Takes the solver in the core through its stages, for `Passes`.
 
-import type { Core } from '../../../bindings/core';
 import { Stage as Stages } from '../../../bindings/exports';
 import type { Pacer } from '../../base/pacer';
-import type { Findings, TrainingCodec } from '../../structures/contract';
+import type { Findings } from '../../structures/contract';
+import type { Problem } from '../problem/problem';
 
-/** How many turns of the pacer a stage counts for, however short it was. */
-const STAGE_TURNS = 64;
+/** How many steps of the pacer a stage counts for, however short it was. */
+const STAGE_STEPS = 64;
 
 export type Stage = keyof typeof Stages;
 
@@ -18,15 +18,9 @@ export interface Certificate {
   readonly findings: Findings;
 }
 
-export interface Posed {
-  readonly core: Core;
-  readonly codec: TrainingCodec;
-  readonly settings: { readonly kernel?: unknown };
-}
-
 export class Engine {
   constructor(
-    protected readonly problem: Posed,
+    protected readonly problem: Problem,
     private readonly pacer: Pacer,
   ) {}
 
@@ -34,7 +28,7 @@ export class Engine {
     const { problem, pacer } = this;
     problem.core.call.beginStage(Stages[stage]);
     while (!problem.core.call.resumeStage(pacer.deadline)) await this.whenInterrupted(stage);
-    if (pacer.isDue(STAGE_TURNS)) await pacer.pause();
+    if (pacer.isDue(STAGE_STEPS)) await pacer.pause();
   }
 
   /** The core has left the stage unfinished. */

@@ -9,7 +9,7 @@ import type { ModelFile } from '../../model/file/container';
 import { temperatureOf } from '../../model/file/header';
 import { headlineOf, isError, obstacleTo } from '../../structures/structure';
 import type { Example, Task } from '../../structures/types';
-import type { Hooks } from '../options/settings';
+import type { Hooks } from '../options/options';
 
 /** Keeps a fault in the held-out examples from passing for one in the training examples. */
 function asValidation<Result>(work: () => Result): Result {

@@ -1,6 +1,6 @@
 import { InputError } from '../../../bindings/errors';
 import type { Report } from '../../base/training';
-import type { Settings } from '../options/settings';
+import type { Settings } from '../options/options';
 import { specOf } from '../options/solvers';
 import type { Engine, Stage } from './engine';
 
@@ -8,7 +8,7 @@ import type { Engine, Stage } from './engine';
 const ROUNDING = 1e-5;
 
 /** One convex problem to solve. */
-export interface Goal {
+export interface Subproblem {
   readonly tolerance: number;
   /** Its place in an alternation, if it is part of one. */
   readonly round?: number;
@@ -23,7 +23,7 @@ export interface LoopState {
   readonly gaps: readonly (number | null)[];
 }
 
-/** Drives an engine. The count of passes runs on from one goal to the next. */
+/** Drives an engine. The count of passes runs on from one subproblem to the next. */
 export class Passes {
   #count = 0;
   #wantsStop = false;
@@ -36,7 +36,7 @@ export class Passes {
     private readonly save?: (state: LoopState, isEnding: boolean) => Promise<void>,
   ) {}
 
-  /** Why no further goal may be begun, if none may. */
+  /** Why no further subproblem may be begun, if none may. */
   get end(): Report['stop'] | undefined {
     if (this.#wantsStop) return 'stopped';
     return this.#count === this.settings.maxPasses ? 'max-passes' : undefined;
@@ -47,11 +47,11 @@ export class Passes {
   }
 
   /** Runs passes until the gap closes, the passes run out, or `afterPass` asks to stop. */
-  async run(goal: Goal, from?: LoopState): Promise<Report> {
+  async run(subproblem: Subproblem, from?: LoopState): Promise<Report> {
     let gaps = from?.gaps ?? [null, null];
     this.#count += from?.passes ?? 0;
     if (this.#count >= this.settings.maxPasses) {
-      const report = await this.#certify(goal, true);
+      const report = await this.#certify(subproblem, true);
       return report.stop === 'converged' ? report : { ...report, stop: 'max-passes' };
     }
     for (;;) {
@@ -59,21 +59,21 @@ export class Passes {
       const isLast = ++this.#count === this.settings.maxPasses;
       const [before, last] = gaps.map((gap) => gap ?? Number.NaN);
       // If the gap falls as it last did, this certificate is the final one; rebuilding first then saves another.
-      const isFinal = isLast || last * Math.min(1, last / before) <= goal.tolerance;
-      let report = await this.#certify(goal, isFinal);
-      if (!isFinal && report.stop === 'converged') report = await this.#certify(goal, true);
+      const isFinal = isLast || last * Math.min(1, last / before) <= subproblem.tolerance;
+      let report = await this.#certify(subproblem, isFinal);
+      if (!isFinal && report.stop === 'converged') report = await this.#certify(subproblem, true);
       gaps = [gaps[1], report.gap];
       this.#wantsStop = (await this.afterPass(report)) === 'stop';
       if (report.stop === 'converged') return report;
       await this.save?.({ passes: this.#count, gaps }, this.#wantsStop || isLast);
       if (this.#wantsStop)
-        return isFinal ? report : { ...(await this.#certify(goal, true)), stop: 'stopped' };
+        return isFinal ? report : { ...(await this.#certify(subproblem, true)), stop: 'stopped' };
       if (isLast) return { ...report, stop: 'max-passes' };
     }
   }
 
   /** The report of a model that would stop at this pass. */
-  async #certify({ tolerance, round, offset = 0 }: Goal, isFinal: boolean): Promise<Report> {
+  async #certify({ tolerance, round, offset = 0 }: Subproblem, isFinal: boolean): Promise<Report> {
     if (isFinal) await this.stage('rebuild');
     await this.stage('certify');
     const { learner, solver, l1, l2, kernel, prior } = this.settings;

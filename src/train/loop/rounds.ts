@@ -5,7 +5,7 @@ import { InputError } from '../../../bindings/errors';
 import { GuessStep } from '../../../bindings/exports';
 import type { Pacer } from '../../base/pacer';
 import type { Report } from '../../base/training';
-import type { Settings } from '../options/settings';
+import type { Settings } from '../options/options';
 import { specOf } from '../options/solvers';
 import type { Supervision } from '../problem/latent';
 import type { Passes } from './passes';

@@ -2,7 +2,7 @@ import type { Core } from '../../../bindings/core';
 import type { ModelFile } from '../../model/file/container';
 import { type Header, shapesOf } from '../../model/file/header';
 import { checkKernel } from '../../model/kernel';
-import type { Settings } from '../options/settings';
+import type { Settings } from '../options/options';
 
 /** The core's weights as they stand, as a model file. */
 export function snapshot(core: Core, header: Header, settings: Settings): ModelFile {

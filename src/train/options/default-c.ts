@@ -1,17 +1,12 @@
 // The default of C. Only C·‖x‖² matters to a linear model, and C·K(x, x) to a kernel, so that is what is held fixed.
 
 import type { Kernel } from '../../model/kernel';
-import type { Sizes } from '../problem/sizes';
-import type { Learner } from './options';
-import type { Settings } from './settings';
+import { LEARNERS, type Loss } from './learners';
+import type { Settings } from './options';
+import type { Sizes } from './sizes';
 
-/** C·‖x‖², by learner. The smoother the loss, the less it pulls near the margin. */
-const STRENGTHS: Readonly<Record<Exclude<Learner, 'perceptron'>, number>> = {
-  m3n: 2,
-  maxendnet: 2,
-  sparsemax: 4,
-  crf: 20,
-};
+/** C·‖x‖², by loss. The smoother the loss, the less it pulls near the margin. */
+const STRENGTHS: Readonly<Record<Loss, number>> = { hinge: 2, sparsemax: 4, log: 20 };
 /** Assumed where it cannot be measured: that of a token with the usual templates. */
 const USUAL_SQUARED_NORM = 20;
 /** From here up to the usual, a larger C was measured to cost passes and gain nothing. */
@@ -66,10 +61,11 @@ export function defaultC(
   sizes: Sizes,
   { prefersSmallC, isAdapting, meanCost = 1 }: Context,
 ): number | undefined {
-  if (learner === 'perceptron') return undefined;
+  const { loss } = LEARNERS[learner];
+  if (loss === undefined) return undefined;
   const squaredNorm = kernel ? selfSimilarity(kernel, sizes) || 1 : squaredNormOf(sizes, prefersSmallC);
   // Only sequences and trees gain by it, and an adapted model has its old data behind it too.
   const grows = learner === 'crf' && sizes.nodes > sizes.examples && !prefersSmallC && !isAdapting;
-  const C = (STRENGTHS[learner] * (grows ? growthOf(sizes) : 1)) / squaredNorm / meanCost;
+  const C = (STRENGTHS[loss] * (grows ? growthOf(sizes) : 1)) / squaredNorm / meanCost;
   return Math.max(1e-12, Math.min(1e9, Number(C.toPrecision(2))));
 }

@@ -2,9 +2,11 @@ import type { ModelBase } from '../../analysis/types';
 import type { Executor } from '../../base/executor';
 import type { OptionSpecs } from '../../base/option-specs';
 import { type RunOptions, runOptions } from '../../base/training';
+import type { ModelFile } from '../../model/file/container';
 import { type Kernel, kernelSpecs } from '../../model/kernel';
 import { MAX_HIDDEN_STATES } from '../../structures/shared/labels/labels';
 import type { Example, Task } from '../../structures/types';
+import { LEARNERS, type Learner } from './learners';
 import { SOLVER_NAMES, SOLVERS, type Solver } from './solvers';
 
 /** The prior of MaxEnDNet on each weight. */
@@ -26,14 +28,6 @@ export interface Checkpoint {
 type CheckpointBytes = ArrayBuffer | ArrayBufferView | null | undefined;
 
 const MAX_SHARDS = 1024;
-/** The values of `learner`. */
-const LEARNERS = ['m3n', 'crf', 'maxendnet', 'perceptron', 'sparsemax'] as const;
-
-/**
- * A max-margin Markov network, a conditional random field, MaxEnDNet, the averaged perceptron, or for `multiclass()` the
- * sparsemax loss, which is a smoothed hinge.
- */
-export type Learner = (typeof LEARNERS)[number];
 
 /** Training minimises l1·‖w‖₁ + l2·‖w‖²/2 + C·Σ loss. */
 export interface TrainOptions extends RunOptions {
@@ -104,9 +98,57 @@ export interface TrainOptions extends RunOptions {
   readonly checkpoint?: Checkpoint;
 }
 
-/** The options that are plain data. Defaults that depend on the learner are in settings.ts. */
+export type Given = Omit<TrainOptions, keyof Hooks>;
+
+/** Options that do not apply to the learner are absent. Until the data is read, `C` may be too, and `solver` is provisional. */
+export interface Settings extends Given {
+  readonly learner: Learner;
+  readonly prior?: Required<Prior>;
+  readonly minCount: number;
+  readonly tolerance: number;
+  readonly maxPasses: number;
+  readonly seed: number;
+}
+
+export interface Hooks
+  extends Pick<TrainOptions, 'validation' | 'executor' | 'checkpoint' | 'onProgress' | 'signal'> {
+  readonly adapt?: ModelFile;
+}
+
+export const priorSpecs: OptionSpecs = {
+  kind: {
+    type: 'choice',
+    choices: ['gaussian', 'laplace'],
+    usual: 'laplace',
+    help: 'the prior of maxendnet',
+  },
+  variance: { type: 'number', min: 1e-9, max: 1e9, usual: 1, help: 'variance of the gaussian prior' },
+  lambda: {
+    type: 'number',
+    min: 1e-9,
+    max: 1e9,
+    usual: 2,
+    help: 'λ of the laplace prior; larger shrinks more',
+  },
+  method: {
+    type: 'choice',
+    choices: ['exact', 'variational'],
+    usual: 'exact',
+    help: 'how to solve for the laplace prior',
+  },
+};
+
+const FIXED_PASSES = Object.entries({ ...SOLVERS, ...LEARNERS })
+  .flatMap(([name, { fixedPasses }]) => (fixedPasses ? [`${name}: ${fixedPasses}`] : []))
+  .join(', ');
+
+/** The options that are plain data. */
 export const trainingOptions: OptionSpecs = {
-  learner: { type: 'choice', choices: LEARNERS, help: 'what to learn (default: m3n, multiclass: sparsemax)' },
+  learner: {
+    type: 'choice',
+    choices: Object.keys(LEARNERS),
+    help: 'what to learn (default: m3n, multiclass: sparsemax)',
+  },
   solver: {
     type: 'choice',
     choices: SOLVER_NAMES,
@@ -122,32 +164,11 @@ export const trainingOptions: OptionSpecs = {
     type: 'number',
     min: 0,
     max: 1e9,
-    help: 'weight of the L1 penalty, which makes weights zero (default: 0)',
+    usual: 0,
+    help: 'weight of the L1 penalty, which makes weights zero',
   },
-  l2: { type: 'number', min: 0, max: 1e9, help: 'weight of the L2 penalty (default: 1)' },
-  prior: {
-    type: 'group',
-    help: 'the prior of maxendnet',
-    members: {
-      kind: {
-        type: 'choice',
-        choices: ['gaussian', 'laplace'],
-        help: 'the prior of maxendnet (default: laplace)',
-      },
-      variance: { type: 'number', min: 1e-9, max: 1e9, help: 'variance of the gaussian prior (default: 1)' },
-      lambda: {
-        type: 'number',
-        min: 1e-9,
-        max: 1e9,
-        help: 'λ of the laplace prior; larger shrinks more (default: 2)',
-      },
-      method: {
-        type: 'choice',
-        choices: ['exact', 'variational'],
-        help: 'how to solve for the laplace prior (default: exact)',
-      },
-    },
-  },
+  l2: { type: 'number', min: 0, max: 1e9, usual: 1, help: 'weight of the L2 penalty' },
+  prior: { type: 'group', help: 'the prior of maxendnet', members: priorSpecs },
   kernel: { type: 'group', help: 'kernel on the features of nodes', members: kernelSpecs },
   costs: {
     type: 'record',
@@ -162,7 +183,8 @@ export const trainingOptions: OptionSpecs = {
   scale: {
     type: 'choice',
     choices: ['auto', false],
-    help: 'standardise numbers and give them bins, or with false use them as given (default: auto)',
+    usual: 'auto',
+    help: 'standardise numbers and give them bins, or with false use them as given',
   },
   minCount: { type: 'integer', min: 0, max: 1e9, default: 1, help: 'drop attributes that occur fewer times' },
   pairs: {
@@ -179,21 +201,18 @@ export const trainingOptions: OptionSpecs = {
     type: 'integer',
     min: 1,
     max: MAX_HIDDEN_STATES,
-    help: 'sub-states of each label (default: 1)',
+    usual: 1,
+    help: 'sub-states of each label',
   },
   hiddenTemperature: {
     type: 'number',
     min: 0,
     max: 100,
-    help: 'how far guesses at what is unknown spread beyond the best one (default: 0)',
+    usual: 0,
+    help: 'how far guesses at what is unknown spread beyond the best one',
   },
   tolerance: { type: 'number', min: 0, max: 1, default: 0.01, help: 'stop at this relative duality gap' },
-  maxPasses: {
-    type: 'integer',
-    min: 1,
-    max: 1e9,
-    help: 'stop after this many passes (default: 1000, subgradient: 100, perceptron: 20)',
-  },
+  maxPasses: { ...runOptions.maxPasses, help: `${runOptions.maxPasses.help}; ${FIXED_PASSES}` },
   seed: runOptions.seed,
   shards: {
     type: 'integer',

@@ -2,7 +2,8 @@
 
 import { InputError, optionError } from '../../../bindings/errors';
 import type { Inference, Restriction } from '../../structures/contract';
-import type { Sizes } from '../problem/sizes';
+import { isLatent, LEARNERS, type Learner, type Loss } from './learners';
+import type { Sizes } from './sizes';
 
 /** What not every solver can go with, as a refusal names it. */
 const NEEDS = {
@@ -18,12 +19,10 @@ const NEEDS = {
 
 export type Need = keyof typeof NEEDS;
 
-/** The loss of each learner that has solvers. */
-const LOSSES = { m3n: 'hinge', maxendnet: 'hinge', crf: 'log', sparsemax: 'sparsemax' } as const;
-
 /** The options that bear on the choice. */
 interface SolverOptions {
-  readonly learner: keyof typeof LOSSES | 'perceptron';
+  readonly learner: Learner;
+  readonly solver?: Solver;
   readonly C?: number;
   readonly l1?: number;
   readonly l2?: number;
@@ -36,7 +35,7 @@ interface SolverOptions {
 }
 
 interface SolverSpec {
-  readonly losses: readonly (typeof LOSSES)[keyof typeof LOSSES][];
+  readonly losses: readonly Loss[];
   /** What it asks of a structure under the hinge. The log loss always needs marginals. */
   readonly asks: Inference;
   readonly takes: readonly Need[];
@@ -144,6 +143,8 @@ export const SOLVERS: Readonly<Record<Solver, SolverSpec>> = {
 
 export const SOLVER_NAMES = Object.keys(SOLVERS) as Solver[];
 
+export const POLYTOPE_SOLVER: Solver = 'min-max';
+
 /** The perceptron has no solver. */
 export const specOf = (solver: Solver | undefined): Partial<SolverSpec> => (solver ? SOLVERS[solver] : {});
 
@@ -157,23 +158,23 @@ export interface Named {
 }
 
 function needsOf(options: SolverOptions, { checkpoint }: Named): Need[] {
-  const { kernel, shards, partial, hiddenStates = 1, l1, l2, prior } = options;
+  const { kernel, shards, l1, l2, prior } = options;
   const applies: Partial<Record<Need, boolean>> = {
     noPenalty: l1 === 0 && l2 === 0,
     kernel: kernel !== undefined,
     shards: shards !== undefined,
     checkpoint: checkpoint !== undefined,
-    guesses: partial === true || hiddenStates > 1,
+    guesses: isLatent(options),
     flatPrior: l2 === 0 || prior?.kind === 'laplace',
   };
   return (Object.keys(applies) as Need[]).filter((need) => applies[need]);
 }
 
-const solversOf = (learner: keyof typeof LOSSES): Solver[] =>
-  SOLVER_NAMES.filter((name) => SOLVERS[name].losses.includes(LOSSES[learner]));
+const solversOf = (learner: Learner): Solver[] =>
+  SOLVER_NAMES.filter((name) => SOLVERS[name].losses.includes(LEARNERS[learner].loss as Loss));
 
-export function checkSolverOf({ learner }: SolverOptions, { solver }: Named): void {
-  if (learner === 'perceptron' || solver === undefined || solversOf(learner).includes(solver)) return;
+export function checkSolverOf({ learner, solver }: SolverOptions): void {
+  if (solver === undefined || solversOf(learner).includes(solver)) return;
   throw optionError(`the learner ${learner} has no solver ${solver}; use ${solversOf(learner).join(', ')}`);
 }
 

@@ -5,7 +5,7 @@
 import type { Core } from '../../../bindings/core';
 import type { CostRange } from '../../structures/contract';
 import { MAX_COST, sumOf } from '../../structures/shared/labels/costs';
-import type { Settings } from '../options/settings';
+import type { Settings } from '../options/options';
 
 /** Each layer takes the time of an example, so more costs than this are rounded to powers of 2. */
 const MOST_EXACT_LAYERS = 6;

@@ -1,11 +1,9 @@
 // Holds the examples of a source that can be read only once, for a codec that reads them twice.
 
-import { checkIterable } from '../../base/examples';
 import type { Pacer } from '../../base/pacer';
 import { isRecord } from '../../base/values';
 import { withDeclaration } from '../../structures/shared/features/declared';
-import type { Example, Task } from '../../structures/types';
-import type { Examples } from './examples';
+import type { Example } from '../../structures/types';
 
 /** Reaches a sequence, its tokens, their features and the lists in those. A bound also ends a cycle. */
 const COPIED_LEVELS = 4;
@@ -21,9 +19,11 @@ function copyOf(value: unknown, levels = COPIED_LEVELS): unknown {
 }
 
 /** A source may fill the same example or lists anew for each turn, so what is kept of it is a copy. */
-export async function keepAll(source: Examples<Task>, pacer: Pacer): Promise<readonly Example[]> {
+export async function keepAll(
+  source: Iterable<Example> | AsyncIterable<Example>,
+  pacer: Pacer,
+): Promise<readonly Example[]> {
   if (Array.isArray(source)) return source;
-  checkIterable(source, 'examples', true);
   const kept: Example[] = [];
   await pacer.forEach(source, (example: Example) => {
     kept.push(

@@ -6,16 +6,16 @@ import type { Options, Schema, TrainingCodec } from '../../structures/contract';
 import type { CheckedStructure } from '../../structures/structure';
 import type { Task } from '../../structures/types';
 import { defaultC } from '../options/default-c';
-import type { Settings } from '../options/settings';
+import { isLatent } from '../options/learners';
+import type { Settings } from '../options/options';
+import { measureSizes } from '../options/sizes';
 import { chooseSolver, inferenceOf } from '../options/solvers';
 import { evennessOf, sendCosts, suitsLogLoss } from './cost-layers';
-import { addExamples, type Examples, type Reading } from './examples';
-import { keepAll } from './keep-all';
+import { addExamples, type Examples } from './examples';
 import { type Supervision, sendKnowledge } from './latent';
 import { fitScales } from './scales/fit-scales';
-import { measureSizes } from './sizes';
 
-export interface TrainingRequest extends Reading {
+export interface TrainingRequest {
   readonly structure: CheckedStructure;
   readonly examples: Examples<Task>;
   readonly settings: Settings;
@@ -25,6 +25,7 @@ export interface TrainingRequest extends Reading {
   readonly known?: Schema | null;
   /** What the codec finds among the structure's options. */
   readonly extras?: Options;
+  readonly isPretraining?: boolean;
 }
 
 export interface Problem {
@@ -44,12 +45,7 @@ export async function poseProblem(core: Core, request: TrainingRequest, pacer: P
   const options = { ...structure.options, partial, hiddenStates, ...extras };
   const codec = structure.definition.createCodec(core, options, known);
   const finishScales = fitScales(core, codec, settings, known);
-  const all = codec.needsAllExamples ? await keepAll(examples, pacer) : undefined;
-  const widened = all && (await codec.examplesFrom?.(all, { ...settings }, pacer));
-  const added = await addExamples(core, codec, widened ?? examples, settings, pacer, {
-    ...request,
-    areKept: widened !== undefined,
-  });
+  const added = await addExamples(core, codec, examples, settings, pacer, request.isPretraining);
   const { weights } = added;
   // A run of one label teaches little more than one site does, and many wrong candidates little more than a few.
   // So they too earn fewer bins.
@@ -57,7 +53,7 @@ export async function poseProblem(core: Core, request: TrainingRequest, pacer: P
   const scales = finishScales(((settings.costs ? evennessOf(weights) : 1) * balance) / (runLength || 1));
   const closed = { ...codec.close(), ...scales, ...(hiddenStates > 1 && { hiddenStates }) };
   const schema = codec.fitText ? await codec.fitText(closed, weights, pacer) : closed;
-  const knowledge = partial || hiddenStates > 1 ? [...(codec.knowledge?.() ?? [])] : undefined;
+  const knowledge = isLatent(settings) ? [...(codec.knowledge?.() ?? [])] : undefined;
   const costing = sendCosts(core, codec.sendTargets(), added, settings);
   const supervision = knowledge && sendKnowledge(core, knowledge, weights);
   core.call.dropRare(settings.minCount);

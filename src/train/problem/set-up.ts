@@ -6,7 +6,7 @@ import { PriorKind, SolverKind, TOO_MANY_ENTRIES } from '../../../bindings/expor
 import type { ModelFile } from '../../model/file/container';
 import { shapesOf } from '../../model/file/header';
 import { setKernel } from '../../model/kernel';
-import type { Settings } from '../options/settings';
+import type { Settings } from '../options/options';
 import { inferenceOf, specOf } from '../options/solvers';
 
 /** τ of assembly/train/solvers/one-site/sparsemax.ts. */

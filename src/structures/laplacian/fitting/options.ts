@@ -60,6 +60,7 @@ export const laplacianOptions: OptionSpecs = {
   C2: constant('pull of mmqp toward each negative, above C (default: 1.1 × C)'),
   tolerance: { type: 'number', min: 0, max: 1, default: 0.001, help: 'default 0.001' },
   ...runOptions,
+  maxPasses: { ...runOptions.maxPasses, default: runOptions.maxPasses.usual },
 };
 
 export interface Settings

@@ -4,7 +4,7 @@ import type { Inspector } from '../../contract';
 import type { Contribution } from '../../types';
 
 /** A site whose state is `first + label · step` for the label at one position. */
-export interface Touch {
+export interface Incidence {
   readonly table: number;
   readonly site: number;
   readonly first: number;
@@ -26,18 +26,18 @@ function bestOther(scores: Float64Array, states: readonly string[], own: number)
 export function explainLabels(
   inspector: Inspector,
   labels: readonly string[],
-  touchesOf: (position: number) => Touch[],
+  incidencesOf: (position: number) => Incidence[],
 ): Contribution[] {
   if (labels[0] === labels.at(-1)) return [];
   return Array.from(inspector.best).flatMap((id, position) => {
-    const touches = touchesOf(position);
+    const incidences = incidencesOf(position);
     const scores = new Float64Array(labels.length);
-    for (const { site, first, step } of touches) {
+    for (const { site, first, step } of incidences) {
       for (const [label, score] of inspector.scores(site, first, step).entries()) scores[label] += score;
     }
     const rival = bestOther(scores, labels, id);
     const lead = { position, label: labels[id], runnerUp: labels[rival], margin: scores[id] - scores[rival] };
-    return touches
+    return incidences
       .flatMap(({ table, site, first, step, neighbour }) =>
         inspector
           .terms(table, site, first + id * step, first + rival * step)

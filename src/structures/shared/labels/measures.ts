@@ -64,6 +64,27 @@ export class Tally {
   }
 }
 
+/** Also counts the right tokens, and the sequences that have no others. */
+export class SequenceTally extends Tally {
+  readonly #counts = { examples: 0, scored: 0, exact: 0, tokens: 0, right: 0 };
+
+  /** A sequence of which nothing is known is not scored. */
+  addSequence(tokens: number, right: number, isScored = true): void {
+    const counts = this.#counts;
+    counts.examples++;
+    counts.tokens += tokens;
+    counts.right += right;
+    if (isScored) counts.scored++;
+    if (isScored && right === tokens) counts.exact++;
+  }
+
+  evaluation(unit: SequenceEvaluation['unit']): SequenceEvaluation {
+    const { examples, scored, exact, tokens, right } = this.#counts;
+    const [accuracy, exactMatch] = [share(right, tokens), share(exact, scored)];
+    return { examples, tokens, accuracy, sequenceAccuracy: exactMatch, exactMatch, unit, ...this.result() };
+  }
+}
+
 /** Reads sequences as the set `known` has it. Labels beyond those are read in their company. */
 function chunkReader(known: readonly string[]): (labels: readonly (string | null)[]) => Span[] {
   const tagsOf = (set: readonly string[]): [string, string][] =>
@@ -81,8 +102,7 @@ function chunkReader(known: readonly string[]): (labels: readonly (string | null
 export function sequenceEvaluator({ labels }: Pick<Schema, 'labels'>): Evaluator {
   const unit = marksChunks(labels) ? 'chunk' : 'token';
   const readChunks = chunkReader(labels);
-  const tally = new Tally();
-  let [examples, scoredExamples, rightExamples, tokens, rightTokens] = [0, 0, 0, 0, 0];
+  const tally = new SequenceTally();
   return {
     add(output: unknown, prediction: unknown, allowed?: unknown): void {
       const guess = prediction as string[];
@@ -91,11 +111,7 @@ export function sequenceEvaluator({ labels }: Pick<Schema, 'labels'>): Evaluator
       const scored = [...truth.keys()].filter((position) => isFree[position] && truth[position] !== null);
       const byToken = unit === 'token' ? tally : new Tally();
       const right = scored.filter((at) => byToken.addChoice(truth[at] as string, guess[at])).length;
-      examples++;
-      tokens += scored.length;
-      rightTokens += right;
-      if (scored.length > 0 || !truth.includes(null)) scoredExamples++;
-      if (right === scored.length && (right > 0 || !truth.includes(null))) rightExamples++;
+      tally.addSequence(scored.length, right, scored.length > 0 || !truth.includes(null));
       if (unit === 'token') return;
       // Where a chunk ends is known only if the labels beside it are.
       const isScored = ({ start, end }: Span): boolean =>
@@ -104,15 +120,6 @@ export function sequenceEvaluator({ labels }: Pick<Schema, 'labels'>): Evaluator
       const filled = truth.map((label) => (typeof label === 'string' ? label : null));
       tally.addSpans(readChunks(filled).filter(isScored), readChunks(guess).filter(isScored));
     },
-    result: (): SequenceEvaluation => ({
-      examples,
-      tokens,
-      accuracy: share(rightTokens, tokens),
-      sequenceAccuracy: share(rightExamples, scoredExamples),
-      exactMatch: share(rightExamples, scoredExamples),
-
-      unit,
-      ...tally.result(),
-    }),
+    result: () => tally.evaluation(unit),
   };
 }

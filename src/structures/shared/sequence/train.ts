@@ -14,23 +14,34 @@ import type {
   TrainingCodec,
 } from '../../contract';
 import type { Contribution } from '../../types';
-import { explainLabels, type Touch } from '../labels/explain-labels';
+import { explainLabels, type Incidence } from '../labels/explain-labels';
 import { LabelSet } from '../labels/label-set';
 import { checkChoices, checkOutputLength } from '../labels/labels';
 import { checkScheme, findDeadEnd, recordTags, SchemeDetector, type StepTest, stepTest } from './fit-scheme';
 import { EDGE_TABLE, MAX_LABELS, NODE_TABLE, SequenceCodec, type SequenceEncoder } from './predict';
 
 /** Sites are in the order that assembly/structures/chain/chain.ts states. */
-function touchesOf(position: number, path: Int32Array, labelCount: number, siteCount: number): Touch[] {
+function incidencesOf(
+  position: number,
+  path: Int32Array,
+  labelCount: number,
+  siteCount: number,
+): Incidence[] {
   const { length } = path;
   const sitesInto = (next: number): number[] => (siteCount > length + 1 ? [length, length + next] : [length]);
   const [before, after] = [position - 1, position + 1];
-  const touches: Touch[] = [{ table: NODE_TABLE, site: position, first: 0, step: 1 }];
+  const incidences: Incidence[] = [{ table: NODE_TABLE, site: position, first: 0, step: 1 }];
   for (const site of before >= 0 ? sitesInto(position) : [])
-    touches.push({ table: EDGE_TABLE, site, first: path[before] * labelCount, step: 1, neighbour: before });
+    incidences.push({
+      table: EDGE_TABLE,
+      site,
+      first: path[before] * labelCount,
+      step: 1,
+      neighbour: before,
+    });
   for (const site of after < length ? sitesInto(after) : [])
-    touches.push({ table: EDGE_TABLE, site, first: path[after], step: labelCount, neighbour: after });
-  return touches;
+    incidences.push({ table: EDGE_TABLE, site, first: path[after], step: labelCount, neighbour: after });
+  return incidences;
 }
 
 export class SequenceTrainingCodec<Encoder extends SequenceEncoder = SequenceEncoder>
@@ -101,7 +112,9 @@ export class SequenceTrainingCodec<Encoder extends SequenceEncoder = SequenceEnc
   explain(inspector: Inspector): Contribution[] {
     const { states: labels } = this.labels;
     const siteCount = this.core.call.countSites();
-    return explainLabels(inspector, labels, (at) => touchesOf(at, inspector.best, labels.length, siteCount));
+    return explainLabels(inspector, labels, (at) =>
+      incidencesOf(at, inspector.best, labels.length, siteCount),
+    );
   }
 
   /** Leaves open each unknown label, and both sides of each step that breaks the scheme. */

@@ -24,7 +24,7 @@ const LEAST_BIN = 25;
 /** A skewed column says little without bins, so it gets a few even in a short table. */
 const SKEWED = { bins: 6, leastBin: 15 };
 
-export interface Setting {
+export interface ScaleOptions {
   readonly dense: readonly DenseField[];
   /** Numbers may only be divided. */
   readonly isProportional: boolean;
@@ -63,7 +63,7 @@ const isRare = ({ count }: Summary, { siteCount }: HeldNumbers): boolean => 2 * 
 function centreColumns(
   held: HeldNumbers,
   summaries: readonly Summary[],
-  { dense, binShare }: Setting,
+  { dense, binShare }: ScaleOptions,
 ): Column[] {
   const size = Math.floor(SAMPLED_VALUES / summaries.length);
   const samples = held.sample(
@@ -95,24 +95,28 @@ function centreColumns(
 }
 
 /** Scales for these columns of the held numbers. */
-export function fitColumns(held: HeldNumbers, summaries: readonly Summary[], setting: Setting): Column[] {
+export function fitColumns(
+  held: HeldNumbers,
+  summaries: readonly Summary[],
+  options: ScaleOptions,
+): Column[] {
   const isLeftOut = ({ key, count }: Summary): boolean =>
-    typeof key === 'string' && count < held.siteCount && !setting.missing.has(key);
+    typeof key === 'string' && count < held.siteCount && !options.missing.has(key);
   const isBag =
     summaries.filter((column) => isLeftOut(column) && isRare(column, held)).length > MANY_RARE_NAMES;
   const isUsual = (size: number): boolean => size >= USUAL_SIZES.least && size <= USUAL_SIZES.most;
   const own = summaries.filter((column) => !(isBag && isLeftOut(column) && isUsual(rootMeanSquare(column))));
   // Whole numbers as names make a sparse vector, in which what is left out is 0. So it is for a name of one value.
   const isSparse = (column: Summary): boolean =>
-    setting.isProportional ||
+    options.isProportional ||
     (isLeftOut(column) && (isBag || /(^|:)\d+$/.test(column.key as string) || column.least === column.most));
   const divided = own
     .filter(isSparse)
     .map((column) => ({ key: column.key, scale: rootMeanSquare(column), optional: true }));
   const rest = own.filter((column) => !isSparse(column));
-  const { dense, wideVariance } = setting;
+  const { dense, wideVariance } = options;
   if (wideVariance === undefined || rest.length <= WIDEST_BINNED_VECTOR)
-    return asBlocks([...centreColumns(held, rest, setting), ...divided], dense);
-  const centred = centreColumns(held, rest, { ...setting, binShare: 0 });
+    return asBlocks([...centreColumns(held, rest, options), ...divided], dense);
+  const centred = centreColumns(held, rest, { ...options, binShare: 0 });
   return [...centred.map((column) => shrunk(column, rest.length, wideVariance)), ...divided];
 }

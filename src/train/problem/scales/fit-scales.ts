@@ -6,7 +6,7 @@ import type { Column, FeatureTable, Scales } from '../../../structures/feature-t
 import { denseWidth } from '../../../structures/shared/features/dense';
 import { savedFields } from '../../../structures/shared/features/fields';
 import { type NamedColumn, rowOf, sendScales } from '../../../structures/shared/features/send-scales';
-import type { Settings } from '../../options/settings';
+import type { Settings } from '../../options/options';
 import { fitColumns } from './columns';
 import { type Field, FieldSurvey, holdsCategories } from './field-survey';
 import { HeldNumbers } from './held-numbers';
