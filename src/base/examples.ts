@@ -1,4 +1,5 @@
 import { InputError, locate } from '../../bindings/errors';
+import { mustBe } from './checks';
 import type { Pacer } from './pacer';
 import { describe, isRecord } from './values';
 
@@ -11,7 +12,7 @@ export function checkIterable(items: unknown, name: string, mayBeAsync: boolean)
   const kinds = mayBeAsync
     ? 'an array, an iterable or an async iterable'
     : 'an array or a synchronous iterable';
-  throw new InputError(`${name} must be ${kinds}, not ${describe(items)}`);
+  throw mustBe(name, kinds, items);
 }
 
 export interface AnyExample {
@@ -24,8 +25,7 @@ export interface AnyExample {
 
 /** Checks what every structure's examples share. */
 export function checkExample(example: unknown, needsOutput = true): AnyExample {
-  if (!isRecord(example))
-    throw new InputError(`an example must be { input, output }, not ${describe(example)}`);
+  if (!isRecord(example)) throw mustBe('an example', '{ input, output }', example);
   for (const key of needsOutput ? ['input', 'output'] : ['input']) {
     if (example[key] !== undefined) continue;
     const hint =
@@ -45,9 +45,8 @@ export function checkExample(example: unknown, needsOutput = true): AnyExample {
       `the example has no output, but has ${describe(stranger)}; rename or remove that key`,
     );
   const weight = example.weight ?? 1;
-  if (typeof weight !== 'number' || !(weight >= 0 && weight <= MAX_WEIGHT)) {
-    throw new InputError(`weight must be a number from 0 to 1e9, not ${describe(weight)}`);
-  }
+  if (typeof weight !== 'number' || !(weight >= 0 && weight <= MAX_WEIGHT))
+    throw mustBe('weight', 'a number from 0 to 1e9', weight);
   return example as unknown as AnyExample;
 }
 

@@ -1,7 +1,8 @@
 // Deals examples into folds at random, keeping each group together.
 
 import { InputError } from '../../bindings/errors';
-import { count, describe } from './values';
+import { mustBe } from './checks';
+import { count } from './values';
 
 /** One split of cross-validation, as indices into the examples. */
 export interface Fold {
@@ -29,9 +30,8 @@ function randomIntegers(seed: number): (below: number) => number {
 function groupsOf(examples: readonly { readonly group?: unknown }[]): number[][] {
   const groups = new Map<unknown, number[]>();
   for (const [example, { group }] of examples.entries()) {
-    if (!(group === undefined || group === null || typeof group === 'string' || Number.isFinite(group))) {
-      throw new InputError(`group must be a string or a number, not ${describe(group)}`, { example });
-    }
+    if (!(group === undefined || group === null || typeof group === 'string' || Number.isFinite(group)))
+      throw mustBe('group', 'a string or a number', group, { example });
     const members = groups.get(group);
     if (members) members.push(example);
     else groups.set(group ?? Symbol(), [example]);

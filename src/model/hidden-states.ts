@@ -4,7 +4,7 @@ import type { BaseCore } from '../../bindings/base-core';
 import { LimitError } from '../../bindings/errors';
 import { checkOutputCount, requireOutput } from '../inference/shared/answers';
 import { type Choices, encodeChoices } from '../inference/shared/choices';
-import type { Codec } from '../structures/contract';
+import type { Codec, Schema } from '../structures/contract';
 import type { Scored } from '../structures/types';
 
 /** Each further output costs a decoding for each node. */
@@ -29,15 +29,16 @@ function placeOf(score: number, candidates: readonly Candidate[]): number {
   return low;
 }
 
-/** The best outputs that differ in their labels, by Lawler's partitioning. `rescore` scores the input anew. */
+/** The best outputs that differ in their labels, by Lawler's partitioning. The session holds the input. */
 export function listBestLabellings(
-  { core, codec }: { core: BaseCore; codec: Codec },
-  rescore: () => void,
-  { labelCount, perLabel }: { labelCount: number; perLabel: number },
+  session: { core: BaseCore; codec: Codec; rescore(nodeCount: number, constraints: unknown): void },
+  { labels, hiddenStates: perLabel = 1 }: Schema,
   nodeCount: number,
   n: unknown,
   constraints: unknown,
 ): Scored<unknown>[] {
+  const { core, codec } = session;
+  const labelCount = labels.length;
   const wanted = checkOutputCount(n, nodeCount, () => nodeCount * Math.log(labelCount));
   const listed = Math.min(wanted, labelCount ** nodeCount);
   if ((listed - 1) * nodeCount ** 2 > MAX_NODE_VISITS) {
@@ -48,7 +49,7 @@ export function listBestLabellings(
   // A structure that cannot rank so many of its own outputs refuses here.
   requireOutput(core.call.nBest(listed));
   const bestUnder = (limits: Choices): Pick<Candidate, 'score' | 'states'> => {
-    rescore();
+    session.rescore(nodeCount, constraints);
     core.packet.ints(encodeChoices(limits, [], perLabel));
     core.send().constrain();
     // Unlike `decode`, it is exact on any graph that it takes.

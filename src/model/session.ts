@@ -87,16 +87,7 @@ export class Session<D extends PredictDefinition = Definition, C extends BaseCor
 
   nBest(input: unknown, n: unknown, constraints?: unknown): Scored<unknown>[] {
     const nodeCount = this.setScores(input, constraints);
-    const { labels, hiddenStates: perLabel } = this.#schema;
-    if (perLabel !== undefined)
-      return listBestLabellings(
-        this,
-        () => this.rescore(nodeCount, constraints),
-        { labelCount: labels.length, perLabel },
-        nodeCount,
-        n,
-        constraints,
-      );
+    if (this.#schema.hiddenStates) return listBestLabellings(this, this.#schema, nodeCount, n, constraints);
     return listBest(
       this.core,
       n,

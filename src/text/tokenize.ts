@@ -1,8 +1,8 @@
 // Saved models name these tokenizers, so what each does can never change.
 
-import { InputError } from '../../bindings/errors';
+import { mustBe } from '../base/checks';
 import { checkOptions, type OptionSpec } from '../base/option-specs';
-import { describe, unlessIndex } from '../base/values';
+import { unlessIndex } from '../base/values';
 import { splitVisible } from './invisible';
 import { NORMAL, type TextForm } from './text-form';
 
@@ -143,7 +143,7 @@ export const splitText = (text: string, tokenizer: Tokenizer, form: TextForm = N
 
 export function checkText(text: unknown): string {
   if (typeof text === 'string') return text;
-  throw new InputError(`the text must be a string, not ${describe(text)}`);
+  throw mustBe('the text', 'a string', text);
 }
 
 /** Splits a text in any script into tokens that a tagger takes, with their UTF-16 offsets. */

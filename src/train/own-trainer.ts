@@ -1,6 +1,5 @@
 // Drives the learners that a kind brings with it.
 
-import { optionError } from '../../bindings/errors';
 import { type Run, withRun } from '../base/executor';
 import { checkOptions, requireOptions } from '../base/option-specs';
 import { Pacer } from '../base/pacer';
@@ -10,7 +9,7 @@ import type { OwnTrainer } from '../structures/contract';
 import type { CheckedStructure } from '../structures/structure';
 import { Monitor } from './loop/monitor';
 import type { Hooks } from './options/options';
-import { checkHooks, OPTION_NAMES } from './options/settings';
+import { checkHooks, checkNames } from './options/settings';
 
 export function resolveOwnOptions(
   structure: CheckedStructure,
@@ -18,19 +17,8 @@ export function resolveOwnOptions(
   options: unknown,
 ): { settings: RunSettings; hooks: Hooks } {
   requireOptions(options);
-  const { kind, definition } = structure;
   const { validation, onProgress, signal, executor, ...data } = options;
-  for (const name of Object.keys(data)) {
-    if (data[name] === undefined || Object.hasOwn(trainer.options, name)) continue;
-    if (Object.hasOwn(definition.options, name))
-      throw optionError(
-        `'${name}' is an option of the structure, as in ${kind}({ ${name} }), not of training`,
-      );
-    if (OPTION_NAMES.includes(name))
-      throw optionError(
-        `${kind}() has no option ${name}; it takes ${Object.keys(trainer.options).join(', ')}`,
-      );
-  }
+  checkNames(structure, data, Object.keys(trainer.options));
   const given = checkOptions(data, trainer.options) as unknown as RunSettings;
   const settings = trainer.resolve(given, executor !== undefined);
   return { settings, hooks: checkHooks(structure, options) };

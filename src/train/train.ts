@@ -46,10 +46,8 @@ export async function train(
   options: unknown = {},
 ): Promise<unknown> {
   const model = await trainQuietly(structure, examples, options);
-  warnOf(
-    [{ report: model.report as Report, options: options as TrainOptions }],
-    checkStructure(structure).definition,
-  );
+  const ending = { report: model.report as Report, options: options as TrainOptions };
+  warnOf([ending], checkStructure(structure).definition);
   return model;
 }
 

@@ -1,6 +1,7 @@
 // Checks users' character spans, and lays them over tokens.
 
 import { InputError } from '../../../bindings/errors';
+import { mustBe } from '../../base/checks';
 import { describe, isRecord } from '../../base/values';
 import { trimInvisible } from '../../text/invisible';
 import type { Span } from '../../text/schemes/scheme';
@@ -55,8 +56,7 @@ function checkSpan(text: string, span: unknown, index: number, form: TextForm): 
 
 /** Checked copies in the order of the text, without what does not show at their edges. */
 export function checkSpans(text: string, output: unknown, form: TextForm): Span[] {
-  if (!Array.isArray(output))
-    throw new InputError(`output must be an array of { start, end, label }, not ${describe(output)}`);
+  if (!Array.isArray(output)) throw mustBe('output', 'an array of { start, end, label }', output);
   const spans = Array.from(output, (span, index) => checkSpan(text, span, index, form));
   spans.sort((a, b) => a.start - b.start);
   for (let i = 1; i < spans.length; i++) {

@@ -1,14 +1,14 @@
 // Reads what users say of sets of labels: outputs, constraints and costs.
 
 import { InputError } from '../../../bindings/errors';
-import { checkKeys } from '../../base/checks';
+import { checkKeys, mustBe } from '../../base/checks';
 import { describe, isRecord } from '../../base/values';
 import { checkLabel, type IdOf } from '../../inference/shared/choices';
 
 /** A label that is listed twice counts once. */
 export function checkLabelSet(output: unknown, name = 'output'): Set<string> {
   if (Array.isArray(output)) return new Set(Array.from(output, (label) => checkLabel(label)));
-  throw new InputError(`${name} must be an array of the labels that apply, not ${describe(output)}`);
+  throw mustBe(name, 'an array of the labels that apply', output);
 }
 
 /** One label or a list of them; `undefined` if there is neither. */
@@ -52,17 +52,12 @@ export function encodeKnown(known: unknown, idOf: IdOf): number[] {
     const ids = Array.from(known, (label) => idOf(label));
     return encodeLimits(ids, [], ids);
   }
-  if (!isRecord(known)) {
-    throw new InputError(
-      `what is known must be the whole set, as an array, or an object such as { label: true }, not ${describe(known)}`,
-    );
-  }
+  if (!isRecord(known))
+    throw mustBe('what is known', 'the whole set, as an array, or an object such as { label: true }', known);
   const [absent, present]: number[][] = [[], []];
   for (const [label, applies] of Object.entries(known)) {
     if (typeof applies !== 'boolean')
-      throw new InputError(
-        `the label ${describe(label)} must be known as true or false, not ${describe(applies)}`,
-      );
+      throw mustBe(`the label ${describe(label)}`, 'known as true or false', applies);
     (applies ? present : absent).push(idOf(label));
   }
   return encodeLimits(undefined, absent, present);

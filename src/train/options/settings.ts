@@ -15,7 +15,7 @@ import { type Given, type Hooks, priorSpecs, type Settings, trainingOptions } fr
 import { chooseSolver, SOLVERS, specOf } from './solvers';
 
 const HOOKS = ['adapt', 'validation', 'executor', 'checkpoint', 'onProgress', 'signal'] as const;
-export const OPTION_NAMES = [...Object.keys(trainingOptions), ...HOOKS];
+const OPTION_NAMES = [...Object.keys(trainingOptions), ...HOOKS];
 
 const PRIOR_MEMBERS = { gaussian: ['variance'], laplace: ['lambda', 'method'] };
 
@@ -37,19 +37,24 @@ function defaultLearner({ kind }: CheckedStructure, given: Given, { adapt }: Hoo
   return maySmooth ? 'sparsemax' : 'm3n';
 }
 
-function checkNames(options: Readonly<Record<string, unknown>>): void {
-  for (const name of Object.keys(options)) {
-    if (OPTION_NAMES.includes(name) || options[name] === undefined) continue;
-    refuseUnless(
-      name !== 'c1' && name !== 'c2',
-      `'${name}' is CRFsuite's option; the same model is learner: 'crf' with C: 1, l1: c1 and l2: 2 × c2`,
-    );
-    refuseUnless(
-      !['templates', 'labels', 'scheme', 'bias'].includes(name),
-      `'${name}' is an option of the structure, as in ${name === 'bias' ? 'chain' : 'tagger'}({ ${name} }), not of training`,
-    );
-    throw optionError(`unknown option '${name}'; ${suggest(name, OPTION_NAMES)}`);
-  }
+/** `own` are the options of this structure's trainer. */
+export function checkNames(
+  { kind, definition }: CheckedStructure,
+  options: Options,
+  own: readonly string[],
+): void {
+  const name = Object.keys(options).find((key) => options[key] !== undefined && !own.includes(key));
+  if (name === undefined) return;
+  refuseUnless(
+    name !== 'c1' && name !== 'c2',
+    `'${name}' is CRFsuite's option; the same model is learner: 'crf' with C: 1, l1: c1 and l2: 2 × c2`,
+  );
+  refuseUnless(
+    !Object.hasOwn(definition.options, name),
+    `'${name}' is an option of the structure, as in ${kind}({ ${name} }), not of training`,
+  );
+  refuseUnless(!OPTION_NAMES.includes(name), `${kind}() has no option ${name}; it takes ${own.join(', ')}`);
+  throw optionError(`unknown option '${name}'; ${suggest(name, own)}`);
 }
 
 export function checkHooks(structure: CheckedStructure, options: Options): Hooks {
@@ -105,7 +110,7 @@ export function resolveOptions(
   options: unknown,
 ): { settings: Settings; hooks: Hooks } {
   requireOptions(options);
-  checkNames(options);
+  checkNames(structure, options, OPTION_NAMES);
   const hooks = checkHooks(structure, options);
   const data = Object.fromEntries(Object.keys(trainingOptions).map((name) => [name, options[name]]));
   let given: Given = checkOptions(data, trainingOptions);

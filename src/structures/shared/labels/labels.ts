@@ -1,5 +1,6 @@
 import { InputError, LimitError } from '../../../../bindings/errors';
-import { count, describe, describeSome } from '../../../base/values';
+import { mustBe, requireOneEach } from '../../../base/checks';
+import { describe, describeSome } from '../../../base/values';
 import { checkLabel } from '../../../inference/shared/choices';
 import { Spellings } from '../../../text/spellings';
 import type { Schema } from '../../contract';
@@ -9,12 +10,9 @@ export const MAX_HIDDEN_STATES = 64;
 
 /** Checks that there is an item for each position. */
 export function checkOutputLength(output: unknown, length: number): readonly unknown[] {
-  if (!Array.isArray(output))
-    throw new InputError(`output must be an array of labels, not ${describe(output)}`);
-  if (output.length === length) return output;
-  throw new InputError(
-    `the input has ${count(length, 'position')} but the output has ${count(output.length, 'label')}`,
-  );
+  if (!Array.isArray(output)) throw mustBe('output', 'an array of labels', output);
+  requireOneEach(output.length, 'the output', length, 'position', 'label');
+  return output;
 }
 
 export const checkLabelSequence = (output: unknown, length: number): string[] =>

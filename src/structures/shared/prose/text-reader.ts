@@ -2,6 +2,7 @@
 
 import type { BaseCore } from '../../../../bindings/base-core';
 import { InputError } from '../../../../bindings/errors';
+import { mustBe } from '../../../base/checks';
 import type { OptionSpec } from '../../../base/option-specs';
 import { describe, isRecord } from '../../../base/values';
 import type { Schema } from '../../contract';
@@ -35,7 +36,7 @@ export function onlyField(fields: readonly string[], input: string): string {
 /** Features would all be unknown to a model of strings, and its answer a guess. */
 export function refuseFeatures(input: unknown): void {
   if (input === null || input === undefined || (isRecord(input) && WHOLE_INPUT in input)) return;
-  throw new InputError(`the input must be a string, as those of training are, not ${describe(input)}`);
+  throw mustBe('the input', 'a string, as those of training are', input);
 }
 
 export function loadIdf(core: BaseCore, { idf, textNorm }: Schema): void {

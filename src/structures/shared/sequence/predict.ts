@@ -1,7 +1,6 @@
 import type { BaseCore } from '../../../../bindings/base-core';
-import { InputError } from '../../../../bindings/errors';
-import { checkKeys } from '../../../base/checks';
-import { describe, isRecord } from '../../../base/values';
+import { checkKeys, mustBe } from '../../../base/checks';
+import { isRecord } from '../../../base/values';
 import type { Choices } from '../../../inference/shared/choices';
 import { encodeChoices, idsFrom, readChainConstraints, readChoices } from '../../../inference/shared/choices';
 import { labelRecords } from '../../../inference/shared/marginals';
@@ -52,9 +51,7 @@ export class SequenceCodec<Encoder extends SequenceEncoder = SequenceEncoder> im
   }
 
   addInput(input: unknown): number {
-    if (!Array.isArray(input)) {
-      throw new InputError(`input must be an array with an item for each position, not ${describe(input)}`);
-    }
+    if (!Array.isArray(input)) throw mustBe('input', 'an array with an item for each position', input);
     this.encoder.add(input);
     return input.length;
   }

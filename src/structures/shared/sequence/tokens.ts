@@ -1,5 +1,6 @@
 import type { BaseCore } from '../../../../bindings/base-core';
 import { InputError, LimitError } from '../../../../bindings/errors';
+import { mustBe } from '../../../base/checks';
 import { count, describe, isRecord } from '../../../base/values';
 import { Caseless, type LetterCase } from '../../../text/letter-case';
 import {
@@ -121,9 +122,7 @@ export class TokenEncoder implements SequenceEncoder {
       throw new InputError(reason, { position });
     }
     for (let i = 0; i < this.#columnCount; i++) {
-      if (typeof cells[i] !== 'string') {
-        throw new InputError(`column ${i} must be a string, not ${describe(cells[i])}`, { position });
-      }
+      if (typeof cells[i] !== 'string') throw mustBe(`column ${i}`, 'a string', cells[i], { position });
     }
     return cells as readonly string[];
   }
