@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formats } from '../../src/formats/table';
 import { MaxMarginError, train } from '../../src/index';
+import { definitions } from '../../src/structures/kinds';
+import { createStructure } from '../../src/structures/structure';
 import { answer } from './predictor';
 import { SAMPLES } from './samples';
 
@@ -66,6 +68,9 @@ test.each(formats)('a damaged $name file gives a result or a typed error', async
   const sample = SAMPLES[format.name];
   const examples = Array.from(format.read(sample, {}), ({ example }) => example);
   expect(examples.length).toBeGreaterThan(1);
-  const { labels, columns, predict } = await train({ kind: format.defaultStructure, options: {} }, examples);
+  const { labels, columns, predict } = await train(
+    createStructure(definitions[format.defaultStructure], {}),
+    examples,
+  );
   fuzz(format, sample, { labels, columns, predict });
 });

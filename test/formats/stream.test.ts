@@ -7,6 +7,8 @@ import { penn } from '../../src/formats/penn/index';
 import { ReplyStream, textOf } from '../../src/formats/shared/stream';
 import { formats } from '../../src/formats/table';
 import { train } from '../../src/index';
+import { definitions } from '../../src/structures/kinds';
+import { createStructure } from '../../src/structures/structure';
 import { answer } from './predictor';
 import { SAMPLES } from './samples';
 
@@ -30,7 +32,10 @@ function outcome(format, chunks, model) {
 describe.each(formats)('a $name file', async (format) => {
   const sample = SAMPLES[format.name];
   const examples = Array.from(format.read(sample, {}), ({ example }) => example);
-  const { labels, columns, predict } = await train({ kind: format.defaultStructure, options: {} }, examples);
+  const { labels, columns, predict } = await train(
+    createStructure(definitions[format.defaultStructure], {}),
+    examples,
+  );
   const model = { labels, columns, predict };
 
   test('gives the same answers and errors wherever it is cut, and however its lines end', () => {
