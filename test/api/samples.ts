@@ -1,4 +1,6 @@
 import { train } from '../../src/index';
+import { definitions } from '../../src/structures/kinds';
+import { createStructure } from '../../src/structures/structure';
 
 const words = ['dogs', 'chase', 'cats'];
 const chunks = ['B-NP', 'O', 'B-NP'];
@@ -20,4 +22,4 @@ export const samples = {
 };
 
 export const trainOn = (kind: string, options = {}) =>
-  train({ kind, options: {} }, [samples[kind], samples[kind]], options);
+  train(createStructure(definitions[kind], {}), [samples[kind], samples[kind]], options);
