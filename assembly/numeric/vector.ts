@@ -95,6 +95,11 @@ export class Vector<T> {
     return this.data;
   }
 
+  includes(value: T): bool {
+    for (let i = 0; i < this.length; i++) if (this[i] == value) return true;
+    return false;
+  }
+
   free(): void {
     if (this.block != 0) release(this.block, this.bytesFor(this.capacity));
     this.block = this.data = 0;

@@ -53,9 +53,9 @@ export abstract class Structure {
     return NaN;
   }
 
-  /** How many places the pieces of the example's differences may span. */
-  placeCount(example: i32): i32 {
-    return this.store.nodeCount(example) + 1;
+  /** How many places the pieces of the example's differences may span. With one, a difference is a single piece. */
+  placeCount(_example: i32): i32 {
+    return 1;
   }
 
   /** The decoder's, over the outputs that the log loss sums. */

@@ -2,7 +2,7 @@
 
 import { answer, figures, integers, packet } from '../../io';
 import { Matcher } from './matching';
-import { MatchingRanking } from './matching-n-best';
+import { MatchingRanking } from './n-best';
 
 const matcher = new Matcher();
 const ranking = new MatchingRanking();

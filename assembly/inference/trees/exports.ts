@@ -17,7 +17,7 @@ function readArcs(length: i32): void {
   scores.length = length;
   scores.values.copyOf(packet.take(2 * size), size);
   for (let kind = sums.length; kind < 2; kind++) {
-    rankings.push(new TreeRanking(newTreeSearch(kind == 1), kind == 1, new Relations()));
+    rankings.push(new TreeRanking(newTreeSearch(kind == 1), new Relations()));
     sums.push(newTreeSum(kind == 1));
   }
 }

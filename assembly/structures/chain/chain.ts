@@ -21,6 +21,11 @@ export class Chain extends Labelling {
     }
   }
 
+  /** A place is a step into, between or out of the nodes. */
+  placeCount(example: i32): i32 {
+    return this.store.nodeCount(example) + 1;
+  }
+
   violate(example: i32, scores: usize, lossScale: f32, difference: Parts, longestPiece: i32): f64 {
     const trellis = this.chain.trellisOf(example, scores);
     trellis.nodes = this.augmented.copyOf(scores, trellis.length * this.stride);

@@ -65,10 +65,6 @@ export class Custom extends Structure {
   /** The loss is the host's, and no sum over parts. Only solvers that it refuses would ask. */
   addLoss(_example: i32, _scores: usize, _scale: f32): void {}
 
-  placeCount(_example: i32): i32 {
-    return 1;
-  }
-
   private add(row: i32, amount: f32): void {
     this.custom.table.handles.padTo(row + 1);
     this.totals.padTo(row + 1);

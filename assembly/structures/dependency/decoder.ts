@@ -32,7 +32,7 @@ export class TreeDecoder extends Decoder {
     this.labelled = labelled;
     this.search = search;
     this.sum = newTreeSum(isProjective);
-    this.ranking = new TreeRanking(search, isProjective, labelled);
+    this.ranking = new TreeRanking(search, labelled);
     store.table(RELATION_TABLE).setShape(1, relations);
     store.table(ARC_TABLE).setShape(1, ARC_STATES);
   }

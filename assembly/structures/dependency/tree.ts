@@ -93,10 +93,6 @@ export class DependencyTree extends Structure {
   }
 
   /** A difference is one piece: smo takes more passes if it is split into stretches of the sentence. */
-  placeCount(_example: i32): i32 {
-    return 1;
-  }
-
   violate(example: i32, scores: usize, lossScale: f32, difference: Parts, _longestPiece: i32): f64 {
     this.open(example, scores, lossScale);
     difference.clear();

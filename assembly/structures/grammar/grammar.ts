@@ -51,10 +51,6 @@ export class Grammar extends Structure {
     this.list(example, this.truth.at(this.truthStarts[example]), 1, parts);
   }
 
-  placeCount(_example: i32): i32 {
-    return 1;
-  }
-
   violate(example: i32, scores: usize, lossScale: f32, difference: Parts, _longestPiece: i32): f64 {
     const store = this.store;
     const augmented = this.scratch.copyOf(scores, store.partCount(example));

@@ -1,5 +1,6 @@
 import { Store } from '../../features/store/store';
 import { refuse } from '../../host';
+import { NetworkRanking } from '../../inference/network/n-best';
 import { Packet } from '../../numeric/packet';
 import { Doubles, Ints } from '../../numeric/vector';
 import { LabellingDecoder } from '../shared/labelling-decoder';
@@ -7,7 +8,6 @@ import { EDGE_TABLE, Edges } from './edges';
 import { Inference } from './inference';
 import { Layout, Pairing } from './layout';
 import { Method, Plan, Planner } from './planner';
-import { Ranking } from './ranking';
 import { Refusal } from './refusal';
 
 /** The most table entries that one n-best list may visit. */
@@ -18,7 +18,7 @@ export class GraphDecoder extends LabellingDecoder {
   readonly inference: Inference;
   readonly planner: Planner;
   readonly layout: Layout;
-  private readonly ranking: Ranking;
+  private readonly ranking: NetworkRanking = new NetworkRanking();
   readonly plans: Plan[] = [];
 
   constructor(
@@ -34,7 +34,6 @@ export class GraphDecoder extends LabellingDecoder {
     this.inference = inference;
     this.layout = layout;
     this.planner = new Planner(wanted, inference.forest);
-    this.ranking = new Ranking(inference);
     store.table(EDGE_TABLE).setShape(pairing == Pairing.Equal ? 1 : labels, labels);
     store.table(EDGE_TABLE).isNonNegative = pairing == Pairing.Equal;
   }
@@ -52,19 +51,14 @@ export class GraphDecoder extends LabellingDecoder {
 
   marginals(example: i32, scores: usize, marginals: usize): f64 {
     const plan = this.open(example);
-    const layout = this.layout;
-    if (!layout.setScores(scores)) return NaN;
+    const network = this.layout.network;
+    if (!this.layout.setScores(scores)) return NaN;
     // An answer must not depend on the questions before it.
     if (!this.store.isLearning) plan.messages.length = 0;
-    const method = this.planner.forMarginals(example, layout.network, plan);
-    const logZ = this.inference.marginals(
-      method,
-      layout.network,
-      plan,
-      marginals,
-      layout.targetsIn(marginals),
-    );
-    layout.fold(marginals);
+    const method = this.planner.forMarginals(example, network, plan);
+    const edges = this.layout.targetsIn(marginals);
+    const logZ = this.inference.marginals(method, network, plan, marginals, edges);
+    this.layout.fold(marginals);
     return logZ;
   }
 
@@ -78,7 +72,7 @@ export class GraphDecoder extends LabellingDecoder {
     const work = (plan.entries + 64.0 * network.nodeCount) * network.nodeCount;
     const most = 1 + Math.floor(MOST_RANKING_WORK / work);
     if (n > most) refuse(Refusal.TooManyToRank, example, most);
-    return this.ranking.run(method, network, plan, n, outputs, outputScores);
+    return this.ranking.run(this.inference.exact(method), network, plan.steps.data, n, outputs, outputScores);
   }
 
   /** Reads what a chain does, without any forbidden pairs. */

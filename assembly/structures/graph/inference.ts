@@ -5,6 +5,7 @@ import { GraphCut } from '../../inference/network/graph-cut';
 import { JunctionTree } from '../../inference/network/junction-tree/junction-tree';
 import { LoopyBp } from '../../inference/network/loopy-bp';
 import { Network } from '../../inference/network/network';
+import { NetworkInference } from '../../inference/network/network-inference';
 import { Row } from '../../numeric/simd';
 import { Ints } from '../../numeric/vector';
 import { Method, Plan } from './planner';
@@ -33,11 +34,16 @@ export class Inference {
   private readonly cut: GraphCut = new GraphCut();
   private readonly loopy: LoopyBp = new LoopyBp();
 
+  /** That of Forest or JunctionTree. */
+  exact(method: Method): NetworkInference {
+    if (method == Method.Forest) return this.forest;
+    return this.junctionTree;
+  }
+
   /** By Forest, JunctionTree or MinCut. Returns the score. */
   maximise(method: Method, network: Network, plan: Plan, labelling: Ints): f64 {
-    if (method == Method.Forest) return this.forest.maximise(network, plan.steps.data, labelling);
-    if (method == Method.JunctionTree) return this.junctionTree.maximise(network, plan.steps.data, labelling);
-    return this.cut.maximise(network, labelling);
+    if (method == Method.MinCut) return this.cut.maximise(network, labelling);
+    return this.exact(method).maximise(network, plan.steps.data, labelling);
   }
 
   /** Solves the LP from where its last solve ended, and returns an upper bound on how far it lies above `base`. */
@@ -78,9 +84,7 @@ export class Inference {
 
   /** By Forest, JunctionTree or LoopyBp, as `Forest.marginals` describes. */
   marginals(method: Method, network: Network, plan: Plan, nodes: usize, edges: usize): f64 {
-    if (method == Method.Forest) return this.forest.marginals(network, plan.steps.data, nodes, edges);
-    if (method == Method.JunctionTree)
-      return this.junctionTree.marginals(network, plan.steps.data, nodes, edges);
+    if (method != Method.LoopyBp) return this.exact(method).marginals(network, plan.steps.data, nodes, edges);
     plan.messages.padTo(LoopyBp.messageCount(network));
     return this.loopy.run(network, plan.messages.data, nodes, edges);
   }

@@ -1,6 +1,6 @@
 import { Store } from '../../features/store/store';
 import { Matcher } from '../../inference/matching/matching';
-import { MatchingRanking } from '../../inference/matching/matching-n-best';
+import { MatchingRanking } from '../../inference/matching/n-best';
 import { Packet } from '../../numeric/packet';
 import { Row } from '../../numeric/simd';
 import { Doubles, Ints } from '../../numeric/vector';

@@ -53,10 +53,6 @@ export class LinkedLabels extends LabelSets {
     archive.vector<i32>(this.warmStarts[example]);
   }
 
-  placeCount(_example: i32): i32 {
-    return 1;
-  }
-
   target(example: i32, parts: Parts): void {
     super.target(example, parts);
     const wanted = this.spreadTruth(example);
