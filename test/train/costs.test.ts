@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
   chain,
   evaluate,
@@ -170,6 +170,9 @@ test('shards, and a stream that uses its arrays again, reach the same optimum', 
     for (const example of chains) yield { ...example, input: Object.assign(input, example.input) };
   }
   const plain = await train(chain(), chains, options);
+  // As under jsdom.
+  vi.stubGlobal('structuredClone', undefined);
+  onTestFinished(() => void vi.unstubAllGlobals());
   expect((await train(chain(), reusing(), options)).save()).toEqual(plain.save());
   const { report } = await train(chain(), chains, { ...options, shards: 3, executor: inProcess(2) });
   expect(report.primal / plain.report.primal).toBeCloseTo(1, 2);

@@ -4,12 +4,16 @@ import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
 import { checkExample, checkIterable, locating } from '../../base/examples';
 import type { Pacer } from '../../base/pacer';
+import { isRecord } from '../../base/values';
 import type { TrainingCodec } from '../../structures/contract';
 import { UNLABELLED } from '../../structures/shared/labels/knowledge';
 import type { AnyTask, Example, KnownOutput, Task } from '../../structures/types';
 import type { Settings } from '../options/options';
 import { type Layering, layersOf } from './cost-layers';
-import { keepAll } from './keep-all';
+import { copyOf, keepAll } from './keep-all';
+
+/** Deeper than features may nest. */
+const MAX_LEVELS = 40;
 
 /** Examples for a structure, from any iterable or async iterable. */
 export type Examples<T extends AnyTask> =
@@ -55,7 +59,7 @@ export async function addExamples(
     core.call.endExample(nodeCount, weights[index]);
     if (nodeCount === 0 || weight === 0) return;
     if (layers && layers.length > 1) {
-      const kept = isStream ? structuredClone({ input, output }) : { input, output };
+      const kept = isStream ? copyOf({ input, output }, MAX_LEVELS, isRecord) : { input, output };
       for (const layer of layers.slice(1))
         repeats.push({ ...kept, level: layer.level, weight: weight * layer.weight });
     }

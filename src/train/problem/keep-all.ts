@@ -5,17 +5,23 @@ import { isRecord } from '../../base/values';
 import { withDeclaration } from '../../structures/shared/features/declared';
 import type { Example } from '../../structures/types';
 
-/** Reaches a sequence, its tokens, their features and the lists in those. A bound also ends a cycle. */
-const COPIED_LEVELS = 4;
+/** Reaches an example, its sequence, the tokens, their features and the lists in those. */
+const COPIED_LEVELS = 5;
 
-function copyOf(value: unknown, levels = COPIED_LEVELS): unknown {
+/** Any realm's. An object of a class may hide its state, so it is not copied. */
+const isPlain = (value: object): boolean => !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value);
+
+/** What occurs twice is copied once, so a cycle costs nothing. */
+export function copyOf<T>(value: T, levels: number, isCopied = isPlain, copies = new Map<T, T>()): T {
   if (typeof value !== 'object' || value === null || levels === 0) return value;
-  if (Array.isArray(value)) return value.map((item) => copyOf(item, levels - 1));
-  if (ArrayBuffer.isView(value)) return 'length' in value ? (value as Uint8Array).slice() : value;
-  if (Object.getPrototypeOf(value) !== Object.prototype) return value;
-  const copy: Record<string, unknown> = { ...withDeclaration(value) };
-  for (const key of Object.keys(copy)) copy[key] = copyOf(copy[key], levels - 1);
-  return copy;
+  if (ArrayBuffer.isView(value))
+    return 'length' in value ? (Uint8Array.prototype.slice.call(value) as T) : value;
+  if (copies.has(value) || !(Array.isArray(value) || isCopied(value))) return copies.get(value) ?? value;
+  const copy = (Array.isArray(value) ? [...value] : { ...withDeclaration(value) }) as Record<string, T>;
+  copies.set(value, copy as T);
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(copy))
+    copy[key] = copyOf(copy[key], levels - 1, isCopied, copies);
+  return copy as T;
 }
 
 /** A source may fill the same example or lists anew for each turn, so what is kept of it is a copy. */
@@ -28,7 +34,7 @@ export async function keepAll(
   await pacer.forEach(source, (example: Example) => {
     kept.push(
       isRecord(example)
-        ? { ...example, input: copyOf(example.input), output: copyOf(example.output) }
+        ? { ...example, ...copyOf({ input: example.input, output: example.output }, COPIED_LEVELS) }
         : example,
     );
   });
