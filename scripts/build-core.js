@@ -1,10 +1,15 @@
 // Compiles each entry file of the core to build/. Arguments go on to the compiler, as `--target profile` does.
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
 
 const MODULES = { full: 'build/core.wasm', predict: 'build/predict.wasm' };
 
 mkdirSync('build', { recursive: true });
+const structures = readdirSync('assembly/structures')
+  .map((name) => `assembly/structures/${name}/exports`)
+  .filter((path) => existsSync(`${path}.ts`));
+writeFileSync('build/structures.ts', structures.map((path) => `export * from '../${path}';\n`).join(''));
+
 for (const [entry, outFile] of Object.entries(MODULES)) {
   const options = [
     '--outFile',

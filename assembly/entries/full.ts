@@ -1,5 +1,6 @@
-// The whole core. A structure is one line here.
+// The whole core. scripts/build-core.js lists the exports.ts of every structure in build/structures.ts.
 
+export * from '../../build/structures';
 export * from '../analysis/noise';
 export * from '../analysis/scores';
 export * from '../analysis/weights';
@@ -14,14 +15,6 @@ export * from '../predict/answers';
 export * from '../predict/input';
 export { KernelKind, loadSupportVectors, setKernel } from '../predict/kernel';
 export * from '../predict/load';
-export * from '../structures/chain/exports';
-export * from '../structures/custom/exports';
-export * from '../structures/dependency/exports';
-export * from '../structures/grammar/exports';
-export * from '../structures/graph/exports';
-export * from '../structures/laplacian/exports';
-export * from '../structures/matching/exports';
-export * from '../structures/multilabel/exports';
 export * from '../train/exports/batches';
 export * from '../train/exports/checkpoint';
 export * from '../train/exports/compact-qp';

@@ -5,6 +5,8 @@ import { requireAll } from './predict';
 import { customDefinition } from './train';
 import type { Custom, CustomOptions } from './types';
 
+export type * from './types';
+
 /** Outputs of any kind, from joint features, a loss and an argmax of your own. */
 export function custom<Input, Output>(
   options: CustomOptions<Input, Output>,

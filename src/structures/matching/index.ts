@@ -4,6 +4,8 @@ import type { Structure } from '../types';
 import { matchingDefinition } from './train';
 import type { Matching, MatchingOptions } from './types';
 
+export type * from './types';
+
 /**
  * Chooses among candidate pairs of a left and a right item, so that no item is in two. Items may stay unmatched.
  * The type arguments narrow the ids that a model returns, and are taken on trust.
