@@ -9,8 +9,6 @@ import { ImageTerm } from './image-term';
 import { InteriorPoint } from './interior-point';
 import { TotalVariation } from './total-variation';
 
-export { EdgeMode } from './interior-point';
-
 const denoiser = new TotalVariation();
 const program = new InteriorPoint();
 const metric = new Cholesky();
@@ -104,9 +102,15 @@ export function measureImageMap(index: i32): void {
   answer<f64>(figures);
 }
 
-/** Starts on the program over the first `imageCount` images; `InteriorPoint.begin` says what it reads. */
-export function beginProgram(imageCount: i32, mode: i32, rho: f64, largestCost: f64, tolerance: f64): void {
-  program.begin(packet, imageCount, mode, rho, largestCost, tolerance);
+/** Starts on the program over the first `count` images; `InteriorPoint.begin` says what it reads. */
+export function beginProgram(
+  count: i32,
+  learnsEdges: bool,
+  rho: f64,
+  largestCost: f64,
+  tolerance: f64,
+): void {
+  program.begin(packet, count, learnsEdges, rho, largestCost, tolerance);
 }
 
 /** Once it returns true, the result is that of `InteriorPoint.writeResult`. */

@@ -1,7 +1,7 @@
 // One image's part of the program in interior-point.ts: its rows d, its ξ, and a margin for each of K negatives,
 //   s₃ = G d + H p + ξ − b ≥ 0.
-// G is −1 on the rows of the truth, +1 on those of the negative, and g = |y_u − y_v| − |y*_u − y*_v| on the rows
-// of edges, if there are any. Eliminating d and ξ leaves N dz₃ = r − B dp, with
+// G is −1 on the rows of the truth and +1 on those of the negative.
+// Eliminating d and ξ leaves N dz₃ = r − B dp, with
 //   N = diag(1/D₃) + G diag(1/S) G′ + 1/D₄   and   B = H − G diag(R) M.
 
 import { Packet } from '../../numeric/packet';
@@ -44,12 +44,10 @@ export class ImageTerm {
   /** The cost of ξ. */
   C: f64 = 0;
   private K: i32 = 0;
-  private hasEdgeRows: bool = false;
-  /** The rows of the truth, of each negative, and of the edges. */
+  /** The rows of the truth and of each negative. */
   private readonly layers: Rows[] = [];
   /** s₃ for each negative, and last s₄ = ξ. */
   private readonly margins: Slacks = new Slacks();
-  private readonly g: Doubles = new Doubles();
   private readonly H: Doubles = new Doubles();
   private readonly B: Doubles = new Doubles();
   private readonly N: Cholesky = new Cholesky();
@@ -62,34 +60,29 @@ export class ImageTerm {
     return this.margins.s[this.K];
   }
 
-  /** Reads K; the costs C, C₁, C₂ and C₃; and for each negative its values, b, and its `slopeCount` of H. */
-  read(packet: Packet, p: Doubles, slopeCount: i32, hasEdgeRows: bool): void {
+  /** Reads K; the costs C, C₁ and C₂; and for each negative its values, b, and its `slopeCount` of H. */
+  read(packet: Packet, p: Doubles, slopeCount: i32): void {
     const image = this.image;
     const n = image.nodes.rows;
-    const m = hasEdgeRows ? image.edges.rows : 0;
     const K = packet.int();
-    const costs = packet.take(8);
+    const costs = packet.take(6);
     const C = load<f64>(costs);
     const negatives = packet.take(2 * K * (n + 1 + slopeCount));
     const negativeBytes = (<usize>(n + 1 + slopeCount)) << 3;
     this.K = K;
     this.C = C;
-    this.hasEdgeRows = hasEdgeRows;
-    while (this.layers.length < K + 2) this.layers.push(new Rows());
+    while (this.layers.length < K + 1) this.layers.push(new Rows());
     let room: f64 = 0;
     for (let layer = 0; layer <= K; layer++) {
       const targets = layer == 0 ? image.truth.data : negatives + <usize>(layer - 1) * negativeBytes;
       for (let u = 0; u < n; u++) room += abs(load<f64>(targets + ((<usize>u) << 3)));
     }
-    room = room > 0 ? room / (<f64>n * (K + 1) + m) : 1;
+    room = room > 0 ? room / (<f64>n * (K + 1)) : 1;
     const C1 = load<f64>(costs, 8);
     const C2 = load<f64>(costs, 16);
-    const C3 = load<f64>(costs, 24);
     const truthSum = this.layers[0].reset(image.truth.data, n, C1, room, (C1 + C) / 2);
-    this.layers[K + 1].reset(0, m, C3, room, (C3 + C) / 2);
     const margins = this.margins;
     margins.reset(K + 1, C / (K + 1));
-    this.g.resize(K * m);
     this.H.zeros(K * p.length);
     let worst: f64 = 0;
     for (let i = 0; i < K; i++) {
@@ -97,10 +90,8 @@ export class ImageTerm {
       const b = values + ((<usize>n) << 3);
       const slopes = this.H.at(i * p.length);
       memory.copy(slopes + ((<usize>image.nodes.stride) << 3), b + 8, (<usize>slopeCount) << 3);
-      if (hasEdgeRows) image.compareSteps(values, this.g.at(i * m));
       const rowSum = this.layers[i + 1].reset(values, n, C2, room, (C2 + C) / 2);
-      margins.s[i] =
-        rowSum - truthSum + room * sum(this.g.at(i * m), m) + dot(slopes, p.data, p.length) - load<f64>(b);
+      margins.s[i] = rowSum - truthSum + dot(slopes, p.data, p.length) - load<f64>(b);
       worst = max(worst, -margins.s[i]);
     }
     margins.s[K] = 0;
@@ -108,34 +99,27 @@ export class ImageTerm {
   }
 
   get blockCount(): i32 {
-    return this.nodeBlockCount + (this.hasEdgeRows ? (this.image.edges.rows + BLOCK - 1) / BLOCK : 0);
-  }
-
-  private get nodeBlockCount(): i32 {
     return (this.image.nodes.rows + BLOCK - 1) / BLOCK;
   }
 
-  /** Does the sweep's work on one block of nodes or edges. They must come in order. */
+  /** Does the sweep's work on one block of nodes. They must come in order. */
   visit(index: i32, newton: Newton): void {
     if (index == 0) this.open(newton);
     const block = newton.block;
-    const isEdges = index >= this.nodeBlockCount;
-    const design = isEdges ? this.image.edges : this.image.nodes;
-    const offset = isEdges ? this.image.nodes.stride : 0;
-    block.start = BLOCK * (isEdges ? index - this.nodeBlockCount : index);
+    const design = this.image.nodes;
+    block.start = BLOCK * index;
     const count = min(BLOCK, design.rows - block.start);
     block.count = count;
     const M = design.at(block.start);
     const sweep = newton.sweep;
     fill(block.weight, 0, count);
     fill(block.force, 0, count);
-    if (sweep == Sweep.Direct) multiply(block.change, M, count, design.stride, newton.dp.at(offset));
-    for (let layer = isEdges ? this.K + 1 : 0; layer <= (isEdges ? this.K + 1 : this.K); layer++) {
+    if (sweep == Sweep.Direct) multiply(block.change, M, count, design.stride, newton.dp.data);
+    for (let layer = 0; layer <= this.K; layer++) {
       this.spread(layer, this.margins.z, block, block.pull);
       if (sweep == Sweep.Move) {
         this.layers[layer].move(block, newton.step, newton.totals);
-        if (isEdges) this.addEdgesToSystem(block, design, offset);
-        else this.addNodesToSystem(layer, block, design);
+        this.addToSystem(layer, block, design);
       } else if (sweep == Sweep.Gather) {
         this.layers[layer].aim(block, newton.mu, null);
         this.gather(layer, block);
@@ -144,36 +128,26 @@ export class ImageTerm {
         this.layers[layer].aim(block, newton.mu, newton.totals);
       }
     }
-    if (sweep == Sweep.Move) {
-      const size = newton.system.size;
-      addGram(newton.system.matrix.at(offset * (size + 1)), size, M, count, design.stride, block.weight);
-    }
+    if (sweep == Sweep.Move)
+      addGram(newton.system.matrix.data, newton.system.size, M, count, design.stride, block.weight);
     const target = sweep == Sweep.Move ? newton.residual : newton.dp;
-    if (sweep != Sweep.Direct) addTransposed(target.at(offset), M, count, design.stride, block.force);
+    if (sweep != Sweep.Direct) addTransposed(target.data, M, count, design.stride, block.force);
     if (index == this.blockCount - 1) this.close(newton);
-  }
-
-  private gAt(negative: i32, block: Block): usize {
-    return this.g.at(negative * this.image.edges.rows + block.start);
   }
 
   /** target = G′x on the rows of one layer. */
   private spread(layer: i32, x: Doubles, block: Block, target: usize): void {
-    const K = this.K;
-    fill(target, layer == 0 ? -sum(x.data, K) : layer <= K ? x[layer - 1] : 0, block.count);
-    if (layer > K) for (let i = 0; i < K; i++) addScaled(target, x[i], this.gAt(i, block), block.count);
+    fill(target, layer == 0 ? -sum(x.data, this.K) : x[layer - 1], block.count);
   }
 
   /** r −= G (e/S). */
   private gather(layer: i32, block: Block): void {
-    const K = this.K;
     const total = sum(block.share, block.count);
-    if (layer == 0) for (let i = 0; i < K; i++) this.r[i] += total;
-    else if (layer <= K) this.r[layer - 1] -= total;
-    else for (let i = 0; i < K; i++) this.r[i] -= dot(this.gAt(i, block), block.share, block.count);
+    if (layer == 0) for (let i = 0; i < this.K; i++) this.r[i] += total;
+    else this.r[layer - 1] -= total;
   }
 
-  private addNodesToSystem(layer: i32, block: Block, X: Design): void {
+  private addToSystem(layer: i32, block: Block, X: Design): void {
     const total = sum(block.share, block.count);
     if (layer == 0) {
       for (let i = 0; i < this.K; i++) for (let j = 0; j <= i; j++) this.N.add(i, j, total);
@@ -186,20 +160,6 @@ export class ImageTerm {
     addScaled(block.scratch, -1, block.ratio, block.count);
     const row = this.B.at((layer - 1) * (this.B.length / this.K));
     addTransposed(row, X.at(block.start), block.count, X.stride, block.scratch);
-  }
-
-  private addEdgesToSystem(block: Block, F: Design, offset: i32): void {
-    const end = (<usize>block.count) << 3;
-    for (let i = 0; i < this.K; i++) {
-      const g = this.gAt(i, block);
-      for (let at: usize = 0; at < end; at += 8)
-        store<f64>(block.scratch + at, load<f64>(g + at) * load<f64>(block.share + at));
-      for (let j = 0; j <= i; j++) this.N.add(i, j, dot(block.scratch, this.gAt(j, block), block.count));
-      for (let at: usize = 0; at < end; at += 8)
-        store<f64>(block.scratch + at, -load<f64>(g + at) * load<f64>(block.ratio + at));
-      const row = this.B.at(i * (this.B.length / this.K) + offset);
-      addTransposed(row, F.at(block.start), block.count, F.stride, block.scratch);
-    }
   }
 
   /** The gradient of the Lagrangian by ξ. */

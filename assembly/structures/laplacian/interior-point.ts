@@ -1,10 +1,11 @@
 // Mehrotra's predictor-corrector method for the max-margin program of a Laplacian CRF, over p = (θ, β):
-//   minimise    ρ/2·|p|² + q·p + Σ over images of [C·ξ + C₁·Σ d* + C₂·Σ dⁱ + C₃·Σ e]
+//   minimise    ρ/2·|p|² + q·p + Σ over images of [C·ξ + C₁·Σ d* + C₂·Σ dⁱ]
 //   subject to  d* ≥ |y* − Xθ|,  dⁱ ≥ |yⁱ − Xθ|,  ξ ≥ 0,
 //               Σ dⁱ − Σ d* + (the edges' term) ≥ bᵢ − ξ  for each negative yⁱ.
-// The edges' term is part of b if their weights are fixed, Hᵢ·β with β ≥ 0 if they are learned, and gⁱ·e with
-// e ≥ |Fβ| in the form that Batra and Saxena (2012) print. All variables but p are eliminated image by image, so
-// an iteration costs O(n·k² + n·K·k). Every iterate is feasible. With no negatives this is L1 regression.
+// The edges' term is part of b if their weights are fixed, and Hᵢ·β with β ≥ 0 if they are learned. Batra and
+// Saxena (2012) print gⁱ·e with e ≥ |Fβ| in its place, but the optimum of that always has β = 0.
+// All variables but p are eliminated image by image, so an iteration costs O(n·k² + n·K·k). Every iterate is
+// feasible. With no negatives this is L1 regression.
 
 import { now } from '../../host';
 import { Packet } from '../../numeric/packet';
@@ -12,12 +13,6 @@ import { Doubles } from '../../numeric/vector';
 import { addScaled, dot } from './dense';
 import { ImageTerm, Newton, Sweep } from './image-term';
 import { Slacks } from './slacks';
-
-export enum EdgeMode {
-  Fixed,
-  Nonneg,
-  Abs,
-}
 
 /** Small problems take about 20; real images with several negatives, 50 to 80. */
 const MAX_ITERATIONS = 200;
@@ -30,7 +25,7 @@ export class InteriorPoint {
   readonly terms: ImageTerm[] = [];
   private readonly newton: Newton = new Newton();
   private readonly q: Doubles = new Doubles();
-  /** β itself, where it may not be negative. */
+  /** β itself, which may not be negative. */
   private readonly signs: Slacks = new Slacks();
   private termCount: i32 = 0;
   private betaCount: i32 = 0;
@@ -46,13 +41,13 @@ export class InteriorPoint {
   private block: i32 = 0;
 
   /** Reads q, and then what each of the first `termCount` terms reads. */
-  begin(packet: Packet, termCount: i32, mode: EdgeMode, rho: f64, largestCost: f64, tolerance: f64): void {
+  begin(packet: Packet, termCount: i32, learnsEdges: bool, rho: f64, largestCost: f64, tolerance: f64): void {
     const newton = this.newton;
     const nodes = this.terms[0].image.nodes;
     const edges = this.terms[0].image.edges;
-    const size = nodes.stride + (mode == EdgeMode.Fixed ? 0 : edges.stride);
+    const size = nodes.stride + (learnsEdges ? edges.stride : 0);
     this.termCount = termCount;
-    this.betaCount = mode == EdgeMode.Fixed ? 0 : edges.columns;
+    this.betaCount = learnsEdges ? edges.columns : 0;
     this.rho = rho;
     this.tolerance = tolerance;
     this.largestCost = largestCost;
@@ -62,13 +57,12 @@ export class InteriorPoint {
     memory.copy(this.q.at(nodes.stride), packet.take(2 * this.betaCount), 8 * this.betaCount);
     newton.p.zeros(size);
     newton.dp.zeros(size);
-    const signCount = mode == EdgeMode.Nonneg ? edges.columns : 0;
-    this.signs.reset(signCount, 1);
-    for (let j = 0; j < signCount; j++) {
+    this.signs.reset(this.betaCount, 1);
+    for (let j = 0; j < this.betaCount; j++) {
       this.signs.s[j] = 1;
       newton.p[nodes.stride + j] = 1;
     }
-    for (let t = 0; t < termCount; t++) this.terms[t].read(packet, newton.p, signCount, mode == EdgeMode.Abs);
+    for (let t = 0; t < termCount; t++) this.terms[t].read(packet, newton.p, this.betaCount);
     this.beginMove(0);
   }
 

@@ -107,13 +107,13 @@ export class Rows {
   private readonly pairs: Doubles = new Doubles();
   private cost: f64 = 0;
 
-  /** Starts from p with M p = 0 and d = |r| + `room`, and returns Σ d. Without `targets` all are 0. */
+  /** Starts from p with M p = 0 and d = |r| + `room`, and returns Σ d. */
   reset(targets: usize, count: i32, cost: f64, room: f64, z: f64): f64 {
     this.cost = cost;
     this.pairs.zeros(8 * (count + (count & 1)));
     let total: f64 = 0;
     for (let row = 0; row < count + (count & 1); row++) {
-      const r = targets != 0 && row < count ? load<f64>(targets + ((<usize>row) << 3)) : 0;
+      const r = row < count ? load<f64>(targets + ((<usize>row) << 3)) : 0;
       const lane = this.pairs.at(8 * (row & ~1) + (row & 1));
       store<f64>(lane, abs(r) - r + room, S1);
       store<f64>(lane, abs(r) + r + room, S2);

@@ -42,7 +42,7 @@ function randomCase(seed, edgeMode) {
     };
   });
   const C = 10 ** (below(5) - 2);
-  const costs = { C, C1: (0.5 + 20 * next()) * C, C2: 1.2 * C, C3: edgeMode === 'abs' ? 5 * C : 0 };
+  const costs = { C, C1: (0.5 + 20 * next()) * C, C2: 1.2 * C };
   return programOf(
     { images: [...datasets.keys()], edgeMode, ...costs, kappa: seed % 2 ? null : 0.5, rho: 1 },
     datasets,
@@ -64,7 +64,7 @@ describe('the interior-point method', () => {
     ).toBeLessThan(1e-4);
   });
 
-  test.each(['fixed', 'nonneg', 'abs'])('theorem 2: ξ is the hinge over the negatives (%s)', async (mode) => {
+  test.each(['fixed', 'nonneg'])('theorem 2: ξ is the hinge over the negatives (%s)', async (mode) => {
     for (let seed = 0; seed < 60; seed++) {
       const { p, beta, objective, bound, xi, forms, iterations } = await solve(randomCase(seed, mode));
       const scale = Math.max(1, objective);
@@ -79,8 +79,7 @@ describe('the interior-point method', () => {
       expect(Math.abs(forms.reduce((sum, { cost }) => sum + cost, dot(p, p) / 2) - objective)).toBeLessThan(
         1e-8 * scale,
       );
-      if (mode === 'abs') expect(Math.max(...beta.map(Math.abs))).toBeLessThan(1e-6);
-      else expect(Math.min(...beta)).toBeGreaterThanOrEqual(0);
+      expect(Math.min(...beta)).toBeGreaterThanOrEqual(0);
     }
   });
 });

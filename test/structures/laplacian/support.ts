@@ -36,14 +36,14 @@ export function negativeOf({ edges, edgeColumns, ends, truth }, values, kappa) {
 
 /** The images and the program of a case in the shape of `reference.mmqp`. */
 export function programOf(
-  { images: names, edgeMode: mode, C, C1, C2, C3, kappa, rho, q },
+  { images: names, edgeMode: mode, C, C1, C2, kappa, rho, q },
   datasets = reference.datasets,
 ) {
   const images = names.map((name) => imageOf(datasets[name], mode));
   const T = images.length;
   const terms = images.map((image, t) => ({
     negatives: datasets[names[t]].negatives.map((values) => negativeOf(image, values, kappa)),
-    ...{ C: C / T, C1: C1 / T, C2: C2 / T, C3: C3 / T },
+    ...{ C: C / T, C1: C1 / T, C2: C2 / T },
   }));
   return { images, program: { mode, terms, rho, q: q ? f64(q) : undefined, tolerance: 1e-10 } };
 }

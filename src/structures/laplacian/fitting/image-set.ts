@@ -1,5 +1,4 @@
 import { Core } from '../../../../bindings/core';
-import { EdgeMode } from '../../../../bindings/exports';
 import { writeArrays } from '../../../../bindings/packet';
 import type { Pacer } from '../../../base/pacer';
 import { ACCURACY, type Image, type Parameters, type Program } from './problem';
@@ -75,16 +74,16 @@ export class ImageSet {
     const size = nodeColumns + (mode === 'fixed' ? 0 : edgeColumns);
     let largestCost = 0;
     writeArrays(core.packet, q ?? new Float64Array(size));
-    for (const { negatives, C, C1, C2, C3 = 0 } of terms) {
-      largestCost = Math.max(largestCost, C, C1, C2, C3);
+    for (const { negatives, C, C1, C2 } of terms) {
+      largestCost = Math.max(largestCost, C, C1, C2);
       core.packet.int(negatives.length);
-      writeArrays(core.packet, Float64Array.of(C, C1, C2, C3));
+      writeArrays(core.packet, Float64Array.of(C, C1, C2));
       for (const { values, margin, roughness } of negatives) {
         writeArrays(core.packet, values, Float64Array.of(mode === 'fixed' ? margin - roughness[0] : margin));
         if (mode === 'nonneg') writeArrays(core.packet, roughness);
       }
     }
-    core.send().beginProgram(terms.length, EdgeMode[mode], rho, largestCost, tolerance);
+    core.send().beginProgram(terms.length, mode === 'nonneg', rho, largestCost, tolerance);
     await this.#finish(core.call.resumeProgram);
     const result = core.doubles();
     const [objective, bound, iterations] = result;

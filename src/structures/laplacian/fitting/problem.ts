@@ -1,6 +1,5 @@
 // The plain data of training. All of it survives `structuredClone`.
 
-import type { EdgeMode as Modes } from '../../../../bindings/exports';
 import { distance } from '../../../inference/cuts/denoise';
 
 /** One example, standardised, without the nodes that have no true value. */
@@ -31,17 +30,16 @@ export interface Negative {
   readonly roughness: Float64Array;
 }
 
-/** One image's part of a program: its negatives, and the costs of ξ, d*, each dⁱ and e. */
+/** One image's part of a program: its negatives, and the costs of ξ, d* and each dⁱ. */
 export interface Term {
   readonly negatives: readonly Negative[];
   readonly C: number;
   readonly C1: number;
   readonly C2: number;
-  readonly C3?: number;
 }
 
-/** `'abs'` is the program as published, whose β is always 0. Only tests use it. */
-export type EdgeMode = keyof typeof Modes;
+/** Whether the weights of edges are given, or learned as Fβ with β ≥ 0. */
+export type EdgeMode = 'fixed' | 'nonneg';
 
 /** What assembly/structures/laplacian/interior-point.ts solves, over p: θ, followed by β unless the mode is fixed. */
 export interface Program {
