@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig, type Options } from 'tsup';
-import { toText } from './bindings/wasm/byte-text';
+import { toText } from './scripts/byte-text';
 
 type Plugin = NonNullable<Options['esbuildPlugins']>[number];
 

@@ -10,28 +10,8 @@ export interface ByteText {
   readonly table: readonly number[];
 }
 
-const ASCII = 128;
-const FIRST_PREFIX = 125;
-/** What a bundler might escape, in a string or in a page. */
-const AVOIDED = '"\'`$\\<';
-
-export function toText(bytes: Uint8Array): ByteText {
-  const counts = new Array<number>(256).fill(0);
-  for (const byte of bytes) counts[byte]++;
-  const codes = Array.from({ length: FIRST_PREFIX }, (_, code) => code).filter(
-    (code) => code > 32 && !AVOIDED.includes(String.fromCharCode(code)),
-  );
-  const table = new Array<number>(3 * ASCII).fill(0);
-  const spellings: string[] = [];
-  [...counts.keys()]
-    .sort((a, b) => counts[b] - counts[a])
-    .forEach((byte, rank) => {
-      const [page, code] = [Math.floor(rank / codes.length), codes[rank % codes.length]];
-      table[page * ASCII + code] = byte;
-      spellings[byte] = String.fromCharCode(...(page === 0 ? [code] : [FIRST_PREFIX + page - 1, code]));
-    });
-  return { text: Array.from(bytes, (byte) => spellings[byte]).join(''), table };
-}
+export const ASCII = 128;
+export const FIRST_PREFIX = 125;
 
 export function fromText({ text, table }: ByteText): Uint8Array<ArrayBuffer> {
   const bytes = textEncode(text) as Uint8Array<ArrayBuffer>;

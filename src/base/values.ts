@@ -33,9 +33,9 @@ export function describe(value: unknown): string {
   return name === undefined || name === 'Object' ? 'an object' : `an object of class ${name}`;
 }
 
-/** The first dozen of some values. */
-export const describeSome = (values: readonly unknown[]): string =>
-  values.slice(0, 12).map(describe).join(', ') + (values.length > 12 ? ', …' : '');
+/** The first of some values. */
+export const describeSome = (values: readonly unknown[], most = 12): string =>
+  values.slice(0, most).map(describe).join(', ') + (values.length > most ? ', …' : '');
 
 export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
 

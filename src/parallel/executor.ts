@@ -1,7 +1,7 @@
 // The part of an executor that is the same for every transport.
 
 import { randomUUID } from 'node:crypto';
-import { locate } from '../../bindings/errors';
+import { locating } from '../base/examples';
 import { type Executor, type JobOptions, makeExecutor, type Run, type Runner } from '../base/executor';
 import { toError } from '../base/failures';
 import { unlessAborted } from '../base/pacer';
@@ -17,13 +17,7 @@ function share(value: object): Uint8Array {
   try {
     return inSharedMemory(serialize(value));
   } catch (error) {
-    for (const [example, item] of Array.isArray(value) ? value.entries() : []) {
-      try {
-        serialize(item);
-      } catch (cause) {
-        throw locate(cause, { example });
-      }
-    }
+    if (Array.isArray(value)) value.forEach(locating(serialize));
     throw error;
   }
 }
@@ -36,31 +30,31 @@ function follow(signal: AbortSignal | undefined, follower: AbortController): () 
   return () => signal?.removeEventListener('abort', abort);
 }
 
-function runOn(transport: Transport, life: AbortSignal): Run {
+function runOn(transport: Transport, lifetime: AbortSignal): Run {
   const bytesOf = memoize(share);
   const underway = new Set<AbortController>();
-  life.addEventListener('abort', () => {
-    for (const wanted of underway) wanted.abort(life.reason);
+  lifetime.addEventListener('abort', () => {
+    for (const cancellation of underway) cancellation.abort(lifetime.reason);
   });
 
   async function perform(task: string, data: object, options: JobOptions = {}): Promise<unknown> {
     const { signal, onNote } = options;
-    life.throwIfAborted();
+    lifetime.throwIfAborted();
     signal?.throwIfAborted();
     const shared = Object.entries(options.shared ?? {})
       .filter(([, value]) => value !== undefined)
       .map(([name, value]) => ({ name, key: keyOf(value), bytes: bytesOf(value) }));
     const job = { task, data: serialize(data), shared };
-    const wanted = new AbortController();
-    const unfollow = follow(signal, wanted);
-    underway.add(wanted);
+    const cancellation = new AbortController();
+    const unfollow = follow(signal, cancellation);
+    underway.add(cancellation);
     try {
-      const sent = transport.send(job, wanted.signal, onNote && ((note) => onNote(deserialize(note))));
-      const outcome = deserialize<Outcome>(await unlessAborted(sent, wanted.signal));
+      const sent = transport.send(job, cancellation.signal, onNote && ((note) => onNote(deserialize(note))));
+      const outcome = deserialize<Outcome>(await unlessAborted(sent, cancellation.signal));
       if ('failure' in outcome) throw toError(outcome.failure);
       return outcome.result;
     } finally {
-      underway.delete(wanted);
+      underway.delete(cancellation);
       unfollow();
     }
   }
@@ -86,18 +80,18 @@ export function executorOn(
   const runner: Runner = async (work, signal) => {
     signal?.throwIfAborted();
     if (closing !== undefined) throw executorError('the executor is closed');
-    const life = new AbortController();
-    const unfollow = follow(signal, life);
-    const connecting = connect(life.signal);
+    const lifetime = new AbortController();
+    const unfollow = follow(signal, lifetime);
+    const connecting = connect(lifetime.signal);
     let ending: Promise<void> | undefined;
     function end(reason: unknown): Promise<void> {
-      life.abort(reason);
+      lifetime.abort(reason);
       ending ??= connecting.then((transport) => transport.close?.()).catch(() => {});
       return ending;
     }
     runs.add(end);
     try {
-      return await work(runOn(await connecting, life.signal));
+      return await work(runOn(await connecting, lifetime.signal));
     } finally {
       unfollow();
       await end(executorError('the run has ended'));

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fromText, toText } from '../../bindings/wasm/byte-text';
+import { fromText } from '../../bindings/wasm/byte-text';
+import { toText } from '../../scripts/byte-text';
 
 const everyByte = Uint8Array.from({ length: 256 }, (_, byte) => byte);
 

@@ -3,7 +3,7 @@
 import { InputError } from '../../../bindings/errors';
 import type { Model } from '../../analysis/types';
 import { requireSeenLabel, unseenLabels } from '../../analysis/unseen-labels';
-import { describe } from '../../base/values';
+import { describe, describeSome } from '../../base/values';
 import type { Format } from '../../formats/format';
 import type { Evaluation } from '../../structures/types';
 import { numberIn } from '../../text/numerals';
@@ -20,9 +20,6 @@ const SAMPLED_LABELS = 200;
 
 /** The kinds whose output is a label, or a label for each position. */
 const LABELLED = new Set(['multiclass', 'tagger', 'chain', 'graph']);
-
-const showSome = (labels: readonly string[]): string =>
-  labels.slice(0, 3).map(describe).join(', ') + (labels.length > 3 ? ', …' : '');
 
 function likelyCause({ format, layout }: Examples): string {
   if (format.options?.labelColumn) {
@@ -54,7 +51,7 @@ export function checkTrainingLabels(examples: Examples, kind: string): void {
   }
   if (seen < ENOUGH.toWarn || labels.length < DISTINCT_SHARE * seen) return;
   const what = labels.every((label) => numberIn(label) !== undefined) ? 'ids or measurements' : 'ids or text';
-  const reason = `${labels.length} of ${seen} labels differ (${showSome(labels)}), so they look like ${what}, not classes`;
+  const reason = `${labels.length} of ${seen} labels differ (${describeSome(labels, 3)}), so they look like ${what}, not classes`;
   const message = `${reason}; ${likelyCause(examples)}`;
   if (seen < ENOUGH.different) tell(`warning: ${file}: ${message}`);
   else throw new InputError(`${message}; if they are classes, list them in --labels`, { file });
@@ -65,10 +62,10 @@ export function checkTestLabels(model: Model, evaluation: Evaluation, file: stri
   requireSeenLabel(model, evaluation, 1);
   const unseen = unseenLabels(model, evaluation);
   if (unseen.length === 0) return;
-  const theirs = showSome(unseen.map(({ label }) => label));
+  const theirs = unseen.map(({ label }) => label);
   const cases = unseen.reduce((sum, { support }) => sum + support, 0);
   tell(
-    `warning: ${file}: the model lacks ${showCount(unseen.length, 'label')} (${theirs}), so it is wrong in at least ${showCount(cases, 'case')}`,
+    `warning: ${file}: the model lacks ${showCount(unseen.length, 'label')} (${describeSome(theirs, 3)}), so it is wrong in at least ${showCount(cases, 'case')}`,
   );
 }
 

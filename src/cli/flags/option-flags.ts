@@ -6,13 +6,10 @@ type Leaf = Exclude<OptionSpec, { type: 'group' | 'function' }>;
 
 /** Each option that takes a value, with its path: `['prior', 'kind']` for a member of a group. */
 function leaves(specs: OptionSpecs, parents: readonly string[] = []): [string[], Leaf][] {
-  return Object.entries(specs).flatMap(([name, spec]): [string[], Leaf][] =>
-    spec.type === 'group'
-      ? leaves(spec.members, [...parents, name])
-      : spec.type === 'function'
-        ? []
-        : [[[...parents, name], spec]],
-  );
+  return Object.entries(specs).flatMap(([name, spec]): [string[], Leaf][] => {
+    if (spec.type === 'group') return leaves(spec.members, [...parents, name]);
+    return spec.type === 'function' ? [] : [[[...parents, name], spec]];
+  });
 }
 
 /** `-C`, `--C1`, `--max-passes`, `--prior.kind`. */

@@ -4,8 +4,7 @@ import { checkOptions, type OptionSpecs } from '../../base/option-specs';
 import { count } from '../../base/values';
 import { standardTags } from '../../text/schemes/chunk-tags';
 import { type ChainRules, requireChunkTags, type Scheme, schemeRules } from '../../text/schemes/scheme';
-import type { Choices } from '../shared/choices';
-import { labelsOption, readChainConstraints } from '../shared/choices';
+import { type Choices, labelsOption, readChainConstraints } from '../shared/choices';
 import { strideOf } from '../shared/marginals';
 import { columnIds, Table } from '../shared/table';
 

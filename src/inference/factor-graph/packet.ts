@@ -5,15 +5,14 @@ import type { Core } from '../../../bindings/core';
 import type { PacketWriter } from '../../../bindings/packet';
 import { strideOf } from '../shared/marginals';
 import { type CheckedGraph, highest, type Scores } from './input';
+import type { MapOptions } from './types';
 
 /** A network pads every variable to the most states. It may grow by this factor, and to this many floats. */
 const MAX_PADDING = 8;
 const MAX_FLOATS = 60_000_000;
 const MAX_LABELS = 4000;
 
-interface Limits {
-  tolerance: number;
-  maxIterations: number;
+interface Limits extends Required<MapOptions> {
   /** Finite scores are raised to no more than this below the highest of their list. */
   depth: number;
 }

@@ -6,8 +6,7 @@ import { checkOutputCount, decodeRanked } from '../shared/answers';
 import { A_SCORE, isScore, Table } from '../shared/table';
 import type { Scored, ScoreTable } from '../shared/types';
 import { Candidates, checkPairCount, pairsOf } from './candidates';
-import type { MatchingConstraints } from './pairs';
-import { type ItemId, showPair } from './pairs';
+import { type ItemId, type MatchingConstraints, showPair } from './pairs';
 
 /** The pairs that may be matched, each once, as `[left, right, score]`. `-Infinity` forbids. */
 export interface ScoredPairs {

@@ -2,8 +2,7 @@ import { InputError, type Place } from '../../../bindings/errors';
 import { isWithin, mustBe } from '../../base/checks';
 import { count, describe, describeSome, isList } from '../../base/values';
 import { Spellings } from '../../text/spellings';
-import type { IdOf } from './choices';
-import { checkLabel } from './choices';
+import { checkLabel, type IdOf } from './choices';
 import type { LaidOutLike, Matrix, ScoreTable } from './types';
 
 /** Sums of scores must stay within f32. */

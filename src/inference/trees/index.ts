@@ -7,8 +7,7 @@ import { count } from '../../base/values';
 import { checkOutputCount, decodeRanked, requireOutput } from '../shared/answers';
 import { laidOutLike, Table } from '../shared/table';
 import type { LaidOutLike, Marginals, Scored, ScoreTable } from '../shared/types';
-import type { TreeConstraints } from './heads';
-import { checkLength, readHeadChoices, refuseRanking } from './heads';
+import { checkLength, readHeadChoices, refuseRanking, type TreeConstraints } from './heads';
 
 /** Which trees `bestTree`, `nBestTrees` and `treeMarginals` consider. */
 export interface TreeOptions extends TreeConstraints {

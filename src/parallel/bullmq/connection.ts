@@ -1,7 +1,8 @@
-// Reaches Redis, and words what went wrong. No error of ioredis is passed on, for they can hold the password.
+// Connects to Redis and explains failures. Errors of ioredis are never passed on, because they can hold the password.
 
 import type { Redis, RedisOptions } from 'ioredis';
 import { type MaxMarginError, optionError } from '../../../bindings/errors';
+import { unlessAborted } from '../../base/pacer';
 import { isFake } from '../../base/timers';
 import { isRecord } from '../../base/values';
 import { executorError } from '../wire';
@@ -39,9 +40,9 @@ function parseUrl(text: string): RedisOptions {
     const { protocol, hostname, port, username, password, pathname, search, searchParams, hash } = new URL(
       text,
     );
-    // A password with / ? or # in it spills into these parts.
-    const hasSpilt = !/^(\/\d*)?$/.test(pathname) || search.includes('@') || hash !== '';
-    if (/^rediss?:$/.test(protocol) && hostname && !hasSpilt) {
+    // Part of a password with an unescaped / ? or # is parsed as the path, query or fragment.
+    const hasBarePassword = !/^(\/\d*)?$/.test(pathname) || search.includes('@') || hash !== '';
+    if (/^rediss?:$/.test(protocol) && hostname && !hasBarePassword) {
       const { tls, ...query } = parseQuery(searchParams);
       return {
         ...query,
@@ -57,7 +58,7 @@ function parseUrl(text: string): RedisOptions {
       };
     }
   } catch {
-    // That error quotes the URL.
+    // The parser's own error would quote the URL, password and all.
   }
   throw optionError(
     'the URL of Redis must have the form redis://[[user]:password@]host[:port][/database][?option=value], or rediss:// for TLS, ' +
@@ -133,22 +134,19 @@ export class Server {
     signal?.throwIfAborted();
     const clients = Array.from({ length: count }, () => new Redis({ ...this.#options, ...FIXED }));
     let timer: NodeJS.Timeout | undefined;
-    let abort = (): void => {};
+    const connected = new Promise((resolve, reject) => {
+      const fail = (error: unknown): void => reject(this.explain(error));
+      timer = setTimeout(() => fail(new Error('it does not answer')), CONNECT_MILLISECONDS);
+      Promise.all(clients.map((client) => client.on('error', fail).ping())).then(resolve, fail);
+    });
     try {
-      await new Promise((resolve, reject) => {
-        const fail = (error: unknown): void => reject(this.explain(error));
-        timer = setTimeout(() => fail(new Error('it does not answer')), CONNECT_MILLISECONDS);
-        abort = (): void => reject(signal?.reason);
-        signal?.addEventListener('abort', abort);
-        Promise.all(clients.map((client) => client.on('error', fail).ping())).then(resolve, fail);
-      });
+      await unlessAborted(connected, signal);
       return clients;
     } catch (error) {
       for (const client of clients) client.disconnect();
       throw error;
     } finally {
       clearTimeout(timer);
-      signal?.removeEventListener('abort', abort);
     }
   }
 }

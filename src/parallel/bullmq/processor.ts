@@ -45,15 +45,15 @@ export class Processor {
     }
     const post = (content?: Omit<Message, 'id'>): Promise<boolean> =>
       store.post(id, serialize({ id, ...content }));
-    const wanted = new AbortController();
+    const cancellation = new AbortController();
     let misses = 0;
     async function beat(): Promise<void> {
       misses = (await post().catch(() => false)) ? 0 : misses + 1;
-      if (misses >= MISSES_TO_GIVE_UP) wanted.abort();
+      if (misses >= MISSES_TO_GIVE_UP) cancellation.abort();
     }
     const heartbeat = setInterval(beat, TICK_MILLISECONDS);
-    wanted.signal.addEventListener('abort', () => clearInterval(heartbeat));
-    this.#underway.add(wanted);
+    cancellation.signal.addEventListener('abort', () => clearInterval(heartbeat));
+    this.#underway.add(cancellation);
     try {
       const bytes = await store.get(jobField(id));
       if (bytes === null) return;
@@ -63,7 +63,7 @@ export class Processor {
       const onNote = (note: Uint8Array): unknown => post({ note }).catch(() => {});
       const outcome = await this.pool.send(
         { ...job, shared },
-        wanted.signal,
+        cancellation.signal,
         wantsNotes ? onNote : undefined,
       );
       for (const { key, bytes } of shared) this.#values.keep(key, bytes);
@@ -73,14 +73,14 @@ export class Processor {
       await post({ outcome: serialize({ failure: toFailure(error) } satisfies Outcome) });
     } finally {
       clearInterval(heartbeat);
-      this.#underway.delete(wanted);
+      this.#underway.delete(cancellation);
     }
   }
 
   /** Gives up the jobs in hand, and those to come. */
   close(): void {
     this.#isClosed = true;
-    for (const wanted of this.#underway) wanted.abort();
+    for (const cancellation of this.#underway) cancellation.abort();
   }
 
   /** `undefined` if Redis has lost one. */

@@ -85,7 +85,7 @@ export class RedisTransport implements Transport {
       const pending = { id: ++this.#lastId, job, onNote, resolve, reject, attempts: 0, silentTicks: 0 };
       this.#pending.set(pending.id, pending);
       signal.addEventListener('abort', () => this.#forget(pending));
-      this.#watch(this.#submit(pending));
+      this.#inBackground(this.#submit(pending));
     });
   }
 
@@ -101,8 +101,8 @@ export class RedisTransport implements Transport {
   }
 
   async #start(signal: AbortSignal): Promise<void> {
-    this.#watch(this.#listen());
-    this.#watch(this.#audit());
+    this.#inBackground(this.#listen());
+    this.#inBackground(this.#checkHealth());
     this.#timer = setInterval(() => this.#tick(), TICK_MILLISECONDS);
     const patience = this.timeout ?? START_MILLISECONDS;
     for (const deadline = performance.now() + patience; this.workers === 0; await sleep(5)) {
@@ -122,19 +122,19 @@ export class RedisTransport implements Transport {
     pending.attempts++;
     pending.silentTicks = 0;
     for (const { key, bytes } of job.shared) {
-      if (!this.#stored.has(key)) this.#watch(this.#store.put(key, bytes));
+      if (!this.#stored.has(key)) this.#inBackground(this.#store.put(key, bytes));
       this.#stored.set(key, 0);
     }
     const shared = job.shared.map(({ name, key }) => ({ name, key }));
     const stored: StoredJob = { ...job, shared, wantsNotes: onNote !== undefined };
-    this.#watch(this.#store.put(jobField(id), serialize(stored)));
+    this.#inBackground(this.#store.put(jobField(id), serialize(stored)));
     await this.queue.add(job.task, { version, run: this.#run, id }, { jobId: this.#queueId(pending) });
   }
 
   /** A worker that has the job, or takes it later, finds its bytes gone and drops it. */
   #forget({ id }: Pending): void {
     this.#pending.delete(id);
-    this.#watch(this.#store.drop(jobField(id)));
+    this.#inBackground(this.#store.drop(jobField(id)));
   }
 
   async #listen(): Promise<void> {
@@ -158,13 +158,13 @@ export class RedisTransport implements Transport {
   #tick(): void {
     const patience = this.timeout ?? OUTAGE_MILLISECONDS;
     const isOver = (ticks: number): boolean => ticks * TICK_MILLISECONDS > patience;
-    if (this.#ticksWithoutRedis === 0) this.#watch(this.#audit());
+    if (this.#ticksWithoutRedis === 0) this.#inBackground(this.#checkHealth());
     else if (isOver(this.#ticksWithoutRedis++))
       this.#fail(executorError(`${this.server.name} has not answered for ${patience / 1000} s`));
     if (isOver(this.#ticksWithoutWork)) this.#fail(this.#noWorker(patience));
   }
 
-  async #audit(): Promise<void> {
+  async #checkHealth(): Promise<void> {
     if (this.#failure !== undefined) return;
     this.#ticksWithoutRedis = 1;
     const [wasOpen, channels, activeCount, isPaused] = await Promise.all([
@@ -180,7 +180,7 @@ export class RedisTransport implements Transport {
     // A sweep pauses the queue first, and may have been cut short.
     if (isPaused) await this.queue.resume();
     this.#dropUnusedValues();
-    await Promise.all(Array.from(this.#pending.values(), (pending) => this.#review(pending)));
+    await Promise.all(Array.from(this.#pending.values(), (pending) => this.#retryIfLost(pending)));
     this.#ticksWithoutRedis = 0;
   }
 
@@ -192,11 +192,11 @@ export class RedisTransport implements Transport {
       this.#stored.set(key, needed.has(key) ? 0 : ticks + 1);
       if (needed.has(key) || ticks < UNUSED_TICKS) continue;
       this.#stored.delete(key);
-      this.#watch(this.#store.drop(key));
+      this.#inBackground(this.#store.drop(key));
     }
   }
 
-  async #review(pending: Pending): Promise<void> {
+  async #retryIfLost(pending: Pending): Promise<void> {
     if (++pending.silentTicks < GONE_TICKS) return;
     const state = await this.queue.getJobState(this.#queueId(pending));
     if (state === 'waiting') pending.silentTicks = 0;
@@ -215,7 +215,7 @@ export class RedisTransport implements Transport {
     );
   }
 
-  #watch(work: Promise<unknown>): void {
+  #inBackground(work: Promise<unknown>): void {
     work.catch((error) => this.#fail(error));
   }
 

@@ -59,12 +59,12 @@ export async function serve(server: Server, pool: ThreadPool, log: Log): Promise
     throw server.explain(error);
   }
   logOutages(redis, server, log);
-  let lastComplaint = '';
-  // BullMQ also reports outages, and the jobs that a caller removed; neither is news.
-  const complain = (error: unknown): void => {
+  let lastLogged = '';
+  // BullMQ also reports outages, and the jobs that a caller removed, which need no line in the log.
+  const logRefusal = (error: unknown): void => {
     const { message } = server.explain(error);
-    if (!isRefusal(error) || message === lastComplaint) return;
-    lastComplaint = message;
+    if (!isRefusal(error) || message === lastLogged) return;
+    lastLogged = message;
     log(message);
   };
   const queue = await openQueue(redis);
@@ -74,12 +74,12 @@ export async function serve(server: Server, pool: ThreadPool, log: Log): Promise
     if (!isSwept) isSwept = await sweep(redis, queue).catch(() => false);
   }, SWEEP_MILLISECONDS);
   async function process({ data }: { data: JobReference }): Promise<void> {
-    await processor.process(data).catch(complain);
+    await processor.process(data).catch(logRefusal);
     isSwept = false;
     sweeper.refresh();
   }
   const options = { ...QUEUE_OPTIONS, connection: redis, concurrency: pool.workers };
-  const worker = new bullmq.Worker<JobReference>(QUEUE, process, options).on('error', complain);
+  const worker = new bullmq.Worker<JobReference>(QUEUE, process, options).on('error', logRefusal);
   log(`maxmargin ${version} is waiting for jobs from ${server.name}, with ${count(pool.workers, 'thread')}`);
 
   async function close(): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, locate } from '../../../bindings/errors';
+import { locating } from '../../base/examples';
 import type { Definition, Evaluator, Findings, Inspector, Options, Schema, TrainingCodec } from '../contract';
 import { Callbacks } from './callbacks';
 import { CustomCodec, customPredictor, SCHEMA } from './predict';
@@ -13,12 +14,14 @@ const FAINT = 1e-6;
 
 const ADVICE = 'it must maximise score(features(input, output)), plus loss(truth, output) when given truth';
 
+type Labelled = { input: unknown; truth: unknown };
+
 export class CustomTrainingCodec extends CustomCodec implements TrainingCodec {
   #hasAskedForLoss = false;
   #isProbed = false;
   /** Until `sendTargets`: the examples added. After it: those that the core may ask about. */
-  #pending: { input: unknown; truth: unknown }[] = [];
-  #examples: { input: unknown; truth: unknown }[] = [];
+  #pending: Labelled[] = [];
+  #examples: Labelled[] = [];
 
   constructor(core: Core, options: Options) {
     super(core, options);
@@ -51,7 +54,7 @@ export class CustomTrainingCodec extends CustomCodec implements TrainingCodec {
   findings(): Findings {
     if (this.#hasAskedForLoss && !this.#isProbed) {
       this.#isProbed = true;
-      for (const example of this.#examples.slice(0, PROBED_EXAMPLES).keys()) this.#requireLossAdded(example);
+      this.#examples.slice(0, PROBED_EXAMPLES).forEach(locating((item) => this.#requireLossAdded(item)));
     }
     this.core.call.certificate();
     const [primal, dual] = this.core.doubles();
@@ -86,24 +89,19 @@ export class CustomTrainingCodec extends CustomCodec implements TrainingCodec {
    * An argmax that ignores the truth would close the gap of another problem. Under faint scores the loss decides,
    * so its answer must cost more than a prediction, or else as much as any output that can be found without the truth.
    */
-  #requireLossAdded(example: number): void {
-    const { input, truth } = this.#examples[example];
+  #requireLossAdded({ input, truth }: Labelled): void {
     const callbacks = this.callbacks;
     const search = (scale: number, given?: unknown): { loss: number; total: number } => {
       const guess = callbacks.argmax(input, (features) => scale * this.score(features), given);
       const loss = callbacks.loss(truth, guess);
       return { loss, total: loss + FAINT * this.score(callbacks.features(input, guess)) };
     };
-    try {
-      const [answer, best] = [search(FAINT, truth), search(1)];
-      if (answer.loss > best.loss) return;
-      const isBetter = ({ loss, total }: typeof answer): boolean =>
-        loss > answer.loss && total > answer.total + FAINT * (1 + answer.loss);
-      if (![best, search(-1)].some(isBetter)) return;
-      throw new InputError(`argmax does not seem to add the loss; ${ADVICE}`);
-    } catch (error) {
-      throw locate(error, { example });
-    }
+    const [answer, best] = [search(FAINT, truth), search(1)];
+    if (answer.loss > best.loss) return;
+    const isBetter = ({ loss, total }: typeof answer): boolean =>
+      loss > answer.loss && total > answer.total + FAINT * (1 + answer.loss);
+    if (![best, search(-1)].some(isBetter)) return;
+    throw new InputError(`argmax does not seem to add the loss; ${ADVICE}`);
   }
 }
 

@@ -30,11 +30,6 @@ const MAX_ATOMS = 8;
 
 const DISTANCES = ['', '1', '2', '3', '4', '5', '6-7', '8-10', '11-15', '16+'];
 const SIDES = ['right', 'left', 'root'];
-const THIRD_NAMES: Partial<Record<Group, string>> = {
-  between: 'between',
-  sibling: 'sibling',
-  grandparent: 'grandparent',
-};
 
 export interface FieldReader {
   readonly column: number;
@@ -76,10 +71,9 @@ export function keyNamer({ templates }: FeatureSet, values: readonly string[]): 
   return (key) => {
     const { group, template } = all[key.charCodeAt(0)] ?? { group: 'arc', template: '' };
     const geometry = key.charCodeAt(1);
-    const third = THIRD_NAMES[group];
     const atoms = atomsOf(template).map((atom, i) => {
       const id = key.charCodeAt(2 * i + 2) + 0x10000 * key.charCodeAt(2 * i + 3);
-      const role = atom[0] === 'x' ? third : atom[0] === 'h' ? 'head' : 'dependent';
+      const role = atom[0] === 'x' ? group : atom[0] === 'h' ? 'head' : 'dependent';
       return `${role}${atom.slice(1)}=${MARKS[id] ?? values[id - MARKS.length]}`;
     });
     const isPair = group === 'sibling' || group === 'grandparent';

@@ -3,11 +3,11 @@
 import { InputError } from '../../../bindings/errors';
 import { describe, isRecord } from '../../base/values';
 import { checkLabel } from '../../inference/shared/choices';
-import type { HeadChoice } from '../../inference/trees/heads';
-import { checkHead, checkHeadChoice, checkWordList } from '../../inference/trees/heads';
+import { checkHead, checkHeadChoice, checkWordList, type HeadChoice } from '../../inference/trees/heads';
 import { UNLABELLED } from '../shared/labels/knowledge';
 import { checkChoice } from '../shared/labels/labels';
 import type { Choice } from '../types';
+import type { Dependencies } from './types';
 
 /** A way up the tree ends at a head that is open. */
 function refuseCycles(choices: readonly HeadChoice[]): void {
@@ -35,42 +35,30 @@ function refuseOpen(item: unknown, position: number, what: 'head' | 'label'): un
   );
 }
 
-function readTree<Head extends HeadChoice, Label>(
-  output: unknown,
-  length: number,
-  readHead: (head: unknown, position: number, length: number) => Head,
-  readLabel: (label: unknown, position: number) => Label,
-): { heads: Head[]; labels?: Label[] } {
-  if (!isRecord(output)) throw new InputError(`output must be { heads, labels? }, not ${describe(output)}`);
-  const stranger = Object.keys(output).find((key) => key !== 'heads' && key !== 'labels');
-  if (stranger !== undefined)
-    throw new InputError(`output must be { heads, labels? }, but it has the key ${describe(stranger)}`);
-  const heads = Array.from(checkWordList(output.heads, 'heads', length), (head, at) =>
-    readHead(head, at, length),
-  );
-  refuseCycles(heads);
-  if (output.labels === undefined || output.labels === null) return { heads };
-  return { heads, labels: Array.from(checkWordList(output.labels, 'labels', length), readLabel) };
-}
-
-/** Checks a true output. It may have several roots. */
-export function checkTree(output: unknown, length: number): { heads: number[]; labels?: string[] } {
-  return readTree(
-    output,
-    length,
-    (head, at) => checkHead(refuseOpen(head, at, 'head'), at, length),
-    (label, at) => checkLabel(refuseOpen(label, at, 'label'), at),
-  );
-}
-
 export interface KnownTree {
   heads: HeadChoice[];
   labels?: readonly Choice[];
 }
 
-/** Checks a true output of which any head or relation may be unknown, or one of several. */
-export const checkKnownTree = (output: unknown, length: number): KnownTree =>
-  readTree(output, length, checkHeadChoice, checkChoice);
+/** Checks a true output. If it `mayBeOpen`, any head or relation may be unknown, or one of several. */
+export function checkKnownTree(output: unknown, length: number, mayBeOpen = true): KnownTree {
+  const readHead = (head: unknown, at: number): HeadChoice =>
+    mayBeOpen ? checkHeadChoice(head, at, length) : checkHead(refuseOpen(head, at, 'head'), at, length);
+  const readLabel = (label: unknown, at: number): Choice =>
+    mayBeOpen ? checkChoice(label, at) : checkLabel(refuseOpen(label, at, 'label'), at);
+  if (!isRecord(output)) throw new InputError(`output must be { heads, labels? }, not ${describe(output)}`);
+  const stranger = Object.keys(output).find((key) => key !== 'heads' && key !== 'labels');
+  if (stranger !== undefined)
+    throw new InputError(`output must be { heads, labels? }, but it has the key ${describe(stranger)}`);
+  const heads = Array.from(checkWordList(output.heads, 'heads', length), readHead);
+  refuseCycles(heads);
+  if (output.labels === undefined || output.labels === null) return { heads };
+  return { heads, labels: Array.from(checkWordList(output.labels, 'labels', length), readLabel) };
+}
+
+/** Checks a true output that is known in full. It may have several roots. */
+export const checkTree = (output: unknown, length: number): Dependencies =>
+  checkKnownTree(output, length, false) as Dependencies;
 
 /** Several roots are mended only in a whole tree, where it is plain what hangs from each. */
 function refuseSecondRoot(heads: readonly HeadChoice[]): void {

@@ -3,7 +3,7 @@
 import { InputError, optionError } from '../../../bindings/errors';
 import { requireOneEach } from '../../base/checks';
 import { describe } from '../../base/values';
-import { labelRecords, strideOf } from '../../inference/shared/marginals';
+import { strideOf } from '../../inference/shared/marginals';
 import { checkOutputLength, type Labels } from '../shared/labels/labels';
 import type { Matrix } from '../types';
 
@@ -35,30 +35,18 @@ export function readOutput(
 }
 
 /** Whether checked constraints ask for the one flat `form` that the method has. */
-function wants(constraints: unknown, form: string): boolean {
+export function wants(constraints: unknown, form: string): boolean {
   const wanted = (constraints as { as?: unknown } | undefined)?.as;
   if (wanted === undefined || wanted === form) return wanted === form;
   throw optionError(`as can be '${form}' here, not ${describe(wanted)}`);
 }
 
-export function decodeOutput(
-  ids: Int32Array,
-  { states, perLabel }: Labels,
-  constraints: unknown,
-): string[] | Int32Array {
-  if (wants(constraints, 'indices')) return ids.map((state) => state / perLabel);
-  const output = new Array<string>(ids.length);
-  for (let node = 0; node < ids.length; node++) output[node] = states[ids[node]];
-  return output;
-}
-
-export function decodeMarginals(
+/** The core's marginals with a column for each label, summed over its sub-states. */
+export function labelMatrix(
   marginals: Float32Array,
   nodeCount: number,
   { labels, perLabel }: Labels,
-  constraints: unknown,
-): Record<string, number>[] | Matrix<Float32Array> {
-  if (!wants(constraints, 'matrix')) return labelRecords(marginals, nodeCount, labels, perLabel);
+): Matrix<Float32Array> {
   const [columns, stride] = [labels.length, strideOf(labels.length * perLabel)];
   const data = new Float32Array(nodeCount * columns);
   for (let node = 0; node < nodeCount; node++) {

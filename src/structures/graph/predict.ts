@@ -9,13 +9,14 @@ import {
   readChainConstraints,
   readChoices,
 } from '../../inference/shared/choices';
+import { labelRecords } from '../../inference/shared/marginals';
 import type { Codec, Options, PredictDefinition, Schema, TableShape } from '../contract';
 import { areDenseFields } from '../shared/features/dense';
 import { biasOption } from '../shared/features/reader';
 import type { FeatureWriter } from '../shared/features/writer';
 import { Labels } from '../shared/labels/labels';
 import { edgeDenseOf, GraphEncoder } from './encoder';
-import { areIndices, decodeMarginals, decodeOutput, readOutput } from './outputs';
+import { areIndices, labelMatrix, readOutput, wants } from './outputs';
 import { refusalError } from './refusals';
 
 /** Each edge costs time in the square of this. */
@@ -69,11 +70,16 @@ export class GraphCodec implements Codec {
   }
 
   decode(encoded: Int32Array, constraints?: unknown): string[] | Int32Array {
-    return decodeOutput(encoded, this.labels, constraints);
+    const { states, perLabel } = this.labels;
+    if (wants(constraints, 'indices')) return encoded.map((state) => state / perLabel);
+    const output = new Array<string>(encoded.length);
+    for (let node = 0; node < encoded.length; node++) output[node] = states[encoded[node]];
+    return output;
   }
 
   decodeMarginals(marginals: Float32Array, nodeCount: number, constraints?: unknown): unknown {
-    return decodeMarginals(marginals, nodeCount, this.labels, constraints);
+    if (wants(constraints, 'matrix')) return labelMatrix(marginals, nodeCount, this.labels);
+    return labelRecords(marginals, nodeCount, this.labels.labels, this.labels.perLabel);
   }
 
   encodeConstraints(constraints: unknown, nodeCount: number): number[] {

@@ -76,18 +76,12 @@ export class LaplacianSession implements OwnSession {
   }
 
   weights(): ReturnType<OwnSession['weights']> {
-    const { labels } = this.schema;
-    return [this.#details.nodes, learnedEdges(this.#details)]
-      .flatMap((columns, side) =>
-        columns
-          ? sourcesOf(columns).map((source, j) => ({
-              ...source,
-              label: labels[side],
-              weight: columns.weights[j],
-            }))
-          : [],
-      )
-      .filter(({ weight }) => weight !== 0);
+    const listed = (label: string, columns?: WeightedColumns): ReturnType<OwnSession['weights']> =>
+      columns
+        ? sourcesOf(columns).map((source, j) => ({ ...source, label, weight: columns.weights[j] }))
+        : [];
+    const all = [...listed('node', this.#details.nodes), ...listed('edge', learnedEdges(this.#details))];
+    return all.filter(({ weight }) => weight !== 0);
   }
 
   prune(threshold: number): Schema {

@@ -3,8 +3,7 @@
 import { InputError } from '../../../bindings/errors';
 import { Role } from '../../../bindings/exports';
 import { describe } from '../../base/values';
-import type { Pair } from '../../inference/matching/pairs';
-import { checkPairs, showPair } from '../../inference/matching/pairs';
+import { checkPairs, type Pair, showPair } from '../../inference/matching/pairs';
 
 export function checkTruth(output: unknown): readonly Pair[] {
   const pairs = checkPairs(output, 'output', "'optional'?");

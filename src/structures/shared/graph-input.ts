@@ -1,10 +1,8 @@
 import { InputError } from '../../../bindings/errors';
 import { mustBe, requireOneEach } from '../../base/checks';
 import { describe, isRecord } from '../../base/values';
-import type { EdgeList } from '../../inference/cuts/edges';
-import { readEdgeList } from '../../inference/cuts/edges';
-import type { CheckedMatrix } from '../../inference/shared/table';
-import { checkMatrixShape } from '../../inference/shared/table';
+import { type EdgeList, readEdgeList } from '../../inference/cuts/edges';
+import { type CheckedMatrix, checkMatrixShape } from '../../inference/shared/table';
 import type { Features, Matrix } from '../types';
 import { findBadValue, mustBeFeature } from './features/reader';
 

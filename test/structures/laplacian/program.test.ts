@@ -124,12 +124,10 @@ test('the metric inverts X′X/N + ridge', async () => {
 describe('the decomposition', () => {
   async function decompose(name, method, run) {
     const { images, program } = programOf(caseNamed(name));
-    const parts = new Decomposition(
-      await open(images),
-      program.mode,
-      method,
-      run ?? runInTurn(await open([])),
-      1e-11,
+    const solveAll = run ?? runInTurn(await open([]));
+    const closely = (task) => ({ ...task, goal: { ...task.goal, tolerance: 1e-11 } });
+    const parts = new Decomposition(await open(images), program.mode, method, (tasks) =>
+      solveAll(tasks.map(closely)),
     );
     parts.begin(program.terms);
     return parts;

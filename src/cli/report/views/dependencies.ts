@@ -1,3 +1,4 @@
+import { isPinned } from '../../../inference/shared/choices';
 import { admits, checkKnownTree } from '../../../structures/dependency/true-trees';
 import type { Dependencies } from '../../../structures/dependency/types';
 import type { Token } from '../../../structures/types';
@@ -31,9 +32,8 @@ export const dependencyView: View = {
   compare({ input, output, prediction, allowed }) {
     const words = (input as readonly Token[]).map(wordOf);
     const [truth, guess] = [checkKnownTree(output, words.length), prediction as Dependencies];
-    const isPinned = (at: number): boolean =>
-      Array.isArray(allowed) && allowed[at] !== null && new Set([allowed[at]].flat()).size === 1;
-    const scored = [...words.keys()].filter((at) => truth.heads[at] !== null && !isPinned(at));
+    const isFree = (at: number): boolean => !(Array.isArray(allowed) && isPinned(allowed[at]));
+    const scored = [...words.keys()].filter((at) => truth.heads[at] !== null && isFree(at));
     const relationAt = (at: number): string | readonly string[] | null => truth.labels?.[at] ?? null;
     const wrong = scored.filter(
       (at) =>

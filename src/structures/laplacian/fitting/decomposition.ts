@@ -45,7 +45,6 @@ export class Decomposition {
     private readonly mode: EdgeMode,
     private readonly method: Method,
     private readonly run: RoundRunner,
-    private readonly tolerance?: number,
   ) {
     const { images } = imageSet;
     const [{ nodeColumns, edgeColumns }] = images;
@@ -67,7 +66,7 @@ export class Decomposition {
 
   async round(): Promise<void> {
     this.#rounds++;
-    const mean = await (this.method === 'admm' ? this.#agree() : this.#ascend());
+    const mean = await (this.method === 'admm' ? this.#admmStep() : this.#ascentStep());
     const objective = dot(mean, mean) / 2 + this.#costAt(mean);
     if (objective < this.primal) [this.primal, this.p] = [objective, mean];
   }
@@ -89,9 +88,8 @@ export class Decomposition {
   }
 
   async #bound(): Promise<ImageAnswer[]> {
-    const { tolerance, imageSet } = this;
-    const { images } = imageSet;
-    const answers = await this.#ask((t) => ({ rho: 1 / images.length, q: this.lambdas[t], tolerance }));
+    const { images } = this.imageSet;
+    const answers = await this.#ask((t) => ({ rho: 1 / images.length, q: this.lambdas[t] }));
     this.lastBound = answers.reduce((sum, { value }) => sum + value, 0);
     this.dual = Math.max(this.dual, this.lastBound);
     return answers;
@@ -101,7 +99,7 @@ export class Decomposition {
     return this.lambdas.map((lambda, t) => plus(lambda, step, plus(answers[t].p, -1, mean)));
   }
 
-  async #ascend(): Promise<Float64Array> {
+  async #ascentStep(): Promise<Float64Array> {
     const answers = await this.#bound();
     const mean = meanOf(answers);
     const next = this.#stepped(answers, mean, 1 / answers.length);
@@ -113,19 +111,17 @@ export class Decomposition {
     return mean;
   }
 
-  async #agree(): Promise<Float64Array> {
+  async #admmStep(): Promise<Float64Array> {
     const before = this.#centre;
     if (before === undefined) {
       this.#centre = meanOf(await this.#bound());
       return this.#centre;
     }
-    const { tolerance, imageSet } = this;
-    const { images } = imageSet;
+    const { images } = this.imageSet;
     const r = this.#penalty;
     const answers = await this.#ask((t) => ({
       rho: 1 / images.length + r,
       q: plus(this.lambdas[t], -r, before),
-      tolerance,
     }));
     const centre = meanOf(answers);
     this.#centre = centre;

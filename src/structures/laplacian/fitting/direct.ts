@@ -5,8 +5,7 @@
 //   4. descent of θ on that error, but only if cross-validation shows that images left out of a descent gain by it;
 //   5. if so, 3 and the descent once more.
 
-import type { Fold } from '../../../base/folds';
-import { deal, foldsOf } from '../../../base/folds';
+import { deal, type Fold, foldsOf } from '../../../base/folds';
 import { EdgeCuts, weightedNodes } from './edge-cuts';
 import type { ImageSet } from './image-set';
 import type { Settings } from './options';

@@ -4,14 +4,14 @@
 import type { Run, Task } from '../../../base/executor';
 import { Pacer } from '../../../base/pacer';
 import { ImageSet } from './image-set';
-import type { EdgeMode, Image, Term } from './problem';
+import type { EdgeMode, Image, Program, Term } from './problem';
 
 export interface ImageTask {
   readonly image: Image;
   readonly term: Term;
   readonly mode: EdgeMode;
   /** To minimise ρ/2·|p|² + q·p + the image's cost. */
-  readonly goal: { readonly rho: number; readonly q: Float64Array; readonly tolerance?: number };
+  readonly goal: Omit<Program, 'mode' | 'terms'>;
 }
 
 export interface ImageAnswer {

@@ -1,7 +1,7 @@
 // From users' examples to standardised images, and from parameters back to the users' units.
 
-import { InputError, LimitError, locate } from '../../../../bindings/errors';
-import { checkExample, checkIterable } from '../../../base/examples';
+import { InputError, LimitError } from '../../../../bindings/errors';
+import { checkExample, checkIterable, locating } from '../../../base/examples';
 import type { Pacer } from '../../../base/pacer';
 import { readNodeValues } from '../../../inference/cuts/numbers';
 import type { Schema } from '../../contract';
@@ -48,22 +48,19 @@ async function readItems(examples: unknown, reader: GraphReader, pacer: Pacer): 
   const items: Item[] = [];
   const groups = new Map<unknown, number>();
   let [total, cells] = [0, 0];
-  await pacer.forEach(examples as Iterable<unknown>, (example, index) => {
-    try {
-      const { input, output, weight, group } = checkExample(example);
-      const graph = reader.read(input);
-      const truth = readNodeValues(output, 'the output', graph.nodes.count);
-      total++;
-      if (weight === 0 || truth.every(Number.isNaN)) return;
-      cells += graph.nodes.dense.length + graph.edges.dense.length + truth.length;
-      checkCells(cells, MAX_CELLS, 'all');
-      const key = group ?? Symbol();
-      if (!groups.has(key)) groups.set(key, groups.size);
-      items.push({ graph: detach(graph), truth, weight: weight ?? 1, group: groups.get(key) as number });
-    } catch (error) {
-      throw locate(error, { example: index });
-    }
-  });
+  function add(example: unknown): void {
+    const { input, output, weight, group } = checkExample(example);
+    const graph = reader.read(input);
+    const truth = readNodeValues(output, 'the output', graph.nodes.count);
+    total++;
+    if (weight === 0 || truth.every(Number.isNaN)) return;
+    cells += graph.nodes.dense.length + graph.edges.dense.length + truth.length;
+    checkCells(cells, MAX_CELLS, 'all');
+    const key = group ?? Symbol();
+    if (!groups.has(key)) groups.set(key, groups.size);
+    items.push({ graph: detach(graph), truth, weight: weight ?? 1, group: groups.get(key) as number });
+  }
+  await pacer.forEach(examples as Iterable<unknown>, locating(add));
   if (items.length > 0) return items;
   throw new InputError(
     total === 0
@@ -142,25 +139,18 @@ export async function readTrainingSet(
   const each = (key: 'nodes' | 'edges' | 'truth'): Float64Array[] => images.map((image) => image[key]);
   const nodes = await standardise(each('nodes'), k, (column) => bias && column > 0, pacer);
   const edges = learnsEdges ? await standardise(each('edges'), l, () => false, pacer) : undefined;
-  const {
-    centres: [centre],
-    scales: [scale],
-  } = await standardise(each('truth'), 1, () => bias, pacer);
+  const { centres, scales } = await standardise(each('truth'), 1, () => bias, pacer);
+  const target = { centre: centres[0], scale: scales[0] };
   return {
     images,
     groups,
     edgeColumns: edges?.scales.flatMap((size, column) => (size > 0 ? [column] : [])) ?? [],
     schemaAt({ theta, beta }: Parameters): Schema {
+      const nonNegative = beta.map((value) => Math.max(0, value));
       const details: Details = {
-        nodes: inUserUnits(nodeColumns, nodes, theta, scale, centre),
-        edges: edges
-          ? inUserUnits(
-              edgeColumns,
-              edges,
-              beta.map((value) => Math.max(0, value)),
-            )
-          : { dense: edgeColumns.dense },
-        target: { centre, scale },
+        nodes: inUserUnits(nodeColumns, nodes, theta, target.scale, target.centre),
+        edges: edges ? inUserUnits(edgeColumns, edges, nonNegative) : { dense: edgeColumns.dense },
+        target,
       };
       return { labels: ['node', 'edge'], dense: [], resolved: {}, details };
     },
