@@ -57,6 +57,10 @@ export class Quad {
     return f64x2.add(f64x2.mul(Quad.low(a), Quad.low(b)), f64x2.mul(Quad.high(a), Quad.high(b)));
   }
 
+  static wideMax(pair: v128): f64 {
+    return max(f64x2.extract_lane(pair, 0), f64x2.extract_lane(pair, 1));
+  }
+
   static wideSum(pair: v128): f64 {
     return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
   }

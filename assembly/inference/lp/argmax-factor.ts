@@ -40,7 +40,7 @@ export abstract class ArgmaxFactor extends Factor {
    * that are on. Pushes those links onto the empty `onLinks`, each once and in any order, and returns the own score
    * alone. There must be a configuration. The bound is only as exact as this is.
    */
-  protected abstract argmax(scores: usize, onLinks: Ints): f64;
+  abstract argmax(scores: usize, onLinks: Ints): f64;
 
   get count(): i32 {
     return this.weights.length;
@@ -71,7 +71,7 @@ export abstract class ArgmaxFactor extends Factor {
       this.enter(this.argmax(linear, found), 1);
     }
     for (let pivots = 0; ; pivots++) {
-      this.level(linear, penalty);
+      this.solveActiveSet(linear, penalty);
       memory.fill(marginals, 0, (<usize>size) << 3);
       for (let c = 0; c < this.count; c++) {
         for (let i = this.starts[c]; i < this.starts[c + 1]; i++) {
@@ -96,7 +96,7 @@ export abstract class ArgmaxFactor extends Factor {
   }
 
   /** Finds the best weights for the active configurations, dropping those that reach 0. */
-  private level(linear: usize, penalty: f64): void {
+  private solveActiveSet(linear: usize, penalty: f64): void {
     const weights = this.weights;
     while (this.count > 1) {
       const count = this.count;
@@ -118,13 +118,13 @@ export abstract class ArgmaxFactor extends Factor {
       for (let c = 0; c < count; c++) column[c] -= (product / square) * ones[c];
       this.backward(column);
       for (let c = 0; c < count; c++) column[c] = weights[c] - column[c];
-      if (this.retreat(1) == 1) return;
+      if (this.stepToBoundary(1) == 1) return;
     }
     weights[0] = 1;
   }
 
   /** Takes `column` times a step of up to `longest` off the weights, drops the one that stops it, and returns the step. */
-  private retreat(longest: f64): f64 {
+  private stepToBoundary(longest: f64): f64 {
     const weights = this.weights;
     let step = longest;
     let blocking = -1;
@@ -153,7 +153,7 @@ export abstract class ArgmaxFactor extends Factor {
       for (let c = 0; c < this.count; c++) distance -= column[c] * column[c];
       if (distance >= DEPENDENT) break;
       this.backward(column);
-      weight += this.retreat(Infinity);
+      weight += this.stepToBoundary(Infinity);
     }
     // The triangle's indices must fit an i32.
     floatCount(<i64>this.count * this.count);

@@ -114,7 +114,7 @@ export class EdgeProblem {
       }
       tops = f64x2.pmax(tops, f64x2.add(pair, widePair(rows + bytes + at)));
     }
-    const top = max(f64x2.extract_lane(tops, 0), f64x2.extract_lane(tops, 1));
+    const top = Quad.wideMax(tops);
     if (!this.isAssociative) return top;
     return max(top, <f64>Row.max(rows, this.stride) + <f64>Row.max(rows + bytes, this.stride));
   }
@@ -129,7 +129,7 @@ export class EdgeProblem {
     let hasMoved = false;
     for (let pivots = 0; ; pivots++) {
       if (hasMoved || Pairs.count(pairs) > 1) {
-        this.level(table, pairs, penalty);
+        this.solveActiveSet(table, pairs, penalty);
         Pairs.writeMarginals(pairs, marginals, width);
         hasMoved = true;
       }
@@ -168,7 +168,7 @@ export class EdgeProblem {
   }
 
   /** Finds the best weights for the active pairs, dropping those that reach 0, so that all have one slope. */
-  private level(table: usize, pairs: usize, penalty: f64): void {
+  private solveActiveSet(table: usize, pairs: usize, penalty: f64): void {
     const stride = this.stride;
     const trees = this.trees;
     const supplies = this.supplies;
@@ -228,12 +228,12 @@ export class EdgeProblem {
       }
       this.stepToBoundary(pairs);
     }
-    if (Pairs.count(pairs) == 2) this.levelTwo(table, pairs, inverse);
+    if (Pairs.count(pairs) == 2) this.solveTwoPairs(table, pairs, inverse);
     if (Pairs.count(pairs) == 1) Pairs.setWeight(head, 1);
   }
 
   /** The commonest case has a closed form. */
-  private levelTwo(table: usize, pairs: usize, inverse: f64): void {
+  private solveTwoPairs(table: usize, pairs: usize, inverse: f64): void {
     const one = Pairs.at(pairs, 0);
     const other = Pairs.at(pairs, 1);
     // In peeling order, only the first pair's parent can be in the second.

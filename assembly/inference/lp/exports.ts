@@ -1,8 +1,8 @@
 // MAP on a factor graph that the host wrote, which needs no model. An instance solves one graph.
 
-import { answer, packet } from '../../io';
+import { answer, figures, packet } from '../../io';
 import { Row } from '../../numeric/simd';
-import { Doubles, Ints } from '../../numeric/vector';
+import { Ints } from '../../numeric/vector';
 import { Network } from '../network/network';
 import { BranchAndBound } from './branch-and-bound';
 import { CountFactor } from './count-factor';
@@ -29,22 +29,20 @@ function configure(lp: BranchAndBound, tolerance: f64, offset: f64, base: f64, m
 }
 
 /** Begins a result of f64: the bound, whether the labelling is proved and permitted, and the labelling. */
-function reportLabelling(lp: BranchAndBound): Doubles {
-  const result = new Doubles();
-  result.push(lp.bound);
-  result.push(f64(lp.isProved));
-  result.push(f64(lp.labellingScore > -Infinity));
-  for (let i = 0; i < lp.labelling.length; i++) result.push(lp.labelling[i]);
-  return result;
+function reportLabelling(lp: BranchAndBound): void {
+  figures.length = 0;
+  figures.push(lp.bound);
+  figures.push(f64(lp.isProved));
+  figures.push(f64(lp.labellingScore > -Infinity));
+  for (let i = 0; i < lp.labelling.length; i++) figures.push(lp.labelling[i]);
 }
 
 /** Goes on with the fractional point's score, whether it converged and the iterations. Its marginals are to follow. */
-function reportRelaxation(lp: BranchAndBound, value: f64): Doubles {
-  const result = reportLabelling(lp);
-  result.push(value);
-  result.push(f64(lp.isConverged));
-  result.push(lp.iterations);
-  return result;
+function reportRelaxation(lp: BranchAndBound, value: f64): void {
+  reportLabelling(lp);
+  figures.push(value);
+  figures.push(f64(lp.isConverged));
+  figures.push(lp.iterations);
 }
 
 /**
@@ -73,12 +71,12 @@ export function relaxNetwork(
   const lp = new NetworkLp();
   configure(lp, tolerance, offset, 0, maxIterations);
   lp.solve(network);
-  const result = reportRelaxation(lp, lp.value);
+  reportRelaxation(lp, lp.value);
   for (let node = 0; node < nodeCount; node++) {
     const states = load<i32>(stateCounts + Row.bytes(node));
-    for (let state = 0; state < states; state++) result.push(Row.get(lp.point.row(node), state));
+    for (let state = 0; state < states; state++) figures.push(Row.get(lp.point.row(node), state));
   }
-  answer<f64>(result);
+  answer<f64>(figures);
 }
 
 /** Reads the number of states, and an f64 for each. Returns what the indicators' scores leave out. */
@@ -147,11 +145,11 @@ export function relaxFactorGraph(
   if (lp.labellingScore == -Infinity)
     for (let variable = 0; variable < variableCount; variable++)
       lp.labelling[variable] = graph.likeliest(lp.means, variable);
-  const result = reportRelaxation(lp, lp.iterateScore());
+  reportRelaxation(lp, lp.iterateScore());
   for (let variable = 0; variable < variableCount; variable++)
     for (let state = 0; state < graph.stateCounts[variable]; state++)
-      result.push(graph.marginal(lp.means, variable, state));
-  answer<f64>(result);
+      figures.push(graph.marginal(lp.means, variable, state));
+  answer<f64>(figures);
   return base;
 }
 
@@ -159,6 +157,6 @@ export function relaxFactorGraph(
 export function searchFactorGraph(budget: f64): void {
   const lp = changetype<BranchAndBound>(relaxation);
   lp.search(budget);
-  const result = reportLabelling(lp);
-  answer<f64>(result);
+  reportLabelling(lp);
+  answer<f64>(figures);
 }

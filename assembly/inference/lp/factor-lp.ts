@@ -23,7 +23,7 @@ const COLD_SHARE: f64 = 1e-3;
  *
  * `Relaxation` describes the settings and results. `bound` is valid at any iterate. The factors agree only in the limit,
  * so `value` is no certificate: it is the iterate's score, less an estimate of what the disagreement is worth. `means`
- * and each ArgmaxFactor's distribution are the stuff of a feasible point.
+ * and each ArgmaxFactor's distribution are what a feasible point is built from.
  *
  * A subclass that knows its factors may override `primalValue`, to build such a point and return its score (call
  * `super.primalValue()` first if it needs `means`), and `round`, to raise `labellingScore` and keep a labelling in its
@@ -272,9 +272,9 @@ export class FactorLp extends BranchAndBound {
     }
     const change = mean - this.consensus[indicator];
     const movement = change * change * <f64>(end - start);
-    // Where all agree, an overshoot would only keep p ringing.
+    // Where all agree, an overshoot would only make p oscillate.
     this.consensus[indicator] = disagreement == 0 ? mean : mean + (this.step - 1) * change;
-    // In f64, rest can wait for smaller steps than in f32.
+    // f64 resolves smaller steps than f32, so the threshold is lower.
     if (disagreement + movement <= 1e-4 * SETTLED) return false;
     this.disagreement += disagreement;
     this.movement += movement;

@@ -179,7 +179,7 @@ export class NetworkLp extends BranchAndBound {
 
   /** Gives the edge's problem λ + pull·p, with the masks. */
   @inline
-  private pose(edge: i32, pull: f32): usize {
+  private loadEdge(edge: i32, pull: f32): usize {
     const stride = this.stride;
     const bytes = Row.bytes(stride);
     const linear = this.problem.linear.data;
@@ -206,7 +206,7 @@ export class NetworkLp extends BranchAndBound {
     const problem = this.problem;
     const table = this.network.table(edge);
     const pairs = this.pairsOf(edge);
-    const linear = this.pose(edge, 0);
+    const linear = this.loadEdge(edge, 0);
     let sum: f32 = Pairs.count(pairs) > 0 ? 0 : -Infinity;
     for (let pair = Pairs.at(pairs, 0); pair < Pairs.end(pairs); pair += 8) {
       const leaf = Pairs.leaf(pair);
@@ -255,7 +255,7 @@ export class NetworkLp extends BranchAndBound {
       const second = network.second(edge);
       if (((flags[first] | flags[second]) & MOVED) == 0) continue;
       solved++;
-      this.pose(edge, penalty);
+      this.loadEdge(edge, penalty);
       const marginals = this.marginals.at(2 * edge * this.stride);
       if (!this.problem.solve(network.table(edge), this.pairsOf(edge), marginals, penalty)) continue;
       flags[first] |= STALE;
@@ -298,7 +298,7 @@ export class NetworkLp extends BranchAndBound {
     }
     const disagreement = Quad.sum(disagreements);
     const movement = Quad.sum(movements) * <f32>(end - start);
-    // Where all agree, an overshoot would only keep p ringing.
+    // Where all agree, an overshoot would only make p oscillate.
     const overshoot = f32x4.splat(disagreement == 0 ? 0 : this.step - 1);
     for (let at: usize = 0; at < Row.bytes(stride); at += 16) {
       const mean = v128.load(means + at);
@@ -342,10 +342,10 @@ export class NetworkLp extends BranchAndBound {
         }
         tops = f64x2.pmax(tops, f64x2.pmax(low, high));
       }
-      sum += max(f64x2.extract_lane(tops, 0), f64x2.extract_lane(tops, 1));
+      sum += Quad.wideMax(tops);
     }
     for (let edge = 0; edge < network.edgeCount; edge++) {
-      const linear = this.pose(edge, 0);
+      const linear = this.loadEdge(edge, 0);
       const top = this.problem.exactBest(network.table(edge), linear);
       const head = Pairs.at(this.pairsOf(edge), 0);
       sum += top;
@@ -388,10 +388,7 @@ export class NetworkLp extends BranchAndBound {
       : rounding.run(this.network, this.links, point, this.multipliers.data, <f32>this.penalty);
     if (score <= this.labellingScore) return;
     this.labellingScore = score;
-    this.labelling.copyOf(
-      (point.isIntegral ? point.soleLabels : rounding.labelling).data,
-      this.labelling.length,
-    );
+    this.labelling.copy(point.isIntegral ? point.soleLabels : rounding.labelling);
   }
 
   protected lowestScore(): f64 {

@@ -43,7 +43,7 @@ export abstract class Relaxation {
   relativeTolerance: f64 = 0;
   /** What the caller has taken off every score. */
   offset: f64 = 0;
-  /** A bound known beforehand. No more than a hundred thousandth of the way down from it passes for rounding error. */
+  /** A bound known beforehand. At most 1e-5 of the distance below it is allowed as rounding error. */
   ceiling: f64 = Infinity;
   maxIterations: i32 = 1000;
 
@@ -158,7 +158,7 @@ export abstract class Relaxation {
       this.iterate();
       this.iterations++;
       this.pullBack /= 1 + this.pullBack;
-      // Even a factor that rests costs a look.
+      // Skipping a factor that has not changed also takes time.
       this.work += this.sweepWork / 32;
       const isFixed = this.disagreement + this.movement == 0;
       const isLast = iteration >= maxIterations || (isBranch && this.work >= lastWork);

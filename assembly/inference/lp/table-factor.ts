@@ -88,7 +88,7 @@ export class TableFactor extends ArgmaxFactor {
     }
   }
 
-  protected argmax(scores: usize, onLinks: Ints): f64 {
+  argmax(scores: usize, onLinks: Ints): f64 {
     this.spread(scores);
     this.top = -Infinity;
     this.scan(0, 0, 0, 0);

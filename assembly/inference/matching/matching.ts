@@ -92,13 +92,10 @@ export class Matcher {
   reset(): void {
     const count = this.itemCount;
     this.duals.zeros(count);
-    this.mates.resize(count);
+    this.mates.minusOnes(count);
     this.distances.resize(count);
     this.arrivals.resize(count);
-    for (let item = 0; item < count; item++) {
-      this.mates[item] = NONE;
-      this.distances[item] = Infinity;
-    }
+    for (let item = 0; item < count; item++) this.distances[item] = Infinity;
     this.required = NONE;
     for (let i = 0; i < this.pinned.length; i++) this.fix(this.end(2 * this.pinned[i]), this.pinned[i]);
   }
@@ -114,7 +111,7 @@ export class Matcher {
 
   /** Matches the items that were not fixed since `reset`, and returns the score of all. */
   complete(): f64 {
-    // In their own order, the items of two sorted lists could each shift all those before them. So stride about.
+    // On two sorted lists, taking items in order makes every augmenting path long. A golden-ratio stride avoids that.
     const mask = (1 << (32 - clz(this.leftCount))) - 1;
     const stride = <i32>(0.618 * mask) | 1;
     for (let turn = 0, left = 0; turn <= mask; turn++, left = (left + stride) & mask) {
@@ -170,7 +167,7 @@ export class Matcher {
     this.duals[item] += rise;
   }
 
-  /** Does the best by an unmatched item. Returns how far its dual fell, or ∞ if that would reach `limit`. */
+  /** Augments along the shortest path from an unmatched item. Returns how far its dual fell, or ∞ if that would reach `limit`. */
   private settle(root: i32, limit: f64): f64 {
     const distances = this.distances;
     const dual = this.duals[root];

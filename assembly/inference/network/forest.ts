@@ -112,7 +112,7 @@ export class Forest extends NetworkInference {
     const message = this.message.resize(stride);
     this.tables.open(network, plan + Row.bytes(network.nodeCount));
     subtrees.copyOf(network.nodes, network.nodeCount * stride);
-    // Every row gives up its maximum, so that f32 keeps the small differences.
+    // Every row has its maximum taken off, so that f32 keeps the small differences.
     let total: f64 = 0;
     for (let node = 0; node < network.nodeCount; node++)
       total += Row.subtractMax(subtrees.at(node * stride), labels);

@@ -82,14 +82,14 @@ export class LoopyBp {
     return this.messages + Row.bytes(arc * network.stride);
   }
 
-  /** Writes `belief` without the message that came by this arc. A label that is ruled out stays so. */
-  private leaveOut(network: Network, arc: i32): usize {
+  /** Writes to `cavity` the `belief` without the message that came by this arc. A label that is ruled out stays so. */
+  private leaveOut(network: Network, arc: i32, cavity: usize): usize {
     const message = this.message(network, arc);
     for (let at: usize = 0; at < Row.bytes(network.stride); at += 16) {
       const rest = f32x4.sub(v128.load(this.belief.data + at), v128.load(message + at));
-      v128.store(this.cavity.data + at, f32x4.pmax(f32x4.splat(-Infinity), rest));
+      v128.store(cavity + at, f32x4.pmax(f32x4.splat(-Infinity), rest));
     }
-    return this.cavity.data;
+    return cavity;
   }
 
   /** Renews the message to the arc's far end, and returns how far it was from its fixed point. */
@@ -98,7 +98,7 @@ export class LoopyBp {
     const message = this.message(network, arc ^ 1);
     const kept = f32x4.splat(this.sweeps < UNDAMPED_SWEEPS ? 0 : DAMPING);
     const forbidden = f32x4.splat(-Infinity);
-    this.tables.sumOut(arc, this.leaveOut(network, arc), fresh);
+    this.tables.sumOut(arc, this.leaveOut(network, arc, this.cavity.data), fresh);
     Row.subtractMax(fresh, network.labels);
     Row.forbidPadding(message, network.labels);
     let change = f32x4.splat(0);
@@ -126,12 +126,7 @@ export class LoopyBp {
       const rest = softmax(this.belief.data, network.labels, nodes + Row.bytes(node * network.stride));
       logZ += rest * (1 - (links.starts[node + 1] - links.starts[node]));
       for (let k = links.starts[node]; k < links.starts[node + 1]; k++)
-        Row.scale(
-          this.cavityOf(network, links.places[k]),
-          this.leaveOut(network, links.places[k]),
-          1,
-          network.stride,
-        );
+        this.leaveOut(network, links.places[k], this.cavityOf(network, links.places[k]));
     }
     for (let k = 0; k < links.places.length && logZ > -Infinity; k++) {
       const arc = links.places[k];

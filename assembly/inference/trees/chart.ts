@@ -1,3 +1,4 @@
+import { Quad } from '../../numeric/simd';
 import { wideExp } from '../../numeric/wide-exp';
 import { Arcs, NEGLIGIBLE } from './arcs';
 
@@ -51,7 +52,7 @@ export class Chart {
     let pair = f64x2.splat(Chart.term(a, b, count - 1));
     for (let i = 0; i < count - 1; i += 2)
       pair = f64x2.pmax(pair, f64x2.add(v128.load(a + 8 * i), v128.load(b + 8 * i)));
-    const top = max(f64x2.extract_lane(pair, 0), f64x2.extract_lane(pair, 1));
+    const top = Quad.wideMax(pair);
     if (!sums || !isFinite(top)) return top;
     let sum: f64 = 0;
     for (let i = 0; i < count; i++) {

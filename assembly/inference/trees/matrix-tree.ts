@@ -50,7 +50,7 @@ export class MatrixTree extends TreeSum {
     return logZ + this.weights.get(this.order[1], 0);
   }
 
-  /** Puts the word that leans least to the root at `last`, so that no pivot vanishes. False if none has a head left. */
+  /** Pivoting: puts at `last` the word whose best head most outweighs the root. False if none has a head left. */
   private choose(last: i32): bool {
     const order = this.order;
     let chosen = 0;

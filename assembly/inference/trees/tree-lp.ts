@@ -65,18 +65,14 @@ class TreeFactor extends ArgmaxFactor {
     super();
   }
 
-  protected argmax(scores: usize, onLinks: Ints): f64 {
-    this.listBest(scores, onLinks);
-    return 0;
-  }
-
-  listBest(scores: usize, onLinks: Ints): void {
+  argmax(scores: usize, onLinks: Ints): f64 {
     for (let arc = 0; arc < this.size; arc++)
       this.table.set(this.words[arc], this.heads[arc], load<f64>(scores + 8 * arc));
     this.search.run(this.table);
     for (let arc = 0; arc < this.size; arc++) {
       if (this.search.heads[this.words[arc] - 1] == this.heads[arc]) onLinks.push(arc);
     }
+    return 0;
   }
 
   cost(): f64 {
@@ -181,7 +177,7 @@ export class TreeLp extends FactorLp {
   protected round(): void {
     const onArcs = this.onArcs;
     onArcs.length = 0;
-    this.tree.listBest(this.mixture.data, onArcs);
+    this.tree.argmax(this.mixture.data, onArcs);
     this.corner.zeros(this.scores.length);
     for (let i = 0; i < onArcs.length; i++) this.corner[onArcs[i]] = 1;
     const score = this.offer(this.corner);

@@ -1,9 +1,10 @@
 import { Parts } from '../../features/store/parts';
+import { Row } from '../../numeric/simd';
 import { Floats } from '../../numeric/vector';
 import { Polytope } from '../polytope';
 import { Labelling } from '../shared/labelling';
+import { describeNodes, fitTable, repairNodes, tieEdge } from '../shared/local-polytope';
 import { ChainDecoder } from './decoder';
-import { describeChain, repairChain } from './polytope';
 
 /** The train half of `ChainDecoder`. */
 export class Chain extends Labelling {
@@ -45,13 +46,9 @@ export class Chain extends Labelling {
       let end = first;
       let loss: f64 = 0;
       for (; end < trellis.length && Labelling.label(guess, end) != Labelling.label(truth, end); end++) {
-        loss += this.listWrongNode(
-          example,
-          firstSite + end,
-          Labelling.label(truth, end),
-          Labelling.label(guess, end),
-          difference,
-        );
+        difference.add(firstSite + end, Labelling.label(truth, end), 1);
+        difference.add(firstSite + end, Labelling.label(guess, end), -1);
+        loss += this.lossOf(example, Labelling.label(truth, end), Labelling.label(guess, end));
       }
       if (end == first) continue;
       for (let position = max(1, first); position <= min(end, trellis.length - 1); position++) {
@@ -64,12 +61,31 @@ export class Chain extends Labelling {
     return max(0, lossScale * difference.loss - difference.dot(this.store, scores));
   }
 
+  /** The local polytope, with an edge for each step. */
   describe(example: i32, polytope: Polytope): void {
-    describeChain(this.store.nodeCount(example), this.labels, this.chain.hasStepSites(example), polytope);
+    const length = this.store.nodeCount(example);
+    const labels = this.labels;
+    describeNodes(length, labels, polytope);
+    for (let step = 1; step < length; step++) {
+      const first = polytope.variableCount;
+      for (let pair = 0; pair < labels * labels; pair++) {
+        const shared = (length + pair / labels) * this.stride + (pair % labels);
+        polytope.addPart(shared);
+        if (this.chain.hasStepSites(example)) polytope.addPart(shared + step * labels * this.stride);
+        polytope.endVariable();
+      }
+      tieEdge(first, step - 1, step, labels, false, polytope);
+    }
   }
 
   repair(example: i32, z: usize): void {
-    repairChain(this.store.nodeCount(example), this.labels, z);
+    const length = this.store.nodeCount(example);
+    const labels = this.labels;
+    repairNodes(length, labels, z);
+    for (let step = 1; step < length; step++) {
+      const table = z + Row.bytes((length + (step - 1) * labels) * labels);
+      fitTable(table, z + Row.bytes((step - 1) * labels), z + Row.bytes(step * labels), labels);
+    }
   }
 
   private transition(labels: usize, position: i32): i32 {

@@ -1,4 +1,5 @@
 import { Packet } from '../../numeric/packet';
+import { Records } from '../../numeric/records';
 import { Ints } from '../../numeric/vector';
 
 /** The kinds of site that templates fill. */
@@ -35,7 +36,7 @@ export class ArcTemplates {
   readonly geometryMasks: Ints = new Ints();
   private readonly groupStarts: Ints = new Ints();
   private readonly atomStarts: Ints = new Ints();
-  private readonly atoms: Ints = new Ints();
+  private readonly atoms: Records<Atom> = new Records<Atom>();
 
   /** Reads the count of fields; then for each group, a counted list of (whether it uses distance, counted atoms). */
   constructor(packet: Packet) {
@@ -46,8 +47,8 @@ export class ArcTemplates {
       for (let left = packet.int(); left > 0; left--) {
         this.geometryMasks.push(packet.int() != 0 ? -1 : (1 << DIRECTION_BITS) - 1);
         const words = 3 * packet.int();
-        this.atoms.append(packet.take(words), words);
-        this.atomStarts.push(this.atoms.length / 3);
+        this.atoms.words.append(packet.take(words), words);
+        this.atomStarts.push(this.atoms.length);
       }
       this.groupStarts.push(this.geometryMasks.length);
     }
@@ -71,6 +72,6 @@ export class ArcTemplates {
   }
 
   atom(template: i32, index: i32): Atom {
-    return changetype<Atom>(this.atoms.at(3 * (this.atomStarts[template] + index)));
+    return this.atoms[this.atomStarts[template] + index];
   }
 }

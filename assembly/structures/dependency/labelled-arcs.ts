@@ -27,7 +27,7 @@ export class LabelledArcs extends Relations {
   readonly stride: i32;
   private readonly copy: Floats = new Floats();
   private readonly zeros: Floats = new Floats();
-  /** The results of `soften`. */
+  /** The results of `logSumExp`. */
   private readonly shares: Floats = new Floats();
   private shareSum: f32 = 0;
 
@@ -98,7 +98,7 @@ export class LabelledArcs extends Relations {
         const quad = this.quad(this.scores, word, head);
         const own = <f64>Row.get(quad, 0) + Row.get(quad, LabelledArcs.distanceState(word, head));
         if (own == -Infinity) continue;
-        arcs.set(word, head, own + (sums ? this.soften(word, head) : <f64>this.top(word, head)));
+        arcs.set(word, head, own + (sums ? this.logSumExp(word, head) : <f64>this.top(word, head)));
       }
     }
   }
@@ -112,7 +112,7 @@ export class LabelledArcs extends Relations {
         const quad = this.quad(parts, word, head);
         Row.set(quad, 0, <f32>probability);
         Row.set(quad, LabelledArcs.distanceState(word, head), <f32>probability);
-        this.soften(word, head);
+        this.logSumExp(word, head);
         const scale = <f32>probability / this.shareSum;
         for (let end = 0; end <= i32(head > 0); end++) {
           const site = end == 0 ? LabelledArcs.dependentSite(word, head) : LabelledArcs.headSite(word, head);
@@ -166,7 +166,7 @@ export class LabelledArcs extends Relations {
   }
 
   /** log Σ exp over an arc's relations. Its terms, but for a common factor, are left in `shares`. */
-  private soften(word: i32, head: i32): f64 {
+  private logSumExp(word: i32, head: i32): f64 {
     const dependent = this.dependentRow(word, head);
     const governor = this.headRow(word, head);
     const top = this.top(word, head);

@@ -43,7 +43,7 @@ export class SecondOrderDecoder extends TreeDecoder {
     this.guess.length = output.length = 0;
     if (this.store.nodeCount(example) == 0) return 0;
     this.open(example, scores, false);
-    if (!this.pose(example, scores, 0)) return -Infinity;
+    if (!this.buildLp(example, scores, 0)) return -Infinity;
     lp.offset = lp.relativeTolerance = 0;
     lp.tolerance = DECODING_TOLERANCE;
     lp.maxIterations = <i32>SecondOrderDecoder.mostIterations(this.store.nodeCount(example));
@@ -93,7 +93,7 @@ export class SecondOrderDecoder extends TreeDecoder {
   }
 
   /** Builds the LP, which includes the tree at `truth` unless that is 0. False if there is no tree. */
-  pose(example: i32, scores: usize, truth: usize): bool {
+  buildLp(example: i32, scores: usize, truth: usize): bool {
     const kept = this.kept;
     const lp = this.lp;
     const first = this.store.firstNode(example);

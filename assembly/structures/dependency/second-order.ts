@@ -53,7 +53,7 @@ export class SecondOrderTree extends DependencyTree {
     const length = store.nodeCount(example);
     const truth = this.truthOf(example);
     this.open(example, scores, lossScale);
-    if (!this.pruned.pose(example, scores, truth)) {
+    if (!this.pruned.buildLp(example, scores, truth)) {
       difference.clear();
       return NaN;
     }

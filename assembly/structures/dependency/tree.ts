@@ -63,16 +63,10 @@ export class DependencyTree extends Structure {
   /** Lists the parts that an output has for one word's sake. */
   listWord(example: i32, output: usize, word: i32, amount: f32, parts: Parts): void {
     const length = this.store.nodeCount(example);
-    const at = output + 4 * (word - 1);
+    const head = load<i32>(output + 4 * (word - 1));
+    const relation = load<i32>(output + 4 * (length + word - 1));
     this.labelled.length = length;
-    this.labelled.list(
-      this.store.firstSite(example),
-      word,
-      load<i32>(at),
-      load<i32>(at + 4 * length),
-      amount,
-      parts,
-    );
+    this.labelled.list(this.store.firstSite(example), word, head, relation, amount, parts);
   }
 
   addLoss(example: i32, scores: usize, scale: f32): void {

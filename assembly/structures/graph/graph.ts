@@ -139,8 +139,8 @@ export class Graph extends Labelling {
   /** Lists z* − z, with a piece for each component in which they differ. */
   private listDifference(example: i32, point: LocalPoint, difference: Parts): void {
     const placeCount = this.placeCount(example);
-    const components = this.graph.plans[example].components;
-    const network = this.layout.network;
+    const nodes = this.graph.plans[example].components.nodes;
+    const edges = this.graph.plans[example].components.edges;
     const truth = this.truthOf(example);
     const firstSite = this.store.firstSite(example);
     const piece = this.piece;
@@ -148,7 +148,8 @@ export class Graph extends Labelling {
     for (let place = 0; place < placeCount; place++) {
       let loss: f64 = 0;
       piece.clear();
-      for (let node = components.firstNodes[place]; node >= 0; node = components.nextNodes[node]) {
+      for (let i = nodes.starts[place]; i < nodes.starts[place + 1]; i++) {
+        const node = nodes.places[i];
         if (Graph.isRight(point, truth, node)) continue;
         piece.add(firstSite + node, Labelling.label(truth, node), 1);
         for (let label = 0; label < this.labels; label++) {
@@ -158,26 +159,21 @@ export class Graph extends Labelling {
         loss += Row.dot(point.row(node), this.losses.at(node * this.stride), this.stride);
       }
       if (piece.count == 0) continue;
-      for (let edge = components.firstEdges[place]; edge >= 0; edge = components.nextEdges[edge]) {
-        if (
-          Graph.isRight(point, truth, network.first(edge)) &&
-          Graph.isRight(point, truth, network.second(edge))
-        )
-          continue;
-        this.listTrueEdge(edge, truth, piece);
-        for (let entry = point.starts[edge]; entry < point.starts[edge + 1]; entry++)
-          this.listEdge(
-            edge,
-            point.firstLabels[entry],
-            point.secondLabels[entry],
-            -point.amounts[entry],
-            piece,
-          );
-      }
+      for (let i = edges.starts[place]; i < edges.starts[place + 1]; i++)
+        this.listEdgeDifference(edges.places[i], point, truth);
       piece.merge(this.store, this.zeros.data);
       difference.addAll(piece.data, piece.count, 1);
       difference.endPiece(place, place, loss);
     }
+  }
+
+  private listEdgeDifference(edge: i32, point: LocalPoint, truth: usize): void {
+    const network = this.layout.network;
+    if (Graph.isRight(point, truth, network.first(edge)) && Graph.isRight(point, truth, network.second(edge)))
+      return;
+    this.listTrueEdge(edge, truth, this.piece);
+    for (let i = point.starts[edge]; i < point.starts[edge + 1]; i++)
+      this.listEdge(edge, point.firstLabels[i], point.secondLabels[i], -point.amounts[i], this.piece);
   }
 
   private static isRight(point: LocalPoint, truth: usize, node: i32): bool {

@@ -9,12 +9,6 @@ const PANEL_BYTES: usize = 32 * PACKED_ROWS;
 
 const panels = new Doubles();
 
-export class Lanes {
-  static max(pair: v128): f64 {
-    return max(f64x2.extract_lane(pair, 0), f64x2.extract_lane(pair, 1));
-  }
-}
-
 export function dot(x: usize, y: usize, count: i32): f64 {
   const end = (<usize>(count & ~3)) << 3;
   let low = f64x2.splat(0);

@@ -3,7 +3,6 @@
 
 import { Quad } from '../../numeric/simd';
 import { Doubles } from '../../numeric/vector';
-import { Lanes } from './dense';
 
 /** What a sweep over all slacks adds up. */
 export class Totals {
@@ -166,7 +165,7 @@ export class Rows {
     totals.count += 2 * block.count;
     totals.gap += Quad.wideSum(gap);
     totals.objective += (this.cost * Quad.wideSum(slack)) / 2;
-    totals.infeasibility = max(totals.infeasibility, Lanes.max(worst));
+    totals.infeasibility = max(totals.infeasibility, Quad.wideMax(worst));
   }
 
   /**
@@ -223,6 +222,6 @@ export class Rows {
     if (totals == null) return;
     totals.slope += Quad.wideSum(slope);
     totals.curvature += Quad.wideSum(curvature);
-    totals.shrinkage = max(totals.shrinkage, Lanes.max(f64x2.neg(fastest)));
+    totals.shrinkage = max(totals.shrinkage, Quad.wideMax(f64x2.neg(fastest)));
   }
 }

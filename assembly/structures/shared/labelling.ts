@@ -116,11 +116,9 @@ export abstract class Labelling extends Structure {
     }
   }
 
-  /** Lists a node's parts of z* − z, and returns its loss. */
+  /** The loss of one wrong node. */
   @inline
-  protected listWrongNode(example: i32, site: i32, right: i32, wrong: i32, difference: Parts): f64 {
-    difference.add(site, right, 1);
-    difference.add(site, wrong, -1);
+  protected lossOf(example: i32, right: i32, wrong: i32): f64 {
     return this.costs.length > 0 ? this.layers.loss(example, this.costs[right * this.stride + wrong]) : 1;
   }
 }

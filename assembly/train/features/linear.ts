@@ -128,16 +128,8 @@ export class LinearFeatures extends Features {
     }
     const quads = <i32>min<i64>(slots, this.weights.length) >> 2;
     this.rowSum.begin(<i32>min<i64>(runs, quads), quads);
-    for (let site = first; site < end; site++) {
-      const table = store.open(site);
-      this.rowSum.add(
-        table,
-        store.rows,
-        store.values,
-        store.count,
-        change + Row.bytes(store.site(site).offset),
-      );
-    }
+    for (let site = first; site < end; site++)
+      this.rowSum.add(store, site, change + Row.bytes(store.site(site).offset));
   }
 
   measure(t: f64): void {

@@ -1,4 +1,5 @@
-import { List, Table } from '../../features/weights/table';
+import { Store } from '../../features/store/store';
+import { List } from '../../features/weights/table';
 import { Row } from '../../numeric/simd';
 import { Ints } from '../../numeric/vector';
 import { Direction } from '../priors/direction';
@@ -21,11 +22,14 @@ export class RowSum {
   }
 
   /** Adds a row of amounts, one for each state, to the rows of a site's attributes. */
-  add(table: Table, rows: usize, values: usize, count: i32, amounts: usize): void {
+  add(store: Store, site: i32, amounts: usize): void {
+    const table = store.open(site);
+    const rows = store.rows;
+    const values = store.values;
     const width = table.width;
     const states = table.weights.states;
     if (Row.largestSize(amounts, width) == 0) return;
-    for (let i = 0; i < count; i++) {
+    for (let i = 0, count = store.count; i < count; i++) {
       const handle = table.handles[load<i32>(rows + Row.bytes(i))];
       const value = Row.get(values, i);
       if (handle > 0) Row.addScaled(this.deltasOf(handle, width), amounts, value, width);

@@ -83,7 +83,7 @@ export class Guesser {
     if (known.knowledge[example] == Knowledge.Complete) return;
     const clamped = this.clampedScores(example);
     if (temperature > 0 && known.isPartial(example)) {
-      this.soften(example, clamped, temperature);
+      this.guessMean(example, clamped, temperature);
       return;
     }
     const score = problem.target(example).dot(problem.store, clamped);
@@ -131,7 +131,7 @@ export class Guesser {
     return this.known.violate(example, scores, 1, this.change, i32.MAX_VALUE) - bonus;
   }
 
-  private soften(example: i32, clamped: usize, temperature: f32): void {
+  private guessMean(example: i32, clamped: usize, temperature: f32): void {
     const problem = this.solver.problem;
     const store = problem.store;
     const inner = this.known.inner;

@@ -4,7 +4,7 @@
 //
 // with α_i(z) ∝ exp(θ_i·z). For scores q, the hinge takes θ ← θ + s(q + ℓ) and the log loss θ ← (1 − s)θ + s·q.
 // Each example has its own rate s, which is halved until D rises and grows slowly after. Under the hinge
-// θ has no fixed point, and what it sinks past saturation it must climb back, so a settled example is left alone.
+// θ has no fixed point, and growth past saturation takes as many steps to undo, so a settled example is skipped.
 
 import { Parts } from '../../features/store/parts';
 import { Archive } from '../../numeric/archive';

@@ -1,14 +1,14 @@
 // The averaged structured perceptron: w += weight_i · F_i(z* − z) for the best output z, and the model is the mean
 // of w over all visits. It minimises no objective, so it has no certificate; it ends at a pass with no mistake.
-// The mean may still err then, so it is drawn towards w, as further passes would draw it, until it does not.
+// The mean may still err then, so visits without a step are added, which move it towards w, until it does not.
 
 import { LinearFeatures } from '../features/linear';
 import { Average } from './average';
 import { Problem } from './problem';
 import { Solver } from './solver';
 
-/** Each draw leaves the mean a quarter as far from w. After so many, the model is w itself. */
-const MOST_DRAWS = 8;
+/** Each extension leaves the mean a quarter as far from w. After so many, the model is w itself. */
+const MOST_EXTENSIONS = 8;
 
 export class Perceptron extends Solver {
   private readonly average: Average;
@@ -27,8 +27,8 @@ export class Perceptron extends Solver {
       this.hasConverged = true;
       return super.beginSweep(0);
     }
-    if (this.meanErrs) this.average.prolong(index > MOST_DRAWS ? Infinity : 4);
-    const isDone = !this.hasConverged || index > MOST_DRAWS || (index > 1 && !this.meanErrs);
+    if (this.meanErrs) this.average.prolong(index > MOST_EXTENSIONS ? Infinity : 4);
+    const isDone = !this.hasConverged || index > MOST_EXTENSIONS || (index > 1 && !this.meanErrs);
     this.meanErrs = false;
     if (!isDone) this.average.activate();
     return !isDone;

@@ -72,7 +72,7 @@ export class JunctionTree extends NetworkInference {
         total += this.fill(network, cliques, clique.parent);
       CliqueTables.maxOut(table, labels, clique.slab, message);
       if (!isMax) CliqueTables.sumOut(table, labels, clique.slab, message);
-      // Every message gives up its maximum, so that f32 keeps the small differences.
+      // Every message has its maximum taken off, so that f32 keeps the small differences.
       Row.forbidPadding(message, clique.slab);
       const top = Row.max(message, Quad.pad(clique.slab));
       total += top;

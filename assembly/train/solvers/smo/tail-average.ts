@@ -1,5 +1,6 @@
+import { blend } from '../../../inference/shared/rows';
 import { Archive } from '../../../numeric/archive';
-import { Quad, Row } from '../../../numeric/simd';
+import { Row } from '../../../numeric/simd';
 import { Floats } from '../../../numeric/vector';
 import { LinearFeatures } from '../../features/linear';
 
@@ -27,13 +28,9 @@ export class TailAverage {
   sample(): void {
     const latest = this.features.weights.data;
     const means = this.weights.data;
-    const end = Row.bytes(min(AVERAGED_SLOTS, this.weights.length));
-    const share = f32x4.splat(1 / <f32>++this.sampleCount);
-    if (this.sampleCount == 1) memory.copy(means, latest, end);
-    for (let at: usize = 0; this.sampleCount > 1 && at < end; at += 16) {
-      const mean = v128.load(means + at);
-      v128.store(means + at, Quad.addProduct(mean, share, f32x4.sub(v128.load(latest + at), mean)));
-    }
+    const count = min(AVERAGED_SLOTS, this.weights.length);
+    if (++this.sampleCount == 1) memory.copy(means, latest, Row.bytes(count));
+    else blend(means, latest, 1 / <f32>this.sampleCount, count);
   }
 
   activate(): void {
