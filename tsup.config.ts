@@ -34,6 +34,9 @@ const library = {
   ...Object.fromEntries(NODE_SUBPATHS.map((name) => [`${name}/index`, `src/parallel/${name}/index.ts`])),
 };
 
+/** This entry only decides where chunks end. */
+const COMMON = { common: 'scripts/common-chunk.ts' };
+
 const embeddedCore: Plugin = {
   name: 'embedded-core',
   setup(build): void {
@@ -61,14 +64,17 @@ const keptClassNames: Plugin = {
 
 /**
  * esbuild makes a chunk for each set of entries that share code, and every chunk costs time to import. Once
- * the entries that need most of the main one import all of it, it is one chunk beside the core's.
+ * the entries that need most of the main one import all of it, it is cut only where scripts/common-chunk.ts says.
  */
 const fewChunks: Plugin = {
   name: 'few-chunks',
   setup(build): void {
     build.onResolve({ filter: /^main-entry$/ }, () => ({ path: resolve('src/index.ts'), sideEffects: true }));
     build.onLoad(
-      { filter: /src.(parallel.)?((formats|threads|bullmq).index|cli.main|threads.thread)\.ts$/ },
+      {
+        filter:
+          /src.(parallel.)?((formats|threads|bullmq).index|cli.main|cli.report.pages|threads.thread)\.ts$/,
+      },
       ({ path }) => ({ contents: `${readFileSync(path, 'utf8')}import 'main-entry';`, loader: 'ts' }),
     );
   },
@@ -128,6 +134,7 @@ const esm: Options = {
   name: 'esm',
   entry: {
     ...library,
+    ...COMMON,
     cli: 'src/cli/main.ts',
     thread: 'src/parallel/threads/thread.ts',
     'entry/worker': 'node_modules/tinypool/dist/entry/worker.js',
@@ -135,6 +142,7 @@ const esm: Options = {
   format: 'esm',
   sourcemap: true,
   onSuccess: async (): Promise<void> => {
+    for (const file of ['common.js', 'common.js.map']) rmSync(`dist/${file}`);
     copyLicences();
     trimSourceMaps();
   },
@@ -159,7 +167,7 @@ function edge(condition: 'workerd' | 'edge-light'): Options {
   return {
     ...shared,
     name: condition,
-    entry: entriesWith(SUBPATHS),
+    entry: { ...entriesWith(SUBPATHS), ...COMMON },
     format: 'esm',
     outExtension: () => ({ js: `.${condition}.js` }),
     esbuildOptions(options): void {
@@ -177,7 +185,10 @@ function edge(condition: 'workerd' | 'edge-light'): Options {
         },
       },
     ],
-    onSuccess: async (): Promise<void> => copyFileSync('build/core.wasm', 'dist/core.wasm'),
+    onSuccess: async (): Promise<void> => {
+      rmSync(`dist/common.${condition}.js`);
+      copyFileSync('build/core.wasm', 'dist/core.wasm');
+    },
   };
 }
 
