@@ -3,8 +3,8 @@
 /** `bytes` more were asked for while `bytesInUse` were taken. */
 export declare function outOfMemory(bytes: f64, bytesInUse: f64): void;
 
-/** The weights of a model file break the format at this byte of their section. */
-export declare function malformed(offset: i32): void;
+/** The weights of a model file break the format. */
+export declare function malformed(): void;
 
 /** A kernel on histograms met a negative value. `example` is −1 outside training. */
 export declare function negativeValue(example: i32, position: i32, value: f32): void;

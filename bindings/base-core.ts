@@ -8,10 +8,8 @@ const megabytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20).toLoc
 
 const host = {
   now: (): number => performance.now(),
-  malformed(offset: number): never {
-    throw new ModelError(
-      `the model file is damaged: its weights break the format at byte ${offset} of a section`,
-    );
+  malformed(): never {
+    throw new ModelError('the model file is damaged: its weights break the format');
   },
   negativeValue(example: number, position: number, value: number): never {
     const reason = `the jensen-tsallis kernel needs values of 0 or more, not ${Number(value.toPrecision(6))}`;
@@ -28,6 +26,9 @@ const host = {
 
 /** Throws the error for a structure's call of `refuse` in assembly/host.ts. */
 export type Refusal = (reason: number, example: number, figure: number) => void;
+
+/** Where a section of a model file lies in a core. */
+export type Place = readonly [start: number, byteCount: number];
 
 function instantiate(
   compiled: WebAssembly.Module,
@@ -55,6 +56,8 @@ export class BaseCore<Calls extends PredictCalls = PredictCalls> {
   /** Answers `search` in assembly/host.ts. */
   onSearch: ((example: number, addsLoss: boolean) => number) | undefined;
   call: Calls;
+  /** The sections of a model file that it holds, by their names. */
+  readonly sections = new Map<string, Place>();
   /** Gets the bytes of each packet, to keep. */
   protected onSend: ((bytes: Uint8Array) => void) | undefined;
   readonly #exports: Exports<Calls>;
@@ -85,6 +88,16 @@ export class BaseCore<Calls extends PredictCalls = PredictCalls> {
     new Uint8Array(this.#memory().buffer).set(bytes, start);
     this.onSend?.(bytes);
     return this.call;
+  }
+
+  /** Where a section lies. Any `bytes` are first copied in, for good. */
+  place(name: string, bytes?: Uint8Array): Place {
+    if (bytes) this.sections.set(name, [this.sendBytes(bytes).keepPacket() >>> 0, bytes.length]);
+    return this.sections.get(name) as Place;
+  }
+
+  copySection(name: string): Uint8Array {
+    return new Uint8Array(this.#memory().buffer, ...this.place(name)).slice();
   }
 
   /** A copy of the last result. */

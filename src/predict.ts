@@ -4,9 +4,8 @@ import type { BaseCore } from '../bindings/base-core';
 import { ModelError } from '../bindings/errors';
 import { PredictCore } from '../bindings/predict-core';
 import { describe } from './base/values';
-import { readModelFile } from './model/file/container';
+import { checkFrame, placeFile, versionOf } from './model/file/frame';
 import { type Bytes, Predictor, type PredictorBase, requireKind, seal } from './model/predictor';
-import { Session } from './model/session';
 import { chainPredictor } from './structures/chain/predict';
 import type { Chain } from './structures/chain/types';
 import type { PredictDefinition } from './structures/contract';
@@ -60,9 +59,15 @@ export function load<Kind extends keyof PredictTasks>(
 /** Opens a model of any of these kinds, which `model.kind` tells. */
 export function load(bytes: Bytes): PredictModel;
 export function load(bytes: Bytes, kind?: string): unknown {
-  const file = readModelFile(bytes, predictorOf);
-  if (file.header.training.kernel !== undefined)
+  const file = checkFrame(bytes);
+  if (versionOf(file) === 1) {
+    throw new ModelError(
+      "this entry opens no model file of format 1; convert it with load(bytes).save(), with load from 'maxmargin'",
+    );
+  }
+  const core = new PredictCore();
+  const header = placeFile(file, core, predictorOf);
+  if (header.training.kernel !== undefined)
     throw new ModelError("this entry opens no kernel model; use load from 'maxmargin'");
-  const model = new Predictor(file, (header, sections) => new Session(new PredictCore(), header, sections));
-  return requireKind(seal(model), kind);
+  return requireKind(seal(new Predictor(header, { core }, () => new PredictCore())), kind);
 }

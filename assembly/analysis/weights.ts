@@ -1,17 +1,12 @@
 // Reads and builds rows of weights. A state here is unpadded: line · columns + column.
 
+import { listRow } from '../features/weights/list-row';
 import { Table } from '../features/weights/table';
-import { listRow, TableWriter } from '../features/weights/table-writer';
 import { answer, figures, integers, packet } from '../io';
 import { Ints } from '../numeric/vector';
 import { examples } from '../predict/predictor';
 
 const entries = new Ints();
-const writer = new TableWriter();
-
-function padded(table: Table, state: i32): i32 {
-  return (state / table.columns) * table.stride + (state % table.columns);
-}
 
 function weightOf(table: Table, row: i32, paddedState: i32): f64 {
   const slot = table.find(row, paddedState);
@@ -57,15 +52,9 @@ export function addToRow(index: i32, row: i32, count: i32): void {
   const states = packet.take(count);
   const values = table.weights.values;
   for (let i = 0; i < count; i++) {
-    const slot = table.reserve(row, padded(table, load<i32>(states + 4 * i)));
+    const slot = table.reserve(row, table.padded(load<i32>(states + 4 * i)));
     values[slot] = values[slot] + packet.float();
   }
-}
-
-/** The result is the section of a model file that holds the rows added to a table. */
-export function writeRows(table: i32): void {
-  writer.write(examples.table(table), examples.weights.values, false);
-  answer<u8>(writer.bytes);
 }
 
 /** The result is a site's score for the states `first + label · step`, one for each label. */
@@ -73,7 +62,7 @@ export function scoreStates(site: i32, first: i32, step: i32): void {
   const table = examples.open(site);
   figures.resize(table.columns);
   for (let label = 0; label < table.columns; label++) {
-    const state = padded(table, first + label * step);
+    const state = table.padded(first + label * step);
     let score: f64 = 0;
     for (let i = 0; i < examples.count; i++)
       score += examples.value(i) * weightOf(table, examples.row(i), state);
@@ -90,8 +79,8 @@ export function compareStates(site: i32, state: i32, rival: i32): void {
     const row = examples.row(i);
     figures.push(row);
     figures.push(examples.value(i));
-    const against = rival < 0 ? 0 : weightOf(table, row, padded(table, rival));
-    figures.push(weightOf(table, row, padded(table, state)) - against);
+    const against = rival < 0 ? 0 : weightOf(table, row, table.padded(rival));
+    figures.push(weightOf(table, row, table.padded(state)) - against);
   }
   answer<f64>(figures);
 }

@@ -3,6 +3,7 @@
 export * from '../../build/structures';
 export * from '../analysis/noise';
 export * from '../analysis/scores';
+export * from '../analysis/tables';
 export * from '../analysis/weights';
 export * from '../inference/chain/exports';
 export * from '../inference/chart/exports';
@@ -13,7 +14,7 @@ export * from '../inference/trees/exports';
 export { openPacket, resultAddress } from '../io';
 export * from '../predict/answers';
 export * from '../predict/input';
-export { KernelKind, loadSupportVectors, setKernel } from '../predict/kernel';
+export { KernelKind, setKernel, unpackSupportVectors } from '../predict/kernel';
 export * from '../predict/load';
 export * from '../train/exports/batches';
 export * from '../train/exports/checkpoint';

@@ -5,14 +5,17 @@ import { Packet } from '../numeric/packet';
 import { Floats } from '../numeric/vector';
 import { Scaler } from './numbers/scales';
 import { NumberSink, SiteNumbers } from './numbers/site-numbers';
+import { KeyBatch } from './packed/key-batch';
+import { PackedMap } from './packed/map';
 import { Store } from './store/store';
 import { StringBatch } from './strings/string-batch';
-import { CONSTANT_ROW } from './weights/table';
+import { CONSTANT_ROW, Table } from './weights/table';
 
 export class SiteReader {
   readonly scaler: Scaler;
   sink: NumberSink;
   private readonly names: StringBatch = new StringBatch();
+  private readonly keys: KeyBatch = new KeyBatch();
   private readonly values: Floats = new Floats();
   private readonly numbers: SiteNumbers = new SiteNumbers();
 
@@ -36,6 +39,7 @@ export class SiteReader {
     const table = store.table(site.table);
     const values = this.values;
     const numbers = this.numbers;
+    const ids = this.names.ids;
     if (packet.int() != 0) store.add(site, CONSTANT_ROW, 1);
     values.resize(packet.int());
     numbers.rows.length = numbers.values.length = 0;
@@ -44,8 +48,10 @@ export class SiteReader {
       if (isNaN(values[i])) numbers.values.push(packet.double());
       this.names.read(packet);
     }
-    this.names.lookUp(table.names, 0, store.isLearning);
-    for (let i = 0, next = 0, ids = this.names.ids; i < values.length; i++) {
+    const section = table.section;
+    if (section) this.findPacked(table, section.names);
+    else this.names.lookUp(table.names, 0, store.isLearning);
+    for (let i = 0, next = 0; i < values.length; i++) {
       const row = table.firstNamedRow + ids[i];
       const isNumber = isNaN(values[i]);
       next += i32(isNumber);
@@ -57,5 +63,21 @@ export class SiteReader {
     }
     numbers.dense.copyOf(packet.take(2 * table.denseWidth), table.denseWidth);
     this.sink.take(store.siteCount - 1, numbers);
+  }
+
+  /** As `StringBatch.lookUp`, for a table that is read where it lies. */
+  private findPacked(table: Table, map: PackedMap): void {
+    const names = this.names;
+    const keys = this.keys;
+    const count = names.count;
+    names.ids.resize(count);
+    for (let i = 0; i < count; i++) {
+      keys.bytes.text(names.offsetOf(i), names.lengthOf(i));
+      keys.end();
+    }
+    const blocks = keys.find(map);
+    for (let i = 0; i < count; i++)
+      names.ids[i] = table.idGiven(names.offsetOf(i), names.lengthOf(i), blocks[i]);
+    names.clear();
   }
 }

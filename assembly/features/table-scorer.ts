@@ -31,7 +31,7 @@ export class TableScorer extends Scorer {
     const store = this.store;
     const row = scores + Row.bytes(store.site(site).offset);
     const source = store.source;
-    if (source && !store.isLearning && source.score(store.site(site), store.weights.active.data, row)) return;
+    if (source && !store.isLearning && source.score(store.site(site), row)) return;
     const table = store.open(site);
     if (table.isNarrow && store.hasOnlyOnes)
       Accumulator.sumOnes(table, store.weights.active.data, store.rows, store.count, row);

@@ -2,7 +2,7 @@ import { Ints } from './vector';
 
 /** What the host has written for the next call, as 32-bit words, read from front to back. */
 export class Packet {
-  private readonly words: Ints = new Ints();
+  private words: Ints = new Ints();
   private cursor: usize = 0;
 
   /** Makes room for a new packet and returns where the host is to write it. */
@@ -10,6 +10,13 @@ export class Packet {
     this.words.length = 0;
     this.cursor = this.words.resize(wordCount);
     return this.cursor;
+  }
+
+  /** Leaves the packet where it is for good, and returns its address. */
+  keep(): usize {
+    const start = this.words.data;
+    this.words = new Ints();
+    return start;
   }
 
   seek(word: i32): void {

@@ -34,6 +34,11 @@ export class Quad {
     return v128.bitselect(f32x4.splat(-Infinity), quad, isPadding);
   }
 
+  /** Zeros in all lanes but the first `count`. */
+  static keepFirst(quad: v128, count: i32): v128 {
+    return v128.and(quad, i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count)));
+  }
+
   /** The sign bits alone. */
   static sign(quad: v128): v128 {
     return v128.and(quad, i32x4.splat(i32.MIN_VALUE));
@@ -90,6 +95,19 @@ export class Row {
   static fill(row: usize, value: f32, count: i32): void {
     const quad = f32x4.splat(value);
     for (let at: usize = 0; at < Row.bytes(count); at += 16) v128.store(row + at, quad);
+  }
+
+  /** target += source */
+  @inline
+  static add(target: usize, source: usize, count: i32): void {
+    const end = target + Row.bytes(count);
+    for (; target + 32 < end; target += 48, source += 48) {
+      v128.store(target, f32x4.add(v128.load(target), v128.load(source)));
+      v128.store(target, f32x4.add(v128.load(target, 16), v128.load(source, 16)), 16);
+      v128.store(target, f32x4.add(v128.load(target, 32), v128.load(source, 32)), 32);
+    }
+    for (; target < end; target += 16, source += 16)
+      v128.store(target, f32x4.add(v128.load(target), v128.load(source)));
   }
 
   /** target += scale·source */

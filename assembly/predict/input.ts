@@ -1,10 +1,12 @@
 // Puts sites and examples into the store.
 
 import { Templates } from '../features/text/templates';
+import { Casing } from '../features/text/tokens';
 import { answer, integers, packet } from '../io';
 import { examples, predictor } from './predictor';
 
-const POSITIONS_AT_ONCE = 256;
+export { Transform } from '../features/text/ascii';
+export { Casing } from '../features/text/tokens';
 
 /** Must come before the table's first site. */
 export function setDenseWidth(table: i32, width: i32): void {
@@ -44,30 +46,37 @@ export function setTemplates(): void {
   predictor.templates = new Templates(packet);
 }
 
-/** Reads the cells of `length` tokens. The result is the position and column of each that `setFields` must describe. */
-export function setCells(length: i32): i32 {
-  predictor.templates.readCells(packet, length, integers);
+/** Reads the cells of `length` tokens. The result is the position and column of each whose fields the host must send. */
+export function setCells(length: i32, casing: Casing): i32 {
+  changetype<Templates>(predictor.templates).tokens.readCells(
+    packet,
+    length,
+    casing,
+    predictor.commonWords,
+    integers,
+  );
   answer<i32>(integers);
   return integers.length;
 }
 
-/** Reads the further fields of those cells, which completes the tokens for `expandSites`. */
-export function setFields(): void {
-  predictor.templates.tokens.readFields(packet);
+/**
+ * Reads those fields, and then if `hasFeatures` those of each token. Adds the sites of three groups of templates, from
+ * `first` on: the nodes, the one that all steps share, and one for each step if there are templates for those.
+ */
+export function addTokens(length: i32, first: i32, hasFeatures: bool): void {
+  const templates = changetype<Templates>(predictor.templates);
+  templates.tokens.readFields(packet);
+  addGroup(templates, first, 0, length, hasFeatures);
+  if (length < 2) return;
+  addGroup(templates, first + 1, 0, 1, false);
+  if (templates.groups[first + 2].windows.length > 0) addGroup(templates, first + 2, 1, length, false);
 }
 
-/** Adds a site for each position in a range from a group of templates, and from the packet if `readsMore`. */
-export function expandSites(group: i32, table: i32, start: i32, end: i32, readsMore: bool): void {
-  const names = examples.table(table).names;
-  for (let first = start; first < end; first += POSITIONS_AT_ONCE) {
-    const positions = min(POSITIONS_AT_ONCE, end - first);
-    const count = predictor.templates.expand(group, first, first + positions, names, examples.isLearning);
-    for (let i = 0; i < positions; i++) {
-      const site = examples.beginSite(table);
-      examples.addNamed(site, predictor.templates.ids.at(i * count), count);
-      if (readsMore) predictor.reader.read(packet);
-    }
-  }
+function addGroup(templates: Templates, group: i32, start: i32, end: i32, hasFeatures: bool): void {
+  const packed = predictor.packed;
+  const reader = hasFeatures ? predictor.reader : null;
+  if (packed) packed.addSites(templates, group, start, end, reader);
+  else predictor.expansion.addSites(templates, group, start, end, reader);
 }
 
 /** Reads `count` texts, and adds their n-grams to the site last begun. */

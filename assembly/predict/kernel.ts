@@ -2,8 +2,7 @@
 
 import { JensenTsallis, Kernel, Polynomial, Rbf } from '../features/kernel/kernels';
 import { SupportVectors } from '../features/kernel/support-vectors';
-import { TableReader } from '../features/weights/table-reader';
-import { packet } from '../io';
+import { unpack } from '../features/packed/unpack';
 import { examples, predictor } from './predictor';
 
 export let kernel: Kernel | null = null;
@@ -24,15 +23,17 @@ export function setKernel(kind: KernelKind, shape: f64, gamma: f64, offset: f64)
   kernel = chosen;
 }
 
-/** Reads two sections of a model file, after all the others: `count` points, and their coefficients. */
-export function loadSupportVectors(count: i32, pointBytes: i32, coefficientBytes: i32): void {
+/** Call after `unpackTable`, with the two sections that hold `count` points and their coefficients. */
+export function unpackSupportVectors(
+  count: i32,
+  points: usize,
+  pointBytes: i32,
+  coefficients: usize,
+  coefficientBytes: i32,
+): void {
   const support = new SupportVectors(examples, changetype<Kernel>(kernel), count);
-  for (let i = 0; i < 2; i++) {
-    const table = i == 0 ? support.points : support.coefficients;
-    const byteCount = i == 0 ? pointBytes : coefficientBytes;
-    const reader = new TableReader(table, 1, table.columns, table.weights.values, 1, true);
-    reader.read(packet.take((byteCount + 3) >> 2), byteCount);
-  }
+  unpack(support.points, points, pointBytes, []);
+  unpack(support.coefficients, coefficients, coefficientBytes, []);
   support.prepare();
   predictor.scorer = support;
 }

@@ -1,9 +1,11 @@
+import { PackedScorer } from '../features/packed/scorer';
+import { Section } from '../features/packed/section';
 import { Scorer } from '../features/scorer';
 import { SiteReader } from '../features/site-reader';
 import { Store } from '../features/store/store';
-import { TableScorer } from '../features/table-scorer';
-import { Templates } from '../features/text/templates';
+import { Expansion, Templates } from '../features/text/templates';
 import { TfIdf } from '../features/text/tf-idf';
+import { Window } from '../features/text/windows';
 import { Tempering } from '../inference/shared/tempering';
 import { packet } from '../io';
 import { Floats } from '../numeric/vector';
@@ -15,14 +17,23 @@ export const examples = new Store();
 /** An instance holds one model, or one training run. This takes its inputs to part scores, and those to outputs. */
 class Predictor {
   readonly reader: SiteReader = new SiteReader(examples);
-  templates!: Templates;
+  templates: Templates | null = null;
+  commonWords: Section | null = null;
   tfIdf!: TfIdf;
-  scorer: Scorer = new TableScorer(examples);
+  /** If the model is read where it lies. Otherwise the tables hold the weights, and `expansion` finds their rows. */
+  packed: PackedScorer | null = null;
+  expansion!: Expansion;
+  scorer!: Scorer;
   decoder!: Decoder;
   /** Of the example last scored. */
   readonly scores: Floats = new Floats();
   readonly marginals: Floats = new Floats();
   private readonly tempered: Floats = new Floats();
+
+  windowsOf(table: i32): Window[] {
+    const templates = this.templates;
+    return templates ? templates.windowsOf(table) : [];
+  }
 
   score(example: i32, obeysRules: bool): void {
     this.scorer.score(examples, example, this.scores.resize(examples.partCount(example)));

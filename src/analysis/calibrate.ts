@@ -9,7 +9,7 @@ import { requireAbility } from '../structures/structure';
 import type { AnyTask, Example, KnownOutput } from '../structures/types';
 import { modelOf, TrainedModel } from './model';
 import { respeller } from './respell';
-import { openSession } from './session';
+import { unpack } from './session';
 import type { Model, ModelBase } from './types';
 
 /** The derivative of the held-out log likelihood by β, the inverse of the temperature. */
@@ -20,13 +20,10 @@ const SHARP = 1e4;
 const BISECTIONS = 8;
 
 /** Puts every example that says something about the temperature into one instance of the core. */
-function openSlope(
-  { header, sections }: ModelFile,
-  examples: Iterable<unknown>,
-): { slope: Slope; nodes: number } {
+function openSlope(file: ModelFile, examples: Iterable<unknown>): { slope: Slope; nodes: number } {
   checkIterable(examples, 'examples', false);
-  const { core, codec } = openSession(header, sections);
-  const respell = respeller(header);
+  const { core, codec } = unpack(file);
+  const respell = respeller(file.header);
   const add = locating((example) => {
     const { input, output } = checkExample(example);
     const nodeCount = codec.addInput(input);

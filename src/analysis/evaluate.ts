@@ -13,7 +13,7 @@ export function evaluate<T extends AnyTask>(
   model: ModelBase<T>,
   examples: Iterable<Example<NoInfer<T>['input'], KnownOutput<NoInfer<T>>>>,
 ): T['evaluation'] {
-  const { header } = TrainedModel.fileOf(model);
+  const header = TrainedModel.headerOf(model);
   const { structure, schema } = header;
   const respell = respeller(header);
   const evaluator = structure.definition.createEvaluator(schema, structure.options);

@@ -1,7 +1,11 @@
-import { ModelError } from '../../bindings/errors';
+import { Core } from '../../bindings/core';
+import { ModelError, withoutTrap } from '../../bindings/errors';
 import { holdsCode } from '../base/option-specs';
 import { describe, isRecord } from '../base/values';
 import { type ModelFile, readModelFile } from '../model/file/container';
+import { checkFrame, placeFile, versionOf } from '../model/file/frame';
+import type { Header } from '../model/file/header';
+import { migrate } from '../model/migrate';
 import { type Bytes, requireKind } from '../model/predictor';
 import type { Tasks } from '../structures/kinds';
 import { definitionOf } from '../structures/kinds';
@@ -17,11 +21,25 @@ export function load<T extends AnyTask>(bytes: Bytes, structure: Structure<T>): 
 /** Opens a model of any kind, which `model.kind` tells. */
 export function load(bytes: Bytes): Model;
 export function load(bytes: Bytes, expected?: string | Structure): Model {
-  return requireKind(new TrainedModel(withCode(readModelFile(bytes, definitionOf), expected)), expected);
+  return requireKind(new TrainedModel(withCode(read(checkFrame(bytes)), expected)), expected);
+}
+
+/** A runtime allows only so many instances, so a smaller file gets its own when it is first used. */
+const LEAST_PLACED_BYTES = 1 << 18;
+
+function read(bytes: Uint8Array): ModelFile | { header: Header; core: Core } {
+  try {
+    if (versionOf(bytes) === 1) return migrate(bytes, definitionOf);
+    if (bytes.length < LEAST_PLACED_BYTES) return readModelFile(bytes, definitionOf);
+    const core = new Core();
+    return { header: placeFile(bytes, core, definitionOf), core };
+  } catch (error) {
+    throw withoutTrap(error);
+  }
 }
 
 /** A file holds no code, so a structure that is made of code must be `given` again, under the same name. */
-function withCode(file: ModelFile, given: unknown): ModelFile {
+function withCode<File extends { header: Header }>(file: File, given: unknown): File {
   const { kind, options, definition } = file.header.structure;
   if (!holdsCode(definition.options)) return file;
   const what = `this is a model of the ${kind} structure ${describe(options.name)}`;

@@ -9,6 +9,7 @@ import { obstacleTo, requireAbility } from '../structures/structure';
 import type { Contribution } from '../structures/types';
 import { inspectorOf } from './explain';
 import { TrainedModel } from './model';
+import type { UseSession } from './session';
 
 export type Measure = (input: unknown) => number;
 
@@ -17,14 +18,14 @@ export const isFallback = (output: unknown): boolean => (output as Tree).fallbac
 
 /** Measures what an input's best output and score lead to. */
 const afterDecoding =
-  (model: TrainedModel, lead: (session: Session, score: number) => number): Measure =>
+  (use: UseSession, lead: (session: Session, score: number) => number): Measure =>
   (input) =>
-    TrainedModel.sessionOf(model)((session) => Math.max(0, lead(session, session.findBest(input))));
+    use((session) => Math.max(0, lead(session, session.findBest(input))));
 
 /** The second best set differs in some label, so it is the best of those that are forced to. */
 function setMargin(model: TrainedModel): Measure {
   const { labels } = model;
-  return afterDecoding(model, (session, score) => {
+  return afterDecoding(TrainedModel.sessionOf(model), (session, score) => {
     const best = new Set(session.codec.decode(session.core.ints()) as string[]);
     return labels.reduce((least, label) => {
       const others = (): string[] => labels.filter((other) => other !== label);
@@ -35,7 +36,7 @@ function setMargin(model: TrainedModel): Measure {
 }
 
 export function margin(model: TrainedModel): Measure {
-  const { structure } = TrainedModel.fileOf(model).header;
+  const { structure } = TrainedModel.headerOf(model);
   if (structure.kind === 'multilabel' && obstacleTo(structure, 'nBest')) return setMargin(model);
   requireAbility(structure, 'nBest', 'uncertain by margin');
   return (input) => {
@@ -47,7 +48,7 @@ export function margin(model: TrainedModel): Measure {
 
 /** For a graph with linear weights: the least that another label for one node costs, which is at least the margin. */
 export function oneNodeMargin(model: TrainedModel): Measure {
-  return afterDecoding(model, ({ core, codec }) => {
+  return afterDecoding(TrainedModel.unpackedSessionOf(model), ({ core, codec }) => {
     // Each record has its node's margin, so one for each node will do.
     const inspector = inspectorOf(core, (table) =>
       table === NODE_TABLE ? [{ attribute: null, value: 0, contribution: 0 }] : [],

@@ -1,9 +1,11 @@
-import type { Core } from '../../bindings/core';
-import { ModelError, optionError } from '../../bindings/errors';
+import { Core } from '../../bindings/core';
+import { InputError, ModelError, optionError, withoutTrap } from '../../bindings/errors';
 import { version } from '../../package.json';
 import { describe, unlessIndex } from '../base/values';
-import { type ModelFile, writeModelFile } from '../model/file/container';
+import { joinFile, type ModelFile, splitFile, writeModelFile } from '../model/file/container';
+import type { Header } from '../model/file/header';
 import { Predictor, seal } from '../model/predictor';
+import { Session } from '../model/session';
 import type { Definition, OwnSession } from '../structures/contract';
 import { requireAbility } from '../structures/structure';
 import type { AnyTask, Attribute, Contribution, Task } from '../structures/types';
@@ -11,7 +13,7 @@ import { explain } from './explain';
 import { listAttributes, scoreOutput } from './inspect';
 import { posteriorOf } from './posterior/posterior';
 import { predictMany } from './predict-many/predict-many';
-import { openSession, type UseSession } from './session';
+import { type UseSession, unpack, unpackIn } from './session';
 import type { Model, ModelBase, Posterior } from './types';
 import { tablesOf } from './weights/rows';
 import { listWeights, selectWeights, type Weight } from './weights/weights';
@@ -23,16 +25,31 @@ const FILE = Symbol.for(`maxmargin ${version} model file`);
 export class TrainedModel extends Predictor<Definition, Core> implements ModelBase<Task> {
   readonly #own: OwnSession | undefined;
 
-  constructor(file: ModelFile) {
-    super(file, openSession);
-    const { structure, schema } = file.header;
-    this.#own = structure.definition.createSession?.(structure.options, schema);
-    seal(Object.defineProperty(this, FILE, { value: file }));
+  /** Has the weights in tables that can be listed. It is made when they are first asked about. */
+  #unpacked: Session | undefined;
+
+  /** A `core` has the sections already, from `placeFile`. */
+  constructor(source: ModelFile | { header: Header; core: Core }) {
+    const split = 'core' in source ? source : splitFile(source);
+    super(split.header, split, () => new Core());
+    const { header } = split;
+    this.#own = header.structure.definition.createSession?.(header.structure.options, header.schema);
+    seal(Object.defineProperty(this, FILE, { value: { header, copy: () => this.#file() } }));
   }
 
+  /** It copies the sections, so `headerOf` is quicker. */
   static fileOf(model: unknown): ModelFile {
-    const { [FILE]: file, predict } = Object(model);
-    if (file !== undefined) return file;
+    return TrainedModel.#partsOf(model).copy();
+  }
+
+  /** Its schema has no `sections`. */
+  static headerOf(model: unknown): Header {
+    return TrainedModel.#partsOf(model).header;
+  }
+
+  static #partsOf(model: unknown): { header: Header; copy(): ModelFile } {
+    const { [FILE]: parts, predict } = Object(model);
+    if (parts !== undefined) return parts;
     if (typeof predict === 'function')
       throw new ModelError(
         "this model is of another release, or only predicts; open its bytes with load from 'maxmargin'",
@@ -43,6 +60,11 @@ export class TrainedModel extends Predictor<Definition, Core> implements ModelBa
 
   static sessionOf(model: TrainedModel): UseSession {
     return model.use;
+  }
+
+  /** As `sessionOf`, for work that looks at the weights. */
+  static unpackedSessionOf(model: TrainedModel): UseSession {
+    return (work) => model.#inspect(work);
   }
 
   static temperatureOf(model: TrainedModel): number {
@@ -56,18 +78,18 @@ export class TrainedModel extends Predictor<Definition, Core> implements ModelBa
   }
 
   predictMany(inputs: Iterable<unknown> | AsyncIterable<unknown>, options?: unknown): Promise<unknown[]> {
-    return predictMany(this, this.file, inputs, options);
+    return predictMany(this, () => this.#file(), inputs, options);
   }
 
   score(input: unknown, output: unknown): number {
     return (
       this.#own?.score(input, output) ??
-      this.use((session) => scoreOutput(session, this.file.header.schema, input, output))
+      this.use((session) => scoreOutput(session, this.header.schema, input, output))
     );
   }
 
   subStates(input: unknown, constraints?: unknown, array?: unknown): number | number[] {
-    const { structure, schema } = this.file.header;
+    const { structure, schema } = this.header;
     if (!structure.definition.latent?.includes('hiddenStates'))
       throw optionError(`${this.kind}() has no hidden states`);
     const isList = typeof this.predict(input, constraints, array) !== 'string';
@@ -78,26 +100,30 @@ export class TrainedModel extends Predictor<Definition, Core> implements ModelBa
   }
 
   attributes(input: unknown): Attribute[] {
-    requireAbility(this.file.header.structure, 'attributes');
-    return listAttributes(openSession(this.file.header), this.file.header.schema, input);
+    requireAbility(this.header.structure, 'attributes');
+    const { header } = joinFile(
+      this.header,
+      this.sections((name) => !name.startsWith('table')),
+    );
+    return listAttributes(new Session(new Core(), header), header.schema, input);
   }
 
   explain(input: unknown, constraints?: unknown, array?: unknown): Contribution[] {
     if (this.#own) return this.#own.explain(input, unlessIndex(constraints, array)) as Contribution[];
-    return this.use((session) =>
-      explain(session, this.file.header, input, unlessIndex(constraints, array)),
+    return this.#inspect((session) =>
+      explain(session, this.header, input, unlessIndex(constraints, array)),
     ) as Contribution[];
   }
 
   weights(options: unknown = {}): Iterable<Weight> {
-    if (this.#own) return selectWeights(this.#own.weights(), this.file.header.schema.labels, options);
-    return this.use(({ core }) =>
-      listWeights(tablesOf(core, this.file.header, 'weights'), this.file.header, options),
+    if (this.#own) return selectWeights(this.#own.weights(), this.header.schema.labels, options);
+    return this.#inspect(({ core }) =>
+      listWeights(tablesOf(core, this.header, 'weights'), this.header, options),
     );
   }
 
   get posterior(): Posterior {
-    return posteriorOf(this.file.header, this.use, modelOf<Task>);
+    return posteriorOf(this.header, (work) => this.#inspect(work), modelOf<Task>);
   }
 
   save(destination?: unknown): Uint8Array<ArrayBuffer> {
@@ -107,7 +133,26 @@ export class TrainedModel extends Predictor<Definition, Core> implements ModelBa
           'write them yourself, as in writeFile(path, model.save())',
       );
     }
-    return writeModelFile(this.file);
+    return writeModelFile(this.#file());
+  }
+
+  /** A kernel works on unpacked tables. */
+  protected override open(core: Core): Session {
+    return this.header.supportVectors === undefined ? super.open(core) : unpackIn(core, this.header);
+  }
+
+  #file(): ModelFile {
+    return joinFile(this.header, this.sections());
+  }
+
+  #inspect<Result>(work: (session: Session) => Result): Result {
+    try {
+      this.#unpacked ??= unpack(this.#file());
+      return work(this.#unpacked);
+    } catch (error) {
+      if (!(error instanceof InputError)) this.#unpacked = undefined;
+      throw withoutTrap(error);
+    }
   }
 }
 

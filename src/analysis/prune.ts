@@ -2,7 +2,7 @@ import { optionError, withoutTrap } from '../../bindings/errors';
 import { checkOptions, type OptionSpecs } from '../base/option-specs';
 import type { AnyTask } from '../structures/types';
 import { modelOf, TrainedModel } from './model';
-import { openSession } from './session';
+import { unpack } from './session';
 import type { Model, ModelBase } from './types';
 import { alteredHeader, buildFile, type Row, tablesOf, type WeightTable } from './weights/rows';
 
@@ -40,7 +40,7 @@ export function prune<T extends AnyTask>(model: ModelBase<T>, options: PruneOpti
     const pruned = typeof earlier === 'number' ? Math.max(earlier, threshold) : threshold;
     const own = structure.definition.createSession?.(structure.options, schema).prune(threshold);
     if (own) return modelOf<T>({ header: alteredHeader({ ...header, schema: own }, { pruned }), sections });
-    const tables = tablesOf(openSession(header, sections).core, header, 'prune');
+    const tables = tablesOf(unpack({ header, sections }).core, header, 'prune');
     const rows = tables.map((table) => keptRows(table, threshold));
     return modelOf<T>(buildFile(alteredHeader(header, { pruned }), rows));
   } catch (error) {

@@ -3,12 +3,11 @@ import { InputError, ModelError, withoutTrap } from '../../bindings/errors';
 import type { Report } from '../base/training';
 import { articleOf, deepFreeze, describe, unlessIndex } from '../base/values';
 import type { Scored } from '../inference/shared/types';
-import type { Options, PredictDefinition } from '../structures/contract';
+import type { Options, PredictDefinition, Sections } from '../structures/contract';
 import { requireAbility, requireMarginals } from '../structures/structure';
 import type { AnyTask, OrIndex, Structure } from '../structures/types';
-import type { ModelFile } from './file/container';
 import { type Header, shownLabels, temperatureOf } from './file/header';
-import type { Session } from './session';
+import { openInPlace, type Session } from './session';
 
 /** A buffer, or any view of one. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;
@@ -35,11 +34,6 @@ export interface PredictorBase<T extends AnyTask> {
   predict(input: T['input'], constraints?: OrIndex<T['constraints']>): T['prediction'];
 }
 
-type Opener<D extends PredictDefinition, C extends BaseCore> = (
-  header: Header<D>,
-  sections: readonly Uint8Array[],
-) => Session<D, C>;
-
 /** The predict half of every kind of model. The public types show only what a kind has. */
 export class Predictor<D extends PredictDefinition = PredictDefinition, C extends BaseCore = BaseCore> {
   readonly kind: string;
@@ -48,21 +42,28 @@ export class Predictor<D extends PredictDefinition = PredictDefinition, C extend
   readonly report: Report | null;
   readonly temperature: number | null;
   declare readonly columns?: number;
-  readonly #file: ModelFile<D>;
-  readonly #open: Opener<D, C>;
+  readonly #header: Header<D>;
+  readonly #newCore: () => C;
+  /** The sections are held once: here until the model is first used, and from then on in a core. */
+  #sections: Sections | undefined;
+  #core: C | undefined;
+  /** Whether the core has nothing but the sections. */
+  #isFresh = true;
   /** Made on first use, for a runtime allows only so many instances. */
   #session: Session<D, C> | undefined;
 
-  /** Whoever makes one must `seal` it. */
-  constructor(file: ModelFile<D>, open: Opener<D, C>) {
-    const { structure, schema, training, report } = deepFreeze(file.header);
-    this.#file = file;
-    this.#open = open;
+  /** `source` has the sections, as a core does after `placeFile`. Whoever makes one must `seal` it. */
+  constructor(header: Header<D>, source: { sections: Sections } | { core: C }, newCore: () => C) {
+    const { structure, schema, training, report } = deepFreeze(header);
+    this.#header = header;
+    this.#newCore = newCore;
+    if ('core' in source) this.#core = source.core;
+    else this.#sections = source.sections;
     this.kind = structure.kind;
-    this.labels = Object.freeze(shownLabels(file.header));
+    this.labels = Object.freeze(shownLabels(header));
     this.options = Object.freeze({ ...structure.options, ...schema.resolved, ...training });
     this.report = report;
-    this.temperature = temperatureOf(file.header);
+    this.temperature = temperatureOf(header);
     if (schema.columns !== undefined) this.columns = schema.columns;
   }
 
@@ -71,12 +72,12 @@ export class Predictor<D extends PredictDefinition = PredictDefinition, C extend
   }
 
   nBest(input: unknown, n: unknown, constraints?: unknown): Scored<unknown>[] {
-    requireAbility(this.file.header.structure, 'nBest');
+    requireAbility(this.header.structure, 'nBest');
     return this.use((session) => session.nBest(input, n, constraints));
   }
 
   marginals(input: unknown, constraints?: unknown, array?: unknown): unknown {
-    requireMarginals(this.file.header.structure);
+    requireMarginals(this.header.structure);
     const temperature = this.requireTemperature();
     return this.use((session) => session.marginals(input, temperature, unlessIndex(constraints, array)));
   }
@@ -86,12 +87,27 @@ export class Predictor<D extends PredictDefinition = PredictDefinition, C extend
     return this.use((session) => session.probability(input, known, temperature, constraints));
   }
 
-  protected get file(): ModelFile<D> {
-    return this.#file;
+  /** Its schema has no `sections`. */
+  protected get header(): Header<D> {
+    return this.#header;
+  }
+
+  /** Those that are wanted, copied if they are in the core. */
+  protected sections(isWanted: (name: string) => boolean = () => true): Sections {
+    const core = this.#core;
+    const held = this.#sections ?? {};
+    const names = core ? [...core.sections.keys()] : Object.keys(held);
+    return Object.fromEntries(
+      names.filter(isWanted).map((name) => [name, core ? core.copySection(name) : held[name]]),
+    );
+  }
+
+  protected open(core: C): Session<D, C> {
+    return openInPlace(core, this.#header);
   }
 
   protected requireTemperature(): number {
-    requireAbility(this.file.header.structure, 'marginals');
+    requireAbility(this.header.structure, 'marginals');
     if (this.temperature !== null) return this.temperature;
     throw new ModelError(
       "this model's scores are not log probabilities; fit a temperature on held-out examples with " +
@@ -101,13 +117,26 @@ export class Predictor<D extends PredictDefinition = PredictDefinition, C extend
 
   protected use<Result>(work: (session: Session<D, C>) => Result): Result {
     try {
-      this.#session ??= this.#open(this.file.header, this.file.sections);
+      this.#session ??= this.open(this.#takeCore());
       return work(this.#session);
     } catch (error) {
       // Any other error may have stopped the core halfway.
       if (!(error instanceof InputError)) this.#session = undefined;
       throw withoutTrap(error);
     }
+  }
+
+  #takeCore(): C {
+    if (this.#core === undefined || !this.#isFresh) {
+      const core = this.#newCore();
+      const sections = Object.entries(this.sections());
+      core.call.expectFile(sections.reduce((sum, [, { length }]) => sum + length, 0));
+      for (const [name, bytes] of sections) core.place(name, bytes);
+      this.#core = core;
+      this.#sections = undefined;
+    }
+    this.#isFresh = false;
+    return this.#core;
   }
 }
 

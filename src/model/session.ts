@@ -5,7 +5,7 @@ import { isRecord } from '../base/values';
 import { listBest, requireOutput } from '../inference/shared/answers';
 import type { Definition, MarginalCodec, PredictDefinition, Schema } from '../structures/contract';
 import type { Scored } from '../structures/types';
-import { type Header, shapesOf } from './file/header';
+import { type Header, shapesOf, tableName } from './file/header';
 import { listBestLabellings } from './hidden-states';
 import { snapshotOf } from './unchanged';
 
@@ -16,13 +16,11 @@ export class Session<D extends PredictDefinition = Definition, C extends BaseCor
   /** What the core last worked out the probabilities of spans for, while it still holds them. */
   #spans: { readonly isFor: (query: unknown) => boolean; readonly nodeCount: number } | undefined;
 
-  /** Without `sections` there are no weights, and every attribute that an input produces is kept. */
+  /** Until its tables are opened there are no weights, and every attribute that an input produces is kept. */
   constructor(
     readonly core: C,
-    header: Header<D>,
-    sections: readonly Uint8Array[] = [],
+    { structure, schema, training }: Header<D>,
   ) {
-    const { structure, schema, training } = header;
     this.#schema = schema;
     try {
       const definition: PredictDefinition<BaseCore> = structure.definition;
@@ -33,10 +31,6 @@ export class Session<D extends PredictDefinition = Definition, C extends BaseCor
         : error;
     }
     this.codec.open();
-    const tableCount = shapesOf(header).length;
-    sections.slice(0, tableCount).forEach((section, table) => {
-      this.core.sendBytes(section).loadTable(table, section.length);
-    });
     for (const [table, scales] of schema.scales?.entries() ?? [])
       this.codec.features?.[table]?.useScales(scales, training.scale === 'auto');
   }
@@ -134,4 +128,14 @@ export class Session<D extends PredictDefinition = Definition, C extends BaseCor
     }
     return Math.min(1, sum);
   }
+}
+
+/** A session that reads its weights where they lie, in the sections that the core has. */
+export function openInPlace<D extends PredictDefinition, C extends BaseCore>(
+  core: C,
+  header: Header<D>,
+): Session<D, C> {
+  const session = new Session(core, header);
+  for (const table of shapesOf(header).keys()) core.call.openTable(table, ...core.place(tableName(table)));
+  return session;
 }

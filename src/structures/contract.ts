@@ -12,6 +12,9 @@ import type { Evaluation, Example, Source } from './types';
 
 export type Options = Readonly<Record<string, unknown>>;
 
+/** Sections of a model file, by their names. */
+export type Sections = Readonly<Record<string, Uint8Array>>;
+
 /** What training learned about the shape of inputs and outputs. A model file holds it as JSON. */
 export interface Schema {
   readonly labels: readonly string[];
@@ -28,8 +31,11 @@ export interface Schema {
   readonly normalForm?: boolean;
   /** With `resolved.text`: the norm of the attributes of one text. */
   readonly textNorm?: number;
-  /** With `resolved.text`: the idf of n-grams. A file holds this as its last section, and not as JSON. */
-  readonly idf?: Uint8Array;
+  /**
+   * What a model file holds as sections of their own, and not as JSON: `idf` with `resolved.text`, and those that the kind's
+   * `sectionsOf` names. A codec finds them with `core.place(name, sections?.[name])`, for the core may have them already.
+   */
+  readonly sections?: Sections;
   /** The sub-states of each label, if more than one. The core then has a label for each. */
   readonly hiddenStates?: number;
   /** The structure's options that the data decided, such as what `'auto'` came to. */
@@ -232,6 +238,8 @@ export interface PredictDefinition<C extends BaseCore = Core> {
   readonly latent?: readonly ('partial' | 'hiddenStates')[];
   /** Throws unless a model file's `schema.details` are sound. Without this there may be none. */
   checkDetails?(schema: Schema, options: Options): void;
+  /** The names of the `sections` that a schema with these details has. */
+  sectionsOf?(schema: Schema): readonly string[];
   /** The labels that a model shows, if they are not those of its schema. */
   labelsOf?(schema: Schema): string[];
   createCodec(core: C, options: Options, schema: Schema): Codec;

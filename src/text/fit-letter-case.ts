@@ -1,4 +1,4 @@
-import { CAPITAL, type LetterCase, SMALL } from './letter-case';
+import { CAPITAL, SMALL } from './letter-case';
 import { lowerCase, normalForm } from './normal-form';
 
 /** A case that no larger share of the inputs has is a slip, and not worth a second set of weights. */
@@ -22,8 +22,8 @@ export class CaseSurvey {
     for (const word of words) this.#counts.set(word, (this.#counts.get(word) ?? 0) + 1);
   }
 
-  /** Nothing if each input has one case but they differ, for then that may be just what tells labels apart. */
-  result(minCount: number): LetterCase | undefined {
+  /** With caseless weights, the common words. Nothing if each input has one case but they differ, for then that may be just what tells labels apart. */
+  result(minCount: number): 'ignored' | string[] | undefined {
     const { all, withCapitals, withSmall, withBoth } = this.#inputs;
     if (Math.min(withCapitals, withSmall) <= SLIP_SHARE * all) return 'ignored';
     if (withBoth === 0) return undefined;
@@ -34,6 +34,6 @@ export class CaseSurvey {
       counts.set(lower, (counts.get(lower) ?? 0) + count);
     }
     const least = Math.max(LEAST_COUNT, minCount);
-    return { commonWords: [...counts].flatMap(([word, count]) => (count < least ? [] : [word])).sort() };
+    return [...counts].flatMap(([word, count]) => (count < least ? [] : [word]));
   }
 }

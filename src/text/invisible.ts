@@ -1,5 +1,7 @@
 // Finds the parts of a text that show, among characters that do not. Saved models rely on this.
 
+import { BEYOND_ASCII } from './normal-form';
+
 /** A joiner between emoji changes what shows. */
 const INVISIBLE =
   /(?!(?<=[\p{Extended_Pictographic}\p{Emoji_Modifier}]\ufe0f?)\u200d\p{Extended_Pictographic})\p{DI}/gu;
@@ -26,7 +28,7 @@ export function splitVisible<Piece extends Range & { text: string }>(
   text: string,
   split: (text: string) => Piece[],
 ): Piece[] {
-  if (!ANY_INVISIBLE.test(text)) return split(text);
+  if (!BEYOND_ASCII.test(text) || !ANY_INVISIBLE.test(text)) return split(text);
   const marks = text.matchAll(INVISIBLE);
   let [mark, shift] = [marks.next().value, 0];
   const offsetOf = (visible: number): number => {

@@ -3,10 +3,10 @@
 import { lowerCase, normalForm } from './normal-form';
 
 /**
- * `'ignored'`: training had one case, so all words are read in lower case. Otherwise the model has caseless weights
- * too, and these are the words that training had in lower case.
+ * `'ignored'`: training had one case, so all words are read in lower case. `'caseless'`: the model has caseless
+ * weights too, and the section `commonWords` with the words that training had in lower case.
  */
-export type LetterCase = 'ignored' | { readonly commonWords: readonly string[] };
+export type LetterCase = 'ignored' | 'caseless';
 
 export const CAPITAL = /\p{Changes_When_Lowercased}/u;
 /** People keep `ß` among capitals. */
@@ -18,9 +18,7 @@ const LEAST_HEADLINE_WORDS = 3;
 
 /** Says which inputs are for the caseless weights, and spells words for them. */
 export class Caseless {
-  #common: Set<string> | undefined;
-
-  constructor(private readonly commonWords: readonly string[]) {}
+  constructor(private readonly isCommon: (lower: string) => boolean) {}
 
   /** Whether the case of these words tells nothing: they have one case, or are a headline. */
   lacksContrast(words: readonly string[]): boolean {
@@ -32,7 +30,7 @@ export class Caseless {
   /** A common word in lower case, and any other in capitals, which thus stand for "may be a name". */
   spell(word: string): string {
     const lower = lowerCase(word);
-    return this.#isCommon(lower) ? lower : lower.toUpperCase();
+    return this.isCommon(lower) ? lower : lower.toUpperCase();
   }
 
   /** Every long word has a capital, though half of them are common. A list of names is no headline. */
@@ -44,12 +42,7 @@ export class Caseless {
       if (!CAPITAL.test(word)) return false;
       long.push(word);
     }
-    const common = long.filter((word) => this.#isCommon(lowerCase(word)));
+    const common = long.filter((word) => this.isCommon(lowerCase(word)));
     return long.length >= LEAST_HEADLINE_WORDS && 2 * common.length >= long.length;
-  }
-
-  #isCommon(lower: string): boolean {
-    this.#common ??= new Set(this.commonWords);
-    return this.#common.has(lower);
   }
 }

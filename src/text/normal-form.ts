@@ -1,6 +1,6 @@
 // Saved models name this normal form, so what these functions return can never change.
 
-const BEYOND_ASCII = /[^\0-\x7f]/;
+export const BEYOND_ASCII = /[^\0-\x7f]/;
 
 /** Direction marks, joiners, soft hyphens, variation selectors and the like. The tags that spell a flag do show. */
 const INVISIBLE = /(\u{1f3f4}[\u{e0020}-\u{e007f}]+)|\p{Default_Ignorable_Code_Point}/gu;

@@ -1,9 +1,10 @@
 // Templates in the form that assembly/features/text/templates.ts reads.
+import { Transform } from '../../bindings/exports';
 import type { PacketWriter } from '../../bindings/packet';
 import type { Field, Template } from './templates';
 
-/** The groups of templates, by the site that they fill. */
-export const [NODE_GROUP, SHARED_GROUP, STEP_GROUP] = [0, 1, 2];
+/** The groups of templates, by the site that they fill: a node, the one that all steps share, or a step. */
+const [NODE_GROUP, SHARED_GROUP, STEP_GROUP] = [0, 1, 2];
 
 /** The groups of the caseless weights come after those, in the same order. */
 export const CASELESS_GROUPS = 3;
@@ -11,7 +12,7 @@ export const CASELESS_GROUPS = 3;
 /** The attributes of the caseless weights start with this. Saved models rely on it. */
 const CASELESS = 'caseless:';
 
-export const groupOf = ({ kind, macros }: Template): number =>
+const groupOf = ({ kind, macros }: Template): number =>
   kind === 'U' ? NODE_GROUP : macros.length === 0 ? SHARED_GROUP : STEP_GROUP;
 
 /** A column that templates use, and the fields that they work out from its cell. */
@@ -31,7 +32,7 @@ export function columnsOf(templates: readonly Template[]): Column[] {
   }));
 }
 
-/** Templates that read the same fields, but for a shift. */
+/** Templates that read the same fields with the same text between them, each at another shift. Saved models rely on their order. */
 interface Window {
   /** Pairs of a row, counted from the first macro's, and a field. */
   readonly cells: readonly number[];
@@ -40,12 +41,17 @@ interface Window {
 
 function windowsOf(templates: readonly Template[], fieldKeys: readonly string[]): Window[] {
   const windows = new Map<string, Window>();
+  const counts = new Map<string, number>();
   for (const [index, { macros, literals }] of templates.entries()) {
     const shift = macros[0]?.offset ?? 0;
     const cells = macros.flatMap((macro) => [macro.offset - shift, fieldKeys.indexOf(fieldKey(macro))]);
-    const window = windows.get(String(cells)) ?? { cells, members: [] };
+    let key = JSON.stringify([cells, literals.slice(1, -1)]);
+    const repeats = counts.get(key + shift) ?? 0;
+    counts.set(key + shift, repeats + 1);
+    key += repeats;
+    const window = windows.get(key) ?? { cells, members: [] };
     window.members.push({ index, shift, literals });
-    windows.set(String(cells), window);
+    windows.set(key, window);
   }
   return [...windows.values()];
 }
@@ -61,13 +67,18 @@ export function writeTemplates(
   const groups = (hasCaseless ? ['', CASELESS] : ['']).flatMap((prefix) =>
     [NODE_GROUP, SHARED_GROUP, STEP_GROUP].map((group) => ({ group, prefix })),
   );
-  packet.ints([columns.length, ...columns.map(({ fields }) => fields.length), groups.length]);
+  packet.int(columns.length);
+  for (const { index, fields } of columns) {
+    packet.ints([Number(index === 0), fields.length]);
+    for (const { transform, size } of fields) packet.ints([Transform[transform], Math.min(size, 2 ** 30)]);
+  }
+  packet.int(groups.length);
   for (const { group, prefix } of groups) {
     const windows = windowsOf(
       templates.filter((template) => groupOf(template) === group),
       fieldKeys,
     );
-    packet.int(windows.length);
+    packet.ints([group === NODE_GROUP ? 0 : 1, windows.length]);
     for (const { cells, members } of windows) {
       packet.ints([cells.length / 2, ...cells, members.length]);
       for (const { index, shift, literals } of members.sort((a, b) => a.shift - b.shift)) {

@@ -57,6 +57,13 @@ const PATTERNS: readonly (readonly [RegExp, number])[] = [
   [/\p{L}/u, LETTER],
 ];
 
+/** The same for ASCII, where they are far quicker to compile. */
+const ASCII_PATTERNS: typeof PATTERNS = [
+  [/\s/, SPACE],
+  [/\d/, DIGIT],
+  [/[A-Za-z]/, LETTER],
+];
+
 const JOINER = 0x200d;
 const KEYCAP = /[0-9]\ufe0f?\u20e3/y;
 const FLAG = /[\u{1f1e6}-\u{1f1ff}]{2}/uy;
@@ -64,14 +71,18 @@ const FLAG = /[\u{1f1e6}-\u{1f1ff}]{2}/uy;
 /** The class + 1 of each code point of the first two planes that has been seen. */
 const knownClasses = new Uint8Array(0x20000);
 
-function classAt(text: string, at: number): number {
-  const code = text.codePointAt(at);
-  if (code === undefined) return SPACE;
-  if (knownClasses[code] > 0) return knownClasses[code] - 1;
+function findClass(code: number): number {
   const character = String.fromCodePoint(code);
-  const found = PATTERNS.find(([pattern]) => pattern.test(character))?.[1] ?? SYMBOL;
+  const found =
+    (code < 128 ? ASCII_PATTERNS : PATTERNS).find(([pattern]) => pattern.test(character))?.[1] ?? SYMBOL;
   if (code < knownClasses.length) knownClasses[code] = found + 1;
   return found;
+}
+
+function classAt(text: string, at: number): number {
+  if (at >= text.length) return SPACE;
+  const code = text.codePointAt(at) as number;
+  return knownClasses[code] > 0 ? knownClasses[code] - 1 : findClass(code);
 }
 
 export const isSpaceAt = (text: string, at: number): boolean => classAt(text, at) === SPACE;
@@ -94,6 +105,12 @@ function endOfCharacter(text: string, at: number): number {
 
 function endOfWord(text: string, start: number): number {
   const kind = classAt(text, start);
+  // Most tokens are a run of known units, with ASCII or nothing after it.
+  let after = start + 1;
+  if (kind === LETTER || kind === DIGIT)
+    while (after < text.length && knownClasses[text.charCodeAt(after)] === kind + 1) after++;
+  const next = after < text.length ? text.charCodeAt(after) : 0x20;
+  if (next < 128 && knownClasses[next] > 0) return after;
   const isRun = kind === LETTER || (kind === DIGIT && !startsAt(KEYCAP, text, start));
   let end = endOfCharacter(text, kind === SYMBOL && startsAt(FLAG, text, start) ? start + 2 : start);
   while (classAt(text, end) === kind) {
@@ -118,11 +135,10 @@ export function forEachToken(
   tokenizer: Tokenizer,
   visit: (start: number, end: number) => void,
 ): void {
-  const endOfToken = tokenizer === 'words' ? endOfWord : endOfUnbrokenText;
   for (let start = 0; start < text.length; ) {
     if (isSpaceAt(text, start)) start++;
     else {
-      const end = endOfToken(text, start);
+      const end = tokenizer === 'words' ? endOfWord(text, start) : endOfUnbrokenText(text, start);
       visit(start, end);
       start = end;
     }

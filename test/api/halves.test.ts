@@ -48,7 +48,7 @@ test('a structure that was copied is refused, with the way to mend it', async ()
 });
 
 test('a model that only predicts is refused where the full one is needed', () => {
-  const model = predict.load(readFileSync('test/model/released/v1-tagger.bin'));
+  const model = predict.load(readFileSync('test/model/released/v2-tagger-one-case.bin'));
   expect(() => evaluate(model as never, [])).toThrow(
     /only predicts; open its bytes with load from 'maxmargin'/,
   );

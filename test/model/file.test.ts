@@ -1,30 +1,10 @@
-import { crc32 } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { chain, load, MaxMarginError, ModelError, tagger, train } from '../../src/index';
+import { chain, load, ModelError, tagger, train } from '../../src/index';
 import { failureOf, recipes } from '../structures/support';
+import { f32, fileOf, mapOf, numbers, oldFileOf, outcomeOf, sealed, textOf, xxh32 } from './by-hand';
 
 const model = await train(tagger({ templates: 'U:%x[0,0]\nB\nB:%suffix[0,0,1]' }), recipes);
 const bytes = model.save();
-
-const u32 = (value: number) => Buffer.from(Uint32Array.of(value).buffer);
-const f32 = (value: number) => [...new Uint8Array(Float32Array.of(value).buffer)];
-const sealed = (body: Uint8Array) => Buffer.concat([body, u32(crc32(body))]);
-
-/** A file as docs/model-files.md lays it out. */
-function fileOf(header: unknown, sections: number[][], version = 1) {
-  const blocks = [Buffer.from(JSON.stringify(header)), ...sections.map((section) => Buffer.from(section))];
-  const body = Buffer.concat(blocks.flatMap((block) => [u32(block.length), block]));
-  return sealed(Buffer.concat([Buffer.from('MXMG'), u32(version), u32(body.length + 16), body]));
-}
-
-function outcomeOf(work: () => unknown) {
-  try {
-    work();
-    return 'works';
-  } catch (error) {
-    return error instanceof MaxMarginError ? error.code : error;
-  }
-}
 
 describe('a round trip', () => {
   const padded = new Uint8Array([9, ...bytes, 9]);
@@ -46,6 +26,23 @@ describe('a round trip', () => {
       expect(loaded.score(input, output)).toBe(model.score(input, output));
   });
 
+  test('keeps a large model whole, before and after use and after a failure', async () => {
+    const examples = Array.from({ length: 9000 }, (_, i) => ({
+      input: [`w${i}`, `v${i}`],
+      output: [`${i % 7}`, 'x'],
+    }));
+    const saved = (await train(tagger(), examples, { maxPasses: 1 })).save();
+    const source = saved.slice();
+    const loaded = load(source, 'tagger');
+    source.fill(0);
+    expect(saved.length).toBeGreaterThan(2 ** 18);
+    expect(Buffer.from(loaded.save()).equals(saved)).toBe(true);
+    const best = loaded.nBest(['w3', 'v3'], 2);
+    expect(() => loaded.nBest(['w3'], -1)).toThrow('whole number');
+    expect(loaded.nBest(['w3', 'v3'], 2)).toEqual(best);
+    expect(Buffer.from(loaded.save()).equals(saved)).toBe(true);
+  });
+
   test('shares no memory with the caller', () => {
     const source = Buffer.from(bytes);
     const loaded = load(source);
@@ -53,6 +50,79 @@ describe('a round trip', () => {
     loaded.save().fill(0);
     expect(loaded.save()).toEqual(bytes);
     expect(() => (loaded.labels as string[]).push('x')).toThrow(TypeError);
+  });
+});
+
+describe('version 2, written by hand', () => {
+  const templates = 'Ua:%x[0,0]\nUb:%x[-1,0]/%x[0,0]\nUc:%x[1,0]!\nB';
+  const header = {
+    structure: { kind: 'tagger', options: { scheme: 'auto' } },
+    schema: { labels: ['X', 'Y'], dense: [], columns: 1, resolved: { scheme: 'none', templates } },
+    training: {},
+    report: null,
+  };
+  const spelled = (text: string) => [2 * textOf(text).length, ...textOf(text)];
+  const head = (weightBytes: number, scale: number) => [weightBytes, 0, 47, 0, ...f32(scale)];
+  const nodes = [
+    head(1, 0.5),
+    [0], // the constant
+    mapOf([[textOf('é'), [4, 6, 1]]]), // a feature: 6 for state 1
+    mapOf([[textOf('tea'), [1]]]), // piece 0
+    mapOf([
+      [[1], [4 * 6 + 2, 0, 2, 0, 0, 256 - 4, 8]], // "tea": the row of Uc, and then that of Ua
+      [spelled('\ud800'), [4, 100, 5]],
+    ]),
+    mapOf([
+      [
+        [...spelled('a'), ...spelled('b'), 1],
+        [4, 20, 0],
+      ],
+    ]), // "a/b/tea"
+  ].flat();
+  const edges = [head(2, 1), [0], mapOf([]), mapOf([]), mapOf([[[0], [4, 0xe8, 3, 4]]])].flat(); // from Y to X
+
+  test('means what the docs say', () => {
+    const loaded = load(fileOf(header, { table0: nodes, table1: edges }), 'tagger');
+    expect(loaded.score(['tea'], ['X'])).toBe(-2);
+    expect(loaded.score([{ text: '\ud800', features: { é: 2 } }], ['Y'])).toBe(50 + 6);
+    expect(loaded.score(['a/b', 'tea'], ['Y', 'X'])).toBe(1 + 1000 - 2 + 10);
+    expect(loaded.score(['a', 'b/tea'], ['X', 'X'])).toBe(10);
+    expect(
+      [...loaded.weights()].map(({ attribute, label, weight }) => `${attribute} ${label} ${weight}`),
+    ).toEqual([
+      'Ua:tea X -2',
+      'Ua:tea Y 4',
+      'Ua:\ud800 Y 50',
+      'Ub:a/b/tea X 10',
+      'Uc:tea! Y 1',
+      'é Y 3',
+      'B X 1000',
+    ]);
+  });
+
+  test('has the checksum XXH32', () => {
+    // The published value for this text, which has 39 bytes.
+    expect(xxh32(Buffer.from('Nobody inspects the spammish repetition'))).toBe(0xe2293b2f);
+    expect(sealed(bytes.subarray(0, -4))).toEqual(Buffer.from(bytes));
+  });
+
+  const withEdges = (block: number[]) => ({
+    table0: nodes,
+    table1: [head(4, 1), [0], mapOf([]), mapOf([]), mapOf([[[0], block]])].flat(),
+  });
+
+  test.each([
+    ['an unknown section', { table0: nodes, table1: edges, extra: [] }, 'unknown section "extra"'],
+    ['a missing section', { table0: nodes }, 'lacks the section "table1"'],
+    ['an empty section', { table0: nodes, table1: [] }, 'damaged'],
+    ['a missing window', { table0: nodes, table1: [head(4, 1), [0], mapOf([])].flat() }, 'damaged'],
+    ['a weight that is NaN', withEdges([6, ...f32(Number.NaN)]), 'damaged'],
+    ['an endless weight', withEdges([6, ...f32(-Infinity)]), 'damaged'],
+    ['more weights than states', withEdges([...numbers(4 * 9 + 2), ...Array(36).fill(0)]), 'damaged'],
+    ['a block that runs past the end', withEdges([4 * 8 + 2]), 'damaged'],
+  ])('with %s is refused', async (_, sections, message) => {
+    const error = await failureOf(() => load(fileOf(header, sections)).predict(['a', 'b']));
+    expect([error.code, error.message]).toEqual(['model', expect.stringContaining(message)]);
   });
 });
 
@@ -73,7 +143,7 @@ describe('version 1, written by hand', () => {
   const edges = [0, 2, 5, ...f32(100)]; // from Y to Z
 
   test('means what the docs say', () => {
-    const loaded = load(fileOf(header, [nodes, edges]), 'chain');
+    const loaded = load(oldFileOf(header, [nodes, edges]), 'chain');
     expect(loaded.score([{ v: [4] }], ['Z'])).toBe(3 + 2);
     expect(loaded.score([{ v: [0], ab: 1, aé: 2 }], ['Z'])).toBe(3 + 30 + 60);
     expect(loaded.score([{ v: [0], ab: 1 }, { v: [0] }], ['Y', 'Z'])).toBe(2 + 3 + 100);
@@ -90,23 +160,23 @@ describe('version 1, written by hand', () => {
     const rows = names
       .sort()
       .flatMap((name, index) => [0, name.length, ...units(name), 2, 0, ...f32(index + 1)]);
-    const loaded = load(fileOf(header, [[names.length, 0, 0, ...rows], edges]), 'chain');
+    const loaded = load(oldFileOf(header, [[names.length, 0, 0, ...rows], edges]), 'chain');
     const scores = names.map((name) => loaded.score([{ v: [0], [name]: 1 }], ['X']));
     expect(scores).toEqual(names.map((_, index) => index + 1));
   });
 
   test.each([
-    ['names out of order', fileOf(header, [named([0, 1, 98], [0, 1, 97]), edges]), 'damaged'],
-    ['a name twice', fileOf(header, [named([0, 2, 97, 98], [1, 1, 98]), edges]), 'damaged'],
-    ['a name twice, all shared', fileOf(header, [named([0, 1, 97], [1, 0]), edges]), 'damaged'],
-    ['a name that runs past the end', fileOf(header, [[1, 0, 0, 0, 3, 97, 98], edges]), 'damaged'],
-    ['a later version', fileOf(header, [nodes, edges], 2), 'upgrade maxmargin'],
-    ['an unknown key', fileOf({ ...header, kernel: 1 }, [nodes, edges]), 'unknown key "kernel"'],
-    ['an unknown kind', fileOf({ ...header, structure: { kind: 'new' } }, [nodes, edges]), '"new"'],
-    ['a missing section', fileOf(header, [nodes]), 'section'],
-    ['a weight that is NaN', fileOf(header, [nodes, [0, 2, 5, ...f32(Number.NaN)]]), 'damaged'],
-    ['a state past the last', fileOf(header, [nodes, [0, 2, 9, ...f32(1)]]), 'damaged'],
-    ['a huge count', fileOf(header, [nodes, [255, 255, 255, 255, 7, 0]]), 'damaged'],
+    ['names out of order', oldFileOf(header, [named([0, 1, 98], [0, 1, 97]), edges]), 'damaged'],
+    ['a name twice', oldFileOf(header, [named([0, 2, 97, 98], [1, 1, 98]), edges]), 'damaged'],
+    ['a name twice, all shared', oldFileOf(header, [named([0, 1, 97], [1, 0]), edges]), 'damaged'],
+    ['a name that runs past the end', oldFileOf(header, [[1, 0, 0, 0, 3, 97, 98], edges]), 'damaged'],
+    ['a later version', oldFileOf(header, [nodes, edges], 3), 'upgrade maxmargin'],
+    ['an unknown key', oldFileOf({ ...header, kernel: 1 }, [nodes, edges]), 'unknown key "kernel"'],
+    ['an unknown kind', oldFileOf({ ...header, structure: { kind: 'new' } }, [nodes, edges]), '"new"'],
+    ['a missing section', oldFileOf(header, [nodes]), 'section'],
+    ['a weight that is NaN', oldFileOf(header, [nodes, [0, 2, 5, ...f32(Number.NaN)]]), 'damaged'],
+    ['a state past the last', oldFileOf(header, [nodes, [0, 2, 9, ...f32(1)]]), 'damaged'],
+    ['a huge count', oldFileOf(header, [nodes, [255, 255, 255, 255, 7, 0]]), 'damaged'],
   ])('with %s is refused', async (_, file, message) => {
     const error = await failureOf(() => load(file).predict([{ v: [0] }]));
     expect([error.code, error.message]).toEqual(['model', expect.stringContaining(message)]);

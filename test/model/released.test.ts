@@ -5,6 +5,8 @@ import { load } from '../../src/index';
 import * as predict from '../../src/predict';
 import { definitions } from '../../src/structures/kinds';
 import { customChain } from '../structures/custom-chain';
+import { outcomeOf, sealed } from './by-hand';
+import { seeded } from './made-up';
 
 const folder = new URL('released/', import.meta.url);
 const answers = Object.assign(
@@ -15,7 +17,8 @@ const answers = Object.assign(
 );
 
 /** A file holds no code. */
-const structures = { 'v1-custom.bin': customChain(['y0', 'y1', 'y2']) };
+const custom = customChain(['y0', 'y1', 'y2']);
+const structures = { 'v1-custom.bin': custom, 'v2-custom.bin': custom };
 
 test.each(Object.entries(answers))('%s opens whole', (name, { input, best, ...members }) => {
   const model = load(readFileSync(new URL(name, folder)), structures[name]);
@@ -26,13 +29,36 @@ test.each(Object.entries(answers))('%s opens whole', (name, { input, best, ...me
 });
 
 test.each(Object.entries(answers))('%s in the predict entry', (name, { input, best, kind, options }) => {
-  const bytes = readFileSync(new URL(name, folder));
+  const saved = readFileSync(new URL(name, folder));
+  if (name.startsWith('v1')) expect(() => predict.load(saved)).toThrow('load(bytes).save()');
+  const bytes = load(saved, structures[name]).save();
   if (options.kernel || !/^(chain|tagger|extractor|multi)/.test(kind))
     return expect(() => predict.load(bytes)).toThrow(/use load from 'maxmargin'/);
   const [{ predict: answer, nBest, probability, temperature }, full] = [predict.load(bytes), load(bytes)];
   expect(answer(input)).toEqual(best[0].output);
   if ((options.edges ?? 'none') === 'none') expect(nBest(input, 3)).toEqual(full.nBest(input, 3));
   if (temperature) expect(probability(input, best[0].output)).toBe(full.probability(input, best[0].output));
+});
+
+test.each(Object.entries(answers))('%s, altered behind a right checksum, does no harm', (name, { input }) => {
+  const bytes = load(readFileSync(new URL(name, folder)), structures[name]).save();
+  const first = 16 + Buffer.from(bytes).readUInt32LE(12);
+  const below = seeded(bytes.length);
+  for (let trial = 0; trial < 60; trial++) {
+    const altered = bytes.slice(0, -4);
+    for (let left = 1 + below(3); left > 0; left--) {
+      const at = first + below(altered.length - first);
+      altered.fill([0, 1, 127, 128, 255, below(256)][below(6)], at, at + 1 + below(2) * below(6));
+    }
+    const model = load(sealed(altered), structures[name]);
+    for (const work of [
+      () => expect(model.score(input, model.predict(input))).not.toBeNaN(),
+      () => model.nBest(input, 3),
+      () => model.explain(input),
+      () => [...model.weights()],
+    ])
+      expect(['works', 'model', 'input', 'option']).toContain(outcomeOf(work));
+  }
 });
 
 test('every saved file has its answers, and every kind a file', () => {

@@ -37,7 +37,7 @@ export abstract class SiteSource {
   /** Writes the rows of a site from what `addMadeSite` left in `firstRow` and `firstValue`, and returns their count. */
   abstract make(site: Site, rows: usize): i32;
   /** Writes a site's scores without listing its rows, if it can. */
-  abstract score(site: Site, weights: usize, scores: usize): bool;
+  abstract score(site: Site, scores: usize): bool;
   /** Leaves out from now on the attributes that occur fewer than `minCount` times. */
   abstract dropRare(minCount: i32): void;
 }

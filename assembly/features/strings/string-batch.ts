@@ -20,6 +20,22 @@ export class StringBatch {
     store<i32>(string, length, 4);
   }
 
+  get count(): i32 {
+    return this.strings.length / 3;
+  }
+
+  offsetOf(index: i32): usize {
+    return <usize>this.strings[3 * index];
+  }
+
+  lengthOf(index: i32): i32 {
+    return this.strings[3 * index + 1];
+  }
+
+  clear(): void {
+    this.strings.length = 0;
+  }
+
   /** Adds the packet's next string, for a `base` of 0. */
   @inline
   read(packet: Packet): void {

@@ -45,6 +45,15 @@ export class StringTable {
     return this.starts[id + 1] - this.starts[id];
   }
 
+  @inline
+  appendTo(text: Vector<u16>, id: i32): void {
+    const length = this.lengthOf(id);
+    const source = this.textOf(id);
+    const target = text.extend(length);
+    for (let at: usize = 0; at < <usize>(2 * length); at += 16)
+      v128.store(target + at, v128.load(source + at));
+  }
+
   /** The string's id. An unknown string is added if `mayAdd`, and otherwise gives −1. */
   idOf(text: usize, length: i32, mayAdd: bool): i32 {
     return this.idOfHashed(text, length, StringTable.hash(text, length), mayAdd);

@@ -3,44 +3,33 @@
 
 import { Packet } from '../../numeric/packet';
 import { Floats, Ints } from '../../numeric/vector';
+import { Section } from '../packed/section';
 import { Site, Store } from '../store/store';
 import { CONSTANT_ROW, Table } from '../weights/table';
-import { TableReader } from '../weights/table-reader';
-import { Weights } from '../weights/weights';
 import { Ngrams } from './ngrams';
 
 /** Past so many n-grams the cache starts afresh, so memory stays flat. No result depends on it. */
-const MOST_CACHED = 1 << 19;
-
-/** A table of one state, which is the idf. The constant's row has that of every n-gram that is not listed. */
-export function newIdfTable(): Table {
-  const table = new Table(new Weights());
-  table.setShape(1, 1);
-  return table;
-}
+const MOST_CACHED = 1 << 16;
+const MOST_CACHED_IN_TRAINING = 1 << 19;
 
 export class TfIdf {
-  private readonly table: Table = newIdfTable();
   private readonly ngrams: Ngrams = new Ngrams();
   /** By the id of an n-gram. Its row is −1 if the model has none. */
   private readonly idfs: Floats = new Floats();
   private readonly rows: Ints = new Ints();
   private readonly values: Floats = new Floats();
 
+  /** `idf` has one state. Its constant's row has the idf of every n-gram that is not listed. */
   constructor(
     private readonly store: Store,
+    private readonly idf: Section,
     private readonly norm: f64,
   ) {}
-
-  /** Reads a section of a model file. */
-  load(section: usize, byteCount: i32): void {
-    new TableReader(this.table, 1, 1, this.table.weights.values, 1, true).read(section, byteCount);
-  }
 
   /** Reads a text, for the site that was last begun or reopened. */
   addTo(site: Site, packet: Packet): void {
     const ngrams = this.ngrams;
-    if (ngrams.names.size > MOST_CACHED) {
+    if (ngrams.names.size > (this.store.isLearning ? MOST_CACHED_IN_TRAINING : MOST_CACHED)) {
       ngrams.clear();
       this.idfs.length = this.rows.length = 0;
     }
@@ -52,12 +41,11 @@ export class TfIdf {
 
   private lookUpNew(target: Table): void {
     const names = this.ngrams.names;
-    const table = this.table;
+    const idf = this.idf;
     for (let id = this.rows.length; id < names.size; id++) {
-      const listed = table.names.idOf(names.textOf(id), names.lengthOf(id), false);
-      const slot = table.find(listed < 0 ? CONSTANT_ROW : table.firstNamedRow + listed, 0);
-      this.idfs.push(slot < 0 ? 0 : table.weights.values[slot]);
-      const known = target.names.idOf(names.textOf(id), names.lengthOf(id), this.store.isLearning);
+      const listed = idf.find(names.textOf(id), names.lengthOf(id));
+      this.idfs.push(idf.blocks.only(listed ? listed : idf.firstRows[CONSTANT_ROW]));
+      const known = target.idOf(names.textOf(id), names.lengthOf(id), this.store.isLearning);
       this.rows.push(known < 0 ? -1 : target.firstNamedRow + known);
     }
   }

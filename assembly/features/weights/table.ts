@@ -2,6 +2,7 @@ import { Heap } from '../../numeric/heap';
 import { floatCount } from '../../numeric/memory';
 import { Quad } from '../../numeric/simd';
 import { Ints } from '../../numeric/vector';
+import { Section } from '../packed/section';
 import { StringTable } from '../strings/strings';
 import { NARROW, Weights } from './weights';
 
@@ -13,6 +14,9 @@ const LONGEST_SEARCHED_LIST = 256;
 const FEW_WEIGHTS = 1 << 26;
 /** A sorted list is bisected down to this many slots, which are then scanned. */
 const SCANNED_SLOTS = 16;
+
+/** In a table that is read where it lies, the id of a name that is not in `names` is this plus the offset of its block. */
+const PACKED = 1 << 30;
 
 /** A row's handle: 0 if it is absent, its first slot if it is dense, and negative if it is a list. */
 export class List {
@@ -52,6 +56,8 @@ export class Table {
   /** No weight may be added, and no slot moves. */
   isFixed: bool = false;
   hasSortedLists: bool = false;
+  /** If the weights are read where they lie in a model file. A handle is then the address of a block, or 0. */
+  section: Section | null = null;
   private longestList: i32 = LONGEST_SEARCHED_LIST;
 
   constructor(
@@ -93,6 +99,49 @@ export class Table {
     this.stride = Quad.pad(columns);
     this.width = floatCount(<i64>height * this.stride);
     this.handles.padTo(this.rowCount);
+  }
+
+  /** The place in a row of the state `line · columns + column`. */
+  padded(state: i32): i32 {
+    return state < this.columns ? state : (state / this.columns) * this.stride + (state % this.columns);
+  }
+
+  /** `names` keeps only those that have rows already, as the columns of numbers do. */
+  open(section: Section): void {
+    this.section = section;
+    this.handles.copyOf(section.firstRows.data, this.firstNamedRow);
+    for (let id = 0; id < this.names.size; id++)
+      this.handles.push(<i32>section.find(this.names.textOf(id), this.names.lengthOf(id)));
+  }
+
+  /** As `StringTable.idOf`, wherever the weights are. */
+  idOf(name: usize, length: i32, mayAdd: bool): i32 {
+    const section = this.section;
+    return section
+      ? this.idGiven(name, length, section.find(name, length))
+      : this.names.idOf(name, length, mayAdd);
+  }
+
+  /** The id of a name, given the block that `section` has for it, or 0. */
+  @inline
+  idGiven(name: usize, length: i32, block: usize): i32 {
+    const id = this.names.size == 0 ? -1 : this.names.idOf(name, length, false);
+    if (id >= 0) return id;
+    if (block) return this.idOfBlock(block);
+    if (!changetype<Section>(this.section).addFromWindows(name, length, 0, 0)) return -1;
+    this.handles.push(0);
+    return this.names.idOf(name, length, true);
+  }
+
+  idOfBlock(block: usize): i32 {
+    return PACKED + <i32>(block - changetype<Section>(this.section).blocks.start);
+  }
+
+  /** The address of a row's block in `section`, or 0. */
+  @inline
+  blockOf(row: i32): usize {
+    const offset = row - this.firstNamedRow - PACKED;
+    return offset < 0 ? <usize>this.handles[row] : changetype<Section>(this.section).blocks.start + offset;
   }
 
   /** The slot of a weight, or −1 if it has none. */

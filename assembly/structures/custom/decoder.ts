@@ -24,7 +24,8 @@ export class CustomDecoder extends Decoder {
     let score: f64 = 0;
     for (let left = this.readCount(); left > 0; left--) {
       const value = SiteReader.value(packet);
-      const id = this.table.names.read(packet, false);
+      const length = packet.int();
+      const id = this.table.idOf(packet.text(length), length, false);
       const row = this.table.firstNamedRow + id;
       if (id >= 0) score += this.scales.scaled(row, value) * this.weightOf(row);
     }
@@ -43,6 +44,9 @@ export class CustomDecoder extends Decoder {
   }
 
   weightOf(row: i32): f64 {
-    return this.store.weights.active[this.table.handles[row]];
+    const section = this.table.section;
+    if (!section) return this.store.weights.active[this.table.handles[row]];
+    const block = this.table.blockOf(row);
+    return block ? section.blocks.only(block) : 0;
   }
 }

@@ -90,11 +90,11 @@ export class ArcFeatures extends SiteSource {
   }
 
   /** For a saved model. */
-  score(site: Site, weights: usize, scores: usize): bool {
+  score(site: Site, scores: usize): bool {
     if (site.table != ARC_TABLE) return false;
     this.hashes.length = 0;
     this.expandSite(site, false);
-    v128.store(scores, this.arcSlots.sum(this.hashes, weights, this.value));
+    v128.store(scores, this.arcSlots.sum(this.hashes, this.value));
     return true;
   }
 

@@ -1,13 +1,18 @@
+import { Entries, readText } from '../../features/packed/entries';
+import { Section } from '../../features/packed/section';
 import { Table } from '../../features/weights/table';
+import { malformed } from '../../host';
 import { keepLoads } from '../../numeric/prefetch';
 import { Quad, Row } from '../../numeric/simd';
-import { Ints, Vector } from '../../numeric/vector';
+import { Floats, Ints, Vector } from '../../numeric/vector';
 
 /** A bucket is a cache line: the upper halves of eight hashes, then their rows. The last row's sign marks overflow. */
 const WAYS = 8;
 const BUCKET_WORDS = 2 * WAYS;
 const BUCKET_BYTES = 4 * BUCKET_WORDS;
 const KEYS_PER_BUCKET = 5;
+/** Only keys that were made to collide fill so many buckets in a row. */
+const LONGEST_OVERFLOW = 256;
 const GEOMETRY_FACTOR: u64 = 0xd6e8feb86659fd93;
 
 /**
@@ -25,6 +30,9 @@ export class ArcIndex {
   private buckets: usize = 0;
   private size: i32 = 0;
   private indexedNames: i32 = -1;
+  /** For a table that lies in a model file, given `holdsSlots`: zeros, and then each row. */
+  private readonly quads: Floats = new Floats();
+  private readonly key: Vector<u16> = new Vector<u16>();
 
   /** With `holdsSlots` a bucket has, in place of each row, the slot of its weights, which must not move. */
   constructor(
@@ -67,11 +75,12 @@ export class ArcIndex {
   }
 
   /** Σ value · weights over the hashes, given `holdsSlots` and rows of one quad. An unknown one reads zeros. */
-  sum(hashes: Vector<u64>, weights: usize, value: f32): v128 {
+  sum(hashes: Vector<u64>, value: f32): v128 {
     if (this.indexedNames != this.table.names.size) this.build();
     const buckets = this.buckets;
     const size = this.size;
     const last = hashes.at(hashes.length);
+    const weights = this.table.section ? this.quads.data : this.table.weights.active.data;
     let fetched = 0;
     // A loop this short has all its waits for memory under way at once.
     for (let at = hashes.data; at < last; at += 8)
@@ -108,29 +117,52 @@ export class ArcIndex {
   }
 
   private build(): void {
-    const names = this.table.names;
-    const size = 1 + names.size / KEYS_PER_BUCKET;
-    const buckets =
-      (this.words.zeros(BUCKET_WORDS * (size + 1)) + BUCKET_BYTES - 1) & ~(<usize>BUCKET_BYTES - 1);
-    this.buckets = buckets;
-    this.size = size;
-    for (let id = 0; id < names.size; id++) {
-      if (id < this.counts.length && this.counts[id] < this.minCount) continue;
-      const key = names.textOf(id);
-      const template = <i32>load<u16>(key);
-      let hash = ArcIndex.term(template, 0, 0) + ArcIndex.geometryTerm(load<u16>(key, 2));
-      for (let atom = 1; atom < names.lengthOf(id) >> 1; atom++)
-        hash += ArcIndex.term(template, atom, load<i32>(key + 4 * atom));
-      let at = buckets + BUCKET_BYTES * ArcIndex.home(<u32>hash, size);
-      while (load<i32>(at, 4 * (WAYS - 1)) != 0) {
-        store<i32>(at, load<i32>(at, BUCKET_BYTES - 4) | i32.MIN_VALUE, BUCKET_BYTES - 4);
-        at = at == buckets + BUCKET_BYTES * (size - 1) ? buckets : at + BUCKET_BYTES;
-      }
-      while (load<i32>(at) != 0) at += 4;
-      store<i32>(at, <i32>(hash >> 32) | 1);
-      const row = this.table.firstNamedRow + id;
-      store<i32>(at, this.holdsSlots ? this.table.handles[row] : row, 4 * WAYS);
-    }
+    const table = this.table;
+    const names = table.names;
+    const section = table.section;
+    const count = section ? Entries.count(section.names) : names.size;
+    this.size = 1 + count / KEYS_PER_BUCKET;
+    this.buckets =
+      (this.words.zeros(BUCKET_WORDS * (this.size + 1)) + BUCKET_BYTES - 1) & ~(<usize>BUCKET_BYTES - 1);
     this.indexedNames = names.size;
+    if (section) {
+      this.quads.zeros(this.holdsSlots ? 4 * (count + 1) : 0);
+      for (let entries = new Entries(section.names), i = 1; entries.next(); i++)
+        this.insertPacked(section, entries, i);
+      return;
+    }
+    for (let id = 0; id < count; id++) {
+      if (id < this.counts.length && this.counts[id] < this.minCount) continue;
+      const row = table.firstNamedRow + id;
+      this.insert(names.textOf(id), names.lengthOf(id), this.holdsSlots ? table.handles[row] : row);
+    }
+  }
+
+  private insertPacked(section: Section, entry: Entries, number: i32): void {
+    const key = this.key;
+    key.reserve(2);
+    key.length = 0;
+    readText(entry.key, entry.block, key);
+    if (this.holdsSlots) section.blocks.add(entry.block, 1, this.quads.at(4 * number));
+    const row = this.table.firstNamedRow + this.table.idOfBlock(entry.block);
+    this.insert(key.data, key.length, this.holdsSlots ? 4 * number : row);
+  }
+
+  private insert(key: usize, length: i32, row: i32): void {
+    const buckets = this.buckets;
+    const size = this.size;
+    const template = <i32>load<u16>(key);
+    let hash = ArcIndex.term(template, 0, 0) + ArcIndex.geometryTerm(load<u16>(key, 2));
+    for (let atom = 1; atom < length >> 1; atom++)
+      hash += ArcIndex.term(template, atom, load<i32>(key + 4 * atom));
+    let at = buckets + BUCKET_BYTES * ArcIndex.home(<u32>hash, size);
+    for (let left = LONGEST_OVERFLOW; load<i32>(at, 4 * (WAYS - 1)) != 0; left--) {
+      if (left == 0) malformed();
+      store<i32>(at, load<i32>(at, BUCKET_BYTES - 4) | i32.MIN_VALUE, BUCKET_BYTES - 4);
+      at = at == buckets + BUCKET_BYTES * (size - 1) ? buckets : at + BUCKET_BYTES;
+    }
+    while (load<i32>(at) != 0) at += 4;
+    store<i32>(at, <i32>(hash >> 32) | 1);
+    store<i32>(at, row, 4 * WAYS);
   }
 }

@@ -25,7 +25,7 @@ export class GrammarSites {
   add(store: Store, packet: Packet, length: i32): void {
     // The words' templates have begun the site of the rules, unless there is only one word.
     store.add(length > 1 ? store.site(store.siteCount - 1) : store.beginSite(RULE_TABLE), CONSTANT_ROW, 1);
-    const names = store.table(SPAN_TABLE).names;
+    const table = store.table(SPAN_TABLE);
     const count = packet.int();
     const templates = packet.take(count);
     this.strings.length = 0;
@@ -39,7 +39,7 @@ export class GrammarSites {
       for (let end = start + 1; end <= length; end++) {
         for (let i = 0; i < count; i++) {
           this.writeName(load<i32>(templates + 4 * i), start, end, length);
-          this.ids[i] = names.idOf(this.name.data, this.name.length, store.isLearning);
+          this.ids[i] = table.idOf(this.name.data, this.name.length, store.isLearning);
         }
         store.addNamed(store.beginSite(SPAN_TABLE), this.ids.data, count);
       }

@@ -1,17 +1,14 @@
 // Drives a training run, and writes its weights.
 
 import { Kernel } from '../../features/kernel/kernels';
-import { TableWriter } from '../../features/weights/table-writer';
+import { packer } from '../../features/packed/pack';
 import { answer, figures } from '../../io';
 import { kernel } from '../../predict/kernel';
-import { examples } from '../../predict/predictor';
 import { beatsCommonest } from '../baseline';
 import { KernelFeatures } from '../features/kernel-features';
 import { trainer } from '../trainer';
 
 export { Stage } from '../training';
-
-const writer = new TableWriter();
 
 export function beginStage(stage: i32): void {
   trainer.training.begin(stage);
@@ -35,12 +32,6 @@ export function isInformative(): bool {
   return beatsCommonest(trainer.training.solver.problem);
 }
 
-/** The result is the table's section of a model file. */
-export function writeTable(table: i32, keepsEmpty: bool): void {
-  writer.write(examples.table(table), trainer.linear.active, keepsEmpty);
-  answer<u8>(writer.bytes);
-}
-
 /** Gathers a kernel model's support vectors. The result is their count, and the kernel's γ. */
 export function findSupportVectors(): void {
   for (let i = 0; i < trainer.supportTables.length; i++) trainer.supportTables[i].free();
@@ -52,7 +43,6 @@ export function findSupportVectors(): void {
 }
 
 /** The result is the section of their points (0) or of their coefficients (1). */
-export function writeSupportTable(index: i32): void {
-  writer.write(trainer.supportTables[index], trainer.supportTables[index].weights.values, true);
-  answer<u8>(writer.bytes);
+export function packSupportTable(index: i32): void {
+  answer<u8>(packer.packExactly(trainer.supportTables[index], []));
 }

@@ -1,12 +1,14 @@
 // Sets up a training run. The calls come in the order of this file.
 
+import { Section } from '../../features/packed/section';
+import { Unpacker } from '../../features/packed/unpack';
 import { Parts } from '../../features/store/parts';
-import { TableReader } from '../../features/weights/table-reader';
 import { answer, figures, packet } from '../../io';
 import { Random } from '../../numeric/random';
+import { Quad } from '../../numeric/simd';
 import { Floats } from '../../numeric/vector';
 import { kernel } from '../../predict/kernel';
-import { examples } from '../../predict/predictor';
+import { examples, predictor } from '../../predict/predictor';
 import { structure } from '../../structures/structure';
 import { Features } from '../features/features';
 import { JointFeatures } from '../features/joint';
@@ -93,15 +95,17 @@ export function setPrior(kind: PriorKind, sparsity: f64, precision: f64): void {
 export function loadMean(index: i32, height: i32, columns: i32, byteCount: i32): void {
   const table = examples.table(index);
   if (!trainer.linear.origin) trainer.linear.origin = examples.weights.newVector();
-  const reader = new TableReader(
+  const start = packet.take((byteCount + 3) >> 2);
+  const width = height * Quad.pad(columns);
+  const section = new Section(start, byteCount, width, table.firstNamedRow, predictor.windowsOf(index));
+  new Unpacker(
+    section,
     table,
-    height,
     columns,
     changetype<Floats>(trainer.linear.origin),
     <f32>trainer.l2,
     false,
-  );
-  reader.read(packet.take((byteCount + 3) >> 2), byteCount);
+  ).unpack();
   trainer.linear.reset();
 }
 

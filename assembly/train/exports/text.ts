@@ -1,6 +1,6 @@
 // Fits TF-IDF to the texts of stored examples, whose first sites are of table 0.
 
-import { TableWriter } from '../../features/weights/table-writer';
+import { packer } from '../../features/packed/pack';
 import { answer, packet } from '../../io';
 import { examples, predictor } from '../../predict/predictor';
 import { DocumentFrequencies } from '../fitting/fit-idf';
@@ -28,11 +28,8 @@ export function countNgrams(textCount: i32): void {
 }
 
 /** The result is the section of a model file that holds the idf. */
-export function writeIdf(exampleCount: i32): void {
-  const table = trainer.frequencies.toTable(exampleCount);
-  const writer = new TableWriter();
-  writer.write(table, table.weights.values, false);
-  answer<u8>(writer.bytes);
+export function packIdf(exampleCount: i32): void {
+  answer<u8>(packer.packExactly(trainer.frequencies.toTable(exampleCount), []));
 }
 
 /** The sum of the squared values at an example's first site. */

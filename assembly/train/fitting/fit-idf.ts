@@ -1,8 +1,8 @@
 // idf = 1 + ln((1 + n) / (1 + df)), for an n-gram that df of n examples have.
 
 import { Ngrams } from '../../features/text/ngrams';
-import { newIdfTable } from '../../features/text/tf-idf';
 import { CONSTANT_ROW, Table } from '../../features/weights/table';
+import { Weights } from '../../features/weights/weights';
 import { Packet } from '../../numeric/packet';
 import { Ints } from '../../numeric/vector';
 
@@ -21,7 +21,8 @@ export class DocumentFrequencies {
   /** Most n-grams occur once. They are not listed, and share their idf with those that were never seen. */
   toTable(exampleCount: i32): Table {
     const names = this.ngrams.names;
-    const table = newIdfTable();
+    const table = new Table(new Weights());
+    table.setShape(1, 1);
     DocumentFrequencies.setIdf(table, CONSTANT_ROW, 1, exampleCount);
     for (let id = 0; id < names.size; id++) {
       if (this.frequencies[id] < 2) continue;

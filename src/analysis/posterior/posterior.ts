@@ -31,7 +31,7 @@ function obstacle({ learner, kernel, pruned, sampled, adapted, pairs }: Options)
 function sumDivergence(tables: readonly WeightTable[], distribution: WeightDistribution): number {
   let [sum, zeros] = [0, 0];
   for (const table of tables) {
-    for (let row = table.firstRow; row < table.rowCount; row++) {
+    for (const row of table.rows().subarray(table.firstRow)) {
       const { values } = table.entries(row);
       for (let i = 0; i < values.length; i++) sum += distribution.divergence(values[i]);
       zeros += table.stateCount - values.length;
@@ -41,7 +41,7 @@ function sumDivergence(tables: readonly WeightTable[], distribution: WeightDistr
 }
 
 function* drawRows(core: Core, table: WeightTable, distribution: WeightDistribution): Generator<Row> {
-  for (let row = table.firstRow; row < table.rowCount; row++) {
+  for (const row of table.rows().subarray(table.firstRow)) {
     const { states, values } = table.allEntries(row);
     yield { key: table.key(row), states, values: distribution.draw(core, values) };
   }

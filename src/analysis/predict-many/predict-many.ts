@@ -20,7 +20,7 @@ function checkOptions(options: unknown): PredictManyOptions {
 
 export async function predictMany(
   model: Callable,
-  file: ModelFile,
+  fileOf: () => ModelFile,
   inputs: Iterable<unknown> | AsyncIterable<unknown>,
   options: unknown,
 ): Promise<unknown[]> {
@@ -30,6 +30,12 @@ export async function predictMany(
   if (executor === undefined)
     return answerEach(model.predict as (input: unknown) => unknown, inputs, 0, signal);
   const answers: unknown[] = [];
-  await answerOn(executor, { model, file, method: 'predict', answers }, inputs, (input) => [input], signal);
+  await answerOn(
+    executor,
+    { model, file: fileOf(), method: 'predict', answers },
+    inputs,
+    (input) => [input],
+    signal,
+  );
   return answers;
 }

@@ -1,16 +1,16 @@
-// A model's weights row by row, through the core's reader and writer of sections.
+// A model's weights row by row, in a core that has unpacked them.
 
-import type { Core } from '../../../bindings/core';
+import { Core } from '../../../bindings/core';
 import { ModelError, withoutTrap } from '../../../bindings/errors';
 import { PacketReader } from '../../../bindings/packet';
 import type { ModelFile } from '../../model/file/container';
 import { type Header, shapesOf } from '../../model/file/header';
+import { Session } from '../../model/session';
 import type { TableShape } from '../../structures/contract';
 import type { Scales } from '../../structures/feature-table';
 import { componentOf, denseWidth } from '../../structures/shared/features/dense';
 import { rowOf } from '../../structures/shared/features/send-scales';
 import type { Source } from '../../structures/types';
-import { openSession } from '../session';
 import { CONSTANT_ROW, UserUnits } from './user-units';
 
 /** Weights of one row. A state is a label's index, or `previous · labelCount + label` for a transition. */
@@ -44,6 +44,14 @@ export class WeightTable {
     this.stateCount = shape.labels.length * (shape.previous?.length ?? 1);
     this.firstRow = shape.hasConstant ? CONSTANT_ROW : CONSTANT_ROW + 1;
     this.#firstNamedRow = 1 + denseWidth(shape.dense);
+  }
+
+  /** All rows in an order that does not depend on the file: the named ones last, by their names. */
+  rows(): Int32Array {
+    const first = this.#firstNamedRow;
+    this.core.call.sortNames(this.index);
+    const ids = this.core.ints();
+    return new Int32Array(first + ids.length).map((_, at) => (at < first ? at : first + ids[at - first]));
   }
 
   /** The row's weights that are not zero. */
@@ -106,7 +114,7 @@ export function tablesOf(core: Core, header: Header, caller: string): WeightTabl
 /** A model file from the rows of each table. States must be in range; weights given twice add up. */
 export function buildFile(header: Header, tables: readonly Iterable<Row>[]): ModelFile {
   try {
-    const { core } = openSession(header);
+    const { core } = new Session(new Core(), header);
     const sections = tables.map((rows, table) => {
       for (const { key, states, values } of rows) {
         if (states.length === 0) continue;
@@ -115,7 +123,7 @@ export function buildFile(header: Header, tables: readonly Iterable<Row>[]): Mod
         core.packet.floats(values);
         core.send().addToRow(table, typeof key === 'string' ? -1 : key, states.length);
       }
-      core.call.writeRows(table);
+      core.call.packTable(table, 4, 0, false);
       return core.bytes();
     });
     return { header, sections };

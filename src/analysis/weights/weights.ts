@@ -110,7 +110,7 @@ export function listWeights(
       const size = isWanted.length;
       const isListed = (line: number, column: number): boolean =>
         table.shape.isUnordered ? line <= column && (isWanted[line] || isWanted[column]) : isWanted[column];
-      for (let row = 0; row < table.rowCount; row++) {
+      for (const row of table.rows()) {
         const isScaled = table.units.sharesOf(row) !== undefined;
         if (row < table.firstRow && !isScaled) continue;
         const { states, values } = isScaled || varianceOf ? table.shown(row) : table.entries(row);

@@ -40,7 +40,7 @@ Examples:
   jq -Rc '{input: .}' lines.txt | maxmargin predict extractor.bin`;
 
 function predictorOf(model: TrainedModel, path: string, { nBest, marginals }: Flags): Predictor {
-  if (marginals) requireMarginals(TrainedModel.fileOf(model).header.structure);
+  if (marginals) requireMarginals(TrainedModel.headerOf(model).structure);
   if (marginals && model.temperature === null) {
     throw new ModelError(
       `${nameOf(path)}: this model's scores are not log probabilities, so it has no marginals; ` +
@@ -62,7 +62,7 @@ async function run(modelPath: string, path: string, flags: Flags, command: Comma
   const model = (await readModel(modelPath)) as TrainedModel;
   const answerer = new Answerer(predictorOf(model, modelPath, flags), flags.nBest);
   if (executor === undefined) return printAnswers(path, command, purposeOf(model), answerer);
-  checkExecutor(executor, TrainedModel.fileOf(model).header.structure);
+  checkExecutor(executor, TrainedModel.headerOf(model).structure);
   await withRun(executor, undefined, (workers) => {
     answerer.useWorkers(workers, model);
     return printAnswers(path, command, purposeOf(model), answerer);

@@ -29,7 +29,7 @@ export interface Purpose {
 }
 
 export function purposeOf(model: Model): Purpose {
-  const { columns, extraColumns } = TrainedModel.fileOf(model).header.schema;
+  const { columns, extraColumns } = TrainedModel.headerOf(model).schema;
   const implied = extraColumns ? { format: 'columns', usedColumns: columns } : undefined;
   return { kind: model.kind, layout: (model.options.layout as DataLayout | undefined) ?? implied };
 }

@@ -41,7 +41,7 @@ export class Review {
   readonly #evaluator: Evaluator<Measures>;
 
   constructor(model: Model) {
-    const { header } = TrainedModel.fileOf(model);
+    const header = TrainedModel.headerOf(model);
     const { structure, schema } = header;
     this.#respell = respeller(header);
     this.kind = structure.kind as keyof Tasks;

@@ -29,7 +29,7 @@ function keepLargest(list: Weight[], top: number, isFinal = false): Weight[] {
 /** One pass over the weights, where asking for each label's largest would take one for each label. */
 export function inspect(model: Model, top: number): Inspection {
   const { kind, labels, options, report } = model;
-  const { schema, supportVectors = null } = TrainedModel.fileOf(model).header;
+  const { schema, supportVectors = null } = TrainedModel.headerOf(model);
   const transitions: Weight[] = [];
   // An extractor's weights are those of its tags, and not of its spans' labels.
   const byLabel = new Map(schema.labels.map((label): [string, Weight[]] => [label, []]));

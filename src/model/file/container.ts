@@ -1,21 +1,15 @@
-// The container of a model file; docs/model-files.md has the layout.
+// A model as plain data, which can be changed, sent to a worker or written; docs/model-files.md has the layout.
 
-import { textDecode } from '@borewit/text-codec';
-import { ModelError } from '../../../bindings/errors';
-import { describe, viewOf } from '../../base/values';
-import type { Definition, PredictDefinition } from '../../structures/contract';
+import { withCore } from '../../../bindings/idle-core';
+import type { Definition, Sections } from '../../structures/contract';
 import { structureOf } from '../../structures/structure';
-import { checksum, writeBlocks } from './blocks';
-import { checkHeader, type DefinitionOf, type Header } from './header';
+import { checkFrame, MAGIC, PREAMBLE_BYTES, readFrame, STRIPE_BYTES, VERSION } from './frame';
+import { type DefinitionOf, type Header, tableName } from './header';
 
-const MAGIC = 0x47_4d_58_4d; // "MXMG"
-const CRFSUITE_MAGIC = 0x46_52_43_6c; // "lCRF"
-const VERSION = 1;
-/** The magic number, the version and the file's length. */
-const PREAMBLE_BYTES = 12;
-
-export interface ModelFile<D extends PredictDefinition = Definition> {
-  readonly header: Header<D>;
+export interface ModelFile {
+  /** Its schema has the sections that are no tables of weights. */
+  readonly header: Header;
+  /** One for each table of weights, and then a kernel's two. */
   readonly sections: readonly Uint8Array[];
 }
 
@@ -25,79 +19,60 @@ export const withDefinition = ({ header, sections }: ModelFile, definition: Defi
   sections,
 });
 
-export function writeModelFile({ header, sections }: ModelFile<PredictDefinition>): Uint8Array<ArrayBuffer> {
-  const { idf, ...schema } = header.schema;
-  const blocks = idf ? [...sections, idf] : sections;
-  return writeBlocks((length) => [MAGIC, VERSION, length], { ...header, schema }, blocks);
+/** The header as a file has it, and all the sections by their names. */
+export function splitFile({ header, sections }: ModelFile): { header: Header; sections: Sections } {
+  const { sections: others, ...schema } = header.schema;
+  const tables = sections.map((section, table) => [tableName(table), section]);
+  return { header: { ...header, schema }, sections: { ...Object.fromEntries(tables), ...others } };
 }
 
-/** The last section of a model with text belongs to its schema. */
-function withIdf<D extends PredictDefinition>(
-  header: Header<D>,
-  sections: readonly Uint8Array[],
-): ModelFile<D> {
-  if (header.schema.textNorm === undefined) return { header, sections };
-  const schema = { ...header.schema, idf: sections.at(-1) };
-  return { header: { ...header, schema }, sections: sections.slice(0, -1) };
+/** The inverse of `splitFile`. */
+export function joinFile(header: Header, named: Sections): ModelFile {
+  const others = { ...named };
+  const sections: Uint8Array[] = [];
+  for (let name = tableName(0); name in others; name = tableName(sections.length)) {
+    sections.push(others[name]);
+    delete others[name];
+  }
+  const schema = Object.keys(others).length > 0 ? { ...header.schema, sections: others } : header.schema;
+  return { header: { ...header, schema }, sections };
 }
 
-function checkFrame(bytes: Uint8Array, view: DataView): void {
-  if (bytes.length === 0) throw new ModelError('the model file is empty');
-  const magic = bytes.length < 4 ? undefined : view.getUint32(0, true);
-  if (magic !== MAGIC) {
-    const reason =
-      magic === CRFSUITE_MAGIC
-        ? "it is CRFsuite's; convert it with importCrfsuite from maxmargin/formats, or with maxmargin import"
-        : 'it does not start with "MXMG"';
-    throw new ModelError(`this is not a maxmargin model file: ${reason}`);
-  }
-  if (bytes.length < PREAMBLE_BYTES + 4)
-    throw new ModelError(`the model file is truncated after ${bytes.length} bytes`);
-  const version = view.getUint32(4, true);
-  if (version !== VERSION) {
-    throw new ModelError(
-      `the model file has format version ${version} and this release reads ${VERSION}; upgrade maxmargin, or the file is damaged`,
-    );
-  }
-  const length = view.getUint32(8, true);
-  if (length !== bytes.length) {
-    const fault = bytes.length < length ? 'truncated' : 'damaged';
-    throw new ModelError(
-      `the model file is ${fault}: it has ${bytes.length} bytes and should have ${length}`,
-    );
-  }
-  if (checksum(bytes.subarray(0, -4)) !== view.getUint32(length - 4, true)) {
-    throw new ModelError('the model file is damaged: its checksum does not match');
-  }
+/** All of the file but its checksum and its sections, which come between the head and the padding. */
+function frameOf(file: ModelFile): { head: Uint8Array; sections: Uint8Array[]; length: number } {
+  const { header, sections } = splitFile(file);
+  const lengths = Object.entries(sections).map(([name, { length }]) => [name, length] as const);
+  const head = new TextEncoder().encode(JSON.stringify({ ...header, sections: Object.fromEntries(lengths) }));
+  const used = lengths.reduce((sum, [, length]) => sum + length, PREAMBLE_BYTES + head.length);
+  return {
+    head,
+    sections: Object.values(sections),
+    length: STRIPE_BYTES * Math.ceil(used / STRIPE_BYTES) + 4,
+  };
 }
 
-export function readModelFile<D extends PredictDefinition>(
-  source: unknown,
-  definitionOf: DefinitionOf<D>,
-): ModelFile<D> {
-  const bytes = viewOf(source)?.slice();
-  if (bytes === undefined) {
-    throw new ModelError(
-      `load takes the bytes of a model file, as an ArrayBuffer or a view of one, not ${describe(source)}`,
-    );
-  }
+/** The length of what `writeModelFile` gives. */
+export const sizeOfFile = (file: ModelFile): number => frameOf(file).length;
+
+export function writeModelFile(file: ModelFile): Uint8Array<ArrayBuffer> {
+  const { head, sections, length } = frameOf(file);
+  const bytes = new Uint8Array(length);
   const view = new DataView(bytes.buffer);
-  checkFrame(bytes, view);
-  const blocks: Uint8Array[] = [];
-  for (let at = PREAMBLE_BYTES; at < bytes.length - 4; ) {
-    const end = at + 4 + view.getUint32(at, true);
-    if (end > bytes.length - 4)
-      throw new ModelError(`the model file is damaged: the block at byte ${at} runs past the end`);
-    blocks.push(bytes.subarray(at + 4, end));
-    at = end;
+  for (const [index, word] of [MAGIC, VERSION, length, head.length].entries())
+    view.setInt32(4 * index, word, true);
+  let at = PREAMBLE_BYTES;
+  for (const part of [head, ...sections]) {
+    bytes.set(part, at);
+    at += part.length;
   }
-  const [json, ...sections] = blocks;
-  try {
-    return withIdf(checkHeader(JSON.parse(textDecode(json)), sections.length, definitionOf), sections);
-  } catch (error) {
-    if (error instanceof ModelError) throw error;
-    throw new ModelError(
-      `the model file's header is damaged or from a later release: ${(error as Error).message}`,
-    );
-  }
+  const checksum = withCore(length / 4, (core) => core.sendBytes(bytes).checksum(length - 4));
+  view.setInt32(length - 4, checksum, true);
+  return bytes;
+}
+
+/** Of format 2. The sections are views of a copy of the bytes. */
+export function readModelFile(source: unknown, definitionOf: DefinitionOf<Definition>): ModelFile {
+  const bytes = new Uint8Array(checkFrame(source));
+  const { header, sections } = withCore(bytes.length / 4, (core) => readFrame(bytes, core, definitionOf));
+  return joinFile(header, sections);
 }

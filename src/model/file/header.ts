@@ -35,6 +35,8 @@ export const shapesOf = ({ structure, schema }: Header<PredictDefinition>): Tabl
     labels: repeatEach(schema.labels, schema.hiddenStates),
   });
 
+export const tableName = (table: number): string => `table${table}`;
+
 export const shownLabels = ({ structure, schema }: Header<PredictDefinition>): readonly string[] =>
   structure.definition.labelsOf?.(schema) ?? schema.labels;
 
@@ -59,7 +61,7 @@ function require(holds: boolean, fault: string): asserts holds {
 /** Throws at the first thing that this release could not use, or would silently leave out. */
 export function checkHeader<D extends PredictDefinition>(
   json: unknown,
-  sectionCount: number,
+  sections: readonly string[],
   definitionOf: DefinitionOf<D>,
 ): Header<D> {
   require(isRecord(json) &&
@@ -99,8 +101,13 @@ export function checkHeader<D extends PredictDefinition>(
   for (const [table, each] of scales.entries()) checkScales(each, denseWidth(shapes[table].dense));
   const hasText = header.schema.textNorm !== undefined;
   require(hasText === (header.schema.resolved.text !== undefined), 'its text is described only in part');
-  require(sectionCount ===
-    shapes.length + (hasKernel ? 2 : 0) + Number(hasText), `it is followed by ${sectionCount} sections`);
+  const expected = [
+    ...Array.from({ length: shapes.length + (hasKernel ? 2 : 0) }, (_, table) => tableName(table)),
+    ...(hasText ? ['idf'] : []),
+    ...(definition.sectionsOf?.(header.schema) ?? []),
+  ];
+  for (const name of sections) require(expected.includes(name), `unknown section ${describe(name)}`);
+  for (const name of expected) require(sections.includes(name), `it lacks the section ${describe(name)}`);
   // Freezing walks all of it, so a header nested too deep fails here.
   return deepFreeze(header);
 }

@@ -20,8 +20,6 @@ export interface SavedPruner extends Lexicon {
   /** A word keeps at most so many heads, each with more than this share of the likeliest's probability. */
   readonly mostHeads: number;
   readonly leastShare: number;
-  /** The sections of its weights, in base 64. */
-  readonly sections: readonly string[];
 }
 
 export interface Details extends Lexicon {
@@ -34,12 +32,16 @@ export interface Details extends Lexicon {
 
 export const detailsOf = (schema: Schema): Details => schema.details as unknown as Details;
 
-const isPruner = ({ mostHeads, leastShare, sections }: Options): boolean =>
+/** The pruner's two tables of weights. */
+export const PRUNER_SECTIONS = ['pruner0', 'pruner1'];
+
+export const sectionsOf = (schema: Schema): string[] => (detailsOf(schema).pruner ? PRUNER_SECTIONS : []);
+
+const isPruner = ({ mostHeads, leastShare, features: _, values: __, ...rest }: Options): boolean =>
   Number.isInteger(mostHeads) &&
   typeof leastShare === 'number' &&
   leastShare >= 0 &&
-  areStrings(sections) &&
-  sections.length === 2;
+  Object.keys(rest).length === 0;
 
 export function checkDetails({ details, labels, columns = 0, dense }: Schema, options: Options): void {
   const { version, hasRelations, rootRelations, pruner, features, values, ...rest } = details ?? {};

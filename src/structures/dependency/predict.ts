@@ -9,8 +9,16 @@ import { textFormOf } from '../../text/text-form';
 import type { Ability, Codec, Options, PredictDefinition, Schema } from '../contract';
 import { Labels } from '../shared/labels/labels';
 import { wordsOfTokens } from '../shared/sequence/tokens';
-import type { SavedPruner } from './details';
-import { ARC_STATES, checkDetails, dependencyTables, detailsOf, MAX_RELATIONS } from './details';
+import {
+  ARC_STATES,
+  checkDetails,
+  dependencyTables,
+  detailsOf,
+  MAX_RELATIONS,
+  PRUNER_SECTIONS,
+  type SavedPruner,
+  sectionsOf,
+} from './details';
 import { Pruner } from './pruner';
 import type { FeatureSet } from './templates';
 import type { Dependencies, DependencyMarginals } from './types';
@@ -39,8 +47,10 @@ export class DependencyCodec implements Codec {
   ) {
     const known = schema ? { ...detailsOf(schema), columns: schema.columns as number } : undefined;
     this.words = new WordEncoder(core, chooseFeatures, textFormOf(schema), known);
-    if (known?.pruner) this.openPruner(known.pruner, schema as Schema);
     core.onRefusal = refuseRanking;
+    if (!known?.pruner) return;
+    const sections = PRUNER_SECTIONS.map((name) => schema?.sections?.[name] ?? core.copySection(name));
+    this.openPruner(known.pruner, sections, schema as Schema);
   }
 
   open(): void {
@@ -102,8 +112,8 @@ export class DependencyCodec implements Codec {
     return { heads, labels: labelRecords(sums, length, labels) };
   }
 
-  protected openPruner(saved: SavedPruner, schema: Schema): void {
-    this.pruner = new Pruner(saved, schema, (core, own) => createCodec(core, this.options, own));
+  protected openPruner(saved: SavedPruner, sections: readonly Uint8Array[], schema: Schema): void {
+    this.pruner = new Pruner(saved, sections, schema, (core, own) => createCodec(core, this.options, own));
   }
 
   protected setUp(rootRelations: readonly string[]): void {
@@ -146,6 +156,7 @@ export const dependencyTreePredictor: PredictDefinition = {
   lacks: ({ order }) => (order === 2 ? SECOND_ORDER_LACKS : LACKS),
   latent: ['partial'],
   checkDetails,
+  sectionsOf,
   labelsOf: (schema) => (detailsOf(schema).hasRelations ? [...schema.labels] : []),
   createCodec,
 };

@@ -1,20 +1,12 @@
 import { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
 import type { Codec, Schema } from '../contract';
-import { NO_RELATION, type SavedPruner, VERSION } from './details';
+import { NO_RELATION, PRUNER_SECTIONS, type SavedPruner, VERSION } from './details';
 import type { Dependencies, DependencyMarginals } from './types';
 
 interface FirstOrderCodec extends Codec {
   decode(encoded: Int32Array): Dependencies;
   decodeMarginals(marginals: Float32Array, length: number): DependencyMarginals;
-}
-
-function decodeSection(text: string): Uint8Array {
-  try {
-    return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
-  } catch {
-    throw new InputError("its pruner's weights are not in base 64");
-  }
 }
 
 /** Chooses the arcs that a second-order model looks at, in an instance of the core of its own. */
@@ -24,18 +16,17 @@ export class Pruner {
 
   constructor(
     readonly saved: SavedPruner,
+    readonly sections: readonly Uint8Array[],
     { columns, normalForm }: Schema,
     createCodec: (core: Core, schema: Schema) => FirstOrderCodec,
   ) {
-    const { features, values, sections } = saved;
+    const { features, values } = saved;
     const details = { version: VERSION, hasRelations: false, rootRelations: [], features, values };
     const schema = { labels: [NO_RELATION], dense: [], columns, normalForm, resolved: {}, details };
     this.#codec = createCodec(this.#core, schema);
     this.#codec.open();
-    for (const [table, section] of sections.map(decodeSection).entries()) {
-      this.#core.packet.bytes(section);
-      this.#core.send().loadTable(table, section.length);
-    }
+    for (const [table, section] of sections.entries())
+      this.#core.call.openTable(table, ...this.#core.place(PRUNER_SECTIONS[table], section));
   }
 
   /** The likely heads of each word. They include those of the best tree, so they always hold one. */

@@ -15,8 +15,7 @@ import type {
   TrainingCodec,
 } from '../contract';
 import { firstOrderFeatures, prunerFeatures, secondOrderFeatures } from './built-in-features';
-import type { SavedPruner } from './details';
-import { detailsOf, RELATION_TABLE, VERSION } from './details';
+import { detailsOf, PRUNER_SECTIONS, RELATION_TABLE, type SavedPruner, VERSION } from './details';
 import { dependencyEvaluator } from './evaluator';
 import { DependencyCodec, dependencyTreePredictor, encodeTreeChoices, listChoices } from './predict';
 import { Relations } from './relations';
@@ -30,11 +29,9 @@ const PRUNER_PASSES_IF_PARTIAL = 30;
 /** Below this gap a pass takes ever more iterations of the LP, and gains ever less. */
 const SECOND_ORDER_TOLERANCE = 0.05;
 
-function savePruner({ schema, sections }: Pretrained): SavedPruner {
+function savePruner({ schema }: Pretrained): SavedPruner {
   const { features, values } = detailsOf(schema);
-  const encode = (bytes: Uint8Array): string =>
-    btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-  return { features, values, mostHeads: 6, leastShare: 0.02, sections: sections.map(encode) };
+  return { features, values, mostHeads: 6, leastShare: 0.02 };
 }
 
 /** With the option `isPruner` it learns a pruner: a small first-order model without relations. */
@@ -49,7 +46,8 @@ export class DependencyTrainingCodec extends DependencyCodec implements Training
     const chooseFeatures = options.isPruner ? prunerFeatures : usual;
     super(core, options, schema, new Relations(declared, schema, options.partial === true), chooseFeatures);
     const pretrained = options.pretrained as Pretrained | undefined;
-    if (pretrained && !schema) this.openPruner(savePruner(pretrained), pretrained.schema);
+    if (pretrained && !schema)
+      this.openPruner(savePruner(pretrained), pretrained.sections, pretrained.schema);
   }
 
   override open(): void {
@@ -83,6 +81,9 @@ export class DependencyTrainingCodec extends DependencyCodec implements Training
       ...words.form.saved,
       resolved: {},
       details: pruner ? { ...details, pruner: pruner.saved } : details,
+      ...(pruner && {
+        sections: Object.fromEntries(PRUNER_SECTIONS.map((name, table) => [name, pruner.sections[table]])),
+      }),
     };
   }
 

@@ -4,14 +4,14 @@ import { describe, isRecord } from '../../base/values';
 import { labelsOption } from '../../inference/shared/choices';
 import { normalForm } from '../../text/normal-form';
 import { innerRange } from '../../text/punctuation';
-import { chunksOf, type Span } from '../../text/schemes/scheme';
+import { chunksAt, parseTag, type Span, type Tag } from '../../text/schemes/scheme';
 import { Spellings } from '../../text/spellings';
 import { templatesOption } from '../../text/templates';
 import { type TextForm, textFormOf } from '../../text/text-form';
 import { checkText, splitText, type TextToken, type Tokenizer, tokenizerOption } from '../../text/tokenize';
 import type { Codec, Options, PredictDefinition, Schema } from '../contract';
 import { type SequenceCodec, sequenceTables } from '../shared/sequence/predict';
-import { checkDetails, detailsOf } from '../tagger/details';
+import { checkDetails, detailsOf, sectionsOf } from '../tagger/details';
 import { type TaggerEncoder, taggerCodec } from '../tagger/predict';
 import { checkSpans, placeSpans, tagsOfText } from './text-spans';
 
@@ -26,8 +26,9 @@ export const taggerSchemaOf = (schema: Schema): Schema => ({
 export const spanLabelsOf = ({ labels }: Schema): string[] =>
   labels.filter((tag) => tag.startsWith('B-')).map((tag) => tag.slice(2));
 
-function nameOfGap(gap: string, form: TextForm): string {
-  if (gap === ' ') return 'space';
+function nameOfGap(text: string, start: number, end: number, form: TextForm): string {
+  if (end === start + 1 && text[start] === ' ') return 'space';
+  const gap = text.slice(start, end);
   if (gap === '' || form.normal(gap) === '') return 'none';
   if (/[\n\r\f\x85\u2028\u2029]/.test(gap)) return 'line';
   return gap.includes('\t') ? 'tab' : 'space';
@@ -37,7 +38,7 @@ function nameOfGap(gap: string, form: TextForm): string {
 const columnsOf = (text: string, tokens: readonly TextToken[], form: TextForm): string[][] =>
   tokens.map((token, at) => [
     token.text,
-    at === 0 ? 'line' : nameOfGap(text.slice(tokens[at - 1].end, token.start), form),
+    at === 0 ? 'line' : nameOfGap(text, tokens[at - 1].end, token.start, form),
   ]);
 
 /** A mark with no space on either side, unless it is of a script that has no spaces anyway. */
@@ -61,6 +62,7 @@ export class ExtractorCodec implements Codec {
   protected tokens: readonly TextToken[] = [];
   protected positions: readonly number[] | undefined;
   #isOpen = false;
+  #tags: readonly Tag[] | undefined;
 
   constructor(
     options: Options,
@@ -98,9 +100,13 @@ export class ExtractorCodec implements Codec {
   }
 
   decode(encoded: Int32Array): unknown {
-    return chunksOf(this.tagger.decode(encoded)).map((chunk) => {
-      const [{ start }, { end }] = [this.tokens[chunk.start], this.tokens[chunk.end - 1]];
-      return { start, end, label: chunk.label, text: this.text.slice(start, end) };
+    const { tokens, text } = this;
+    this.#tags ??= this.schema?.labels.map(parseTag) ?? [];
+    const tags = this.#tags;
+    return chunksAt(encoded.length, (at) => tags[encoded[at]]).map((chunk) => {
+      const { start } = tokens[chunk.start];
+      const { end } = tokens[chunk.end - 1];
+      return { start, end, label: chunk.label, text: text.slice(start, end) };
     });
   }
 
@@ -164,6 +170,7 @@ export const extractorPredictor: PredictDefinition<BaseCore> = {
     decodeMarginals: "the library's probability(text, span) gives the confidence of a span",
   }),
   checkDetails,
+  sectionsOf,
   labelsOf: spanLabelsOf,
   createCodec: (core, options, schema) =>
     new ExtractorCodec(options, schema, taggerCodec(core, taggerSchemaOf(schema)), spanLabelsOf(schema)),

@@ -3,7 +3,7 @@
 
 import type { Pacer } from '../../base/pacer';
 import { CaseSurvey } from '../../text/fit-letter-case';
-import { Caseless, type LetterCase } from '../../text/letter-case';
+import type { Caseless } from '../../text/letter-case';
 import type { Options } from '../contract';
 import type { Example } from '../types';
 
@@ -35,7 +35,7 @@ export async function fitLetterCase(
   wordsOf: WordsOf,
   { kernel, minCount }: Options,
   pacer: Pacer,
-): Promise<LetterCase | undefined> {
+): Promise<ReturnType<CaseSurvey['result']>> {
   const survey = new CaseSurvey();
   await pacer.forEach(examples, (example) => {
     if (example?.weight !== 0) survey.add(wordsOf(example?.input));
@@ -49,10 +49,9 @@ export async function fitLetterCase(
 export function* withCaselessCopies(
   examples: readonly Example[],
   wordsOf: WordsOf,
-  letterCase: LetterCase | undefined,
+  caseless: Caseless | undefined,
 ): Generator<Example> {
-  if (typeof letterCase !== 'object') return yield* examples;
-  const caseless = new Caseless(letterCase.commonWords);
+  if (caseless === undefined) return yield* examples;
   let wordCount = 0;
   for (const example of examples) {
     yield example;

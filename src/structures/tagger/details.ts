@@ -14,6 +14,9 @@ export interface TaggerDetails {
 
 export const detailsOf = (schema: Schema | null): TaggerDetails => schema?.details ?? {};
 
+export const sectionsOf = (schema: Schema): string[] =>
+  detailsOf(schema).letterCase === 'caseless' ? ['commonWords'] : [];
+
 const hasOnly = (given: unknown, keys: readonly string[], isSound: (value: unknown) => boolean): boolean =>
   isRecord(given) && Object.keys(given).length === keys.length && keys.every((key) => isSound(given[key]));
 
@@ -22,12 +25,7 @@ const isString = (value: unknown): boolean => typeof value === 'string';
 export function checkDetails({ details }: Schema): void {
   const { letterCase, punctuation, ...rest } = details ?? {};
   if (Object.keys(rest).length > 0) throw new Error('its schema has unknown details');
-  const hasWords = hasOnly(
-    letterCase,
-    ['commonWords'],
-    (list) => Array.isArray(list) && list.every(isString),
-  );
-  if (letterCase !== undefined && letterCase !== 'ignored' && !hasWords)
+  if (letterCase !== undefined && letterCase !== 'ignored' && letterCase !== 'caseless')
     throw new Error('its way to read letter case is ill-formed');
   if (punctuation !== undefined && !hasOnly(punctuation, ['inFields', 'atEdges'], isString))
     throw new Error('its punctuation is ill-formed');

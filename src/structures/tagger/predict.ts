@@ -6,7 +6,7 @@ import { templatesOption } from '../../text/templates';
 import type { PredictDefinition, Schema } from '../contract';
 import { SequenceCodec, sequenceTables } from '../shared/sequence/predict';
 import { TokenEncoder, wordsOfTokens } from '../shared/sequence/tokens';
-import { checkDetails, detailsOf } from './details';
+import { checkDetails, detailsOf, sectionsOf } from './details';
 
 /** Tokens, with what goes beyond templates: letter case, and punctuation outside fields. */
 export class TaggerEncoder extends TokenEncoder {
@@ -67,5 +67,6 @@ export const taggerPredictor: PredictDefinition<BaseCore> = {
   tables: sequenceTables,
   latent: ['partial', 'hiddenStates'],
   checkDetails,
+  sectionsOf,
   createCodec: (core, _, schema) => taggerCodec(core, schema),
 };

@@ -34,7 +34,7 @@ export class TaggerTrainingCodec extends SequenceTrainingCodec<TaggerEncoder> {
   ) {
     super(core, options, schema, encoder);
     const { letterCase, punctuation } = detailsOf(schema);
-    this.#copiesExamples = schema ? typeof letterCase === 'object' : fitsCase;
+    this.#copiesExamples = schema ? letterCase === 'caseless' : fitsCase;
     if (schema ? punctuation : fitsPunctuation) this.#survey = new PunctuationSurvey();
   }
 
@@ -46,8 +46,19 @@ export class TaggerTrainingCodec extends SequenceTrainingCodec<TaggerEncoder> {
   ): Promise<Iterable<Example> | undefined> {
     if (!this.#copiesExamples) return undefined;
     const given = await readAll();
-    if (this.schema === null) this.encoder.letterCase = await fitLetterCase(given, wordsOf, training, pacer);
-    return withCaselessCopies(given, wordsOf, this.encoder.letterCase);
+    if (this.schema === null) this.#setLetterCase(await fitLetterCase(given, wordsOf, training, pacer));
+    return withCaselessCopies(given, wordsOf, this.encoder.caseless);
+  }
+
+  #setLetterCase(fitted: 'ignored' | string[] | undefined): void {
+    const { core, encoder } = this;
+    if (typeof fitted !== 'object') {
+      encoder.letterCase = fitted;
+      return;
+    }
+    for (const word of fitted) core.packet.text(word);
+    core.send().packWords(fitted.length);
+    encoder.useCaseless(core.bytes());
   }
 
   override addInput(input: unknown): number {

@@ -86,16 +86,18 @@ export interface Span {
 }
 
 /** The chunks that standard tags mark. As in conlleval, a tag that continues no chunk opens one. */
-export function chunksOf(tags: readonly string[]): Span[] {
+export const chunksOf = (tags: readonly string[]): Span[] =>
+  chunksAt(tags.length, (at) => parseTag(tags[at]));
+
+export function chunksAt(length: number, tagAt: (position: number) => Tag): Span[] {
   const chunks: Span[] = [];
-  let previous = OUTSIDE;
-  tags.forEach((standard, position) => {
-    const tag = parseTag(standard);
+  for (let position = 0, previous = OUTSIDE; position < length; position++) {
+    const tag = tagAt(position);
     const isOpen = (previous.role === 'B' || previous.role === 'I') && previous.type === tag.type;
     if (isOpen && (tag.role === 'I' || tag.role === 'E')) chunks[chunks.length - 1].end++;
     else if (tag.role !== 'O') chunks.push({ start: position, end: position + 1, label: tag.type });
     previous = tag;
-  });
+  }
   return chunks;
 }
 

@@ -9,14 +9,14 @@ export function snapshot(core: Core, header: Header, settings: Settings): ModelF
   // A posterior also covers the weights whose mean is zero.
   const keepsEmpty = settings.learner === 'maxendnet' && settings.kernel === undefined;
   const sections = shapesOf(header).map((_, table) => {
-    core.call.writeTable(table, keepsEmpty);
+    core.call.packTable(table, 4, 0, keepsEmpty);
     return core.bytes();
   });
   if (settings.kernel === undefined) return { header, sections };
   core.call.findSupportVectors();
   const [supportVectors, gamma] = core.doubles();
   for (const index of [0, 1]) {
-    core.call.writeSupportTable(index);
+    core.call.packSupportTable(index);
     sections.push(core.bytes());
   }
   const kernel = Number.isNaN(gamma) ? settings.kernel : checkKernel({ ...settings.kernel, gamma });

@@ -1,12 +1,12 @@
 // Damaged model files, ours and other tools'. FUZZ_ROUNDS asks for a longer run.
 
 import { readFileSync } from 'node:fs';
-import crc32 from 'crc/calculators/crc32';
 import { expect, test } from 'vitest';
 import { load, MaxMarginError, prune } from '../../../src';
 import { TrainedModel } from '../../../src/analysis/model';
 import { importCrfpp, importCrfsuite } from '../../../src/formats';
 import { writeModelFile } from '../../../src/model/file/container';
+import { sealed } from '../../model/by-hand';
 import { madeUp, seeded } from '../../model/made-up';
 import { crfppModel, SENTENCES } from './crfpp-model';
 
@@ -160,6 +160,5 @@ test('load refuses a header nested too deep for the stack', async () => {
   const training = { deep: 'x'.repeat(2 * depth - 2) };
   const bytes = Buffer.from(writeModelFile({ header: { ...header, training }, sections }));
   bytes.write('['.repeat(depth) + ']'.repeat(depth), bytes.indexOf('"xxx'));
-  bytes.writeUInt32LE(crc32(bytes.subarray(0, -4)) >>> 0, bytes.length - 4);
-  expect(() => load(bytes)).toThrow(/header is damaged/);
+  expect(() => load(sealed(bytes.subarray(0, -4)))).toThrow(/header is damaged/);
 });

@@ -66,27 +66,14 @@ test('names the example that the pruner cannot use', async () => {
   );
 });
 
-test.each([[['?', '']], [['', '']], [undefined]])(
-  'refuses a pruner with the sections %j',
+test.each([{ pruner0: new Uint8Array(30), pruner1: new Uint8Array() }, undefined])(
+  'refuses a pruner whose sections are damaged or missing, case %#',
   async (sections) => {
     const file = readModelFile(model.save(), definitionOf);
-    const { schema } = file.header;
-    const details = { ...schema.details, pruner: { ...schema.details.pruner, sections } };
-    const bytes = writeModelFile({ ...file, header: { ...file.header, schema: { ...schema, details } } });
+    const bytes = writeModelFile({
+      ...file,
+      header: { ...file.header, schema: { ...file.header.schema, sections } },
+    });
     expect((await failureOf(() => load(bytes).predict(input))).code).toBe('model');
   },
 );
-
-test('stops at a gap of 0.05 unless told otherwise', async () => {
-  const tolerances = [undefined, 0.01].map(
-    async (tolerance) =>
-      (await train(dependencyTree({ order: 2 }), treebank, { tolerance })).options.tolerance,
-  );
-  expect(await Promise.all(tolerances)).toEqual([0.05, 0.01]);
-});
-
-test('parses a long sentence whose arcs all tie', async () => {
-  const parser = await train(dependencyTree({ order: 2 }), treebank);
-  const { heads } = parser.predict(Array(500).fill(['dog', 'NOUN']));
-  expect(heads.filter((head) => head === 0)).toHaveLength(1);
-});

@@ -125,7 +125,7 @@ test('the tree is that of most mutual information, and a damaged one is refused'
   const model = await train(multilabel({ edges: 'tree' }), examples, { learner: 'crf' });
   expect(pairsOf(model)).toEqual(bestTree(examples, labels).map(String).sort());
   expect([...model.weights({ label: 'y0' })].filter(({ previous }) => previous === 'y0')).not.toEqual([]);
-  const { header } = TrainedModel.fileOf(model);
+  const header = TrainedModel.headerOf(model);
   for (const tree of ['[[0,1],[1,2],[2,0]]', '[[0,6]]', '[[1,1]]', '[[0]]', 'null']) {
     const schema = { ...header.schema, details: { tree: JSON.parse(tree) } };
     expect(() => checkHeader({ ...header, schema }, 2, definitionOf)).toThrow(/tree of labels/);

@@ -10,7 +10,7 @@ import { saysMissing } from '../features/fields';
 import { isProse } from './detect';
 import { forEachCell, takeTexts, WHOLE_INPUT } from './fields';
 import { takeBack } from './take-back';
-import { KnownText, loadIdf, onlyField, refuseFeatures, type TextReader } from './text-reader';
+import { KnownText, onlyField, openIdf, refuseFeatures, type TextReader } from './text-reader';
 import { writeText } from './write-text';
 
 export interface TextFitter extends TextReader {
@@ -26,8 +26,10 @@ export const createTextFitter = (core: Core, options: Options, schema: Schema | 
 class AdaptedText extends KnownText implements TextFitter {
   /** Training that goes on from a model keeps its idf, which the old weights are for. */
   async fit(schema: Schema): Promise<Schema> {
-    const { resolved, textNorm, idf } = this.known;
-    return idf ? { ...schema, resolved: { ...schema.resolved, text: resolved.text }, textNorm, idf } : schema;
+    const { resolved, textNorm, sections } = this.known;
+    return sections
+      ? { ...schema, resolved: { ...schema.resolved, text: resolved.text }, textNorm, sections }
+      : schema;
   }
 }
 
@@ -139,11 +141,16 @@ class NewText implements TextFitter {
       core.send().countNgrams(count);
       squaredNorms += core.call.squaredNormOf(example);
     });
-    core.call.writeIdf(examples.length);
+    core.call.packIdf(examples.length);
     // A text weighs as much as all the other features together. With less, the C that suits them would ignore it.
     const textNorm = Math.fround(Math.sqrt(Math.max(1, squaredNorms / examples.length)));
-    const fitted = { ...schema, resolved: { ...schema.resolved, text: fields }, textNorm, idf: core.bytes() };
-    loadIdf(core, fitted);
+    const fitted = {
+      ...schema,
+      resolved: { ...schema.resolved, text: fields },
+      textNorm,
+      sections: { idf: core.bytes() },
+    };
+    openIdf(core, fitted);
     await pacer.forEach(examples, (example) => {
       const count = write(example);
       core.send().addTextsTo(example, count);

@@ -39,8 +39,8 @@ export function refuseFeatures(input: unknown): void {
   throw mustBe('the input', 'a string, as those of training are', input);
 }
 
-export function loadIdf(core: BaseCore, { idf, textNorm }: Schema): void {
-  if (idf !== undefined) core.sendBytes(idf).loadIdf(idf.length, textNorm as number);
+export function openIdf(core: BaseCore, { sections, textNorm }: Schema): void {
+  if (textNorm !== undefined) core.call.openIdf(...core.place('idf', sections?.idf), textNorm);
 }
 
 export class KnownText implements TextReader {
@@ -54,7 +54,7 @@ export class KnownText implements TextReader {
   ) {
     this.#fields = (known.resolved.text ?? []) as string[];
     this.#takesOnlyStrings = this.#fields.length === 1 && this.#fields[0] === WHOLE_INPUT;
-    loadIdf(core, known);
+    openIdf(core, known);
   }
 
   take(input: unknown): unknown {

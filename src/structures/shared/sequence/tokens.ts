@@ -1,23 +1,15 @@
 import type { BaseCore } from '../../../../bindings/base-core';
 import { InputError, LimitError } from '../../../../bindings/errors';
+import { Casing } from '../../../../bindings/exports';
 import { mustBe } from '../../../base/checks';
 import { count, describe, isRecord } from '../../../base/values';
 import { Caseless, type LetterCase } from '../../../text/letter-case';
-import {
-  CASELESS_GROUPS,
-  type Column,
-  columnsOf,
-  groupOf,
-  NODE_GROUP,
-  SHARED_GROUP,
-  STEP_GROUP,
-  writeTemplates,
-} from '../../../text/template-windows';
+import { CASELESS_GROUPS, type Column, columnsOf, writeTemplates } from '../../../text/template-windows';
 import { applyField, parseTemplates } from '../../../text/templates';
 import { type TextForm, textFormOf } from '../../../text/text-form';
-import type { Schema } from '../../contract';
+import type { Schema, Sections } from '../../contract';
 import { FeatureWriter } from '../features/writer';
-import { EDGE_TABLE, NODE_TABLE, type SequenceEncoder } from './predict';
+import { NODE_TABLE, type SequenceEncoder } from './predict';
 
 const MAX_COLUMNS = 256;
 
@@ -50,13 +42,14 @@ export class TokenEncoder implements SequenceEncoder {
   letterCase: LetterCase | undefined;
   /** Whether the next tokens are for the caseless weights. */
   isCaseless = false;
-  #caseless: Caseless | undefined;
+  /** Present if the model has caseless weights. */
+  caseless: Caseless | undefined;
+  #sections: Sections | undefined;
   readonly features: FeatureWriter;
   readonly #form: TextForm;
   readonly #takesExtraColumns: boolean;
   #columnCount = 0;
   #columns: readonly Column[] = [];
-  #hasStepTemplates = false;
 
   constructor(
     private readonly core: BaseCore,
@@ -69,39 +62,46 @@ export class TokenEncoder implements SequenceEncoder {
     this.#form = textFormOf(schema);
     this.#takesExtraColumns = schema?.extraColumns === true;
     if (schema === null) return;
+    if (this.letterCase === 'caseless') this.useCaseless(schema.sections?.commonWords);
     this.templates = String(schema.resolved.templates);
     this.#compile(schema.columns ?? 1);
   }
 
-  /** Present if the model has caseless weights. */
-  get caseless(): Caseless | undefined {
-    if (typeof this.letterCase === 'object') this.#caseless ??= new Caseless(this.letterCase.commonWords);
-    return this.#caseless;
+  /** Gives the model caseless weights. `commonWords` is the section of that name, unless the core has it. */
+  useCaseless(commonWords?: Uint8Array): void {
+    const { core } = this;
+    this.letterCase = 'caseless';
+    this.#sections = commonWords && { commonWords };
+    core.call.openCommonWords(...core.place('commonWords', commonWords));
+    this.caseless = new Caseless((word) => {
+      core.packet.text(word);
+      return core.send().isCommonWord() !== 0;
+    });
   }
 
   add(tokens: readonly unknown[]): void {
-    const { core } = this;
+    const { core, isCaseless } = this;
+    const { packet } = core;
     const { length } = tokens;
     if (this.#columnCount === 0) this.#compile(Math.max(1, cellsOf(tokens[0], 0).length));
     const columns = this.#columns;
-    // The core remembers the fields of each cell, so a cell says which weights it is for.
-    const head = this.caseless === undefined ? '' : this.isCaseless ? '~' : '=';
-    const first = this.isCaseless ? CASELESS_GROUPS : 0;
     let hasFeatures = this.features.dense?.length !== 0 || this.features.imputes;
     for (let position = 0; position < length; position++) {
       const token = tokens[position];
       const cells = this.#checkedCells(token, position);
-      for (let i = 0; i < columns.length; i++) core.packet.text(head, cells[columns[i].index]);
+      for (let i = 0; i < columns.length; i++) packet.text(cells[columns[i].index]);
       hasFeatures ||= cells !== token && typeof token === 'object' && 'features' in (token as object);
     }
-    if (core.send().setCells(length) > 0) this.#writeFields(tokens, core.ints());
+    const casing = isCaseless
+      ? Casing.caseless
+      : this.letterCase === 'ignored'
+        ? Casing.lower
+        : Casing['as-given'];
+    if (core.send().setCells(length, casing) > 0) this.#writeFields(tokens, core.ints().slice());
     for (let position = 0; hasFeatures && position < length; position++) {
       this.features.write((tokens[position] as { features?: unknown }).features, position);
     }
-    core.send().setFields();
-    core.call.expandSites(first + NODE_GROUP, NODE_TABLE, 0, length, hasFeatures);
-    if (length > 1) core.call.expandSites(first + SHARED_GROUP, EDGE_TABLE, 0, 1, false);
-    if (this.#hasStepTemplates) core.call.expandSites(first + STEP_GROUP, EDGE_TABLE, 1, length, false);
+    core.send().addTokens(length, isCaseless ? CASELESS_GROUPS : 0, hasFeatures);
   }
 
   schema(): Omit<Schema, 'labels'> {
@@ -111,6 +111,7 @@ export class TokenEncoder implements SequenceEncoder {
       ...(this.#takesExtraColumns && { extraColumns: true }),
       ...this.#form.saved,
       resolved: { templates: this.templates },
+      ...(this.#sections && { sections: this.#sections }),
     };
   }
 
@@ -127,14 +128,17 @@ export class TokenEncoder implements SequenceEncoder {
     return cells as readonly string[];
   }
 
-  /** For the cells that are new to the core, as pairs of position and column. */
+  /** For the new cells that are not ASCII, as pairs of position and column. */
   #writeFields(tokens: readonly unknown[], unknown: Int32Array): void {
+    // Spelling a word may ask the core, so it comes before anything is written.
+    const texts: string[] = [];
     for (let i = 0; i < unknown.length; i += 2) {
       const { index, fields } = this.#columns[unknown[i + 1]];
       const normal = this.#form.normal(cellsOf(tokens[unknown[i]], unknown[i])[index] as string);
       const cell = index === 0 ? this.#inCase(normal) : normal;
-      for (const field of fields) this.core.packet.text(applyField(field, cell, this.#form));
+      for (const field of fields) texts.push(applyField(field, cell, this.#form));
     }
+    for (const text of texts) this.core.packet.text(text);
   }
 
   #inCase(word: string): string {
@@ -160,7 +164,6 @@ export class TokenEncoder implements SequenceEncoder {
     }
     this.#columns = columnsOf(templates);
     this.#columnCount = columnCount;
-    this.#hasStepTemplates = templates.some((template) => groupOf(template) === STEP_GROUP);
     writeTemplates(this.core.packet, templates, this.#columns, this.caseless !== undefined);
     this.core.send().setTemplates();
   }

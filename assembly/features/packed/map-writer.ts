@@ -1,0 +1,126 @@
+import { Ints, Vector } from '../../numeric/vector';
+import { StringTable } from '../strings/strings';
+import { NUMBER } from './blocks';
+import { Bytes, Varint } from './bytes';
+import { MOST_IN_BUCKET, PackedMap } from './map';
+
+/** Where entries are larger, each passed over is a wait for memory, so there are more buckets than entries. */
+const MOST_BUCKETS_PER_ENTRY = 2;
+/** A shorter block is not worth a reference to an equal one. */
+const SHORTEST_SHARED = 6;
+
+/** Lays keys and their blocks out as a `PackedMap`. The bytes do not depend on the order in which they come. */
+export class MapWriter {
+  /** The entries as they come. After `begin`, the caller appends the block. */
+  readonly bytes: Bytes = new Bytes();
+  private readonly starts: Ints = new Ints();
+  /** The entries by bucket, and where each bucket ends among them. */
+  private readonly order: Ints = new Ints();
+  private readonly ends: Ints = new Ints();
+  private readonly buckets: Ints = new Ints();
+  /** The fingerprints of the blocks written, and where each is in the result. */
+  private readonly written: StringTable = new StringTable();
+  private readonly writtenAt: Ints = new Ints();
+  private readonly fingerprint: Vector<u64> = new Vector<u64>();
+
+  begin(key: Bytes): void {
+    this.starts.push(this.bytes.length);
+    this.bytes.number(key.length);
+    this.bytes.appendShort(key.data, key.length);
+  }
+
+  /**
+   * Appends the map to `result`, and starts afresh. The entries of a bucket take about `bucketBytes`. Attributes that only
+   * occur together have equal blocks, which they can share.
+   */
+  finish(result: Bytes, bucketBytes: i32, sharesBlocks: bool): void {
+    const count = this.starts.length;
+    this.starts.push(this.bytes.length);
+    let bucketCount = 1 + min(this.bytes.length / bucketBytes, MOST_BUCKETS_PER_ENTRY * count);
+    // The count of buckets seeds the hash.
+    while (!this.distribute(count, bucketCount)) bucketCount++;
+    result.reserve(result.length + 4 * bucketCount + 8 + this.bytes.length);
+    const index = result.extend(4 * bucketCount + 8);
+    const first = result.length;
+    store<i32>(index, bucketCount);
+    store<i32>(index, 0, 4);
+    for (let bucket = 0, start = 0; bucket < bucketCount; start = this.ends[bucket++]) {
+      this.writeBucket(start, this.ends[bucket], result, sharesBlocks);
+      store<i32>(index + 4 * bucket, result.length - first, 8);
+    }
+    this.written.clear();
+    this.bytes.length = this.starts.length = this.writtenAt.length = 0;
+  }
+
+  /** Fills `order` and `ends`, unless a bucket would be too full. */
+  private distribute(count: i32, bucketCount: i32): bool {
+    const ends = this.ends;
+    const buckets = this.buckets;
+    ends.zeros(bucketCount);
+    buckets.resize(count);
+    for (let entry = 0; entry < count; entry++) {
+      const length = Varint.read(this.bytes.at(this.starts[entry]));
+      buckets[entry] = PackedMap.bucketOf(Varint.end, length, bucketCount);
+      ends[buckets[entry]] += 1;
+      if (ends[buckets[entry]] > MOST_IN_BUCKET) return false;
+    }
+    for (let bucket = 0, start = 0; bucket < bucketCount; bucket++) {
+      const size = ends[bucket];
+      ends[bucket] = start;
+      start += size;
+    }
+    this.order.resize(count);
+    for (let entry = 0; entry < count; entry++) {
+      this.order[ends[buckets[entry]]] = entry;
+      ends[buckets[entry]] += 1;
+    }
+    return true;
+  }
+
+  private writeBucket(start: i32, end: i32, result: Bytes, sharesBlocks: bool): void {
+    const order = this.order;
+    for (let i = start + 1; i < end; i++) {
+      const entry = order[i];
+      let at = i;
+      for (; at > start && this.precedes(entry, order[at - 1]); at--) order[at] = order[at - 1];
+      order[at] = entry;
+    }
+    for (let i = start; i < end; i++) {
+      const entry = this.bytes.at(this.starts[order[i]]);
+      const keyLength = Varint.read(entry);
+      const block = Varint.end + keyLength;
+      const size = this.sizeOf(order[i]) - <i32>(block - entry);
+      result.appendShort(entry, <i32>(block - entry));
+      const earlier = sharesBlocks && size >= SHORTEST_SHARED ? this.findEqual(block, size, result) : -1;
+      if (earlier < 0) result.appendShort(block, size);
+      else result.number(((result.length - earlier) << 1) | NUMBER);
+    }
+  }
+
+  private sizeOf(entry: i32): i32 {
+    return this.starts[entry + 1] - this.starts[entry];
+  }
+
+  /** Larger entries come first, for common keys have more weights. */
+  private precedes(a: i32, b: i32): bool {
+    const size = this.sizeOf(a);
+    if (size != this.sizeOf(b)) return size > this.sizeOf(b);
+    return memory.compare(this.bytes.at(this.starts[a]), this.bytes.at(this.starts[b]), size) < 0;
+  }
+
+  /** Where `result` has an equal block, or −1 if this one is new and is about to be appended. */
+  private findEqual(block: usize, size: i32, result: Bytes): i32 {
+    let hash = <u64>size;
+    for (let i = 0; i < size; i += 4)
+      hash = rotl<u64>((hash ^ load<u32>(block + min(i, size - 4))) * 0x9e3779b97f4a7c15, 29);
+    // A block whose fingerprint another has taken tries the next.
+    for (const fingerprint = this.fingerprint.resize(1); ; hash++) {
+      store<u64>(fingerprint, hash);
+      const index = this.written.idOf(fingerprint, 4, true);
+      if (index == this.writtenAt.length) break;
+      if (memory.compare(result.at(this.writtenAt[index]), block, size) == 0) return this.writtenAt[index];
+    }
+    this.writtenAt.push(result.length);
+    return -1;
+  }
+}

@@ -1,0 +1,152 @@
+import { malformed } from '../../host';
+import { packet } from '../../io';
+import { Quad, Row } from '../../numeric/simd';
+import { Floats, Ints } from '../../numeric/vector';
+import { Scorer } from '../scorer';
+import { SiteReader } from '../site-reader';
+import { Store } from '../store/store';
+import { Templates } from '../text/templates';
+import { Table } from '../weights/table';
+import { Blocks, DENSE } from './blocks';
+import { Varint } from './bytes';
+import { Section } from './section';
+import { WindowScorer } from './window-scorer';
+
+/** Tokens forget their values past so many units, which with all that is kept for them take about 3 MB. */
+const MOST_UNITS = 1_000_000;
+
+/** Scores the one example of a store whose tables are read where they lie in a model file. */
+@final
+export class PackedScorer extends Scorer {
+  /** The scores that templates give the example's first sites. */
+  private readonly fromTemplates: Floats = new Floats();
+  /** The addresses of the weights of full rows: a site's, with their values, and by table those of dense components. */
+  private readonly fullRows: Ints = new Ints();
+  private readonly fullValues: Floats = new Floats();
+  private readonly componentRows: Ints[] = [];
+  private readonly groups: (WindowScorer | null)[] = [];
+
+  constructor(private readonly store: Store) {
+    super();
+  }
+
+  /** As `Expansion.addSites`, but the sites get scores in place of rows. They must come before all others. */
+  addSites(templates: Templates, index: i32, start: i32, end: i32, reader: SiteReader | null): void {
+    const store = this.store;
+    const group = templates.groups[index];
+    while (this.groups.length <= index) this.groups.push(null);
+    let scorer = this.groups[index];
+    if (!scorer) {
+      const section = changetype<Section>(store.tables[group.table].section);
+      this.groups[index] = scorer = new WindowScorer(templates.tokens, group, section);
+      templates.tokens.mostUnits = MOST_UNITS;
+    }
+    if (store.siteCount == 0) this.fromTemplates.length = 0;
+    scorer.score(start, end, this.fromTemplates);
+    for (let position = start; position < end; position++) {
+      store.beginSite(group.table);
+      if (reader) reader.read(packet);
+    }
+  }
+
+  score(store: Store, example: i32, scores: usize): void {
+    const count = store.partCount(example);
+    const given = min(count, this.fromTemplates.length);
+    memory.copy(scores, this.fromTemplates.data, Row.bytes(given));
+    memory.fill(scores + Row.bytes(given), 0, Row.bytes(count - given));
+    // Inference relies on finite scores and on zeros in the padding, which a file that was tampered with may not give.
+    for (let index = 0, sites = store.siteCount; index < sites; index++) {
+      const site = store.site(index);
+      if (site.rowCount > 0 || site.firstDense != -1) this.scoreSite(index, scores);
+      PackedScorer.clearPadding(store.tables[site.table], scores + Row.bytes(site.offset));
+    }
+    let faults = i32x4.splat(0);
+    for (let at = scores, end = scores + Row.bytes(count); at < end; at += 16)
+      faults = v128.or(faults, f32x4.sub(v128.load(at), v128.load(at)));
+    if (v128.any_true(faults)) malformed();
+  }
+
+  @inline
+  private static clearPadding(table: Table, row: usize): void {
+    const rest = table.columns & 3;
+    for (let line = 1; rest > 0 && line <= table.height; line++) {
+      const last = row + Row.bytes(line * table.stride - 4);
+      v128.store(last, Quad.keepFirst(v128.load(last), rest));
+    }
+  }
+
+  /** Adds to the site's row, where templates may have left scores. */
+  scoreSite(index: i32, scores: usize): void {
+    const examples = this.store;
+    const row = scores + Row.bytes(examples.site(index).offset);
+    const source = examples.source;
+    const isScored = source ? source.score(examples.site(index), row) : false;
+    if (isScored) return;
+    const table = examples.open(index);
+    const section = changetype<Section>(table.section);
+    const blocks = section.blocks;
+    const fullHead = PackedScorer.fullHeadOf(table, blocks);
+    const lastFull = blocks.end - min(blocks.end, Row.bytes(table.columns));
+    const values = examples.values;
+    const rows = examples.rows;
+    const fullRows = this.fullRows.resize(examples.count);
+    const fullValues = this.fullValues.resize(examples.count);
+    const components =
+      examples.site(index).firstDense < 0 ? 0 : this.addVector(examples.site(index).table, values, row);
+    let full: usize = 0;
+    for (let at = Row.bytes(components), end = Row.bytes(examples.count); at < end; at += 4) {
+      const block = table.blockOf(load<i32>(rows + at));
+      const value = load<f32>(values + at);
+      if (!block) {
+        const id = load<i32>(rows + at) - table.firstNamedRow;
+        section.addFromWindows(table.names.textOf(id), table.names.lengthOf(id), value, row);
+      } else if (<i64>Varint.read(block) == fullHead && Varint.end <= lastFull) {
+        store<usize>(fullRows + full, Varint.end);
+        store<f32>(fullValues + full, value);
+        full += 4;
+      } else blocks.add(block, value, row);
+    }
+    PackedScorer.addFullRows(fullRows, fullValues, <i32>(full >> 2), row, table.width);
+  }
+
+  /** The head of a full row, which has an unscaled f32 for every state; or −1 if the table can have none. */
+  private static fullHeadOf(table: Table, blocks: Blocks): i64 {
+    return table.height == 1 && blocks.weightBytes == 4 && blocks.scale == 1
+      ? (table.columns << 2) | DENSE
+      : -1;
+  }
+
+  /** Adds the leading components of a dense vector whose rows are full, and returns their count. */
+  private addVector(index: i32, values: usize, scores: usize): i32 {
+    const table = this.store.tables[index];
+    while (this.componentRows.length <= index) this.componentRows.push(new Ints());
+    const rows = this.componentRows[index];
+    const fullHead = PackedScorer.fullHeadOf(table, changetype<Section>(table.section).blocks);
+    while (rows.length < table.denseWidth && <i64>Varint.read(table.handles[1 + rows.length]) == fullHead)
+      rows.push(<i32>Varint.end);
+    PackedScorer.addFullRows(rows.data, values, rows.length, scores, table.width);
+    return rows.length;
+  }
+
+  /** Adds full rows, four at a time. What follows them in the file lands in the padding. */
+  private static addFullRows(rows: usize, values: usize, count: i32, scores: usize, width: i32): void {
+    const end = rows + Row.bytes(count);
+    for (; rows + 12 < end; rows += 16, values += 16) {
+      const a = load<usize>(rows);
+      const b = load<usize>(rows, 4);
+      const c = load<usize>(rows, 8);
+      const d = load<usize>(rows, 12);
+      const valueA = v128.load32_splat(values);
+      const valueB = v128.load32_splat(values, 4);
+      const valueC = v128.load32_splat(values, 8);
+      const valueD = v128.load32_splat(values, 12);
+      for (let at: usize = 0; at < Row.bytes(width); at += 16) {
+        const ab = Quad.addProduct(f32x4.mul(valueA, v128.load(a + at)), valueB, v128.load(b + at));
+        const cd = Quad.addProduct(f32x4.mul(valueC, v128.load(c + at)), valueD, v128.load(d + at));
+        v128.store(scores + at, f32x4.add(v128.load(scores + at), f32x4.add(ab, cd)));
+      }
+    }
+    for (; rows < end; rows += 4, values += 4)
+      Row.addScaled(scores, load<usize>(rows), load<f32>(values), width);
+  }
+}
