@@ -10,7 +10,7 @@ import { sameBytes, workloads } from '../conformance/workloads';
 import { expectBrackets, fit, optimumOf, roundingOf } from '../support';
 
 // Batches must be right for every structure, also where they would not pay.
-vi.mock('../../../src/train/options/combinations', async (original) => ({
+vi.mock('../../../src/train/loop/batched-engine', async (original) => ({
   ...(await original<object>()),
   batchingOf: (_, { shards }) => shards && 'all',
 }));
