@@ -26,11 +26,9 @@ export function sortNames(table: i32): void {
 }
 
 /** The result is the section that holds a table's active weights. The arguments are those of `Packer.pack`. */
-export function packTable(index: i32, weightBytes: i32, step: f32, keepsEmpty: bool): void {
+export function packTable(index: i32, keepsEmpty: bool): void {
   const windows = predictor.windowsOf(index);
-  answer<u8>(
-    packer.pack(examples.table(index), examples.weights.active, windows, weightBytes, step, keepsEmpty),
-  );
+  answer<u8>(packer.pack(examples.table(index), examples.weights.active, windows, keepsEmpty));
 }
 
 /** Reads `count` words. The result is a section that has them as names, with no weights. */

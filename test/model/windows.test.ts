@@ -1,8 +1,7 @@
 // A tagger's weights lie in windows. Each score is checked against a sum over the names that templates spell.
 
 import { describe, expect, test } from 'vitest';
-import { modelOf, TrainedModel } from '../../src/analysis/model';
-import { unpack } from '../../src/analysis/session';
+import { TrainedModel } from '../../src/analysis/model';
 import { load, tagger, train } from '../../src/index';
 import { applyField, parseTemplates } from '../../src/text/templates';
 import { textFormOf } from '../../src/text/text-form';
@@ -63,80 +62,84 @@ const sectionOf = (rows: Map<string, number[]>) => [
   }),
 ];
 
-describe.each(Object.entries(TEMPLATES))('a model of format 1 with templates of %s', (_, templates) => {
-  const below = seeded(templates.length);
-  const sentence = (length: number) =>
-    Array.from({ length }, () => [CELLS[below(CELLS.length)], CELLS[below(5)]]);
-  const tables = { U: new Map<string, number[]>(), B: new Map<string, number[]>() };
-  const tokens = sentence(150);
-  for (const [kind, rows] of Object.entries(tables)) {
-    for (const name of tokens.flatMap((_, at) => namesOf(templates, tokens, at, kind))) {
-      const density = 1 + below(4);
-      const row = Array.from({ length: kind === 'U' ? 5 : 25 }, () =>
-        below(4) < density ? below(99) - 49 : 0,
-      );
-      rows.set(name, row);
+/** By the bytes of a weight, a factor that makes small whole numbers need so many. */
+const FACTORS = { 1: 1, 2: 101, 4: 1001 };
+const cases = Object.entries(TEMPLATES).flatMap(([name, templates]) =>
+  [1, 2, 4].map((weightBytes) => [name, weightBytes, templates] as const),
+);
+
+describe.each(cases)(
+  'a model of format 1 with templates of %s, and weights of %i bytes',
+  (_, weightBytes, templates) => {
+    const below = seeded(templates.length);
+    const sentence = (length: number) =>
+      Array.from({ length }, () => [CELLS[below(CELLS.length)], CELLS[below(5)]]);
+    const tables = { U: new Map<string, number[]>(), B: new Map<string, number[]>() };
+    const tokens = sentence(150);
+    for (const [kind, rows] of Object.entries(tables)) {
+      for (const name of tokens.flatMap((_, at) => namesOf(templates, tokens, at, kind))) {
+        const density = 1 + below(4);
+        const row = Array.from({ length: kind === 'U' ? 5 : 25 }, () =>
+          below(4) < density ? FACTORS[weightBytes] * (below(99) - 49) : 0,
+        );
+        rows.set(name, row);
+      }
     }
-  }
-  const header = {
-    structure: { kind: 'tagger', options: { scheme: 'auto', templates } },
-    schema: { labels: LABELS, dense: [], columns: 2, resolved: { scheme: 'none', templates } },
-    training: {},
-    report: null,
-  };
-  const model = load(load(oldFileOf(header, [sectionOf(tables.U), sectionOf(tables.B)])).save(), 'tagger');
+    const header = {
+      structure: { kind: 'tagger', options: { scheme: 'auto', templates } },
+      schema: { labels: LABELS, dense: [], columns: 2, resolved: { scheme: 'none', templates } },
+      training: {},
+      report: null,
+    };
+    const model = load(load(oldFileOf(header, [sectionOf(tables.U), sectionOf(tables.B)])).save(), 'tagger');
 
-  function check(tested: typeof model, input: string[][]) {
-    const ids = input.map(() => below(5));
-    let score = 0;
-    for (const [at, id] of ids.entries()) {
-      for (const name of namesOf(templates, input, at, 'U')) score += tables.U.get(name)?.[id] ?? 0;
-      for (const name of at > 0 ? namesOf(templates, input, at, 'B') : [])
-        score += tables.B.get(name)?.[5 * ids[at - 1] + id] ?? 0;
+    function check(tested: typeof model, input: string[][]) {
+      const ids = input.map(() => below(5));
+      let score = 0;
+      for (const [at, id] of ids.entries()) {
+        for (const name of namesOf(templates, input, at, 'U')) score += tables.U.get(name)?.[id] ?? 0;
+        for (const name of at > 0 ? namesOf(templates, input, at, 'B') : [])
+          score += tables.B.get(name)?.[5 * ids[at - 1] + id] ?? 0;
+      }
+      expect(
+        tested.score(
+          input,
+          ids.map((id) => LABELS[id]),
+        ),
+      ).toBe(score);
     }
-    expect(
-      tested.score(
-        input,
-        ids.map((id) => LABELS[id]),
-      ),
-    ).toBe(score);
-  }
 
-  test('keeps its scores', () => {
-    for (const input of [tokens, ...Array.from({ length: 60 }, () => sentence(1 + below(6))), sentence(200)])
-      check(model, input);
-  });
-
-  test('keeps its weights', () => {
-    const expected = Object.values(tables).flatMap((rows) =>
-      [...rows.keys()]
-        .sort()
-        .flatMap((name) => rows.get(name)?.flatMap((weight) => (weight ? [[name, weight]] : []))),
-    );
-    expect([...model.weights()].map(({ attribute, weight }) => [attribute, weight])).toEqual(expected);
-  });
-
-  test('gives a feature the weights of the attribute that it spells', () => {
-    const plain = model.score([{ text: 'a', columns: ['b'] }], ['R']);
-    for (const [name, row] of [...tables.U].slice(0, 40))
-      expect(model.score([{ text: 'a', columns: ['b'], features: { [name]: 2 } }], ['R'])).toBe(
-        plain + 2 * row[2],
-      );
-  });
-
-  test.each([1, 2])('keeps its whole numbers in weights of %i bytes', (weightBytes) => {
-    const file = TrainedModel.fileOf(model);
-    const { core } = unpack(file);
-    const sections = file.sections.map((_, table) => {
-      core.call.packTable(table, weightBytes, 0.5, false);
-      return core.bytes();
+    test('keeps its scores', () => {
+      for (const input of [
+        tokens,
+        ...Array.from({ length: 60 }, () => sentence(1 + below(6))),
+        sentence(200),
+      ])
+        check(model, input);
     });
-    const rounded = load(modelOf({ ...file, sections }).save(), 'tagger');
-    expect(sections[0].length).toBeLessThan(file.sections[0].length);
-    check(rounded, tokens);
-    expect([...rounded.weights()]).toEqual([...model.weights()]);
-  });
-});
+
+    test('keeps its weights', () => {
+      const expected = Object.values(tables).flatMap((rows) =>
+        [...rows.keys()]
+          .sort()
+          .flatMap((name) => rows.get(name)?.flatMap((weight) => (weight ? [[name, weight]] : []))),
+      );
+      expect([...model.weights()].map(({ attribute, weight }) => [attribute, weight])).toEqual(expected);
+    });
+
+    test('gives a feature the weights of the attribute that it spells', () => {
+      const plain = model.score([{ text: 'a', columns: ['b'] }], ['R']);
+      for (const [name, row] of [...tables.U].slice(0, 40))
+        expect(model.score([{ text: 'a', columns: ['b'], features: { [name]: 2 } }], ['R'])).toBe(
+          plain + 2 * row[2],
+        );
+    });
+
+    test('takes no more bytes for a weight than it needs', () => {
+      expect(TrainedModel.fileOf(model).sections[0][0]).toBe(weightBytes);
+    });
+  },
+);
 
 test('no score depends on what the model has seen before, even after it forgets', async () => {
   const below = seeded(1);

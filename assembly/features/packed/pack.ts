@@ -12,6 +12,7 @@ import { Bytes } from './bytes';
 import { PackedMap } from './map';
 import { MapWriter } from './map-writer';
 import { appendKey, LONGEST_PIECE } from './section';
+import { Unit } from './unit';
 
 /** At its peak, writing weights that are all non-zero takes the room of this many copies of them. */
 export const WRITING_COPIES = 5;
@@ -37,8 +38,7 @@ class Packer {
   private readonly bytes: Bytes = new Bytes();
   private table!: Table;
   private weights!: Floats;
-  private weightBytes: i32 = 4;
-  private scale: f32 = 1;
+  private readonly unit: Unit = new Unit();
   private readonly map: MapWriter = new MapWriter();
   private readonly windows: WindowRows[] = [];
   private readonly key: Bytes = new Bytes();
@@ -52,28 +52,17 @@ class Packer {
   private readonly text: Vector<u16> = new Vector<u16>();
   private readonly pieceBytes: Bytes = new Bytes();
 
-  /**
-   * Returns the section, which the next call overwrites. Weights of 1 or 2 bytes are rounded to multiples of `step`, or of the least step that leaves room for the largest.
-   * `keepsEmpty` also writes the attributes whose weights are all zero.
-   */
-  pack(
-    table: Table,
-    weights: Floats,
-    windows: Window[],
-    weightBytes: i32,
-    step: f32,
-    keepsEmpty: bool,
-  ): Bytes {
+  /** Returns the section, which the next call overwrites. `keepsEmpty` also writes the attributes whose weights are all zero. */
+  pack(table: Table, weights: Floats, windows: Window[], keepsEmpty: bool): Bytes {
     const bytes = this.bytes;
     const separator = Packer.separatorOf(windows);
     this.table = table;
     this.weights = weights;
-    this.weightBytes = weightBytes;
-    this.scale = weightBytes == 4 ? 1 : max(step, this.leastStep());
+    this.unit.fit(table, weights);
     const head = bytes.resize(8);
-    store<u16>(head, weightBytes);
+    store<u16>(head, this.unit.bytes);
     store<u16>(head, separator, 2);
-    store<f32>(head, this.scale, 4);
+    store<f32>(head, this.unit.size, 4);
     // Pages cost nothing until they are used, whereas each block that the bytes outgrow stays resident.
     if (table.weights.ceiling > 0) this.map.bytes.reserve(2 * weights.length);
     for (let row = 0; row < table.firstNamedRow; row++) {
@@ -91,7 +80,7 @@ class Packer {
 
   /** Every attribute of a table that has its weights to itself, unrounded. */
   packExactly(table: Table, windows: Window[]): Bytes {
-    return this.pack(table, table.weights.values, windows, 4, 0, true);
+    return this.pack(table, table.weights.values, windows, true);
   }
 
   /** The first that stands alone between two macros. */
@@ -100,16 +89,9 @@ class Packer {
     return SLASH;
   }
 
-  private leastStep(): f32 {
-    let largest: f32 = 0;
-    for (let row = 0; row < this.table.rowCount; row++)
-      largest = max(largest, largestInRow(this.table, this.weights, row));
-    return max(f32.MIN_NORMAL_VALUE, largest / <f32>((1 << (8 * this.weightBytes - 1)) - 1));
-  }
-
   /** The bits that stand for a weight, which are 0 if it is left out. */
   private bitsOf(weight: f32): i32 {
-    return this.weightBytes == 4 ? reinterpret<i32>(weight) : <i32>nearest(weight / this.scale);
+    return this.unit.bytes == 4 ? reinterpret<i32>(weight) : <i32>(weight / this.unit.size);
   }
 
   /** An attribute goes to every template that could give it, and otherwise among the names. */
@@ -173,7 +155,7 @@ class Packer {
     const copy = this.pieceBytes;
     copy.length = this.uses.length = 0;
     // Pieces are many to a cache line, so unless size counts most they get more buckets.
-    this.map.finish(copy, this.weightBytes == 4 ? BUCKET_BYTES / 4 : BUCKET_BYTES, false);
+    this.map.finish(copy, this.unit.bytes == 4 ? BUCKET_BYTES / 4 : BUCKET_BYTES, false);
     this.bytes.append(copy.data, copy.length);
     return new PackedMap(new Blocks(copy.data, copy.at(copy.length), 0, 4, 1), copy.data);
   }
@@ -221,7 +203,7 @@ class Packer {
   private writeBlock(width: i32, target: Bytes): void {
     const states = this.states;
     const count = states.length;
-    const weightBytes = this.weightBytes;
+    const weightBytes = this.unit.bytes;
     const stateBytes = Blocks.stateBytesOf(width);
     const span = count == 0 ? 0 : states[count - 1] + 1;
     const isQuicker = weightBytes == 4 && count > LONGEST_LIST && span <= STATES_PER_WEIGHT * count;

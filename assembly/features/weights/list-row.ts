@@ -54,9 +54,18 @@ function listByInsertion(table: Table, weights: Floats, handle: i32, entries: In
   }
 }
 
+/** A row's weights lie in `slotsOf` slots from this one on, in any order and with zeros among them. */
+export function firstSlotOf(table: Table, row: i32): i32 {
+  const handle = table.handles[row];
+  return handle < 0 ? List.slot(handle) : handle;
+}
+
+export function slotsOf(table: Table, row: i32): i32 {
+  const handle = table.handles[row];
+  return handle < 0 ? List.capacity(handle) : handle == 0 ? 0 : table.width;
+}
+
 /** The largest absolute value among a row's weights. */
 export function largestInRow(table: Table, weights: Floats, row: i32): f32 {
-  const handle = table.handles[row];
-  if (handle >= 0) return handle == 0 ? 0 : Row.largestSize(weights.at(handle), table.width);
-  return Row.largestSize(weights.at(List.slot(handle)), List.capacity(handle));
+  return Row.largestSize(weights.at(firstSlotOf(table, row)), slotsOf(table, row));
 }

@@ -123,7 +123,7 @@ export function buildFile(header: Header, tables: readonly Iterable<Row>[]): Mod
         core.packet.floats(values);
         core.send().addToRow(table, typeof key === 'string' ? -1 : key, states.length);
       }
-      core.call.packTable(table, 4, 0, false);
+      core.call.packTable(table, false);
       return core.bytes();
     });
     return { header, sections };

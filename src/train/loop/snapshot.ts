@@ -9,7 +9,7 @@ export function snapshot(core: Core, header: Header, settings: Settings): ModelF
   // A posterior also covers the weights whose mean is zero.
   const keepsEmpty = settings.learner === 'maxendnet' && settings.kernel === undefined;
   const sections = shapesOf(header).map((_, table) => {
-    core.call.packTable(table, 4, 0, keepsEmpty);
+    core.call.packTable(table, keepsEmpty);
     return core.bytes();
   });
   if (settings.kernel === undefined) return { header, sections };
