@@ -17,6 +17,7 @@ import { optima } from './suites/optima';
 import { parallel } from './suites/parallel';
 import { scale } from './suites/scale';
 import { shards } from './suites/shards';
+import { sizes } from './suites/sizes';
 import { alignment } from './suites/structures/alignment';
 import { cuts } from './suites/structures/cuts';
 import { dependencies, parsing } from './suites/structures/dependencies';
@@ -36,6 +37,7 @@ const SUITES: Record<string, Suite> = {
   relaxation,
   importing,
   scale,
+  sizes,
   'cold-start': coldStart,
   kernels,
   parallel,

@@ -4,7 +4,7 @@
 
 export { calibrate } from '../src/analysis/calibrate';
 export { evaluate } from '../src/analysis/evaluate';
-export { prune } from '../src/analysis/prune';
+export { prune } from '../src/analysis/prune/prune';
 export { uncertain } from '../src/analysis/uncertain';
 // Without this, the bare algorithms would make one more chunk to import.
 export * from '../src/inference/index';

@@ -2,7 +2,7 @@ export { InputError, LimitError, MaxMarginError, ModelError, type Place } from '
 export { calibrate } from './analysis/calibrate';
 export { evaluate } from './analysis/evaluate';
 export { load } from './analysis/load';
-export { type PruneOptions, prune } from './analysis/prune';
+export { type PruneOptions, prune } from './analysis/prune/prune';
 export type {
   Model,
   PacBayes,

@@ -2,6 +2,7 @@
 
 export * from '../../build/structures';
 export * from '../analysis/noise';
+export * from '../analysis/prune';
 export * from '../analysis/scores';
 export * from '../analysis/tables';
 export * from '../analysis/weights';
@@ -23,4 +24,5 @@ export * from '../train/exports/latent';
 export * from '../train/exports/run';
 export * from '../train/exports/scales';
 export * from '../train/exports/set-up';
+export * from '../train/exports/shrink';
 export * from '../train/exports/text';

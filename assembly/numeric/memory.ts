@@ -7,9 +7,13 @@ const MAX_TOTAL_BYTES: i64 = 3000 << 20;
 
 let bytesInUse: i64 = 0;
 
+export function hasRoomFor(bytes: i64): bool {
+  return bytesInUse + bytes <= MAX_TOTAL_BYTES;
+}
+
 /** Refuses a job that would take `bytes` more, in blocks of any size. */
 export function requireTotal(bytes: i64): void {
-  if (bytesInUse + bytes > MAX_TOTAL_BYTES) outOfMemory(<f64>bytes, <f64>bytesInUse);
+  if (!hasRoomFor(bytes)) outOfMemory(<f64>bytes, <f64>bytesInUse);
 }
 
 export function allocate(bytes: i64): usize {

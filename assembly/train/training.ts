@@ -11,6 +11,8 @@ export enum Stage {
   Rebuild,
   /** Works out the primal at one fixed w, and the dual. */
   Certify,
+  /** Works out the primal again, at weights that were changed after the last certificate. */
+  Reassess,
 }
 
 /** Whose inference the host has done in batches, for a `BatchedProblem`. */
@@ -47,7 +49,7 @@ export class Training {
     if (this.batching == Batching.None || !this.isSweeping || this.position == this.queue.length)
       return false;
     if (this.stage == Stage.Pass) return this.batching == Batching.All && this.solver.stepsByInference;
-    return this.stage == Stage.Certify;
+    return this.stage != Stage.Rebuild;
   }
 
   /** For when the examples' true outputs or weights have changed. */
@@ -72,7 +74,8 @@ export class Training {
     this.loss = 0;
     if (stage == Stage.Pass && outerLoop) outerLoop.beforePass(solver);
     if (stage == Stage.Pass) this.isSweeping = solver.beginSweep(0);
-    else this.isSweeping = stage == Stage.Rebuild ? solver.beginRebuild() : solver.beginCertificate();
+    else if (stage == Stage.Rebuild) this.isSweeping = solver.beginRebuild();
+    else this.isSweeping = stage == Stage.Reassess || solver.beginCertificate();
   }
 
   /** Works until the stage is done, which gives true, or until the clock passes `deadline`. */
@@ -80,9 +83,12 @@ export class Training {
     while (this.isSweeping) {
       if (this.awaitsAnswers || (this.advance() && now() > deadline)) return false;
     }
-    if (this.stage == Stage.Certify) {
-      const outerLoop = this.outerLoop;
-      const solver = this.solver;
+    const outerLoop = this.outerLoop;
+    const solver = this.solver;
+    if (this.stage == Stage.Reassess) {
+      solver.loss = this.loss;
+      solver.primal = outerLoop ? outerLoop.primal(solver) : solver.problem.features.penalty() + this.loss;
+    } else if (this.stage == Stage.Certify) {
       solver.endCertificate(this.loss);
       if (outerLoop) outerLoop.certify(solver);
       if (solver.primal >= solver.dual && solver.primal > 0)

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { DOMParser, onErrorStopParsing } from '@xmldom/xmldom';
+import Papa from 'papaparse';
 import { SOURCES } from './sources';
 
 export interface Sequence<Item> {
@@ -91,6 +92,12 @@ export function udPos(part: 'dev' | 'test', tags: 'upos' | 'xpos' = 'upos'): Seq
       output: words.map((word) => word[tags === 'upos' ? 3 : 4]),
     };
   });
+}
+
+/** Questions to a bank, and their intents (Casanueva et al., 2020). */
+export function banking77(part: 'train' | 'test'): { input: string; output: string }[] {
+  const { data } = Papa.parse<string[]>(readText('banking77', `${part}.csv.gz`), { skipEmptyLines: true });
+  return data.slice(1).map(([input, output]) => ({ input, output }));
 }
 
 /** Handwritten words (Kassel; Taskar, 2003). A letter is 128 pixels, each 0 or 1, in 16 rows of 8. */

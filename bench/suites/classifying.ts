@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { readText } from '../data/sets';
+import { banking77, readText } from '../data/sets';
 import { jobsOf } from '../harness/jobs';
 import { repeated } from '../harness/measure';
 import { writeScratch } from '../harness/paths';
@@ -83,11 +83,7 @@ async function compare(
 
 async function compareAll({ repeats }: Settings): Promise<void> {
   const parts = ['train', 'test'] as const;
-  const banking = parts.map((part) =>
-    cellsOf(readText('banking77', `${part}.csv.gz`))
-      .slice(1)
-      .map(([input, output]) => ({ input, output })),
-  );
+  const banking = parts.map(banking77);
   const adult = parts.map((part) => cellsOf(readText('tables', `adult-${part}.csv.gz`)).map(rowOf));
   const rows = [
     ...(await compare('Banking77', heldOut(banking), ['tf-idf'], repeats)),

@@ -52,6 +52,8 @@ export interface Report {
   readonly skipped?: number;
   /** The model errs on its own training data at least as often as the commonest label does. */
   readonly uninformative?: true;
+  /** From `prune` with `examples`: the main `figure` of `evaluate` on them, such as `'f1'`, `before` and `after`. */
+  readonly pruning?: { readonly figure: string; readonly before: number; readonly after: number };
 }
 
 /** How to watch training, and to end it early. */

@@ -8,6 +8,7 @@ import { addEval } from './commands/eval';
 import { addImport } from './commands/import';
 import { addInspect } from './commands/inspect';
 import { addPredict } from './commands/predict';
+import { addPrune } from './commands/prune';
 import { addTrain } from './commands/train';
 import { addWorker } from './commands/worker';
 import { checkStandardOutput } from './files/output-files';
@@ -51,7 +52,8 @@ const program = new Command('maxmargin')
   .showHelpAfterError('(add --help for usage)')
   .exitOverride();
 
-for (const add of [addTrain, addPredict, addEval, addInspect, addCv, addImport, addWorker]) add(program);
+for (const add of [addTrain, addPredict, addEval, addInspect, addCv, addPrune, addImport, addWorker])
+  add(program);
 
 watchStreams();
 program.parseAsync().catch((error: unknown) => {

@@ -83,7 +83,9 @@ export async function learn(
     const perLabel = structure.definition.latent?.includes('hiddenStates') ? (settings.hiddenStates ?? 1) : 0;
     const report = await (supervision === undefined
       ? passes.run(settings, saved && (await checkpointer?.resume(saved)))
-      : new Rounds(core, settings, passes, pacer).run(supervision, perLabel, adapt !== undefined));
+      : passes.shrink(
+          await new Rounds(core, settings, passes, pacer).run(supervision, perLabel, adapt !== undefined),
+        ));
     signal?.throwIfAborted();
     const best = judge?.best;
     // With costs, accuracy is not what was asked for.

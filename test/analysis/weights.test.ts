@@ -153,7 +153,7 @@ test('bad options and kernel models are refused by name', async () => {
   ]);
   expect(() => model.weights({ label: 'span' })).toThrow(/no label "span"; did you mean 'spam'/);
   expect(() => model.weights({ top: -1 })).toThrow(/top must be a whole number/);
-  expect(() => prune(model, {} as never)).toThrow(/needs a threshold/);
+  expect(() => prune(model, {} as never)).toThrow(/needs either bytes or a threshold/);
   expect(() => prune(model, { threshold: Number.NaN })).toThrow(/threshold must be a number/);
   const kernel = (await madeUp('multiclass', { kernel: { kind: 'rbf', gamma: 1 } })).model;
   for (const call of [

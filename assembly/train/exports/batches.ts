@@ -25,7 +25,7 @@ export function queryBatch(size: i32): bool {
   let count = 0;
   trainer.archive.begin(false);
   trainer.archive.int(0);
-  trainer.archive.flag(trainer.training.stage == Stage.Certify);
+  trainer.archive.flag(trainer.training.stage != Stage.Pass);
   while (count < size && first + count < queue.length && trainer.archive.words.length < BATCH_WORDS)
     problem.transferQuery(queue[first + count++], trainer.archive);
   trainer.archive.words[0] = count;

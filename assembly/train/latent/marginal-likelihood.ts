@@ -25,4 +25,8 @@ export class MarginalLikelihood extends Problem {
     this.entropy = loss + Row.dot(scores, residual, count);
     return loss;
   }
+
+  logLoss(example: i32, scores: usize): f64 {
+    return this.isConvex ? super.logLoss(example, scores) : this.expect(example, scores);
+  }
 }

@@ -3,6 +3,7 @@
 import { Core } from '../../../bindings/core';
 import { ModelError, withoutTrap } from '../../../bindings/errors';
 import { PacketReader } from '../../../bindings/packet';
+import type { Report } from '../../base/training';
 import type { ModelFile } from '../../model/file/container';
 import { type Header, shapesOf } from '../../model/file/header';
 import { Session } from '../../model/session';
@@ -99,13 +100,18 @@ export class WeightTable {
   }
 }
 
-/** The tables of the model in `core`. `caller` names the function to refuse if it has none. */
-export function tablesOf(core: Core, header: Header, caller: string): WeightTable[] {
+/** `caller` names the function to refuse. */
+export function requireWeights(header: Header, caller: string): void {
   if (header.training.kernel !== undefined) {
     throw new ModelError(
       `${caller} needs weights on attributes, and a kernel model has support vectors instead; train without kernel`,
     );
   }
+}
+
+/** The tables of the model in `core`. `caller` names the function to refuse if it has none. */
+export function tablesOf(core: Core, header: Header, caller: string): WeightTable[] {
+  requireWeights(header, caller);
   return shapesOf(header).map(
     (shape, index) => new WeightTable(core, shape, index, header.schema.scales?.[index]),
   );
@@ -134,9 +140,10 @@ export function buildFile(header: Header, tables: readonly Iterable<Row>[]): Mod
 
 /** The header for weights that were changed after training, as `note` records. Its report certifies nothing. */
 export function alteredHeader(header: Header, note: Header['training']): Header {
+  const { pruning: _, ...report } = header.report ?? ({} as Report);
   return {
     ...header,
     training: { ...header.training, ...note },
-    report: header.report && { ...header.report, primal: null, dual: null, gap: null, certificate: 'none' },
+    report: header.report && { ...report, primal: null, dual: null, gap: null, certificate: 'none' },
   };
 }

@@ -3,6 +3,7 @@ import type { Report } from '../../base/training';
 import type { Settings } from '../options/options';
 import { specOf } from '../options/solvers';
 import type { Engine, Stage } from './engine';
+import { shrink } from './shrink';
 
 /** Weights are f32, so a dual this little above the primal is rounding. */
 const ROUNDING = 1e-5;
@@ -27,6 +28,7 @@ export interface LoopState {
 export class Passes {
   #count = 0;
   #wantsStop = false;
+  #subproblem: Subproblem = { tolerance: 0 };
 
   /** `afterPass` may ask to stop. `save` is called between a pass that has not converged and the next. */
   constructor(
@@ -48,11 +50,12 @@ export class Passes {
 
   /** Runs passes until the gap closes, the passes run out, or `afterPass` asks to stop. */
   async run(subproblem: Subproblem, from?: LoopState): Promise<Report> {
+    this.#subproblem = subproblem;
     let gaps = from?.gaps ?? [null, null];
     this.#count += from?.passes ?? 0;
     if (this.#count >= this.settings.maxPasses) {
       const report = await this.#certify(subproblem, true);
-      return report.stop === 'converged' ? report : { ...report, stop: 'max-passes' };
+      return report.stop === 'converged' ? this.shrink(report) : { ...report, stop: 'max-passes' };
     }
     for (;;) {
       await this.stage('pass');
@@ -62,6 +65,7 @@ export class Passes {
       const isFinal = isLast || last * Math.min(1, last / before) <= subproblem.tolerance;
       let report = await this.#certify(subproblem, isFinal);
       if (!isFinal && report.stop === 'converged') report = await this.#certify(subproblem, true);
+      if (subproblem.round === undefined) report = await this.shrink(report);
       gaps = [gaps[1], report.gap];
       this.#wantsStop = (await this.afterPass(report)) === 'stop';
       if (report.stop === 'converged') return report;
@@ -72,10 +76,29 @@ export class Passes {
     }
   }
 
+  /** Ends a run that has converged with smaller weights that still meet the last subproblem, and gives their report. */
+  async shrink(report: Report): Promise<Report> {
+    const { stop, primal, dual } = report;
+    if (stop !== 'converged' || primal === null || dual === null || this.settings.kernel) return report;
+    const slack = dual / (1 - this.#subproblem.tolerance) - primal;
+    const power = ['crf', 'sparsemax'].includes(this.settings.learner) ? 2 : 1;
+    let shrunk = report;
+    const isShrunk = await shrink(this.engine.core, { slack, power }, async () => {
+      await this.stage('reassess');
+      shrunk = this.#report(this.#subproblem);
+      return (shrunk.primal as number) - primal;
+    });
+    return isShrunk ? shrunk : report;
+  }
+
   /** The report of a model that would stop at this pass. */
-  async #certify({ tolerance, round, offset = 0 }: Subproblem, isFinal: boolean): Promise<Report> {
+  async #certify(subproblem: Subproblem, isFinal: boolean): Promise<Report> {
     if (isFinal) await this.stage('rebuild');
     await this.stage('certify');
+    return this.#report(subproblem);
+  }
+
+  #report({ tolerance, round, offset = 0 }: Subproblem): Report {
     const { learner, solver, l1, l2, kernel, prior } = this.settings;
     const figures = this.engine.certificate();
     const { certificate = 'exact', ...findings } = figures.findings;

@@ -13,7 +13,7 @@ export abstract class OuterLoop {
   start(): void {}
 
   /** The outer problem's objective at the active weights. */
-  protected abstract primal(solver: Solver): f64;
+  abstract primal(solver: Solver): f64;
   /** A lower bound on its optimum, from the solver's dual variables. */
   protected abstract dual(solver: Solver): f64;
   /** Changes the prior to that of the next inner problem. */

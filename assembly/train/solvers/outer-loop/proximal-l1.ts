@@ -31,7 +31,7 @@ export class ProximalL1 extends OuterLoop {
     features.origin = this.origin;
   }
 
-  protected primal(solver: Solver): f64 {
+  primal(solver: Solver): f64 {
     return this.l1Norm.penalty(this.features.active) + solver.loss;
   }
 

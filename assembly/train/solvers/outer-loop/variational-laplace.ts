@@ -26,7 +26,7 @@ export class VariationalLaplace extends OuterLoop {
     this.features.flatten();
   }
 
-  protected primal(solver: Solver): f64 {
+  primal(solver: Solver): f64 {
     return this.exact.penalty(this.features.active) + 2 * solver.loss;
   }
 

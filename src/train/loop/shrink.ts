@@ -1,0 +1,59 @@
+// Spends what a run leaves of `tolerance` on a smaller model. The dual bounds the optimum whatever the weights are, so
+// only the primal has to be worked out again.
+
+import type { Core } from '../../../bindings/core';
+import { SIZE_BIN_SHIFT } from '../../../bindings/exports';
+
+/** A model with fewer weights is small as it is. */
+const LEAST_WEIGHTS = 50_000;
+/** Dropping a share of Σ|w|ᵖ is expected to raise the primal by at most this many times that share of the penalty. */
+const RISE_FACTOR = 3;
+/** However much of the tolerance is left, the share is no larger. */
+const MOST_DROPPED = 0.01;
+/** Each try costs about as much as a certificate. */
+const TRIES = 3;
+const BINS_PER_OCTAVE = 1 << (23 - SIZE_BIN_SHIFT);
+const LARGEST_16_BITS = 2 ** 15 - 1;
+
+const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
+
+const leastSizeIn = (bin: number): number => new Float32Array(Int32Array.of(bin << SIZE_BIN_SHIFT).buffer)[0];
+
+/** How many of the first bins have no more than `share` of the total. */
+function binsWithin(masses: readonly number[], share: number): number {
+  let left = share * sum(masses);
+  return masses.findIndex((mass) => {
+    left -= mass;
+    return left < 0;
+  });
+}
+
+/**
+ * Drops and rounds the core's weights so that the primal rises by no more than `slack`, as `measureRise` finds. Near the
+ * optimum the rise grows with the `power` p of the change: 2 for a smooth loss, and 1 for the hinge. Returns false if
+ * the weights are left as they were.
+ */
+export async function shrink(
+  core: Core,
+  { slack, power }: { slack: number; power: number },
+  measureRise: () => Promise<number>,
+): Promise<boolean> {
+  const penalty = core.call.surveyWeights();
+  const counts = Array.from(core.ints());
+  if (!(slack > 0) || sum(counts) < LEAST_WEIGHTS) return false;
+  const masses = counts.map((count, bin) => count && count * leastSizeIn(bin + 1) ** power);
+  const largest = leastSizeIn(counts.map(Boolean).lastIndexOf(true) + 1);
+  let share = Math.min(MOST_DROPPED, slack / (RISE_FACTOR * Math.abs(penalty)));
+  for (let left = TRIES; left > 0; left--) {
+    const bins = binsWithin(masses, share);
+    // The largest power of two up to half the threshold.
+    const step = leastSizeIn(bins - (bins % BINS_PER_OCTAVE)) / 2;
+    const gains = largest <= LARGEST_16_BITS * step || sum(counts.slice(0, bins)) > sum(counts) / 2;
+    if (!gains || !core.call.shrinkWeights(leastSizeIn(bins), step)) break;
+    const rise = await measureRise();
+    if (rise < slack) return true;
+    share *= slack / rise / 4;
+  }
+  core.call.restoreWeights();
+  return false;
+}
