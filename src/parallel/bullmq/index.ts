@@ -1,3 +1,5 @@
+/** @module bullmq */
+
 import { optionError } from '../../../bindings/errors';
 import type { Executor } from '../../base/executor';
 import { suggest } from '../../base/option-specs';

@@ -1,3 +1,5 @@
+/** @module threads */
+
 import type { Executor } from '../../base/executor';
 import { executorOn } from '../executor';
 import { ThreadPool } from './pool';
