@@ -8,7 +8,7 @@ import { packet } from '../io';
 import { examples, predictor } from './predictor';
 
 /** What prediction may need besides the file, in bytes. */
-const MOST_WORKING_ROOM = 6 << 20;
+const MOST_WORKING_ROOM = 8 << 20;
 
 /** Memory doubles whenever it grows, so a file that is about to come has it grow once, by enough. */
 export function expectFile(byteCount: i32): void {

@@ -1,4 +1,3 @@
-import { malformed } from '../../host';
 import { packet } from '../../io';
 import { Quad, Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
@@ -10,6 +9,8 @@ import { Table } from '../weights/table';
 import { Blocks, DENSE } from './blocks';
 import { Varint } from './bytes';
 import { Section } from './section';
+import { settle } from './settle';
+import { MOST_KEPT } from './window-blocks';
 import { WindowScorer } from './window-scorer';
 
 /** Tokens forget their values past so many units, which with all that is kept for them take about 3 MB. */
@@ -24,6 +25,8 @@ export class PackedScorer extends Scorer {
   private readonly fullRows: Ints = new Ints();
   private readonly fullValues: Floats = new Floats();
   private readonly componentRows: Ints[] = [];
+  private readonly kept: Floats = new Floats();
+  private generation: i32 = 0;
   private readonly groups: (WindowScorer | null)[] = [];
 
   constructor(private readonly store: Store) {
@@ -38,8 +41,20 @@ export class PackedScorer extends Scorer {
     let scorer = this.groups[index];
     if (!scorer) {
       const section = changetype<Section>(store.tables[group.table].section);
-      this.groups[index] = scorer = new WindowScorer(templates.tokens, group, section);
+      this.groups[index] = scorer = new WindowScorer(
+        templates.tokens,
+        group,
+        section,
+        store.tables[group.table].columns,
+        this.kept,
+      );
       templates.tokens.mostUnits = MOST_UNITS;
+    }
+    if (this.generation != templates.tokens.generation) {
+      this.generation = templates.tokens.generation;
+      // Pages cost nothing until they are used. No place in it may be 0.
+      this.kept.reserve(MOST_KEPT);
+      this.kept.resize(4);
     }
     if (store.siteCount == 0) this.fromTemplates.length = 0;
     scorer.score(start, end, this.fromTemplates);
@@ -54,24 +69,9 @@ export class PackedScorer extends Scorer {
     const given = min(count, this.fromTemplates.length);
     memory.copy(scores, this.fromTemplates.data, Row.bytes(given));
     memory.fill(scores + Row.bytes(given), 0, Row.bytes(count - given));
-    // Inference relies on finite scores and on zeros in the padding, which a file that was tampered with may not give.
     for (let index = 0, sites = store.siteCount; index < sites; index++) {
       const site = store.site(index);
       if (site.rowCount > 0 || site.firstDense != -1) this.scoreSite(index, scores);
-      PackedScorer.clearPadding(store.tables[site.table], scores + Row.bytes(site.offset));
-    }
-    let faults = i32x4.splat(0);
-    for (let at = scores, end = scores + Row.bytes(count); at < end; at += 16)
-      faults = v128.or(faults, f32x4.sub(v128.load(at), v128.load(at)));
-    if (v128.any_true(faults)) malformed();
-  }
-
-  @inline
-  private static clearPadding(table: Table, row: usize): void {
-    const rest = table.columns & 3;
-    for (let line = 1; rest > 0 && line <= table.height; line++) {
-      const last = row + Row.bytes(line * table.stride - 4);
-      v128.store(last, Quad.keepFirst(v128.load(last), rest));
     }
   }
 
@@ -107,6 +107,7 @@ export class PackedScorer extends Scorer {
       } else blocks.add(block, value, row);
     }
     PackedScorer.addFullRows(fullRows, fullValues, <i32>(full >> 2), row, table.width);
+    settle(row, table.width, table.columns);
   }
 
   /** The head of a full row, which has an unscaled f32 for every state; or −1 if the table can have none. */

@@ -11,7 +11,12 @@ import { Entries, readText } from './entries';
 import { PackedMap } from './map';
 import { LONGEST_PIECE, Section } from './section';
 
+/** The names that windows give take no more than this, so a small file cannot unfold into a huge one. */
+const MOST_UNITS_PER_BYTE = 128;
+const SPARE_UNITS = 1 << 22;
+
 export class Unpacker {
+  private unitsLeft: i64 = 0;
   private readonly name: Vector<u16> = new Vector<u16>();
   private readonly text: Vector<u16> = new Vector<u16>();
   /** The weights of the block last listed, with their padded states in rising order. */
@@ -40,6 +45,7 @@ export class Unpacker {
   unpack(): void {
     const section = this.section;
     const table = this.table;
+    this.unitsLeft = MOST_UNITS_PER_BYTE * <i64>(section.blocks.end - section.blocks.start) + SPARE_UNITS;
     table.handles.padTo(table.rowCount);
     for (let row = 0; row < section.firstRows.length; row++) {
       this.list(section.blocks, section.firstRows[row]);
@@ -134,6 +140,8 @@ export class Unpacker {
       window.literals.appendTo(name, template.literals[0]);
       name.append(this.text.data, this.text.length);
       if (macros > 0) window.literals.appendTo(name, template.literals[macros]);
+      this.unitsLeft -= name.length;
+      this.section.blocks.require(this.unitsLeft >= 0);
       this.fill(this.rowOfName(), start, end, first);
     }
   }

@@ -7,7 +7,7 @@ import { PackedMap } from './map';
 import { ValueKeys } from './value-keys';
 
 /** The dense copies of common blocks, and the sums of common words, take at most this many floats. */
-export const MOST_KEPT = 1 << 19;
+export const MOST_KEPT = 3 << 17;
 /** A list with a weight for one state in so many is quicker to add as a dense copy. */
 const STATES_PER_WEIGHT = 8;
 const MOST_CACHED = 1 << 13;

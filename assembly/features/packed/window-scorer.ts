@@ -4,6 +4,7 @@ import { Floats, Ints } from '../../numeric/vector';
 import { Group } from '../text/templates';
 import { Column, Tokens } from '../text/tokens';
 import { Section } from './section';
+import { settle } from './settle';
 import { ValueKeys } from './value-keys';
 import { MOST_KEPT, WindowBlocks } from './window-blocks';
 
@@ -42,7 +43,6 @@ export class WindowScorer {
   private margin: i32 = 0;
   private readonly width: i32;
   private readonly valueKeys: ValueKeys;
-  private readonly kept: Floats = new Floats();
   /** The sum of the templates without macros, if there are any. */
   private readonly constant: Floats = new Floats();
   private readonly sum: Floats = new Floats();
@@ -55,6 +55,9 @@ export class WindowScorer {
     private readonly tokens: Tokens,
     group: Group,
     section: Section,
+    private readonly labelCount: i32,
+    /** Dense copies and sums, for all groups. Whoever owns it empties it when the tokens forget. */
+    private readonly kept: Floats,
   ) {
     const valueKeys = new ValueKeys(section, tokens.values);
     this.width = section.blocks.width;
@@ -67,7 +70,7 @@ export class WindowScorer {
         this.addConstant(section, group.first + i);
         continue;
       }
-      const blocks = new WindowBlocks(window, section.maps[group.first + i], valueKeys, this.kept);
+      const blocks = new WindowBlocks(window, section.maps[group.first + i], valueKeys, kept);
       this.windows.push(blocks);
       this.margin = max(this.margin, window.rowCount - 1);
       if (window.fields.length != 1) {
@@ -89,10 +92,17 @@ export class WindowScorer {
     const block = section.findIn(window, 0, 0);
     this.constant.padTo(this.width);
     if (block) section.maps[window].blocks.add(block, 1, this.constant.data);
+    settle(this.constant.data, this.width, this.labelCount);
   }
 
   /** Appends a row to `scores` for each position in a range. */
   score(start: i32, end: i32, scores: Floats): void {
+    // The transitions that all steps share are one constant row, which may be far larger than all the rest.
+    if (this.windows.length == 0 && end - start == 1) {
+      scores.append(this.constant.data, this.constant.length);
+      scores.padTo(scores.length + this.width - this.constant.length);
+      return;
+    }
     if (this.generation != this.tokens.generation) this.forget();
     scores.reserve(floatCount(scores.length + <i64>(end - start) * this.width));
     for (let first = start; first < end; first += TOKENS_AT_ONCE)
@@ -107,6 +117,7 @@ export class WindowScorer {
       Row.add(first + step * i, this.constant.data, this.width);
     for (let i = 0; i < this.columns.length; i++) this.addCells(this.columns[i], start, end, first);
     for (let i = 0; i < this.tuples.length; i++) this.addTuples(this.tuples[i], start, end, first);
+    settle(first, (end - start) * this.width, this.labelCount);
     scores.append(first, (end - start) * this.width);
   }
 
@@ -180,9 +191,6 @@ export class WindowScorer {
   private forget(): void {
     this.generation = this.tokens.generation;
     this.valueKeys.clear();
-    // Pages cost nothing until they are used.
-    this.kept.reserve(this.margin > 0 || this.columns.length > 0 ? MOST_KEPT : 0);
-    this.kept.resize(4);
     for (let i = 0; i < this.windows.length; i++) this.windows[i].clear();
     for (let i = 0; i < this.columns.length; i++) this.columns[i].known.length = 0;
   }

@@ -1,5 +1,6 @@
 import { Entries, readText } from '../../features/packed/entries';
 import { Section } from '../../features/packed/section';
+import { settle } from '../../features/packed/settle';
 import { Table } from '../../features/weights/table';
 import { malformed } from '../../host';
 import { keepLoads } from '../../numeric/prefetch';
@@ -143,7 +144,10 @@ export class ArcIndex {
     key.reserve(2);
     key.length = 0;
     readText(entry.key, entry.block, key);
-    if (this.holdsSlots) section.blocks.add(entry.block, 1, this.quads.at(4 * number));
+    if (this.holdsSlots) {
+      section.blocks.add(entry.block, 1, this.quads.at(4 * number));
+      settle(this.quads.at(4 * number), 4, 4);
+    }
     const row = this.table.firstNamedRow + this.table.idOfBlock(entry.block);
     this.insert(key.data, key.length, this.holdsSlots ? 4 * number : row);
   }
