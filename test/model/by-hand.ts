@@ -34,15 +34,15 @@ export function xxh32(source: Uint8Array): number {
 
 export const sealed = (body: Uint8Array) => Buffer.concat([body, u32(xxh32(body))]);
 
-function bucketOf(key: number[], count: number): number {
+export function bucketOf(key: number[], count: number): number {
   const mix = (value: bigint) => {
     const product = BigInt.asUintN(64, value * 0x9e3779b97f4a7c15n);
     return product ^ (product >> 32n);
   };
   const padded = Buffer.from([...key, ...Array(8 - (key.length % 8)).fill(0)]);
   let hash = (BigInt(count) << 32n) + BigInt(key.length);
-  for (let at = 0; at < padded.length; at += 8) hash = mix(hash ^ padded.readBigUInt64LE(at));
-  return Number(((mix(hash) >> 32n) * BigInt(count)) >> 32n);
+  for (let at = 0; at < padded.length; at += 8) hash = mix(mix(hash ^ padded.readBigUInt64LE(at)));
+  return Number(((hash >> 32n) * BigInt(count)) >> 32n);
 }
 
 export function mapOf(entries: [key: number[], block: number[]][], bucketCount = 37): number[] {

@@ -1,7 +1,18 @@
 import { describe, expect, test } from 'vitest';
-import { chain, load, ModelError, tagger, train } from '../../src/index';
+import { chain, load, ModelError, multiclass, tagger, train } from '../../src/index';
 import { failureOf, recipes } from '../structures/support';
-import { f32, fileOf, mapOf, numbers, oldFileOf, outcomeOf, sealed, textOf, xxh32 } from './by-hand';
+import {
+  bucketOf,
+  f32,
+  fileOf,
+  mapOf,
+  numbers,
+  oldFileOf,
+  outcomeOf,
+  sealed,
+  textOf,
+  xxh32,
+} from './by-hand';
 
 const model = await train(tagger({ templates: 'U:%x[0,0]\nB\nB:%suffix[0,0,1]' }), recipes);
 const bytes = model.save();
@@ -50,6 +61,30 @@ describe('a round trip', () => {
     loaded.save().fill(0);
     expect(loaded.save()).toEqual(bytes);
     expect(() => (loaded.labels as string[]).push('x')).toThrow(TypeError);
+  });
+});
+
+describe('names made to fall in one bucket', () => {
+  async function expectAllKept(names: string[]) {
+    const examples = names.map((name, index) => ({ input: [name], output: `y${index % 2}` }));
+    const { predict } = load((await train(multiclass(), examples)).save(), 'multiclass');
+    expect(examples.filter(({ input, output }) => predict(input) !== output)).toEqual([]);
+  }
+
+  test('by changes that cancel in a hash of one round', async () => {
+    // Their bytes differ in bit 63 of one word, and in bits 31 and 63 of the next.
+    const twins = ['aaaaaaaA\x01aaA\x01aaA\x01aaaaaaa', 'aaaaaaaÁaaÁaaÁaaaaaaa'];
+    const nameOf = (bits: number) => Array.from({ length: 7 }, (_, bit) => twins[(bits >> bit) & 1]).join('');
+    await expectAllKept(Array.from({ length: 128 }, (_, bits) => nameOf(bits)));
+  });
+
+  test('by a search, for each of the counts of buckets that are tried first', async () => {
+    const names: string[] = [];
+    for (let count = 20, next = 0; count < 23; count++) {
+      for (const end = names.length + 65; names.length < end; next++)
+        if (bucketOf(textOf(`n${next}`), count) === 0) names.push(`n${next}`);
+    }
+    await expectAllKept(names);
   });
 });
 

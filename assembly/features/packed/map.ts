@@ -31,12 +31,18 @@ export class PackedMap {
   static bucketOf(key: usize, length: i32, bucketCount: u32): u32 {
     let hash = ((<u64>bucketCount) << 32) | <u64>length;
     for (; length >= 8; length -= 8, key += 8) hash = PackedMap.mix(hash ^ load<u64>(key));
-    hash = PackedMap.mix(PackedMap.mix(hash ^ (load<u64>(key) & (((<u64>1) << (length << 3)) - 1))));
+    hash = PackedMap.mix(hash ^ (load<u64>(key) & (((<u64>1) << (length << 3)) - 1)));
     return <u32>(((hash >> 32) * bucketCount) >> 32);
   }
 
+  /** After one round the next word could cancel a change to the top bit, and keys would collide whatever the seed. */
   @inline
   private static mix(value: u64): u64 {
+    return PackedMap.round(PackedMap.round(value));
+  }
+
+  @inline
+  private static round(value: u64): u64 {
     const product = value * 0x9e3779b97f4a7c15;
     return product ^ (product >> 32);
   }
