@@ -1,5 +1,5 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { defineConfig, type Options } from 'tsup';
 import { toText } from './scripts/byte-text';
 
@@ -37,16 +37,30 @@ const library = {
 /** This entry only decides where chunks end. */
 const COMMON = { common: 'scripts/common-chunk.ts' };
 
-const embeddedCore: Plugin = {
-  name: 'embedded-core',
+/** Not a chunk is shared with the other entries, so this one is a single file. */
+const predictEntry = { 'predict/index': 'src/predict.ts' };
+
+/** Gives each import of a .wasm file the function of bindings/wasm/files.d.ts, with the file inside as text. */
+const embeddedWasm: Plugin = {
+  name: 'embedded-wasm',
   setup(build): void {
-    build.onResolve({ filter: /^#wasm$/ }, () => ({ path: resolve('bindings/wasm/compact.ts') }));
-    build.onLoad({ filter: /core\.wasm$/ }, ({ path }) => ({
-      contents: JSON.stringify(toText(readFileSync(path))),
-      loader: 'json',
+    build.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({
+      contents: `import { fromText } from '../bindings/wasm/byte-text';
+        export default () => new WebAssembly.Module(fromText(${JSON.stringify(toText(readFileSync(path)))}));`,
     }));
   },
 };
+
+/** The same for edge runtimes. They compile no bytes, and their bundlers turn an import of the file into a module. */
+const externalWasm = (suffix: string): Plugin => ({
+  name: 'external-wasm',
+  setup(build): void {
+    build.onResolve({ filter: /^\.\/\w+\.wasm/ }, () => ({ external: true }));
+    build.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({
+      contents: `import compiled from './${basename(path)}${suffix}'; export default () => compiled;`,
+    }));
+  },
+});
 
 /** Users see the names of errors and models when they log one, so these outlast minifying. */
 const keptClassNames: Plugin = {
@@ -105,7 +119,7 @@ const shared: Options = {
   minify: true,
   // Papa Parse would hand itself to an AMD loader on the page, and export nothing.
   define: { define: 'undefined' },
-  esbuildPlugins: [embeddedCore, keptClassNames, fewChunks, locatedPool],
+  esbuildPlugins: [embeddedWasm, keptClassNames, fewChunks, locatedPool],
 };
 
 function copyLicences(): void {
@@ -160,41 +174,46 @@ const cjs: Options = {
   },
 };
 
-const declarations: Options = { name: 'types', entry: library, format: ['esm', 'cjs'], dts: { only: true } };
+const predict: Options = {
+  ...shared,
+  name: 'predict',
+  entry: predictEntry,
+  format: ['esm', 'cjs'],
+  splitting: false,
+};
 
-/** Edge runtimes do not compile bytes, so this build leaves the import of core.wasm to their bundlers. */
-function edge(condition: 'workerd' | 'edge-light'): Options {
-  return {
-    ...shared,
-    name: condition,
-    entry: { ...entriesWith(SUBPATHS), ...COMMON },
-    format: 'esm',
-    outExtension: () => ({ js: `.${condition}.js` }),
-    esbuildOptions(options): void {
-      options.conditions = [`maxmargin-${condition}`, 'module'];
-    },
-    esbuildPlugins: [
-      keptClassNames,
-      {
-        name: 'external-wasm',
-        setup(build): void {
-          build.onResolve({ filter: /\/core\.wasm(\?module)?$/ }, ({ path }) => ({
-            path: `.${path.slice(path.lastIndexOf('/'))}`,
-            external: true,
-          }));
-        },
+const declarations: Options = {
+  name: 'types',
+  entry: { ...library, ...predictEntry },
+  format: ['esm', 'cjs'],
+  dts: { only: true },
+};
+
+/** What each edge runtime's bundler wants after the name of a .wasm file. */
+const WASM_SUFFIXES = { workerd: '', 'edge-light': '?module' };
+
+const edgeBuilds = Object.entries(WASM_SUFFIXES).flatMap(([condition, suffix]) =>
+  [
+    { base: { ...shared, entry: { ...entriesWith(SUBPATHS), ...COMMON } }, wasm: 'core.wasm' },
+    { base: predict, wasm: 'predict/predict.wasm' },
+  ].map(
+    ({ base, wasm }): Options => ({
+      ...base,
+      name: condition,
+      format: 'esm',
+      outExtension: () => ({ js: `.${condition}.js` }),
+      esbuildPlugins: [externalWasm(suffix), keptClassNames],
+      onSuccess: async (): Promise<void> => {
+        rmSync(`dist/common.${condition}.js`, { force: true });
+        copyFileSync(`build/${basename(wasm)}`, `dist/${wasm}`);
       },
-    ],
-    onSuccess: async (): Promise<void> => {
-      rmSync(`dist/common.${condition}.js`);
-      copyFileSync('build/core.wasm', 'dist/core.wasm');
-    },
-  };
-}
+    }),
+  ),
+);
 
 export default defineConfig((): Options[] => {
   // The builds run side by side, so tsup's own `clean` would let one delete another's files.
   rmSync('dist', { recursive: true, force: true });
-  if (process.env.MAXMARGIN_BUILD === 'fast') return [esm, cjs];
-  return [esm, cjs, declarations, edge('workerd'), edge('edge-light')];
+  if (process.env.MAXMARGIN_BUILD === 'fast') return [esm, cjs, predict];
+  return [esm, cjs, predict, declarations, ...edgeBuilds];
 });

@@ -1,13 +1,15 @@
-import { readFileSync } from 'node:fs';
 import { configDefaults, defineConfig } from 'vitest/config';
 
 export default defineConfig({
   plugins: [
     {
-      name: 'wasm-as-base64',
+      name: 'wasm-from-file',
       enforce: 'pre',
       load: (id: string): string | null =>
-        id.endsWith('.wasm') ? `export default '${readFileSync(id, 'base64')}';` : null,
+        id.endsWith('.wasm')
+          ? `import { readFileSync } from 'node:fs';
+            export default () => new WebAssembly.Module(readFileSync(${JSON.stringify(id)}));`
+          : null,
     },
   ],
   test: {

@@ -1,4 +1,4 @@
-import { compile } from '#wasm';
+import compile from '../build/core.wasm';
 import { BaseCore } from './base-core';
 import type { Calls } from './exports';
 

@@ -1,13 +1,12 @@
-import base64 from '../build/predict.wasm';
+import compile from '../build/predict.wasm';
 import { BaseCore } from './base-core';
-import { compileBase64 } from './wasm/base64';
 
 let compiled: WebAssembly.Module | undefined;
 
 /** One instance of the core that only predicts. */
 export class PredictCore extends BaseCore {
   constructor() {
-    compiled ??= compileBase64(base64 as string);
+    compiled ??= compile();
     super(compiled);
   }
 }

@@ -6,7 +6,7 @@ import { enumerate } from '../conformance/objective';
 import { subjects } from '../conformance/subjects';
 import { expectBrackets, fit, optimumOf, roundingOf } from '../support';
 
-vi.mock('../../../bindings/wasm/embedded', async () => {
+vi.mock('../../../build/core.wasm', async () => {
   const { default: asc } = await import('assemblyscript/asc');
   let binary = new Uint8Array();
   const { error, stderr } = await asc.main(
@@ -26,7 +26,7 @@ vi.mock('../../../bindings/wasm/embedded', async () => {
     },
   );
   if (error) throw new Error(`no core with few planes was made: ${error} ${stderr}`);
-  return { compile: () => new WebAssembly.Module(binary) };
+  return { default: () => new WebAssembly.Module(binary) };
 });
 
 const start = vi.fn();

@@ -1,3 +1,0 @@
-import compiled from '../../build/core.wasm?module';
-
-export const compile = (): WebAssembly.Module => compiled;
