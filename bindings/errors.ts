@@ -1,5 +1,5 @@
 /** C0, DEL, C1 and the marks that reorder text, but no tab or line end. */
-const CONTROLS = /(?![\t\n]|\r\n)[\p{Cc}\p{Bidi_Control}]/gu;
+const CONTROLS = /(?!\r\n)[^\t\n -~\xa0-\uffff]|[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 
 /** Spells out what would steer a terminal. The escapes are JSON's, so JSON text keeps its values. */
 export const escapeControls = (text: string): string =>

@@ -1,5 +1,6 @@
 // How a model reads letter case. Saved models rely on all of this.
 
+import { lazyPattern } from '../base/lazy-pattern';
 import { lowerCase, normalForm } from './normal-form';
 
 /**
@@ -8,12 +9,12 @@ import { lowerCase, normalForm } from './normal-form';
  */
 export type LetterCase = 'ignored' | 'caseless';
 
-export const CAPITAL = /\p{Changes_When_Lowercased}/u;
+export const CAPITAL = lazyPattern(String.raw`\p{Changes_When_Lowercased}`);
 /** People keep `ß` among capitals. */
-export const SMALL = /(?!ß)\p{Changes_When_Uppercased}/u;
+export const SMALL = lazyPattern(String.raw`(?!\xdf)\p{Changes_When_Uppercased}`);
 
 /** Headlines leave shorter words in lower case. */
-const LONG_WORD = /^\p{L}{4}/u;
+const LONG_WORD = lazyPattern(String.raw`^\p{L}{4}`);
 const LEAST_HEADLINE_WORDS = 3;
 
 /** Says which inputs are for the caseless weights, and spells words for them. */
@@ -22,8 +23,8 @@ export class Caseless {
 
   /** Whether the case of these words tells nothing: they have one case, or are a headline. */
   lacksContrast(words: readonly string[]): boolean {
-    const hasSmall = words.some((word) => SMALL.test(word));
-    if (hasSmall !== words.some((word) => CAPITAL.test(word))) return true;
+    const hasSmall = words.some((word) => SMALL().test(word));
+    if (hasSmall !== words.some((word) => CAPITAL().test(word))) return true;
     return hasSmall && this.#isHeadline(words);
   }
 
@@ -38,8 +39,8 @@ export class Caseless {
     const long: string[] = [];
     for (const given of words) {
       const word = normalForm(given);
-      if (!LONG_WORD.test(word)) continue;
-      if (!CAPITAL.test(word)) return false;
+      if (!LONG_WORD().test(word)) continue;
+      if (!CAPITAL().test(word)) return false;
       long.push(word);
     }
     const common = long.filter((word) => this.isCommon(lowerCase(word)));

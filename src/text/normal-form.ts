@@ -1,24 +1,32 @@
 // Saved models name this normal form, so what these functions return can never change.
 
+import { lazyPattern } from '../base/lazy-pattern';
+
 export const BEYOND_ASCII = /[^\0-\x7f]/;
 
 /** Direction marks, joiners, soft hyphens, variation selectors and the like. The tags that spell a flag do show. */
-const INVISIBLE = /(\u{1f3f4}[\u{e0020}-\u{e007f}]+)|\p{Default_Ignorable_Code_Point}/gu;
+const INVISIBLE = lazyPattern(
+  String.raw`(\u{1f3f4}[\u{e0020}-\u{e007f}]+)|\p{Default_Ignorable_Code_Point}`,
+  'gu',
+);
 
 /** Other codes for the same glyphs: spaces, the micro sign, digraphs, Kangxi radicals, ligatures and Arabic forms. */
-const TWINS = /[\p{Zs}\xb5\u0132\u0133\u2026\u2f00-\u2fd5\ufb00-\ufdef\ufe70-\ufefc](?<! )/gu;
+const TWINS = lazyPattern(
+  String.raw`[\p{Zs}\xb5\u0132\u0133\u2026\u2f00-\u2fd5\ufb00-\ufdef\ufe70-\ufefc](?<! )`,
+  'gu',
+);
 
 const HYPHENS = /[\u2010\u2011]/g;
 
 /** The dot that `İ` leaves on `i`, and the accent that Greek drops in capitals. */
-const LOST_IN_CAPITALS = /(?<=i)\u0307+|(?<=\p{sc=Greek}\u0308?)\u0301/gu;
+const LOST_IN_CAPITALS = lazyPattern(String.raw`(?<=i)\u0307+|(?<=\p{sc=Greek}\u0308?)\u0301`, 'gu');
 
 /** One spelling for all texts that look the same: composed (NFC), with plain spaces and nothing invisible. */
 export function normalForm(text: string): string {
   if (!BEYOND_ASCII.test(text)) return text;
   return text
-    .replace(INVISIBLE, '$1')
-    .replace(TWINS, (twin) => twin.normalize('NFKC'))
+    .replace(INVISIBLE(), '$1')
+    .replace(TWINS(), (twin) => twin.normalize('NFKC'))
     .replace(HYPHENS, '-')
     .normalize('NFC');
 }
@@ -35,6 +43,6 @@ export function lowerCase(text: string): string {
     .toLowerCase()
     .replaceAll('ς', 'σ')
     .normalize('NFD')
-    .replace(LOST_IN_CAPITALS, '')
+    .replace(LOST_IN_CAPITALS(), '')
     .normalize('NFC');
 }

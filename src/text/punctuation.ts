@@ -1,5 +1,6 @@
 // Which punctuation may be part of a field. Saved models rely on all of this.
 
+import { lazyPattern } from '../base/lazy-pattern';
 import { normalForm } from './normal-form';
 
 /** Sorts of punctuation that training had, each as one character. */
@@ -9,21 +10,21 @@ export interface KnownPunctuation {
   readonly atEdges: string;
 }
 
-const PUNCTUATION = /^[\p{P}\p{S}][\p{P}\p{S}\p{M}]*$/u;
+const PUNCTUATION = lazyPattern(String.raw`^[\p{P}\p{S}][\p{P}\p{S}\p{M}]*$`);
 
 /** Marks that do the same job count as the first of their sort. */
-const SORTS: readonly (readonly [string, RegExp])[] = [
-  ["'", /[`´‘’]/gu],
-  ['"', /[\p{Pi}\p{Pf}„]/gu],
-  ['(', /[\p{Ps}\p{Pe}]/gu],
-  ['-', /\p{Pd}/gu],
-  ['$', /\p{Sc}/gu],
-  ['☺', /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}]/gu],
-  ['', /\p{M}/gu],
+const SORTS: readonly (readonly [string, () => RegExp])[] = [
+  ["'", lazyPattern('[`´‘’]', 'gu')],
+  ['"', lazyPattern(String.raw`[\p{Pi}\p{Pf}\u201e]`, 'gu')],
+  ['(', lazyPattern(String.raw`[\p{Ps}\p{Pe}]`, 'gu')],
+  ['-', lazyPattern(String.raw`\p{Pd}`, 'gu')],
+  ['$', lazyPattern(String.raw`\p{Sc}`, 'gu')],
+  ['☺', lazyPattern(String.raw`[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}]`, 'gu')],
+  ['', lazyPattern(String.raw`\p{M}`, 'gu')],
 ];
 
 const NONE: readonly string[] = [];
-const WORD = /^(?!\p{DI})[\p{L}\p{N}]/u;
+const WORD = lazyPattern(String.raw`^(?!\p{DI})[\p{L}\p{N}]`);
 
 /** For each UTF-16 unit that has begun a token: 1 if it begins words, and 2 if not. */
 const starts = new Uint8Array(0x10000);
@@ -31,15 +32,15 @@ const sortsOfUnits = new Map<number, readonly string[]>();
 
 function findSorts(token: string): readonly string[] {
   const text = normalForm(token);
-  if (!PUNCTUATION.test(text)) return NONE;
-  return [...SORTS.reduce((marks, [sort, pattern]) => marks.replace(pattern, () => sort), text)];
+  if (!PUNCTUATION().test(text)) return NONE;
+  return [...SORTS.reduce((marks, [sort, pattern]) => marks.replace(pattern(), () => sort), text)];
 }
 
 /** The sort of each mark in a token of punctuation or symbols. Any other token has none. */
 export function sortsOf(token: string): readonly string[] {
   if (token === '') return NONE;
   const unit = token.charCodeAt(0);
-  starts[unit] ||= WORD.test(token.charAt(0)) ? 1 : 2;
+  starts[unit] ||= WORD().test(token.charAt(0)) ? 1 : 2;
   if (starts[unit] === 1) return NONE;
   if (token.length > 1) return findSorts(token);
   let sorts = sortsOfUnits.get(unit);

@@ -1,12 +1,13 @@
 // Which strings are spellings of one label.
 
+import { lazyPattern } from '../base/lazy-pattern';
 import { normalForm } from './normal-form';
 import { numberIn } from './numerals';
 
 /** `1E5` and `0E1` are more likely codes than numbers that a program wrote. */
 const CODE = /^\d+e\d+$/i;
 /** How a chunk tag begins. */
-const TAG_START = /^[bielsu][-_](?=\p{L})/iu;
+const TAG_START = lazyPattern(String.raw`^[bielsu][-_](?=\p{L})`, 'iu');
 
 /**
  * What all spellings of a label share. They may differ in Unicode form, in white space, as `1` does from `1.0`, and as
@@ -17,7 +18,7 @@ export function labelKey(label: string): string {
   const text = normalForm(label).trim().replace(/\s+/g, ' ');
   const number = numberIn(text);
   if (Number.isSafeInteger(number) && !CODE.test(text)) return String(number);
-  return text.replace(TAG_START, (start) => `${start[0].toUpperCase()}-`) || label;
+  return text.replace(TAG_START(), (start) => `${start[0].toUpperCase()}-`) || label;
 }
 
 export const areOneLabel = (one: string, other: unknown): boolean =>

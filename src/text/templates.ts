@@ -1,4 +1,5 @@
 import { InputError } from '../../bindings/errors';
+import { lazyPattern } from '../base/lazy-pattern';
 import type { OptionSpec } from '../base/option-specs';
 import { describe } from '../base/values';
 import type { TextForm } from './text-form';
@@ -33,20 +34,20 @@ export interface Template {
   readonly macros: readonly Macro[];
 }
 
-const SHAPES: readonly (readonly [RegExp, string])[] = [
-  [/\p{Ll}/u, 'a'],
-  [/[\p{Lu}\p{Lt}]/u, 'A'],
-  [/\p{Nd}/u, '0'],
-  [/\p{M}/u, ''],
-  [/\p{sc=Han}/u, 'h'],
-  [/\p{sc=Hiragana}/u, 'i'],
-  [/\p{scx=Katakana}(?<=\p{L})/u, 'k'],
-  [/\p{L}/u, 'x'],
+const SHAPES: readonly (readonly [() => RegExp, string])[] = [
+  [lazyPattern(String.raw`\p{Ll}`), 'a'],
+  [lazyPattern(String.raw`[\p{Lu}\p{Lt}]`), 'A'],
+  [lazyPattern(String.raw`\p{Nd}`), '0'],
+  [lazyPattern(String.raw`\p{M}`), ''],
+  [lazyPattern(String.raw`\p{sc=Han}`), 'h'],
+  [lazyPattern(String.raw`\p{sc=Hiragana}`), 'i'],
+  [lazyPattern(String.raw`\p{scx=Katakana}(?<=\p{L})`), 'k'],
+  [lazyPattern(String.raw`\p{L}`), 'x'],
 ];
 
 function shapeOfCharacter(character: string): string {
   if (character >= 'a' && character <= 'z') return 'a';
-  return SHAPES.find(([pattern]) => pattern.test(character))?.[1] ?? character;
+  return SHAPES.find(([pattern]) => pattern().test(character))?.[1] ?? character;
 }
 
 /** Letters and digits become their class; a run is cut to two, or to six for digits. */

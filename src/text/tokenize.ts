@@ -1,6 +1,7 @@
 // Saved models name these tokenizers, so what each does can never change.
 
 import { mustBe } from '../base/checks';
+import { lazyPattern } from '../base/lazy-pattern';
 import { checkOptions, type OptionSpec } from '../base/option-specs';
 import { unlessIndex } from '../base/values';
 import { splitVisible } from './invisible';
@@ -45,16 +46,16 @@ const UNSPACED = UNSPACED_SCRIPTS.map((name) => `\\p{sc=${name}}`).join('');
 const [SPACE, MARK, DIGIT, LETTER, SYMBOL, ALONE] = [0, 1, 2, 3, 4, 5];
 
 /** The first pattern that matches a character gives its class. The rest are symbols. */
-const PATTERNS: readonly (readonly [RegExp, number])[] = [
-  [/[\p{White_Space}\u200b\ufeff]/u, SPACE],
+const PATTERNS: readonly (readonly [() => RegExp, number])[] = [
+  [lazyPattern(String.raw`[\p{White_Space}\u200b\ufeff]`), SPACE],
   // Also joiners, the soft hyphen, the vowel AM and half-width voicing marks.
-  [/\p{M}|\u200c|\u200d|[\u2060\u180e\xad\u0e33\u0eb3\uff9e\uff9f]/u, MARK],
+  [lazyPattern(String.raw`\p{M}|\u200c|\u200d|[\u2060\u180e\xad\u0e33\u0eb3\uff9e\uff9f]`), MARK],
   // Skin tones, and the tags of flags.
-  [/[\u{1f3fb}-\u{1f3ff}]|[\u{e0020}-\u{e007f}]/u, MARK],
-  [/\p{Nd}/u, DIGIT],
+  [lazyPattern(String.raw`[\u{1f3fb}-\u{1f3ff}]|[\u{e0020}-\u{e007f}]`), MARK],
+  [lazyPattern(String.raw`\p{Nd}`), DIGIT],
   // Also the letters that Chinese and Japanese scripts share, and the one emoji that is a letter.
-  [new RegExp(`[${UNSPACED}\u3006\u3031-\u3035\u303c\u30fc\uff70\u2139]`, 'u'), ALONE],
-  [/\p{L}/u, LETTER],
+  [lazyPattern(`[${UNSPACED}\u3006\u3031-\u3035\u303c\u30fc\uff70\u2139]`), ALONE],
+  [lazyPattern(String.raw`\p{L}`), LETTER],
 ];
 
 /** The same for ASCII, where they are far quicker to compile. */
@@ -74,7 +75,7 @@ const knownClasses = new Uint8Array(0x20000);
 function findClass(code: number): number {
   const character = String.fromCodePoint(code);
   const found =
-    (code < 128 ? ASCII_PATTERNS : PATTERNS).find(([pattern]) => pattern.test(character))?.[1] ?? SYMBOL;
+    (code < 128 ? ASCII_PATTERNS : PATTERNS).find(([pattern]) => pattern().test(character))?.[1] ?? SYMBOL;
   if (code < knownClasses.length) knownClasses[code] = found + 1;
   return found;
 }
