@@ -1,7 +1,7 @@
 // The predict half alone, for the kinds that classify and that read text. Nothing that it imports can train.
 
 import type { BaseCore } from '../bindings/base-core';
-import { ModelError } from '../bindings/errors';
+import { ModelError, withoutTrap } from '../bindings/errors';
 import { PredictCore } from '../bindings/predict-core';
 import { describe } from './base/values';
 import { checkFrame, placeFile, versionOf } from './model/file/frame';
@@ -13,7 +13,7 @@ import { extractorPredictor } from './structures/extractor/predict';
 import type { Extractor } from './structures/extractor/types';
 import { multiclassPredictor } from './structures/multiclass/predict';
 import type { Multiclass } from './structures/multiclass/types';
-import { multilabelPredictor } from './structures/multilabel/predict';
+import { MAX_EXACT_LABELS, multilabelPredictor } from './structures/multilabel/predict';
 import type { Multilabel } from './structures/multilabel/types';
 import { taggerPredictor } from './structures/tagger/predict';
 import type { Tagger } from './structures/tagger/types';
@@ -42,14 +42,13 @@ const PREDICTORS = [
   taggerPredictor,
 ];
 
-function predictorOf(kind: unknown): PredictDefinition<BaseCore> {
-  const found = PREDICTORS.find((each) => each.kind === kind);
-  if (found) return found;
-  const kinds = PREDICTORS.map((each) => each.kind).join(', ');
-  throw new ModelError(
-    `this entry opens the kinds ${kinds}, and not ${describe(kind)}; use load from 'maxmargin'`,
-  );
+function refuse(what: string): never {
+  throw new ModelError(`maxmargin/predict opens ${what}; use load from 'maxmargin'`);
 }
+
+const predictorOf = (kind: unknown): PredictDefinition<BaseCore> =>
+  PREDICTORS.find((each) => each.kind === kind) ??
+  refuse(`the kinds ${PREDICTORS.map((each) => each.kind).join(', ')}, and not ${describe(kind)}`);
 
 /** Opens what `model.save()` gave. The kind is checked against the file, and gives the type. */
 export function load<Kind extends keyof PredictTasks>(
@@ -62,12 +61,18 @@ export function load(bytes: Bytes, kind?: string): unknown {
   const file = checkFrame(bytes);
   if (versionOf(file) === 1) {
     throw new ModelError(
-      "this entry opens no model file of format 1; convert it with load(bytes).save(), with load from 'maxmargin'",
+      'maxmargin/predict opens no model file of format 1; convert it with the command ' +
+        "maxmargin import OLD -o NEW, or with load(bytes).save() and the load from 'maxmargin'",
     );
   }
-  const core = new PredictCore();
-  const header = placeFile(file, core, predictorOf);
-  if (header.training.kernel !== undefined)
-    throw new ModelError("this entry opens no kernel model; use load from 'maxmargin'");
-  return requireKind(seal(new Predictor(header, { core }, () => new PredictCore())), kind);
+  try {
+    const core = new PredictCore();
+    const header = placeFile(file, core, predictorOf);
+    if (header.training.kernel !== undefined) refuse('no kernel model');
+    if (header.structure.options.edges === 'all' && header.schema.labels.length > MAX_EXACT_LABELS)
+      refuse(`no model with edges between all of more than ${MAX_EXACT_LABELS} labels`);
+    return requireKind(seal(new Predictor(header, { core }, () => new PredictCore())), kind);
+  } catch (error) {
+    throw withoutTrap(error);
+  }
 }

@@ -1,24 +1,5 @@
-import { crossValidate, multiclass, tokenize, train } from 'maxmargin';
-import { threads } from 'maxmargin/threads';
+import { load } from 'maxmargin/predict';
 
-interface Message {
-  readonly text: string;
-  readonly topic: string;
-}
+const model = load(await Bun.file('topics.bin').arrayBuffer(), 'multiclass');
 
-const wordsOf = (text: string): string[] => tokenize(text.toLowerCase()).map((token) => token.text);
-
-const messages = Bun.JSONL.parse(await Bun.file('messages.jsonl').text()) as Message[];
-const examples = messages.map(({ text, topic }) => ({ input: wordsOf(text), output: topic }));
-
-const { best } = await crossValidate(multiclass(), examples, {
-  folds: 3,
-  grid: { C: [0.01, 0.1, 1] },
-  executor: threads(2),
-});
-console.error(`C = ${best.options.C} gets ${Math.round(100 * best.mean)}% of held-out messages right`);
-
-const model = await train(multiclass(), examples, best.options);
-await Bun.write('topics.bin', model.save());
-
-for (const text of Bun.argv.slice(2)) console.log(`${model.predict(wordsOf(text))}: ${text}`);
+for (const text of Bun.argv.slice(2)) console.log(`${model.predict(text)}: ${text}`);

@@ -1,5 +1,4 @@
-import { type Example, spans, tagger, tokenize, train } from 'maxmargin';
-import { readJsonl } from 'maxmargin/formats';
+import { load } from 'maxmargin/predict';
 
 const [address] = Deno.args;
 if (address === undefined) {
@@ -7,14 +6,6 @@ if (address === undefined) {
   Deno.exit(2);
 }
 
-const file = 'addresses.jsonl';
-const examples = readJsonl(await Deno.readTextFile(file), { file }) as Iterable<Example<string[], string[]>>;
-const model = await train(tagger(), examples, { learner: 'crf' });
-await Deno.writeFile('addresses.bin', model.save());
-
-const tokens = tokenize(address);
-const fields = spans(tokens, model.predict(tokens)).map(({ label, start, end }) => [
-  label,
-  address.slice(start, end),
-]);
+const model = load(await Deno.readFile('addresses.bin'), 'extractor');
+const fields = model.predict(address).map(({ label, text }) => [label, text]);
 console.log(JSON.stringify(Object.fromEntries(fields)));

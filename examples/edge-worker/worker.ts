@@ -1,4 +1,4 @@
-import { InputError, LimitError, load } from 'maxmargin';
+import { InputError, LimitError, load } from 'maxmargin/predict';
 import bytes from './tagger.bin';
 
 const MAX_BODY_BYTES = 16_384;

@@ -1,24 +1,8 @@
-import { extractor, type Span, train } from 'maxmargin';
+import { load } from 'maxmargin/predict';
 
-/** An example from the fields of a line, which stand in it in this order with a space between them. */
-function example(fields: Record<string, string>): { input: string; output: Span[] } {
-  let input = '';
-  const output = Object.entries(fields).map(([label, text]) => {
-    const start = input.length;
-    input += `${text} `;
-    return { start, end: start + text.length, label };
-  });
-  return { input, output };
-}
-
-const model = await train(extractor(), [
-  example({ quantity: '2', unit: 'cups', name: 'flour' }),
-  example({ quantity: '1', unit: 'tsp', name: 'sea salt' }),
-  example({ quantity: '3', name: 'eggs' }),
-  example({ quantity: '250', unit: 'g', name: 'brown sugar' }),
-  example({ quantity: '4', unit: 'tbsp', name: 'olive oil' }),
-  example({ quantity: '2', name: 'red onions' }),
-]);
+// Vite copies a file that is named in this way.
+const response = await fetch(new URL('./ingredients.bin', import.meta.url));
+const model = load(await response.arrayBuffer(), 'extractor');
 
 const box = document.querySelector('input') as HTMLInputElement;
 const list = document.querySelector('ul') as HTMLUListElement;

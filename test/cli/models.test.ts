@@ -70,7 +70,7 @@ describe('import', () => {
 
   test.each([
     ['d\0\0\0', /bad: this is neither .*crf_learn -t/],
-    ['MXMG', /bad: this is already a maxmargin model/],
+    ['MXMG', /bad: the model file is truncated/],
     ['lCRF', /^error: bad: /],
     [CRFPP.slice(0, 70), /^error: bad[:,] /],
   ])('refuses %j and keeps the old file', (content, message) => {

@@ -30,16 +30,18 @@ const kindOf = (folder: string, file: string) =>
 
 test('the Deno script type-checks, answers as its README says, and saves a model', () => {
   const { folder, quote, shell } = copyOf('deno');
-  const { command, output } = quote('deno run');
-  shell('deno check --no-remote main.ts');
+  const { command, output } = quote('deno run .* main.ts');
+  shell('deno check --no-remote main.ts train.ts');
+  shell(quote('deno run .* train.ts').command);
   expect(shell(command)).toBe(output);
-  expect(kindOf(folder, 'addresses.bin')).toBe('tagger');
+  expect(kindOf(folder, 'addresses.bin')).toBe('extractor');
 });
 
 test('the Bun script type-checks, answers as its README says, and saves a model', () => {
   const { folder, quote, shell } = copyOf('bun');
   const { command, output } = quote('bun main');
   shell(`tsc --typeRoots '${join(here, 'node_modules')}'`);
+  shell(quote('bun train').command);
   expect(shell(command)).toBe(output);
   expect(kindOf(folder, 'topics.bin')).toBe('multiclass');
 });
@@ -48,6 +50,8 @@ describe('the Vite app', () => {
   const { folder, quote, shell } = copyOf('vite');
   const address = { host: '127.0.0.1', port: 0 };
   const config = { root: folder, logLevel: 'error', server: address, preview: address } as const;
+
+  beforeAll(() => void shell(quote('npx maxmargin train').command));
 
   async function expectWorkingPage(server) {
     onTestFinished(() => server.close());
@@ -91,7 +95,7 @@ describe('the edge worker', () => {
     );
     const bundle = join(folder, 'bundle');
     expect(await bundleWorker(join(folder, main), bundle, 'workerd', date)).toEqual([
-      'core.wasm',
+      'predict.wasm',
       'tagger.bin',
     ]);
     worker = await serveWorker(bundle);

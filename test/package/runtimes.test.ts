@@ -1,47 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, inject, test } from 'vitest';
-import { withPage } from './chromium';
 import { cases } from './consumer/cases.mjs';
 import { formatCases, inferenceCases } from './consumer/entry-cases.mjs';
-import { installed, repository, run } from './project';
-import { bundleWorker } from './workerd';
+import { repository, run } from './project';
+import { otherRuntimes } from './runtimes';
 
 const project = inject('project');
-
-/** Loads dist/index.js with no bundler or import map, under the strictest policy that the docs allow. */
-const inChromium = () =>
-  withPage(async (page) => {
-    // Every request is answered from here, so there is no server.
-    await page.route('**', (route) => {
-      const { pathname } = new URL(route.request().url());
-      if (pathname !== '/') return route.fulfill({ path: join(project, pathname) });
-      return route.fulfill({
-        contentType: 'text/html',
-        headers: { 'content-security-policy': "script-src 'self' 'wasm-unsafe-eval'" },
-        body: '<!doctype html><script type="module" src="page.mjs"></script>',
-      });
-    });
-    await page.goto('http://localhost/');
-    return page.evaluate(() => globalThis.results);
-  });
-
-async function inWorkerd(condition: string, wasmImport: string) {
-  const folder = join(project, condition);
-  expect(await bundleWorker(join(project, 'worker.mjs'), folder, condition, '2024-01-01')).toEqual([
-    wasmImport,
-  ]);
-  return run(folder, installed('workerd'), ['test', 'config.capnp']);
-}
-
-const otherRuntimes = {
-  'Node with require': () => run(project, process.execPath, ['require.cjs']),
-  'Deno with no permissions': () => run(project, installed('deno'), ['run', '--no-prompt', 'import.mjs']),
-  Bun: () => run(project, installed('bun'), ['--no-install', 'import.mjs']),
-  Chromium: inChromium,
-  workerd: () => inWorkerd('workerd', 'core.wasm'),
-  'the edge-light build in workerd': () => inWorkerd('edge-light', 'core.wasm?module'),
-};
 
 let inNode: Record<string, unknown>;
 beforeAll(() => {
@@ -70,7 +35,7 @@ test.each([
   expect(inNode[entry]).toEqual(Object.fromEntries(expected));
 });
 
-test.each(Object.entries(otherRuntimes))(
+test.each(otherRuntimes(project, project, 'core.wasm'))(
   '%s reads, solves, predicts and saves the same as Node',
   async (_, results) => {
     expect(JSON.parse(await results())).toEqual(inNode);

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { ModelError } from '../../../bindings/errors';
+import { load } from '../../analysis/load';
 import type { Model } from '../../analysis/types';
 import { importCrfpp } from '../../formats/import/crfpp';
 import { importCrfsuite } from '../../formats/import/crfsuite';
@@ -24,7 +25,7 @@ function convert(bytes: Uint8Array, path: string, encoding = 'utf-8'): Model {
   const head = bytes.subarray(0, 64);
   const magic = String.fromCharCode(...head.subarray(0, 4));
   if (magic === 'lCRF') return importCrfsuite(bytes);
-  if (magic === 'MXMG') throw new ModelError('this is already a maxmargin model');
+  if (magic === 'MXMG') return load(bytes);
   if (!/^\s*version:/.test(new TextDecoder(encoding).decode(head))) {
     throw new ModelError(
       "this is neither a CRFsuite model nor a CRF++ text model; CRF++'s crf_learn -t writes one, as MODEL.txt",
@@ -44,8 +45,11 @@ async function run(path: string, { output, encoding }: Flags): Promise<void> {
 export function addImport(program: Command): void {
   const command = program
     .command('import')
-    .description('convert a model of CRFsuite or CRF++')
-    .argument('<file>', 'a CRFsuite model or a CRF++ text model, plain or .gz; - is standard input')
+    .description('convert a model of CRFsuite, CRF++ or an earlier release')
+    .argument(
+      '<file>',
+      'a CRFsuite model, a CRF++ text model or a maxmargin model, plain or .gz; - is standard input',
+    )
     .requiredOption('-o, --output <model>', 'the model file to write')
     .addHelpText('after', EXAMPLES)
     .action(run);

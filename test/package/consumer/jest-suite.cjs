@@ -1,5 +1,6 @@
 // Run by Jest, in each environment and with each kind of timers.
 const { crossValidate, load, tagger, train } = require('maxmargin');
+const predictOnly = require('maxmargin/predict');
 const { threads } = require('maxmargin/threads');
 
 // Enough for training to pause.
@@ -10,7 +11,8 @@ test('a model trains, resumes, saves and loads', async () => {
   const checkpoint = { read: () => saved, write: (bytes) => (saved = bytes) };
   await train(tagger(), examples, { checkpoint, tolerance: 0, maxPasses: 1 });
   const model = await train(tagger(), examples, { checkpoint });
-  expect(load(Buffer.from(model.save())).predict(['7', 'œufs'])).toStrictEqual(['QTÉ', '🥚']);
+  for (const open of [load, predictOnly.load])
+    expect(open(Buffer.from(model.save())).predict(['7', 'œufs'])).toStrictEqual(['QTÉ', '🥚']);
 }, 60_000);
 
 test('threads give what one thread gives', async () => {

@@ -20,6 +20,7 @@ import {
 } from 'maxmargin';
 import { bullmq } from 'maxmargin/bullmq';
 import { readArff, readColumns, readLibsvm } from 'maxmargin/formats';
+import { load as loadPredictor } from 'maxmargin/predict';
 import { threads } from 'maxmargin/threads';
 
 /** Compiles only if the two types are the same, so an `any` cannot pass. */
@@ -67,6 +68,18 @@ export function savedModels(buffer: ArrayBuffer): Response {
   const declared = load(new DataView(buffer), chain({ labels: ['on', 'off'] })).predict([[0.5]]);
   assertType<Same<typeof declared, ('on' | 'off')[]>>();
   return new Response(bytes.length > 0 ? bytes : new Blob([bytes]));
+}
+
+export function onlyPredicting(bytes: Uint8Array): void {
+  const model = loadPredictor(bytes, 'tagger');
+  const tags = model.predict(['2', 'cups'], { allowed: ['QTY', null] });
+  assertType<Same<typeof tags, string[]>>();
+  model.probability(['2', 'cups'], model.nBest(['2', 'cups'], 2)[0].output) satisfies number;
+  loadPredictor(bytes, 'extractor').predict('2 cups')[0].text satisfies string;
+  // @ts-expect-error it has nothing to save with
+  model.save();
+  // @ts-expect-error that kind needs the main entry
+  loadPredictor(bytes, 'graph');
 }
 
 export const narrowed = (error: unknown): MaxMarginError | undefined =>

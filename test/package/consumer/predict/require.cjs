@@ -1,0 +1,3 @@
+const { load } = require('maxmargin/predict');
+
+import('./scenario.mjs').then(({ answerAll }) => console.log(answerAll(load)));
