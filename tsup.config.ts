@@ -66,9 +66,9 @@ const externalWasm = (suffix: string): Plugin => ({
 const keptClassNames: Plugin = {
   name: 'kept-class-names',
   setup(build): void {
-    build.onLoad({ filter: /(bindings.errors|src.model.model)\.ts$/ }, ({ path }) => ({
+    build.onLoad({ filter: /(bindings.errors|src.analysis.model|src.model.predictor)\.ts$/ }, ({ path }) => ({
       contents: readFileSync(path, 'utf8').replace(
-        /^export class (\w+) .*\{$/gm,
+        /^export class (\w+)\b.*\{$/gm,
         (head, name) => `${head} static name = '${name}';`,
       ),
       loader: 'ts',
@@ -106,6 +106,20 @@ const locatedPool: Plugin = {
       contents: `import { threadUrl } from ${JSON.stringify(resolve('src/parallel/threads/locate.ts'))};
         import { clearTimeout, setTimeout } from 'node:timers';
         ${readFileSync(path, 'utf8').replaceAll('import.meta.url', 'threadUrl()')}`,
+    }));
+  },
+};
+
+/** Only the command line shows an option's help, and a predictor's few keys are as well listed as guessed at. */
+const withoutHints: Plugin = {
+  name: 'without-hints',
+  setup(build): void {
+    build.onLoad({ filter: /fastest-levenshtein/ }, () => ({
+      contents: 'export const closest = () => undefined, distance = () => 0;',
+    }));
+    build.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(/\bhelp: '[^'\\]*',?/g, ''),
+      loader: 'ts',
     }));
   },
 };
@@ -180,6 +194,7 @@ const predict: Options = {
   entry: predictEntry,
   format: ['esm', 'cjs'],
   splitting: false,
+  esbuildPlugins: [embeddedWasm, keptClassNames, withoutHints],
 };
 
 const declarations: Options = {
@@ -194,15 +209,15 @@ const WASM_SUFFIXES = { workerd: '', 'edge-light': '?module' };
 
 const edgeBuilds = Object.entries(WASM_SUFFIXES).flatMap(([condition, suffix]) =>
   [
-    { base: { ...shared, entry: { ...entriesWith(SUBPATHS), ...COMMON } }, wasm: 'core.wasm' },
-    { base: predict, wasm: 'predict/predict.wasm' },
+    { base: { ...shared, entry: { ...entriesWith(SUBPATHS), ...COMMON } }, wasm: 'core.wasm', plugins: [] },
+    { base: predict, wasm: 'predict/predict.wasm', plugins: [withoutHints] },
   ].map(
-    ({ base, wasm }): Options => ({
+    ({ base, wasm, plugins }): Options => ({
       ...base,
       name: condition,
       format: 'esm',
       outExtension: () => ({ js: `.${condition}.js` }),
-      esbuildPlugins: [externalWasm(suffix), keptClassNames],
+      esbuildPlugins: [externalWasm(suffix), keptClassNames, ...plugins],
       onSuccess: async (): Promise<void> => {
         rmSync(`dist/common.${condition}.js`, { force: true });
         copyFileSync(`build/${basename(wasm)}`, `dist/${wasm}`);

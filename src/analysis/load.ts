@@ -3,8 +3,9 @@ import { ModelError, withoutTrap } from '../../bindings/errors';
 import { holdsCode } from '../base/option-specs';
 import { describe, isRecord } from '../base/values';
 import { type ModelFile, readModelFile } from '../model/file/container';
-import { checkFrame, placeFile, versionOf } from '../model/file/frame';
+import { checkFrame, placeFile, readingHeader, versionOf } from '../model/file/frame';
 import type { Header } from '../model/file/header';
+import { checkKernel } from '../model/kernel';
 import { migrate } from '../model/migrate';
 import { type Bytes, requireKind } from '../model/predictor';
 import type { Tasks } from '../structures/kinds';
@@ -21,7 +22,10 @@ export function load<T extends AnyTask>(bytes: Bytes, structure: Structure<T>): 
 /** Opens a model of any kind, which `model.kind` tells. */
 export function load(bytes: Bytes): Model;
 export function load(bytes: Bytes, expected?: string | Structure): Model {
-  return requireKind(new TrainedModel(withCode(read(checkFrame(bytes)), expected)), expected);
+  const file = read(checkFrame(bytes));
+  const { kernel } = file.header.training;
+  if (kernel !== undefined) readingHeader(() => checkKernel(kernel));
+  return requireKind(new TrainedModel(withCode(file, expected)), expected);
 }
 
 /** A runtime allows only so many instances, so a smaller file gets its own when it is first used. */

@@ -1,5 +1,6 @@
 // Turns a model file of format 1 into one of format 2; docs/model-files.md has both layouts.
 
+import { textDecode } from '@borewit/text-codec';
 import crc32 from 'crc/calculators/crc32';
 import { Core } from '../../bindings/core';
 import { isRecord } from '../base/values';
@@ -52,7 +53,7 @@ function takePruner(json: { schema?: { details?: { pruner?: unknown } } }): Sect
 export function migrate(bytes: Uint8Array, definitionOf: DefinitionOf<Definition>): ModelFile {
   const [head, ...blocks] = readBlocks(bytes);
   const { header } = readingHeader(() => {
-    const json = JSON.parse(new TextDecoder().decode(new Uint8Array(head)));
+    const json = JSON.parse(textDecode(new Uint8Array(head)));
     const others = takePruner(json);
     const names = [...blocks.map((_, table) => tableName(table)), ...Object.keys(others)];
     return joinFile(checkHeader(json, names, definitionOf), others);

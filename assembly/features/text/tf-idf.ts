@@ -58,7 +58,7 @@ export class TfIdf {
     values.resize(ids.length);
     for (let i = 0; i < ids.length; i++) {
       const count = counts[ids[i]];
-      const value = count == 1 ? this.idfs[ids[i]] : this.idfs[ids[i]] * (1 + Mathf.log(<f32>count));
+      const value = count == 1 ? this.idfs[ids[i]] : this.idfs[ids[i]] * (1 + <f32>Math.log(count));
       values[i] = value;
       sum += <f64>value * value;
     }

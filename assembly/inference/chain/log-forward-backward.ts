@@ -66,7 +66,7 @@ export class LogForwardBackward {
       if (position > 0) this.spread(trellis, position);
       let top: f64 = -Infinity;
       for (let j = 0; j < trellis.labels; j++) {
-        const before: f64 = position > 0 ? this.tops[j] + Mathf.log(this.sums[j]) : 0;
+        const before: f64 = position > 0 ? this.tops[j] + Math.log(this.sums[j]) : 0;
         logAlphas[row + j] = before + Row.get(trellis.node(position), j);
         top = max(top, logAlphas[row + j]);
       }

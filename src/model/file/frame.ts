@@ -1,5 +1,6 @@
 // Checks the frame of a model file; docs/model-files.md has the layout.
 
+import { textDecode } from '@borewit/text-codec';
 import type { BaseCore } from '../../../bindings/base-core';
 import { ModelError } from '../../../bindings/errors';
 import { describe, isRecord, viewOf } from '../../base/values';
@@ -89,7 +90,7 @@ export function readFrame<D extends PredictDefinition>(
   };
   return readingHeader(() => {
     // A browser decodes no shared memory.
-    const text = new TextDecoder().decode(new Uint8Array(next(wordAt(bytes, 12))));
+    const text = textDecode(new Uint8Array(next(wordAt(bytes, 12))));
     const { sections: lengths, ...json } = JSON.parse(text);
     const entries = Object.entries(isRecord(lengths) ? lengths : {});
     const sections = Object.fromEntries(entries.map(([name, length]) => [name, next(length)]));

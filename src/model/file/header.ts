@@ -6,7 +6,6 @@ import { areDenseFields, denseWidth } from '../../structures/shared/features/den
 import { checkScales } from '../../structures/shared/features/scales';
 import { MAX_HIDDEN_STATES, repeatEach } from '../../structures/shared/labels/labels';
 import { type CheckedStructure, structureOf } from '../../structures/structure';
-import { checkKernel } from '../kernel';
 
 /** The JSON at the top of a model file. */
 export interface Header<D extends PredictDefinition = Definition> {
@@ -58,7 +57,7 @@ function require(holds: boolean, fault: string): asserts holds {
   if (!holds) throw new Error(fault);
 }
 
-/** Throws at the first thing that this release could not use, or would silently leave out. */
+/** Throws at the first thing that this release could not use, or would silently leave out. A kernel is left to `load`. */
 export function checkHeader<D extends PredictDefinition>(
   json: unknown,
   sections: readonly string[],
@@ -92,7 +91,6 @@ export function checkHeader<D extends PredictDefinition>(
     temperature >= MIN_TEMPERATURE &&
     temperature <= MAX_TEMPERATURE, `its temperature is ${describe(temperature)}`);
   const hasKernel = json.training.kernel !== undefined;
-  if (hasKernel) checkKernel(json.training.kernel);
   const { supportVectors = 0 } = header;
   const isCount = Number.isInteger(supportVectors) && supportVectors <= MAX_SUPPORT_VECTORS;
   require(isCount && hasKernel === supportVectors > 0, 'its count of support vectors is wrong');
