@@ -56,8 +56,9 @@ const SUITES: Record<string, Suite> = {
 
 const ENVIRONMENT = `
 Environment:
-  MAXMARGIN_DATA    the folder of public data; without it, a suite says what to download
-  MAXMARGIN_PYTHON  a Python with python-crfsuite and scikit-learn; without it, micromamba installs one in .cache/
+  MAXMARGIN_DATA      the folder of public data; without it, a suite says what to download
+  MAXMARGIN_PYTHON    a Python with python-crfsuite and scikit-learn; without it, micromamba installs one in .cache/
+  MAXMARGIN_BASELINE  the folder of another installed release, for cold-start to measure beside this one
 
 Results go to standard output as Markdown. Flags follow "--": npm run bench -- chunking --repeats 1`;
 

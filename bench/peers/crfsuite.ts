@@ -64,3 +64,7 @@ export function speed(
 ): { first: number; repeated: number; readyMade: number } {
   return JSON.parse(run(job('speed', { ...source, model })));
 }
+
+/** The seconds of a pass over ready-made `ItemSequence`s alone. */
+export const readyMadeSeconds = (model: string, source: Source): number =>
+  JSON.parse(run(job('ready_made', { ...source, model })));

@@ -75,15 +75,20 @@ def tag(job: Job) -> list[list[str]]:
     return [tagger.tag(items) for items, _ in read_examples(job)]
 
 
+def ready_made(job: Job) -> float:
+    """Seconds for a pass over attributes that are already in CRFsuite's own form."""
+    tagger = open_tagger(job)
+    items = [pycrfsuite.ItemSequence(attributes) for attributes, _ in read_examples(job)]
+    return statistics.median(seconds(lambda: [tagger.tag(s) for s in items]) for _ in range(TIMED_PASSES))
+
+
 def speed(job: Job) -> dict[str, float]:
     """Seconds for a pass over the data."""
     templates = Templates(Path(job["templates"]).read_bytes())
     sentences = [tokens for tokens, _ in read_columns(job["data"])]
     tagger = open_tagger(job)
     raw = [seconds(lambda: [tagger.tag(templates.expand(s)) for s in sentences]) for _ in range(1 + TIMED_PASSES)]
-    items = [pycrfsuite.ItemSequence(templates.expand(s)) for s in sentences]
-    ready = [seconds(lambda: [tagger.tag(s) for s in items]) for _ in range(TIMED_PASSES)]
-    return {"first": raw[0], "repeated": statistics.median(raw[1:]), "readyMade": statistics.median(ready)}
+    return {"first": raw[0], "repeated": statistics.median(raw[1:]), "readyMade": ready_made(job)}
 
 
 def version(_: Job) -> str:
@@ -94,5 +99,5 @@ def version(_: Job) -> str:
 
 if __name__ == "__main__":
     given: Job = json.loads(sys.argv[1])
-    commands: dict[str, Callable[[Job], object]] = {"train": train, "tag": tag, "speed": speed, "version": version}
+    commands: dict[str, Callable[[Job], object]] = {f.__name__: f for f in (train, tag, ready_made, speed, version)}
     print(json.dumps(commands[given["command"]](given)))

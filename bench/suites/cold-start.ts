@@ -1,75 +1,252 @@
-import { deepStrictEqual } from 'node:assert';
-import { tagger, train } from 'maxmargin';
-import { CHUNKING_TEMPLATES } from '../data/chunking-templates';
-import { conll2000 } from '../data/sets';
+import { copyFileSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { load, tokenize } from 'maxmargin';
+import { readText } from '../data/sets';
 import { entrySize } from '../harness/entry-size';
 import { median } from '../harness/measure';
-import { fromRoot, writeScratch } from '../harness/paths';
-import { printParagraph, printTable, showCount, showMegabytes } from '../harness/report';
+import { fromRoot, scratchPath, writeScratch } from '../harness/paths';
+import { baselineRelease, currentRelease, type Release } from '../harness/releases';
+import { printParagraph, printTable, showCount, showMegabytes, showRatio, tell } from '../harness/report';
 import { run } from '../harness/run';
 import type { Suite } from '../harness/suite';
+import * as crfsuite from '../peers/crfsuite';
+import { chunkingSource } from './jobs/chunkers';
+import {
+  CRF_CHUNKER,
+  chunkedTexts,
+  type Deployed,
+  EXTRACTOR,
+  EXTRACTOR_SENTENCES,
+  M3N_CHUNKER,
+  OTHER_KINDS,
+} from './jobs/deployed-models';
 
-const PROCESSES_PER_REPEAT = 5;
-/** The training sentences that make chunkers of about 0.2 and 1 MB, and then all of them. */
-const SENTENCES = [80, 1500, Number.POSITIVE_INFINITY];
+/** What jobs/cold-start.js prints. Times are in milliseconds. */
+type Figures = Record<
+  'import' | 'read' | 'load' | 'first' | 'addedBytes' | 'firstPass' | 'laterPasses',
+  number
+>;
 
-interface Phase {
+interface Subject {
   name: string;
-  milliseconds: number;
-  /** Pages of memory touched for the first time. */
-  pages: number;
+  release: Release;
+  entry: 'maxmargin' | 'maxmargin/predict';
+  isBaseline?: boolean;
 }
 
-const total = (phases: Phase[], key: 'milliseconds' | 'pages'): number =>
-  phases.reduce((sum, phase) => sum + phase[key], 0);
+interface Result {
+  subject: Subject;
+  path: string;
+  runs: Figures[];
+}
 
-/** The names of the figures for one model, and the figures. */
-async function measureModel(sentences: number, processes: number): Promise<[string, string][]> {
-  const model = await train(
-    tagger({ templates: CHUNKING_TEMPLATES }),
-    conll2000('train').slice(0, sentences),
+const PASSES = 5;
+const showTime = (milliseconds: number): string => milliseconds.toFixed(milliseconds < 100 ? 1 : 0);
+const middle = ({ runs }: Result, figure: (run: Figures) => number): number => median(runs.map(figure));
+const coldTime = (run: Figures): number => run.import + run.read + run.load + run.first;
+const allPasses = (run: Figures): number => run.firstPass + run.laterPasses;
+
+const trained = new Set<string>();
+
+/** Another release's model does not change, so it is kept from run to run. */
+async function modelFile({ name, train }: Deployed, { release, isBaseline }: Subject): Promise<string> {
+  const path = join(release.project, `${name.replace(/\W+/g, '-')}.bin`);
+  if (trained.has(path) || (isBaseline && existsSync(path))) return path;
+  tell(`Training the ${name} with ${release.version}`);
+  writeFileSync(path, (await train(release.library)).save());
+  trained.add(path);
+  return path;
+}
+
+/** The subjects take turns, so that a busy moment of the machine falls on all. */
+async function measure(
+  model: Deployed,
+  subjects: Subject[],
+  processes: number,
+  inputs = model.inputs(),
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const subject of subjects.filter(({ entry }) => model.isPortable || entry === 'maxmargin'))
+    results.push({ subject, path: await modelFile(model, subject), runs: [] });
+  const given = [writeScratch('inputs.json', JSON.stringify(inputs)), JSON.stringify(model.inputs()[0])];
+  for (let round = 0; round < processes; round++) {
+    for (const { subject, path, runs } of results) {
+      const script = join(subject.release.project, 'cold-start.js');
+      copyFileSync(fromRoot('bench/suites/jobs/cold-start.js'), script);
+      runs.push(JSON.parse(run([process.execPath, '--expose-gc', script, subject.entry, path, ...given])));
+    }
+  }
+  return results;
+}
+
+/** A time, and how many times as fast that is as the baseline among `results` and as a peer's time. */
+function compared(
+  result: Result,
+  results: Result[],
+  figure: (run: Figures) => number,
+  peer?: number,
+): string {
+  const time = middle(result, figure);
+  const baseline = results.find(({ subject }) => subject.isBaseline);
+  const ratios = [
+    baseline &&
+      baseline !== result &&
+      `${showRatio(middle(baseline, figure) / time)} ${baseline.subject.name}`,
+    peer !== undefined && `${showRatio(peer / time)} CRFsuite`,
+  ].filter(Boolean);
+  return showTime(time) + (ratios.length > 0 ? ` (${ratios.join(', ')})` : '');
+}
+
+function printStarts(measured: Map<Deployed, Result[]>): void {
+  const phases = ['import', 'read', 'load', 'first'] as const;
+  printParagraph(
+    'Milliseconds from the import to one answer, and the resident memory that loading and that answer add once the ' +
+      'bytes are dropped.',
   );
-  const bytes = model.save();
-  const path = writeScratch('cold-start.bin', bytes);
-  const [{ input }] = conll2000('test');
-  const runs = Array.from({ length: processes }, (): Phase[] => {
-    const printed = run([
-      process.execPath,
-      fromRoot('bench/suites/jobs/cold-start.js'),
-      path,
-      JSON.stringify(input),
-    ]);
-    const { phases, output } = JSON.parse(printed);
-    deepStrictEqual(output, model.predict(input));
-    return phases;
-  });
-  const showMedian = (figure: (phases: Phase[]) => number): string => median(runs.map(figure)).toFixed(1);
-  const times = runs[0].map(({ name }, index): [string, string] => [
-    name,
-    showMedian((phases) => phases[index].milliseconds),
+  printTable([
+    [
+      'Model',
+      'Entry',
+      'File',
+      'Gzipped',
+      'Import',
+      'Read',
+      '`load`',
+      'First `predict`',
+      'All four',
+      'Memory',
+    ],
+    ...[...measured].flatMap(([{ name }, results]) =>
+      results.map((result) => [
+        name,
+        result.subject.name,
+        showMegabytes(statSync(result.path).size),
+        showMegabytes(gzipSync(readFileSync(result.path)).length),
+        ...phases.map((phase) => showTime(middle(result, (run) => run[phase]))),
+        compared(result, results, coldTime),
+        showMegabytes(middle(result, (run) => run.addedBytes)),
+      ]),
+    ),
   ]);
-  return [
-    ['Model', showMegabytes(bytes.length)],
-    ...times.slice(0, -1),
-    ['all four', showMedian((phases) => total(phases.slice(0, -1), 'milliseconds'))],
-    ['new pages of memory', showCount(median(runs.map((phases) => total(phases.slice(0, -1), 'pages'))))],
-    ...times.slice(-1),
-  ];
+}
+
+/** Milliseconds for a pass over ready-made attributes. The model is kept from run to run. */
+function peerPass(name: string, sourceOf: (part: 'train' | 'test') => crfsuite.Source): number {
+  const path = scratchPath(`${name}.crfsuite-model`);
+  if (!existsSync(path)) {
+    tell(`Training the ${name} with CRFsuite`);
+    crfsuite.train(sourceOf('train'), crfsuite.elasticNet(30), path);
+  }
+  return 1000 * crfsuite.readyMadeSeconds(path, sourceOf('test'));
+}
+
+/** The attributes that our extractor makes of each token, with the token's tag. */
+function extractorSource(path: string, part: 'train' | 'test'): crfsuite.Source {
+  const model = load(readFileSync(path), 'extractor');
+  const texts = chunkedTexts(part).slice(0, part === 'train' ? EXTRACTOR_SENTENCES : undefined);
+  const examples = texts.map(({ input, output }) => {
+    const tokens = tokenize(input);
+    const attributes = tokens.map(() => new Map<string, number>());
+    for (const { position, attribute, value } of model.attributes(input))
+      attributes[position].set(attribute, value);
+    const tags = tokens.map(({ start }) => {
+      const span = output.find((each) => each.start <= start && start < each.end);
+      return span ? `${span.start === start ? 'B' : 'I'}-${span.label}` : 'O';
+    });
+    return { input: attributes, output: tags };
+  });
+  return crfsuite.writeAttributes(`extractor-${part}`, examples);
+}
+
+function printPasses(sentences: number, rows: [name: string, results: Result[], peer: number][]): void {
+  printParagraph(
+    `Milliseconds for passes over the CoNLL-2000 test set in a new process, beside ${crfsuite.version()}, which is ` +
+      'given ready-made attributes.',
+  );
+  printTable([
+    ['Model', 'Entry', 'First pass', 'Five passes', 'A sentence in the last four, in µs'],
+    ...rows.flatMap(([name, results, peer]) =>
+      results.map((result) => [
+        name,
+        result.subject.name,
+        compared(result, results, (run) => run.firstPass, peer),
+        compared(result, results, allPasses, PASSES * peer),
+        showTime(middle(result, (run) => (1000 * run.laterPasses) / (PASSES - 1) / sentences)),
+      ]),
+    ),
+  ]);
+}
+
+/** Whole processes, with Node's own start. */
+function printCommandLine(results: Result[], processes: number): void {
+  const text = readText('conll2000', 'test.txt.gz');
+  const files = { 'one sentence': text.slice(0, text.indexOf('\n\n') + 1), 'the test set': text };
+  const commands = results.filter(({ subject }) => subject.entry === 'maxmargin');
+  const rows = Object.entries(files).map(([name, content]) => {
+    const data = writeScratch('predict.txt', content);
+    const times = commands.map(({ subject, path }) => {
+      const once = (): number => {
+        const start = performance.now();
+        run([process.execPath, join(subject.release.root, 'dist/cli.js'), 'predict', path, data]);
+        return performance.now() - start;
+      };
+      return median(Array.from({ length: processes }, once));
+    });
+    return [name, ...times.map(showTime)];
+  });
+  printTable([['`maxmargin predict`, in ms', ...commands.map(({ subject }) => subject.name)], ...rows]);
+}
+
+function printSizes(subjects: Subject[]): void {
+  const rows = subjects.map(({ name, release, entry }) => {
+    const { bundled, served } = entrySize(join(release.root, entry.replace('maxmargin', 'dist'), 'index.js'));
+    return [name, showCount(bundled), showCount(served)];
+  });
+  printTable([['Bytes gzipped, with the wasm', 'As a minified bundle', 'As the files in dist/'], ...rows]);
 }
 
 export const coldStart: Suite = {
-  title: 'Cold start and size',
-  data: ['conll2000'],
+  title: 'Size, cold start and the speed of prediction',
+  data: ['conll2000', 'cora', 'ud-english-ewt'],
   async run({ repeats }): Promise<void> {
-    const processes = PROCESSES_PER_REPEAT * repeats;
-    const columns: [string, string][][] = [];
-    for (const sentences of SENTENCES) columns.push(await measureModel(sentences, processes));
-    printParagraph(`Milliseconds to a chunker's first sentence, as medians of ${processes} new processes.`);
-    printTable(columns[0].map(([name], row) => [name, ...columns.map((column) => column[row][1])]));
-    const { bundled, served } = entrySize(fromRoot('dist/index.js'));
+    const [release, baseline] = [await currentRelease(), await baselineRelease()];
+    const subjects: Subject[] = [
+      { name: '`maxmargin/predict`', release, entry: 'maxmargin/predict' },
+      { name: '`maxmargin`', release, entry: 'maxmargin' },
+    ];
+    if (baseline)
+      subjects.push({ name: baseline.version, release: baseline, entry: 'maxmargin', isBaseline: true });
+    const processes = 2 * repeats + 1;
     printParagraph(
-      `Gzipped, with the wasm, the main entry is ${showCount(bundled)} bytes as a minified bundle, and ` +
-        `${showCount(served)} as the files in dist/.`,
+      `Each figure is the median of ${processes} new processes for the M3N chunker and the extractor, and of ` +
+        `${repeats} for the rest. Each release has its own models.`,
     );
+    printSizes(subjects);
+
+    const [chunking, extracting] = [
+      await measure(M3N_CHUNKER, subjects, processes),
+      await measure(EXTRACTOR, subjects, processes),
+    ];
+    const crf = await measure(CRF_CHUNKER, subjects, repeats);
+    const measured = new Map([
+      [M3N_CHUNKER, chunking],
+      [CRF_CHUNKER, crf],
+      [EXTRACTOR, extracting],
+    ]);
+    for (const model of OTHER_KINDS) measured.set(model, await measure(model, subjects, repeats));
+    printStarts(measured);
+
+    const chunkingPeer = peerPass('chunker', chunkingSource);
+    const extractingPeer = peerPass('extractor', (part) => extractorSource(extracting[0].path, part));
+    const sentences = EXTRACTOR.inputs();
+    const document = await measure(EXTRACTOR, subjects, repeats, [sentences.join('\n')]);
+    printPasses(sentences.length, [
+      [M3N_CHUNKER.name, chunking, chunkingPeer],
+      [CRF_CHUNKER.name, crf, chunkingPeer],
+      ['extractor, from raw strings', extracting, extractingPeer],
+      ['the same, as one document', document, extractingPeer],
+    ]);
+    printCommandLine(chunking, repeats);
   },
 };

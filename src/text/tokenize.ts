@@ -60,9 +60,9 @@ const PATTERNS: readonly (readonly [() => RegExp, number])[] = [
 
 /** The same for ASCII, where they are far quicker to compile. */
 const ASCII_PATTERNS: typeof PATTERNS = [
-  [/\s/, SPACE],
-  [/\d/, DIGIT],
-  [/[A-Za-z]/, LETTER],
+  [lazyPattern(String.raw`\s`), SPACE],
+  [lazyPattern(String.raw`\d`), DIGIT],
+  [lazyPattern(String.raw`[A-Za-z]`), LETTER],
 ];
 
 const JOINER = 0x200d;
