@@ -62,7 +62,7 @@ const PATTERNS: readonly (readonly [() => RegExp, number])[] = [
 const ASCII_PATTERNS: typeof PATTERNS = [
   [lazyPattern(String.raw`\s`), SPACE],
   [lazyPattern(String.raw`\d`), DIGIT],
-  [lazyPattern(String.raw`[A-Za-z]`), LETTER],
+  [lazyPattern('[A-Za-z]'), LETTER],
 ];
 
 const JOINER = 0x200d;
