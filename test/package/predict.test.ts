@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { buildSync } from 'esbuild';
 import { beforeAll, expect, inject, test } from 'vitest';
 import { modelsOf } from './predict-models';
 import { repository, run } from './project';
@@ -36,8 +37,9 @@ test.each([
 });
 
 test.each(['index.js', 'index.cjs'])('%s is one file that imports nothing', (file) => {
-  const code = readFileSync(join(project, 'node_modules/maxmargin/dist/predict', file), 'utf8');
-  expect(code).not.toMatch(/\b(from|import|require)\s*\(?["'][.\w]/);
+  const entryPoints = [join(project, 'node_modules/maxmargin/dist/predict', file)];
+  const { metafile } = buildSync({ entryPoints, bundle: true, write: false, metafile: true });
+  expect(Object.keys(metafile.inputs)).toHaveLength(1);
 });
 
 test.each([

@@ -9,6 +9,9 @@ function attempt(work) {
   }
 }
 
+/** Engines differ in the last bit of `Math.exp`. */
+const rounded = (_, value) => (typeof value === 'number' ? Number(value.toPrecision(12)) : value);
+
 /** Loads each model, and makes its calls. Returns JSON. */
 export function answerAll(load) {
   const answers = models.map(({ name, bytes, calls }) => {
@@ -17,5 +20,5 @@ export function answerAll(load) {
     const results = calls.map(([method, ...values]) => attempt(() => model[method](...values)));
     return [name, { kind, labels, options, report, temperature, results }];
   });
-  return JSON.stringify(Object.fromEntries(answers));
+  return JSON.stringify(Object.fromEntries(answers), rounded);
 }
