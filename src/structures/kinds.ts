@@ -1,33 +1,43 @@
 // The one list of kinds, for `load`, the workers and the command line. All else asks a structure for its definition.
 
 import { chainDefinition } from './chain/train';
+import type { Chain } from './chain/types';
 import type { Definition } from './contract';
 import { customDefinition } from './custom/train';
+import type { Custom } from './custom/types';
 import { dependencyTreeDefinition } from './dependency/train';
 import type { DependencyTree } from './dependency/types';
 import { extractorDefinition } from './extractor/train';
+import type { Extractor } from './extractor/types';
 import { grammarDefinition } from './grammar/train';
+import type { Grammar } from './grammar/types';
 import { graphDefinition } from './graph/train';
-import type * as makers from './index';
+import type { Graph } from './graph/types';
 import { laplacianDefinition } from './laplacian/train';
+import type { Laplacian } from './laplacian/types';
 import { matchingDefinition } from './matching/train';
+import type { Matching } from './matching/types';
 import { multiclassDefinition } from './multiclass/train';
+import type { Multiclass } from './multiclass/types';
 import { multilabelDefinition } from './multilabel/train';
+import type { Multilabel } from './multilabel/types';
 import { taggerDefinition } from './tagger/train';
-import type { Structure } from './types';
+import type { Tagger } from './tagger/types';
 
-/** The types that go with what a function makes. A parser is taken to be of the first order, which has the most methods. */
-type TaskOf<Maker> = Maker extends (options: never) => Structure<infer T>
-  ? T['kind'] extends 'dependencyTree'
-    ? DependencyTree
-    : T
-  : never;
-
-/**
- * The types of each kind of structure, by its name.
- * @interface
- */
-export type Tasks = { [T in TaskOf<(typeof makers)[keyof typeof makers]> as T['kind']]: T };
+/** The types of each kind of structure. */
+export interface Tasks {
+  chain: Chain;
+  custom: Custom;
+  dependencyTree: DependencyTree;
+  extractor: Extractor;
+  matching: Matching;
+  graph: Graph;
+  grammar: Grammar;
+  laplacian: Laplacian;
+  multiclass: Multiclass;
+  multilabel: Multilabel;
+  tagger: Tagger;
+}
 
 export const definitions: Readonly<Record<keyof Tasks, Definition>> = {
   chain: chainDefinition,
