@@ -59,7 +59,7 @@ export async function modelsOf(library, formats) {
       await calibrate(m3n, [...recipes, { input: ['2', 'g'], output: ['B-QTY', 'B-NAME'] }]),
       tokens,
     ],
-    pruned: [await prune(m3n, { threshold: 0.05 }), tokens],
+    pruned: [await prune(m3n, { bytes: Math.floor(0.8 * m3n.save().length) }), tokens],
     imported: [formats.importCrfsuite(imported), [['w=two'], ['w=cups']]],
     'dense vectors': [await train(chain(), readings, crf), readings[1].input],
     'hidden states': [await train(chain(), readings, { ...crf, hiddenStates: 2 }), readings[1].input],
