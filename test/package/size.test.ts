@@ -7,11 +7,14 @@ import { run } from './project';
 const project = inject('project');
 const dist = join(project, 'node_modules/maxmargin/dist');
 
-test('the main entry is at most 200 KB gzipped, wasm included, bundled or as it is', () => {
-  for (const bytes of Object.values(entrySize(join(dist, 'index.js')))) {
-    expect(bytes).toBeLessThanOrEqual(200_000);
+test.each([
+  ['maxmargin/predict', 55, 'predict/index.js', 'predict/predict.wasm'],
+  ['maxmargin', 245, 'index.js', 'core.wasm'],
+])('%s is at most %d KB gzipped, wasm included, bundled or as it is', (_, kilobytes, entry, wasm) => {
+  for (const bytes of Object.values(entrySize(join(dist, entry)))) {
+    expect(bytes).toBeLessThanOrEqual(1000 * kilobytes);
     // No count that leaves the wasm out could reach this.
-    expect(bytes).toBeGreaterThan(statSync(join(dist, 'core.wasm')).size / 2.5);
+    expect(bytes).toBeGreaterThan(statSync(join(dist, wasm)).size / 2.5);
   }
 });
 

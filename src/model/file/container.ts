@@ -1,5 +1,6 @@
 // A model as plain data, which can be changed, sent to a worker or written; docs/model-files.md has the layout.
 
+import { textEncode } from '@borewit/text-codec';
 import { withCore } from '../../../bindings/idle-core';
 import type { Definition, Sections } from '../../structures/contract';
 import { structureOf } from '../../structures/structure';
@@ -42,7 +43,7 @@ export function joinFile(header: Header, named: Sections): ModelFile {
 function frameOf(file: ModelFile): { head: Uint8Array; sections: Uint8Array[]; length: number } {
   const { header, sections } = splitFile(file);
   const lengths = Object.entries(sections).map(([name, { length }]) => [name, length] as const);
-  const head = new TextEncoder().encode(JSON.stringify({ ...header, sections: Object.fromEntries(lengths) }));
+  const head = textEncode(JSON.stringify({ ...header, sections: Object.fromEntries(lengths) }));
   const used = lengths.reduce((sum, [, length]) => sum + length, PREAMBLE_BYTES + head.length);
   return {
     head,
