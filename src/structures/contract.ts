@@ -247,7 +247,7 @@ export interface PredictDefinition<C extends BaseCore = Core> {
 
 /** All that the rest of the package knows of a kind of structure. */
 export interface Definition extends PredictDefinition {
-  /** `schema` is that of a saved model, or `null` to learn one. */
+  /** `schema` is that of a saved model, or `null` to learn one. In training, the options also have `isTraining`. */
   createCodec(core: Core, options: Options, schema: Schema | null): TrainingCodec;
   /** Without `options` it is only asked for the result of no examples. */
   createEvaluator(schema: Schema, options?: Options): Evaluator<{ examples: number }>;

@@ -1,6 +1,5 @@
 import { InputError } from '../../../bindings/errors';
-import { distinctLabels } from '../../text/spellings';
-import type { Schema } from '../contract';
+import type { Options, Schema } from '../contract';
 import { LabelSet } from '../shared/labels/label-set';
 import type { Choice } from '../types';
 import { type Details, detailsOf, MAX_RELATIONS, NO_RELATION } from './details';
@@ -15,18 +14,14 @@ export class Relations {
   readonly #ofOthers = new Set<string>();
 
   constructor(
-    declared: readonly string[] | undefined,
+    private readonly options: Options,
     schema: Schema | null,
-    private readonly isPartial: boolean,
   ) {
-    this.set = new LabelSet(
-      schema?.labels ?? distinctLabels(declared ?? []),
-      declared !== undefined,
-      MAX_RELATIONS,
-    );
-    this.exist = schema ? detailsOf(schema).hasRelations : declared && true;
+    this.set = new LabelSet(options, schema, MAX_RELATIONS);
+    if (options.labels !== undefined) this.exist = true;
     if (schema === null) return;
-    const { rootRelations } = detailsOf(schema);
+    const { hasRelations, rootRelations } = detailsOf(schema);
+    this.exist = hasRelations;
     for (const label of schema.labels) {
       // An old model without the rule must not gain it.
       if (rootRelations.length === 0 || rootRelations.includes(label)) this.#ofRoots.add(label);
@@ -37,7 +32,7 @@ export class Relations {
   /** Checks the relations of a true tree, and returns one for each word unless it says nothing of them. */
   add({ heads, labels: given }: KnownTree): readonly Choice[] | undefined {
     const labels = given?.some((label) => label !== null) ? given : undefined;
-    if (heads.length === 0 || (this.isPartial && labels === undefined)) return undefined;
+    if (heads.length === 0 || (this.options.partial && labels === undefined)) return undefined;
     this.exist ??= labels !== undefined;
     if (this.exist !== (labels !== undefined)) {
       throw new InputError(

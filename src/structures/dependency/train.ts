@@ -41,18 +41,13 @@ export class DependencyTrainingCodec extends DependencyCodec implements Training
   #hasPartialTrees = false;
 
   constructor(core: Core, options: Options, schema: Schema | null) {
-    const declared = options.isPruner ? undefined : (options.labels as string[] | undefined);
+    const relations = new Relations(options.isPruner ? { ...options, labels: undefined } : options, schema);
     const usual = options.order === 2 ? secondOrderFeatures : firstOrderFeatures;
     const chooseFeatures = options.isPruner ? prunerFeatures : usual;
-    super(core, options, schema, new Relations(declared, schema, options.partial === true), chooseFeatures);
+    super(core, options, schema, relations, chooseFeatures);
     const pretrained = options.pretrained as Pretrained | undefined;
     if (pretrained && !schema)
       this.openPruner(savePruner(pretrained), pretrained.sections, pretrained.schema);
-  }
-
-  override open(): void {
-    this.relations.set.close();
-    super.open();
   }
 
   addOutput(output: unknown, nodeCount: number): void {

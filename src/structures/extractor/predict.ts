@@ -61,11 +61,10 @@ export class ExtractorCodec implements Codec {
   /** Those that the tagger sees, and their positions among all if some are left out. */
   protected tokens: readonly TextToken[] = [];
   protected positions: readonly number[] | undefined;
-  #isOpen = false;
   #tags: readonly Tag[] | undefined;
 
   constructor(
-    options: Options,
+    private readonly options: Options,
     private readonly schema: Schema | null,
     protected readonly tagger: SequenceCodec<TaggerEncoder>,
     private readonly firstSpellings: string[],
@@ -84,7 +83,7 @@ export class ExtractorCodec implements Codec {
   protected readText(input: unknown): string[][] {
     this.text = checkText(input);
     this.tokens = this.allTokens = splitText(this.text, this.tokenizer, this.form);
-    this.positions = this.#isOpen ? this.#keptPositions() : undefined;
+    this.positions = this.options.isTraining ? undefined : this.#keptPositions();
     if (this.positions) this.tokens = this.positions.map((at) => this.allTokens[at]);
     return columnsOf(this.text, this.tokens, this.form);
   }
@@ -95,7 +94,6 @@ export class ExtractorCodec implements Codec {
 
   open(): void {
     this.tagger.open();
-    this.#isOpen = true;
     this.closedTags = new Set(this.schema?.labels);
   }
 

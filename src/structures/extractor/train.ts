@@ -39,7 +39,7 @@ class ExtractorTrainingCodec extends ExtractorCodec implements TrainingCodec {
     super(
       options,
       schema,
-      new TaggerTrainingCodec(core, { scheme: 'bio', labels }, inner, encoder, fitting),
+      new TaggerTrainingCodec(core, { ...options, scheme: 'bio', labels }, inner, encoder, fitting),
       known,
     );
     if (labels) this.closedTags = new Set(labels);

@@ -1,5 +1,6 @@
 import { checkLimit, MAX_LABELS, MAX_RULES } from '../../inference/chart/rules';
-import { areOneLabel, distinctLabels } from '../../text/spellings';
+import { areOneLabel } from '../../text/spellings';
+import type { Options } from '../contract';
 import { LabelSet } from '../shared/labels/label-set';
 import { type Constituent, constituentsOf, isWord } from './constituents';
 import { compareProductions, type Details, type Production, usesOf } from './productions';
@@ -14,8 +15,8 @@ export class GrammarInducer {
   #hasTags = true;
   #hasBrackets = false;
 
-  constructor(declared: readonly string[] | undefined) {
-    this.labels = new LabelSet(distinctLabels(declared ?? []), declared !== undefined, MAX_LABELS);
+  constructor(options: Options) {
+    this.labels = new LabelSet(options, null, MAX_LABELS);
   }
 
   add(tree: Constituent, cells: readonly (readonly string[])[]): void {

@@ -11,9 +11,7 @@ import type { BracketContribution } from './types';
 
 export class GrammarTrainingCodec extends GrammarCodec implements TrainingCodec {
   /** Absent if the grammar is a saved model's. */
-  readonly #inducer = this.schema
-    ? undefined
-    : new GrammarInducer(this.options.labels as string[] | undefined);
+  readonly #inducer = this.schema ? undefined : new GrammarInducer(this.options);
   #isSkipped = false;
   #skipped = 0;
   /** The outputs that wait for `sendTargets`, with `null` for a sentence that was skipped. */

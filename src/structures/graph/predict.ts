@@ -33,7 +33,6 @@ export function checkInference({ inference, associative }: Options): void {
 export class GraphCodec implements Codec {
   readonly features: readonly FeatureWriter[];
   protected readonly encoder: GraphEncoder;
-  protected isTraining = false;
 
   constructor(
     protected readonly core: Core,
@@ -45,7 +44,7 @@ export class GraphCodec implements Codec {
     this.encoder = new GraphEncoder(core, options.bias as boolean, options.associative as boolean, schema);
     this.features = [this.encoder.nodes, this.encoder.edges];
     core.onRefusal = (reason, index, figure): never => {
-      const example = this.isTraining ? index : undefined;
+      const example = options.isTraining ? index : undefined;
       throw refusalError(reason, { edge: index, example, figure }, this.labels.states.length);
     };
   }

@@ -41,12 +41,7 @@ export class GraphTrainingCodec extends GraphCodec implements TrainingCodec {
   #findings = (): Findings => ({});
 
   constructor(core: Core, options: Options, schema: Schema | null) {
-    super(core, options, schema, LabelSet.of(options, schema, MAX_LABELS));
-  }
-
-  override open(): void {
-    this.labels.close();
-    super.open();
+    super(core, options, schema, new LabelSet(options, schema, MAX_LABELS));
   }
 
   addOutput(output: unknown, nodeCount: number): void {
@@ -60,7 +55,7 @@ export class GraphTrainingCodec extends GraphCodec implements TrainingCodec {
 
   close(): Schema {
     const { nodes, edges } = this.encoder;
-    this.isTraining = true;
+    this.labels.close();
     this.open();
     return {
       labels: this.labels.labels,

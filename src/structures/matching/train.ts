@@ -33,17 +33,11 @@ interface Target extends Components {
 
 export class MatchingTrainingCodec extends MatchingCodec implements TrainingCodec {
   #targets: Target[] = [];
-  #isTraining = true;
   #replaced = 0;
   #costs: Record<string, number> | undefined;
   #hasGiant = false;
   #pairCount = 0;
   #requiredCount = 0;
-
-  override open(): void {
-    this.#isTraining = false;
-    super.open();
-  }
 
   addOutput(output: unknown, _nodeCount: number, isRepeat = false): void {
     const candidates = this.candidates;
@@ -57,12 +51,12 @@ export class MatchingTrainingCodec extends MatchingCodec implements TrainingCode
       if (index >= 0) required.push(index);
       else if (this.options.missingPairs === 'skip') hasSkipped = true;
       else {
-        const remedy = this.#isTraining ? "; add it to pairs, or set missingPairs to 'skip'" : '';
+        const remedy = this.options.isTraining ? "; add it to pairs, or set missingPairs to 'skip'" : '';
         throw new InputError(`the true pair ${candidates.describeAbsent(pair)}${remedy}`);
       }
     }
     const clash = candidates.findClash(required);
-    if (clash !== undefined && !this.#isTraining)
+    if (clash !== undefined && !this.options.isTraining)
       throw new InputError(`only a matching has a score, and ${clash} share an item`);
     if (!isRepeat && (clash !== undefined || hasSkipped)) this.#replaced++;
     this.#pairCount += roles.length;
@@ -71,7 +65,7 @@ export class MatchingTrainingCodec extends MatchingCodec implements TrainingCode
   }
 
   close(): Schema {
-    this.core.call.setMatching();
+    this.open();
     return { labels: [LABEL], dense: this.features[0].dense ?? [], resolved: {} };
   }
 

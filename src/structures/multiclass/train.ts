@@ -31,14 +31,9 @@ class MulticlassTrainingCodec extends MulticlassCodec implements TrainingCodec {
       core,
       options,
       schema,
-      LabelSet.of(options, schema, MAX_LABELS),
+      new LabelSet(options, schema, MAX_LABELS),
       createTextFitter(core, options, schema),
     );
-  }
-
-  override open(): void {
-    this.labels.close();
-    super.open();
   }
 
   addOutput(output: unknown): void {
@@ -50,6 +45,7 @@ class MulticlassTrainingCodec extends MulticlassCodec implements TrainingCodec {
   }
 
   close(): Schema {
+    this.labels.close();
     this.open();
     return { labels: this.labels.labels, dense: this.features[0].dense ?? [], resolved: {} };
   }

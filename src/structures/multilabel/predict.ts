@@ -20,25 +20,21 @@ export class MultilabelCodec extends OneSiteCodec implements Codec {
   protected edges: readonly Edge[] = [];
   protected isRelaxed = false;
   readonly #pairs: FeatureWriter | undefined;
-  #isOpen = false;
+  readonly #isTraining: boolean;
 
   constructor(core: BaseCore, options: Options, schema: Schema | null, labels: Labels, text: TextReader) {
     super(core, options, schema, labels, text);
     this.kind = (options.edges ?? 'none') as EdgeKind;
+    this.#isTraining = options.isTraining === true;
     this.details = schema?.details;
     if (this.kind !== 'none') this.#pairs = new FeatureWriter(core, PAIR_TABLE, true, []);
-  }
-
-  open(): void {
-    this.#isOpen = true;
-    this.setUp();
   }
 
   override addInput(input: unknown): number {
     super.addInput(input);
     this.#pairs?.write(null);
     if (this.#pairs) this.core.send().addSites(PAIR_TABLE, 1);
-    if (this.#isOpen) this.core.call.addLabelAbsences();
+    if (!this.#isTraining) this.core.call.addLabelAbsences();
     return 1;
   }
 
@@ -58,7 +54,7 @@ export class MultilabelCodec extends OneSiteCodec implements Codec {
     return [encodeKnown(known, idsFrom(this.labels))];
   }
 
-  protected setUp(): void {
+  open(): void {
     const { labels } = this.labels;
     if (this.kind === 'none') {
       this.core.call.setIndependentLabels(labels.length);

@@ -50,15 +50,10 @@ class MultilabelTrainingCodec extends MultilabelCodec implements TrainingCodec {
       core,
       options,
       schema,
-      LabelSet.of(options, schema, MAX_LABELS.none),
+      new LabelSet(options, schema, MAX_LABELS.none),
       createTextFitter(core, options, schema),
     );
     if (this.kind !== 'none') this.features[0].wideVariance = VARIANCE_BESIDE_EDGES;
-  }
-
-  override open(): void {
-    this.labels.close();
-    super.open();
   }
 
   addOutput(output: unknown): void {
@@ -74,7 +69,7 @@ class MultilabelTrainingCodec extends MultilabelCodec implements TrainingCodec {
     if (labels.length === 0) throw new InputError('every output is empty, so there is no label to learn');
     this.#exampleCount = this.#outputs.length;
     if (this.kind === 'tree') this.details ??= { tree: this.#findTree() };
-    this.setUp();
+    this.open();
     const details = this.details && { details: this.details };
     return { labels, dense: this.features[0].dense ?? [], resolved: {}, ...details };
   }

@@ -20,8 +20,7 @@ export interface TextFitting {
 
 export class TaggerTrainingCodec extends SequenceTrainingCodec<TaggerEncoder> {
   readonly #copiesExamples: boolean;
-  #survey: PunctuationSurvey | undefined;
-  #isOpen = false;
+  readonly #survey: PunctuationSurvey | undefined;
   /** The input last added, unless it is a caseless copy. */
   #tokens: unknown;
 
@@ -35,7 +34,8 @@ export class TaggerTrainingCodec extends SequenceTrainingCodec<TaggerEncoder> {
     super(core, options, schema, encoder);
     const { letterCase, punctuation } = detailsOf(schema);
     this.#copiesExamples = schema ? letterCase === 'caseless' : fitsCase;
-    if (schema ? punctuation : fitsPunctuation) this.#survey = new PunctuationSurvey();
+    if (options.isTraining && (schema ? punctuation : fitsPunctuation))
+      this.#survey = new PunctuationSurvey();
   }
 
   async examplesFrom(
@@ -62,7 +62,7 @@ export class TaggerTrainingCodec extends SequenceTrainingCodec<TaggerEncoder> {
   }
 
   override addInput(input: unknown): number {
-    if (this.#isOpen) return super.addInput(input);
+    if (!this.options.isTraining) return super.addInput(input);
     const isCopy = input instanceof CaselessCopy;
     this.encoder.isCopy = isCopy;
     this.#tokens = isCopy ? [] : input;
@@ -83,12 +83,6 @@ export class TaggerTrainingCodec extends SequenceTrainingCodec<TaggerEncoder> {
       this.#survey?.result(labels, standardTags(labels), detailsOf(this.schema).punctuation);
     const details = { ...(letterCase && { letterCase }), ...(punctuation && { punctuation }) };
     return letterCase || punctuation ? { ...schema, details } : schema;
-  }
-
-  override open(): void {
-    super.open();
-    this.#isOpen = true;
-    this.#survey = undefined;
   }
 }
 

@@ -42,7 +42,7 @@ export interface Problem {
 export async function poseProblem(core: Core, request: TrainingRequest, pacer: Pacer): Promise<Problem> {
   const { structure, examples, settings, given, known = null, extras } = request;
   const { partial, hiddenStates = 1 } = settings;
-  const options = { ...structure.options, partial, hiddenStates, ...extras };
+  const options = { ...structure.options, isTraining: true, partial, hiddenStates, ...extras };
   const codec = structure.definition.createCodec(core, options, known);
   const finishScales = fitScales(core, codec, settings, known);
   const added = await addExamples(core, codec, examples, settings, pacer, request.isPretraining);

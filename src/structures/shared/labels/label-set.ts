@@ -10,31 +10,24 @@ import { checkChoice, Labels, repeatEach } from './labels';
 /** The labels of training: it takes new ones until it is closed, and collects the true label of each node. */
 export class LabelSet extends Labels {
   readonly truth: KnownLabels;
+  /** Whether new labels are refused. Until then they follow the known ones, in sorted order. */
+  isClosed: boolean;
+  readonly #isPartial: boolean;
   readonly #knownCount: number;
   #lastIds: readonly number[] = [];
   /** Those that follow are repeats. */
   #pricedNodes = 0;
   #costs: LabelCosts | undefined;
 
-  /** Labels beyond `known` are refused if `isClosed`, and otherwise follow them in sorted order. */
-  constructor(
-    known: readonly string[],
-    public isClosed: boolean,
-    limit: number,
-    perLabel = 1,
-    private readonly isPartial = false,
-  ) {
-    super({ labels: known, hiddenStates: perLabel }, limit);
-    this.truth = new KnownLabels(perLabel);
-    this.#knownCount = known.length;
-  }
-
   /** The labels of a codec with these options, which has at most `limit` states. */
-  static of(options: Options, schema: Schema | null, limit: number): LabelSet {
-    const declared = options.labels as string[] | undefined;
-    const perLabel = schema?.hiddenStates ?? (options.hiddenStates as number | undefined);
-    const known = schema?.labels ?? distinctLabels(declared ?? []);
-    return new LabelSet(known, declared !== undefined, limit, perLabel, options.partial === true);
+  constructor(options: Options, schema: Schema | null, limit: number) {
+    const labels = schema?.labels ?? distinctLabels((options.labels ?? []) as string[]);
+    const hiddenStates = schema?.hiddenStates ?? (options.hiddenStates as number | undefined);
+    super({ labels, hiddenStates }, limit);
+    this.truth = new KnownLabels(this.perLabel);
+    this.isClosed = options.labels !== undefined || !options.isTraining;
+    this.#isPartial = options.partial === true;
+    this.#knownCount = labels.length;
   }
 
   override idOf(label: string, position?: number): number {
@@ -59,15 +52,15 @@ export class LabelSet extends Labels {
 
   /** Whether an example with this output has none. JSON has only `null` to say so. */
   isMissing(output: unknown): boolean {
-    return output === UNLABELLED || (output === null && this.isPartial);
+    return output === UNLABELLED || (output === null && this.#isPartial);
   }
 
   #openId(given: unknown, position?: number): number {
-    if (this.isPartial && given === undefined)
+    if (this.#isPartial && given === undefined)
       throw new InputError('a label must be a string, not undefined; write null for an unknown one', {
         position,
       });
-    if (!this.isPartial && (given === null || Array.isArray(given))) {
+    if (!this.#isPartial && (given === null || Array.isArray(given))) {
       throw new InputError(
         `a label must be a string, not ${describe(given)}; training takes null for an unknown label, and a list for ` +
           'one of several, with the option partial: true',

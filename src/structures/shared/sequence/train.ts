@@ -57,16 +57,11 @@ export class SequenceTrainingCodec<Encoder extends SequenceEncoder = SequenceEnc
 
   constructor(
     core: Core,
-    private readonly options: Options,
+    protected readonly options: Options,
     schema: Schema | null,
     encoder: Encoder,
   ) {
-    super(core, schema, encoder, LabelSet.of(options, schema, MAX_LABELS));
-  }
-
-  override open(): void {
-    this.labels.close();
-    super.open();
+    super(core, schema, encoder, new LabelSet(options, schema, MAX_LABELS));
   }
 
   addOutput(output: unknown, nodeCount: number): void {
