@@ -15,7 +15,6 @@ import type {
   TrainingCodec,
 } from '../contract';
 import { CaselessCopy } from '../tagger/caseless-examples';
-import { TaggerEncoder } from '../tagger/predict';
 import { TaggerTrainingCodec } from '../tagger/train';
 import type { Example } from '../types';
 import { spanEvaluator } from './evaluator';
@@ -33,15 +32,10 @@ class ExtractorTrainingCodec extends ExtractorCodec implements TrainingCodec {
   constructor(core: Core, options: Options, schema: Schema | null) {
     const known = schema ? spanLabelsOf(schema) : distinctLabels((options.labels ?? []) as string[]);
     const labels = options.labels === undefined ? undefined : tagsOfLabels(known);
+    const tagging = { ...options, scheme: 'bio', labels };
     const inner = schema && taggerSchemaOf(schema);
-    const encoder = new TaggerEncoder(core, (options.templates ?? extractorTemplates) as string, inner);
-    const fitting = { fitsCase: options.templates === undefined, fitsPunctuation: true };
-    super(
-      options,
-      schema,
-      new TaggerTrainingCodec(core, { ...options, scheme: 'bio', labels }, inner, encoder, fitting),
-      known,
-    );
+    const tagger = new TaggerTrainingCodec(core, tagging, inner, () => extractorTemplates, true);
+    super(options, schema, tagger, known);
     if (labels) this.closedTags = new Set(labels);
   }
 

@@ -12,28 +12,24 @@ import { detailsOf } from './details';
 import { PunctuationSurvey } from './fit-punctuation';
 import { TaggerEncoder, taggerPredictor } from './predict';
 
-/** What a new model learns of its text, besides weights. */
-export interface TextFitting {
-  readonly fitsCase: boolean;
-  readonly fitsPunctuation: boolean;
-}
-
 export class TaggerTrainingCodec extends SequenceTrainingCodec<TaggerEncoder> {
   readonly #copiesExamples: boolean;
   readonly #survey: PunctuationSurvey | undefined;
   /** The input last added, unless it is a caseless copy. */
   #tokens: unknown;
 
+  /** A new model learns letter case only with `defaultTemplates`, for a user's are trained as CRF++ would train them. */
   constructor(
     core: Core,
     options: Options,
     schema: Schema | null,
-    encoder: TaggerEncoder,
-    { fitsCase, fitsPunctuation }: TextFitting,
+    defaultTemplates: (columnCount: number) => string,
+    fitsPunctuation = options.templates === undefined,
   ) {
-    super(core, options, schema, encoder);
+    const templates = options.templates as string | undefined;
+    super(core, options, schema, new TaggerEncoder(core, templates, schema, defaultTemplates));
     const { letterCase, punctuation } = detailsOf(schema);
-    this.#copiesExamples = schema ? letterCase === 'caseless' : fitsCase;
+    this.#copiesExamples = schema ? letterCase === 'caseless' : templates === undefined;
     if (options.isTraining && (schema ? punctuation : fitsPunctuation))
       this.#survey = new PunctuationSurvey();
   }
@@ -88,12 +84,6 @@ export class TaggerTrainingCodec extends SequenceTrainingCodec<TaggerEncoder> {
 
 export const taggerDefinition: Definition = {
   ...taggerPredictor,
-  createCodec(core, options, schema) {
-    const templates = options.templates as string | undefined;
-    const encoder = new TaggerEncoder(core, templates, schema, builtInTemplates);
-    // A user's templates are trained as they are written, as CRF++ would.
-    const fits = templates === undefined;
-    return new TaggerTrainingCodec(core, options, schema, encoder, { fitsCase: fits, fitsPunctuation: fits });
-  },
+  createCodec: (core, options, schema) => new TaggerTrainingCodec(core, options, schema, builtInTemplates),
   createEvaluator: sequenceEvaluator,
 };
