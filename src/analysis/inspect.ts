@@ -15,7 +15,7 @@ export function scoreOutput(
   const { core, codec } = session;
   const nodeCount = session.setInput(input);
   codec.addOutput(output, nodeCount);
-  codec.sendTargets();
+  codec.targets.sendTargets(core);
   core.call.scoreExample(false);
   if (hiddenStates === undefined) return core.call.scoreTarget();
   core.packet.ints((codec as MarginalCodec).encodeKnown(output, nodeCount)[0]);

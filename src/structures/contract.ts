@@ -147,8 +147,22 @@ export interface Codec {
 
 export type MarginalCodec = Codec & Required<Pick<Codec, 'decodeMarginals' | 'encodeKnown'>>;
 
+/** Holds the true outputs that a codec has checked, until the core takes them. */
+export interface Targets {
+  /** For a kind that takes the option `costs`: what the mistakes on the output just added can cost. */
+  mistakeCosts?(costs: Options): Iterable<number>;
+  /** With `partial` or `hiddenStates` among its options: what is known of each output, before `sendTargets`. */
+  knowledge?(): Iterable<Known>;
+  /** Hands over the outputs added since the last call, with any costs that `mistakeCosts` read. */
+  sendTargets(core: Core): CostRange | undefined;
+}
+
 /** A codec that also takes true outputs, fits its schema to them, and explains. */
 export interface TrainingCodec extends Codec {
+  /** Its `LabelSet` if an output is a label for each node, and otherwise the codec itself. */
+  readonly targets: Targets;
+  /** Adds the texts of the examples, whose other attributes must be complete. It may renumber the rows of table 0. */
+  readonly prose?: { fit(schema: Schema, weights: readonly number[], pacer: Pacer): Promise<Schema> };
   /** If the features depend on all the examples: reads them, fits that, and gives them, still unchecked, and then any more. */
   examplesFrom?(
     readAll: () => Promise<readonly Example[]>,
@@ -156,20 +170,12 @@ export interface TrainingCodec extends Codec {
     pacer: Pacer,
   ): Promise<Iterable<Example> | undefined>;
   /**
-   * Checks the true output of the input just added, and holds it for `sendTargets`. With `partial` it may be `UNLABELLED`.
+   * Checks the true output of the input just added, and holds it in `targets`. With `partial` it may be `UNLABELLED`.
    * A repeat is a further layer of costs over an earlier example.
    */
   addOutput(output: unknown, nodeCount: number, isRepeat?: boolean): void;
-  /** For a kind that takes the option `costs`: what the mistakes on the output just added can cost. */
-  mistakeCosts?(costs: Options): Iterable<number>;
   /** Ends the training data and sets the structure up in the core. */
   close(): Schema;
-  /** Adds the texts of the examples, whose other attributes must be complete. It may renumber the rows of table 0. */
-  fitText?(schema: Schema, weights: readonly number[], pacer: Pacer): Promise<Schema>;
-  /** With `partial` or `hiddenStates` among its options: what is known of each output, before `sendTargets`. */
-  knowledge?(): Iterable<Known>;
-  /** Hands over the outputs added since the last call, with any costs that `mistakeCosts` read. */
-  sendTargets(): CostRange | undefined;
   /** After `sendTargets`. */
   connectivity?(): Connectivity;
   /** Prepares for this inference, now that the data is known. It may refuse. `given` has no defaults. */

@@ -17,6 +17,7 @@ const ADVICE = 'it must maximise score(features(input, output)), plus loss(truth
 type Labelled = { input: unknown; truth: unknown };
 
 export class CustomTrainingCodec extends CustomCodec implements TrainingCodec {
+  readonly targets = this;
   #hasAskedForLoss = false;
   #isProbed = false;
   /** Until `sendTargets`: the examples added. After it: those that the core may ask about. */

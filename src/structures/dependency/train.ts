@@ -37,6 +37,7 @@ function savePruner({ schema }: Pretrained): SavedPruner {
 /** With the option `isPruner` it learns a pruner: a small first-order model without relations. */
 export class DependencyTrainingCodec extends DependencyCodec implements TrainingCodec {
   declare protected readonly relations: Relations;
+  readonly targets = this;
   readonly #truth: KnownTree[] = [];
   #hasPartialTrees = false;
 

@@ -6,7 +6,6 @@ import { distinctLabels } from '../../text/spellings';
 import { splitText } from '../../text/tokenize';
 import type {
   Connectivity,
-  CostRange,
   Definition,
   HeldOut,
   Inspector,
@@ -14,6 +13,7 @@ import type {
   Schema,
   TrainingCodec,
 } from '../contract';
+import type { LabelSet } from '../shared/labels/label-set';
 import { CaselessCopy } from '../tagger/caseless-examples';
 import { TaggerTrainingCodec } from '../tagger/train';
 import type { Example } from '../types';
@@ -28,6 +28,7 @@ const tagsOfLabels = (labels: readonly string[]): string[] => [
 
 class ExtractorTrainingCodec extends ExtractorCodec implements TrainingCodec {
   declare protected readonly tagger: TaggerTrainingCodec;
+  readonly targets: LabelSet;
 
   constructor(core: Core, options: Options, schema: Schema | null) {
     const known = schema ? spanLabelsOf(schema) : distinctLabels((options.labels ?? []) as string[]);
@@ -37,6 +38,9 @@ class ExtractorTrainingCodec extends ExtractorCodec implements TrainingCodec {
     const tagger = new TaggerTrainingCodec(core, tagging, inner, () => extractorTemplates, true);
     super(options, schema, tagger, known);
     if (labels) this.closedTags = new Set(labels);
+    this.targets = tagger.targets;
+    // Costs name the labels of spans, and `O` for the text outside them.
+    this.targets.costNameOf = (tag): string => (tag === 'O' ? tag : tag.slice(2));
   }
 
   override addInput(input: unknown): number {
@@ -71,15 +75,6 @@ class ExtractorTrainingCodec extends ExtractorCodec implements TrainingCodec {
     const spell = (label: string): string => this.spellings.labels[this.spellings.add(label)];
     const labels = tags.map((tag) => (tag === 'O' ? tag : tag.slice(0, 2) + spell(tag.slice(2))));
     return { labels, ...rest, resolved: { tokenizer: this.tokenizer, templates: resolved.templates } };
-  }
-
-  /** Costs name the labels of spans, and `O` for the text outside them. */
-  mistakeCosts(costs: Options): number[] {
-    return this.tagger.mistakeCosts(costs, (tag) => (tag === 'O' ? tag : tag.slice(2)));
-  }
-
-  sendTargets(): CostRange | undefined {
-    return this.tagger.sendTargets();
   }
 
   connectivity(): Connectivity {

@@ -10,6 +10,7 @@ import { encodeRequirements, impossible } from './requirements';
 import type { BracketContribution } from './types';
 
 export class GrammarTrainingCodec extends GrammarCodec implements TrainingCodec {
+  readonly targets = this;
   /** Absent if the grammar is a saved model's. */
   readonly #inducer = this.schema ? undefined : new GrammarInducer(this.options);
   #isSkipped = false;

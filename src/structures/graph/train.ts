@@ -4,13 +4,11 @@ import { Purpose } from '../../../bindings/exports';
 import { encodeChoices } from '../../inference/shared/choices';
 import type {
   Connectivity,
-  CostRange,
   Definition,
   Findings,
   HeldOut,
   Inference,
   Inspector,
-  Known,
   Options,
   Plan,
   Schema,
@@ -38,19 +36,17 @@ const EDGES_PER_GRAPH = 20;
 
 export class GraphTrainingCodec extends GraphCodec implements TrainingCodec {
   declare protected readonly labels: LabelSet;
+  readonly targets: LabelSet;
   #findings = (): Findings => ({});
 
   constructor(core: Core, options: Options, schema: Schema | null) {
     super(core, options, schema, new LabelSet(options, schema, MAX_LABELS));
+    this.targets = this.labels;
   }
 
   addOutput(output: unknown, nodeCount: number): void {
     const { labels } = this;
     labels.addTruth(labels.isMissing(output) ? Array(nodeCount).fill(null) : this.read(output, nodeCount));
-  }
-
-  knowledge(): Iterable<Known> {
-    return this.labels.knowledge(false);
   }
 
   close(): Schema {
@@ -63,14 +59,6 @@ export class GraphTrainingCodec extends GraphCodec implements TrainingCodec {
       resolved: {},
       details: { edgeDense: edges.dense ?? [] },
     };
-  }
-
-  mistakeCosts(costs: Options): number[] {
-    return this.labels.mistakeCosts(costs);
-  }
-
-  sendTargets(): CostRange | undefined {
-    return this.labels.sendTargets(this.core);
   }
 
   connectivity(): Connectivity {

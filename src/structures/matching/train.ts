@@ -32,6 +32,7 @@ interface Target extends Components {
 }
 
 export class MatchingTrainingCodec extends MatchingCodec implements TrainingCodec {
+  readonly targets = this;
   #targets: Target[] = [];
   #replaced = 0;
   #costs: Record<string, number> | undefined;

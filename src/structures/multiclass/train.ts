@@ -1,17 +1,6 @@
 import type { Core } from '../../../bindings/core';
-import type { Pacer } from '../../base/pacer';
 import { encodeChoices, isPinned } from '../../inference/shared/choices';
-import type {
-  CostRange,
-  Definition,
-  Evaluator,
-  HeldOut,
-  Inspector,
-  Known,
-  Options,
-  Schema,
-  TrainingCodec,
-} from '../contract';
+import type { Definition, Evaluator, HeldOut, Inspector, Options, Schema, TrainingCodec } from '../contract';
 import { explainLabels } from '../shared/labels/explain-labels';
 import { UNLABELLED } from '../shared/labels/knowledge';
 import { LabelSet } from '../shared/labels/label-set';
@@ -22,9 +11,9 @@ import type { Contribution, Evaluation } from '../types';
 import { MAX_LABELS, MulticlassCodec, multiclassPredictor } from './predict';
 
 class MulticlassTrainingCodec extends MulticlassCodec implements TrainingCodec {
-  declare protected readonly core: Core;
   declare protected readonly labels: LabelSet;
-  declare protected readonly text: TextFitter;
+  readonly targets: LabelSet;
+  declare readonly prose: TextFitter;
 
   constructor(core: Core, options: Options, schema: Schema | null) {
     super(
@@ -34,32 +23,17 @@ class MulticlassTrainingCodec extends MulticlassCodec implements TrainingCodec {
       new LabelSet(options, schema, MAX_LABELS),
       createTextFitter(core, options, schema),
     );
+    this.targets = this.labels;
   }
 
   addOutput(output: unknown): void {
     this.labels.addTruth([output === UNLABELLED ? null : output], false);
   }
 
-  knowledge(): Iterable<Known> {
-    return this.labels.knowledge(false);
-  }
-
   close(): Schema {
     this.labels.close();
     this.open();
     return { labels: this.labels.labels, dense: this.features[0].dense ?? [], resolved: {} };
-  }
-
-  fitText(schema: Schema, weights: readonly number[], pacer: Pacer): Promise<Schema> {
-    return this.text.fit(schema, weights, pacer);
-  }
-
-  mistakeCosts(costs: Options): number[] {
-    return this.labels.mistakeCosts(costs);
-  }
-
-  sendTargets(): CostRange | undefined {
-    return this.labels.sendTargets(this.core);
   }
 
   explain(inspector: Inspector): Contribution[] {

@@ -1,7 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError, optionError } from '../../../bindings/errors';
 import { LABEL_TABLE, PAIR_TABLE } from '../../../bindings/exports';
-import type { Pacer } from '../../base/pacer';
 import type {
   CostRange,
   Definition,
@@ -38,7 +37,8 @@ const MANY_PAIRS = 100_000_000;
 class MultilabelTrainingCodec extends MultilabelCodec implements TrainingCodec {
   declare protected readonly core: Core;
   declare protected readonly labels: LabelSet;
-  declare protected readonly text: TextFitter;
+  declare readonly prose: TextFitter;
+  readonly targets = this;
   readonly #outputs: string[][] = [];
   /** The outputs that follow are repeats. */
   #pricedCount = 0;
@@ -72,10 +72,6 @@ class MultilabelTrainingCodec extends MultilabelCodec implements TrainingCodec {
     this.open();
     const details = this.details && { details: this.details };
     return { labels, dense: this.features[0].dense ?? [], resolved: {}, ...details };
-  }
-
-  fitText(schema: Schema, weights: readonly number[], pacer: Pacer): Promise<Schema> {
-    return this.text.fit(schema, weights, pacer);
   }
 
   mistakeCosts(costs: Options): number[] {

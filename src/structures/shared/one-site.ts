@@ -13,15 +13,15 @@ export class OneSiteCodec {
     options: Options,
     schema: Schema | null,
     protected readonly labels: Labels,
-    protected readonly text: TextReader,
+    readonly prose: TextReader,
   ) {
     this.features = [new FeatureWriter(core, 0, options.bias as boolean, schema?.dense ?? null)];
   }
 
   addInput(input: unknown): number {
-    this.features[0].write(this.text.take(input));
+    this.features[0].write(this.prose.take(input));
     this.core.send().addSites(0, 1);
-    this.text.add();
+    this.prose.add();
     return 1;
   }
 }

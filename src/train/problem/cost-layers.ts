@@ -69,7 +69,7 @@ export interface Costing {
   readonly richness: number;
 }
 
-/** Call after the codec's `sendTargets`, with its result. */
+/** Call after `sendTargets`, with its result. */
 export function sendCosts(
   core: Core,
   range: CostRange | undefined,

@@ -53,7 +53,7 @@ export async function addExamples(
       throw new InputError("a CRF learns nothing from an example without an output; use learner: 'm3n'");
     const nodeCount = codec.addInput(input);
     codec.addOutput(output, nodeCount);
-    const layers = costs && layersOf(codec.mistakeCosts?.(costs) ?? []);
+    const layers = costs && layersOf(codec.targets.mistakeCosts?.(costs) ?? []);
     if (layers) levels.push(layers[0].level);
     weights.push(weight * (layers?.[0].weight ?? 1));
     core.call.endExample(nodeCount, weights[index]);

@@ -52,9 +52,9 @@ export async function poseProblem(core: Core, request: TrainingRequest, pacer: P
   const { runLength, balance = 1 } = codec.connectivity?.() ?? {};
   const scales = finishScales(((settings.costs ? evennessOf(weights) : 1) * balance) / (runLength || 1));
   const closed = { ...codec.close(), ...scales, ...(hiddenStates > 1 && { hiddenStates }) };
-  const schema = codec.fitText ? await codec.fitText(closed, weights, pacer) : closed;
-  const knowledge = isLatent(settings) ? [...(codec.knowledge?.() ?? [])] : undefined;
-  const costing = sendCosts(core, codec.sendTargets(), added, settings);
+  const schema = codec.prose ? await codec.prose.fit(closed, weights, pacer) : closed;
+  const knowledge = isLatent(settings) ? [...(codec.targets.knowledge?.() ?? [])] : undefined;
+  const costing = sendCosts(core, codec.targets.sendTargets(core), added, settings);
   const supervision = knowledge && sendKnowledge(core, knowledge, weights);
   core.call.dropRare(settings.minCount);
   const found = { ...codec.connectivity?.(), hasOpenLabels: supervision?.hasPartial === true };

@@ -68,7 +68,7 @@ export class LabelCosts {
   /** `nameOf` gives the key under which the costs of a label stand. */
   constructor(
     costs: Options,
-    private readonly nameOf = (label: string): string => label,
+    private readonly nameOf: (label: string) => string,
   ) {
     this.#rows = new ByLabel(costs, readRow);
   }

@@ -78,8 +78,8 @@ export class KnownLabels {
     });
   }
 
-  /** The rules bind only guesses at open labels, for an output that is given in full may break them. */
-  *list(hasRules: boolean): Generator<Known> {
+  /** A structure's rules bind only guesses at open labels, for an output that is given in full may break them. */
+  *list(): Generator<Known> {
     for (const [, choices] of this.outputs()) {
       const known = choices.flatMap((choice, node) =>
         choice === UNKNOWN ? [] : [[node, this.membersOf(choice) as number[]] as const],
@@ -90,7 +90,7 @@ export class KnownLabels {
         yield { kind: 'complete', words: [], ...counts };
       else if (known.length === 0) yield { kind: 'none', words: [], ...counts };
       else {
-        const kind = isOpen && hasRules ? 'ruled' : 'constrained';
+        const kind = isOpen ? 'ruled' : 'constrained';
         yield { kind, words: encodeChoices(known, [], this.perLabel), ...counts };
       }
     }

@@ -2,16 +2,18 @@ import type { Core } from '../../../../bindings/core';
 import { InputError, optionError } from '../../../../bindings/errors';
 import { describe } from '../../../base/values';
 import { distinctLabels, Spellings } from '../../../text/spellings';
-import type { CostRange, Known, Options, Schema } from '../../contract';
+import type { CostRange, Known, Options, Schema, Targets } from '../../contract';
 import { LabelCosts, rangeOf, sumOf } from './costs';
 import { KnownLabels, NOTHING_LABELLED, UNLABELLED } from './knowledge';
 import { checkChoice, Labels, repeatEach } from './labels';
 
 /** The labels of training: it takes new ones until it is closed, and collects the true label of each node. */
-export class LabelSet extends Labels {
+export class LabelSet extends Labels implements Targets {
   readonly truth: KnownLabels;
   /** Whether new labels are refused. Until then they follow the known ones, in sorted order. */
   isClosed: boolean;
+  /** The key under which the costs of a label stand. */
+  costNameOf = (label: string): string => label;
   readonly #isPartial: boolean;
   readonly #knownCount: number;
   #lastIds: readonly number[] = [];
@@ -75,8 +77,8 @@ export class LabelSet extends Labels {
   }
 
   /** What is known of each output. */
-  knowledge(hasRules: boolean): Iterable<Known> {
-    return this.truth.list(hasRules);
+  knowledge(): Iterable<Known> {
+    return this.truth.list();
   }
 
   /** Puts the labels in their final order. */
@@ -93,8 +95,8 @@ export class LabelSet extends Labels {
   }
 
   /** What the mistakes on the output last added can cost. Without a known label, any costs 1. */
-  mistakeCosts(costs: Options, nameOf?: (label: string) => string): number[] {
-    this.#costs ??= new LabelCosts(costs, nameOf);
+  mistakeCosts(costs: Options): number[] {
+    this.#costs ??= new LabelCosts(costs, this.costNameOf);
     const table = this.#costs;
     this.#pricedNodes += this.#lastIds.length;
     const known = [...new Set(this.#lastIds)].filter((id) => id >= 0);

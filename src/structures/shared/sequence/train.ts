@@ -3,16 +3,7 @@ import { InputError } from '../../../../bindings/errors';
 import { encodeChoices } from '../../../inference/shared/choices';
 import { standardTags } from '../../../text/schemes/chunk-tags';
 import { boundTags, requireChunkTags, type Scheme } from '../../../text/schemes/scheme';
-import type {
-  Connectivity,
-  CostRange,
-  HeldOut,
-  Inspector,
-  Known,
-  Options,
-  Schema,
-  TrainingCodec,
-} from '../../contract';
+import type { Connectivity, HeldOut, Inspector, Options, Schema, TrainingCodec } from '../../contract';
 import type { Contribution } from '../../types';
 import { explainLabels, type Incidence } from '../labels/explain-labels';
 import { LabelSet } from '../labels/label-set';
@@ -50,6 +41,7 @@ export class SequenceTrainingCodec<Encoder extends SequenceEncoder = SequenceEnc
 {
   declare protected readonly core: Core;
   declare protected readonly labels: LabelSet;
+  readonly targets: LabelSet;
   readonly #detector = new SchemeDetector();
   #nodeCount = 0;
   #runCount = 0;
@@ -62,6 +54,7 @@ export class SequenceTrainingCodec<Encoder extends SequenceEncoder = SequenceEnc
     encoder: Encoder,
   ) {
     super(core, schema, encoder, new LabelSet(options, schema, MAX_LABELS));
+    this.targets = this.labels;
   }
 
   addOutput(output: unknown, nodeCount: number): void {
@@ -86,18 +79,6 @@ export class SequenceTrainingCodec<Encoder extends SequenceEncoder = SequenceEnc
     this.setStructure(scheme, tags);
     const recorded = scheme !== 'none' && recordTags(labels, tags);
     return { labels, ...recorded, ...inputs, resolved: { ...inputs.resolved, scheme } };
-  }
-
-  knowledge(): Iterable<Known> {
-    return this.labels.knowledge(true);
-  }
-
-  mistakeCosts(costs: Options, nameOf?: (label: string) => string): number[] {
-    return this.labels.mistakeCosts(costs, nameOf);
-  }
-
-  sendTargets(): CostRange | undefined {
-    return this.labels.sendTargets(this.core);
   }
 
   connectivity(): Connectivity {
