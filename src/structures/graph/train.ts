@@ -1,7 +1,6 @@
 import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
 import { Purpose } from '../../../bindings/exports';
-import { encodeChoices } from '../../inference/shared/choices';
 import type {
   Connectivity,
   Definition,
@@ -107,14 +106,8 @@ export class GraphTrainingCodec extends GraphCodec implements TrainingCodec {
     return explainGraph(inspector, this.labels.states, this.options, this.encoder.ends, sites);
   }
 
-  /** Leaves open each label that the model does not have. */
   encodeHeldOut(output: unknown, nodeCount: number): HeldOut {
-    const { labels } = this.labels;
-    const ids = checkChoices(this.read(output, nodeCount), nodeCount).map((label) =>
-      labels.indexOf(label as string),
-    );
-    const choices = ids.flatMap((id, node): [number, number[]][] => (id < 0 ? [] : [[node, [id]]]));
-    return { words: encodeChoices(choices, [], this.labels.perLabel), knownCount: choices.length };
+    return this.labels.holdOut(checkChoices(this.read(output, nodeCount), nodeCount));
   }
 
   /** Indices are into the labels as this run declares them, which with `adapt` may not be the model's order. */

@@ -1,5 +1,5 @@
 import type { Core } from '../../../bindings/core';
-import { encodeChoices, isPinned } from '../../inference/shared/choices';
+import { isPinned } from '../../inference/shared/choices';
 import type { Definition, Evaluator, HeldOut, Inspector, Options, Schema, TrainingCodec } from '../contract';
 import { explainLabels } from '../shared/labels/explain-labels';
 import { UNLABELLED } from '../shared/labels/knowledge';
@@ -41,11 +41,7 @@ class MulticlassTrainingCodec extends MulticlassCodec implements TrainingCodec {
   }
 
   encodeHeldOut(output: unknown): HeldOut {
-    const id = this.labels.labels.indexOf(checkChoice(output) as string);
-    return {
-      words: encodeChoices(id < 0 ? [] : [[0, [id]]], [], this.labels.perLabel),
-      knownCount: Number(id >= 0),
-    };
+    return this.labels.holdOut([checkChoice(output)]);
   }
 }
 

@@ -1,8 +1,10 @@
 import type { Core } from '../../../../bindings/core';
 import { InputError, optionError } from '../../../../bindings/errors';
 import { describe } from '../../../base/values';
+import { type Choices, encodeChoices } from '../../../inference/shared/choices';
 import { distinctLabels, Spellings } from '../../../text/spellings';
-import type { CostRange, Known, Options, Schema, Targets } from '../../contract';
+import type { CostRange, HeldOut, Known, Options, Schema, Targets } from '../../contract';
+import type { Choice } from '../../types';
 import { LabelCosts, rangeOf, sumOf } from './costs';
 import { KnownLabels, NOTHING_LABELLED, UNLABELLED } from './knowledge';
 import { checkChoice, Labels, repeatEach } from './labels';
@@ -74,6 +76,15 @@ export class LabelSet extends Labels implements Targets {
     if (choice === null) return this.truth.idOfSet();
     const ids = [...new Set(choice.map((label) => this.idOf(label, position)))];
     return ids.length === 1 ? ids[0] : this.truth.idOfSet(ids);
+  }
+
+  /** Pins each node to its true label, if the model has that and it `isPossible` among the others. A label it lacks has the id −1. */
+  holdOut(truth: readonly Choice[], isPossible = (_ids: number[], _node: number): boolean => true): HeldOut {
+    const ids = truth.map((label) => this.labels.indexOf(label as string));
+    const choices = ids.flatMap(
+      (id, node): Choices => (id >= 0 && isPossible(ids, node) ? [[node, [id]]] : []),
+    );
+    return { words: encodeChoices(choices, [], this.perLabel), knownCount: choices.length };
   }
 
   /** What is known of each output. */

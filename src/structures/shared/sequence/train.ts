@@ -1,6 +1,5 @@
 import type { Core } from '../../../../bindings/core';
 import { InputError } from '../../../../bindings/errors';
-import { encodeChoices } from '../../../inference/shared/choices';
 import { standardTags } from '../../../text/schemes/chunk-tags';
 import { boundTags, requireChunkTags, type Scheme } from '../../../text/schemes/scheme';
 import type { Connectivity, HeldOut, Inspector, Options, Schema, TrainingCodec } from '../../contract';
@@ -95,16 +94,13 @@ export class SequenceTrainingCodec<Encoder extends SequenceEncoder = SequenceEnc
 
   /** Leaves open each unknown label, and both sides of each step that breaks the scheme. */
   encodeHeldOut(output: unknown, nodeCount: number): HeldOut {
-    const { labels } = this.labels;
     this.#isPossible ??= stepTest(this.schema?.resolved.scheme as Scheme, boundTags(this.schema as Schema));
     const isPossible = this.#isPossible;
-    const ids = checkChoices(output, nodeCount).map((label) => labels.indexOf(label as string));
-    const choices = ids.flatMap((id, node): [number, number[]][] => {
-      const follows = ids[node - 1] === -1 || isPossible(ids[node - 1] ?? -1, id);
-      const leads = ids[node + 1] === -1 || isPossible(id, ids[node + 1] ?? -1);
-      return id >= 0 && follows && leads ? [[node, [id]]] : [];
+    return this.labels.holdOut(checkChoices(output, nodeCount), (ids, node) => {
+      const follows = ids[node - 1] === -1 || isPossible(ids[node - 1] ?? -1, ids[node]);
+      const leads = ids[node + 1] === -1 || isPossible(ids[node], ids[node + 1] ?? -1);
+      return follows && leads;
     });
-    return { words: encodeChoices(choices, [], this.labels.perLabel), knownCount: choices.length };
   }
 
   /** `'auto'` takes a scheme only if every output that is known in part can be completed under it. */
