@@ -86,7 +86,8 @@ export class Graph extends Labelling {
   /** A place is a connected component. */
   placeCount(example: i32): i32 {
     const components = this.graph.open(example).components;
-    if (components.count == 0) components.find(this.layout.network);
+    const network = this.layout.network;
+    if (components.count == 0) components.find(network.nodeCount, network.ends, network.edgeCount);
     return components.count;
   }
 

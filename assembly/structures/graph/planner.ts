@@ -2,8 +2,8 @@ import { refuse } from '../../host';
 import { Forest } from '../../inference/network/forest';
 import { JunctionTreePlanner } from '../../inference/network/junction-tree/junction-tree-plan';
 import { Network } from '../../inference/network/network';
+import { Components } from '../../inference/shared/components';
 import { Floats, Ints } from '../../numeric/vector';
-import { Components } from './components';
 import { Refusal } from './refusal';
 
 export enum Method {

@@ -1,7 +1,7 @@
 import { packet } from '../../io';
 import { Ints } from '../../numeric/vector';
 import { examples } from '../../predict/predictor';
-import { useStructure } from '../structure';
+import { structure, useStructure } from '../structure';
 import { MatchingDecoder } from './decoder';
 import { Matching } from './matching';
 
@@ -11,6 +11,11 @@ const ends = new Ints();
 
 export function setMatching(): void {
   useStructure(new Matching(new MatchingDecoder(examples, ends)));
+}
+
+/** In pairs. It comes after `setTargets`. */
+export function largestComponent(): i32 {
+  return changetype<Matching>(structure).largestComponent;
 }
 
 /** Reads the left and the right item of each of the last `count` sites. */

@@ -1,4 +1,6 @@
 import { Parts } from '../../features/store/parts';
+import { Components } from '../../inference/shared/components';
+import { Incidence } from '../../inference/shared/incidence';
 import { Packet } from '../../numeric/packet';
 import { Row } from '../../numeric/simd';
 import { Doubles, Ints } from '../../numeric/vector';
@@ -24,6 +26,9 @@ export class Matching extends Structure {
   /** Each example's pairs in order of their components, and the component of each in that order. */
   private readonly order: Ints = new Ints();
   private readonly places: Ints = new Ints();
+  private readonly components: Components = new Components();
+  /** How many pairs the largest of any example has. */
+  largestComponent: i32 = 0;
   private missed: f32 = 1;
   private spurious: f32 = 1;
   private readonly loads: Doubles = new Doubles();
@@ -32,15 +37,14 @@ export class Matching extends Structure {
     super(pairs);
   }
 
-  /** Reads the cost of a missed and of a spurious pair, and then `roles`, `order` and `places`. */
+  /** Reads the cost of a missed and of a spurious pair, and then `roles`. */
   readTargets(packet: Packet): void {
     const store = this.store;
     const count = store.siteCount;
     this.missed = packet.float();
     this.spurious = packet.float();
     this.roles.copyOf(packet.take(count), count);
-    this.order.copyOf(packet.take(count), count);
-    this.places.copyOf(packet.take(count), count);
+    this.order.length = this.places.length = 0;
     this.truth.resize(count);
     for (let example = 0; example < store.exampleCount; example++) {
       const matcher = this.pairs.open(example);
@@ -51,6 +55,16 @@ export class Matching extends Structure {
       matcher.run();
       for (let pair = 0; pair < pairCount; pair++)
         this.truth[first + pair] = i32(matcher.has(pair) && matcher.scores[pair] > 0);
+      this.components.find(matcher.itemCount, this.pairs.ends.at(2 * first), pairCount);
+      this.addPlaces(this.components.edges, this.components.count);
+    }
+  }
+
+  private addPlaces(pairs: Incidence, count: i32): void {
+    this.order.append(pairs.places.data, pairs.places.length);
+    for (let place = 0; place < count; place++) {
+      for (let left = pairs.degree(place); left > 0; left--) this.places.push(place);
+      this.largestComponent = max(this.largestComponent, pairs.degree(place));
     }
   }
 

@@ -23,7 +23,7 @@ export function pairsOf(input: unknown, third: string): readonly Pair[] {
 }
 
 /** A stable counting sort of indices, by keys below `keyCount`. */
-export function sortBy(indices: Int32Array, keyCount: number, keyOf: (index: number) => number): Int32Array {
+function sortBy(indices: Int32Array, keyCount: number, keyOf: (index: number) => number): Int32Array {
   const starts = new Int32Array(keyCount + 1);
   for (let i = 0; i < indices.length; i++) starts[keyOf(indices[i]) + 1]++;
   for (let key = 0; key < keyCount; key++) starts[key + 1] += starts[key];
@@ -32,7 +32,7 @@ export function sortBy(indices: Int32Array, keyCount: number, keyOf: (index: num
   return sorted;
 }
 
-export function indicesBelow(length: number): Int32Array {
+function indicesBelow(length: number): Int32Array {
   const indices = new Int32Array(length);
   for (let i = 0; i < length; i++) indices[i] = i;
   return indices;

@@ -12,7 +12,6 @@ import type {
   TrainingCodec,
 } from '../contract';
 import { MAX_COST, rangeOf, sumOf } from '../shared/labels/costs';
-import { type Components, componentsOf } from './components';
 import { createEvaluator } from './evaluator';
 import { LABEL, MatchingCodec, matchingPredictor } from './predict';
 import { checkTruth, roleOf } from './roles';
@@ -27,13 +26,10 @@ const costSpecs: OptionSpecs = {
   spurious: { type: 'number', min: 0, max: MAX_COST, default: 1, help: 'cost of a wrong pair' },
 };
 
-interface Target extends Components {
-  readonly roles: Uint8Array;
-}
-
 export class MatchingTrainingCodec extends MatchingCodec implements TrainingCodec {
   readonly targets = this;
-  #targets: Target[] = [];
+  /** For each output that waits for `sendTargets`: the role of each candidate. */
+  readonly #roles: Uint8Array[] = [];
   #replaced = 0;
   #costs: Record<string, number> | undefined;
   #hasGiant = false;
@@ -62,7 +58,7 @@ export class MatchingTrainingCodec extends MatchingCodec implements TrainingCode
     if (!isRepeat && (clash !== undefined || hasSkipped)) this.#replaced++;
     this.#pairCount += roles.length;
     this.#requiredCount += required.length;
-    this.#targets.push({ roles, ...componentsOf(candidates) });
+    this.#roles.push(roles);
   }
 
   close(): Schema {
@@ -72,7 +68,7 @@ export class MatchingTrainingCodec extends MatchingCodec implements TrainingCode
 
   mistakeCosts(costs: Options): number[] {
     this.#costs ??= checkOptions(costs, costSpecs, 'costs.') as Record<string, number>;
-    const { roles } = this.#targets[this.#targets.length - 1];
+    const roles = this.#roles[this.#roles.length - 1];
     const { missed, spurious } = this.#costs;
     return [
       ...(roles.includes(Role.required) ? [missed] : []),
@@ -83,16 +79,15 @@ export class MatchingTrainingCodec extends MatchingCodec implements TrainingCode
   sendTargets(): CostRange | undefined {
     const { packet } = this.core;
     const { missed, spurious } = this.#costs ?? { missed: 1, spurious: 1 };
-    const targets = this.#targets.splice(0);
-    const pairCount = targets.reduce((sum, { roles }) => sum + roles.length, 0);
-    this.#hasGiant = targets.some(({ largest }) => largest >= Math.max(GIANT_PAIRS, GIANT_SHARE * pairCount));
+    const targets = this.#roles.splice(0);
     packet.floats([missed, spurious]);
-    for (const key of ['roles', 'order', 'places'] as const)
-      for (const target of targets) packet.ints(target[key]);
+    for (const roles of targets) packet.ints(roles);
     this.core.send().setTargets();
+    this.#hasGiant =
+      this.core.call.largestComponent() >= Math.max(GIANT_PAIRS, GIANT_SHARE * this.#pairCount);
     if (this.#costs === undefined) return undefined;
-    const required = sumOf(targets.map(({ roles }) => roles.filter((role) => role === Role.required).length));
-    return rangeOf([missed, spurious], spurious + ((missed - spurious) * required) / pairCount);
+    const required = sumOf(targets.map((roles) => roles.filter((role) => role === Role.required).length));
+    return rangeOf([missed, spurious], spurious + ((missed - spurious) * required) / this.#pairCount);
   }
 
   connectivity(): Connectivity {

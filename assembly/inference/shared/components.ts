@@ -1,30 +1,30 @@
-import { Network } from '../../inference/network/network';
-import { Incidence } from '../../inference/shared/incidence';
 import { Ints } from '../../numeric/vector';
+import { Incidence } from './incidence';
 
 /** A union-find forest over the nodes, and the component of each edge. */
 const parents = new Ints();
 const ofEdges = new Ints();
 
-/** The connected components of a network, numbered in the order of their first nodes. */
+/** The connected components of a graph, numbered in the order of their first nodes. */
 export class Components {
   count: i32 = 0;
   /** The nodes and the edges of each component. */
   readonly nodes: Incidence = new Incidence();
   readonly edges: Incidence = new Incidence();
 
-  find(network: Network): void {
+  /** `ends` has two i32 for each edge: its nodes. */
+  find(nodeCount: i32, ends: usize, edgeCount: i32): void {
     parents.length = ofEdges.length = this.count = 0;
-    for (let node = 0; node < network.nodeCount; node++) parents.push(node);
-    for (let edge = 0; edge < network.edgeCount; edge++) {
-      const first = rootOf(network.first(edge));
-      const second = rootOf(network.second(edge));
+    for (let node = 0; node < nodeCount; node++) parents.push(node);
+    for (let edge = 0; edge < edgeCount; edge++) {
+      const first = rootOf(load<i32>(ends + 8 * edge));
+      const second = rootOf(load<i32>(ends + 8 * edge, 4));
       parents[max(first, second)] = min(first, second);
     }
     // A parent comes before its child, so it already holds the number of their component.
-    for (let node = 0; node < network.nodeCount; node++)
+    for (let node = 0; node < nodeCount; node++)
       parents[node] = parents[node] == node ? this.count++ : parents[parents[node]];
-    for (let edge = 0; edge < network.edgeCount; edge++) ofEdges.push(parents[network.first(edge)]);
+    for (let edge = 0; edge < edgeCount; edge++) ofEdges.push(parents[load<i32>(ends + 8 * edge)]);
     this.nodes.index(parents.data, parents.length, this.count);
     this.edges.index(ofEdges.data, ofEdges.length, this.count);
   }
