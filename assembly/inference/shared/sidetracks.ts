@@ -24,7 +24,8 @@ export abstract class SidetrackRanking {
   protected readonly losses: Doubles = new Doubles();
   private readonly positions: Ints = new Ints();
   private sought: Sidetrack = changetype<Sidetrack>(0);
-  private previous: Sidetrack = changetype<Sidetrack>(0);
+  /** The sidetrack that the one sought must come after. */
+  protected previous: Sidetrack = changetype<Sidetrack>(0);
 
   /** Lists the output that takes this sidetrack. */
   protected abstract follow(sidetrack: Sidetrack): void;

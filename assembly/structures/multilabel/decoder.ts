@@ -58,7 +58,7 @@ export abstract class LabelSetDecoder extends Decoder {
   }
 
   @inline
-  protected static flip(output: usize, label: i32): void {
+  static flip(output: usize, label: i32): void {
     const word = output + Row.bytes(label >> 5);
     store<i32>(word, load<i32>(word) ^ (1 << (label & 31)));
   }

@@ -1,14 +1,13 @@
-import { SubsetSums } from '../../inference/shared/subset-sums';
 import { Exp } from '../../numeric/exp';
 import { Log } from '../../numeric/log';
-import { floatCount } from '../../numeric/memory';
 import { Quad, Row } from '../../numeric/simd';
 import { Doubles, Ints } from '../../numeric/vector';
 import { LabelSetDecoder } from './decoder';
+import { NBestSets } from './n-best';
 
 /** Labels without edges: each is present if it scores above 0. */
 export class IndependentDecoder extends LabelSetDecoder {
-  private readonly flips: SubsetSums = new SubsetSums();
+  private readonly ranking: NBestSets = new NBestSets();
 
   decode(example: i32, scores: usize, output: Ints): f64 {
     const absences = this.absences(example, scores);
@@ -25,25 +24,12 @@ export class IndependentDecoder extends LabelSetDecoder {
     return score;
   }
 
-  /** Changing a label costs the size of its score, so the next outputs are the sets of changes that cost least. */
   nBest(example: i32, scores: usize, n: i32, outputs: Ints, outputScores: Doubles): f64 {
     const best = this.decode(example, scores, outputs);
     if (!isFinite(best)) return best;
-    const absences = this.absences(example, scores);
-    const words = this.outputWords;
-    const flips = this.flips;
-    flips.clear();
-    for (let label = 0; label < this.labels; label++)
-      flips.add(label, abs(Row.get(scores, label) - (absences == 0 ? 0 : Row.get(absences, label))));
+    const losses = this.ranking.run(scores, this.absences(example, scores), this.labels, n, outputs);
     outputScores.length = 0;
-    if (n > 0) outputScores.push(best);
-    while (outputScores.length < n && flips.next()) {
-      const start = outputs.length;
-      outputs.resize(floatCount(<i64>start + words));
-      memory.copy(outputs.at(start), outputs.data, Row.bytes(words));
-      for (let i = 0; i < flips.subset.length; i++) LabelSetDecoder.flip(outputs.at(start), flips.subset[i]);
-      outputScores.push(best - flips.sum);
-    }
+    for (let rank = 0; rank < min(n, losses.length); rank++) outputScores.push(best - losses[rank]);
     return best;
   }
 
