@@ -1,6 +1,6 @@
 import type { OptionSpec } from '../../base/option-specs';
 import { definitions } from '../../structures/kinds';
-import { trainingOptions } from '../../train/options/options';
+import { trainingOptions } from '../../train/options/specs';
 
 function merge(usual: OptionSpec | undefined, own: OptionSpec, kind: string): OptionSpec {
   if (usual === undefined) return own;

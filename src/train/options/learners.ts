@@ -1,10 +1,6 @@
 // What each learner minimises, which options it refuses, and its defaults.
 
-/**
- * A max-margin Markov network, a conditional random field, MaxEnDNet, the averaged perceptron, or for `multiclass()` the
- * sparsemax loss, which is a smoothed hinge.
- */
-export type Learner = 'm3n' | 'crf' | 'maxendnet' | 'perceptron' | 'sparsemax';
+import type { Given, Learner } from './options';
 
 export type Loss = 'hinge' | 'log' | 'sparsemax';
 
@@ -30,10 +26,5 @@ export const LEARNERS: Readonly<Record<Learner, LearnerSpec>> = {
 };
 
 /** Whether some outputs may be known only in part. */
-export const isLatent = ({
-  partial,
-  hiddenStates = 1,
-}: {
-  partial?: boolean;
-  hiddenStates?: number;
-}): boolean => partial === true || hiddenStates > 1;
+export const isLatent = ({ partial, hiddenStates = 1 }: Given): boolean =>
+  partial === true || hiddenStates > 1;

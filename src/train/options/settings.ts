@@ -10,9 +10,10 @@ import { checkKernel } from '../../model/kernel';
 import type { Options } from '../../structures/contract';
 import type { CheckedStructure } from '../../structures/structure';
 import { checkCombinations, refuseUnless } from './combinations';
-import { LEARNERS, type Learner } from './learners';
-import { type Given, type Hooks, priorSpecs, type Settings, trainingOptions } from './options';
+import { LEARNERS } from './learners';
+import type { Given, Hooks, Learner, Settings } from './options';
 import { chooseSolver, SOLVERS, specOf } from './solvers';
+import { priorSpecs, trainingOptions } from './specs';
 
 const HOOKS = ['adapt', 'validation', 'executor', 'checkpoint', 'onProgress', 'signal'] as const;
 const OPTION_NAMES = [...Object.keys(trainingOptions), ...HOOKS];

@@ -2,7 +2,8 @@
 
 import { InputError, optionError } from '../../../bindings/errors';
 import type { Inference, Restriction } from '../../structures/contract';
-import { isLatent, LEARNERS, type Learner, type Loss } from './learners';
+import { isLatent, LEARNERS, type Loss } from './learners';
+import type { Learner, Settings, Solver, TrainOptions } from './options';
 import type { Sizes } from './sizes';
 
 /** What not every solver can go with, as a refusal names it. */
@@ -19,21 +20,6 @@ const NEEDS = {
 
 export type Need = keyof typeof NEEDS;
 
-/** The options that bear on the choice. */
-interface SolverOptions {
-  readonly learner: Learner;
-  readonly solver?: Solver;
-  readonly C?: number;
-  readonly l1?: number;
-  readonly l2?: number;
-  readonly prior?: { readonly kind: string };
-  readonly kernel?: unknown;
-  readonly shards?: number;
-  readonly partial?: boolean;
-  readonly hiddenStates?: number;
-  readonly hiddenTemperature?: number;
-}
-
 interface SolverSpec {
   readonly losses: readonly Loss[];
   /** What it asks of a structure under the hinge. The log loss always needs marginals. */
@@ -48,7 +34,7 @@ interface SolverSpec {
   /** It follows the gradient of the marginal likelihood itself, and needs no guesses. */
   readonly followsGradient?: true;
   /** Where none of the solvers that can take a problem says so, the default is the first of them. */
-  isDefault?(sizes: Sizes, options: SolverOptions): boolean;
+  isDefault?(sizes: Sizes, options: Settings): boolean;
 }
 
 const MAX_MARGINAL_BYTES = 1500 * 2 ** 20;
@@ -68,14 +54,11 @@ const NODES_PER_ATTRIBUTE = 5;
 
 function isStiff(
   { examples, nodes, attributes, exampleSquaredNorm }: Sizes,
-  { C = 1, l1, l2 }: SolverOptions,
+  { C = 1, l1, l2 }: Settings,
 ): boolean {
   const kind = attributes >= nodes && nodes <= LONGEST_SENTENCE * examples ? 'sentences' : 'usual';
   return (C * exampleSquaredNorm) / (l2 || l1 || 1) > MAX_STIFFNESS[kind];
 }
-
-/** How to optimise. A CRF takes `'frank-wolfe'`, `'eg'` or `'lbfgs'`; `'m3n'` and `'maxendnet'` take any but `'lbfgs'`. */
-export type Solver = 'smo' | 'frank-wolfe' | 'min-max' | 'cutting-plane' | 'subgradient' | 'eg' | 'lbfgs';
 
 export const SOLVERS: Readonly<Record<Solver, SolverSpec>> = {
   smo: {
@@ -148,16 +131,13 @@ export const POLYTOPE_SOLVER: Solver = 'min-max';
 /** The perceptron has no solver. */
 export const specOf = (solver: Solver | undefined): Partial<SolverSpec> => (solver ? SOLVERS[solver] : {});
 
-export const inferenceOf = ({ learner, solver }: { learner: string; solver?: Solver }): Inference =>
+export const inferenceOf = ({ learner, solver }: Settings): Inference =>
   learner === 'crf' ? 'marginals' : (specOf(solver).asks ?? 'argmax');
 
 /** The options as the user gave them. */
-export interface Named {
-  readonly solver?: Solver;
-  readonly checkpoint?: unknown;
-}
+type Named = Pick<TrainOptions, 'solver' | 'checkpoint'>;
 
-function needsOf(options: SolverOptions, { checkpoint }: Named): Need[] {
+function needsOf(options: Settings, { checkpoint }: Named): Need[] {
   const { kernel, shards, l1, l2, prior } = options;
   const applies: Partial<Record<Need, boolean>> = {
     noPenalty: l1 === 0 && l2 === 0,
@@ -173,7 +153,7 @@ function needsOf(options: SolverOptions, { checkpoint }: Named): Need[] {
 const solversOf = (learner: Learner): Solver[] =>
   SOLVER_NAMES.filter((name) => SOLVERS[name].losses.includes(LEARNERS[learner].loss as Loss));
 
-export function checkSolverOf({ learner, solver }: SolverOptions): void {
+export function checkSolverOf({ learner, solver }: Settings): void {
   if (solver === undefined || solversOf(learner).includes(solver)) return;
   throw optionError(`the learner ${learner} has no solver ${solver}; use ${solversOf(learner).join(', ')}`);
 }
@@ -183,7 +163,7 @@ export function checkSolverOf({ learner, solver }: SolverOptions): void {
  * `restriction` is what the structure found in the data.
  */
 export function chooseSolver(
-  options: SolverOptions,
+  options: Settings,
   named: Named,
   sizes?: Sizes,
   restriction?: Restriction,
