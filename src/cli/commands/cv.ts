@@ -4,11 +4,12 @@ import { definitions } from '../../structures/kinds';
 import {
   type CrossValidateOptions,
   type CrossValidation,
+  endingsOf,
   type SettingResult,
   searchGrid,
 } from '../../train/cross-validation/cross-validate';
 import { expandGrid } from '../../train/cross-validation/grid';
-import { endingsOf, warningOf } from '../../train/loop/warnings';
+import { warningOf } from '../../train/loop/warnings';
 import { checkOutputs, writeOutput } from '../files/output-files';
 import { addExecutorFlags, givenExecutor } from '../flags/executor-flags';
 import { addOptionFlags, checkedOptions, parseAxis } from '../flags/option-flags';

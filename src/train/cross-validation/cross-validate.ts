@@ -12,7 +12,7 @@ import type { LaplacianTrainOptions } from '../../structures/laplacian/fitting/o
 import type { Laplacian } from '../../structures/laplacian/types';
 import { checkStructure, isError } from '../../structures/structure';
 import type { AnyTask, Evaluation, Structure, Task, WithUsualLearners } from '../../structures/types';
-import { endingsOf, warnOf } from '../loop/warnings';
+import { type Ending, warnOf } from '../loop/warnings';
 import type { TrainOptions } from '../options/options';
 import type { Examples, PartialExamples } from '../problem/examples';
 import { checkTraining } from '../train';
@@ -118,6 +118,15 @@ function summarize(scores: readonly number[]): { mean: number; deviation: number
   return { mean, deviation: Math.sqrt(squares / Math.max(1, scores.length - 1)) };
 }
 
+/** A grid is expected to have useless settings, so only the fits of the best one are held to be informative. */
+export const endingsOf = ({ results, best }: CrossValidation): Ending[] =>
+  results.flatMap((result) =>
+    result.reports.map((report) => ({
+      report: result === best ? report : { ...report, uninformative: undefined },
+      options: result.options,
+    })),
+  );
+
 /** As for any other structure, but the best setting is the one with the least error. */
 export async function crossValidate(
   structure: Structure<Laplacian>,
@@ -204,17 +213,16 @@ export async function searchGrid(
   }
 
   let metric = givenMetric ?? (checked.definition.figures?.headline as typeof givenMetric);
-  const scores: number[] = [];
-  const reports: Report[] = [];
+  const found = trials.map(() => ({ scores: [] as number[], reports: [] as Report[] }));
   async function scoreAll(fits: AsyncIterable<Fit>): Promise<void> {
     for await (const { evaluation, report, model } of fits) {
       metric ??= defaultMetric(evaluation);
       const score = typeof metric === 'function' ? metric(evaluation, model as Model) : evaluation[metric];
       if (!Number.isFinite(score))
         throw optionError(`metric must give a finite number, not ${describe(score)}`);
-      scores.push(score);
-      reports.push(report);
       const [setting, fold] = underway.shift() as [number, Fold];
+      found[setting].scores.push(score);
+      found[setting].reports.push(report);
       onFit?.(setting, fold, model as Model);
     }
   }
@@ -223,10 +231,9 @@ export async function searchGrid(
     ? scoreAll(fitInTurn(structure, all, listTrials(), signal))
     : withRun(executor, signal, (run) => scoreAll(fitOn(run, checked, all, listTrials(), wantsModel))));
 
-  const foldCount = scores.length / trials.length;
   const results = trials.map((trial, setting): SettingResult => {
-    const own = <Item>(list: Item[]): Item[] => list.slice(setting * foldCount, (setting + 1) * foldCount);
-    return { ...trial, scores: own(scores), ...summarize(own(scores)), reports: own(reports) };
+    const { scores, reports } = found[setting];
+    return { ...trial, scores, ...summarize(scores), reports };
   });
   const sign = isError(checked.definition, metric) ? -1 : 1;
   const best = results.reduce((leader, result) =>

@@ -1,13 +1,11 @@
 import { optionError } from '../../../bindings/errors';
-import type { Fold } from '../../base/folds';
-import { deal, foldsOf } from '../../base/folds';
-import { describe, isRecord } from '../../base/values';
+import { deal, type Fold, foldsOf } from '../../base/folds';
+import { describe, isList, isRecord } from '../../base/values';
 import { saysNothing } from '../../structures/shared/labels/knowledge';
 import type { Example } from '../../structures/types';
 
 function checkIndices(list: unknown, name: string, size: number): number[] {
-  const isList = Array.isArray(list) || ArrayBuffer.isView(list);
-  const indices = isList ? Array.from(list as ArrayLike<number>) : [];
+  const indices = isList(list) ? Array.from(list as ArrayLike<number>) : [];
   if (indices.length === 0) throw optionError(`${name} must be a list of indices, not ${describe(list)}`);
   for (const index of indices) {
     if (Number.isInteger(index) && index >= 0 && index < size) continue;

@@ -5,8 +5,7 @@ import { inOrder, type JobOptions, type Run, type Task as WorkerTask } from '../
 import type { Fold } from '../../base/folds';
 import type { Progress } from '../../base/training';
 import { isRecord } from '../../base/values';
-import type { ModelFile } from '../../model/file/container';
-import { withDefinition } from '../../model/file/container';
+import { type ModelFile, withDefinition } from '../../model/file/container';
 import { withDeclaration } from '../../structures/shared/features/declared';
 import type { CheckedStructure } from '../../structures/structure';
 import type { Example, Task } from '../../structures/types';

@@ -47,19 +47,3 @@ export function warnOf(endings: readonly Ending[], definition: Definition): void
   const warning = warningOf(endings, definition);
   if (warning !== undefined) console.warn(`maxmargin: ${warning}`);
 }
-
-/** The fits of a cross-validation. A grid is expected to have useless settings, so only the best one is held to more. */
-export function endingsOf<Result extends { reports: readonly Report[]; options: Ending['options'] }>({
-  results,
-  best,
-}: {
-  readonly results: readonly Result[];
-  readonly best: Result;
-}): Ending[] {
-  return results.flatMap((result) =>
-    result.reports.map((report) => ({
-      report: result === best ? report : { ...report, uninformative: undefined },
-      options: result.options,
-    })),
-  );
-}
