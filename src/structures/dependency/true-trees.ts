@@ -5,7 +5,7 @@ import { describe, isRecord } from '../../base/values';
 import { checkLabel } from '../../inference/shared/choices';
 import { checkHead, checkHeadChoice, checkWordList, type HeadChoice } from '../../inference/trees/heads';
 import { UNLABELLED } from '../shared/labels/knowledge';
-import { checkChoice } from '../shared/labels/labels';
+import { checkChoice, refuseOpen } from '../shared/labels/labels';
 import type { Choice } from '../types';
 import type { Dependencies } from './types';
 
@@ -24,15 +24,6 @@ function refuseCycles(choices: readonly HeadChoice[]): void {
     const fault = cycle.length === 1 ? `word ${word} is its own head` : `the heads form a cycle, ${shown}`;
     throw new InputError(`${fault}; words count from 1, and 0 is the root`, { position: word - 1 });
   }
-}
-
-function refuseOpen(item: unknown, position: number, what: 'head' | 'label'): unknown {
-  if (item !== null && !Array.isArray(item)) return item;
-  throw new InputError(
-    `a ${what} must be a ${what === 'head' ? 'number' : 'string'}, not ${describe(item)}; training takes null for an ` +
-      `unknown ${what}, and a list for one of several, with the option partial: true`,
-    { position },
-  );
 }
 
 export interface KnownTree {

@@ -1,8 +1,8 @@
 import type { Core } from '../../../bindings/core';
 import { InputError, LimitError } from '../../../bindings/errors';
-import { count, describe, isRecord } from '../../base/values';
+import { isRecord } from '../../base/values';
 import type { TextForm } from '../../text/text-form';
-import { cellsOf } from '../shared/sequence/tokens';
+import { cellsOf, checkCells } from '../shared/sequence/tokens';
 import { type FeatureSet, type FieldReader, fieldReader, MARKS, writeTemplates } from './templates';
 
 const MAX_COLUMNS = 32;
@@ -61,20 +61,13 @@ export class WordEncoder {
   }
 
   #checkedCells(token: unknown, position: number): readonly string[] {
-    const cells = cellsOf(token, position);
-    if (cells.length !== this.columns) {
-      const reason = `this token has ${count(cells.length, 'column')}, but training began with ${this.columns}`;
-      throw new InputError(reason, { position });
-    }
-    const odd = cells.findIndex((cell) => typeof cell !== 'string');
-    if (odd >= 0)
-      throw new InputError(`column ${odd} must be a string, not ${describe(cells[odd])}`, { position });
+    const cells = checkCells(token, position, this.columns);
     if (isRecord(token) && token.features !== undefined && token.features !== null) {
       throw new InputError('dependencyTree() cannot use the features of a token; give them as columns', {
         position,
       });
     }
-    return cells as readonly string[];
+    return cells;
   }
 
   #begin(columns: number): void {

@@ -1,13 +1,12 @@
 import type { Core } from '../../../../bindings/core';
 import { InputError, optionError } from '../../../../bindings/errors';
-import { describe } from '../../../base/values';
 import { type Choices, encodeChoices } from '../../../inference/shared/choices';
 import { distinctLabels, Spellings } from '../../../text/spellings';
 import type { CostRange, HeldOut, Known, Options, Schema, Targets } from '../../contract';
 import type { Choice } from '../../types';
 import { LabelCosts, rangeOf, sumOf } from './costs';
 import { KnownLabels, NOTHING_LABELLED, UNLABELLED } from './knowledge';
-import { checkChoice, Labels, repeatEach } from './labels';
+import { checkChoice, Labels, refuseOpen, repeatEach } from './labels';
 
 /** The labels of training: it takes new ones until it is closed, and collects the true label of each node. */
 export class LabelSet extends Labels implements Targets {
@@ -64,13 +63,7 @@ export class LabelSet extends Labels implements Targets {
       throw new InputError('a label must be a string, not undefined; write null for an unknown one', {
         position,
       });
-    if (!this.#isPartial && (given === null || Array.isArray(given))) {
-      throw new InputError(
-        `a label must be a string, not ${describe(given)}; training takes null for an unknown label, and a list for ` +
-          'one of several, with the option partial: true',
-        { position },
-      );
-    }
+    if (!this.#isPartial) refuseOpen(given, position, 'label');
     const choice = checkChoice(given, position);
     if (typeof choice === 'string') return this.idOf(choice, position);
     if (choice === null) return this.truth.idOfSet();

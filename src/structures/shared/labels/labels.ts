@@ -18,6 +18,16 @@ export function checkOutputLength(output: unknown, length: number): readonly unk
 export const checkLabelSequence = (output: unknown, length: number): string[] =>
   Array.from(checkOutputLength(output, length), checkLabel);
 
+/** Without `partial`, a true label or head must be one, and known. */
+export function refuseOpen(item: unknown, position: number | undefined, what: 'head' | 'label'): unknown {
+  if (item !== null && !Array.isArray(item)) return item;
+  throw new InputError(
+    `a ${what} must be a ${what === 'head' ? 'number' : 'string'}, not ${describe(item)}; training takes null for an ` +
+      `unknown ${what}, and a list for one of several, with the option partial: true`,
+    { position },
+  );
+}
+
 /** Checks a true label that may be unknown, or one of several. A list of one gives that label. */
 export function checkChoice(choice: unknown, position?: number): Choice {
   if (choice === null) return null;

@@ -1,16 +1,7 @@
 // Which chunk scheme the training outputs obey, and what it leaves possible step by step along a sequence.
 
-import type { Place } from '../../../../bindings/errors';
-import { optionError } from '../../../../bindings/errors';
-import {
-  boundTags,
-  mayFollow,
-  OUTSIDE,
-  parseTag,
-  type Scheme,
-  schemeRules,
-  type Tag,
-} from '../../../text/schemes/scheme';
+import { optionError, type Place } from '../../../../bindings/errors';
+import { boundTags, mayFollow, OUTSIDE, parseTag, type Scheme, type Tag } from '../../../text/schemes/scheme';
 import type { Schema } from '../../contract';
 import type { KnownLabels } from '../labels/knowledge';
 
@@ -56,14 +47,9 @@ export class SchemeDetector {
 /** Whether one label id may follow another. −1 stands for either end of the sequence. */
 export type StepTest = (previous: number, next: number) => boolean;
 
-export function stepTest(scheme: Scheme, tags: readonly string[]): StepTest {
-  const { first, last, pairs } = schemeRules(scheme, tags);
-  const cell = (previous: number, next: number): number => (previous + 1) * (tags.length + 1) + next + 1;
-  const isForbidden = new Uint8Array((tags.length + 1) ** 2);
-  for (const id of first) isForbidden[cell(-1, id)] = 1;
-  for (const id of last) isForbidden[cell(id, -1)] = 1;
-  for (let i = 0; i < pairs.length; i += 2) isForbidden[cell(pairs[i], pairs[i + 1])] = 1;
-  return (previous, next) => isForbidden[cell(previous, next)] === 0;
+export function stepTest(scheme: Scheme, standard: readonly string[]): StepTest {
+  const tags = [OUTSIDE, ...standard.map(parseTag)];
+  return (previous, next) => scheme === 'none' || mayFollow(scheme, tags[previous + 1], tags[next + 1]);
 }
 
 /** The labels that a position can have, and the states that each choice at the next position leads to. */

@@ -24,6 +24,25 @@ export function cellsOf(token: unknown, position: number): readonly unknown[] {
   throw new InputError(reason, { position });
 }
 
+/** The cells of a token, which must be `columns` strings. With `takesExtra`, any further cells are passed over. */
+export function checkCells(
+  token: unknown,
+  position: number,
+  columns: number,
+  takesExtra = false,
+): readonly string[] {
+  const cells = cellsOf(token, position);
+  if (takesExtra ? cells.length < columns : cells.length !== columns) {
+    const expected = takesExtra ? 'the model reads' : 'training began with';
+    const reason = `this token has ${count(cells.length, 'column')}, but ${expected} ${columns}`;
+    throw new InputError(reason, { position });
+  }
+  for (let i = 0; i < columns; i++) {
+    if (typeof cells[i] !== 'string') throw mustBe(`column ${i}`, 'a string', cells[i], { position });
+  }
+  return cells as readonly string[];
+}
+
 /** The text of each token. Whatever is no token is left for `TokenEncoder` to refuse. */
 export function wordsOfTokens(tokens: unknown): readonly string[] {
   if (!Array.isArray(tokens)) return [];
@@ -88,7 +107,7 @@ export class TokenEncoder implements SequenceEncoder {
     let hasFeatures = this.features.dense?.length !== 0 || this.features.imputes;
     for (let position = 0; position < length; position++) {
       const token = tokens[position];
-      const cells = this.#checkedCells(token, position);
+      const cells = checkCells(token, position, this.#columnCount, this.#takesExtraColumns);
       for (let i = 0; i < columns.length; i++) packet.text(cells[columns[i].index]);
       hasFeatures ||= cells !== token && typeof token === 'object' && 'features' in (token as object);
     }
@@ -113,19 +132,6 @@ export class TokenEncoder implements SequenceEncoder {
       resolved: { templates: this.templates },
       ...(this.#sections && { sections: this.#sections }),
     };
-  }
-
-  #checkedCells(token: unknown, position: number): readonly string[] {
-    const cells = cellsOf(token, position);
-    if (this.#takesExtraColumns ? cells.length < this.#columnCount : cells.length !== this.#columnCount) {
-      const expected = this.#takesExtraColumns ? 'the model reads' : 'training began with';
-      const reason = `this token has ${count(cells.length, 'column')}, but ${expected} ${this.#columnCount}`;
-      throw new InputError(reason, { position });
-    }
-    for (let i = 0; i < this.#columnCount; i++) {
-      if (typeof cells[i] !== 'string') throw mustBe(`column ${i}`, 'a string', cells[i], { position });
-    }
-    return cells as readonly string[];
   }
 
   /** For the new cells that are not ASCII, as pairs of position and column. */
