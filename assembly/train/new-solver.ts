@@ -32,7 +32,7 @@ export enum SolverKind {
 const MOST_AVERAGED_WEIGHTS = 1 << 26;
 
 /** Examples of one site need no pieces, and under a Gaussian prior each has a closed form. */
-function newSmo(problem: Problem): Solver {
+function newSmo(problem: Problem, smoothing: f32): Solver {
   // That form steps past the seam to features, which a kernel needs.
   const isGaussian =
     trainer.linear.prior.isQuadratic && !trainer.outerLoop && problem.features == trainer.linear;
@@ -42,13 +42,14 @@ function newSmo(problem: Problem): Solver {
       trainer.linear,
       <f32>(1 / trainer.l2),
       structure.loneSite == LoneSite.OneState,
-      trainer.smoothing,
+      smoothing,
     );
   const isAveraged = isGaussian && trainer.linear.denseSlots() <= MOST_AVERAGED_WEIGHTS;
   return new Smo(problem, trainer.inferencePeriod, isAveraged ? new TailAverage(trainer.linear) : null);
 }
 
-export function newSolver(kind: SolverKind, problem: Problem): Solver {
+/** The host stops at the relative gap `tolerance`. */
+export function newSolver(kind: SolverKind, problem: Problem, tolerance: f64, smoothing: f32): Solver {
   const features = trainer.linear;
   switch (kind) {
     case SolverKind.FrankWolfe: {
@@ -64,12 +65,12 @@ export function newSolver(kind: SolverKind, problem: Problem): Solver {
       features.flatten(WRITING_COPIES, 2 * partVectorBytes(examples));
       return new ExponentiatedGradient(problem);
     case SolverKind.Lbfgs:
-      return new Lbfgs(problem, features, trainer.l1, trainer.l2, trainer.tolerance / 100);
+      return new Lbfgs(problem, features, trainer.l1, trainer.l2, tolerance / 100);
     case SolverKind.Perceptron:
       return new Perceptron(problem, features);
     case SolverKind.MinMax:
       return new MinMax(problem, features);
     default:
-      return newSmo(problem);
+      return newSmo(problem, smoothing);
   }
 }

@@ -21,10 +21,6 @@ class Trainer {
   /** The `sparsity` and `precision` of `setPrior`. */
   l1: f64 = 0;
   l2: f64 = 1;
-  /** The relative gap at which the host will stop. */
-  tolerance: f64 = 0;
-  /** Above 0, the hinge is smoothed to the sparsemax loss. */
-  smoothing: f32 = 0;
   batching: Batching = Batching.None;
   inferencePeriod: i32 = 2;
   /** For outputs that are known only in part. */

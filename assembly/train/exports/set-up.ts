@@ -136,8 +136,6 @@ export function startTraining(
   relativeGap: f64,
   tau: f32,
 ): void {
-  trainer.smoothing = tau;
-  trainer.tolerance = relativeGap;
   let features: Features = trainer.linear;
   if (examples.tables[0].keepsLists) keepSeenPairs();
   const chosenKernel = kernel;
@@ -147,7 +145,11 @@ export function startTraining(
   }
   trainer.linear.expectRows();
   const problem = newProblem(features, isLog, C, new Random(<u64>seed));
-  trainer.training = new Training(newSolver(solver, problem), trainer.outerLoop, trainer.batching);
+  trainer.training = new Training(
+    newSolver(solver, problem, relativeGap, tau),
+    trainer.outerLoop,
+    trainer.batching,
+  );
   const loop = trainer.outerLoop;
   if (loop) loop.start();
 }

@@ -5,6 +5,7 @@ import { answer, packet } from '../../io';
 import { examples, predictor } from '../../predict/predictor';
 import { DocumentFrequencies } from '../fitting/fit-idf';
 import { removeNames } from '../fitting/remove-names';
+import { squaredNorm } from '../fitting/sizes';
 import { trainer } from '../trainer';
 
 export function beginTextFit(): void {
@@ -34,10 +35,8 @@ export function packIdf(exampleCount: i32): void {
 
 /** The sum of the squared values at an example's first site. */
 export function squaredNormOf(example: i32): f64 {
-  let sum: f64 = 0;
   examples.open(examples.firstSite(example));
-  for (let i = 0; i < examples.count; i++) sum += <f64>examples.value(i) * examples.value(i);
-  return sum;
+  return squaredNorm(examples);
 }
 
 /** Reads `count` texts, for an example that is stored. */

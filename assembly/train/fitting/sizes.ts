@@ -37,7 +37,7 @@ export function listSizes(store: Store, keepsSeenPairs: bool, figures: Doubles):
 }
 
 /** Of the open site. */
-function squaredNorm(store: Store): f64 {
+export function squaredNorm(store: Store): f64 {
   if (store.hasOnlyOnes) return store.count;
   let sum: f64 = 0;
   for (let i = 0; i < store.count; i++) sum += <f64>store.value(i) * store.value(i);
