@@ -5,7 +5,7 @@ import { TrainedModel } from '../../src/analysis/model';
 import { load, tagger, train } from '../../src/index';
 import { applyField, parseTemplates } from '../../src/text/templates';
 import { textFormOf } from '../../src/text/text-form';
-import { f32, numbers, oldFileOf, textOf } from './by-hand';
+import { f32, fileOf, mapOf, numbers, oldFileOf, textOf } from './by-hand';
 import { seeded } from './made-up';
 
 const LABELS = ['P', 'Q', 'R', 'S', 'T'];
@@ -140,6 +140,33 @@ describe.each(cases)(
     });
   },
 );
+
+test.each([1, 2, 4])('full rows with weights of %i bytes add up, named or dense', (weightBytes) => {
+  const below = seeded(weightBytes);
+  const rows = Array.from({ length: 16 }, () => LABELS.map(() => below(250) - 125));
+  const spell = (weight: number) =>
+    weightBytes === 4 ? f32(weight) : [weight & 255, (weight >> 8) & 255].slice(0, weightBytes);
+  const blocks = rows.map((row) => [4 * 5 + 2, ...row.flatMap(spell)]);
+  const names = [...'abcdef'];
+  const header = {
+    structure: { kind: 'multiclass', options: { bias: true } },
+    schema: { labels: LABELS, dense: [{ name: 'v', width: 9 }], resolved: {} },
+    training: {},
+    report: null,
+  };
+  const map = mapOf(names.map((name, index) => [textOf(name), blocks[10 + index]]));
+  const table0 = [weightBytes, 0, 0, 0, ...f32(0.25), ...blocks.slice(0, 10).flat(), ...map];
+  const model = load(fileOf(header, { table0 }), 'multiclass');
+  const values = rows.map((_, row) => (row === 0 ? 1 : 1 + below(9)));
+  const input = {
+    v: values.slice(1, 10),
+    ...Object.fromEntries(names.map((name, index) => [name, values[10 + index]])),
+  };
+  for (const [id, label] of LABELS.entries())
+    expect(model.score(input, label)).toBe(
+      rows.reduce((sum, row, at) => sum + 0.25 * values[at] * row[id], 0),
+    );
+});
 
 test('no score depends on what the model has seen before, even after it forgets', async () => {
   const below = seeded(1);

@@ -67,6 +67,51 @@ export class Blocks {
     else this.addList(Varint.end, head >> 2, value * this.scale, scores);
   }
 
+  /**
+   * Adds `count` rows, given the addresses of their weights and their values. Each has a weight for every state, so what
+   * follows it in the file lands in the padding.
+   */
+  addFull(rows: usize, values: usize, count: i32, scores: usize): void {
+    const end = rows + Row.bytes(count);
+    for (; this.weightBytes > 1 && rows + 12 < end; rows += 16, values += 16) {
+      if (this.weightBytes == 4) this.addFour(4, rows, values, scores);
+      else this.addFour(2, rows, values, scores);
+    }
+    for (; rows < end; rows += 4, values += 4)
+      this.addDense(load<usize>(rows), this.width, f32x4.splat(load<f32>(values) * this.scale), scores);
+  }
+
+  /** `weightBytes` is a constant, so its tests compile away. */
+  @inline
+  private addFour(weightBytes: u32, rows: usize, values: usize, scores: usize): void {
+    const a = load<usize>(rows);
+    const b = load<usize>(rows, 4);
+    const c = load<usize>(rows, 8);
+    const d = load<usize>(rows, 12);
+    const factors = f32x4.mul(v128.load(values), f32x4.splat(this.scale));
+    const ofA = v128.shuffle<f32>(factors, factors, 0, 0, 0, 0);
+    const ofB = v128.shuffle<f32>(factors, factors, 1, 1, 1, 1);
+    const ofC = v128.shuffle<f32>(factors, factors, 2, 2, 2, 2);
+    const ofD = v128.shuffle<f32>(factors, factors, 3, 3, 3, 3);
+    for (
+      let at: usize = 0, end = scores + Row.bytes(this.width);
+      scores < end;
+      scores += 16, at += 4 * weightBytes
+    ) {
+      const ab = Quad.addProduct(
+        f32x4.mul(ofA, Blocks.quadAt(a + at, weightBytes)),
+        ofB,
+        Blocks.quadAt(b + at, weightBytes),
+      );
+      const cd = Quad.addProduct(
+        f32x4.mul(ofC, Blocks.quadAt(c + at, weightBytes)),
+        ofD,
+        Blocks.quadAt(d + at, weightBytes),
+      );
+      v128.store(scores, f32x4.add(v128.load(scores), f32x4.add(ab, cd)));
+    }
+  }
+
   /** The weight of a block that has one state. */
   only(block: usize): f32 {
     v128.store(QUAD, f32x4.splat(0));
@@ -94,14 +139,15 @@ export class Blocks {
       );
   }
 
-  @inline
   private addDense(at: usize, count: i32, factor: v128, scores: usize): void {
     const weightBytes = this.weightBytes;
     const end = scores + Row.bytes(count & ~3);
     for (; weightBytes == 4 && scores < end; scores += 16, at += 16)
       v128.store(scores, Quad.addProduct(v128.load(scores), factor, v128.load(at)));
-    for (; scores < end; scores += 16, at += 4 * weightBytes)
-      v128.store(scores, Quad.addProduct(v128.load(scores), factor, Blocks.quadAt(at, weightBytes)));
+    for (; weightBytes == 2 && scores < end; scores += 16, at += 8)
+      v128.store(scores, Quad.addProduct(v128.load(scores), factor, Blocks.quadAt(at, 2)));
+    for (; scores < end; scores += 16, at += 4)
+      v128.store(scores, Quad.addProduct(v128.load(scores), factor, Blocks.quadAt(at, 1)));
     if ((count & 3) == 0) return;
     const rest = Quad.keepFirst(Blocks.quadAt(at, weightBytes), count & 3);
     v128.store(scores, Quad.addProduct(v128.load(scores), factor, rest));
@@ -110,7 +156,8 @@ export class Blocks {
   @inline
   private static quadAt(at: usize, weightBytes: u32): v128 {
     if (weightBytes == 4) return v128.load(at);
-    const shorts = weightBytes == 2 ? v128.load(at) : v128.load8x8_s(at);
-    return f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_s(shorts));
+    return f32x4.convert_i32x4_s(
+      weightBytes == 2 ? v128.load16x4_s(at) : i32x4.extend_low_i16x8_s(v128.load8x8_s(at)),
+    );
   }
 }

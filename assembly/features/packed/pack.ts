@@ -154,8 +154,8 @@ class Packer {
     // The section moves as it grows, so keys are made from a copy of this map.
     const copy = this.pieceBytes;
     copy.length = this.uses.length = 0;
-    // Pieces are many to a cache line, so unless size counts most they get more buckets.
-    this.map.finish(copy, this.unit.bytes == 4 ? BUCKET_BYTES / 4 : BUCKET_BYTES, false);
+    // Pieces are many to a cache line, so the less size counts, the more buckets they get.
+    this.map.finish(copy, BUCKET_BYTES / this.unit.bytes, false);
     this.bytes.append(copy.data, copy.length);
     return new PackedMap(new Blocks(copy.data, copy.at(copy.length), 0, 4, 1), copy.data);
   }
@@ -199,14 +199,14 @@ class Packer {
     }
   }
 
-  /** It is dense or a list, whichever is smaller, but for a long list of exact weights. */
+  /** It is dense or a list, whichever is smaller, but for a long list where size does not count most. */
   private writeBlock(width: i32, target: Bytes): void {
     const states = this.states;
     const count = states.length;
     const weightBytes = this.unit.bytes;
     const stateBytes = Blocks.stateBytesOf(width);
     const span = count == 0 ? 0 : states[count - 1] + 1;
-    const isQuicker = weightBytes == 4 && count > LONGEST_LIST && span <= STATES_PER_WEIGHT * count;
+    const isQuicker = weightBytes > 1 && count > LONGEST_LIST && span <= STATES_PER_WEIGHT * count;
     const isDense = isQuicker || span * weightBytes <= count * (weightBytes + stateBytes);
     const size = isDense ? span * weightBytes : count * (weightBytes + stateBytes);
     target.number(isDense ? (span << 2) | DENSE : count << 2);

@@ -1,12 +1,12 @@
 import { packet } from '../../io';
-import { Quad, Row } from '../../numeric/simd';
+import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
 import { Scorer } from '../scorer';
 import { SiteReader } from '../site-reader';
 import { Store } from '../store/store';
 import { Templates } from '../text/templates';
 import { Table } from '../weights/table';
-import { Blocks, DENSE } from './blocks';
+import { DENSE } from './blocks';
 import { Varint } from './bytes';
 import { Section } from './section';
 import { settle } from './settle';
@@ -85,8 +85,8 @@ export class PackedScorer extends Scorer {
     const table = examples.open(index);
     const section = changetype<Section>(table.section);
     const blocks = section.blocks;
-    const fullHead = PackedScorer.fullHeadOf(table, blocks);
-    const lastFull = blocks.end - min(blocks.end, Row.bytes(table.columns));
+    const fullHead = PackedScorer.fullHeadOf(table);
+    const lastFull = blocks.end - min(blocks.end, <usize>(blocks.weightBytes * table.columns));
     const values = examples.values;
     const rows = examples.rows;
     const fullRows = this.fullRows.resize(examples.count);
@@ -106,15 +106,13 @@ export class PackedScorer extends Scorer {
         full += 4;
       } else blocks.add(block, value, row);
     }
-    PackedScorer.addFullRows(fullRows, fullValues, <i32>(full >> 2), row, table.width);
+    blocks.addFull(fullRows, fullValues, <i32>(full >> 2), row);
     settle(row, table.width, table.columns);
   }
 
-  /** The head of a full row, which has an unscaled f32 for every state; or −1 if the table can have none. */
-  private static fullHeadOf(table: Table, blocks: Blocks): i64 {
-    return table.height == 1 && blocks.weightBytes == 4 && blocks.scale == 1
-      ? (table.columns << 2) | DENSE
-      : -1;
+  /** The head of a full row, which has a weight for every state; or −1 if the table can have none. */
+  private static fullHeadOf(table: Table): i64 {
+    return table.height == 1 ? (table.columns << 2) | DENSE : -1;
   }
 
   /** Adds the leading components of a dense vector whose rows are full, and returns their count. */
@@ -122,32 +120,10 @@ export class PackedScorer extends Scorer {
     const table = this.store.tables[index];
     while (this.componentRows.length <= index) this.componentRows.push(new Ints());
     const rows = this.componentRows[index];
-    const fullHead = PackedScorer.fullHeadOf(table, changetype<Section>(table.section).blocks);
+    const fullHead = PackedScorer.fullHeadOf(table);
     while (rows.length < table.denseWidth && <i64>Varint.read(table.handles[1 + rows.length]) == fullHead)
       rows.push(<i32>Varint.end);
-    PackedScorer.addFullRows(rows.data, values, rows.length, scores, table.width);
+    changetype<Section>(table.section).blocks.addFull(rows.data, values, rows.length, scores);
     return rows.length;
-  }
-
-  /** Adds full rows, four at a time. What follows them in the file lands in the padding. */
-  private static addFullRows(rows: usize, values: usize, count: i32, scores: usize, width: i32): void {
-    const end = rows + Row.bytes(count);
-    for (; rows + 12 < end; rows += 16, values += 16) {
-      const a = load<usize>(rows);
-      const b = load<usize>(rows, 4);
-      const c = load<usize>(rows, 8);
-      const d = load<usize>(rows, 12);
-      const valueA = v128.load32_splat(values);
-      const valueB = v128.load32_splat(values, 4);
-      const valueC = v128.load32_splat(values, 8);
-      const valueD = v128.load32_splat(values, 12);
-      for (let at: usize = 0; at < Row.bytes(width); at += 16) {
-        const ab = Quad.addProduct(f32x4.mul(valueA, v128.load(a + at)), valueB, v128.load(b + at));
-        const cd = Quad.addProduct(f32x4.mul(valueC, v128.load(c + at)), valueD, v128.load(d + at));
-        v128.store(scores + at, f32x4.add(v128.load(scores + at), f32x4.add(ab, cd)));
-      }
-    }
-    for (; rows < end; rows += 4, values += 4)
-      Row.addScaled(scores, load<usize>(rows), load<f32>(values), width);
   }
 }
