@@ -6,6 +6,8 @@ import * as predict from '../../src/predict';
 import { definitions } from '../../src/structures/kinds';
 import { customChain } from '../structures/custom-chain';
 import { outcomeOf, sealed } from './by-hand';
+import { digestOf } from './digest';
+import digests from './digests-0.2.0.json';
 import { seeded } from './made-up';
 
 const folder = new URL('released/', import.meta.url);
@@ -15,6 +17,10 @@ const answers = Object.assign(
     .filter((name) => name.endsWith('.json'))
     .map((name) => JSON.parse(readFileSync(new URL(name, folder), 'utf8'))),
 );
+
+// A file of format 2 without answers of its own was saved from that of format 1 with its name.
+for (const name of readdirSync(folder).filter((each) => each.startsWith('v2-')))
+  answers[name] ??= answers[name.replace('v2-', 'v1-')];
 
 /** A file holds no code. */
 const custom = customChain(['y0', 'y1', 'y2']);
@@ -61,12 +67,23 @@ test.each(Object.entries(answers))('%s, altered behind a right checksum, does no
   }
 });
 
+// Release 0.2.0 gave these digests for its files, but for those with a kernel, which list no weights.
+test.each(Object.entries(digests))('%s has the weights and explanations that it had', (name, expected) => {
+  const twins = [name, name.replace('v1-', 'v2-')].filter((each) => each in answers);
+  for (const twin of twins) {
+    const model = load(readFileSync(new URL(twin, folder)), structures[twin]);
+    expect([model.weights(), model.explain(answers[name].input)].map(digestOf)).toEqual(expected);
+  }
+});
+
 test('every saved file has its answers, and every kind a file', () => {
   expect(
     readdirSync(folder)
       .filter((name) => name.endsWith('.bin'))
       .sort(),
   ).toEqual(Object.keys(answers).sort());
-  const kinds = new Set(Object.values(answers).map(({ kind }) => kind));
+  const kinds = new Set(
+    Object.keys(answers).flatMap((name) => (name.startsWith('v2-') ? answers[name].kind : [])),
+  );
   expect([...kinds].sort()).toEqual(Object.keys(definitions).sort());
 });
