@@ -1,7 +1,7 @@
 import { Table } from '../features/weights/table';
 import { packet } from '../io';
 import { Archive } from '../numeric/archive';
-import { Floats, Ints } from '../numeric/vector';
+import { Ints } from '../numeric/vector';
 import { KernelFeatures } from './features/kernel-features';
 import { LinearFeatures } from './features/linear';
 import { DocumentFrequencies } from './fitting/fit-idf';
@@ -31,8 +31,6 @@ class Trainer {
   /** While the idf is fitted. */
   frequencies!: DocumentFrequencies;
   readonly isRemoved: Ints = new Ints();
-  /** The solver's weights, once a rounded copy has taken their place. */
-  unshrunk: Floats | null = null;
   /** A kernel model's points and coefficients, as last gathered. */
   supportTables: Table[] = [];
   readonly archive: Archive = new Archive(packet);

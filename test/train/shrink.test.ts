@@ -1,6 +1,7 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { uniformFrom } from '../../examples/seeded';
 import { chain, load, multiclass, train } from '../../src';
+import { Engine } from '../../src/train/loop/engine';
 import { inProcess } from '../parallel/in-process';
 import { memory, sameBytes } from './conformance/workloads';
 
@@ -193,4 +194,18 @@ test('a posterior still covers the weights that were dropped', async () => {
   expect(isRounded(model)).toBe(true);
   const attributes = new Set(points.flatMap(({ input }) => input)).size;
   expect([...model.posterior.weights()].length).toBe((attributes + 1 + LABELS.length) * LABELS.length);
+});
+
+test('if every try costs too much, the weights and the report are those of the solver', async () => {
+  const stage = vi.spyOn(Engine.prototype, 'stage');
+  const { certificate } = Engine.prototype;
+  vi.spyOn(Engine.prototype, 'certificate').mockImplementation(function (this: Engine) {
+    const figures = certificate.call(this);
+    return stage.mock.lastCall[0] === 'reassess' ? { ...figures, primal: 1.02 * figures.primal } : figures;
+  });
+  onTestFinished(() => vi.restoreAllMocks());
+  const model = await train(chain(), pairs, { learner: 'crf' });
+  expect(stage).toHaveBeenLastCalledWith('reassess');
+  expect(isRounded(model)).toBe(false);
+  expect(model.report.primal / primalOf(model, pairs, { loss: logLoss })).toBeCloseTo(1, 5);
 });

@@ -1,4 +1,4 @@
-// Makes the weights of a finished run smaller to store. The solver takes no step after any of this.
+// Makes the weights of a finished run smaller to store. The solver takes no step after any of this, so no slot moves.
 
 import { countBySize, roundWeights } from '../../features/weights/rounding';
 import { answer, integers } from '../../io';
@@ -8,6 +8,9 @@ import { trainer } from '../trainer';
 
 export { SIZE_BIN_SHIFT } from '../../features/weights/rounding';
 
+/** The active weights as the solver left them. */
+const original = new Floats();
+
 /** The result is the counts of `countBySize`. Returns the penalty R. */
 export function surveyWeights(): f64 {
   countBySize(trainer.linear.active, integers);
@@ -15,21 +18,18 @@ export function surveyWeights(): f64 {
   return trainer.linear.penalty();
 }
 
-/** Goes on with a rounded copy of the solver's weights. Returns false if there is no room for one. */
+/** Makes the active weights a rounding of the solver's. Returns false if there is no room to keep those meanwhile. */
 export function shrinkWeights(threshold: f32, step: f32): bool {
-  const features = trainer.linear;
-  if (!trainer.unshrunk) {
-    if (!hasRoomFor(4 * <i64>features.weights.capacity)) return false;
-    trainer.unshrunk = features.active;
-    features.activate(features.store.weights.newVector());
+  const weights = trainer.linear.active;
+  if (original.length == 0) {
+    if (!hasRoomFor(5 * <i64>weights.length)) return false;
+    original.copy(weights);
   }
-  const source = changetype<Floats>(trainer.unshrunk);
-  roundWeights(features.active.data, source.data, source.length, threshold, step);
+  roundWeights(weights.data, original.data, original.length, threshold, step);
   return true;
 }
 
-/** Goes back to the solver's weights. */
-export function restoreWeights(): void {
-  const unshrunk = trainer.unshrunk;
-  if (unshrunk) trainer.linear.activate(unshrunk);
+export function endShrinking(restores: bool): void {
+  if (restores) memory.copy(trainer.linear.active.data, original.data, 4 * original.length);
+  original.free();
 }

@@ -44,16 +44,17 @@ export async function shrink(
   const masses = counts.map((count, bin) => count && count * leastSizeIn(bin + 1) ** power);
   const largest = leastSizeIn(counts.map(Boolean).lastIndexOf(true) + 1);
   let share = Math.min(MOST_DROPPED, slack / (RISE_FACTOR * Math.abs(penalty)));
-  for (let left = TRIES; left > 0; left--) {
+  let fits = false;
+  for (let left = TRIES; left > 0 && !fits; left--) {
     const bins = binsWithin(masses, share);
     // The largest power of two up to half the threshold.
     const step = leastSizeIn(bins - (bins % BINS_PER_OCTAVE)) / 2;
     const gains = largest <= LARGEST_16_BITS * step || sum(counts.slice(0, bins)) > sum(counts) / 2;
     if (!gains || !core.call.shrinkWeights(leastSizeIn(bins), step)) break;
     const rise = await measureRise();
-    if (rise < slack) return true;
+    fits = rise < slack;
     share *= slack / rise / 4;
   }
-  core.call.restoreWeights();
-  return false;
+  core.call.endShrinking(!fits);
+  return fits;
 }
