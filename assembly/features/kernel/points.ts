@@ -2,7 +2,8 @@ import { negativeValue } from '../../host';
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
 import { Store } from '../store/store';
-import { CONSTANT_ROW, List, Table } from '../weights/table';
+import { firstSlotOf, slotsOf } from '../weights/list-row';
+import { CONSTANT_ROW, Table } from '../weights/table';
 import { Weights } from '../weights/weights';
 
 /** A node's attributes as a kernel sees them: each listed once, and without the constant. */
@@ -76,9 +77,8 @@ export function pointTableOf(nodes: Table, sites: Ints, point: Point): Table {
 
 /** The mean over all points of one attribute's value, or of its square. */
 export function rowMean(points: Table, row: i32, ofSquares: bool): f64 {
-  const handle = points.handles[row];
   let sum: f64 = 0;
-  for (let i = 0, first = firstSlot(handle), count = slotCount(points, handle); i < count; i++) {
+  for (let i = 0, first = firstSlotOf(points, row), count = slotsOf(points, row); i < count; i++) {
     const value = <f64>points.weights.values[first + i];
     sum += ofSquares ? value * value : value;
   }
@@ -89,16 +89,8 @@ export function rowMean(points: Table, row: i32, ofSquares: bool): f64 {
 export function addSquares(points: Table, row: i32, norms: Floats): void {
   const weights = points.weights;
   const handle = points.handles[row];
-  for (let i = 0, first = firstSlot(handle), count = slotCount(points, handle); i < count; i++) {
+  for (let i = 0, first = firstSlotOf(points, row), count = slotsOf(points, row); i < count; i++) {
     const value = weights.values[first + i];
     if (value != 0) Row.bump(norms.data, handle > 0 ? i : weights.states[first + i], value * value);
   }
-}
-
-function firstSlot(handle: i32): i32 {
-  return handle > 0 ? handle : List.slot(handle);
-}
-
-function slotCount(points: Table, handle: i32): i32 {
-  return handle > 0 ? points.columns : handle < 0 ? List.capacity(handle) : 0;
 }

@@ -1,3 +1,4 @@
+import { Incidence } from '../../numeric/incidence';
 import { Ints, Vector } from '../../numeric/vector';
 import { StringTable } from '../strings/strings';
 import { NUMBER } from './blocks';
@@ -14,10 +15,9 @@ export class MapWriter {
   /** The entries as they come. After `begin`, the caller appends the block. */
   readonly bytes: Bytes = new Bytes();
   private readonly starts: Ints = new Ints();
-  /** The entries by bucket, and where each bucket ends among them. */
-  private readonly order: Ints = new Ints();
-  private readonly ends: Ints = new Ints();
+  /** The bucket of each entry, and the entries of each bucket. */
   private readonly buckets: Ints = new Ints();
+  private readonly byBucket: Incidence = new Incidence();
   /** The fingerprints of the blocks written, and where each is in the result. */
   private readonly written: StringTable = new StringTable();
   private readonly writtenAt: Ints = new Ints();
@@ -44,41 +44,32 @@ export class MapWriter {
     const first = result.length;
     store<i32>(index, bucketCount);
     store<i32>(index, 0, 4);
-    for (let bucket = 0, start = 0; bucket < bucketCount; start = this.ends[bucket++]) {
-      this.writeBucket(start, this.ends[bucket], result, sharesBlocks);
+    for (let bucket = 0; bucket < bucketCount; bucket++) {
+      this.writeBucket(bucket, result, sharesBlocks);
       store<i32>(index + 4 * bucket, result.length - first, 8);
     }
     this.written.clear();
     this.bytes.length = this.starts.length = this.writtenAt.length = 0;
   }
 
-  /** Fills `order` and `ends`, unless a bucket would be too full. */
+  /** Sorts the entries into buckets, and says if none is too full. */
   private distribute(count: i32, bucketCount: i32): bool {
-    const ends = this.ends;
     const buckets = this.buckets;
-    ends.zeros(bucketCount);
     buckets.resize(count);
     for (let entry = 0; entry < count; entry++) {
       const length = Varint.read(this.bytes.at(this.starts[entry]));
       buckets[entry] = PackedMap.bucketOf(Varint.end, length, bucketCount);
-      ends[buckets[entry]] += 1;
-      if (ends[buckets[entry]] > MOST_IN_BUCKET) return false;
     }
-    for (let bucket = 0, start = 0; bucket < bucketCount; bucket++) {
-      const size = ends[bucket];
-      ends[bucket] = start;
-      start += size;
-    }
-    this.order.resize(count);
-    for (let entry = 0; entry < count; entry++) {
-      this.order[ends[buckets[entry]]] = entry;
-      ends[buckets[entry]] += 1;
-    }
+    this.byBucket.index(buckets.data, count, bucketCount);
+    for (let bucket = 0; bucket < bucketCount; bucket++)
+      if (this.byBucket.degree(bucket) > MOST_IN_BUCKET) return false;
     return true;
   }
 
-  private writeBucket(start: i32, end: i32, result: Bytes, sharesBlocks: bool): void {
-    const order = this.order;
+  private writeBucket(bucket: i32, result: Bytes, sharesBlocks: bool): void {
+    const order = this.byBucket.places;
+    const start = this.byBucket.starts[bucket];
+    const end = this.byBucket.starts[bucket + 1];
     for (let i = start + 1; i < end; i++) {
       const entry = order[i];
       let at = i;

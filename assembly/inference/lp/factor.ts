@@ -1,5 +1,5 @@
+import { Incidence } from '../../numeric/incidence';
 import { Doubles, Ints } from '../../numeric/vector';
-import { Incidence } from '../shared/incidence';
 
 /** An indicator that is neither 0 nor 1 yet. */
 export const OPEN = -1;

@@ -1,7 +1,7 @@
+import { Incidence } from '../../numeric/incidence';
 import { Row } from '../../numeric/simd';
 import { Floats } from '../../numeric/vector';
 import { Network } from '../network/network';
-import { Incidence } from '../shared/incidence';
 import { EdgeProblem } from './edge-problem';
 import { Pairs } from './pairs';
 

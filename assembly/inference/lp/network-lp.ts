@@ -1,11 +1,11 @@
 // The relaxation of relaxation.ts for a pairwise network: the local polytope, with a factor for each edge.
 // A link is one end of an edge, numbered 2·edge and 2·edge + 1.
 
+import { Incidence } from '../../numeric/incidence';
 import { floatCount } from '../../numeric/memory';
 import { Quad, Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
 import { Network } from '../network/network';
-import { Incidence } from '../shared/incidence';
 import { blend } from '../shared/rows';
 import { BranchAndBound } from './branch-and-bound';
 import { EdgeProblem } from './edge-problem';

@@ -1,7 +1,7 @@
+import { Incidence } from '../../numeric/incidence';
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
 import { Network } from '../network/network';
-import { Incidence } from '../shared/incidence';
 import { LocalPoint } from './local-point';
 
 const MAX_SWEEPS = 20;

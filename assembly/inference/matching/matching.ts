@@ -6,8 +6,8 @@
 // by a Dijkstra search that visits only the items that compete with it.
 
 import { Heap } from '../../numeric/heap';
+import { Incidence } from '../../numeric/incidence';
 import { Doubles, Ints } from '../../numeric/vector';
-import { Incidence } from '../shared/incidence';
 
 /** In place of a pair or an item. */
 export const NONE = -1;

@@ -1,5 +1,5 @@
+import { Incidence } from '../../numeric/incidence';
 import { Ints } from '../../numeric/vector';
-import { Incidence } from '../shared/incidence';
 import { Network } from './network';
 
 /**

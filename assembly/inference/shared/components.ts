@@ -1,5 +1,5 @@
+import { Incidence } from '../../numeric/incidence';
 import { Ints } from '../../numeric/vector';
-import { Incidence } from './incidence';
 
 /** A union-find forest over the nodes, and the component of each edge. */
 const parents = new Ints();

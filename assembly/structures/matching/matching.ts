@@ -1,6 +1,6 @@
 import { Parts } from '../../features/store/parts';
 import { Components } from '../../inference/shared/components';
-import { Incidence } from '../../inference/shared/incidence';
+import { Incidence } from '../../numeric/incidence';
 import { Packet } from '../../numeric/packet';
 import { Row } from '../../numeric/simd';
 import { Doubles, Ints } from '../../numeric/vector';

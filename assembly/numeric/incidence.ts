@@ -1,4 +1,4 @@
-import { Ints } from '../../numeric/vector';
+import { Ints } from './vector';
 
 /** For each key, the places in a list that hold it: `places` from `starts[key]` up to `starts[key + 1]`. */
 export class Incidence {
