@@ -4,11 +4,8 @@ import { checkLabel, encodeChoices, idsFrom, labelsOption, readChoice } from '..
 import { labelRecords } from '../../inference/shared/marginals';
 import type { Codec, PredictDefinition } from '../contract';
 import { biasOption } from '../shared/features/reader';
-import { Labels } from '../shared/labels/labels';
 import { OneSiteCodec } from '../shared/one-site';
-import { KnownText, textOption } from '../shared/prose/text-reader';
-
-export const MAX_LABELS = 100_000;
+import { textOption } from '../shared/prose/text-reader';
 
 export class MulticlassCodec extends OneSiteCodec implements Codec {
   open(): void {
@@ -39,6 +36,5 @@ export const multiclassPredictor: PredictDefinition<BaseCore> = {
   options: { labels: labelsOption, bias: biasOption, text: textOption },
   tables: (options, { labels, dense }) => [{ labels, dense, hasConstant: options.bias === true }],
   latent: ['partial', 'hiddenStates'],
-  createCodec: (core, options, schema) =>
-    new MulticlassCodec(core, options, schema, new Labels(schema, MAX_LABELS), new KnownText(core, schema)),
+  createCodec: (core, options, schema) => new MulticlassCodec(core, options, schema),
 };

@@ -6,9 +6,10 @@ import { UNLABELLED } from '../shared/labels/knowledge';
 import { LabelSet } from '../shared/labels/label-set';
 import { checkChoice } from '../shared/labels/labels';
 import { share, Tally } from '../shared/labels/measures';
+import { MAX_LABELS } from '../shared/one-site';
 import { createTextFitter, type TextFitter } from '../shared/prose/text-fitter';
 import type { Contribution, Evaluation } from '../types';
-import { MAX_LABELS, MulticlassCodec, multiclassPredictor } from './predict';
+import { MulticlassCodec, multiclassPredictor } from './predict';
 
 class MulticlassTrainingCodec extends MulticlassCodec implements TrainingCodec {
   declare protected readonly labels: LabelSet;

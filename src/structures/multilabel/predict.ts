@@ -5,10 +5,10 @@ import { labelRecords } from '../../inference/shared/marginals';
 import type { Codec, Options, PredictDefinition, Schema, TableShape } from '../contract';
 import { biasOption } from '../shared/features/reader';
 import { FeatureWriter } from '../shared/features/writer';
-import { Labels } from '../shared/labels/labels';
+import type { Labels } from '../shared/labels/labels';
 import { OneSiteCodec } from '../shared/one-site';
-import { KnownText, type TextReader, textOption } from '../shared/prose/text-reader';
-import { checkDetails, type Edge, type EdgeKind, edgesOf, MAX_LABELS } from './edges';
+import { type TextReader, textOption } from '../shared/prose/text-reader';
+import { checkDetails, type Edge, type EdgeKind, edgesOf } from './edges';
 import { encodeConstraints, encodeKnown } from './sets';
 
 /** The junction tree of all pairs doubles with each label. */
@@ -22,8 +22,8 @@ export class MultilabelCodec extends OneSiteCodec implements Codec {
   readonly #pairs: FeatureWriter | undefined;
   readonly #isTraining: boolean;
 
-  constructor(core: BaseCore, options: Options, schema: Schema | null, labels: Labels, text: TextReader) {
-    super(core, options, schema, labels, text);
+  constructor(core: BaseCore, options: Options, schema: Schema | null, labels?: Labels, prose?: TextReader) {
+    super(core, options, schema, labels, prose);
     this.kind = (options.edges ?? 'none') as EdgeKind;
     this.#isTraining = options.isTraining === true;
     this.details = schema?.details;
@@ -110,12 +110,5 @@ export const multilabelPredictor: PredictDefinition<BaseCore> = {
     }),
   }),
   checkDetails,
-  createCodec: (core, options, schema) =>
-    new MultilabelCodec(
-      core,
-      options,
-      schema,
-      new Labels(schema, MAX_LABELS.none),
-      new KnownText(core, schema),
-    ),
+  createCodec: (core, options, schema) => new MultilabelCodec(core, options, schema),
 };

@@ -1,6 +1,5 @@
 // Takes the solver in the core through its stages, for `Passes`.
 
-import type { Core } from '../../../bindings/core';
 import { Stage as Stages } from '../../../bindings/exports';
 import type { Pacer } from '../../base/pacer';
 import type { Findings } from '../../structures/contract';
@@ -21,13 +20,9 @@ export interface Certificate {
 
 export class Engine {
   constructor(
-    protected readonly problem: Problem,
+    readonly problem: Problem,
     private readonly pacer: Pacer,
   ) {}
-
-  get core(): Core {
-    return this.problem.core;
-  }
 
   async stage(stage: Stage): Promise<void> {
     const { problem, pacer } = this;

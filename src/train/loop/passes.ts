@@ -2,7 +2,7 @@ import { InputError } from '../../../bindings/errors';
 import type { Report } from '../../base/training';
 import type { Settings } from '../options/options';
 import { specOf } from '../options/solvers';
-import type { Engine, Stage } from './engine';
+import type { Engine } from './engine';
 import { shrink } from './shrink';
 
 /** Weights are f32, so a dual this little above the primal is rounding. */
@@ -32,7 +32,7 @@ export class Passes {
 
   /** `afterPass` may ask to stop. `save` is called between a pass that has not converged and the next. */
   constructor(
-    private readonly engine: Engine,
+    readonly engine: Engine,
     private readonly settings: Settings,
     private readonly afterPass: (report: Report) => unknown,
     private readonly save?: (state: LoopState, isEnding: boolean) => Promise<void>,
@@ -44,34 +44,29 @@ export class Passes {
     return this.#count === this.settings.maxPasses ? 'max-passes' : undefined;
   }
 
-  stage(stage: Stage): Promise<void> {
-    return this.engine.stage(stage);
-  }
-
   /** Runs passes until the gap closes, the passes run out, or `afterPass` asks to stop. */
   async run(subproblem: Subproblem, from?: LoopState): Promise<Report> {
     this.#subproblem = subproblem;
     let gaps = from?.gaps ?? [null, null];
     this.#count += from?.passes ?? 0;
     if (this.#count >= this.settings.maxPasses) {
-      const report = await this.#certify(subproblem, true);
+      const report = await this.#certify(true);
       return report.stop === 'converged' ? this.shrink(report) : { ...report, stop: 'max-passes' };
     }
     for (;;) {
-      await this.stage('pass');
+      await this.engine.stage('pass');
       const isLast = ++this.#count === this.settings.maxPasses;
       const [before, last] = gaps.map((gap) => gap ?? Number.NaN);
       // If the gap falls as it last did, this certificate is the final one; rebuilding first then saves another.
       const isFinal = isLast || last * Math.min(1, last / before) <= subproblem.tolerance;
-      let report = await this.#certify(subproblem, isFinal);
-      if (!isFinal && report.stop === 'converged') report = await this.#certify(subproblem, true);
+      let report = await this.#certify(isFinal);
+      if (!isFinal && report.stop === 'converged') report = await this.#certify(true);
       if (subproblem.round === undefined) report = await this.shrink(report);
       gaps = [gaps[1], report.gap];
       this.#wantsStop = (await this.afterPass(report)) === 'stop';
       if (report.stop === 'converged') return report;
       await this.save?.({ passes: this.#count, gaps }, this.#wantsStop || isLast);
-      if (this.#wantsStop)
-        return isFinal ? report : { ...(await this.#certify(subproblem, true)), stop: 'stopped' };
+      if (this.#wantsStop) return isFinal ? report : { ...(await this.#certify(true)), stop: 'stopped' };
       if (isLast) return { ...report, stop: 'max-passes' };
     }
   }
@@ -83,22 +78,23 @@ export class Passes {
     const slack = dual / (1 - this.#subproblem.tolerance) - primal;
     const power = ['crf', 'sparsemax'].includes(this.settings.learner) ? 2 : 1;
     let shrunk = report;
-    const isShrunk = await shrink(this.engine.core, { slack, power }, async () => {
-      await this.stage('reassess');
-      shrunk = this.#report(this.#subproblem);
+    const isShrunk = await shrink(this.engine.problem.core, { slack, power }, async () => {
+      await this.engine.stage('reassess');
+      shrunk = this.#report();
       return (shrunk.primal as number) - primal;
     });
     return isShrunk ? shrunk : report;
   }
 
   /** The report of a model that would stop at this pass. */
-  async #certify(subproblem: Subproblem, isFinal: boolean): Promise<Report> {
-    if (isFinal) await this.stage('rebuild');
-    await this.stage('certify');
-    return this.#report(subproblem);
+  async #certify(isFinal: boolean): Promise<Report> {
+    if (isFinal) await this.engine.stage('rebuild');
+    await this.engine.stage('certify');
+    return this.#report();
   }
 
-  #report({ tolerance, round, offset = 0 }: Subproblem): Report {
+  #report(): Report {
+    const { tolerance, round, offset = 0 } = this.#subproblem;
     const { learner, solver, l1, l2, kernel, prior } = this.settings;
     const figures = this.engine.certificate();
     const { certificate = 'exact', ...findings } = figures.findings;

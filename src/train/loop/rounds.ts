@@ -101,10 +101,10 @@ export class Rounds {
   ): Promise<Report> {
     const { core, passes } = this;
     core.call.beginRound(holdsGuesses, isConvex, startsAnew);
-    do await passes.stage('rebuild');
+    do await passes.engine.stage('rebuild');
     while (core.call.returnToDomain());
     // It tells a solver that visits examples by their gaps where the changes have opened one.
-    if (!startsAnew && specOf(this.settings.solver).visitsByGap) await passes.stage('certify');
+    if (!startsAnew && specOf(this.settings.solver).visitsByGap) await passes.engine.stage('certify');
     return passes.run({ round, tolerance, offset });
   }
 }

@@ -1,18 +1,15 @@
 // Holds the examples of a source that can be read only once, for a codec that reads them twice.
 
 import type { Pacer } from '../../base/pacer';
-import { isRecord } from '../../base/values';
+import { isPlainObject, isRecord } from '../../base/values';
 import { withDeclaration } from '../../structures/shared/features/declared';
 import type { Example } from '../../structures/types';
 
 /** Reaches an example, its sequence, the tokens, their features and the lists in those. */
 const COPIED_LEVELS = 5;
 
-/** Any realm's. An object of a class may hide its state, so it is not copied. */
-const isPlain = (value: object): boolean => !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value);
-
 /** What occurs twice is copied once, so a cycle costs nothing. */
-export function copyOf<T>(value: T, levels: number, isCopied = isPlain, copies = new Map<T, T>()): T {
+export function copyOf<T>(value: T, levels: number, isCopied = isPlainObject, copies = new Map<T, T>()): T {
   if (typeof value !== 'object' || value === null || levels === 0) return value;
   if (ArrayBuffer.isView(value))
     return 'length' in value ? (Uint8Array.prototype.slice.call(value) as T) : value;

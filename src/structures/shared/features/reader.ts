@@ -1,6 +1,6 @@
 import { InputError } from '../../../../bindings/errors';
 import type { OptionSpec } from '../../../base/option-specs';
-import { describe, MAX_VALUE, mustBeFinite } from '../../../base/values';
+import { describe, isList, isPlainObject, MAX_VALUE, mustBeFinite } from '../../../base/values';
 import { numberIn } from '../../../text/numerals';
 import type { DenseField } from '../../feature-table';
 import { DECLARED } from './declared';
@@ -15,12 +15,6 @@ export const biasOption: OptionSpec = {
   default: true,
   help: 'give every position a constant attribute',
 };
-
-function isPlainObject(value: unknown): value is Record<string, unknown> {
-  if (typeof value !== 'object' || value === null) return false;
-  const prototype: unknown = Object.getPrototypeOf(value);
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
-}
 
 const vectorName = (name: string): string =>
   name === '' ? 'dense vector' : `dense vector ${describe(name)}`;
@@ -102,8 +96,8 @@ export abstract class FeatureReader {
     } else if (Array.isArray(value)) {
       if (this.#isVector(name, value)) this.#vector(name, value);
       else this.#names(depth === 0 ? '' : `${name}:`, value);
-    } else if (ArrayBuffer.isView(value) && 'length' in value) {
-      if (value.length !== 0) this.#vector(name, value as unknown as ArrayLike<unknown>);
+    } else if (isList(value)) {
+      if (value.length !== 0) this.#vector(name, value);
     } else if (isPlainObject(value)) {
       if (depth === MAX_DEPTH)
         throw new InputError(`features nest more than ${MAX_DEPTH} deep, or hold a cycle`);

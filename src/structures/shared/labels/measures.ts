@@ -27,16 +27,12 @@ export class Tally {
     return counts;
   }
 
-  addPair(truth: string, guess: string): void {
-    this.of(truth).support++;
-    this.of(guess).predicted++;
-    if (guess === truth) this.of(truth).correct++;
-  }
-
   /** Says if the guess is right. One of several is; otherwise the first of them counts as missed. */
   addChoice(truth: string | readonly string[], guess: string): boolean {
     const label = typeof truth === 'string' ? truth : truth.includes(guess) ? guess : truth[0];
-    this.addPair(label, guess);
+    this.of(label).support++;
+    this.of(guess).predicted++;
+    if (label === guess) this.of(label).correct++;
     return label === guess;
   }
 
