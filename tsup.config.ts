@@ -134,6 +134,10 @@ const shared: Options = {
   // Papa Parse would hand itself to an AMD loader on the page, and export nothing.
   define: { define: 'undefined' },
   esbuildPlugins: [embeddedWasm, keptClassNames, fewChunks, locatedPool],
+  esbuildOptions(options): void {
+    // Above an uncaught error, Node prints the whole line that made it.
+    options.lineLimit = 1000;
+  },
 };
 
 function copyLicences(): void {
@@ -182,7 +186,8 @@ const cjs: Options = {
   name: 'cjs',
   format: 'cjs',
   treeshake: true,
-  esbuildOptions(options): void {
+  esbuildOptions(options, context): void {
+    shared.esbuildOptions?.(options, context);
     // Jest allows no import() in CommonJS.
     options.supported = { 'dynamic-import': false };
   },

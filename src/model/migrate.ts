@@ -55,8 +55,8 @@ export function migrate(bytes: Uint8Array, definitionOf: DefinitionOf<Definition
   const { header } = readingHeader(() => {
     const json = JSON.parse(textDecode(new Uint8Array(head)));
     const others = takePruner(json);
-    const names = [...blocks.map((_, table) => tableName(table)), ...Object.keys(others)];
-    return joinFile(checkHeader(json, names, definitionOf), others);
+    const tables = Object.fromEntries(blocks.map((block, table) => [tableName(table), block]));
+    return joinFile(checkHeader(json, { ...tables, ...others }, definitionOf), others);
   });
   if (blocks.length === 0) return { header, sections: [] };
   const shapes = shapesOf(header).map(

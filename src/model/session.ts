@@ -1,6 +1,6 @@
 import type { BaseCore } from '../../bindings/base-core';
 import type { Core } from '../../bindings/core';
-import { InputError, ModelError } from '../../bindings/errors';
+import { InputError, LimitError, ModelError } from '../../bindings/errors';
 import { isRecord } from '../base/values';
 import { listBest, requireOutput } from '../inference/shared/answers';
 import type { Definition, MarginalCodec, PredictDefinition, Schema } from '../structures/contract';
@@ -26,8 +26,8 @@ export class Session<D extends PredictDefinition = Definition, C extends BaseCor
       const definition: PredictDefinition<BaseCore> = structure.definition;
       this.codec = definition.createCodec(this.core, structure.options, schema) as typeof this.codec;
     } catch (error) {
-      throw error instanceof InputError
-        ? new ModelError(`the model file is damaged: ${error.reason}`)
+      throw error instanceof InputError || error instanceof LimitError
+        ? new ModelError(`the model file is damaged: ${error.message}`)
         : error;
     }
     this.codec.open();

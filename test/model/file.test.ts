@@ -135,6 +135,17 @@ describe('version 2, written by hand', () => {
     ]);
   });
 
+  test('cannot ask for memory with more dense components than it has bytes', () => {
+    const schema = { ...header.schema, dense: [{ name: 'v', width: 2 ** 24 }] };
+    expect(() => load(fileOf({ ...header, schema }, { table0: nodes, table1: edges }))).toThrow('too short');
+  });
+
+  test('is at fault itself if it has more labels than any training takes', () => {
+    const schema = { ...header.schema, labels: Array.from({ length: 2001 }, (_, index) => `y${index}`) };
+    const file = fileOf({ ...header, schema }, { table0: nodes, table1: edges });
+    expect(() => load(file).predict(['tea'])).toThrow(ModelError);
+  });
+
   test('has the checksum XXH32', () => {
     // The published value for this text, which has 39 bytes.
     expect(xxh32(Buffer.from('Nobody inspects the spammish repetition'))).toBe(0xe2293b2f);

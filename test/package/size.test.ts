@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
@@ -29,3 +30,13 @@ test.each([
   expect(output).toMatch(/^ModelError: the model file is empty$/m);
   expect(output).toMatch(/^TrainedModel \{$/m);
 });
+
+test.each(['maxmargin', 'maxmargin/predict'])(
+  'an uncaught error of %s does not flood the terminal',
+  (entry) => {
+    const script = `import('${entry}').then(({ load }) => load(new Uint8Array()));`;
+    const { stderr } = spawnSync(process.execPath, ['--eval', script], { cwd: project, encoding: 'utf8' });
+    expect(stderr).toContain('ModelError: the model file is empty');
+    expect(stderr.length).toBeLessThan(5000);
+  },
+);

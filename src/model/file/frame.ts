@@ -95,7 +95,7 @@ export function readFrame<D extends PredictDefinition>(
     const entries = Object.entries(isRecord(lengths) ? lengths : {});
     const sections = Object.fromEntries(entries.map(([name, length]) => [name, next(length)]));
     if (end - at >= STRIPE_BYTES) damaged('it has bytes after its last section');
-    return { header: checkHeader(json, Object.keys(sections), definitionOf), sections };
+    return { header: checkHeader(json, sections, definitionOf), sections };
   });
 }
 

@@ -1,7 +1,14 @@
 import { checkOptions, type OptionSpecs } from '../../base/option-specs';
 import type { Report } from '../../base/training';
 import { deepFreeze, describe, isRecord } from '../../base/values';
-import type { Definition, Options, PredictDefinition, Schema, TableShape } from '../../structures/contract';
+import type {
+  Definition,
+  Options,
+  PredictDefinition,
+  Schema,
+  Sections,
+  TableShape,
+} from '../../structures/contract';
 import { areDenseFields, denseWidth } from '../../structures/shared/features/dense';
 import { checkScales } from '../../structures/shared/features/scales';
 import { MAX_HIDDEN_STATES, repeatEach } from '../../structures/shared/labels/labels';
@@ -60,7 +67,7 @@ function require(holds: boolean, fault: string): asserts holds {
 /** Throws at the first thing that this release could not use, or would silently leave out. A kernel is left to `load`. */
 export function checkHeader<D extends PredictDefinition>(
   json: unknown,
-  sections: readonly string[],
+  sections: Sections,
   definitionOf: DefinitionOf<D>,
 ): Header<D> {
   require(isRecord(json) &&
@@ -104,8 +111,13 @@ export function checkHeader<D extends PredictDefinition>(
     ...(hasText ? ['idf'] : []),
     ...(definition.sectionsOf?.(header.schema) ?? []),
   ];
-  for (const name of sections) require(expected.includes(name), `unknown section ${describe(name)}`);
-  for (const name of expected) require(sections.includes(name), `it lacks the section ${describe(name)}`);
+  for (const name of Object.keys(sections))
+    require(expected.includes(name), `unknown section ${describe(name)}`);
+  for (const name of expected) require(name in sections, `it lacks the section ${describe(name)}`);
+  // Each dense component has a row of a byte or more, and memory is taken for them before any is read.
+  const rows = shapes.reduce((sum, { dense }) => sum + denseWidth(dense), supportVectors);
+  const bytes = Object.values(sections).reduce((sum, { length }) => sum + length, 0);
+  require(rows <= bytes, 'its sections are too short');
   // Freezing walks all of it, so a header nested too deep fails here.
   return deepFreeze(header);
 }

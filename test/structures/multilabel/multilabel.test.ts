@@ -128,7 +128,7 @@ test('the tree is that of most mutual information, and a damaged one is refused'
   const header = TrainedModel.headerOf(model);
   for (const tree of ['[[0,1],[1,2],[2,0]]', '[[0,6]]', '[[1,1]]', '[[0]]', 'null']) {
     const schema = { ...header.schema, details: { tree: JSON.parse(tree) } };
-    expect(() => checkHeader({ ...header, schema }, 2, definitionOf)).toThrow(/tree of labels/);
+    expect(() => checkHeader({ ...header, schema }, {}, definitionOf)).toThrow(/tree of labels/);
   }
 });
 
