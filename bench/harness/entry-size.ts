@@ -19,6 +19,7 @@ export function entrySize(path: string): EntrySize {
     format: 'esm',
     write: false,
     metafile: true,
+    logLevel: 'error',
   });
   const files = Object.keys(metafile.inputs).map((file) => readFileSync(resolve(file)));
   return {

@@ -63,7 +63,12 @@ function classifier(labels: number): Deployed {
     name: `classifier of ${labels.toLocaleString('en-US')} labels`,
     isPortable: true,
     inputs: () => inputsOf(all().slice(DOCUMENTS)),
-    train: ({ multiclass, train }) => train(multiclass(), all().slice(0, DOCUMENTS), { maxPasses: 1 }),
+    train: ({ multiclass, train }) =>
+      train(
+        multiclass({ labels: Array.from({ length: labels }, (_, id) => `y${id}`) }),
+        all().slice(0, DOCUMENTS),
+        { maxPasses: 1 },
+      ),
   };
 }
 
