@@ -6,7 +6,7 @@ const USAGE = 'POST a JSON list of tokens, such as ["2", "cups", "flour"]';
 
 const model = load(bytes, 'tagger');
 // The first prediction sets the model up. Here that counts as start-up, and not as a request's CPU time.
-model.predict(['warm']);
+model.predict([Array(model.columns).fill('warm')]);
 
 const refuse = (status: number, error: string, headers?: HeadersInit): Response =>
   Response.json({ error }, { status, headers });
