@@ -1,4 +1,4 @@
-import { CAPITAL, SMALL } from './letter-case';
+import { hasCapital, hasSmallLetter } from './letter-case';
 import { lowerCase, normalForm } from './normal-form';
 
 /** A case that no larger share of the inputs has is a slip, and not worth a second set of weights. */
@@ -13,8 +13,8 @@ export class CaseSurvey {
   readonly #counts = new Map<string, number>();
 
   add(words: readonly string[]): void {
-    const hasCapitals = words.some((word) => CAPITAL().test(word));
-    const hasSmall = words.some((word) => SMALL().test(word));
+    const hasCapitals = words.some(hasCapital);
+    const hasSmall = words.some(hasSmallLetter);
     this.#inputs.all++;
     this.#inputs.withCapitals += Number(hasCapitals);
     this.#inputs.withSmall += Number(hasSmall);
@@ -29,7 +29,7 @@ export class CaseSurvey {
     if (withBoth === 0) return undefined;
     const counts = new Map<string, number>();
     for (const [word, count] of this.#counts) {
-      if (CAPITAL().test(word) || !SMALL().test(word)) continue;
+      if (hasCapital(word) || !hasSmallLetter(word)) continue;
       const lower = lowerCase(normalForm(word));
       counts.set(lower, (counts.get(lower) ?? 0) + count);
     }

@@ -1,7 +1,6 @@
 // How a model reads letter case. Saved models rely on all of this.
 
-import { lazyPattern } from '../base/lazy-pattern';
-import { lowerCase, normalForm } from './normal-form';
+import { lowerCase, normalForm, tester } from './normal-form';
 
 /**
  * `'ignored'`: training had one case, so all words are read in lower case. `'caseless'`: the model has caseless
@@ -9,12 +8,12 @@ import { lowerCase, normalForm } from './normal-form';
  */
 export type LetterCase = 'ignored' | 'caseless';
 
-export const CAPITAL = lazyPattern(String.raw`\p{Changes_When_Lowercased}`);
+export const hasCapital = tester(String.raw`\p{Changes_When_Lowercased}`, /[A-Z]/);
 /** People keep `ß` among capitals. */
-export const SMALL = lazyPattern(String.raw`(?!\xdf)\p{Changes_When_Uppercased}`);
+export const hasSmallLetter = tester(String.raw`(?!\xdf)\p{Changes_When_Uppercased}`, /[a-z]/);
 
 /** Headlines leave shorter words in lower case. */
-const LONG_WORD = lazyPattern(String.raw`^\p{L}{4}`);
+const isLongWord = tester(String.raw`^\p{L}{4}`, /^[a-z]{4}/i);
 const LEAST_HEADLINE_WORDS = 3;
 
 /** Says which inputs are for the caseless weights, and spells words for them. */
@@ -23,8 +22,8 @@ export class Caseless {
 
   /** Whether the case of these words tells nothing: they have one case, or are a headline. */
   lacksContrast(words: readonly string[]): boolean {
-    const hasSmall = words.some((word) => SMALL().test(word));
-    if (hasSmall !== words.some((word) => CAPITAL().test(word))) return true;
+    const hasSmall = words.some(hasSmallLetter);
+    if (hasSmall !== words.some(hasCapital)) return true;
     return hasSmall && this.#isHeadline(words);
   }
 
@@ -39,8 +38,8 @@ export class Caseless {
     const long: string[] = [];
     for (const given of words) {
       const word = normalForm(given);
-      if (!LONG_WORD().test(word)) continue;
-      if (!CAPITAL().test(word)) return false;
+      if (!isLongWord(word)) continue;
+      if (!hasCapital(word)) return false;
       long.push(word);
     }
     const common = long.filter((word) => this.isCommon(lowerCase(word)));

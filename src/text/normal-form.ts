@@ -4,6 +4,12 @@ import { lazyPattern } from '../base/lazy-pattern';
 
 export const BEYOND_ASCII = /[^\0-\x7f]/;
 
+/** Tests for a pattern with Unicode properties. ASCII text gets `ascii`, which says the same and is far quicker to build. */
+export function tester(source: string, ascii: RegExp): (text: string) => boolean {
+  const pattern = lazyPattern(source);
+  return (text) => (BEYOND_ASCII.test(text) ? pattern() : ascii).test(text);
+}
+
 /** Direction marks, joiners, soft hyphens, variation selectors and the like. The tags that spell a flag do show. */
 const INVISIBLE = lazyPattern(
   String.raw`(\u{1f3f4}[\u{e0020}-\u{e007f}]+)|\p{Default_Ignorable_Code_Point}`,

@@ -1,7 +1,7 @@
 // Which punctuation may be part of a field. Saved models rely on all of this.
 
 import { lazyPattern } from '../base/lazy-pattern';
-import { normalForm } from './normal-form';
+import { BEYOND_ASCII, normalForm, tester } from './normal-form';
 
 /** Sorts of punctuation that training had, each as one character. */
 export interface KnownPunctuation {
@@ -10,7 +10,7 @@ export interface KnownPunctuation {
   readonly atEdges: string;
 }
 
-const PUNCTUATION = lazyPattern(String.raw`^[\p{P}\p{S}][\p{P}\p{S}\p{M}]*$`);
+const isPunctuation = tester(String.raw`^[\p{P}\p{S}][\p{P}\p{S}\p{M}]*$`, /^[!-/:-@[-`{-~]+$/);
 
 /** Marks that do the same job count as the first of their sort. */
 const SORTS: readonly (readonly [string, () => RegExp])[] = [
@@ -24,7 +24,7 @@ const SORTS: readonly (readonly [string, () => RegExp])[] = [
 ];
 
 const NONE: readonly string[] = [];
-const WORD = lazyPattern(String.raw`^(?!\p{DI})[\p{L}\p{N}]`);
+const beginsWord = tester(String.raw`^(?!\p{DI})[\p{L}\p{N}]`, /^[a-z\d]/i);
 
 /** For each UTF-16 unit that has begun a token: 1 if it begins words, and 2 if not. */
 const starts = new Uint8Array(0x10000);
@@ -32,7 +32,8 @@ const sortsOfUnits = new Map<number, readonly string[]>();
 
 function findSorts(token: string): readonly string[] {
   const text = normalForm(token);
-  if (!PUNCTUATION().test(text)) return NONE;
+  if (!isPunctuation(text)) return NONE;
+  if (!BEYOND_ASCII.test(text)) return [...text.replaceAll('`', "'").replace(/[)[\]{}]/g, '(')];
   return [...SORTS.reduce((marks, [sort, pattern]) => marks.replace(pattern(), () => sort), text)];
 }
 
@@ -40,7 +41,7 @@ function findSorts(token: string): readonly string[] {
 export function sortsOf(token: string): readonly string[] {
   if (token === '') return NONE;
   const unit = token.charCodeAt(0);
-  starts[unit] ||= WORD().test(token.charAt(0)) ? 1 : 2;
+  starts[unit] ||= beginsWord(token.charAt(0)) ? 1 : 2;
   if (starts[unit] === 1) return NONE;
   if (token.length > 1) return findSorts(token);
   let sorts = sortsOfUnits.get(unit);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { evaluate, extractor, load, spans, tagger, tokenize, train } from '../../src/index';
+import { sortsOf } from '../../src/text/punctuation';
 import { draws, times } from '../structures/support';
 
 const { pick } = draws(9);
@@ -94,5 +95,12 @@ test('a tagger keeps such marks outside its chunks, unless a constraint says oth
     const tokens = tokenize(`Ada King, Lund${mark}`);
     expect(spans(tokens, tags.predict(tokens)).at(-1)).toEqual({ start: 10, end: 14, label: 'TOWN' });
     expect(tags.predict(tokens, { allowed: [null, null, null, null, 'I-TOWN'] })[4]).toBe('I-TOWN');
+  }
+});
+
+test('an ASCII character has the same sort beside one that is not ASCII', () => {
+  for (let code = 0; code < 128; code++) {
+    const character = String.fromCharCode(code);
+    expect(sortsOf(character), `${code}`).toEqual(sortsOf(`${character}¿`).slice(0, -1));
   }
 });
