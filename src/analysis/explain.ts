@@ -1,6 +1,5 @@
 import type { Core } from '../../bindings/core';
 import type { Header } from '../model/file/header';
-import type { Session } from '../model/session';
 import type { Inspector, Term } from '../structures/contract';
 import type { Source } from '../structures/types';
 import { tablesOf, type WeightTable } from './weights/rows';
@@ -34,20 +33,18 @@ function termsOf(core: Core, table: WeightTable): (site: number, state: number, 
   };
 }
 
-/** Looks into the scores of the input that the core has just decoded. */
-export const inspectorOf = (core: Core, terms: Inspector['terms']): Inspector => ({
-  best: core.ints().slice(),
+/** The terms of all tables. */
+export function allTerms(core: Core, header: Header): Inspector['terms'] {
+  const terms = tablesOf(core, header, 'explain').map((table) => termsOf(core, table));
+  return (table, ...states) => terms[table](...states);
+}
+
+/** Looks into the scores of the input that the core holds. */
+export const inspectorOf = (core: Core, best: Int32Array, terms: Inspector['terms']): Inspector => ({
+  best,
   scores(site: number, first: number, step: number): Float64Array {
     core.call.scoreStates(site, first, step);
     return core.doubles();
   },
   terms,
 });
-
-/** Predicts, and lets the structure say why. */
-export function explain(session: Session, header: Header, input: unknown, constraints: unknown): unknown[] {
-  const { core } = session;
-  const terms = tablesOf(core, header, 'explain').map((table) => termsOf(core, table));
-  session.findBest(input, constraints);
-  return session.codec.explain(inspectorOf(core, (table, ...states) => terms[table](...states)));
-}

@@ -2,37 +2,30 @@
 
 import { InputError, optionError } from '../../bindings/errors';
 import { requireOutput } from '../inference/shared/answers';
-import type { Session } from '../model/session';
+import type { Inspector } from '../structures/contract';
 import type { Tree } from '../structures/grammar/types';
 import { NODE_TABLE } from '../structures/shared/sequence/predict';
 import { obstacleTo, requireAbility } from '../structures/structure';
-import type { Contribution } from '../structures/types';
-import { inspectorOf } from './explain';
 import { TrainedModel } from './model';
-import type { UseSession } from './session';
 
 export type Measure = (input: unknown) => number;
 
 /** Whether a grammar could not derive the sentence of this prediction. */
 export const isFallback = (output: unknown): boolean => (output as Tree).fallback === true;
 
-/** Measures what an input's best output and score lead to. */
-const afterDecoding =
-  (use: UseSession, lead: (session: Session, score: number) => number): Measure =>
-  (input) =>
-    use((session) => Math.max(0, lead(session, session.findBest(input))));
-
 /** The second best set differs in some label, so it is the best of those that are forced to. */
 function setMargin(model: TrainedModel): Measure {
   const { labels } = model;
-  return afterDecoding(TrainedModel.sessionOf(model), (session, score) => {
-    const best = new Set(session.codec.decode(session.core.ints()) as string[]);
-    return labels.reduce((least, label) => {
-      const others = (): string[] => labels.filter((other) => other !== label);
-      session.rescore(1, best.has(label) ? { allowed: others() } : { required: label });
-      return Math.min(least, score - session.core.call.decode());
-    }, Infinity);
-  });
+  return (input) =>
+    TrainedModel.sessionOf(model)((session) => {
+      const score = session.findBest(input);
+      const best = new Set(session.codec.decode(session.core.ints()) as string[]);
+      return labels.reduce((least, label) => {
+        const others = (): string[] => labels.filter((other) => other !== label);
+        session.rescore(1, best.has(label) ? { allowed: others() } : { required: label });
+        return Math.min(least, Math.max(0, score - session.core.call.decode()));
+      }, Infinity);
+    });
 }
 
 export function margin(model: TrainedModel): Measure {
@@ -48,14 +41,13 @@ export function margin(model: TrainedModel): Measure {
 
 /** For a graph with linear weights: the least that another label for one node costs, which is at least the margin. */
 export function oneNodeMargin(model: TrainedModel): Measure {
-  return afterDecoding(TrainedModel.unpackedSessionOf(model), ({ core, codec }) => {
-    // Each record has its node's margin, so one for each node will do.
-    const inspector = inspectorOf(core, (table) =>
-      table === NODE_TABLE ? [{ attribute: null, value: 0, contribution: 0 }] : [],
-    );
-    const records = codec.explain(inspector) as Contribution[];
-    return records.reduce((least, record) => Math.min(least, record.margin), Infinity);
-  });
+  // Each record has its node's margin, so one for each node will do.
+  const oneTerm: Inspector['terms'] = (table) =>
+    table === NODE_TABLE ? [{ attribute: null, value: 0, contribution: 0 }] : [];
+  return (input) => {
+    const records = TrainedModel.explainBy(model, () => oneTerm, input);
+    return records.reduce((least, { margin }) => Math.min(least, Math.max(0, margin)), Infinity);
+  };
 }
 
 export function entropy(model: TrainedModel): Measure {

@@ -6,10 +6,10 @@ import { joinFile, type ModelFile, splitFile, writeModelFile } from '../model/fi
 import type { Header } from '../model/file/header';
 import { Predictor, seal } from '../model/predictor';
 import { Session } from '../model/session';
-import type { Definition, OwnSession } from '../structures/contract';
+import type { Definition, Inspector, OwnSession } from '../structures/contract';
 import { requireAbility } from '../structures/structure';
 import type { AnyTask, Attribute, Contribution, Task } from '../structures/types';
-import { explain } from './explain';
+import { allTerms, inspectorOf } from './explain';
 import { listAttributes, scoreOutput } from './inspect';
 import { posteriorOf } from './posterior/posterior';
 import { predictMany } from './predict-many/predict-many';
@@ -62,9 +62,25 @@ export class TrainedModel extends Predictor<Definition, Core> implements ModelBa
     return model.use;
   }
 
-  /** As `sessionOf`, for work that looks at the weights. */
-  static unpackedSessionOf(model: TrainedModel): UseSession {
-    return (work) => model.#inspect(work);
+  /**
+   * Lets the structure say why it predicts what it does. Unpacked weights add up in another order, which can tip a tie
+   * or an approximate search, so the output comes from the session that `predict` uses.
+   */
+  static explainBy(
+    model: TrainedModel,
+    termsIn: (core: Core, header: Header) => Inspector['terms'],
+    input: unknown,
+    constraints?: unknown,
+  ): Contribution[] {
+    return model.#inspect((unpacked) => {
+      const terms = termsIn(unpacked.core, model.header);
+      const best = model.use((session) => {
+        session.findBest(input, constraints);
+        return session.core.ints().slice();
+      });
+      unpacked.findBest(input, constraints);
+      return unpacked.codec.explain(inspectorOf(unpacked.core, best, terms)) as Contribution[];
+    });
   }
 
   static temperatureOf(model: TrainedModel): number {
@@ -110,9 +126,7 @@ export class TrainedModel extends Predictor<Definition, Core> implements ModelBa
 
   explain(input: unknown, constraints?: unknown, array?: unknown): Contribution[] {
     if (this.#own) return this.#own.explain(input, unlessIndex(constraints, array)) as Contribution[];
-    return this.#inspect((session) =>
-      explain(session, this.header, input, unlessIndex(constraints, array)),
-    ) as Contribution[];
+    return TrainedModel.explainBy(this, allTerms, input, unlessIndex(constraints, array));
   }
 
   weights(options: unknown = {}): Iterable<Weight> {
