@@ -117,10 +117,7 @@ export class TrainedModel extends Predictor<Definition, Core> implements ModelBa
 
   attributes(input: unknown): Attribute[] {
     requireAbility(this.header.structure, 'attributes');
-    const { header } = joinFile(
-      this.header,
-      this.sections((name) => !name.startsWith('table')),
-    );
+    const header = this.#wholeHeader();
     return listAttributes(new Session(new Core(), header), header.schema, input);
   }
 
@@ -137,7 +134,12 @@ export class TrainedModel extends Predictor<Definition, Core> implements ModelBa
   }
 
   get posterior(): Posterior {
-    return posteriorOf(this.header, (work) => this.#inspect(work), modelOf<Task>);
+    return posteriorOf(
+      this.header,
+      () => this.#wholeHeader(),
+      (work) => this.#inspect(work),
+      modelOf<Task>,
+    );
   }
 
   save(destination?: unknown): Uint8Array<ArrayBuffer> {
@@ -153,6 +155,12 @@ export class TrainedModel extends Predictor<Definition, Core> implements ModelBa
   /** A kernel works on unpacked tables. */
   protected override open(core: Core): Session {
     return this.header.supportVectors === undefined ? super.open(core) : unpackIn(core, this.header);
+  }
+
+  /** With the sections that are no tables of weights, which a new core needs. */
+  #wholeHeader(): Header {
+    const sections = this.sections((name) => !name.startsWith('table'));
+    return joinFile(this.header, sections).header;
   }
 
   #file(): ModelFile {

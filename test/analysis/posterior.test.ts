@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { calibrate, evaluate, load, multiclass, prune, train } from '../../src';
+import { calibrate, dependencyTree, evaluate, load, multiclass, prune, tagger, train } from '../../src';
 import { CASES, madeUp, seeded, withTraining } from '../model/made-up';
 
 const LAMBDA = 9;
@@ -126,6 +126,35 @@ test('a sample depends on its seed alone, and claims nothing', async () => {
   expect(calibrate(model, examples).posterior.sample(7).save()).toEqual(sample.save());
   expect(sample.report).toMatchObject({ primal: null, certificate: 'none' });
   expect(() => model.posterior.sample(0.5)).toThrow(/seed must be a whole number/);
+});
+
+test.each([
+  [
+    'common words',
+    tagger(),
+    ['We', 'met', 'Ada'],
+    ['O', 'O', 'B-PER'],
+    ['Ada', 'met', 'us'],
+    ['B-PER', 'O', 'O'],
+  ],
+  ['idf', multiclass({ text: ['note'] }), { note: 'pay my bill' }, 'money', { note: 'fix my app' }, 'bug'],
+  [
+    'pruner',
+    dependencyTree({ order: 2, projective: true }),
+    ['a', 'b'],
+    { heads: [2, 0] },
+    ['b', 'c'],
+    { heads: [0, 1] },
+  ],
+])('a sample keeps the %s of its model', async (_, structure, input, output, otherInput, otherOutput) => {
+  const examples = [
+    { input, output },
+    { input: otherInput, output: otherOutput },
+  ];
+  const prior = { kind: 'gaussian', variance: 1e-6 };
+  const model = await train(structure, examples, { learner: 'maxendnet', prior, C: 1e6 });
+  const sample = load(model.posterior.sample(1).save());
+  for (const example of examples) expect(sample.predict(example.input)).toEqual(example.output);
 });
 
 test('a model whose weights do not determine a posterior says why', async () => {

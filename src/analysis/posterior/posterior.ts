@@ -55,7 +55,12 @@ function missingPosterior(reason: string): Posterior {
   return { weights: refuse, divergence: refuse, sample: refuse, pacBayes: async () => refuse() };
 }
 
-export function posteriorOf(header: Header, use: UseSession, open: (file: ModelFile) => Model): Posterior {
+export function posteriorOf(
+  header: Header,
+  wholeHeader: () => Header,
+  use: UseSession,
+  open: (file: ModelFile) => Model,
+): Posterior {
   const { training } = header;
   const reason = obstacle(training);
   if (reason !== undefined) return missingPosterior(reason);
@@ -84,7 +89,8 @@ export function posteriorOf(header: Header, use: UseSession, open: (file: ModelF
       core.call.seedNoise(seed);
       const rows = tables.map((table) => drawRows(core, table, distribution));
       // A temperature that was fitted to the means says nothing of a sample.
-      return open(buildFile({ ...alteredHeader(header, { sampled: true }), temperature: undefined }, rows));
+      const sampled = { ...alteredHeader(wholeHeader(), { sampled: true }), temperature: undefined };
+      return open(buildFile(sampled, rows));
     });
   }
 
