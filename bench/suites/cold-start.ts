@@ -23,10 +23,7 @@ import {
 } from './jobs/deployed-models';
 
 /** What jobs/cold-start.js prints. Times are in milliseconds. */
-type Figures = Record<
-  'import' | 'read' | 'load' | 'first' | 'addedBytes' | 'firstPass' | 'laterPasses',
-  number
->;
+type Figures = Record<'import' | 'read' | 'load' | 'first' | 'firstPass' | 'laterPasses', number>;
 
 interface Subject {
   name: string;
@@ -39,6 +36,8 @@ interface Result {
   subject: Subject;
   path: string;
   runs: Figures[];
+  /** What the first copy of the model adds to a process, and what a second does. */
+  memory: { firstBytes: number; secondBytes: number };
 }
 
 const PASSES = 5;
@@ -66,17 +65,20 @@ async function measure(
   processes: number,
   inputs = model.inputs(),
 ): Promise<Result[]> {
-  const results: Result[] = [];
-  for (const subject of subjects.filter(({ entry }) => model.isPortable || entry === 'maxmargin'))
-    results.push({ subject, path: await modelFile(model, subject), runs: [] });
   const given = [writeScratch('inputs.json', JSON.stringify(inputs)), JSON.stringify(model.inputs()[0])];
-  for (let round = 0; round < processes; round++) {
-    for (const { subject, path, runs } of results) {
-      const script = join(subject.release.project, 'cold-start.js');
-      copyFileSync(fromRoot('bench/suites/jobs/cold-start.js'), script);
-      runs.push(JSON.parse(run([process.execPath, '--expose-gc', script, subject.entry, path, ...given])));
-    }
+  function inNewProcess<Answer>({ release, entry }: Subject, path: string, ...flags: string[]): Answer {
+    // The entry is found from the script's folder.
+    const script = join(release.project, 'cold-start.js');
+    copyFileSync(fromRoot('bench/suites/jobs/cold-start.js'), script);
+    return JSON.parse(run([process.execPath, ...flags, script, entry, path, ...given]));
   }
+  const results: Result[] = [];
+  for (const subject of subjects.filter(({ entry }) => model.isPortable || entry === 'maxmargin')) {
+    const path = await modelFile(model, subject);
+    results.push({ subject, path, runs: [], memory: inNewProcess(subject, path, '--expose-gc') });
+  }
+  for (let round = 0; round < processes; round++)
+    for (const { subject, path, runs } of results) runs.push(inNewProcess(subject, path));
   return results;
 }
 
@@ -102,7 +104,7 @@ function printStarts(measured: Map<Deployed, Result[]>): void {
   const phases = ['import', 'read', 'load', 'first'] as const;
   printParagraph(
     'Milliseconds from the import to one answer, and the resident memory that loading and that answer add once the ' +
-      'bytes are dropped.',
+      "bytes are dropped. The first copy also pays for the engine's compilers.",
   );
   printTable([
     [
@@ -116,6 +118,7 @@ function printStarts(measured: Map<Deployed, Result[]>): void {
       'First `predict`',
       'All four',
       'Memory',
+      'Of a second copy',
     ],
     ...[...measured].flatMap(([{ name }, results]) =>
       results.map((result) => [
@@ -125,7 +128,8 @@ function printStarts(measured: Map<Deployed, Result[]>): void {
         showMegabytes(gzipSync(readFileSync(result.path)).length),
         ...phases.map((phase) => showTime(middle(result, (run) => run[phase]))),
         compared(result, results, coldTime),
-        showMegabytes(middle(result, (run) => run.addedBytes)),
+        showMegabytes(result.memory.firstBytes),
+        showMegabytes(result.memory.secondBytes),
       ]),
     ),
   ]);
