@@ -57,14 +57,6 @@ export function tag(model: string, source: Source): Predictions {
   return JSON.parse(run(job('tag', { ...source, model })));
 }
 
-/** Seconds for a pass: from raw tokens, the first and later ones; and from ready-made `ItemSequence`s. */
-export function speed(
-  model: string,
-  source: Required<Source>,
-): { first: number; repeated: number; readyMade: number } {
-  return JSON.parse(run(job('speed', { ...source, model })));
-}
-
-/** The seconds of a pass over ready-made `ItemSequence`s alone. */
+/** The seconds of a pass over ready-made `ItemSequence`s. */
 export const readyMadeSeconds = (model: string, source: Source): number =>
   JSON.parse(run(job('ready_made', { ...source, model })));

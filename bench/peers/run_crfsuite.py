@@ -82,15 +82,6 @@ def ready_made(job: Job) -> float:
     return statistics.median(seconds(lambda: [tagger.tag(s) for s in items]) for _ in range(TIMED_PASSES))
 
 
-def speed(job: Job) -> dict[str, float]:
-    """Seconds for a pass over the data."""
-    templates = Templates(Path(job["templates"]).read_bytes())
-    sentences = [tokens for tokens, _ in read_columns(job["data"])]
-    tagger = open_tagger(job)
-    raw = [seconds(lambda: [tagger.tag(templates.expand(s)) for s in sentences]) for _ in range(1 + TIMED_PASSES)]
-    return {"first": raw[0], "repeated": statistics.median(raw[1:]), "readyMade": ready_made(job)}
-
-
 def version(_: Job) -> str:
     from importlib import metadata  # Slow to import, so it is kept out of the timed commands.
 
@@ -99,5 +90,5 @@ def version(_: Job) -> str:
 
 if __name__ == "__main__":
     given: Job = json.loads(sys.argv[1])
-    commands: dict[str, Callable[[Job], object]] = {f.__name__: f for f in (train, tag, ready_made, speed, version)}
+    commands: dict[str, Callable[[Job], object]] = {f.__name__: f for f in (train, tag, ready_made, version)}
     print(json.dumps(commands[given["command"]](given)))

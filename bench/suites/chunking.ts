@@ -1,27 +1,9 @@
 import type { Report } from 'maxmargin';
-import { conll2000, countTokens } from '../data/sets';
-import { runScript } from '../harness/jobs';
 import { repeated } from '../harness/measure';
-import {
-  printParagraph,
-  printTable,
-  showCount,
-  showMegabytes,
-  showRatio,
-  showSeconds,
-  tell,
-} from '../harness/report';
+import { printParagraph, printTable, showMegabytes, showRatio, showSeconds } from '../harness/report';
 import type { Settings, Suite } from '../harness/suite';
 import * as crfsuite from '../peers/crfsuite';
-import {
-  attributeSource,
-  type Chunker,
-  chunkerTable,
-  chunkingSource,
-  crfsuiteChunker,
-  ourChunker,
-} from './jobs/chunkers';
-import type { TaggingSeconds } from './jobs/tagging-speed';
+import { attributeSource, type Chunker, chunkerTable, crfsuiteChunker, ourChunker } from './jobs/chunkers';
 
 type Ours = Chunker<Report>;
 type Theirs = Chunker<crfsuite.Training>;
@@ -75,21 +57,6 @@ function trainingRows(goal: string, ours: Ours, theirs: Theirs): string[][] {
   ];
 }
 
-function taggingRows(ourModel: string, theirModel: string): string[][] {
-  tell('Timing the taggers');
-  const ours = runScript<TaggingSeconds>('bench/suites/jobs/tagging-speed.ts', ourModel);
-  const theirs = crfsuite.speed(theirModel, chunkingSource('test'));
-  const tokens = countTokens(conll2000('test'));
-  const showSpeed = (seconds: number): string => `${showCount(tokens / seconds / 1000)},000 tokens/s`;
-  return [
-    cost('Tagging: first pass of a new process', ours.first, theirs.first, showSpeed),
-    cost('Tagging: first pass of a freshly loaded model', ours.fresh, theirs.repeated, showSpeed),
-    cost("Tagging: the same, but CRFsuite's attributes ready-made", ours.fresh, theirs.readyMade, showSpeed),
-    cost('Tagging: new text, after 100,000 tokens of other text', ours.warmed, theirs.repeated, showSpeed),
-    cost('Tagging: repeated passes', ours.repeated, theirs.repeated, showSpeed),
-  ];
-}
-
 export const chunking: Suite = {
   title: 'Chunking CoNLL-2000 beside CRFsuite',
   data: ['conll2000'],
@@ -109,14 +76,12 @@ export const chunking: Suite = {
     );
     const theirLow = await quickest(LOW_F1, perceptron, 1, settings);
     const theirHigh = await quickest(HIGH_F1, lbfgs, LBFGS_ITERATIONS, settings);
-    const tagging = taggingRows(ourDefault.path, theirHigh.path);
 
     printParagraph(
       `Beside ${version}, with the same templates and the same scorer. Each training is a whole process on one ` +
         `thread, the median of ${settings.repeats}. Passes and iterations are the fewest that reach the F1 on the ` +
         `test set, found by search (from ${LBFGS_ITERATIONS} up for L-BFGS), so only the default run's F1 is a ` +
-        'held-out figure. Tagging is from raw tokens, with our default model and the L-BFGS one. Repeated passes ' +
-        "gain from our predictor's cache of template expansions more than new text would.",
+        'held-out figure.',
     );
     printTable(
       chunkerTable([
@@ -134,7 +99,6 @@ export const chunking: Suite = {
         showSeconds,
       ),
       ...trainingRows('Default runs', ourDefault, theirDefault),
-      ...tagging,
     ]);
   },
 };

@@ -41,6 +41,8 @@ interface Result {
 }
 
 const PASSES = 5;
+/** Left to itself, glibc keeps a freed block that is no larger than one it has freed before. */
+const NODE_FOR_MEMORY = ['env', 'MALLOC_MMAP_THRESHOLD_=131072', process.execPath, '--expose-gc'];
 const showTime = (milliseconds: number): string => milliseconds.toFixed(milliseconds < 100 ? 1 : 0);
 const middle = ({ runs }: Result, figure: (run: Figures) => number): number => median(runs.map(figure));
 const coldTime = (run: Figures): number => run.import + run.read + run.load + run.first;
@@ -66,16 +68,20 @@ async function measure(
   inputs = model.inputs(),
 ): Promise<Result[]> {
   const given = [writeScratch('inputs.json', JSON.stringify(inputs)), JSON.stringify(model.inputs()[0])];
-  function inNewProcess<Answer>({ release, entry }: Subject, path: string, ...flags: string[]): Answer {
+  function inNewProcess<Answer>(
+    { release, entry }: Subject,
+    path: string,
+    node = [process.execPath],
+  ): Answer {
     // The entry is found from the script's folder.
     const script = join(release.project, 'cold-start.js');
     copyFileSync(fromRoot('bench/suites/jobs/cold-start.js'), script);
-    return JSON.parse(run([process.execPath, ...flags, script, entry, path, ...given]));
+    return JSON.parse(run([...node, script, entry, path, ...given]));
   }
   const results: Result[] = [];
   for (const subject of subjects.filter(({ entry }) => model.isPortable || entry === 'maxmargin')) {
     const path = await modelFile(model, subject);
-    results.push({ subject, path, runs: [], memory: inNewProcess(subject, path, '--expose-gc') });
+    results.push({ subject, path, runs: [], memory: inNewProcess(subject, path, NODE_FOR_MEMORY) });
   }
   for (let round = 0; round < processes; round++)
     for (const { subject, path, runs } of results) runs.push(inNewProcess(subject, path));
