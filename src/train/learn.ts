@@ -80,7 +80,13 @@ export async function learn(
     const checkpointer =
       checkpoint && fingerprint ? new Checkpointer(checkpoint, fingerprint, engine, judge) : undefined;
     const afterPass = (soFar: Report): unknown => monitor.afterPass(soFar, () => fileWith(soFar));
-    const passes = new Passes(engine, settings, afterPass, checkpointer?.save.bind(checkpointer));
+    const passes = new Passes(
+      engine,
+      settings,
+      adapt !== undefined,
+      afterPass,
+      checkpointer?.save.bind(checkpointer),
+    );
     const perLabel = structure.definition.latent?.includes('hiddenStates') ? (settings.hiddenStates ?? 1) : 0;
     const report = await (supervision === undefined
       ? passes.run(settings, saved && (await checkpointer?.resume(saved)))

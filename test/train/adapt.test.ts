@@ -116,3 +116,13 @@ test('inputs must keep their shape', async () => {
     /column/,
   );
 });
+
+test('adapting to examples that the model already separates ends at once', async () => {
+  const examples = Array.from({ length: 10 }, (_, i) => ({
+    input: [`a${i % 4}`, `b${i % 3}`],
+    output: [`A${i % 4}`, 'B'],
+  }));
+  const { report } = await train(tagger(), examples, { adapt: await train(tagger(), examples, { C: 10 }) });
+  expect(report.stop).toBe('converged');
+  expect(report.passes).toBeLessThan(10);
+});

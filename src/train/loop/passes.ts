@@ -7,6 +7,8 @@ import { shrink } from './shrink';
 
 /** Weights are f32, so a dual this little above the primal is rounding. */
 const ROUNDING = 1e-5;
+/** An old model that needs no change leaves only rounding. An objective of this share of one mistake counts as that. */
+const NEGLIGIBLE_LOSS = 1e-4;
 
 /** One convex problem to solve. */
 export interface Subproblem {
@@ -34,6 +36,7 @@ export class Passes {
   constructor(
     readonly engine: Engine,
     private readonly settings: Settings,
+    private readonly isAdapting: boolean,
     private readonly afterPass: (report: Report) => unknown,
     private readonly save?: (state: LoopState, isEnding: boolean) => Promise<void>,
   ) {}
@@ -124,7 +127,10 @@ export class Passes {
         ...extras,
       };
     }
-    const dual = bound > primal && bound - primal <= ROUNDING * Math.max(1, primal) ? primal : bound;
+    const isRounding =
+      (bound > primal && bound - primal <= ROUNDING * Math.max(1, primal)) ||
+      (this.isAdapting && primal <= NEGLIGIBLE_LOSS * (this.settings.C ?? 0));
+    const dual = isRounding ? primal : bound;
     const gap = primal <= 0 ? 0 : (primal - dual) / primal;
     const stop = gap <= tolerance ? 'converged' : 'stopped';
     return {
