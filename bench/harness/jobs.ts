@@ -6,7 +6,7 @@ import { run } from './run';
 type JobTable = Record<string, (...values: never[]) => Promise<unknown>>;
 
 /** Runs a script of this repository under the present Node and its flags, and parses the JSON that it prints. */
-export const runScript = <Answer>(script: string, ...args: string[]): Answer =>
+const runScript = <Answer>(script: string, ...args: string[]): Answer =>
   JSON.parse(run([process.execPath, ...process.execArgv, fromRoot(script), ...args]));
 
 /** Calls the jobs of a script that ends with `answerJob`, each in a new process. */

@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import Benchmark from 'benchmark';
 import { load, tokenize } from 'maxmargin';
 import { readText } from '../data/sets';
 import { entrySize } from '../harness/entry-size';
@@ -188,6 +189,27 @@ function printPasses(sentences: number, rows: [name: string, results: Result[], 
   ]);
 }
 
+/** One input again and again, through each release's main entry, once the code is warm. */
+function printOneInput(measured: Map<Deployed, Result[]>): void {
+  const isMain = ({ subject }: Result): boolean => subject.entry === 'maxmargin';
+  const rows = [...measured].map(([{ name, inputs }, results]) => {
+    const [input] = inputs();
+    const times = results.filter(isMain).map(({ subject, path }) => {
+      const model = subject.release.library.load(readFileSync(path));
+      model.predict(input);
+      const benchmark = new Benchmark(() => model.predict(input), { maxTime: 0.3 }).run();
+      if (benchmark.error) throw benchmark.error;
+      return showTime(1e6 * benchmark.stats.mean);
+    });
+    return [name, ...times];
+  });
+  const [results] = measured.values();
+  printTable([
+    ['One short input, in µs', ...results.filter(isMain).map(({ subject }) => subject.name)],
+    ...rows,
+  ]);
+}
+
 /** Whole processes, with Node's own start. */
 function printCommandLine(results: Result[], processes: number): void {
   const text = readText('conll2000', 'test.txt.gz');
@@ -257,6 +279,7 @@ export const coldStart: Suite = {
       ['extractor, from raw strings', extracting, extractingPeer],
       ['the same, as one document', document, extractingPeer],
     ]);
+    printOneInput(measured);
     printCommandLine(chunking, repeats);
   },
 };
