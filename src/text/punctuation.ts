@@ -59,9 +59,14 @@ export function isUnknownMark(token: string, known: string): boolean {
 }
 
 /** The range of tokens that is left without the opening and closing marks that training had at no edge. */
-export function innerRange(words: readonly string[], { atEdges }: KnownPunctuation): [number, number] {
-  let [start, end] = [0, words.length];
-  while (start < end && isUnknownMark(words[end - 1], atEdges)) end--;
-  while (start < end && isUnknownMark(words[start], atEdges)) start++;
-  return [start, end];
+export function innerRange(
+  length: number,
+  wordAt: (position: number) => string,
+  { atEdges }: KnownPunctuation,
+): { start: number; end: number } {
+  let start = 0;
+  let end = length;
+  while (start < end && isUnknownMark(wordAt(end - 1), atEdges)) end--;
+  while (start < end && isUnknownMark(wordAt(start), atEdges)) start++;
+  return { start, end };
 }

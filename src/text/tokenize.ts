@@ -58,24 +58,22 @@ const PATTERNS: readonly (readonly [() => RegExp, number])[] = [
   [lazyPattern(String.raw`\p{L}`), LETTER],
 ];
 
-/** The same for ASCII, where they are far quicker to compile. */
-const ASCII_PATTERNS: typeof PATTERNS = [
-  [lazyPattern(String.raw`\s`), SPACE],
-  [lazyPattern(String.raw`\d`), DIGIT],
-  [lazyPattern('[A-Za-z]'), LETTER],
-];
-
 const JOINER = 0x200d;
 const KEYCAP = /[0-9]\ufe0f?\u20e3/y;
 const FLAG = /[\u{1f1e6}-\u{1f1ff}]{2}/uy;
 
-/** The class + 1 of each code point of the first two planes that has been seen. */
-const knownClasses = new Uint8Array(0x20000);
+/** The class + 1 of each code point of the first two planes that has been seen. ASCII needs none of the patterns. */
+const knownClasses = new Uint8Array(0x20000)
+  .fill(SYMBOL + 1, 0, 0x80)
+  .fill(SPACE + 1, 0x09, 0x0e)
+  .fill(SPACE + 1, 0x20, 0x21)
+  .fill(DIGIT + 1, 0x30, 0x3a)
+  .fill(LETTER + 1, 0x41, 0x5b)
+  .fill(LETTER + 1, 0x61, 0x7b);
 
 function findClass(code: number): number {
   const character = String.fromCodePoint(code);
-  const found =
-    (code < 128 ? ASCII_PATTERNS : PATTERNS).find(([pattern]) => pattern().test(character))?.[1] ?? SYMBOL;
+  const found = PATTERNS.find(([pattern]) => pattern().test(character))?.[1] ?? SYMBOL;
   if (code < knownClasses.length) knownClasses[code] = found + 1;
   return found;
 }
@@ -104,14 +102,16 @@ function endOfCharacter(text: string, at: number): number {
   return end;
 }
 
-function endOfWord(text: string, start: number): number {
-  const kind = classAt(text, start);
+function endOfWord(text: string, start: number, kind: number): number {
   // Most tokens are a run of known units, with ASCII or nothing after it.
   let after = start + 1;
   if (kind === LETTER || kind === DIGIT)
     while (after < text.length && knownClasses[text.charCodeAt(after)] === kind + 1) after++;
   const next = after < text.length ? text.charCodeAt(after) : 0x20;
-  if (next < 128 && knownClasses[next] > 0) return after;
+  return next < 128 ? after : endOfAnyWord(text, start, kind);
+}
+
+function endOfAnyWord(text: string, start: number, kind: number): number {
   const isRun = kind === LETTER || (kind === DIGIT && !startsAt(KEYCAP, text, start));
   let end = endOfCharacter(text, kind === SYMBOL && startsAt(FLAG, text, start) ? start + 2 : start);
   while (classAt(text, end) === kind) {
@@ -137,9 +137,10 @@ export function forEachToken(
   visit: (start: number, end: number) => void,
 ): void {
   for (let start = 0; start < text.length; ) {
-    if (isSpaceAt(text, start)) start++;
+    const kind = classAt(text, start);
+    if (kind === SPACE) start++;
     else {
-      const end = tokenizer === 'words' ? endOfWord(text, start) : endOfUnbrokenText(text, start);
+      const end = tokenizer === 'words' ? endOfWord(text, start, kind) : endOfUnbrokenText(text, start);
       visit(start, end);
       start = end;
     }

@@ -28,6 +28,8 @@ export class WindowBlocks {
   private a: i32 = 0;
   private b: i32 = 0;
   private c: i32 = 0;
+  /** Whether its blocks go into sums that are kept, so that it needs no dense copies. */
+  isSummed: bool = false;
 
   constructor(
     readonly window: Window,
@@ -101,7 +103,7 @@ export class WindowBlocks {
       let handle = block ? <i32>block : NO_BLOCK;
       // An entry with a dense copy stays, for its key is a common one.
       if (load<i32>(entry, 12) >= 0) {
-        if (block) handle = this.keep(block);
+        if (block && !this.isSummed) handle = this.keep(block);
         v128.store(
           entry,
           i32x4(load<i32>(token + this.a), load<i32>(token + this.b), load<i32>(token + this.c), handle),

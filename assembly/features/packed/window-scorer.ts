@@ -81,6 +81,7 @@ export class WindowScorer {
       while (columns[column].column.first > window.fields[0]) column--;
       const cell = columns[column];
       cell.members.push(blocks);
+      cell.members[0].isSummed = blocks.isSummed = cell.members.length > 1;
       cell.firstShift = min(cell.firstShift, window.firstShift);
       cell.lastShift = max(cell.lastShift, window.lastShift);
       this.margin = max(this.margin, cell.lastShift - cell.firstShift);
@@ -172,8 +173,12 @@ export class WindowScorer {
 
   /** Returns the sum of a cell's blocks, and keeps it if the cell is a common one. */
   private sumUp(cell: CellWindows, known: usize, size: i32): usize {
-    const sum = this.sum.zeros(size);
     const kept = this.kept;
+    const seen = load<i32>(known);
+    const isKept = seen == -COMMON && kept.length + size <= MOST_KEPT;
+    store<i32>(known, isKept ? kept.length : max(-COMMON, seen - 1));
+    const sum = isKept ? kept.extend(size) : this.sum.resize(size);
+    Row.fill(sum, 0, size);
     for (let i = 0; i < cell.members.length; i++) {
       const blocks = cell.members[i];
       blocks.add(
@@ -181,10 +186,6 @@ export class WindowScorer {
         sum + Row.bytes((cell.lastShift - blocks.window.lastShift) * this.width),
       );
     }
-    const seen = load<i32>(known);
-    const isKept = seen == -COMMON && kept.length + size <= MOST_KEPT;
-    store<i32>(known, isKept ? kept.length : max(-COMMON, seen - 1));
-    if (isKept) kept.append(sum, size);
     return sum;
   }
 

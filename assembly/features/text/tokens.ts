@@ -116,7 +116,9 @@ export class Tokens {
       const end = this.at(this.length);
       for (let cell = this.at(0) + 4 * this.columns[i].first; cell < end; cell += step) {
         const source = derived + bytes * load<usize>(cell);
-        for (let at: usize = 0; at < bytes; at += 4) store<i32>(cell + at, load<i32>(source + at), 4);
+        let at: usize = 0;
+        for (; at + 16 <= bytes; at += 16) v128.store(cell + at, v128.load(source + at), 4);
+        for (; at < bytes; at += 4) store<i32>(cell + at, load<i32>(source + at), 4);
       }
     }
     for (let row = 0; row < REACH; row++) {

@@ -11,6 +11,7 @@ import { type TextForm, textFormOf } from '../../text/text-form';
 import { checkText, splitText, type TextToken, type Tokenizer, tokenizerOption } from '../../text/tokenize';
 import type { Codec, Options, PredictDefinition, Schema } from '../contract';
 import { type SequenceCodec, sequenceTables } from '../shared/sequence/predict';
+import { wordsOfTokens } from '../shared/sequence/tokens';
 import { checkDetails, detailsOf, sectionsOf } from '../tagger/details';
 import { type TaggerEncoder, taggerCodec } from '../tagger/predict';
 import { checkSpans, placeSpans, tagsOfText } from './text-spans';
@@ -35,11 +36,16 @@ function nameOfGap(text: string, start: number, end: number, form: TextForm): st
 }
 
 /** Each token and the white space before it. Saved models rely on these. */
-const columnsOf = (text: string, tokens: readonly TextToken[], form: TextForm): string[][] =>
-  tokens.map((token, at) => [
-    token.text,
-    at === 0 ? 'line' : nameOfGap(text, tokens[at - 1].end, token.start, form),
-  ]);
+function columnsOf(text: string, tokens: readonly TextToken[], form: TextForm): string[][] {
+  // V8's `map` gives another kind of array once it is optimized, and all that reads it would be compiled again.
+  const rows = new Array<string[]>(tokens.length);
+  for (let at = 0; at < tokens.length; at++)
+    rows[at] = [
+      tokens[at].text,
+      at === 0 ? 'line' : nameOfGap(text, tokens[at - 1].end, tokens[at].start, form),
+    ];
+  return rows;
+}
 
 /** A mark with no space on either side, unless it is of a script that has no spaces anyway. */
 const joins = (tokens: readonly TextToken[], at: number, text: string): boolean =>
@@ -84,7 +90,11 @@ export class ExtractorCodec implements Codec {
     this.text = checkText(input);
     this.tokens = this.allTokens = splitText(this.text, this.tokenizer, this.form);
     this.positions = this.options.isTraining ? undefined : this.#keptPositions();
-    if (this.positions) this.tokens = this.positions.map((at) => this.allTokens[at]);
+    if (this.positions) {
+      const kept: TextToken[] = [];
+      for (const at of this.positions) kept.push(this.allTokens[at]);
+      this.tokens = kept;
+    }
     return columnsOf(this.text, this.tokens, this.form);
   }
 
@@ -130,13 +140,15 @@ export class ExtractorCodec implements Codec {
   #keptPositions(): number[] | undefined {
     const { punctuation } = detailsOf(this.schema);
     if (punctuation === undefined) return undefined;
-    const words = this.allTokens.map(({ text }) => text);
-    const [start, end] = innerRange(words, punctuation);
-    const hasOutside = this.#hasTags(['O']);
-    if (hasOutside && end - start === words.length) return undefined;
-    return [...words.keys()]
-      .slice(start, end)
-      .filter((at) => hasOutside || !this.tagger.encoder.isStray(words, at));
+    const tokens = this.allTokens;
+    const { start, end } = innerRange(tokens.length, (at) => tokens[at].text, punctuation);
+    const hasOutside = this.closedTags?.has('O') ?? true;
+    if (hasOutside && end - start === tokens.length) return undefined;
+    const words = hasOutside ? [] : wordsOfTokens(tokens);
+    const positions: number[] = [];
+    for (let at = start; at < end; at++)
+      if (hasOutside || !this.tagger.encoder.isStray(words, at)) positions.push(at);
+    return positions;
   }
 
   protected canGive(spans: readonly Span[], tags: readonly string[]): boolean {

@@ -8,6 +8,9 @@ import { SequenceCodec, sequenceTables } from '../shared/sequence/predict';
 import { TokenEncoder, wordsOfTokens } from '../shared/sequence/tokens';
 import { checkDetails, detailsOf, sectionsOf } from './details';
 
+const isWord = (words: readonly string[], at: number): boolean =>
+  at >= 0 && at < words.length && sortsOf(words[at]).length === 0;
+
 /** Tokens, with what goes beyond templates: letter case, and punctuation outside fields. */
 export class TaggerEncoder extends TokenEncoder {
   /** Set in training, where the caseless weights get copies of the inputs. In prediction the words decide. */
@@ -43,14 +46,13 @@ export class TaggerEncoder extends TokenEncoder {
   /** Whether this token is punctuation that must stay out of fields. It may still lie at an edge. */
   isStray(words: readonly string[], position: number): boolean {
     if (!this.#punctuation || !isUnknownMark(words[position], this.#punctuation.inFields)) return false;
-    const isWord = (at: number): boolean => at >= 0 && at < words.length && sortsOf(words[at]).length === 0;
-    return !(isWord(position - 1) && isWord(position + 1) && this.joins(words, position));
+    return !(isWord(words, position - 1) && isWord(words, position + 1) && this.joins(words, position));
   }
 
   defaultChoices(): Choices {
     if (!this.#punctuation || this.#outside < 0) return [];
     const words = this.#words;
-    const [start, end] = innerRange(words, this.#punctuation);
+    const { start, end } = innerRange(words.length, (at) => words[at], this.#punctuation);
     const choices: [number, number[]][] = [];
     for (let at = 0; at < words.length; at++)
       if (at < start || at >= end || this.isStray(words, at)) choices.push([at, [this.#outside]]);

@@ -63,8 +63,8 @@ export class SequenceCodec<Encoder extends SequenceEncoder = SequenceEncoder> im
 
   decode(encoded: Int32Array): string[] {
     const { states } = this.labels;
-    const output: string[] = [];
-    for (let i = 0; i < encoded.length; i++) output.push(states[encoded[i]]);
+    const output = new Array<string>(encoded.length);
+    for (let i = 0; i < output.length; i++) output[i] = states[encoded[i]];
     return output;
   }
 

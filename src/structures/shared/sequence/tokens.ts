@@ -12,6 +12,8 @@ import { FeatureWriter } from '../features/writer';
 import { NODE_TABLE, type SequenceEncoder } from './predict';
 
 const MAX_COLUMNS = 256;
+/** Read once, for optimized code is thrown away when it first reads a property. */
+const { caseless: CASELESS, lower: LOWER, 'as-given': AS_GIVEN } = Casing;
 
 export function cellsOf(token: unknown, position: number): readonly unknown[] {
   if (Array.isArray(token)) return token;
@@ -47,10 +49,11 @@ export function checkCells(
 export function wordsOfTokens(tokens: unknown): readonly string[] {
   if (!Array.isArray(tokens)) return [];
   if (tokens.findIndex((token) => typeof token !== 'string') < 0) return tokens;
-  const words: string[] = [];
-  for (const token of tokens) {
+  const words = new Array<string>(tokens.length);
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at];
     const word = typeof token === 'string' ? token : Array.isArray(token) ? token[0] : token?.text;
-    words.push(typeof word === 'string' ? word : '');
+    words[at] = typeof word === 'string' ? word : '';
   }
   return words;
 }
@@ -111,11 +114,7 @@ export class TokenEncoder implements SequenceEncoder {
       for (let i = 0; i < columns.length; i++) packet.text(cells[columns[i].index]);
       hasFeatures ||= cells !== token && typeof token === 'object' && 'features' in (token as object);
     }
-    const casing = isCaseless
-      ? Casing.caseless
-      : this.letterCase === 'ignored'
-        ? Casing.lower
-        : Casing['as-given'];
+    const casing = isCaseless ? CASELESS : this.letterCase === 'ignored' ? LOWER : AS_GIVEN;
     if (core.send().setCells(length, casing) > 0) this.#writeFields(tokens, core.ints().slice());
     for (let position = 0; hasFeatures && position < length; position++) {
       this.features.write((tokens[position] as { features?: unknown }).features, position);
