@@ -1,6 +1,12 @@
 import { LimitError } from './errors';
 
 const MAX_WORDS = 1 << 27;
+/** From this length on, the runtime converts a typed array faster than a loop does. */
+const LONG_RUN = 16;
+
+/** A packet's doubles are not aligned, so typed arrays are converted here. */
+let widened = new Float64Array(0);
+let widenedWords = new Int32Array(0);
 
 /** Collects 32-bit words for one call into the core, where assembly/numeric/packet.ts reads them. */
 export class PacketWriter {
@@ -35,6 +41,15 @@ export class PacketWriter {
 
   /** Writes a run of the values. Anything that is no number becomes NaN. */
   doubles(values: ArrayLike<unknown>, start = 0, count = values.length): void {
+    if (count === values.length && count >= LONG_RUN && ArrayBuffer.isView(values)) {
+      if (count > widened.length) {
+        widened = new Float64Array(count);
+        widenedWords = new Int32Array(widened.buffer);
+      }
+      widened.set(values as ArrayLike<number>);
+      this.ints(count === widened.length ? widenedWords : widenedWords.subarray(0, 2 * count));
+      return;
+    }
     this.#reserve(2 * count);
     const view = this.#view;
     for (let i = 0, at = 4 * this.length; i < count; i++, at += 8)

@@ -2,12 +2,13 @@
 // f64, if the table has one. A value is an f32 that is used as it is or, after a NaN, an f64 that is to be scaled.
 
 import { Packet } from '../numeric/packet';
+import { Row } from '../numeric/simd';
 import { Floats } from '../numeric/vector';
 import { Scaler } from './numbers/scales';
 import { NumberSink, SiteNumbers } from './numbers/site-numbers';
 import { KeyBatch } from './packed/key-batch';
-import { PackedMap } from './packed/map';
-import { Store } from './store/store';
+import { Section } from './packed/section';
+import { Site, Store } from './store/store';
 import { StringBatch } from './strings/string-batch';
 import { CONSTANT_ROW, Table } from './weights/table';
 
@@ -37,47 +38,65 @@ export class SiteReader {
     const store = this.store;
     const site = store.site(store.siteCount - 1);
     const table = store.table(site.table);
-    const values = this.values;
     const numbers = this.numbers;
-    const ids = this.names.ids;
     if (packet.int() != 0) store.add(site, CONSTANT_ROW, 1);
-    values.resize(packet.int());
-    numbers.rows.length = numbers.values.length = 0;
-    for (let i = 0; i < values.length; i++) {
-      values[i] = packet.float();
-      if (isNaN(values[i])) numbers.values.push(packet.double());
-      this.names.read(packet);
+    numbers.rows.length = numbers.values.length = numbers.dense.length = 0;
+    const count = packet.int();
+    if (count > 0) this.readNamed(packet, count, site, table);
+    numbers.dense.appendShort(packet.take(2 * table.denseWidth), table.denseWidth);
+    this.sink.take(store.siteCount - 1, numbers);
+  }
+
+  private readNamed(packet: Packet, count: i32, site: Site, table: Table): void {
+    const store = this.store;
+    const numbers = this.numbers;
+    const names = this.names;
+    const values = this.values.resize(count);
+    let ones = 0;
+    for (let i = 0; i < count; i++) {
+      const value = packet.float();
+      Row.set(values, i, value);
+      ones += i32(value == 1);
+      if (isNaN(value)) numbers.values.push(packet.double());
+      names.read(packet);
     }
     const section = table.section;
-    if (section) this.findPacked(table, section.names);
-    else this.names.lookUp(table.names, 0, store.isLearning);
-    for (let i = 0, next = 0; i < values.length; i++) {
+    if (section) this.findPacked(table, section, count);
+    else names.lookUp(table.names, 0, store.isLearning);
+    const ids = names.ids;
+    if (ones == count && site.firstValue < 0) {
+      store.addNamed(site, ids.data, count);
+      return;
+    }
+    for (let i = 0, next = 0; i < count; i++) {
       const row = table.firstNamedRow + ids[i];
-      const isNumber = isNaN(values[i]);
+      const isNumber = isNaN(Row.get(values, i));
       next += i32(isNumber);
       if (ids[i] < 0) continue;
       if (isNumber) {
         numbers.values[numbers.rows.length] = numbers.values[next - 1];
         numbers.rows.push(row);
-      } else store.add(site, row, values[i]);
+      } else store.add(site, row, Row.get(values, i));
     }
-    numbers.dense.copyOf(packet.take(2 * table.denseWidth), table.denseWidth);
-    this.sink.take(store.siteCount - 1, numbers);
   }
 
   /** As `StringBatch.lookUp`, for a table that is read where it lies. */
-  private findPacked(table: Table, map: PackedMap): void {
+  private findPacked(table: Table, section: Section, count: i32): void {
     const names = this.names;
     const keys = this.keys;
-    const count = names.count;
-    names.ids.resize(count);
+    const ids = names.ids;
+    ids.resize(count);
     for (let i = 0; i < count; i++) {
       keys.bytes.text(names.offsetOf(i), names.lengthOf(i));
       keys.end();
     }
-    const blocks = keys.find(map);
+    const blocks = keys.find(section.names);
+    // Most tables have a name nowhere else, and then an unknown one need not cost a mispredicted branch.
+    const hasOthers = table.names.size + section.windows.length > 0;
     for (let i = 0; i < count; i++)
-      names.ids[i] = table.idGiven(names.offsetOf(i), names.lengthOf(i), blocks[i]);
+      ids[i] = hasOthers
+        ? table.idGiven(names.offsetOf(i), names.lengthOf(i), blocks[i])
+        : table.idOfBlock(blocks[i]) | -i32(blocks[i] == 0);
     names.clear();
   }
 }

@@ -65,6 +65,13 @@ export class Vector<T> {
     memory.copy(this.extend(count), source, (<usize>count) << alignof<T>());
   }
 
+  /** `append` for a few elements, where `memory.copy` takes longer to call than to run. */
+  appendShort(source: usize, count: i32): void {
+    const target = this.extend(count);
+    for (let at: usize = 0; at < (<usize>count) << alignof<T>(); at += 16)
+      v128.store(target + at, v128.load(source + at));
+  }
+
   /** Grows to `length`, if it is shorter, with zeros. */
   padTo(length: i32): void {
     const count = length - this.length;

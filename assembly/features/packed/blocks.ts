@@ -36,7 +36,10 @@ export class Blocks {
 
   /** The bytes that follow a head. */
   bytesAfter(head: u32): u32 {
-    return head & NUMBER ? 0 : (head >> 2) * (this.weightBytes + (head & DENSE ? 0 : this.stateBytes));
+    return (
+      select<u32>(0, head >> 2, head & NUMBER) *
+      (this.weightBytes + select<u32>(0, this.stateBytes, head & DENSE))
+    );
   }
 
   /** Checks a block and returns its head, or that of the earlier one that it repeats. `Varint.end` is past that head. */
@@ -63,38 +66,49 @@ export class Blocks {
   /** scores += value · block, where `scores` has `width` floats. */
   add(block: usize, value: f32, scores: usize): void {
     const head = this.open(block);
-    if (head & DENSE) this.addDense(Varint.end, head >> 2, f32x4.splat(value * this.scale), scores);
-    else this.addList(Varint.end, head >> 2, value * this.scale, scores);
+    this.addOpened(head, Varint.end, value, scores);
+  }
+
+  /** As `add`, given what `open` found. */
+  addOpened(head: u32, weights: usize, value: f32, scores: usize): void {
+    if (head & DENSE) this.addDense(weights, head >> 2, value, scores);
+    else this.addList(weights, head >> 2, value * this.scale, scores);
   }
 
   /**
-   * Adds `count` rows, given the addresses of their weights and their values. Each has a weight for every state, so what
-   * follows it in the file lands in the padding.
+   * Adds the first `span` weights of `count` dense rows, given the addresses of those weights and the rows' values. It adds
+   * whole quads, so unless `span` is a multiple of 4, what follows a row in the file must land in the padding.
    */
-  addFull(rows: usize, values: usize, count: i32, scores: usize): void {
-    const end = rows + Row.bytes(count);
-    for (; this.weightBytes > 1 && rows + 12 < end; rows += 16, values += 16) {
-      if (this.weightBytes == 4) this.addFour(4, rows, values, scores);
-      else this.addFour(2, rows, values, scores);
+  addRows(rows: usize, values: usize, count: i32, span: i32, scores: usize): void {
+    for (; this.weightBytes > 1 && count > 1; count -= 4, rows += 16, values += 16) {
+      const factors = Quad.keepFirst(f32x4.mul(v128.load(values), f32x4.splat(this.scale)), count);
+      if (this.weightBytes == 4) Blocks.addFour(4, rows, count, factors, span, scores);
+      else Blocks.addFour(2, rows, count, factors, span, scores);
     }
-    for (; rows < end; rows += 4, values += 4)
-      this.addDense(load<usize>(rows), this.width, f32x4.splat(load<f32>(values) * this.scale), scores);
+    for (; count > 0; count--, rows += 4, values += 4)
+      this.addDense(load<usize>(rows), span, load<f32>(values), scores);
   }
 
-  /** `weightBytes` is a constant, so its tests compile away. */
+  /** Of fewer than four rows the last is repeated, with a factor of 0. `weightBytes` is a constant, so its tests compile away. */
   @inline
-  private addFour(weightBytes: u32, rows: usize, values: usize, scores: usize): void {
+  private static addFour(
+    weightBytes: u32,
+    rows: usize,
+    count: i32,
+    factors: v128,
+    span: i32,
+    scores: usize,
+  ): void {
     const a = load<usize>(rows);
     const b = load<usize>(rows, 4);
-    const c = load<usize>(rows, 8);
-    const d = load<usize>(rows, 12);
-    const factors = f32x4.mul(v128.load(values), f32x4.splat(this.scale));
+    const c = select<usize>(load<usize>(rows, 8), b, count > 2);
+    const d = select<usize>(load<usize>(rows, 12), c, count > 3);
     const ofA = v128.shuffle<f32>(factors, factors, 0, 0, 0, 0);
     const ofB = v128.shuffle<f32>(factors, factors, 1, 1, 1, 1);
     const ofC = v128.shuffle<f32>(factors, factors, 2, 2, 2, 2);
     const ofD = v128.shuffle<f32>(factors, factors, 3, 3, 3, 3);
     for (
-      let at: usize = 0, end = scores + Row.bytes(this.width);
+      let at: usize = 0, end = scores + Row.bytes(span);
       scores < end;
       scores += 16, at += 4 * weightBytes
     ) {
@@ -124,22 +138,26 @@ export class Blocks {
   private addList(at: usize, count: i32, factor: f32, scores: usize): void {
     const weightBytes = this.weightBytes;
     const stateBytes = this.stateBytes;
-    const mask = u32.MAX_VALUE >> (32 - 8 * stateBytes);
-    const last = this.width - 1;
-    const unused = 32 - 8 * weightBytes;
-    const end = at + count * weightBytes;
-    let state = end;
-    for (; weightBytes == 4 && at < end; at += 4, state += stateBytes)
-      Row.bump(scores, min(load<u32>(state) & mask, last), factor * load<f32>(at));
-    for (; at < end; at += weightBytes, state += stateBytes)
-      Row.bump(
-        scores,
-        min(load<u32>(state) & mask, last),
-        factor * <f32>((load<i32>(at) << unused) >> unused),
-      );
+    const factors = f32x4.splat(factor);
+    const last = i32x4.splat(this.width - 1);
+    // Four at a time, with zeros past the end, so that the lengths of short lists cost no mispredicted branch.
+    for (
+      let from = at + count * weightBytes;
+      count > 0;
+      count -= 4, at += 4 * weightBytes, from += 4 * stateBytes
+    ) {
+      const terms = Quad.keepFirst(f32x4.mul(factors, Blocks.quadAt(at, weightBytes)), count);
+      const states = i32x4.min_u(Blocks.statesAt(from, stateBytes), last);
+      Row.bump(scores, i32x4.extract_lane(states, 0), f32x4.extract_lane(terms, 0));
+      Row.bump(scores, i32x4.extract_lane(states, 1), f32x4.extract_lane(terms, 1));
+      Row.bump(scores, i32x4.extract_lane(states, 2), f32x4.extract_lane(terms, 2));
+      Row.bump(scores, i32x4.extract_lane(states, 3), f32x4.extract_lane(terms, 3));
+    }
   }
 
-  private addDense(at: usize, count: i32, factor: v128, scores: usize): void {
+  /** Adds `count` weights, of the first states. */
+  addDense(at: usize, count: i32, value: f32, scores: usize): void {
+    const factor = f32x4.splat(value * this.scale);
     const weightBytes = this.weightBytes;
     const end = scores + Row.bytes(count & ~3);
     for (; weightBytes == 4 && scores < end; scores += 16, at += 16)
@@ -151,6 +169,12 @@ export class Blocks {
     if ((count & 3) == 0) return;
     const rest = Quad.keepFirst(Blocks.quadAt(at, weightBytes), count & 3);
     v128.store(scores, Quad.addProduct(v128.load(scores), factor, rest));
+  }
+
+  @inline
+  private static statesAt(at: usize, stateBytes: u32): v128 {
+    if (stateBytes == 1) return i32x4.extend_low_i16x8_u(v128.load8x8_u(at));
+    return stateBytes == 2 ? v128.load16x4_u(at) : v128.load(at);
   }
 
   @inline

@@ -15,6 +15,10 @@ export class Varint {
   }
 
   private static readLong(at: usize): u32 {
+    if (load<u8>(at, 1) < 128) {
+      Varint.end = at + 2;
+      return (<u32>load<u8>(at) & 127) | ((<u32>load<u8>(at, 1)) << 7);
+    }
     let value: u32 = 0;
     for (let shift: u32 = 0, byte: u32 = 128; byte > 127 && shift < 35; shift += 7) {
       byte = load<u8>(at++);
@@ -34,21 +38,14 @@ export class Bytes extends Vector<u8> {
   text(units: usize, length: i32): void {
     const start = this.length;
     const target = this.extend(length);
-    for (let i = 0; i < length; i += 8) {
-      const eight = v128.load(units + 2 * i);
-      const beyondAscii = i16x8.bitmask(i16x8.gt_u(eight, i16x8.splat(127)));
-      if (i + ctz(beyondAscii | 256) < min(i + 8, length)) {
-        for (this.length = start + i; i < length; i++) this.number(load<u16>(units + 2 * i));
-        return;
-      }
-      v128.store64_lane(target + i, i8x16.narrow_i16x8_u(eight, eight), 0);
+    const cap = i16x8.splat(255);
+    for (let i = 0; i < length; i += 16) {
+      const low = i16x8.min_u(v128.load(units + 2 * i), cap);
+      const sixteen = i8x16.narrow_i16x8_u(low, i16x8.min_u(v128.load(units + 2 * i, 16), cap));
+      v128.store(target + i, sixteen);
+      const firstBeyondAscii = ctz(i8x16.bitmask(sixteen) | (1 << 16));
+      if (firstBeyondAscii >= min(16, length - i)) continue;
+      for (this.length = start + i; i < length; i++) this.number(load<u16>(units + 2 * i));
     }
-  }
-
-  /** `append` for a few bytes. */
-  @inline
-  appendShort(source: usize, count: i32): void {
-    const target = this.extend(count);
-    for (let i = 0; i < count; i += 16) v128.store(target + i, v128.load(source + i));
   }
 }

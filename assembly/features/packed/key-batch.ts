@@ -1,4 +1,4 @@
-import { keepLoads } from '../../numeric/prefetch';
+import { Row } from '../../numeric/simd';
 import { Ints } from '../../numeric/vector';
 import { Bytes } from './bytes';
 import { PackedMap } from './map';
@@ -18,20 +18,19 @@ export class KeyBatch {
   /** Gives the address of each key's block, or 0, and empties the batch. */
   find(map: PackedMap): Ints {
     const keys = this.bytes.data;
-    const ends = this.ends;
-    const count = ends.length;
-    const blocks = this.blocks;
-    blocks.resize(count);
-    let fetched = 0;
-    for (let i = 0, start = 0; i < count; start = ends[i++]) {
-      const bucket = map.bucketFor(keys + start, ends[i] - start);
-      blocks[i] = <i32>bucket;
-      fetched |= map.touch(bucket);
-    }
-    keepLoads(fetched);
-    for (let i = 0, start = 0; i < count; start = ends[i++])
-      blocks[i] = <i32>map.findIn(blocks[i], keys + start, ends[i] - start);
-    this.bytes.length = ends.length = 0;
-    return blocks;
+    const count = this.ends.length;
+    const ends = this.ends.data;
+    const blocks = this.blocks.resize(count);
+    const last = Row.bytes(count);
+    for (let at: usize = 0, start = 0; at < last; start = load<i32>(ends + at), at += 4)
+      store<usize>(blocks + at, map.bucketFor(keys + start, load<i32>(ends + at) - start));
+    map.touch(blocks, count);
+    for (let at: usize = 0, start = 0; at < last; start = load<i32>(ends + at), at += 4)
+      store<usize>(
+        blocks + at,
+        map.findIn(load<usize>(blocks + at), keys + start, load<i32>(ends + at) - start),
+      );
+    this.bytes.length = this.ends.length = 0;
+    return this.blocks;
   }
 }

@@ -1,3 +1,4 @@
+import { keepLoads } from '../../numeric/prefetch';
 import { Blocks } from './blocks';
 import { Varint } from './bytes';
 
@@ -58,20 +59,44 @@ export class PackedMap {
     return this.index + 4 * PackedMap.bucketOf(key, length, this.bucketCount);
   }
 
-  /** Brings the start of a bucket into the cache, for `keepLoads`. */
-  touch(bucket: usize): i32 {
-    return load<u8>(this.entries + min(load<u32>(bucket), <u32>(this.end - this.entries)));
+  /** Brings these buckets into the cache, in a loop so short that all its waits for memory are under way at once. */
+  touch(buckets: usize, count: i32): void {
+    const entries = this.entries;
+    const size = <u32>(this.end - entries);
+    let fetched = 0;
+    for (const end = buckets + 4 * count; buckets < end; buckets += 4) {
+      const bucket = load<usize>(buckets);
+      fetched |=
+        load<u8>(entries + min(load<u32>(bucket), size)) |
+        load<u8>(entries + min(load<u32>(bucket, 4), size));
+    }
+    keepLoads(fetched);
   }
 
   findIn(bucket: usize, key: usize, length: i32): usize {
-    const entries = this.entries;
-    const end = min(load<u32>(bucket, 4), <u32>(this.end - entries));
-    for (let at = load<u32>(bucket), left = MOST_IN_BUCKET; at < end && left > 0; left--) {
-      const found = min(Varint.read(entries + at), end - at);
-      const block = Varint.end + found;
-      if (found == length && PackedMap.areEqual(Varint.end, key, length)) return block;
-      const size = this.blocks.bytesAfter(Varint.read(block));
-      at = <u32>(Varint.end - entries) + size;
+    const size = <u32>(this.end - this.entries);
+    const end = this.entries + min(load<u32>(bucket, 4), size);
+    const blocks = this.blocks;
+    const first = v128.load(key);
+    const compared = (1 << min(length, 16)) - 1;
+    let at = this.entries + min(load<u32>(bucket), size);
+    // Each entry waits for the one before, so numbers of one byte do not pass through `Varint.end`.
+    for (let left = MOST_IN_BUCKET; at < end && left > 0; left--) {
+      let found = <u32>load<u8>(at++);
+      if (found > 127) {
+        found = Varint.read(at - 1);
+        at = Varint.end;
+      }
+      if (<u64>at + found >= <u64>end) break;
+      const differing = (i8x16.bitmask(i8x16.ne(v128.load(at), first)) & compared) | (found ^ length);
+      if (differing == 0 && PackedMap.areEqual(at + 16, key + 16, length - 16)) return at + found;
+      at += found;
+      let head = <u32>load<u8>(at++);
+      if (head > 127) {
+        head = Varint.read(at - 1);
+        at = Varint.end;
+      }
+      at += min(blocks.bytesAfter(head), size);
     }
     return 0;
   }

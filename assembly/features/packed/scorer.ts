@@ -1,4 +1,5 @@
 import { packet } from '../../io';
+import { keepLoads } from '../../numeric/prefetch';
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
 import { Scorer } from '../scorer';
@@ -15,16 +16,19 @@ import { WindowScorer } from './window-scorer';
 
 /** Tokens forget their values past so many units, which with all that is kept for them take about 3 MB. */
 const MOST_UNITS = 1_000_000;
+/** In states. */
+const LONG_ROW = 256;
 
 /** Scores the one example of a store whose tables are read where they lie in a model file. */
 @final
 export class PackedScorer extends Scorer {
   /** The scores that templates give the example's first sites. */
   private readonly fromTemplates: Floats = new Floats();
-  /** The addresses of the weights of full rows: a site's, with their values, and by table those of dense components. */
+  /** By table: the addresses of the weights of the leading dense components whose rows are full. */
+  private readonly componentRows: Ints[] = [];
+  /** The same for all of a site's full rows, and their values. */
   private readonly fullRows: Ints = new Ints();
   private readonly fullValues: Floats = new Floats();
-  private readonly componentRows: Ints[] = [];
   private readonly kept: Floats = new Floats();
   private generation: i32 = 0;
   private readonly groups: (WindowScorer | null)[] = [];
@@ -78,52 +82,74 @@ export class PackedScorer extends Scorer {
   /** Adds to the site's row, where templates may have left scores. */
   scoreSite(index: i32, scores: usize): void {
     const examples = this.store;
-    const row = scores + Row.bytes(examples.site(index).offset);
+    const site = examples.site(index);
+    const row = scores + Row.bytes(site.offset);
     const source = examples.source;
-    const isScored = source ? source.score(examples.site(index), row) : false;
+    const isScored = source ? source.score(site, row) : false;
     if (isScored) return;
     const table = examples.open(index);
     const section = changetype<Section>(table.section);
     const blocks = section.blocks;
-    const fullHead = PackedScorer.fullHeadOf(table);
-    const lastFull = blocks.end - min(blocks.end, <usize>(blocks.weightBytes * table.columns));
+    const span = PackedScorer.fullSpanOf(table);
     const values = examples.values;
     const rows = examples.rows;
     const fullRows = this.fullRows.resize(examples.count);
     const fullValues = this.fullValues.resize(examples.count);
-    const components =
-      examples.site(index).firstDense < 0 ? 0 : this.addVector(examples.site(index).table, values, row);
-    let full: usize = 0;
-    for (let at = Row.bytes(components), end = Row.bytes(examples.count); at < end; at += 4) {
+    let full: usize = site.firstDense < 0 ? 0 : this.listComponents(site.table, span, values);
+    const end = Row.bytes(examples.count);
+    // Here the cache misses overlap. Below, each would wait behind a mispredicted branch.
+    let fetched = 0;
+    for (let at = full; at < end; at += 4) {
       const block = table.blockOf(load<i32>(rows + at));
+      store<usize>(fullRows + at, block);
+      fetched |= load<u8>(block);
+    }
+    keepLoads(fetched);
+    for (let at = full; at < end; at += 4) {
+      const block = load<usize>(fullRows + at);
       const value = load<f32>(values + at);
       if (!block) {
         const id = load<i32>(rows + at) - table.firstNamedRow;
         section.addFromWindows(table.names.textOf(id), table.names.lengthOf(id), value, row);
-      } else if (<i64>Varint.read(block) == fullHead && Varint.end <= lastFull) {
-        store<usize>(fullRows + full, Varint.end);
-        store<f32>(fullValues + full, value);
-        full += 4;
-      } else blocks.add(block, value, row);
+        continue;
+      }
+      const head = blocks.open(block);
+      const weights = Varint.end;
+      const rest = <i32>(head >> 2) - span;
+      if (!(head & DENSE) || rest < 0) {
+        blocks.addOpened(head, weights, value, row);
+        continue;
+      }
+      store<usize>(fullRows + full, weights);
+      store<f32>(fullValues + full, value);
+      full += 4;
+      // Past a span that ends within a quad there is only padding.
+      if (rest > 0 && span % 4 == 0)
+        blocks.addDense(weights + span * blocks.weightBytes, rest, value, row + Row.bytes(span));
     }
-    blocks.addFull(fullRows, fullValues, <i32>(full >> 2), row);
+    blocks.addRows(fullRows, fullValues, <i32>(full >> 2), span, row);
     settle(row, table.width, table.columns);
   }
 
-  /** The head of a full row, which has a weight for every state; or −1 if the table can have none. */
-  private static fullHeadOf(table: Table): i64 {
-    return table.height == 1 ? (table.columns << 2) | DENSE : -1;
+  /** Dense rows with so many weights are full, and are added together. A long one may lack its last few states. */
+  private static fullSpanOf(table: Table): i32 {
+    const span = table.width - table.stride + table.columns;
+    return span < LONG_ROW ? span : (span - (span >> 5)) & ~3;
   }
 
-  /** Adds the leading components of a dense vector whose rows are full, and returns their count. */
-  private addVector(index: i32, values: usize, scores: usize): i32 {
+  /** Starts the full rows with a dense vector's leading components, and returns the bytes that they take there. */
+  private listComponents(index: i32, span: i32, values: usize): usize {
     const table = this.store.tables[index];
     while (this.componentRows.length <= index) this.componentRows.push(new Ints());
     const rows = this.componentRows[index];
-    const fullHead = PackedScorer.fullHeadOf(table);
-    while (rows.length < table.denseWidth && <i64>Varint.read(table.handles[1 + rows.length]) == fullHead)
+    while (
+      rows.length < table.denseWidth &&
+      Varint.read(table.handles[1 + rows.length]) == ((span << 2) | DENSE)
+    )
       rows.push(<i32>Varint.end);
-    changetype<Section>(table.section).blocks.addFull(rows.data, values, rows.length, scores);
-    return rows.length;
+    this.fullRows.length = this.fullValues.length = 0;
+    this.fullRows.appendShort(rows.data, rows.length);
+    this.fullValues.appendShort(values, rows.length);
+    return Row.bytes(rows.length);
   }
 }

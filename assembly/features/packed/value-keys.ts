@@ -35,7 +35,7 @@ export class ValueKeys {
       const id = load<i32>(token + 4 * window.fields[macro]);
       if (id >= this.starts.length || this.starts[id] == 0) this.spell(id);
       const key = this.keys.at(this.starts[id]);
-      target.appendShort(key + 4, load<i32>(key));
+      inline.always(target.appendShort(key + 4, load<i32>(key)));
     }
   }
 

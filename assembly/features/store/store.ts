@@ -1,4 +1,5 @@
 import { floatCount } from '../../numeric/memory';
+import { Quad } from '../../numeric/simd';
 import { Doubles, Floats, Ints } from '../../numeric/vector';
 import { Table } from '../weights/table';
 import { Weights } from '../weights/weights';
@@ -209,16 +210,13 @@ export class Store {
 
   @inline
   add(site: Site, row: i32, value: f32): void {
-    if (value != 1 && site.firstValue < 0) {
-      site.firstValue = this.allValues.length;
-      this.allValues.append(this.ones.data, site.rowCount);
-    }
+    if (value != 1 && site.firstValue < 0) this.listValues(site);
     if (site.firstValue >= 0) this.allValues.push(value);
     this.allRows.push(row);
-    if (++site.rowCount > this.ones.length) this.ones.push(1);
+    if (++site.rowCount > this.ones.length) this.growOnes(site.rowCount);
   }
 
-  /** Gives a site that is still empty the named attributes with these ids, each of value 1. −1 is skipped. */
+  /** Gives a site whose values are all 1 the named attributes with these ids, each of value 1. −1 is skipped. */
   addNamed(site: Site, ids: usize, count: i32): void {
     const firstNamedRow = this.tables[site.table].firstNamedRow;
     const rows = this.allRows.extend(count);
@@ -228,9 +226,9 @@ export class Store {
       store<i32>(rows + 4 * known, firstNamedRow + id);
       known += i32(id >= 0);
     }
-    site.rowCount = known;
-    this.allRows.length = site.firstRow + known;
-    while (this.ones.length < known) this.ones.push(1);
+    site.rowCount += known;
+    this.allRows.length = site.firstRow + site.rowCount;
+    if (site.rowCount > this.ones.length) this.growOnes(site.rowCount);
   }
 
   /** Makes one example of the sites added since the last. */
@@ -293,16 +291,29 @@ export class Store {
   /** A vector that is mostly zeros is smaller and quicker as (row, value) pairs. */
   addDense(site: Site, vector: usize, width: i32): void {
     let nonZero = 0;
-    for (let i = 0; i < width; i++) nonZero += i32(load<f32>(vector + 4 * i) != 0);
+    for (let i = 0; i < width; i += 4) {
+      const quad = Quad.keepFirst(v128.load(vector + 4 * i), width - i);
+      nonZero += popcnt(i32x4.bitmask(f32x4.ne(quad, f32x4.splat(0))));
+    }
     if (2 * nonZero > width) {
       site.firstDense = this.allDense.length;
-      this.allDense.append(vector, width);
+      this.allDense.appendShort(vector, width);
       return;
     }
     for (let i = 0; i < width; i++) {
       const value = load<f32>(vector + 4 * i);
       if (value != 0) this.add(site, 1 + i, value);
     }
+  }
+
+  /** For a site whose values have all been 1 so far. */
+  private listValues(site: Site): void {
+    site.firstValue = this.allValues.length;
+    this.allValues.appendShort(this.ones.data, site.rowCount);
+  }
+
+  private growOnes(count: i32): void {
+    while (this.ones.length < count) this.ones.push(1);
   }
 
   private complete(site: Site, table: Table): void {
@@ -325,9 +336,10 @@ export class Store {
     const rows = this.joinedRows.resize(width + 4);
     for (let i = 0; i < width; i += 4) v128.store(rows + 4 * i, i32x4.add(i32x4.splat(i), i32x4(1, 2, 3, 4)));
     this.joinedRows.length = width;
-    this.joinedRows.append(this.rows, this.count);
-    this.joinedValues.copyOf(vector, width);
-    this.joinedValues.append(this.values, this.count);
+    this.joinedRows.appendShort(this.rows, this.count);
+    this.joinedValues.length = 0;
+    this.joinedValues.appendShort(vector, width);
+    this.joinedValues.appendShort(this.values, this.count);
     this.rows = this.joinedRows.data;
     this.values = this.joinedValues.data;
     this.count += width;
