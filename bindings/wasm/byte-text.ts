@@ -16,7 +16,8 @@ export function fromText({ text, table }: ByteText): Uint8Array<ArrayBuffer> {
   let length = 0;
   for (let at = 0, end = text.length; at < end; at++) {
     const code = text.charCodeAt(at);
-    bytes[length++] = table[code < FIRST_PREFIX ? code : (code - FIRST_PREFIX + 1) * ASCII + text.charCodeAt(++at)];
+    bytes[length++] =
+      table[code < FIRST_PREFIX ? code : (code - FIRST_PREFIX + 1) * ASCII + text.charCodeAt(++at)];
   }
   return bytes.subarray(0, length);
 }
