@@ -45,21 +45,22 @@ export class Edges {
     const example = store.exampleCount;
     const firstSite = store.siteCount;
     const ends = packet.take(2 * edgeCount);
-    const attributes = packet.take(0);
     this.version++;
     this.starts.length = example + 1;
     this.sites.length = this.starts[example];
     this.ends.length = 2 * this.sites.length;
     this.distinct.clear();
-    for (let edge = 0; edge < edgeCount; edge++) {
-      const start = areAlike ? attributes : packet.take(0);
-      Edges.moveTo(packet, start);
-      const least = Edges.scan(packet, store.table(EDGE_TABLE).denseWidth);
-      if (isAssociative && least < 0) refuse(Refusal.NegativeFeature, edge, least);
+    for (let edge = 0, site = -1, start: usize = 0; edge < edgeCount; edge++) {
+      if (edge == 0 || !areAlike) {
+        site = -1;
+        start = packet.take(0);
+        const least = Edges.scan(packet, store.table(EDGE_TABLE).denseWidth);
+        if (isAssociative && least < 0) refuse(Refusal.NegativeFeature, edge, least);
+      }
       const first = load<i32>(ends + 8 * edge);
       const second = load<i32>(ends + 8 * edge, 4);
       if (first == second) continue;
-      const site = firstSite + this.distinct.idOf(start, <i32>(packet.take(0) - start) >> 1, true);
+      if (site < 0) site = firstSite + this.distinct.idOf(start, <i32>(packet.take(0) - start) >> 1, true);
       if (site == store.siteCount) {
         Edges.moveTo(packet, start);
         store.beginSite(EDGE_TABLE);
