@@ -1,10 +1,10 @@
 // Packs unpacked tables with fewer and coarser weights. The tables stay as they are, so the host can try many sizes.
 
-import { packer } from '../features/packed/pack';
-import { unpack } from '../features/packed/unpack';
 import { firstSlotOf, largestInRow, slotsOf } from '../features/weights/list-row';
+import { packer } from '../features/weights/pack';
 import { roundWeights } from '../features/weights/rounding';
 import { CONSTANT_ROW, Table } from '../features/weights/table';
+import { unpack } from '../features/weights/unpack';
 import { Weights } from '../features/weights/weights';
 import { answer, figures } from '../io';
 import { Quad, Row } from '../numeric/simd';

@@ -1,12 +1,12 @@
 // Tables that can grow and be listed: unpacks the sections of a model file into them, and packs them as sections.
 
-import { packer } from '../features/packed/pack';
-import { unpack } from '../features/packed/unpack';
+import { TableScorer } from '../features/scoring/table-scorer';
 import { sortStrings } from '../features/strings/sort-strings';
-import { TableScorer } from '../features/table-scorer';
 import { Expander } from '../features/text/expander';
 import { Format1Reader } from '../features/weights/format-1';
+import { packer } from '../features/weights/pack';
 import { Table } from '../features/weights/table';
+import { unpack } from '../features/weights/unpack';
 import { Weights } from '../features/weights/weights';
 import { answer, packet } from '../io';
 import { examples, predictor } from '../predict/predictor';

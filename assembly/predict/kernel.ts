@@ -2,7 +2,7 @@
 
 import { JensenTsallis, Kernel, Polynomial, Rbf } from '../features/kernel/kernels';
 import { SupportVectors } from '../features/kernel/support-vectors';
-import { unpack } from '../features/packed/unpack';
+import { unpack } from '../features/weights/unpack';
 import { examples, predictor } from './predictor';
 
 export let kernel: Kernel | null = null;

@@ -1,8 +1,8 @@
 // Opens the sections of a model file where they lie. Each is given by its address and its length in bytes.
 
 import { xxh32 } from '../features/packed/checksum';
-import { PackedScorer } from '../features/packed/scorer';
 import { Section } from '../features/packed/section';
+import { PackedScorer } from '../features/scoring/packed-scorer';
 import { TfIdf } from '../features/text/tf-idf';
 import { packet } from '../io';
 import { examples, predictor } from './predictor';

@@ -1,11 +1,11 @@
-import { PackedScorer } from '../features/packed/scorer';
 import { Section } from '../features/packed/section';
-import { Scorer } from '../features/scorer';
+import { PackedScorer } from '../features/scoring/packed-scorer';
+import { Scorer } from '../features/scoring/scorer';
 import { SiteReader } from '../features/site-reader';
 import { Store } from '../features/store/store';
 import { Expansion, Templates } from '../features/text/templates';
 import { TfIdf } from '../features/text/tf-idf';
-import { Window } from '../features/text/windows';
+import { Window } from '../features/windows';
 import { Tempering } from '../inference/shared/tempering';
 import { packet } from '../io';
 import { Floats } from '../numeric/vector';

@@ -1,4 +1,4 @@
-import { WRITING_COPIES } from '../features/packed/pack';
+import { WRITING_COPIES } from '../features/weights/pack';
 import { examples } from '../predict/predictor';
 import { LoneSite, structure } from '../structures/structure';
 import { Average } from './solvers/average';

@@ -1,7 +1,7 @@
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
+import { TableScorer } from '../scoring/table-scorer';
 import { Store } from '../store/store';
-import { TableScorer } from '../table-scorer';
 import { Table } from '../weights/table';
 import { Weights } from '../weights/weights';
 import { Kernel } from './kernels';

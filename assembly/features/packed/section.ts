@@ -1,6 +1,6 @@
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
-import { Window } from '../text/windows';
+import { Window } from '../windows';
 import { Blocks, NUMBER } from './blocks';
 import { Bytes, Varint } from './bytes';
 import { PackedMap } from './map';

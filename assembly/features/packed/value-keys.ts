@@ -1,6 +1,6 @@
 import { Ints, Vector } from '../../numeric/vector';
 import { StringTable } from '../strings/strings';
-import { Window } from '../text/windows';
+import { Window } from '../windows';
 import { Bytes } from './bytes';
 import { appendKey, Section } from './section';
 

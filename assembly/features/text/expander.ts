@@ -5,10 +5,10 @@ import { SiteReader } from '../site-reader';
 import { Store } from '../store/store';
 import { StringBatch } from '../strings/string-batch';
 import { StringTable } from '../strings/strings';
+import { Template, Window } from '../windows';
 import { ExpansionCache } from './expansion-cache';
 import { Expansion, Templates } from './templates';
 import { Tokens } from './tokens';
-import { Template, Window } from './windows';
 
 /** A window's cache starts afresh at this size, so that memory stays flat. */
 const MAX_CACHED = 60_000;

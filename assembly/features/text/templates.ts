@@ -1,8 +1,8 @@
 import { Packet } from '../../numeric/packet';
 import { SiteReader } from '../site-reader';
 import { StringTable } from '../strings/strings';
+import { Window } from '../windows';
 import { Tokens } from './tokens';
-import { Window } from './windows';
 
 /** The windows that fill one kind of site. They are those of its table from number `first` on. */
 export class Group {

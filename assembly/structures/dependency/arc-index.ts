@@ -1,6 +1,6 @@
 import { Entries, readText } from '../../features/packed/entries';
 import { Section } from '../../features/packed/section';
-import { settle } from '../../features/packed/settle';
+import { settle } from '../../features/scoring/settle';
 import { Table } from '../../features/weights/table';
 import { malformed } from '../../host';
 import { keepLoads } from '../../numeric/prefetch';

@@ -1,7 +1,7 @@
 // Drives a training run, and writes its weights.
 
 import { Kernel } from '../../features/kernel/kernels';
-import { packer } from '../../features/packed/pack';
+import { packer } from '../../features/weights/pack';
 import { answer, figures } from '../../io';
 import { kernel } from '../../predict/kernel';
 import { beatsCommonest } from '../baseline';

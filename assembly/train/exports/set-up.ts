@@ -1,8 +1,8 @@
 // Sets up a training run. The calls come in the order of this file.
 
 import { Section } from '../../features/packed/section';
-import { Unpacker } from '../../features/packed/unpack';
 import { Parts } from '../../features/store/parts';
+import { Unpacker } from '../../features/weights/unpack';
 import { answer, figures, packet } from '../../io';
 import { Random } from '../../numeric/random';
 import { Quad } from '../../numeric/simd';

@@ -1,6 +1,6 @@
 // Fits TF-IDF to the texts of stored examples, whose first sites are of table 0.
 
-import { packer } from '../../features/packed/pack';
+import { packer } from '../../features/weights/pack';
 import { answer, packet } from '../../io';
 import { examples, predictor } from '../../predict/predictor';
 import { DocumentFrequencies } from '../fitting/fit-idf';

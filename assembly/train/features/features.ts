@@ -1,4 +1,4 @@
-import { Scorer } from '../../features/scorer';
+import { Scorer } from '../../features/scoring/scorer';
 import { Parts } from '../../features/store/parts';
 
 const MAX_NEWTON_STEPS = 12;

@@ -1,6 +1,6 @@
+import { TableScorer } from '../../features/scoring/table-scorer';
 import { Part, Parts } from '../../features/store/parts';
 import { Store } from '../../features/store/store';
-import { TableScorer } from '../../features/table-scorer';
 import { Table } from '../../features/weights/table';
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';

@@ -2,7 +2,7 @@
 // one evaluation of the objective and its gradient, at a point of a backtracking line search. The gradient's sum
 // is the η of the dual point α_i = p_w, so each evaluation gives a lower bound at no cost.
 
-import { WRITING_COPIES } from '../../features/packed/pack';
+import { WRITING_COPIES } from '../../features/weights/pack';
 import { Archive } from '../../numeric/archive';
 import { Quad, Row } from '../../numeric/simd';
 import { Floats } from '../../numeric/vector';

@@ -2,14 +2,14 @@
 
 import { Row } from '../../numeric/simd';
 import { Floats, Ints, Vector } from '../../numeric/vector';
+import { Blocks, DENSE, NUMBER } from '../packed/blocks';
+import { Varint } from '../packed/bytes';
+import { Entries, readText } from '../packed/entries';
+import { PackedMap } from '../packed/map';
+import { LONGEST_PIECE, Section } from '../packed/section';
 import { StringTable } from '../strings/strings';
-import { Window } from '../text/windows';
-import { List, Table } from '../weights/table';
-import { Blocks, DENSE, NUMBER } from './blocks';
-import { Varint } from './bytes';
-import { Entries, readText } from './entries';
-import { PackedMap } from './map';
-import { LONGEST_PIECE, Section } from './section';
+import { Window } from '../windows';
+import { List, Table } from './table';
 
 /** The names that windows give take no more than this, so a small file cannot unfold into a huge one. */
 const MOST_UNITS_PER_BYTE = 128;

@@ -1,9 +1,9 @@
-import { Row } from '../numeric/simd';
-import { Ints } from '../numeric/vector';
+import { Row } from '../../numeric/simd';
+import { Ints } from '../../numeric/vector';
+import { Store } from '../store/store';
+import { Accumulator } from '../weights/accumulate';
+import { CACHED_SLOTS, Prefetcher } from '../weights/prefetch';
 import { Scorer } from './scorer';
-import { Store } from './store/store';
-import { Accumulator } from './weights/accumulate';
-import { CACHED_SLOTS, Prefetcher } from './weights/prefetch';
 
 /** Scores a site by summing the rows of its attributes, in the store's active weights. */
 export class TableScorer extends Scorer {

@@ -1,10 +1,10 @@
 import { Row } from '../../numeric/simd';
 import { Floats, Ints, Vector } from '../../numeric/vector';
-import { Window } from '../text/windows';
-import { DENSE } from './blocks';
-import { KeyBatch } from './key-batch';
-import { PackedMap } from './map';
-import { ValueKeys } from './value-keys';
+import { DENSE } from '../packed/blocks';
+import { KeyBatch } from '../packed/key-batch';
+import { PackedMap } from '../packed/map';
+import { ValueKeys } from '../packed/value-keys';
+import { Window } from '../windows';
 
 /** The dense copies of common blocks, and the sums of common words, take at most this many floats. */
 export const MOST_KEPT = 3 << 17;

@@ -1,5 +1,5 @@
-import { Ints } from '../numeric/vector';
-import { Store } from './store/store';
+import { Ints } from '../../numeric/vector';
+import { Store } from '../store/store';
 
 /** The rows of so many sites fit in the cache together. */
 const SITES_AT_ONCE = 64;

@@ -1,7 +1,7 @@
-import { floatCount } from '../../numeric/memory';
-import { Packet } from '../../numeric/packet';
-import { Ints, Vector } from '../../numeric/vector';
-import { StringTable } from '../strings/strings';
+import { floatCount } from '../numeric/memory';
+import { Packet } from '../numeric/packet';
+import { Ints, Vector } from '../numeric/vector';
+import { StringTable } from './strings/strings';
 
 export class Template {
   /** The ids of the text around the macros. */

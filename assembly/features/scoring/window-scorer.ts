@@ -1,11 +1,11 @@
 import { floatCount } from '../../numeric/memory';
 import { Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
+import { Section } from '../packed/section';
+import { ValueKeys } from '../packed/value-keys';
 import { Group } from '../text/templates';
 import { Column, Tokens } from '../text/tokens';
-import { Section } from './section';
 import { settle } from './settle';
-import { ValueKeys } from './value-keys';
 import { MOST_KEPT, WindowBlocks } from './window-blocks';
 
 /** Their rows stay in the cache while each window is added. */

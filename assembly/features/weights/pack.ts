@@ -2,16 +2,16 @@
 
 import { Row } from '../../numeric/simd';
 import { Floats, Ints, Vector } from '../../numeric/vector';
+import { Blocks, DENSE, NUMBER } from '../packed/blocks';
+import { Bytes } from '../packed/bytes';
+import { PackedMap } from '../packed/map';
+import { MapWriter } from '../packed/map-writer';
+import { appendKey, LONGEST_PIECE } from '../packed/section';
 import { sortStrings } from '../strings/sort-strings';
 import { StringTable } from '../strings/strings';
-import { Window } from '../text/windows';
-import { largestInRow, listRow } from '../weights/list-row';
-import { Table } from '../weights/table';
-import { Blocks, DENSE, NUMBER } from './blocks';
-import { Bytes } from './bytes';
-import { PackedMap } from './map';
-import { MapWriter } from './map-writer';
-import { appendKey, LONGEST_PIECE } from './section';
+import { Window } from '../windows';
+import { largestInRow, listRow } from './list-row';
+import { Table } from './table';
 import { Unit } from './unit';
 
 /** At its peak, writing weights that are all non-zero takes the room of this many copies of them. */

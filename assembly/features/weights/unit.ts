@@ -1,7 +1,7 @@
 import { Row } from '../../numeric/simd';
 import { Floats } from '../../numeric/vector';
-import { firstSlotOf, slotsOf } from '../weights/list-row';
-import { Table } from '../weights/table';
+import { firstSlotOf, slotsOf } from './list-row';
+import { Table } from './table';
 
 /** The fewest bytes that hold each weight of a table exactly: 1 or 2 as a whole multiple of `size`, or else 4 as a float. */
 export class Unit {
