@@ -1,10 +1,11 @@
 import type { BaseCore } from '../../bindings/base-core';
 import type { Core } from '../../bindings/core';
-import { InputError, LimitError, ModelError } from '../../bindings/errors';
+import { InputError, LimitError } from '../../bindings/errors';
 import { isRecord } from '../base/values';
 import { listBest, requireOutput } from '../inference/shared/answers';
 import type { Definition, MarginalCodec, PredictDefinition, Schema } from '../structures/contract';
 import type { Scored } from '../structures/types';
+import { damaged } from './file/frame';
 import { type Header, shapesOf, tableName } from './file/header';
 import { listBestLabellings } from './hidden-states';
 import { snapshotOf } from './unchanged';
@@ -26,9 +27,8 @@ export class Session<D extends PredictDefinition = Definition, C extends BaseCor
       const definition: PredictDefinition<BaseCore> = structure.definition;
       this.codec = definition.createCodec(this.core, structure.options, schema) as typeof this.codec;
     } catch (error) {
-      throw error instanceof InputError || error instanceof LimitError
-        ? new ModelError(`the model file is damaged: ${error.message}`)
-        : error;
+      if (error instanceof InputError || error instanceof LimitError) damaged(error.message);
+      throw error;
     }
     this.codec.open();
     for (const [table, scales] of schema.scales?.entries() ?? [])

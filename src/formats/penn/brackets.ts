@@ -1,6 +1,7 @@
 // Trees as Penn brackets: the text alone, with no opinion on what it is for.
 
 import { InputError } from '../../../bindings/errors';
+import { mustBe } from '../../base/checks';
 import { describe, isRecord } from '../../base/values';
 import { MAX_DEPTH } from '../../structures/grammar/constituents';
 import type { Tree } from '../../structures/grammar/types';
@@ -122,7 +123,7 @@ export const bracketedTrees = (text: string, options: ReadOptions): Iterable<Bra
   parseLines(text, (emit) => treeParser(options, emit));
 
 function escaped(text: unknown, what: 'word' | 'label'): string {
-  if (typeof text !== 'string') throw new InputError(`a ${what} must be a string, not ${describe(text)}`);
+  if (typeof text !== 'string') throw mustBe(`a ${what}`, 'a string', text);
   if (text.trim() === '' || (what === 'label' ? /\s/ : /[ \t-\r]/).test(text))
     throw new InputError(`a penn file cannot hold the ${what} ${describe(text)}; use jsonl`);
   return text.replaceAll('(', '-LRB-').replaceAll(')', '-RRB-');

@@ -18,7 +18,7 @@ export const labelsOption: OptionSpec = {
 
 export function checkLabel(label: unknown, position?: number): string {
   if (typeof label === 'string') return label;
-  throw new InputError(`a label must be a string, not ${describe(label)}`, { position });
+  throw mustBe('a label', 'a string', label, { position });
 }
 
 export function idsFrom(labels: { idOf(label: string, position?: number): number }): IdOf {

@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { MessageChannel } from 'node:worker_threads';
 import { Tinypool } from 'tinypool';
 import { LimitError, optionError } from '../../../bindings/errors';
+import { isWithin } from '../../base/checks';
 import { isFake, nextTurn } from '../../base/timers';
 import { describe } from '../../base/values';
 import { memoize } from '../cache';
@@ -29,7 +30,7 @@ export class ThreadPool implements Transport {
   #idleTimer: NodeJS.Timeout | undefined;
 
   constructor(size: unknown = availableParallelism()) {
-    if (typeof size !== 'number' || !Number.isInteger(size) || size < 1 || size > MAX_THREADS)
+    if (!isWithin(size, 1, MAX_THREADS))
       throw optionError(`threads must be a whole number from 1 to ${MAX_THREADS}, not ${describe(size)}`);
     this.workers = size;
   }

@@ -1,6 +1,7 @@
 // Checks the trees that examples give.
 
 import { InputError } from '../../../bindings/errors';
+import { mustBe } from '../../base/checks';
 import { describe, isRecord } from '../../base/values';
 import { checkLabel } from '../../inference/shared/choices';
 import { checkHead, checkHeadChoice, checkWordList, type HeadChoice } from '../../inference/trees/heads';
@@ -37,7 +38,7 @@ export function checkKnownTree(output: unknown, length: number, mayBeOpen = true
     mayBeOpen ? checkHeadChoice(head, at, length) : checkHead(refuseOpen(head, at, 'head'), at, length);
   const readLabel = (label: unknown, at: number): Choice =>
     mayBeOpen ? checkChoice(label, at) : checkLabel(refuseOpen(label, at, 'label'), at);
-  if (!isRecord(output)) throw new InputError(`output must be { heads, labels? }, not ${describe(output)}`);
+  if (!isRecord(output)) throw mustBe('output', '{ heads, labels? }', output);
   const stranger = Object.keys(output).find((key) => key !== 'heads' && key !== 'labels');
   if (stranger !== undefined)
     throw new InputError(`output must be { heads, labels? }, but it has the key ${describe(stranger)}`);

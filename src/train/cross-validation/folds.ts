@@ -1,4 +1,5 @@
 import { optionError } from '../../../bindings/errors';
+import { isWithin } from '../../base/checks';
 import { deal, type Fold, foldsOf } from '../../base/folds';
 import { describe, isList, isRecord } from '../../base/values';
 import { saysNothing } from '../../structures/shared/labels/knowledge';
@@ -8,7 +9,7 @@ function checkIndices(list: unknown, name: string, size: number): number[] {
   const indices = isList(list) ? Array.from(list as ArrayLike<number>) : [];
   if (indices.length === 0) throw optionError(`${name} must be a list of indices, not ${describe(list)}`);
   for (const index of indices) {
-    if (Number.isInteger(index) && index >= 0 && index < size) continue;
+    if (isWithin(index, 0, size - 1)) continue;
     throw optionError(`${name} must hold whole numbers from 0 to ${size - 1}, not ${describe(index)}`);
   }
   return indices;

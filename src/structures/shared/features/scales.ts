@@ -1,5 +1,6 @@
 // How a model reads the numbers and strings among its features. docs/model-files.md describes the saved form.
 
+import { isWithin } from '../../../base/checks';
 import { checkOptions, type OptionSpecs } from '../../../base/option-specs';
 import type { Column, DenseField, Scales } from '../../feature-table';
 import { dateOf } from './days';
@@ -40,7 +41,7 @@ const columnSpecs: OptionSpecs = {
 export function checkScales({ columns = [], ...rest }: Scales, width: number): void {
   checkOptions(rest, { categories: { type: 'labels', help: '' } });
   for (const { key, edges = [], ...figures } of columns) {
-    const hasKey = typeof key === 'string' || (Number.isInteger(key) && key >= 0 && key < width);
+    const hasKey = typeof key === 'string' || isWithin(key, 0, width - 1);
     const ascends = edges.every((edge, i) => Number.isFinite(edge) && !(edge <= edges[i - 1]));
     if (!hasKey || !ascends || checkOptions(figures, columnSpecs).scale === undefined)
       throw new Error('a scale is ill-formed');
