@@ -1,19 +1,27 @@
 import { Core } from './core';
 import { withoutTrap } from './errors';
 
-/** The memory of an instance never shrinks, so one that did a larger job than this is let go. */
+/** The memory of an instance never shrinks, so one that does larger jobs than this is left to the collector. */
 const MAX_KEPT_WORDS = 1 << 22;
+/** Until it is collected it serves again, which saves paying for new pages, unless it or the job is as large as this. */
+const MAX_REUSED_BYTES = 1 << 29;
 
-let idle: Core | undefined;
+let small: Core | undefined;
+let large: WeakRef<Core> | undefined;
 
 /** Lends an instance for a job that needs no model and takes about so many words. */
 export function withCore<Result>(words: number, work: (core: Core) => Result): Result {
-  const core = idle ?? new Core();
+  const isSmall = words <= MAX_KEPT_WORDS;
+  const core = (isSmall ? small : 4 * words < MAX_REUSED_BYTES && large?.deref()) || new Core();
   // An error may stop the core halfway, so only a job that ends well hands it back.
-  idle = undefined;
+  if (isSmall) small = undefined;
+  else large = undefined;
   try {
     const result = work(core);
-    if (words <= MAX_KEPT_WORDS) idle = core;
+    if (isSmall) small = core;
+    // Some edge workers have no WeakRef.
+    else if (core.ints().buffer.byteLength < MAX_REUSED_BYTES && 'WeakRef' in globalThis)
+      large = new WeakRef(core);
     return result;
   } catch (error) {
     throw withoutTrap(error);

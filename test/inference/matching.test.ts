@@ -199,6 +199,54 @@ test('a table in either layout has its indices as ids', () => {
   ).toBe(6);
 });
 
+describe('a table that takes several batches', () => {
+  const random = draws(7);
+  const COSTS = {
+    'whole numbers': () => random.below(10),
+    'sparse zeros': () => Number(random.below(300) > 0),
+    'differences that f32 would lose, in the last rows alone': (row) =>
+      1 + random.below(40) + (row > 185 ? 1e-9 * random.below(1000) : 0),
+  };
+  const SHAPES = [
+    [201, 201],
+    [195, 230],
+    [230, 195],
+  ];
+
+  test.each(Object.entries(COSTS))('of %s costs what its list of pairs does', (_, cost) => {
+    for (const [rows, columns] of SHAPES) {
+      const table = times(rows, (row) => times(columns, () => cost(row)));
+      const pairs = table.flatMap((costs, row) => costs.map((each, column) => [row, column, each]));
+      const { score } = bestMatching({ pairs }, { minimize: true });
+      for (const layout of [
+        table,
+        table.map((row) => Float64Array.from(row)),
+        { data: Float64Array.from(table.flat()), columns },
+      ])
+        expect(bestMatching(layout, { minimize: true }).score).toBeCloseTo(score, 10);
+    }
+  });
+
+  test.each([Number.NaN, Infinity, 2e30, '1', null])('has its last cell refused if that is %s', (value) => {
+    const table = times(201, () => times(201, () => 1));
+    table[200][200] = value;
+    const typed = typeof value === 'number' ? [{ data: Float64Array.from(table.flat()), columns: 201 }] : [];
+    for (const layout of [table, ...typed])
+      for (const options of [{}, { forbidden: [[200, 200]] }, { required: [[200, 0]] }])
+        expect(() => bestMatching(layout, options)).toThrow('scores[200][200] must be a number');
+  });
+});
+
+test('a large job leaves nothing behind for the next, which may get its memory', () => {
+  const solve = (size, cell) =>
+    bestMatching(
+      { data: new Float64Array(size * size).map((_, at) => cell(at % (size + 1) === 0)), columns: size },
+      { minimize: true },
+    ).score;
+  expect(solve(1501, (isDiagonal) => (isDiagonal ? -0.25 : 0.1))).toBe(-0.25 * 1501);
+  expect(solve(1499, (isDiagonal) => (isDiagonal ? 2 : 3))).toBe(2 * 1499);
+});
+
 test.each([[[]], [[[], []]], [{ pairs: [] }]])('%j has only the empty matching', (scores) => {
   expect(nBestMatchings(scores, 3)).toEqual([{ output: [], score: 0 }]);
 });

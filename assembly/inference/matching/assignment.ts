@@ -2,27 +2,26 @@
 // least total cost. Each column has a price v, and every assigned row holds a column where c(i, j) − v(j) is least.
 // One row after another is assigned along a shortest path to a free column, which keeps that true.
 
-import { floatCount } from '../../numeric/memory';
 import { Random } from '../../numeric/random';
 import { Doubles, Ints } from '../../numeric/vector';
+import { BLOCK, CostTable } from './cost-table';
 import { NONE } from './matching';
 
-/** Rows are padded to whole blocks of so many columns, which the search takes at once. */
-const BLOCK = 8;
 const BLOCK_BYTES: usize = 8 * BLOCK;
 
 export class Assignment {
+  /** It may not have more rows than columns, and ∞ forbids a cell. */
+  readonly table: CostTable = new CostTable();
   /** The column of each row, or NONE. */
   readonly columnOf: Ints = new Ints();
   private readonly rowOf: Ints = new Ints();
   private readonly freeColumns: Ints = new Ints();
+  /** Of each free column in that list. */
+  private readonly places: Ints = new Ints();
   private readonly order: Ints = new Ints();
-  private readonly costs: Doubles = new Doubles();
   /** −∞ for padding and for the columns that a search has passed, so that nothing reaches them. */
   private readonly prices: Doubles = new Doubles();
   private readonly distances: Doubles = new Doubles();
-  private columns: i32 = 0;
-  private stride: i32 = 0;
 
   // For each step of a search: the row scanned and the distance that its costs are added to. Then the column that was
   // nearest, its distance and its price.
@@ -32,32 +31,24 @@ export class Assignment {
   private readonly stepDistances: Doubles = new Doubles();
   private readonly stepPrices: Doubles = new Doubles();
 
-  /** There may not be more rows than columns. The costs are still to fill, and ∞ forbids a cell. */
-  setShape(rows: i32, columns: i32): void {
-    this.columns = columns;
-    this.stride = (columns + BLOCK - 1) & -BLOCK;
-    this.costs.length = 0;
-    this.costs.resize(floatCount(2 * <i64>rows * this.stride) >> 1);
-    this.columnOf.minusOnes(rows);
-    for (let row = 0; row < rows; row++)
-      for (let column = columns; column < this.stride; column++) store<f64>(this.cell(row, column), Infinity);
-  }
-
-  cell(row: i32, column: i32): usize {
-    return this.costs.at(row * this.stride + column);
-  }
-
   /** Returns false if the rows cannot all be assigned. */
   run(): bool {
-    const rows = this.columnOf.length;
-    this.rowOf.minusOnes(this.columns);
+    const rows = this.table.rows;
+    this.columnOf.minusOnes(rows);
+    this.rowOf.minusOnes(this.table.columns);
     this.freeColumns.length = this.order.length = 0;
-    for (let column = this.columns - 1; column >= 0; column--) this.freeColumns.push(column);
+    this.places.resize(this.table.columns);
+    for (let column = this.table.columns - 1; column >= 0; column--) {
+      this.places[column] = this.freeColumns.length;
+      this.freeColumns.push(column);
+    }
     for (let row = 0; row < rows; row++) this.order.push(row);
     // On two sorted lists, taking the rows in order makes every path long.
     new Random(1).shuffle(this.order);
     if (!this.setPrices()) return false;
+    for (let turn = 0; turn < rows && rows == this.table.columns; turn++) this.takeCheapest(this.order[turn]);
     for (let turn = 0; turn < rows; turn++) {
+      if (this.columnOf[this.order[turn]] != NONE) continue;
       if (!this.search(this.order[turn])) return false;
       this.augment();
     }
@@ -67,19 +58,55 @@ export class Assignment {
   /** If every column will be taken, each starts at its least cost. Otherwise the free ones must share one price. */
   private setPrices(): bool {
     const prices = this.prices;
-    prices.zeros(this.stride);
-    if (this.columnOf.length == this.columns) {
+    prices.zeros(this.table.stride);
+    if (this.table.rows == this.table.columns) {
       this.clearDistances();
-      for (let row = 0; row < this.columns; row++) this.scan(row, 0);
+      for (let row = 0; row < this.table.columns; row++) this.scan(row, 0);
       prices.copy(this.distances);
+      prices.length = this.table.columns;
+      if (prices.includes(Infinity)) return false;
+      this.levelIfTied();
     }
-    for (let column = this.columns; column < this.stride; column++) prices[column] = -Infinity;
-    return !prices.includes(Infinity);
+    for (let column = this.table.columns; column < this.table.stride; column++) prices[column] = -Infinity;
+    return true;
+  }
+
+  /** Where the least costs often tie, a dear column would be tight for every row, and each search would pass its holder. */
+  private levelIfTied(): void {
+    const prices = this.prices;
+    let ties = 0;
+    let least = prices[0];
+    for (let column = 1; column < prices.length; column++) {
+      ties += i32(prices[column] == prices[column - 1]);
+      least = min(least, prices[column]);
+    }
+    if (4 * ties > prices.length)
+      for (let column = 0; column < prices.length; column++) prices[column] = least;
+  }
+
+  /** Gives the row a free column whose price is its cost, if there is one. No cost is below a price, so that needs no search. */
+  private takeCheapest(row: i32): void {
+    const free = this.freeColumns;
+    for (let place = free.length - 1; place >= 0; place--) {
+      const column = free[place];
+      if (this.table.cost(row, column) != this.prices[column]) continue;
+      this.removeFree(column);
+      this.rowOf[column] = row;
+      this.columnOf[row] = column;
+      return;
+    }
+  }
+
+  private removeFree(column: i32): void {
+    const free = this.freeColumns;
+    const place = this.places[column];
+    free[place] = free[--free.length];
+    this.places[free[place]] = place;
   }
 
   private clearDistances(): void {
-    const start = this.distances.resize(this.stride);
-    for (let at = start, end = this.distances.at(this.stride); at < end; at += 16)
+    const start = this.distances.resize(this.table.stride);
+    for (let at = start, end = this.distances.at(this.table.stride); at < end; at += 16)
       v128.store(at, f64x2.splat(Infinity));
   }
 
@@ -101,7 +128,7 @@ export class Assignment {
       this.stepPrices.push(price);
       row = this.rowOf[column];
       if (row == NONE) break;
-      base = distance - (load<f64>(this.cell(row, column)) - price);
+      base = distance - (this.table.cost(row, column) - price);
       distances[column] = Infinity;
       this.prices[column] = -Infinity;
     }
@@ -110,17 +137,25 @@ export class Assignment {
 
   /** Lowers each column's distance to base + c(row, j) − v(j), and returns the nearest. */
   private scan(row: i32, base: f64): i32 {
-    const costs = this.cell(row, 0);
+    return this.table.isWide ? this.scanAs<f64>(row, base) : this.scanAs<f32>(row, base);
+  }
+
+  private scanAs<Cost>(row: i32, base: f64): i32 {
+    let costs = this.table.cell(row, 0);
     const prices = this.prices.data;
     const distances = this.distances.data;
     const bases = f64x2.splat(base);
     let least = f64x2.splat(Infinity);
     let nearest: usize = 0;
-    for (let at: usize = 0, end = <usize>this.stride * 8; at < end; at += BLOCK_BYTES) {
-      const first = Assignment.lower(costs + at, prices + at, distances + at, bases, 0);
-      const second = Assignment.lower(costs + at, prices + at, distances + at, bases, 16);
-      const third = Assignment.lower(costs + at, prices + at, distances + at, bases, 32);
-      const fourth = Assignment.lower(costs + at, prices + at, distances + at, bases, 48);
+    for (
+      let at: usize = 0, end = <usize>this.table.stride * 8;
+      at < end;
+      at += BLOCK_BYTES, costs += BLOCK * sizeof<Cost>()
+    ) {
+      const first = Assignment.lower<Cost>(costs, prices + at, distances + at, bases, 0);
+      const second = Assignment.lower<Cost>(costs, prices + at, distances + at, bases, 16);
+      const third = Assignment.lower<Cost>(costs, prices + at, distances + at, bases, 32);
+      const fourth = Assignment.lower<Cost>(costs, prices + at, distances + at, bases, 48);
       const pair = f64x2.pmin(f64x2.pmin(first, second), f64x2.pmin(third, fourth));
       if (!v128.any_true(f64x2.lt(pair, least))) continue;
       least = f64x2.pmin(pair, v128.shuffle<f64>(pair, pair, 1, 0));
@@ -131,8 +166,12 @@ export class Assignment {
   }
 
   @inline
-  private static lower(costs: usize, prices: usize, distances: usize, bases: v128, at: usize): v128 {
-    const reached = f64x2.add(bases, f64x2.sub(v128.load(costs + at), v128.load(prices + at)));
+  private static lower<Cost>(costs: usize, prices: usize, distances: usize, bases: v128, at: usize): v128 {
+    const pair =
+      sizeof<Cost>() == 8
+        ? v128.load(costs + at)
+        : f64x2.promote_low_f32x4(v128.load64_zero(costs + (at >> 1)));
+    const reached = f64x2.add(bases, f64x2.sub(pair, v128.load(prices + at)));
     const lowered = f64x2.pmin(v128.load(distances + at), reached);
     v128.store(distances + at, lowered);
     return lowered;
@@ -155,10 +194,7 @@ export class Assignment {
     for (let step = 0; step <= last; step++)
       this.prices[this.stepColumns[step]] =
         this.stepPrices[step] - (this.stepDistances[last] - this.stepDistances[step]);
-    const free = this.freeColumns;
-    let place = free.length - 1;
-    while (free[place] != this.stepColumns[last]) place--;
-    free[place] = free[--free.length];
+    this.removeFree(this.stepColumns[last]);
     for (let step = last; step >= 0; step--) {
       const column = this.stepColumns[step];
       step = this.sourceOf(step);
@@ -171,7 +207,7 @@ export class Assignment {
   private sourceOf(step: i32): i32 {
     const column = this.stepColumns[step];
     for (let source = step; source > 0; source--) {
-      const cost = load<f64>(this.cell(this.stepRows[source], column));
+      const cost = this.table.cost(this.stepRows[source], column);
       if (this.stepBases[source] + (cost - this.stepPrices[step]) == this.stepDistances[step]) return source;
     }
     return 0;

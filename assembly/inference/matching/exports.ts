@@ -25,30 +25,28 @@ export function bestMatchings(pairCount: i32, pinnedCount: i32, matchesAll: bool
 
 /** Begins an assignment of rows to as many columns or more. */
 export function openAssignment(rows: i32, columns: i32): void {
-  assignment.setShape(rows, columns);
+  assignment.table.setShape(rows, columns);
 }
 
 /**
- * Reads the f64 scores of `count` rows from `first` on, or of so many columns, with `length` in each. A cost is the
- * negated score, and at most `ceiling`.
+ * Reads the f64 values of `count` rows from `first` on, or of so many columns. `CostTable.prepare` says how they become
+ * costs, and what is returned.
  */
-export function addAssignmentScores(
+export function addAssignmentCosts(
   first: i32,
   count: i32,
-  length: i32,
   areColumns: bool,
+  factor: f64,
+  floor: f64,
   ceiling: f64,
-): void {
-  const scores = packet.take(2 * count * length);
-  const rows = areColumns ? length : count;
-  const rowBytes = 8 * (areColumns ? count : length);
-  const step = areColumns ? 8 * length : 8;
-  for (let row = 0; row < rows; row++) {
-    let from = scores + 8 * (areColumns ? row : row * length);
-    const start = areColumns ? assignment.cell(row, first) : assignment.cell(first + row, 0);
-    for (let to = start; to < start + rowBytes; to += 8, from += step)
-      v128.store64_lane(to, f64x2.pmin(f64x2.neg(v128.load64_zero(from)), f64x2.splat(ceiling)), 0);
-  }
+): bool {
+  const table = assignment.table;
+  const cellCount = count * (areColumns ? table.rows : table.columns);
+  const costs = packet.take(2 * cellCount);
+  const areSound = table.prepare(costs, cellCount, factor, floor, ceiling);
+  if (areColumns) table.setColumns(costs, first, count);
+  else table.setRows(costs, first, count);
+  return areSound;
 }
 
 /** Says whether every row can have a column. The result is the column of each. */

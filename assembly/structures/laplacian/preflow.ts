@@ -14,8 +14,8 @@ const ARC_BYTES: usize = 16;
 const HEAD: usize = 8;
 const REVERSE: usize = 12;
 
-/** The arcs of more nodes than this outgrow the cache, and are then fetched for a batch of nodes at once. */
-const CACHED_NODES = 1 << 14;
+/** The arcs of more nodes than this are seldom in the cache, so they are fetched for a batch of nodes at once. */
+const CACHED_NODES = 1 << 11;
 const BATCH_BYTES: usize = 4 * 32;
 const FETCHED = memory.data(8);
 

@@ -3,7 +3,7 @@
 import { LimitError } from '../../../bindings/errors';
 import { withCore } from '../../../bindings/idle-core';
 import { isWithin } from '../../base/checks';
-import type { Table } from '../shared/table';
+import { MAX_SCORE, type Table } from '../shared/table';
 import { type Goal, type PairConstraints, PairSet } from './pair-set';
 import type { Pair } from './pairs';
 
@@ -59,17 +59,24 @@ export function assign(
   const height = Math.min(rows, Math.max(8, Math.floor(BATCH_CELLS / columns)));
   const buffer = new Float64Array(height * columns);
 
+  const forbidding = -sign * Infinity;
+
   function readBatch(first: number, batchRows: number): Uint8Array {
-    const batch = cells.readRows(first, buffer.subarray(0, batchRows * columns));
+    const batch = buffer.subarray(0, batchRows * columns);
+    // The core checks the numbers, but cannot see those that a constraint replaces.
+    if (pinned.length > 0 || pending[pending.length - 1] < (first + batchRows) * columns)
+      cells.readRows(first, batch);
+    for (let row = 0; row < batchRows; row++)
+      table.copyRow(first + row, batch.subarray(row * columns, (row + 1) * columns));
     for (let row = 0; pinned.length > 0 && row < batchRows; row++) {
       const scores = batch.subarray(row * columns, (row + 1) * columns);
       const own = pinnedColumns.get(first + row);
       // A pinned cell is all that its row and its column have left.
-      if (own !== undefined) scores.fill(-Infinity)[own] = 0;
-      else for (const column of pinnedColumns.values()) scores[column] = -Infinity;
+      if (own !== undefined) scores.fill(forbidding)[own] = 0;
+      else for (const column of pinnedColumns.values()) scores[column] = forbidding;
     }
     while (pending[pending.length - 1] < (first + batchRows) * columns)
-      batch[(pending.pop() as number) - first * columns] = -Infinity;
+      batch[(pending.pop() as number) - first * columns] = forbidding;
     return new Uint8Array(batch.buffer, 0, batch.byteLength);
   }
 
@@ -79,9 +86,10 @@ export function assign(
     core.call.openAssignment(Math.min(rows, columns), Math.max(rows, columns));
     for (let first = 0; first < rows; first += height) {
       const batchRows = Math.min(height, rows - first);
-      core
-        .sendBytes(readBatch(first, batchRows))
-        .addAssignmentScores(first, batchRows, columns, isTall, ceiling);
+      const calls = core.sendBytes(readBatch(first, batchRows));
+      // If the core refuses a number, reading the rows again names it.
+      if (!calls.addAssignmentCosts(first, batchRows, isTall, -sign, -MAX_SCORE, ceiling))
+        cells.readRows(first, buffer);
     }
     return core.call.solveAssignment() ? Array.from(core.ints()) : undefined;
   });

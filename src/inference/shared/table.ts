@@ -30,6 +30,13 @@ export function checkMatrixShape(matrix: unknown, name: string, what = 'a matrix
   );
 }
 
+function copyNumbers(source: ArrayLike<unknown>, start: number, target: Float64Array): void {
+  for (let i = 0, { length } = target; i < length; i++) {
+    const value = source[start + i];
+    target[i] = typeof value === 'number' ? value : Number.NaN;
+  }
+}
+
 /** A user's table of scores, in either layout, read in place. */
 export class Table {
   readonly rows: number;
@@ -73,6 +80,17 @@ export class Table {
       if (typeof score !== 'number' || !(sign * score <= MAX_SCORE)) throw this.#badScore(row, column, score);
       target[column] = sign * score;
     }
+  }
+
+  /** Copies a row as it was given, with NaN for whatever `readRow` would not take for a number of it. */
+  copyRow(row: number, target: Float64Array): void {
+    const { length } = target;
+    const source = this.#isNested ? this.#nestedRow(row) : this.#source;
+    const start = this.#isNested ? 0 : row * length;
+    if (this.#isNested && source.length !== length) target.fill(Number.NaN);
+    else if (ArrayBuffer.isView(source) && typeof source[start] === 'number')
+      target.set((source as unknown as Float64Array).subarray(start, start + length));
+    else copyNumbers(source, start, target);
   }
 
   /** One score of a row that has been checked. */
