@@ -1,5 +1,5 @@
 import type { OptionSpecs } from '../base/option-specs';
-import type { SparseVector } from '../base/sparse-vector';
+import type { SparseRows } from '../base/sparse-rows';
 import type { Example } from '../structures/types';
 import type { Tokenizer } from '../text/tokenize';
 
@@ -51,8 +51,6 @@ export interface FormatOptions extends ReadOptions {
   readonly document?: string;
   /** That of the training files, if they were of this format. */
   readonly layout?: DataLayout;
-  /** What a format that `isSparse` may fill and give as an input, in place of an object. */
-  readonly vector?: SparseVector;
 }
 
 export interface Source {
@@ -126,8 +124,6 @@ export interface FormatHead {
   /** The kinds of structure whose data it can hold; absent if it holds any. */
   readonly structures?: readonly string[];
   readonly options?: OptionSpecs;
-  /** Whether its inputs hold only numbers, under names that are whole numbers. */
-  readonly isSparse?: boolean;
   /** Whether a file whose name says nothing is of this format, going by its text or the start of that. */
   recognizes?(text: string): boolean;
 }
@@ -146,6 +142,8 @@ export interface Format extends FormatHead {
   learnLayout?(sources: readonly Source[], options: FormatOptions): DataLayout;
   /** The labelled examples of a file, parsed as they are pulled. */
   read(text: string, options: FormatOptions): Iterable<Entry>;
+  /** The same for a classifier, in runs where it can. */
+  readRows?(text: string, options: FormatOptions): Iterable<Example | SparseRows>;
   /**
    * Writes the same file with the model's predictions. The parser emits each piece as soon as it has the lines for
    * it, and keeps nothing of them. `model` says which labels, columns and methods there are; questions do the asking.

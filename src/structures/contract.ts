@@ -191,8 +191,11 @@ export interface TrainingCodec extends Codec {
   readonly targets: Targets;
   /** Adds the texts of the examples, whose other attributes must be complete. It may renumber the rows of table 0. */
   readonly prose?: { fit(schema: Schema, weights: readonly number[], pacer: Pacer): Promise<Schema> };
-  /** Whether an input is features that go to its first site, in table 0, under names that no model or option has settled. */
-  readonly takesSparseVectors?: boolean;
+  /**
+   * Present if an input is features that go to its first site, in table 0, under names that no model or option has settled.
+   * With `hasPairs`, a site of table 1 follows, which has only the constant.
+   */
+  readonly sparseRows?: { readonly hasConstant: boolean; readonly hasPairs: boolean };
   /** If the features depend on all the examples: reads them, fits that, and gives them, still unchecked, and then any more. */
   examplesFrom?(
     readAll: () => Promise<readonly Example[]>,

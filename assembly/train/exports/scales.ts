@@ -3,11 +3,11 @@
 import { answer, figures, packet } from '../../io';
 import { examples, predictor } from '../../predict/predictor';
 import { HeldNumbers } from '../fitting/held-numbers';
-import { SparseVectors } from '../fitting/sparse-vectors';
+import { SparseRows } from '../fitting/sparse-rows';
 import { Survey } from '../fitting/survey';
 import { trainer } from '../trainer';
 
-const sparseVectors = new SparseVectors(examples);
+const sparseRows = new SparseRows(examples);
 
 /** Must come before the first site. */
 export function holdNumbers(): void {
@@ -15,9 +15,10 @@ export function holdNumbers(): void {
   predictor.reader.sink = trainer.held;
 }
 
-/** Reads what `SparseVectors.read` does. Numbers that will not be scaled need not be held. */
-export function addSparseVector(count: i32, isScaled: bool): void {
-  sparseVectors.read(packet, count, isScaled ? trainer.held : null);
+/** Reads `count` times what `SparseRows.read` does. Numbers that will not be scaled need not be held. */
+export function addSparseRows(count: i32, hasConstant: bool, hasPairs: bool, isScaled: bool): void {
+  for (let i = 0; i < count; i++)
+    sparseRows.read(packet, hasConstant, hasPairs, isScaled ? trainer.held : null);
 }
 
 /** The result is what `Survey.summarise` lists. Returns false, with no result, for a table without numbers. */

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { InputError, optionError } from '../../../bindings/errors';
-import { INTO_VECTOR, type SparseSource, type SparseVector } from '../../base/sparse-vector';
+import { IN_ROWS, type SparseRows, type SparseSource } from '../../base/sparse-rows';
 import { brat } from '../../formats/annotations/tools/brat';
 import type { Collection, DataLayout, Entry, Format, Source } from '../../formats/format';
 import { jsonl } from '../../formats/jsonl/index';
@@ -99,23 +99,31 @@ export class Examples implements Iterable<Example>, SparseSource<Example> {
     return new Examples(files, layout);
   }
 
-  [Symbol.iterator](): Generator<Example> {
-    return this.#read();
-  }
-
-  [INTO_VECTOR](vector: SparseVector): Iterable<Example> | undefined {
-    return this.files.every(({ format }) => format.isSparse) ? this.#read(vector) : undefined;
-  }
-
-  *#read(vector?: SparseVector): Generator<Example> {
+  *[Symbol.iterator](): Generator<Example> {
     let count = 0;
-    for (const { format, text, options, collection } of this.files) {
-      for (const { example } of collection?.entries ??
-        format.read(text, vector ? { ...options, vector } : options)) {
-        count++;
-        yield example;
+    for (const [, { example }] of this.entries()) {
+      count++;
+      yield example;
+    }
+    this.#end(count);
+  }
+
+  [IN_ROWS](): Iterable<Example | SparseRows> | undefined {
+    return this.files.every(({ format }) => format.readRows) ? this.#readRows() : undefined;
+  }
+
+  *#readRows(): Generator<Example | SparseRows> {
+    let count = 0;
+    for (const { format, text, options } of this.files) {
+      for (const item of format.readRows?.(text, options) ?? []) {
+        count += 'rows' in item ? item.outputs.length : 1;
+        yield item;
       }
     }
+    this.#end(count);
+  }
+
+  #end(count: number): void {
     this.count = count;
     if (count === 0) throw new InputError('there are no examples', { file: this.names });
   }

@@ -20,7 +20,7 @@ function sequenceParser(
     if (comments !== '') pass?.(comments);
     [tokens, comments] = [[], ''];
   }
-  const { add } = instanceParser({ ...options, vector: undefined }, (token, source) => {
+  const { add } = instanceParser(options, (token, source) => {
     if (token === undefined) {
       comments += `${source}\n`;
       if (tokens.length === 0 || source.trim() === '') end();

@@ -1,16 +1,16 @@
 import { Lines } from '../../base/lines';
 import type { OptionSpecs } from '../../base/option-specs';
-import { INTO_VECTOR, type SparseSource } from '../../base/sparse-vector';
+import { IN_ROWS, type SparseSource } from '../../base/sparse-rows';
 import { isRecord } from '../../base/values';
 import type { Example } from '../../structures/types';
-import type { Emit, Entry, Format, FormatOptions, LineParser, Predictor, ReadOptions } from '../format';
+import type { Emit, Format, FormatOptions, LineParser, Predictor, ReadOptions } from '../format';
 import { type Prediction, question, showMarginals } from '../shared/answers';
 import { examplesOf } from '../shared/examples';
-import { parseLines } from '../shared/line-parser';
 import { checkReadOptions, checkTableOptions } from '../shared/options';
 import { looksLikeLibsvm } from '../shared/recognition';
 import { answerChains, readChains } from './chains';
-import { COUNTS, type Instance, instanceParser, labelsOf, relabelled, rule } from './lines';
+import { readInstances, readRows } from './instances';
+import { COUNTS, instanceParser, relabelled, rule } from './lines';
 
 /** The options of `readLibsvm`. */
 export interface LibsvmOptions extends ReadOptions {
@@ -28,18 +28,6 @@ const chainOptions: OptionSpecs = { structure: { type: 'choice', choices: ['chai
 /** Labels with commas between them, before a pair. */
 const SEVERAL_LABELS = /^[ \t\uFEFF]*[^\s:#,]+(?:[ \t]*,[ \t]*[^\s:#,]+)+[ \t]+(?:\d+|qid):/m;
 
-function* readInstances(text: string, options: FormatOptions): Generator<Entry> {
-  for (const instance of parseLines<Instance | undefined>(text, (emit) => instanceParser(options, emit))) {
-    if (instance === undefined) continue;
-    const { line, group, weight, input } = instance;
-    const labels = labelsOf(instance, options);
-    let example: Example = { input, output: options.structure === 'multilabel' ? [...labels] : labels[0] };
-    if (group !== undefined) example = { ...example, group };
-    if (weight !== undefined) example = { ...example, weight };
-    yield { example, lineOf: (): number => line };
-  }
-}
-
 function answerInstances(options: FormatOptions, emit: Emit): LineParser {
   return instanceParser(options, (instance, source) => {
     if (instance === undefined) return emit(`${source}\n`);
@@ -54,7 +42,6 @@ export const libsvm: Format = {
   extensions: ['.libsvm', '.svm', '.svmlight'],
   defaultStructure: 'multiclass',
   structures: ['multiclass', 'multilabel', 'chain'],
-  isSparse: true,
   recognizes: (text) => looksLikeLibsvm(text) && !TABBED_SEQUENCES.test(text),
   isMultilabel: (sources) =>
     sources.some(
@@ -62,6 +49,7 @@ export const libsvm: Format = {
         (text.includes(',') && SEVERAL_LABELS.test(text)) || COUNTS.test(new Lines(text).next() ?? ''),
     ),
   read: (text, options) => (options.structure === 'chain' ? readChains : readInstances)(text, options),
+  readRows,
   answer: (_, options, emit) =>
     (options.structure === 'chain' ? answerChains : answerInstances)(options, emit),
 };
@@ -94,8 +82,6 @@ export function readLibsvm(
 export function readLibsvm(text: string, options: object = {}): Iterable<Example> {
   const isChain = isRecord(options) && options.structure === 'chain';
   const checked = isChain ? checkReadOptions(options, chainOptions) : checkTableOptions(options, {});
-  const sparse: SparseSource<Example> = {
-    [INTO_VECTOR]: (vector) => examplesOf(text, { ...checked, vector }, libsvm.read),
-  };
+  const sparse: SparseSource<Example> = isChain ? {} : { [IN_ROWS]: () => readRows(text, checked) };
   return { ...examplesOf(text, checked, libsvm.read), ...sparse };
 }

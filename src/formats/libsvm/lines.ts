@@ -2,12 +2,11 @@
 
 import { InputError } from '../../../bindings/errors';
 import { parseDecimal } from '../../base/decimals';
-import { SparseVector } from '../../base/sparse-vector';
 import { describe } from '../../base/values';
 import type { FormatOptions, LineParser } from '../format';
 import type { LabelRule } from '../shared/answers';
 import { withPlaces } from '../shared/line-parser';
-import { readTidyPairs } from './pairs';
+import { Pairs } from './pairs';
 
 /** A line that has data. */
 export interface Instance {
@@ -15,7 +14,7 @@ export interface Instance {
   readonly labels: readonly string[];
   readonly group?: string;
   readonly weight?: number;
-  readonly input: Record<string, number> | SparseVector;
+  readonly input: Record<string, number>;
   /** The line as written, without its label. */
   readonly rest: string;
 }
@@ -73,24 +72,31 @@ function labelSet(list: string | undefined): string[] {
   return [...new Set(labels.map(canonical))];
 }
 
-/** Reads the lines that programs write: labels, and then only tidy pairs. It gives `undefined` for any other. */
-function tidyParser(
-  multilabel: boolean,
-  given: SparseVector | undefined,
-): (line: string, number: number) => Instance | undefined {
-  const vector = given ?? new SparseVector();
-  const labelsAlone = multilabel ? /^[^\s:#]+$/ : /^[^\s:#,]+$/;
+/** Gives the labels before a line's first space, if they are written as programs write them. */
+export function tidyLabels(multilabel: boolean): (line: string) => readonly string[] | undefined {
+  const pattern = multilabel ? /^[^\s:#,]+(,[^\s:#,]+)*$/ : /^[^\s:#,]+$/;
   const known = new Map<string, readonly string[]>();
-  return (line, number) => {
+  return (line) => {
     const head = line.slice(0, Math.max(0, line.indexOf(' ')));
     let labels = known.get(head);
-    if ((labels === undefined && !labelsAlone.test(head)) || !readTidyPairs(line, head.length, vector))
-      return undefined;
-    if (labels === undefined) {
+    if (labels === undefined && pattern.test(head)) {
       labels = labelSet(head);
       if (known.size < KNOWN_LABELS) known.set(head, labels);
     }
-    return { line: number, labels, input: given ?? vector.toRecord(), rest: line.slice(head.length) };
+    return labels;
+  };
+}
+
+/** Reads the lines that programs write: labels, and then only tidy pairs. It gives `undefined` for any other. */
+function tidyParser(multilabel: boolean): (line: string, number: number) => Instance | undefined {
+  const labelsIn = tidyLabels(multilabel);
+  const pairs = new Pairs();
+  return (line, number) => {
+    const labels = labelsIn(line);
+    if (labels === undefined) return undefined;
+    pairs.read(line);
+    if (!pairs.next(line)) return undefined;
+    return { line: number, labels, input: pairs.toRecord(), rest: line.slice(line.indexOf(' ')) };
   };
 }
 
@@ -119,13 +125,16 @@ function parse(line: string, number: number, multilabel: boolean): Instance | un
   return { line: number, labels, ...fields, input, rest };
 }
 
-/** Calls `emit` with each line, and with its data unless it is empty or a comment. */
+/**
+ * Calls `emit` with each line, and with its data unless it is empty or a comment. `passTop` says that data was read
+ * elsewhere.
+ */
 export function instanceParser(
-  { file, structure, vector }: FormatOptions,
+  { file, structure }: FormatOptions,
   emit: (instance: Instance | undefined, source: string) => void,
-): LineParser {
+): LineParser & { passTop(): void } {
   const multilabel = structure === 'multilabel';
-  const parseTidy = tidyParser(multilabel, vector);
+  const parseTidy = tidyParser(multilabel);
   let mayBeCounts = multilabel;
   function add(source: string, line: number): void {
     const isCounts = mayBeCounts && COUNTS.test(source);
@@ -134,7 +143,10 @@ export function instanceParser(
     mayBeCounts &&= !isCounts && instance === undefined;
     emit(instance, source);
   }
-  return withPlaces(file, { add });
+  function passTop(): void {
+    mayBeCounts = false;
+  }
+  return { ...withPlaces(file, { add }), passTop };
 }
 
 export function labelsOf({ line, labels }: Instance, { file, structure }: FormatOptions): readonly string[] {

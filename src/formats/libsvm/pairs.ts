@@ -1,72 +1,74 @@
-// The pairs of a LIBSVM line as programs write them, read without a string or a pattern for each.
+// The pairs of LIBSVM lines as programs write them, which the core reads.
 
-import { parseDecimal } from '../../base/decimals';
-import type { SparseVector } from '../../base/sparse-vector';
+import { withCore } from '../../../bindings/idle-core';
 import { MAX_VALUE } from '../../base/values';
 
-const SPACE = 32;
-const MINUS = 45;
-const POINT = 46;
-const ZERO = 48;
-const COLON = 58;
-/** So many digits fit in 31 bits. Such a number is exact, as is that power of ten, so their quotient is rounded once. */
-const MOST_DIGITS = 9;
-const POWERS_OF_TEN = Float64Array.from({ length: MOST_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
-/** A space, an index, a colon and a value. */
-const SHORTEST_PAIR = 4;
+/** The words of a row before its pairs, and those of a pair. */
+const HEAD_WORDS = 2;
+const PAIR_WORDS = 3;
+/** The most that UTF-8 takes for a unit of UTF-16. */
+const BYTES_PER_UNIT = 3;
 
-const encoder = new TextEncoder();
-/** The line, for bytes are read faster than the characters of a string that is cut from another. */
-let lineBytes = new Uint8Array(0);
+/** A cursor over the rows that assembly/formats/libsvm.ts makes of some lines. */
+export class Pairs {
+  /** Where the current row starts and ends among the `words`. */
+  start = 0;
+  end = 0;
+  words = new Int32Array(0);
+  #length = 0;
+  #view = new DataView(this.words.buffer);
+  #bytes = new Uint8Array(0);
+  readonly #encoder = new TextEncoder();
 
-/** Ends with a space, so that no loop needs to know the length. `undefined` unless the line is ASCII. */
-function bytesOf(line: string): Uint8Array | undefined {
-  if (lineBytes.length <= line.length) lineBytes = new Uint8Array(2 * line.length + 1);
-  const { read, written } = encoder.encodeInto(line, lineBytes);
-  lineBytes[line.length] = SPACE;
-  return read === line.length && written === read ? lineBytes : undefined;
-}
-
-/** From the space at `start` on: pairs with one space before each and rising indices. False for all else. */
-export function readTidyPairs(line: string, start: number, vector: SparseVector): boolean {
-  const bytes = bytesOf(line);
-  if (bytes === undefined) return false;
-  const end = line.length;
-  vector.clear(Math.ceil(end / SHORTEST_PAIR));
-  const { indices, values } = vector;
-  let count = 0;
-  for (let at = start, previous = -1; at < end; count++) {
-    const first = ++at;
-    let index = 0;
-    let digit = bytes[at] - ZERO;
-    for (; digit >>> 0 < 10; digit = bytes[++at] - ZERO) index = (10 * index + digit) | 0;
-    if (digit !== COLON - ZERO || at === first || at - first > MOST_DIGITS || index <= previous) return false;
-    indices[count] = previous = index;
-
-    const colon = at++;
-    const signs = +(bytes[at] === MINUS);
-    at += signs;
-    const firstDigit = at;
-    let whole = 0;
-    for (digit = bytes[at] - ZERO; digit >>> 0 < 10; digit = bytes[++at] - ZERO)
-      whole = (10 * whole + digit) | 0;
-    const point = at;
-    if (digit === POINT - ZERO)
-      for (digit = bytes[++at] - ZERO; digit >>> 0 < 10; digit = bytes[++at] - ZERO)
-        whole = (10 * whole + digit) | 0;
-    const decimals = at > point ? at - point - 1 : 0;
-    const isPlain = digit === SPACE - ZERO && point > firstDigit;
-    let value: number;
-    if (isPlain && point - firstDigit + decimals <= MOST_DIGITS)
-      value = (1 - 2 * signs) * (whole / POWERS_OF_TEN[decimals]);
-    else if (isPlain) value = Number(line.slice(colon + 1, at));
-    else {
-      while (bytes[at] !== SPACE) at++;
-      value = parseDecimal(line.slice(colon + 1, at)) ?? Number.NaN;
-    }
-    if (!(Math.abs(value) <= MAX_VALUE)) return false;
-    values[count] = value;
+  /** Overwrites the `words` with the rows of these lines, which have only line feeds between them. */
+  read(lines: string): void {
+    const room = BYTES_PER_UNIT * lines.length + 1;
+    if (room > this.#bytes.length) this.#bytes = new Uint8Array(2 * room);
+    const length = this.#encoder.encodeInto(lines, this.#bytes).written + 1;
+    this.#bytes[length - 1] = 0x0a;
+    withCore(2 * length, (core) => {
+      core.sendBytes(this.#bytes.subarray(0, length)).readPairs(length, MAX_VALUE);
+      const rows = core.ints();
+      if (rows.length > this.words.length) {
+        this.words = new Int32Array(2 * rows.length);
+        this.#view = new DataView(this.words.buffer);
+      }
+      this.words.set(rows);
+      this.#length = rows.length;
+    });
+    this.end = 0;
   }
-  vector.length = count;
-  return true;
+
+  get hasNext(): boolean {
+    return this.end < this.#length;
+  }
+
+  /** Moves to the row of the next line, and says whether that line has only tidy pairs after its first space. */
+  next(line: string): boolean {
+    this.start = this.end;
+    const count = this.words[this.start];
+    this.end += HEAD_WORDS + PAIR_WORDS * count;
+    return count > 0 && (this.words[this.start + 1] === 0 || this.#completeValues(line));
+  }
+
+  toRecord(): Record<string, number> {
+    const { words, end } = this;
+    const record: Record<number, number> = {};
+    for (let at = this.start + HEAD_WORDS; at < end; at += PAIR_WORDS)
+      record[words[at]] = this.#view.getFloat64(4 * at + 4, true);
+    return record;
+  }
+
+  /** Those with very many digits or a large exponent. */
+  #completeValues(line: string): boolean {
+    let colon = line.indexOf(' ');
+    for (let at = this.start + HEAD_WORDS; at < this.end; at += PAIR_WORDS) {
+      colon = line.indexOf(':', colon + 1);
+      if (!Number.isNaN(this.#view.getFloat64(4 * at + 4, true))) continue;
+      const value = Number.parseFloat(line.slice(colon + 1));
+      if (Math.abs(value) > MAX_VALUE) return false;
+      this.#view.setFloat64(4 * at + 4, value, true);
+    }
+    return true;
+  }
 }

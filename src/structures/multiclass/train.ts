@@ -16,7 +16,7 @@ class MulticlassTrainingCodec extends MulticlassCodec implements TrainingCodec {
   declare protected readonly labels: LabelSet;
   readonly targets: LabelSet;
   declare readonly prose: TextFitter;
-  readonly takesSparseVectors: boolean;
+  readonly sparseRows: TrainingCodec['sparseRows'];
 
   constructor(core: Core, options: Options, schema: Schema | null) {
     super(
@@ -27,7 +27,8 @@ class MulticlassTrainingCodec extends MulticlassCodec implements TrainingCodec {
       createTextFitter(core, options, schema),
     );
     this.targets = this.labels;
-    this.takesSparseVectors = schema === null && options.text === undefined;
+    if (schema === null && options.text === undefined)
+      this.sparseRows = { hasConstant: options.bias === true, hasPairs: false };
   }
 
   addOutput(output: unknown): void {

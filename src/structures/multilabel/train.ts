@@ -40,7 +40,7 @@ class MultilabelTrainingCodec extends MultilabelCodec implements TrainingCodec {
   declare protected readonly core: Core;
   declare protected readonly labels: LabelSet;
   declare readonly prose: TextFitter;
-  readonly takesSparseVectors: boolean;
+  readonly sparseRows: TrainingCodec['sparseRows'];
   readonly targets = this;
   readonly #outputs: string[][] = [];
   /** The outputs that follow are repeats. */
@@ -56,7 +56,8 @@ class MultilabelTrainingCodec extends MultilabelCodec implements TrainingCodec {
       new LabelSet(options, schema, MAX_LABELS.none),
       createTextFitter(core, options, schema),
     );
-    this.takesSparseVectors = schema === null && options.text === undefined;
+    if (schema === null && options.text === undefined)
+      this.sparseRows = { hasConstant: options.bias === true, hasPairs: this.kind !== 'none' };
     if (this.kind !== 'none') this.features[0].wideVariance = VARIANCE_BESIDE_EDGES;
   }
 

@@ -4,7 +4,7 @@ import type { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
 import { checkExample, checkIterable, locating } from '../../base/examples';
 import type { Pacer } from '../../base/pacer';
-import { INTO_VECTOR, type SparseSource, SparseVector } from '../../base/sparse-vector';
+import { IN_ROWS, type SparseRows, type SparseSource } from '../../base/sparse-rows';
 import { isRecord } from '../../base/values';
 import type { TrainingCodec } from '../../structures/contract';
 import { UNLABELLED } from '../../structures/shared/labels/knowledge';
@@ -28,16 +28,6 @@ export type PartialExample<T extends AnyTask> = Omit<Example<T['input']>, 'outpu
 export type PartialExamples<T extends AnyTask> =
   Iterable<PartialExample<T>> | AsyncIterable<PartialExample<T>>;
 
-/** Adds an input without features, and then the vector's numbers to it. */
-function addSparseVector(core: Core, codec: TrainingCodec, vector: SparseVector, isScaled: boolean): number {
-  const { indices, values, length } = vector;
-  const nodeCount = codec.addInput(null);
-  for (let i = 0; i < length; i++) core.packet.int(indices[i]);
-  core.packet.doubles(values, 0, length);
-  core.send().addSparseVector(length, isScaled);
-  return nodeCount;
-}
-
 /** With `costs`, further layers follow the user's examples in the core. Pretraining passes over those without an output. */
 export async function addExamples(
   core: Core,
@@ -49,13 +39,11 @@ export async function addExamples(
 ): Promise<Layering & { weights: number[] }> {
   const { partial, clusters, learner, costs, scale } = settings;
   checkIterable(source, 'examples', true);
-  const vector = new SparseVector();
   // With costs, inputs are kept.
-  const takesVector = codec.takesSparseVectors && costs === undefined;
+  const sparse = costs === undefined ? codec.sparseRows : undefined;
+  const runs = sparse && (source as SparseSource<Example>)[IN_ROWS]?.();
   const examples =
-    (await codec.examplesFrom?.(() => keepAll(source, pacer), { ...settings }, pacer)) ??
-    (takesVector ? (source as SparseSource<Example>)[INTO_VECTOR]?.(vector) : undefined) ??
-    source;
+    (await codec.examplesFrom?.(() => keepAll(source, pacer), { ...settings }, pacer)) ?? source;
   // A stream may use its arrays again for the next example.
   const isStream = examples === source && !Array.isArray(source);
   const weights: number[] = [];
@@ -68,8 +56,7 @@ export async function addExamples(
     const weight = given ?? 1;
     if (output === UNLABELLED && learner === 'crf' && !isPretraining && !clusters)
       throw new InputError("a CRF learns nothing from an example without an output; use learner: 'm3n'");
-    const nodeCount =
-      input === vector ? addSparseVector(core, codec, vector, scale === 'auto') : codec.addInput(input);
+    const nodeCount = codec.addInput(input);
     codec.addOutput(output, nodeCount);
     const layers = costs && layersOf(codec.targets.mistakeCosts?.(costs) ?? []);
     if (layers) levels.push(layers[0].level);
@@ -83,7 +70,17 @@ export async function addExamples(
     }
     nodes += nodeCount;
   });
-  await pacer.forEach(examples, add);
+  const addOutput = locating((output) => codec.addOutput(clusters ? UNLABELLED : output, 1));
+  function addRun({ rows, outputs }: SparseRows): void {
+    const { hasConstant = false, hasPairs = false } = sparse ?? {};
+    for (const output of outputs) addOutput(output, weights.push(1) - 1);
+    core.packet.ints(rows);
+    core.send().addSparseRows(outputs.length, hasConstant, hasPairs, scale === 'auto');
+    nodes += outputs.length;
+  }
+  await (runs
+    ? pacer.forEach(runs, (item) => ('rows' in item ? addRun(item) : add(item, weights.length)))
+    : pacer.forEach(examples, add));
   if (nodes === 0)
     throw new InputError(
       weights.length === 0 ? 'the training set is empty' : 'every training example is empty or has weight 0',

@@ -1,5 +1,6 @@
 import { NumberSink, SiteNumbers } from '../../features/numbers/site-numbers';
 import { Store } from '../../features/store/store';
+import { CONSTANT_ROW } from '../../features/weights/table';
 import { Packet } from '../../numeric/packet';
 import { Ints } from '../../numeric/vector';
 
@@ -9,7 +10,7 @@ const MOST_DIGITS = 10;
 const ZERO = 0x30;
 
 /** Reads numbers whose names are whole numbers, and spells each name only once. */
-export class SparseVectors {
+export class SparseRows {
   /** By index: its row in table 0, or 0 if it is new. */
   private readonly rows: Ints = new Ints();
   private readonly numbers: SiteNumbers = new SiteNumbers();
@@ -17,33 +18,31 @@ export class SparseVectors {
   constructor(private readonly store: Store) {}
 
   /**
-   * Reads `count` indices and as many f64 values, for the first site of the example that is being added. Without a `sink`
-   * they are its attributes as they are.
+   * Reads a row of assembly/formats/libsvm.ts, and adds it as an example. Without a `sink` the numbers are
+   * its attributes as they are.
    */
-  read(packet: Packet, count: i32, sink: NumberSink | null): void {
+  read(packet: Packet, hasConstant: bool, hasPairs: bool, sink: NumberSink | null): void {
     const examples = this.store;
     const numbers = this.numbers;
     const known = this.rows;
-    const indices = packet.take(count);
+    const count = load<i32>(packet.take(2));
     const rows = numbers.rows.resize(count);
-    for (let i = 0; i < count; i++) {
-      const index = load<i32>(indices + 4 * i);
+    const values = numbers.values.resize(count);
+    for (let i = 0, pair = packet.take(3 * count); i < count; i++, pair += 12) {
+      const index = load<i32>(pair);
       const row = index < known.length ? known[index] : 0;
       store<i32>(rows + 4 * i, row == 0 ? this.lookUp(index) : row);
+      store<f64>(values + 8 * i, load<f64>(pair, 4));
     }
-    const values = packet.take(2 * count);
-    const first = examples.firstSite(examples.exampleCount);
-    if (sink) {
-      numbers.values.length = 0;
-      numbers.values.appendShort(values, count);
-      sink.take(first, numbers);
-      return;
-    }
-    const site = first < examples.siteCount - 1 ? examples.reopen(first) : examples.site(first);
-    for (let i = 0; i < count; i++) {
+    const site = examples.beginSite(0);
+    if (hasConstant) examples.add(site, CONSTANT_ROW, 1);
+    if (sink) sink.take(examples.siteCount - 1, numbers);
+    for (let i = 0; !sink && i < count; i++) {
       const value = <f32>load<f64>(values + 8 * i);
       if (value != 0) examples.add(site, load<i32>(rows + 4 * i), value);
     }
+    if (hasPairs) examples.add(examples.beginSite(1), CONSTANT_ROW, 1);
+    examples.endExample(1, 1);
   }
 
   private lookUp(index: i32): i32 {
