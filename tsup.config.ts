@@ -16,6 +16,7 @@ const BUNDLED_LICENCES = [
   'assemblyscript/LICENSE',
   'assemblyscript/NOTICE',
   'chartist/LICENSE-MIT',
+  'commander/LICENSE',
   'crc/LICENSE',
   'fastest-levenshtein/LICENSE.md',
   'papaparse/LICENSE',
@@ -63,6 +64,17 @@ const externalWasm = (suffix: string): Plugin => ({
   },
 });
 
+/** The same for the command line, which is never bundled again, and so can read the file beside it. */
+const wasmOnDisk: Plugin = {
+  name: 'wasm-on-disk',
+  setup(build): void {
+    build.onLoad({ filter: /\.wasm$/ }, () => ({
+      contents: `import { readFileSync } from 'node:fs';
+        export default () => new WebAssembly.Module(readFileSync(new URL('core.wasm', import.meta.url)));`,
+    }));
+  },
+};
+
 /** Users see the names of errors and models when they log one, so these outlast minifying. */
 const keptClassNames: Plugin = {
   name: 'kept-class-names',
@@ -79,21 +91,18 @@ const keptClassNames: Plugin = {
 
 /**
  * esbuild makes a chunk for each set of entries that share code, and every chunk costs time to import. Once
- * the entries that need most of the main one import all of it, it is cut only where scripts/common-chunk.ts says.
+ * the entries that need most of the `main` one import all of it, it is cut only where scripts/common-chunk.ts says.
  */
-const fewChunks: Plugin = {
+const fewChunks = (main: string, entries: RegExp): Plugin => ({
   name: 'few-chunks',
   setup(build): void {
-    build.onResolve({ filter: /^main-entry$/ }, () => ({ path: resolve('src/index.ts'), sideEffects: true }));
-    build.onLoad(
-      {
-        filter:
-          /src.(parallel.)?((formats|formats.rasa|threads|bullmq).index|cli.main|cli.report.pages|threads.thread)\.ts$/,
-      },
-      ({ path }) => ({ contents: `${readFileSync(path, 'utf8')}import 'main-entry';`, loader: 'ts' }),
-    );
+    build.onResolve({ filter: /^main-entry$/ }, () => ({ path: resolve(main), sideEffects: true }));
+    build.onLoad({ filter: entries }, ({ path }) => ({
+      contents: `${readFileSync(path, 'utf8')}import 'main-entry';`,
+      loader: 'ts',
+    }));
   },
-};
+});
 
 /**
  * tinypool is bundled, for Jest cannot load an ES module from CommonJS. It starts its threads from entry/worker.js
@@ -134,7 +143,15 @@ const shared: Options = {
   minify: true,
   // Papa Parse would hand itself to an AMD loader on the page, and export nothing.
   define: { define: 'undefined' },
-  esbuildPlugins: [embeddedWasm, keptClassNames, fewChunks, locatedPool],
+  esbuildPlugins: [
+    embeddedWasm,
+    keptClassNames,
+    fewChunks(
+      'src/index.ts',
+      /src.(parallel.)?((formats|formats.rasa|threads|bullmq).index|threads.thread)\.ts$/,
+    ),
+    locatedPool,
+  ],
   esbuildOptions(options): void {
     // Above an uncaught error, Node prints the whole line that made it.
     options.lineLimit = 1000;
@@ -150,19 +167,29 @@ function copyLicences(): void {
   }
 }
 
-/** The maps keep the text of this package's sources only. Tools warn of a source that has none, hence the note. */
-function trimSourceMaps(): void {
-  for (const file of readdirSync('dist', { recursive: true, encoding: 'utf8' })) {
-    if (!file.endsWith('.js.map')) continue;
+/**
+ * The maps keep the text of this package's sources only, and that once. Tools warn of a source that has none, hence the
+ * note.
+ */
+function trimSourceMaps(files: readonly string[], isKept: RegExp): void {
+  for (const file of files.filter((name) => name.endsWith('.js.map'))) {
     const map: { sources: string[]; sourcesContent: string[] } = JSON.parse(
       readFileSync(`dist/${file}`, 'utf8'),
     );
     const sourcesContent = map.sources.map((source, index) =>
-      /node_modules|\.wasm$/.test(source) ? '// Not included.' : map.sourcesContent[index],
+      isKept.test(source) && !/node_modules|\.wasm$/.test(source)
+        ? map.sourcesContent[index]
+        : '// Not included.',
     );
     writeFileSync(`dist/${file}`, JSON.stringify({ ...map, sourcesContent }));
   }
 }
+
+/** The files in dist/ that are the command line's, or all others. */
+const builtFiles = (ofCommand: boolean): string[] =>
+  readdirSync('dist', { recursive: true, encoding: 'utf8' }).filter(
+    (file) => file.startsWith('cli') === ofCommand,
+  );
 
 const esm: Options = {
   ...shared,
@@ -170,7 +197,6 @@ const esm: Options = {
   entry: {
     ...library,
     ...COMMON,
-    cli: 'src/cli/main.ts',
     thread: 'src/parallel/threads/thread.ts',
     'entry/worker': 'node_modules/tinypool/dist/entry/worker.js',
   },
@@ -179,7 +205,37 @@ const esm: Options = {
   onSuccess: async (): Promise<void> => {
     for (const file of ['common.js', 'common.js.map']) rmSync(`dist/${file}`);
     copyLicences();
-    trimSourceMaps();
+    trimSourceMaps(builtFiles(false), /./);
+  },
+};
+
+/** It shares no chunk with the library, for a short run would spend a fifth of its time in loading those. */
+const command: Options = {
+  ...shared,
+  name: 'command',
+  entry: { cli: 'src/cli/main.ts' },
+  format: 'esm',
+  sourcemap: true,
+  // Commander is CommonJS.
+  banner: {
+    js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
+  },
+  esbuildPlugins: [
+    wasmOnDisk,
+    keptClassNames,
+    fewChunks(
+      'src/cli/main.ts',
+      /src.((formats.rasa|parallel.(threads|bullmq)).index|cli.report.pages)\.ts$/,
+    ),
+    locatedPool,
+  ],
+  esbuildOptions(options, context): void {
+    shared.esbuildOptions?.(options, context);
+    options.chunkNames = 'cli-[name]-[hash]';
+  },
+  onSuccess: async (): Promise<void> => {
+    copyFileSync('build/core.wasm', 'dist/core.wasm');
+    trimSourceMaps(builtFiles(true), /src.cli/);
   },
 };
 
@@ -237,6 +293,6 @@ const edgeBuilds = Object.entries(WASM_SUFFIXES).flatMap(([condition, suffix]) =
 export default defineConfig((): Options[] => {
   // The builds run side by side, so tsup's own `clean` would let one delete another's files.
   rmSync('dist', { recursive: true, force: true });
-  if (process.env.MAXMARGIN_BUILD === 'fast') return [esm, cjs, predict];
-  return [esm, cjs, predict, declarations, ...edgeBuilds];
+  if (process.env.MAXMARGIN_BUILD === 'fast') return [esm, command, cjs, predict];
+  return [esm, command, cjs, predict, declarations, ...edgeBuilds];
 });

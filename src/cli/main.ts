@@ -1,8 +1,10 @@
 #!/usr/bin/env node
+import { setImmediate } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { MaxMarginError } from '../../bindings/errors';
 import { version } from '../../package.json';
+import { takeTurnsBy } from '../base/timers';
 import { addCv } from './commands/cv';
 import { addEval } from './commands/eval';
 import { addImport } from './commands/import';
@@ -69,6 +71,7 @@ for (const add of [
   add(program);
 
 watchStreams();
+takeTurnsBy(setImmediate);
 program.parseAsync().catch((error: unknown) => {
   const status = reportFailure(nameFlag(error, program));
   // Help that could not be printed has already set a failure.

@@ -1,8 +1,7 @@
 import { constants, isUtf8 } from 'node:buffer';
-import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { addAbortSignal, pipeline, type Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import { createGunzip, gunzipSync } from 'node:zlib';
 import { InputError, LimitError, locate } from '../../../bindings/errors';
 import { withLineFeeds } from '../../base/lines';
 import { causeOf, tell } from '../terminal/terminal';
@@ -12,7 +11,7 @@ export const STANDARD_INPUT = '-';
 /** A text is decoded into one string, so the engine's limit on those is ours. */
 const MAX_TEXT_BYTES = constants.MAX_STRING_LENGTH;
 const MAX_BYTES = 2 ** 31;
-const CHUNK_BYTES = { whole: 2 ** 20, most: 2 ** 30, streamed: 2 ** 16 };
+const CHUNK_BYTES = { whole: 2 ** 20, streamed: 2 ** 16 };
 const NAME_ENCODING = 'name its encoding with --encoding, such as windows-1252 or utf-16le';
 
 export const nameOf = (path: string): string => (path === STANDARD_INPUT ? 'standard input' : path);
@@ -25,6 +24,13 @@ const tooLarge = (path: string, limit: number): LimitError =>
       'split it into several',
   );
 
+function cannotRead(path: string, error: unknown): InputError {
+  const { code = '' } = error as NodeJS.ErrnoException;
+  const cause = code === 'EISDIR' ? 'it is a folder' : causeOf(error);
+  const action = code.startsWith('Z_') ? 'decompress' : 'read';
+  return new InputError(`cannot ${action} the file: ${cause}`, { file: nameOf(path) });
+}
+
 /** The bytes of a file or of standard input as they arrive, decompressed if the name ends in `.gz`. */
 async function* chunksOf(path: string, size: number, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
   if (path === STANDARD_INPUT && process.stdin.isTTY) tell('Reading standard input; end it with Ctrl-D.');
@@ -35,27 +41,38 @@ async function* chunksOf(path: string, size: number, signal?: AbortSignal): Asyn
     // Errors come out of the iteration, so the callback has nothing to do.
     yield* isGzipped(path) ? pipeline(source, createGunzip({ chunkSize: size }), () => {}) : source;
   } catch (error) {
-    const { code = '' } = error as NodeJS.ErrnoException;
-    const cause = code === 'EISDIR' ? 'it is a folder' : causeOf(error);
-    const action = code.startsWith('Z_') ? 'decompress' : 'read';
-    throw new InputError(`cannot ${action} the file: ${cause}`, { file: nameOf(path) });
+    throw cannotRead(path, error);
   }
+}
+
+/** `undefined` unless it is a regular file, whose size is known. That is several times quicker than a stream. */
+function readAtOnce(path: string, limit: number): Uint8Array | undefined {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) return undefined;
+    const bytes = stats.size <= limit ? readFileSync(path) : undefined;
+    if (bytes)
+      return isGzipped(path)
+        ? gunzipSync(bytes, { chunkSize: CHUNK_BYTES.whole, maxOutputLength: limit })
+        : bytes;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_BUFFER_TOO_LARGE') throw cannotRead(path, error);
+  }
+  throw tooLarge(path, limit);
 }
 
 /** All the bytes of a file or of standard input. Reading stops as soon as they pass the limit. */
 export async function readBytes(path: string, limit = MAX_BYTES): Promise<Uint8Array> {
+  const whole = path === STANDARD_INPUT ? undefined : readAtOnce(path, limit);
+  if (whole) return whole;
   const chunks: Uint8Array[] = [];
   let length = 0;
-  // A plain file comes in one chunk, which saves a copy. If it cannot be read, reading will say why.
-  const isPlain = path !== STANDARD_INPUT && !isGzipped(path);
-  const size = (isPlain && (await stat(path).catch(() => undefined))?.size) || 0;
-  if (size > limit) throw tooLarge(path, limit);
-  for await (const chunk of chunksOf(path, Math.min(CHUNK_BYTES.most, Math.max(CHUNK_BYTES.whole, size)))) {
+  for await (const chunk of chunksOf(path, CHUNK_BYTES.whole)) {
     length += chunk.length;
     if (length > limit) throw tooLarge(path, limit);
     chunks.push(chunk);
   }
-  return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
+  return Buffer.concat(chunks);
 }
 
 /** Bytes that are not text. Whoever counts the lines adds the place. */

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import fs, { type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 
@@ -16,7 +15,11 @@ function copyAccess(file: number, { uid, gid, mode }: Stats): void {
 /** Writes a new file beside `path`, which then either takes its place or is removed again. */
 function writeBeside(path: string, bytes: Uint8Array, replaces: boolean): void {
   const old = fs.statSync(path, { throwIfNoEntry: false });
-  const temporary = join(dirname(path), `.maxmargin-${randomUUID()}.tmp`);
+  // A file that has this name already is never opened.
+  const temporary = join(
+    dirname(path),
+    `.maxmargin-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`,
+  );
   const file = fs.openSync(temporary, 'wx', old ? 0o600 : 0o666);
   try {
     try {
