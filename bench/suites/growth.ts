@@ -1,5 +1,6 @@
 import { jobsOf } from '../harness/jobs';
 import { repeated } from '../harness/measure';
+import { baselineRelease } from '../harness/releases';
 import {
   printParagraph,
   printTable,
@@ -92,15 +93,22 @@ const pixels: Suite = {
   title: 'Two million pixels',
   data: ['horses'],
   async run(): Promise<void> {
+    const baseline = await baselineRelease();
     const row = (name: string, isStreamed: boolean): string[] => {
-      const { peakBytes, startBytes } = runJob('pixels', HORSES, isStreamed, PIXEL_PASSES);
-      return [name, ...[startBytes, peakBytes - startBytes, peakBytes].map(showMegabytes)];
+      const { peakBytes, startBytes } = runJob('pixels', HORSES, isStreamed, PIXEL_PASSES, false);
+      const added = peakBytes - startBytes;
+      const cells = [name, ...[startBytes, added, peakBytes].map(showMegabytes)];
+      if (baseline === undefined) return cells;
+      const old = runJob('pixels', HORSES, isStreamed, PIXEL_PASSES, true);
+      const shares = [added / (old.peakBytes - old.startBytes), peakBytes / old.peakBytes];
+      return [...cells, showMegabytes(old.peakBytes), ...shares.map(showRatio)];
     };
+    const compared = baseline ? [`Peak of ${baseline.version}`, 'Added, over its', 'Peak, over its'] : [];
     printParagraph(
       `${PIXEL_PASSES} passes of an associative graph on ${HORSES} horses, with the features of examples/horses.ts.`,
     );
     printTable([
-      ['Examples', 'Memory before training', 'Added by training', 'Peak memory'],
+      ['Examples', 'Memory before training', 'Added by training', 'Peak memory', ...compared],
       row('In an array', false),
       row('From a generator', true),
     ]);

@@ -1,8 +1,9 @@
 import { floatCount } from '../../numeric/memory';
-import { Quad } from '../../numeric/simd';
+import { Quad, Row } from '../../numeric/simd';
 import { Doubles, Floats, Ints } from '../../numeric/vector';
 import { Table } from '../weights/table';
 import { Weights } from '../weights/weights';
+import { Runs } from './runs';
 
 /** A node, an edge or a shared table: attributes, and through its table a row of states. */
 @unmanaged
@@ -23,13 +24,6 @@ const SITE_WORDS = 6;
 const UNMADE = -2;
 /** In training, made sites keep their rows until these number so many. The rest are made anew at each use. */
 const MOST_KEPT_ROWS = 100 << 20;
-/** An estimate may be far too high, so it never claims more elements than this. */
-const MOST_EXPECTED = 100 << 20;
-
-/** With an eighth to spare. */
-function expected(before: i32, now: i32, factor: f64): i32 {
-  return <i32>min<f64>(MOST_EXPECTED, before + 1.125 * factor * (now - before));
-}
 
 /** Makes the attributes of sites on demand, where they would be too many to store. They all have one value. */
 export abstract class SiteSource {
@@ -55,6 +49,9 @@ export class Store {
   /** A store with a source has only sites that it makes. */
   source: SiteSource | null = null;
 
+  /** The most rows that a site of the `source` has. */
+  mostMadeRows: i32 = 0;
+
   /** The attributes of the site last opened: `count` row numbers and as many values. */
   rows: usize = 0;
   values: usize = 0;
@@ -65,14 +62,13 @@ export class Store {
   private readonly partCounts: Ints = new Ints();
   private readonly sites: Ints = new Ints();
   private readonly allRows: Ints = new Ints();
-  private readonly allValues: Floats = new Floats();
-  private readonly allDense: Floats = new Floats();
+  private readonly allValues: Runs = new Runs();
+  private readonly allDense: Runs = new Runs();
   private readonly ones: Floats = new Floats();
   private readonly joinedRows: Ints = new Ints();
   private readonly joinedValues: Floats = new Floats();
-  private markedRows: i32 = 0;
-  private markedValues: i32 = 0;
-  private markedDense: i32 = 0;
+  /** A run of as many of the source's value as any of its sites has rows. */
+  private firstMadeValue: i32 = 0;
 
   constructor() {
     this.clear();
@@ -88,7 +84,9 @@ export class Store {
     this.siteStarts.zeros(1);
     this.nodeStarts.zeros(1);
     this.partCounts.length = this.exampleWeights.length = this.sites.length = 0;
-    this.allRows.length = this.allValues.length = this.allDense.length = 0;
+    this.allRows.length = this.mostMadeRows = 0;
+    this.allValues.clear();
+    this.allDense.clear();
   }
 
   get exampleCount(): i32 {
@@ -132,7 +130,7 @@ export class Store {
     const site = this.site(index);
     const table = this.tables[site.table];
     this.rows = this.namedRows(site);
-    this.values = site.firstValue < 0 ? this.ones.data : this.allValues.at(site.firstValue);
+    this.values = site.firstValue < 0 ? this.ones.data : Runs.at(site.firstValue);
     this.count = site.rowCount;
     if (site.firstDense != -1) this.complete(site, table);
     return table;
@@ -141,11 +139,6 @@ export class Store {
   /** The address of a stored site's `rowCount` rows. */
   namedRows(site: Site): usize {
     return this.allRows.at(site.firstRow);
-  }
-
-  /** The most rows that a site of the `source` has. */
-  get mostMadeRows(): i32 {
-    return this.allValues.length;
   }
 
   /** Whether every value of the open site is 1. */
@@ -178,10 +171,7 @@ export class Store {
     const rows = this.allRows.extend(count);
     memory.copy(rows, this.allRows.at(site.firstRow), 4 * count);
     site.firstRow = this.allRows.length - count;
-    if (site.firstValue < 0) return site;
-    const values = this.allValues.extend(count);
-    memory.copy(values, this.allValues.at(site.firstValue), 4 * count);
-    site.firstValue = this.allValues.length - count;
+    if (site.firstValue >= 0) site.firstValue = this.allValues.add(Runs.at(site.firstValue), count);
     return site;
   }
 
@@ -199,19 +189,6 @@ export class Store {
     site.firstRow = other.firstRow;
   }
 
-  markGrowth(): void {
-    this.markedRows = this.allRows.length;
-    this.markedValues = this.allValues.length;
-    this.markedDense = this.allDense.length;
-  }
-
-  /** Makes room at once for `factor` times the growth since `markGrowth`, so that no large block is outgrown. */
-  expectGrowth(factor: f64): void {
-    this.allRows.reserve(expected(this.markedRows, this.allRows.length, factor));
-    this.allValues.reserve(expected(this.markedValues, this.allValues.length, factor));
-    this.allDense.reserve(expected(this.markedDense, this.allDense.length, factor));
-  }
-
   /** Adds a site for `source` to make from two numbers of its own. Until it is kept, `rowCount` is only a bound. */
   addMadeSite(table: i32, first: i32, second: i32, mostRows: i32): void {
     const site = this.beginSite(table);
@@ -219,13 +196,20 @@ export class Store {
     site.firstValue = second;
     site.rowCount = mostRows;
     site.firstDense = UNMADE;
-    while (this.allValues.length < mostRows) this.allValues.push(changetype<SiteSource>(this.source).value);
+    if (mostRows <= this.mostMadeRows) return;
+    this.mostMadeRows = mostRows;
+    this.firstMadeValue = this.allValues.extend(0, mostRows);
+    for (let i = 0; i < mostRows; i++)
+      Row.set(Runs.at(this.firstMadeValue), i, changetype<SiteSource>(this.source).value);
   }
 
   @inline
   add(site: Site, row: i32, value: f32): void {
     if (value != 1 && site.firstValue < 0) this.listValues(site);
-    if (site.firstValue >= 0) this.allValues.push(value);
+    if (site.firstValue >= 0) {
+      site.firstValue = this.allValues.extend(site.rowCount, 1);
+      Row.set(Runs.at(site.firstValue), site.rowCount, value);
+    }
     this.allRows.push(row);
     if (++site.rowCount > this.ones.length) this.growOnes(site.rowCount);
   }
@@ -299,7 +283,7 @@ export class Store {
         if (row >= table.firstNamedRow && counts[row] < minCount) continue;
         this.allRows[site.firstRow + kept] = row;
         if (site.firstValue >= 0)
-          this.allValues[site.firstValue + kept] = this.allValues[site.firstValue + i];
+          Row.set(Runs.at(site.firstValue), kept, Row.get(Runs.at(site.firstValue), i));
         kept++;
       }
       site.rowCount = kept;
@@ -317,8 +301,7 @@ export class Store {
       nonZero += popcnt(i32x4.bitmask(f32x4.ne(quad, f32x4.splat(0))));
     }
     if (2 * nonZero > width) {
-      site.firstDense = this.allDense.length;
-      this.allDense.appendShort(vector, width);
+      site.firstDense = this.allDense.add(vector, width);
       return;
     }
     for (let i = 0; i < width; i++) {
@@ -329,18 +312,16 @@ export class Store {
 
   /** Makes room for `count` components of dense vectors, and returns the `firstDense` of the first. */
   extendDense(count: i32): i32 {
-    this.allDense.extend(count);
-    return this.allDense.length - count;
+    return this.allDense.extend(0, count);
   }
 
   denseAt(index: i32): usize {
-    return this.allDense.at(index);
+    return Runs.at(index);
   }
 
   /** For a site whose values have all been 1 so far. */
   private listValues(site: Site): void {
-    site.firstValue = this.allValues.length;
-    this.allValues.appendShort(this.ones.data, site.rowCount);
+    site.firstValue = this.allValues.add(this.ones.data, site.rowCount);
   }
 
   private growOnes(count: i32): void {
@@ -349,16 +330,16 @@ export class Store {
 
   private complete(site: Site, table: Table): void {
     if (site.firstDense >= 0) {
-      this.joinDense(this.allDense.at(site.firstDense), table.denseWidth);
+      this.joinDense(Runs.at(site.firstDense), table.denseWidth);
       return;
     }
     this.rows = this.joinedRows.resize(site.rowCount);
-    this.values = this.allValues.data;
+    this.values = Runs.at(this.firstMadeValue);
     this.count = changetype<SiteSource>(this.source).make(site, this.rows);
     if (!this.isLearning || this.allRows.length > MOST_KEPT_ROWS) return;
     site.firstRow = this.allRows.length;
     site.rowCount = this.count;
-    site.firstValue = 0;
+    site.firstValue = this.firstMadeValue;
     site.firstDense = -1;
     this.allRows.append(this.rows, this.count);
   }

@@ -65,6 +65,7 @@ export class Edges {
         Edges.moveTo(packet, start);
         store.beginSite(EDGE_TABLE);
         this.reader.read(packet);
+        if (site > firstSite) store.shareRows(site, site - 1);
       }
       this.ends.push(first);
       this.ends.push(second);

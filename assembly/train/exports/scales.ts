@@ -42,6 +42,5 @@ export function releaseNumbers(table: i32): void {
 }
 
 export function stopHoldingNumbers(): void {
-  trainer.held.free();
   predictor.reader.sink = predictor.reader.scaler;
 }

@@ -5,8 +5,6 @@ import { Doubles, Ints } from '../../numeric/vector';
 
 /** The numbers are held in pages of so many words, for one vector would leave behind each block that it outgrew. */
 const PAGE_WORDS = 1 << 19;
-/** After this share of the sites have their numbers, the store makes room for the rest. */
-const SAMPLED_SHARE = 0.125;
 
 /** A record's first word has its site's distance from the last, and these flags below that. */
 const IS_WIDE = 1;
@@ -97,13 +95,22 @@ class Page {
   }
 }
 
+/** The pages of one table. */
+class Pages {
+  readonly all: Page[] = [new Page()];
+  /** The one being read. */
+  place: i32 = 0;
+
+  rewind(): void {
+    this.place = 0;
+    this.all[0].rewind();
+  }
+}
+
 /** Keeps the numbers of the training data as they were given, until their scales are known. */
 export class HeldNumbers extends NumberSink {
   private readonly numbers: SiteNumbers = new SiteNumbers();
-  private readonly pages: Page[] = [new Page()];
-  /** A bit for each table that has numbers. */
-  private tables: i32 = 0;
-  private pageRead: i32 = 0;
+  private readonly tables: Pages[] = [];
   /** Of the site being added: its named numbers and its components that are not 0, and a bit for each of those. */
   private readonly values: Doubles = new Doubles();
   private readonly bits: Ints = new Ints();
@@ -115,15 +122,20 @@ export class HeldNumbers extends NumberSink {
   take(site: i32, numbers: SiteNumbers): void {
     const count = numbers.rows.length + numbers.dense.length;
     if (count == 0) return;
-    this.tables |= 1 << this.store.site(site).table;
+    const pages = this.pagesOf(this.store.site(site).table).all;
     this.gather(numbers);
-    let page = this.pages[this.pages.length - 1];
+    let page = pages[pages.length - 1];
     if (page.words.length > 0 && page.words.length + 3 * (1 + count) > PAGE_WORDS) {
       page = new Page();
       page.words.reserve(PAGE_WORDS);
-      this.pages.push(page);
+      pages.push(page);
     }
     page.add(site, numbers.rows, this.bits, this.values);
+  }
+
+  private pagesOf(table: i32): Pages {
+    while (this.tables.length <= table) this.tables.push(new Pages());
+    return this.tables[table];
   }
 
   /** Fills `values` and `bits`. */
@@ -146,44 +158,42 @@ export class HeldNumbers extends NumberSink {
     values.length = <i32>((end - values.data) >> 3);
   }
 
-  /** Sites are opened in order, from 0, and none is left out. */
+  rewind(table: i32): void {
+    this.pagesOf(table).rewind();
+  }
+
+  /** After `rewind`, the table's sites are opened in order, and none is left out. */
   open(site: i32): SiteNumbers {
     const numbers = this.numbers;
-    const pages = this.pages;
-    if (site == 0) {
-      this.pageRead = 0;
-      pages[0].rewind();
-    }
+    const table = this.store.site(site).table;
+    const pages = this.tables[table];
     numbers.rows.length = numbers.values.length = numbers.dense.length = 0;
     // A site that was extended has several records.
-    while (pages[this.pageRead].nextSite == site) {
-      const page = pages[this.pageRead];
-      page.read(numbers, this.store.tables[this.store.site(site).table].denseWidth);
-      if (page.nextSite < 0 && this.pageRead + 1 < pages.length) pages[++this.pageRead].rewind();
+    while (pages.all[pages.place].nextSite == site) {
+      const page = pages.all[pages.place];
+      page.read(numbers, this.store.tables[table].denseWidth);
+      if (page.nextSite < 0 && pages.place + 1 < pages.all.length) pages.all[++pages.place].rewind();
     }
     return numbers;
   }
 
   hasNumbers(table: i32): bool {
-    return (this.tables & (1 << table)) != 0;
+    return this.pagesOf(table).all[0].words.length > 0;
   }
 
-  /** Hands each site of a table its numbers. */
+  /** Hands each site of a table its numbers. A page is freed once it is read, so the store grows into its memory. */
   release(table: i32, sink: NumberSink): void {
     const store = this.store;
-    const sampled = <i32>(SAMPLED_SHARE * store.siteCount);
-    store.markGrowth();
-    for (let site = 0; site < store.siteCount; site++) {
-      if (site == sampled) store.expectGrowth(1 / SAMPLED_SHARE);
-      const numbers = this.open(site);
+    const pages = this.pagesOf(table);
+    pages.rewind();
+    for (let site = 0, freed = 0; site < store.siteCount; site++) {
       if (store.site(site).table != table) continue;
+      const numbers = this.open(site);
+      while (freed < pages.place) pages.all[freed++].words.free();
       store.reopen(site);
       sink.take(site, numbers);
       if (site > 0) store.shareRows(site, site - 1);
     }
-  }
-
-  free(): void {
-    for (let i = 0; i < this.pages.length; i++) this.pages[i].words.free();
+    pages.all[pages.place].words.free();
   }
 }

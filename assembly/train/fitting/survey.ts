@@ -69,10 +69,12 @@ export class Survey {
   private visit(): void {
     const store = this.store;
     this.siteCount = 0;
+    this.held.rewind(this.table);
     for (let example = 0; example < store.exampleCount; example++) {
       for (let site = store.firstSite(example); site < store.firstSite(example + 1); site++) {
+        if (store.site(site).table != this.table) continue;
         const numbers = this.held.open(site);
-        if (store.site(site).table != this.table || store.exampleWeights[example] == 0) continue;
+        if (store.exampleWeights[example] == 0) continue;
         this.siteCount++;
         for (let i = 0; i < numbers.dense.length; i++) this.note(1 + i, numbers.dense[i]);
         for (let i = 0; i < numbers.rows.length; i++) this.note(numbers.rows[i], numbers.values[i]);

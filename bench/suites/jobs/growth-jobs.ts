@@ -23,6 +23,7 @@ import { documents, enlarged } from '../../data/large';
 import { conll2000, dataPath, type Sequence } from '../../data/sets';
 import { answerJob } from '../../harness/jobs';
 import { cpuSeconds, cpuTimed } from '../../harness/measure';
+import { baselineRelease } from '../../harness/releases';
 
 export interface Run {
   /** CPU time, as are all times here. */
@@ -137,10 +138,11 @@ const JOBS = {
     );
     return { ...run, ...countText(enlarged(sentences, copies)) };
   },
-  async pixels(count: number, isStreamed: boolean, maxPasses: number): Promise<Run> {
+  async pixels(count: number, isStreamed: boolean, maxPasses: number, isBaseline: boolean): Promise<Run> {
+    const library = (isBaseline && (await baselineRelease())?.library) || { graph, train };
     const examples = isStreamed ? horses(count) : [...horses(count)];
-    const structure = graph({ labels: ['ground', 'horse'], associative: true });
-    const [run] = await measure((hooks) => train(structure, examples, { maxPasses, ...hooks }));
+    const structure = library.graph({ labels: ['ground', 'horse'], associative: true });
+    const [run] = await measure((hooks) => library.train(structure, examples, { maxPasses, ...hooks }));
     return run;
   },
 };
