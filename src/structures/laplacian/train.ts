@@ -5,6 +5,7 @@ import { createEvaluator } from './evaluator';
 import { learnDirect } from './fitting/direct';
 import { ImageSet } from './fitting/image-set';
 import { runOn } from './fitting/image-tasks';
+import { measurer } from './fitting/measure';
 import { learnMmqp, withCosts } from './fitting/mmqp';
 import { laplacianOptions, resolveLaplacianOptions, type Settings } from './fitting/options';
 import { gapOf, type Pass } from './fitting/problem';
@@ -23,12 +24,13 @@ const laplacianTrainer: OwnTrainer<Settings> = {
   options: laplacianOptions,
   resolve: resolveLaplacianOptions,
   async *passes({ bias }, examples, settings, pacer, run) {
+    const measure = measurer(pacer, settings.learner === 'direct' ? run : undefined);
     const data = await readTrainingSet(examples, bias === true, settings, pacer);
     const costs = settings.learner === 'mmqp' ? withCosts(settings, data.images) : undefined;
     const training = checkOptions(costs ?? settings, laplacianOptions);
     const learner = costs
       ? learnMmqp(await new ImageSet(pacer).load(data.images), costs, run && runOn(run))
-      : learnDirect(data, settings, pacer, run);
+      : learnDirect(data, settings, pacer, measure);
     for (let passes = 1; ; passes++) {
       const { value: pass, done } = await learner.next();
       const bounds = boundsOf(pass);

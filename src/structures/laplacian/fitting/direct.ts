@@ -6,13 +6,12 @@
 // With given estimates, step 1 is followed by a descent of β and γ alone.
 
 import { MAX_LOG_TRUST } from '../../../../bindings/exports';
-import type { Run } from '../../../base/executor';
 import { deal, type Fold, foldsOf } from '../../../base/folds';
 import type { Pacer } from '../../../base/pacer';
 import { Descent, type Plan, type Preconditioner } from './descent';
 import { EdgeCuts } from './edge-cuts';
 import { ImageSet } from './image-set';
-import { measurer } from './measure';
+import type { Measure } from './measure';
 import type { Settings } from './options';
 import { gapOf, type Parameters, type Pass } from './problem';
 import { regress } from './regression';
@@ -110,11 +109,10 @@ export async function* learnDirect(
   data: TrainingSet,
   { tolerance, seed }: Settings,
   pacer: Pacer,
-  run?: Run,
+  measure: Measure,
 ): AsyncGenerator<Pass, Pass> {
   const { images, groups, edgeColumns, hasNodeFeatures } = data;
   const { sources = [] } = images[0];
-  const measure = measurer(pacer, run);
   const descent = new Descent(data, measure, seed);
   const scored = async (pass: Pass): Promise<Scored> => ({ ...pass, error: await descent.errorOf(pass) });
   const isAll = edgeColumns.length === 0 && sources.length === 0;

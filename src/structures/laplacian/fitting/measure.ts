@@ -60,21 +60,28 @@ export type Measure = (
   wantsSlopes?: boolean,
 ) => Promise<Measurement[]>;
 
-/** With a `run`, a batch is one job for each worker, since a part takes hardly longer than a message. */
+const NO_JOB = { theta: new Float64Array(0), beta: new Float64Array(0), wantsSlopes: false, count: 0 };
+
+/**
+ * With a `run`, a batch is one job for each worker, since a part takes hardly longer than a message. Beside threads the
+ * caller does the last of those jobs itself, and the threads start at once, while it has yet to read the examples.
+ */
 export function measurer(pacer: Pacer, run?: Run): Measure {
   const scratch = new ImageSet(pacer);
+  for (let thread = 1; run?.poll && thread < run.workers; thread++)
+    run.perform(MEASURE_IMAGE, NO_JOB).catch(() => {});
   return async (images, { theta, beta, gamma }, wantsSlopes = false) => {
-    const size = Math.min(IMAGES_PER_JOB, Math.ceil(images.length / (run?.workers ?? 1)));
+    const share = Math.ceil(images.length / (run?.workers ?? 1));
+    const size = Math.min(IMAGES_PER_JOB, share);
     const answers: (Measurement[] | Promise<Measurement[]>)[] = [];
     for (let first = 0; first < images.length; first += size) {
       const some = images.slice(first, first + size);
       const shared: Record<number, Image> = { ...some };
       const job = { theta, beta, gamma, wantsSlopes, count: some.length };
-      answers.push(
-        run
-          ? run.perform(MEASURE_IMAGE, job, { shared })
-          : await measureImage({ ...job, ...shared }, scratch),
-      );
+      const measureHere = (): Promise<Measurement[]> => measureImage({ ...job, ...shared }, scratch);
+      if (run === undefined) answers.push(await measureHere());
+      else if (run.poll && size === share && first + size >= images.length) answers.push(measureHere());
+      else answers.push(run.perform(MEASURE_IMAGE, job, { shared }));
     }
     return (await Promise.all(answers)).flat();
   };
