@@ -6,6 +6,7 @@ export * from '../analysis/prune';
 export * from '../analysis/scores';
 export * from '../analysis/tables';
 export * from '../analysis/weights';
+export * from '../formats/columns';
 export * from '../formats/libsvm';
 export * from '../inference/chain/exports';
 export * from '../inference/chart/exports';

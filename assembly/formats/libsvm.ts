@@ -1,11 +1,9 @@
 // Reads the pairs of LIBSVM lines as programs write them. src/formats/libsvm/ reads the labels, and all other lines.
 
 import { answer, integers, packet } from '../io';
+import { LINE_FEED, SPACE, TAB } from './bytes';
 import { MOST_DIGITS, nearestDouble } from './decimal';
 
-const TAB = 0x09;
-const LINE_FEED = 0x0a;
-const SPACE = 0x20;
 const PLUS = 0x2b;
 const MINUS = 0x2d;
 const POINT = 0x2e;

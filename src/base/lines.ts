@@ -5,8 +5,10 @@ export const withLineFeeds = (text: string): string =>
   text.includes('\r') ? text.replace(/\r\r?\n|\r/g, '\n') : text;
 
 /** Files that were joined have a mark at the start of each. Further down, one that fills a cell is a token. */
-const withoutMarks = (line: string, number: number): string =>
-  line.replace(number === 1 ? /^\uFEFF+/ : /^\uFEFF+(?![\uFEFF \t])/, '');
+export const withoutMarks = (line: string, number: number): string =>
+  line.charCodeAt(0) !== BYTE_ORDER_MARK
+    ? line
+    : line.replace(number === 1 ? /^\uFEFF+/ : /^\uFEFF+(?![\uFEFF \t])/, '');
 
 /** A cursor over the lines of a text, whichever system ended them, without byte-order marks. */
 export class Lines {
@@ -28,7 +30,6 @@ export class Lines {
     const end = newline < 0 ? text.length : newline;
     this.offset = end + 1;
     this.number++;
-    const line = text.slice(offset, end);
-    return text.charCodeAt(offset) === BYTE_ORDER_MARK ? withoutMarks(line, this.number) : line;
+    return withoutMarks(text.slice(offset, end), this.number);
   }
 }

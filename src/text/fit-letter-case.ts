@@ -10,16 +10,27 @@ const LEAST_COUNT = 2;
 /** Sees the words of each training input, in order to say how the model is to read letter case. */
 export class CaseSurvey {
   readonly #inputs = { all: 0, withCapitals: 0, withSmall: 0, withBoth: 0 };
-  readonly #counts = new Map<string, number>();
+  readonly #words = new Map<
+    string,
+    { count: number; readonly hasCapital: boolean; readonly hasSmall: boolean }
+  >();
 
   add(words: readonly string[]): void {
-    const hasCapitals = words.some(hasCapital);
-    const hasSmall = words.some(hasSmallLetter);
+    let [hasCapitals, hasSmall] = [false, false];
+    for (const word of words) {
+      let seen = this.#words.get(word);
+      if (seen === undefined) {
+        seen = { count: 0, hasCapital: hasCapital(word), hasSmall: hasSmallLetter(word) };
+        this.#words.set(word, seen);
+      }
+      seen.count++;
+      hasCapitals ||= seen.hasCapital;
+      hasSmall ||= seen.hasSmall;
+    }
     this.#inputs.all++;
     this.#inputs.withCapitals += Number(hasCapitals);
     this.#inputs.withSmall += Number(hasSmall);
     this.#inputs.withBoth += Number(hasCapitals && hasSmall);
-    for (const word of words) this.#counts.set(word, (this.#counts.get(word) ?? 0) + 1);
   }
 
   /** With caseless weights, the common words. Nothing if each input has one case but they differ, for then that may be just what tells labels apart. */
@@ -28,10 +39,10 @@ export class CaseSurvey {
     if (Math.min(withCapitals, withSmall) <= SLIP_SHARE * all) return 'ignored';
     if (withBoth === 0) return undefined;
     const counts = new Map<string, number>();
-    for (const [word, count] of this.#counts) {
-      if (hasCapital(word) || !hasSmallLetter(word)) continue;
+    for (const [word, seen] of this.#words) {
+      if (seen.hasCapital || !seen.hasSmall) continue;
       const lower = lowerCase(normalForm(word));
-      counts.set(lower, (counts.get(lower) ?? 0) + count);
+      counts.set(lower, (counts.get(lower) ?? 0) + seen.count);
     }
     const least = Math.max(LEAST_COUNT, minCount);
     return [...counts].flatMap(([word, count]) => (count < least ? [] : [word]));

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { InputError } from '../../bindings/errors';
 import { columns } from '../../src/formats/columns/index';
 import { readColumns, writeColumns } from '../../src/formats/index';
+import { seeded, times } from '../inference/enumerate';
 import { answer as answerWith } from './predictor';
 
 const CLEAN = 'The DT B-NP\ncat NN I-NP\nsat VBD B-VP\n\n# # B-NP\n5 CD I-NP\nfell VBD B-VP\n';
@@ -16,6 +17,36 @@ const WORDS = 'the det\ncat noun\nsat verb\n\n'.repeat(10);
 const read = (text) => [...readColumns(text, { file: 'data.txt' })];
 
 describe('reading', () => {
+  test('a long file gives its cells as they are, whichever of its lines are tidy', () => {
+    const odd = [
+      'é',
+      '😀',
+      '\ud800',
+      '\udc01',
+      '\ufffd',
+      '，',
+      '\u00a0',
+      '\x01',
+      '-DOCSTART',
+      'abcdefghijklmno',
+    ];
+    const random = seeded(1);
+    const word = () =>
+      `${random.pick(['', '', 'w'])}${random.pick(odd)}${random.pick(['', random.below(9000)])}`;
+    const examples = times(4000, () => {
+      const input = times(1 + random.below(20), () => [word(), random.pick(['NN', word()])]);
+      return { input, output: input.map(() => random.pick(['O', 'O', 'B-X', 'é'])) };
+    });
+    const lineOf = (cells) =>
+      cells.join(random.pick([' ', ' ', '\t', '  '])) + random.pick(['\n', '\n', ' \n']);
+    const text = examples
+      .map(({ input, output }) => input.map((cells, at) => lineOf([...cells, output[at]])).join(''))
+      .join('-DOCSTART- X O\n');
+    expect(text.length).toBeGreaterThan(2 ** 19);
+    expect(JSON.stringify(read(text)) === JSON.stringify(examples)).toBe(true);
+    expect(() => read(`${text}a\tb\t\u3000`)).toThrow(`line ${text.split('\n').length}:`);
+  });
+
   test.each([
     ['spaces', CLEAN],
     ['tabs', TABBED],

@@ -16,7 +16,7 @@ import type {
 import { question, showMarginals } from '../shared/answers';
 import { fitsCell, fitsLabel, isBoundary } from '../shared/cells';
 import { examplesOf, writeEach } from '../shared/examples';
-import { afterOpening, parseLines } from '../shared/line-parser';
+import { afterOpening } from '../shared/line-parser';
 import { readOpenLabel } from '../shared/open-labels';
 import { checkReadOptions, partialOptions } from '../shared/options';
 import {
@@ -28,6 +28,7 @@ import {
   refuseTitle,
   refuseTreebank,
 } from './layout';
+import { SplitLines } from './split-lines';
 
 type Sequence = Example<string[][], Choice[]>;
 
@@ -46,6 +47,22 @@ function describeRagged(line: string, width: number, layout: Layout, isFirst: bo
   return width > layout.width ? `${found}; if a token holds a space, separate the columns with tabs` : found;
 }
 
+/** The cells of a line that is a boundary, or else has the width of the file. */
+function checkedCells(
+  line: string,
+  number: number,
+  atLeast: number,
+  layout: Layout,
+  file?: string,
+): string[] {
+  const cells = cellsOf(line, atLeast, layout);
+  if (cells.length === layout.width || isBoundary(cells)) return cells;
+  throw new InputError(describeRagged(line, cells.length, layout, number < layout.line), {
+    file,
+    line: number,
+  });
+}
+
 function blockParser(
   layout: Layout,
   atLeast: number,
@@ -55,30 +72,46 @@ function blockParser(
   let rows: string[][] = [];
   let first = 1;
   function add(line: string, number: number): void {
-    const cells = cellsOf(line, atLeast, layout);
+    const cells = checkedCells(line, number, atLeast, layout, file);
     if (isBoundary(cells)) {
       emit({ line: first, rows, boundary: cells });
       rows = [];
       first = number + 1;
-    } else if (cells.length === layout.width) {
-      rows.push(cells);
-    } else {
-      const reason = describeRagged(line, cells.length, layout, number < layout.line);
-      throw new InputError(reason, { file, line: number });
-    }
+    } else rows.push(cells);
   }
   return { add, end: () => emit({ line: first, rows }) };
 }
 
-function entryOf({ line, rows }: Block, { file, partial, layout }: FormatOptions): Entry<Sequence> {
-  // Only a file for clustering has lines of one cell.
-  const labels = rows.map((cells) => (cells.length > 1 ? (cells.pop() as string) : '?'));
+function entryOf(
+  line: number,
+  rows: string[][],
+  labels: string[],
+  { file, partial, layout }: FormatOptions,
+): Entry<Sequence> {
   const output = partial
     ? labels.map((cell, row) => readOpenLabel(cell, { file, line: line + row }))
     : labels;
   const used = layout?.usedColumns;
   const input = used === undefined ? rows : rows.map((cells) => cells.slice(0, used));
   return { example: { input, output }, lineOf: (position = 0): number => line + position };
+}
+
+/** Fills `rows` and `labels`, and says whether a boundary ended them. */
+function readSequence(
+  lines: SplitLines,
+  layout: Layout,
+  { file }: ReadOptions,
+  rows: string[][],
+  labels: string[],
+): boolean {
+  for (let line = lines.next(rows, labels); line !== undefined; line = lines.next(rows, labels)) {
+    const cells = checkedCells(line, lines.number, 0, layout, file);
+    if (isBoundary(cells)) return true;
+    // Only a file for clustering has lines of one cell.
+    labels.push(cells.length > 1 ? (cells.pop() as string) : '?');
+    rows.push(cells);
+  }
+  return false;
 }
 
 function* read(text: string, options: FormatOptions): Generator<Entry<Sequence>> {
@@ -95,8 +128,14 @@ function* read(text: string, options: FormatOptions): Generator<Entry<Sequence>>
     refuseTreebank(text, layout, options);
     refuseTitle(text, layout, options);
   }
-  for (const block of parseLines<Block>(text, (emit) => blockParser(layout, 0, options, emit)))
-    if (block.rows.length > 0) yield entryOf(block, options);
+  const lines = new SplitLines(text, layout.isQuoted ? 0 : layout.width);
+  for (let hasMore = true; hasMore; ) {
+    const first = lines.number + 1;
+    const rows: string[][] = [];
+    const labels: string[] = [];
+    hasMore = readSequence(lines, layout, options, rows, labels);
+    if (rows.length > 0) yield entryOf(first, rows, labels, options);
+  }
 }
 
 const LABEL_RULE = { format: 'column', fits: fitsLabel };

@@ -4,6 +4,7 @@ import { Lines, withLineFeeds } from '../../base/lines';
 import type { SparseRows } from '../../base/sparse-rows';
 import type { Example } from '../../structures/types';
 import type { Entry, FormatOptions } from '../format';
+import { blocksOf } from '../shared/core-lines';
 import { parseLines } from '../shared/line-parser';
 import { type Instance, instanceParser, labelsOf, tidyLabels } from './lines';
 import { Pairs } from './pairs';
@@ -22,16 +23,6 @@ function exampleOf(instance: Instance, options: FormatOptions): Example {
 export function* readInstances(text: string, options: FormatOptions): Generator<Entry> {
   for (const instance of parseLines<Instance | undefined>(text, (emit) => instanceParser(options, emit)))
     if (instance) yield { example: exampleOf(instance, options), lineOf: (): number => instance.line };
-}
-
-/** Cuts a text at line feeds, which it leaves out. */
-function* blocksOf(text: string): Generator<string> {
-  for (let start = 0; start < text.length; ) {
-    const newline = text.indexOf('\n', start + BLOCK_LENGTH);
-    const end = newline < 0 ? text.length : newline;
-    yield text.slice(start, end);
-    start = end + 1;
-  }
 }
 
 /** The same examples, with the tidy lines in runs. A run holds only until the next item is pulled. */
@@ -55,7 +46,7 @@ export function* readRows(given: string, options: FormatOptions): Generator<Exam
     return undefined;
   }
 
-  for (const block of blocksOf(text)) {
+  for (const block of blocksOf(text, BLOCK_LENGTH)) {
     for (pairs.read(block); pairs.hasNext; ) {
       const start = pairs.end;
       const outputs: unknown[] = [];

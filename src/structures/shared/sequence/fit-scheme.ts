@@ -23,12 +23,12 @@ export function checkScheme(scheme: Scheme, tags: readonly string[]): Scheme {
 
 /** Sees the training outputs, as label ids, in order to say which scheme they all obey. */
 export class SchemeDetector {
-  /** For each id + 1, the ids + 1 that followed it; 0 is the end of a sequence. */
-  readonly #followers: Set<number>[] = [];
+  /** For each id + 1, whether each id + 1 followed it; 0 is the end of a sequence. */
+  readonly #followers: boolean[][] = [];
 
   add(previous: number, next: number): void {
-    this.#followers[previous + 1] ??= new Set();
-    this.#followers[previous + 1].add(next + 1);
+    this.#followers[previous + 1] ??= [];
+    this.#followers[previous + 1][next + 1] = true;
   }
 
   /** Takes the standard tag of each id. */
@@ -38,7 +38,7 @@ export class SchemeDetector {
     const has = (wanted: Tag['role']): boolean => tags.some(({ role }) => role === wanted);
     const scheme = has('E') || (has('S') && !has('B')) ? 'bioes' : 'bio';
     const isObeyed = this.#followers.every((followers, previous) =>
-      [...followers].every((next) => mayFollow(scheme, tags[previous], tags[next])),
+      followers.every((_, next) => mayFollow(scheme, tags[previous], tags[next])),
     );
     return isObeyed ? scheme : 'none';
   }
