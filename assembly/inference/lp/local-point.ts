@@ -38,12 +38,17 @@ export class LocalPoint {
 
   /** Becomes the point of a labelling, an i32 for each node. */
   setLabelling(network: Network, labelling: usize): void {
+    this.setNodes(network, labelling);
+    for (let edge = 0; edge < network.edgeCount; edge++) this.addSoleEdge(edge);
+    this.value = network.score(labelling);
+  }
+
+  /** The same, but without entries for the edges and without a `value`. */
+  setNodes(network: Network, labelling: usize): void {
     this.begin(network);
     Row.fill(this.nodes.data, 0, this.nodes.length);
     this.soleLabels.copyOf(labelling, network.nodeCount);
     for (let node = 0; node < network.nodeCount; node++) Row.set(this.row(node), this.soleLabels[node], 1);
-    for (let edge = 0; edge < network.edgeCount; edge++) this.addSoleEdge(edge);
-    this.value = network.score(labelling);
   }
 
   // A point is built by `begin`, `addNode` for each node, and then for each edge in turn either `addSoleEdge`, or

@@ -1,5 +1,5 @@
 import { Row } from '../../numeric/simd';
-import { Floats, Ints } from '../../numeric/vector';
+import { Ints } from '../../numeric/vector';
 import { MaxFlow } from './max-flow';
 import { Network } from './network';
 
@@ -10,7 +10,6 @@ const MAX_ROUNDS = 20;
 export class GraphCut {
   private readonly flow: MaxFlow = new MaxFlow();
   private readonly proposal: Ints = new Ints();
-  private readonly row: Floats = new Floats();
 
   /**
    * Fills `labelling` and returns its score, or −∞ if a node has no label left. With up to two labels it is the best one,
@@ -19,11 +18,12 @@ export class GraphCut {
   maximise(network: Network, labelling: Ints): f64 {
     labelling.zeros(network.nodeCount);
     for (let node = 0; node < network.nodeCount; node++) {
-      const row = this.row.copyOf(network.row(node), network.stride);
-      Row.forbidPadding(row, network.labels);
-      const top = Row.max(row, network.stride);
-      if (top == -Infinity) return -Infinity;
-      if (network.labels > 2) labelling[node] = Row.indexOf(row, top);
+      const row = network.row(node);
+      let best = 0;
+      for (let label = 1; label < network.labels; label++)
+        best = select<i32>(label, best, Row.get(row, label) > Row.get(row, best));
+      if (Row.get(row, best) == -Infinity) return -Infinity;
+      if (network.labels > 2) labelling[node] = best;
     }
     if (network.labels > 2) return this.improve(network, labelling);
     if (network.labels == 2) this.expand(network, 1, labelling);

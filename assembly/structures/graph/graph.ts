@@ -81,7 +81,7 @@ export class Graph extends Labelling {
       return max(0, bound);
     }
     this.graph.inference.maximise(method, network, plan, this.labelling);
-    this.corner.setLabelling(network, this.labelling.data);
+    this.corner.setNodes(network, this.labelling.data);
     this.listDifference(example, this.corner, difference);
     return max(0, lossScale * difference.loss - difference.dot(this.store, scores));
   }
@@ -171,11 +171,17 @@ export class Graph extends Labelling {
     }
   }
 
+  @inline
   private listEdgeDifference(edge: i32, point: LocalPoint, truth: usize): void {
-    const network = this.layout.network;
-    if (Graph.isRight(point, truth, network.first(edge)) && Graph.isRight(point, truth, network.second(edge)))
-      return;
+    const first = this.layout.network.first(edge);
+    const second = this.layout.network.second(edge);
+    if (Graph.isRight(point, truth, first) && Graph.isRight(point, truth, second)) return;
     this.listTrueEdge(edge, truth, this.piece);
+    const soleLabels = point.soleLabels;
+    if ((soleLabels[first] | soleLabels[second]) >= 0) {
+      this.listEdge(edge, soleLabels[first], soleLabels[second], -1, this.piece);
+      return;
+    }
     for (let i = point.starts[edge]; i < point.starts[edge + 1]; i++)
       this.listEdge(edge, point.firstLabels[i], point.secondLabels[i], -point.amounts[i], this.piece);
   }

@@ -1,19 +1,22 @@
 // What the host needs to know of the held numbers of one table in order to choose their scales.
 
+import { SiteNumbers } from '../../features/numbers/site-numbers';
 import { Store } from '../../features/store/store';
 import { Random } from '../../numeric/random';
 import { Doubles, Ints } from '../../numeric/vector';
 import { HeldNumbers } from './held-numbers';
 
 /** The figures of a column, in the order in which `summarise` lists them after its row. */
-enum Figure {
-  Count,
-  Least,
-  Most,
-  SumOfSquares,
-  NonZero,
-  /** 1 if it has a value that is neither 0 nor 1, or a missing component. */
-  IsMeasure,
+@unmanaged
+@final
+class Column {
+  count: f64;
+  least: f64;
+  most: f64;
+  sumOfSquares: f64;
+  nonZero: f64;
+  /** 1 if it has a value that is neither 0 nor 1, or a missing component. It is not listed. */
+  isMeasure: f64;
 }
 const FIGURES = 6;
 
@@ -40,9 +43,9 @@ export class Survey {
     result.length = 0;
     result.push(this.siteCount);
     for (let row = 0; row * FIGURES < figures.length; row++) {
-      if (figures[row * FIGURES + Figure.IsMeasure] == 0) continue;
+      if (this.column(row).isMeasure == 0) continue;
       result.push(row);
-      result.append(figures.at(row * FIGURES), Figure.IsMeasure);
+      result.append(figures.at(row * FIGURES), FIGURES - 1);
     }
   }
 
@@ -55,7 +58,7 @@ export class Survey {
     for (let i = 0; i < rowCount; i++) {
       const row = load<i32>(rows + 4 * i);
       this.figures.padTo((row + 1) * FIGURES);
-      this.left[row] = <i32>this.figures[row * FIGURES + Figure.Count];
+      this.left[row] = <i32>this.column(row).count;
       this.wanted[row] = min(size, this.left[row]);
       result.push(this.wanted[row]);
       this.places[row] = result.length;
@@ -63,6 +66,10 @@ export class Survey {
     }
     this.sample = result;
     this.visit();
+  }
+
+  private column(row: i32): Column {
+    return changetype<Column>(this.figures.at(row * FIGURES));
   }
 
   /** Examples of weight 0 have no effect, not even on a scale. */
@@ -76,38 +83,47 @@ export class Survey {
         const numbers = this.held.open(site);
         if (store.exampleWeights[example] == 0) continue;
         this.siteCount++;
-        for (let i = 0; i < numbers.dense.length; i++) this.note(1 + i, numbers.dense[i]);
-        for (let i = 0; i < numbers.rows.length; i++) this.note(numbers.rows[i], numbers.values[i]);
+        if (this.sample) this.drawFrom(numbers);
+        else this.countAll(numbers);
       }
     }
   }
 
+  private drawFrom(numbers: SiteNumbers): void {
+    for (let i = 0; i < numbers.dense.length; i++) this.offer(1 + i, numbers.dense[i]);
+    for (let i = 0; i < numbers.rows.length; i++) this.offer(numbers.rows[i], numbers.values[i]);
+  }
+
   @inline
-  private note(row: i32, value: f64): void {
-    const sample = this.sample;
-    if (!sample) this.count(row, value);
-    else if (
-      this.wanted[row] > 0 &&
-      !isNaN(value) &&
-      this.random.below(this.left[row]--) < this.wanted[row]
-    ) {
-      sample[this.places[row]++] = value;
-      this.wanted[row]--;
+  private offer(row: i32, value: f64): void {
+    if (this.wanted[row] == 0 || isNaN(value) || this.random.below(this.left[row]--) >= this.wanted[row])
+      return;
+    changetype<Doubles>(this.sample)[this.places[row]++] = value;
+    this.wanted[row]--;
+  }
+
+  private countAll(numbers: SiteNumbers): void {
+    const dense = numbers.dense;
+    this.figures.padTo((1 + dense.length) * FIGURES);
+    for (let i = 0; i < dense.length; i++) Survey.count(this.column(1 + i), dense[i]);
+    for (let i = 0; i < numbers.rows.length; i++) {
+      this.figures.padTo((1 + numbers.rows[i]) * FIGURES);
+      Survey.count(this.column(numbers.rows[i]), numbers.values[i]);
     }
   }
 
   @inline
-  private count(row: i32, value: f64): void {
-    const figures = this.figures;
-    const first = row * FIGURES;
-    figures.padTo(first + FIGURES);
-    if (value != 0 && value != 1) figures[first + Figure.IsMeasure] = 1;
-    if (isNaN(value)) return;
-    const isFirst = figures[first + Figure.Count] == 0;
-    figures[first + Figure.Count] += 1;
-    if (isFirst || value < figures[first + Figure.Least]) figures[first + Figure.Least] = value;
-    if (isFirst || value > figures[first + Figure.Most]) figures[first + Figure.Most] = value;
-    figures[first + Figure.SumOfSquares] += value * value;
-    figures[first + Figure.NonZero] += f64(value != 0);
+  private static count(column: Column, value: f64): void {
+    if (isNaN(value)) {
+      column.isMeasure = 1;
+      return;
+    }
+    if (column.count == 0 || value < column.least) column.least = value;
+    if (column.count == 0 || value > column.most) column.most = value;
+    column.count += 1;
+    if (value == 0) return;
+    if (value != 1) column.isMeasure = 1;
+    column.sumOfSquares += value * value;
+    column.nonZero += 1;
   }
 }
