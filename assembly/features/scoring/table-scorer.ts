@@ -27,6 +27,29 @@ export class TableScorer extends Scorer {
     this.prefetcher.fetch(store.weights.active.data);
   }
 
+  scoreSites(start: i32, end: i32, scores: usize): void {
+    if (!this.store.source || !this.store.isLearning) super.scoreSites(start, end, scores);
+    else
+      for (let site = start; site < end; site++)
+        if (!this.scoreQuad(site, scores)) this.scoreSite(site, scores);
+  }
+
+  /** Scores a made site if its row is one quad, which is too little work for the calls of `scoreSite`. */
+  @inline
+  scoreQuad(index: i32, scores: usize): bool {
+    const store = this.store;
+    const table = store.tables[store.site(index).table];
+    if (!table.isOneQuad) return false;
+    store.open(index);
+    const weights = store.weights.active.data;
+    const handles = table.handles.data;
+    let sum = f32x4.splat(0);
+    for (let at = store.rows, end = at + Row.bytes(store.count); at < end; at += 4)
+      sum = f32x4.add(sum, v128.load(weights + Row.bytes(load<i32>(handles + Row.bytes(load<i32>(at))))));
+    v128.store(scores + Row.bytes(store.site(index).offset), f32x4.mul(sum, v128.load32_splat(store.values)));
+    return true;
+  }
+
   scoreSite(site: i32, scores: usize): void {
     const store = this.store;
     const row = scores + Row.bytes(store.site(site).offset);

@@ -93,6 +93,10 @@ export class Table {
     return this.width <= NARROW && !this.keepsLists;
   }
 
+  get isOneQuad(): bool {
+    return this.width == 4 && !this.keepsLists;
+  }
+
   setShape(height: i32, columns: i32): void {
     this.height = height;
     this.columns = columns;

@@ -1,20 +1,10 @@
-// The LP relaxation of a tree whose score also has terms for pairs of arcs. The arcs' marginals μ lie in the polytope
-// of trees, and that of a pair between max(0, μ + μ′ − 1) and min(μ, μ′). The tree factor's own distribution, with each
-// pair at its better end, is a feasible point at every iterate.
+// A good tree for `PairedArcs`, by rounding the solution of their relaxation, in which each pair is a factor.
 
 import { Doubles, Ints } from '../../numeric/vector';
-import { ArgmaxFactor } from '../lp/argmax-factor';
 import { Factor } from '../lp/factor';
 import { FactorLp } from '../lp/factor-lp';
-import { Arcs, TreeSearch } from './arcs';
-
-/** A tree with less weight is left out of the feasible point, which keeps that sparse. */
-const LEAST_WEIGHT: f64 = 1e-5;
-/** So is one with less than this share of the relative tolerance. */
-const TOLERANCE_SHARE: f64 = 0.5;
-/** The trees that an iteration may add. A warm start has most of those it needs. */
-const PIVOTS = 10;
-const WARM_PIVOTS = 3;
+import { PairedArcs } from './paired-arcs';
+import { LEAST_WEIGHT, TreeFactor } from './tree-factor';
 
 function swapped(lanes: v128): v128 {
   return i64x2.shuffle(lanes, lanes, 1, 0);
@@ -55,122 +45,40 @@ class PairFactor extends Factor {
     const xy = f64x2.pmin(f64x2.pmax(middle, ab), f64x2.add(ab, c));
     return f64x2.pmin(f64x2.pmax(v128.bitselect(f64x2.sub(one, xy), xy, flipsSecond), zero), one);
   }
-
-  /** The best marginal of the pair, given those of the arcs. */
-  @inline
-  amount(arcs: Doubles): f64 {
-    const a = f64x2.splat(arcs[this.first]);
-    const b = f64x2.splat(arcs[this.second]);
-    const least = f64x2.pmax(f64x2.splat(0), f64x2.sub(f64x2.add(a, b), f64x2.splat(1)));
-    const isBonus = f64x2.gt(f64x2.splat(this.bonus), f64x2.splat(0));
-    return f64x2.extract_lane(v128.bitselect(f64x2.pmin(a, b), least, isBonus), 0);
-  }
 }
 
-/** Allows the sets of arcs that are trees. */
-class TreeFactor extends ArgmaxFactor {
-  readonly words: Ints = new Ints();
-  readonly heads: Ints = new Ints();
-  readonly table: Arcs = new Arcs();
-
-  constructor(private readonly search: TreeSearch) {
-    super();
-  }
-
-  argmax(scores: usize, onLinks: Ints): f64 {
-    for (let arc = 0; arc < this.size; arc++)
-      this.table.set(this.words[arc], this.heads[arc], load<f64>(scores + 8 * arc));
-    this.search.run(this.table);
-    for (let arc = 0; arc < this.size; arc++) {
-      if (this.search.heads[this.words[arc] - 1] == this.heads[arc]) onLinks.push(arc);
-    }
-    return 0;
-  }
-
-  cost(): f64 {
-    return 1 + <f64>this.table.values.length / 2;
-  }
-}
-
-/** Call `begin`, add arcs that hold a tree and then pairs, and `run`. */
 export class TreeLp extends FactorLp {
-  /** The best feasible point found, by arc. It is the best tree if `isIntegral`. */
-  readonly point: Doubles = new Doubles();
   /** The best tree found. */
   readonly bestHeads: Ints = new Ints();
-  hasBonuses: bool = false;
-  private pointScore: f64 = 0;
-  private readonly tree: TreeFactor;
   private readonly pairs: PairFactor[] = [];
-  private pairCount: i32 = 0;
   private readonly mixture: Doubles = new Doubles();
   private readonly corner: Doubles = new Doubles();
-  private readonly onArcs: Ints = new Ints();
 
-  constructor(search: TreeSearch) {
+  constructor(
+    private readonly arcs: PairedArcs,
+    private readonly tree: TreeFactor,
+  ) {
     super();
-    this.tree = new TreeFactor(search);
   }
 
-  begin(length: i32): void {
+  run(): void {
+    const arcs = this.arcs;
     this.clear();
-    this.tree.table.reset(length, -Infinity);
-    this.tree.words.length = this.tree.heads.length = this.pairCount = 0;
-    this.bestHeads.zeros(length);
-    this.hasBonuses = false;
-  }
-
-  wordOf(arc: i32): i32 {
-    return this.tree.words[arc];
-  }
-
-  headOf(arc: i32): i32 {
-    return this.tree.heads[arc];
-  }
-
-  /** Arcs are numbered from 0. */
-  addArc(word: i32, head: i32, score: f64): i32 {
-    this.tree.words.push(word);
-    this.tree.heads.push(head);
-    return this.addBinary(score);
-  }
-
-  /** Pairs are numbered from 0. */
-  addPair(first: i32, second: i32, bonus: f64): void {
-    if (this.pairCount == this.pairs.length) this.pairs.push(new PairFactor());
-    const pair = this.pairs[this.pairCount++];
-    pair.first = first;
-    pair.second = second;
-    pair.bonus = bonus;
-    if (bonus != 0) this.hasBonuses = true;
-    this.link(first);
-    this.link(second);
-    this.addFactor(pair);
-  }
-
-  /** As `solve`. */
-  run(state: Ints | null): f64 {
-    this.addTree();
-    this.tree.maxPivots = state ? WARM_PIVOTS : PIVOTS;
-    const bound = this.solve(state);
-    for (let arc = 0; this.isIntegral && arc < this.scores.length; arc++)
-      this.point[arc] = this.labelling[arc];
-    return bound;
-  }
-
-  /** Where no pair has a bonus, finds the best tree exactly, and returns its score. */
-  runWithoutBonuses(): f64 {
-    this.addTree();
-    this.labelling.zeros(this.scores.length);
-    this.labellingScore = -Infinity;
-    this.mixture.copy(this.scores);
-    this.round();
-    this.isIntegral = true;
-    return this.labellingScore;
-  }
-
-  pairAmount(pair: i32): f64 {
-    return this.pairs[pair].amount(this.point);
+    this.bestHeads.zeros(arcs.length);
+    for (let arc = 0; arc < arcs.scores.length; arc++) this.addBinary(arcs.scores[arc]);
+    for (let i = 0; i < arcs.bonuses.length; i++) {
+      if (i == this.pairs.length) this.pairs.push(new PairFactor());
+      const pair = this.pairs[i];
+      pair.first = arcs.firsts[i];
+      pair.second = arcs.seconds[i];
+      pair.bonus = arcs.bonuses[i];
+      this.link(pair.first);
+      this.link(pair.second);
+      this.addFactor(pair);
+    }
+    for (let arc = 0; arc < arcs.scores.length; arc++) this.link(arc);
+    this.addFactor(this.tree);
+    this.solve();
   }
 
   /** The pairs are most of the factors, and each is too little work for a call. Pair i has the links 2i and 2i + 1. */
@@ -182,7 +90,7 @@ export class TreeLp extends FactorLp {
     const multipliers = this.multipliers.data;
     const marginals = this.marginals.data;
     let solved = 0;
-    for (let i = 0, count = this.pairCount; i < count; i++) {
+    for (let i = 0, count = this.arcs.bonuses.length; i < count; i++) {
       if (!load<i32>(isAwake + 4 * i)) continue;
       store<i32>(isAwake + 4 * i, 0);
       const pair = this.pairs[i];
@@ -201,70 +109,24 @@ export class TreeLp extends FactorLp {
       solved++;
     }
     if (solved > 0) this.work += solved * this.pairs[0].cost();
-    super.solveFactors(this.pairCount);
+    super.solveFactors(this.arcs.bonuses.length);
   }
 
-  /** A warm start has the tree factor's distribution too. Its first steps would else spoil the multipliers. */
-  protected savedWords(): i32 {
-    return super.savedWords() + this.tree.savedWords();
-  }
-
-  protected save(target: usize): void {
-    super.save(target);
-    this.tree.save(target + 4 * super.savedWords());
-  }
-
-  protected load(source: usize): void {
-    super.load(source);
-    this.tree.load(source + 4 * super.savedWords());
-  }
-
+  /** The tree factor's own distribution is a feasible point at every iterate. */
   protected primalValue(): f64 {
-    const tree = this.tree;
-    const mixture = this.mixture;
-    // One tree at least has that much.
-    const least = min(max(LEAST_WEIGHT, TOLERANCE_SHARE * this.relativeTolerance), 0.5 / <f64>tree.count);
-    let total: f64 = 0;
-    mixture.zeros(this.scores.length);
-    for (let c = 0; c < tree.count; c++) if (tree.weights[c] > least) total += tree.weights[c];
-    for (let c = 0; c < tree.count; c++) {
-      for (let i = tree.starts[c]; tree.weights[c] > least && i < tree.starts[c + 1]; i++)
-        mixture[tree.onLinks[i]] += tree.weights[c] / total;
-    }
-    return this.offer(mixture);
+    this.tree.mixture(LEAST_WEIGHT, this.mixture);
+    return this.arcs.score(this.mixture);
   }
 
   /** Takes the tree that shares most with the last mixture. */
   protected round(): void {
-    const onArcs = this.onArcs;
-    onArcs.length = 0;
-    this.tree.argmax(this.mixture.data, onArcs);
-    this.corner.zeros(this.scores.length);
-    for (let i = 0; i < onArcs.length; i++) this.corner[onArcs[i]] = 1;
-    const score = this.offer(this.corner);
+    const arcs = this.arcs;
+    const corner = this.corner;
+    this.tree.corner(this.mixture, corner);
+    const score = arcs.score(corner);
     if (!(score > this.labellingScore)) return;
     this.labellingScore = score;
-    for (let arc = 0; arc < this.scores.length; arc++) this.labelling[arc] = <i32>this.corner[arc];
-    for (let i = 0; i < onArcs.length; i++)
-      this.bestHeads[this.wordOf(onArcs[i]) - 1] = this.headOf(onArcs[i]);
-  }
-
-  private addTree(): void {
-    for (let arc = 0; arc < this.scores.length; arc++) this.link(arc);
-    this.addFactor(this.tree);
-    this.pointScore = -Infinity;
-    this.point.zeros(this.scores.length);
-  }
-
-  /** Scores a feasible point, and keeps it if it is the best. */
-  private offer(amounts: Doubles): f64 {
-    let score: f64 = 0;
-    for (let arc = 0; arc < amounts.length; arc++) score += amounts[arc] * this.scores[arc];
-    for (let i = 0; i < this.pairCount; i++) score += this.pairs[i].bonus * this.pairs[i].amount(amounts);
-    if (score > this.pointScore) {
-      this.pointScore = score;
-      this.point.copy(amounts);
-    }
-    return score;
+    for (let arc = 0; arc < corner.length; arc++)
+      if (corner[arc] > 0) this.bestHeads[arcs.words[arc] - 1] = arcs.heads[arc];
   }
 }

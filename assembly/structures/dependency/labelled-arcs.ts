@@ -98,14 +98,17 @@ export class LabelledArcs extends Relations {
   collapse(arcs: Arcs, sums: bool): void {
     arcs.reset(this.length, -Infinity);
     for (let word = 1; word <= this.length; word++) {
-      for (let head = 0; head <= this.length; head++) {
-        if (head == word) continue;
-        const quad = this.quad(this.scores, word, head);
-        const own = <f64>Row.get(quad, 0) + Row.get(quad, LabelledArcs.distanceState(word, head));
-        if (own == -Infinity) continue;
-        arcs.set(word, head, own + (sums ? this.logSumExp(word, head) : <f64>this.top(word, head)));
-      }
+      for (let head = 0; head <= this.length; head++)
+        if (head != word) arcs.set(word, head, this.collapseArc(word, head, sums));
     }
+  }
+
+  @inline
+  collapseArc(word: i32, head: i32, sums: bool): f64 {
+    const quad = this.quad(this.scores, word, head);
+    const own = <f64>Row.get(quad, 0) + Row.get(quad, LabelledArcs.distanceState(word, head));
+    if (own == -Infinity) return own;
+    return own + (sums ? this.logSumExp(word, head) : <f64>this.top(word, head));
   }
 
   /** Adds the arcs' probabilities to a vector over the parts, each shared out among its relations. */
@@ -175,6 +178,10 @@ export class LabelledArcs extends Relations {
     const dependent = this.dependentRow(word, head);
     const governor = this.headRow(word, head);
     const top = this.top(word, head);
+    if (this.count == 1) {
+      this.shares[0] = this.shareSum = 1;
+      return top;
+    }
     let sum = f32x4.splat(0);
     for (let at: usize = 0, end = Row.bytes(this.stride); at < end; at += 16) {
       const score = f32x4.add(v128.load(dependent + at), v128.load(governor + at));

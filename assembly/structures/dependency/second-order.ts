@@ -1,4 +1,8 @@
 import { Parts } from '../../features/store/parts';
+import { Eisner } from '../../inference/trees/eisner';
+import { PrimalDualTreeLp } from '../../inference/trees/primal-dual-lp';
+import { SparseTreeFactor } from '../../inference/trees/sparse-tree-factor';
+import { DenseTreeFactor, TreeFactor } from '../../inference/trees/tree-factor';
 import { Archive } from '../../numeric/archive';
 import { Floats, Ints } from '../../numeric/vector';
 import { ArcFeatures } from './arc-features';
@@ -6,7 +10,7 @@ import { SecondOrderDecoder } from './second-order-decoder';
 import { DependencyTree, RELATION_LOSS } from './tree';
 
 /** The LP's own gap may be this share of the training's, relative to the hinge plus one. */
-const GAP_SHARE: f64 = 0.1;
+const GAP_SHARE: f64 = 0.05;
 /** A visit goes on from the last, so it needs few iterations while the gap is wide: these, and so many over the gap. */
 const LEAST_ITERATIONS: f64 = 8;
 const ITERATIONS_BY_GAP: f64 = 2;
@@ -17,12 +21,18 @@ export class SecondOrderTree extends DependencyTree {
   private readonly states: Ints[] = [];
   private readonly isIntegral: Ints = new Ints();
   private readonly zeros: Floats = new Floats();
+  private readonly lp: PrimalDualTreeLp;
 
   constructor(
     private readonly pruned: SecondOrderDecoder,
     features: ArcFeatures,
   ) {
     super(pruned, features);
+    const paired = pruned.paired;
+    const tree: TreeFactor = pruned.isProjective
+      ? new DenseTreeFactor(paired, new Eisner())
+      : new SparseTreeFactor(paired);
+    this.lp = new PrimalDualTreeLp(paired, tree);
   }
 
   /** The share of the examples in training whose last solution was integral. */
@@ -49,7 +59,8 @@ export class SecondOrderTree extends DependencyTree {
 
   violate(example: i32, scores: usize, lossScale: f32, difference: Parts, _longestPiece: i32): f64 {
     const store = this.store;
-    const lp = this.pruned.lp;
+    const lp = this.lp;
+    const paired = this.pruned.paired;
     const length = store.nodeCount(example);
     const truth = this.truthOf(example);
     this.open(example, scores, lossScale);
@@ -65,17 +76,14 @@ export class SecondOrderTree extends DependencyTree {
     lp.maxIterations = <i32>(
       min(LEAST_ITERATIONS + ITERATIONS_BY_GAP / this.gap, SecondOrderDecoder.mostIterations(length))
     );
-    // A new guess at unknown heads finds the old one by scores without bonuses, and must find it exactly.
-    const bound = lp.hasBonuses
-      ? lp.run(this.pruned.isAsKept() ? this.states[example] : null)
-      : lp.runWithoutBonuses();
+    const bound = lp.solve(this.pruned.isAsKept() ? this.states[example] : null);
     this.isIntegral.padTo(example + 1);
     this.isIntegral[example] = i32(lp.isIntegral);
     let loss: f64 = 0;
     for (let arc = 0; arc < lp.point.length; arc++) {
       if (lp.point[arc] == 0) continue;
-      const word = lp.wordOf(arc);
-      const head = lp.headOf(arc);
+      const word = paired.words[arc];
+      const head = paired.heads[arc];
       const relation = this.labelled.best(word, head);
       const at = truth + 4 * (word - 1);
       this.labelled.list(store.firstSite(example), word, head, relation, <f32>-lp.point[arc], difference);
@@ -84,8 +92,8 @@ export class SecondOrderTree extends DependencyTree {
         (f64(head != load<i32>(at)) + (relation != load<i32>(at + 4 * length) ? RELATION_LOSS : 0));
     }
     for (let i = 0; i < this.pruned.pairs.length; i++) {
-      if (lp.pairAmount(i) > 0)
-        this.listPair(example, this.pruned.pairs[i], <f32>-lp.pairAmount(i), difference);
+      const amount = paired.amount(i, lp.point);
+      if (amount > 0) this.listPair(example, this.pruned.pairs[i], <f32>-amount, difference);
     }
     this.zeros.padTo(store.partCount(example));
     difference.merge(store, this.zeros.data);

@@ -89,6 +89,7 @@ export class DependencyTree extends Structure {
   /** A difference is one piece: smo takes more passes if it is split into stretches of the sentence. */
   violate(example: i32, scores: usize, lossScale: f32, difference: Parts, _longestPiece: i32): f64 {
     this.open(example, scores, lossScale);
+    this.labelled.collapse(this.parser.arcs, false);
     difference.clear();
     if (!isFinite(this.parser.findGuess())) return NaN;
     let loss: f64 = 0;
@@ -102,11 +103,10 @@ export class DependencyTree extends Structure {
     return this.truth.at(2 * this.store.firstNode(example));
   }
 
-  /** Fills the decoder's arcs from the scores and the loss. */
+  /** Gives `labelled` the scores and the loss. */
   protected open(example: i32, scores: usize, lossScale: f32): void {
     this.labelled.open(this.store.nodeCount(example), scores, this.store.partCount(example));
     if (lossScale != 0) this.addLoss(example, this.labelled.scores, lossScale);
-    this.labelled.collapse(this.parser.arcs, false);
   }
 
   /** Lists a word's parts of z* − z for `guess`, and returns its loss. */

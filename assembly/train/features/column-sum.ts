@@ -46,6 +46,28 @@ export class ColumnSum {
     direction.count = <i32>((offset - direction.offsets.data) >> 2);
   }
 
+  /** `add` for all states at once of a table whose rows are one quad. */
+  addQuad(table: Table, rows: usize, values: usize, count: i32, amounts: v128): void {
+    const direction = this.direction;
+    if (direction.count > this.mergeAt) this.end();
+    direction.expect(count);
+    const handles = table.handles.data;
+    let offset = direction.offsets.at(direction.count);
+    let delta = direction.deltas.at(4 * direction.count);
+    for (const end = rows + Row.bytes(count); rows < end; rows += 4, values += 4) {
+      let slot = load<i32>(handles + Row.bytes(load<i32>(rows)));
+      if (slot == 0) {
+        if (table.isFixed) continue;
+        slot = table.reserve(load<i32>(rows), 0);
+      }
+      store<i32>(offset, slot << 2);
+      v128.store(delta, f32x4.mul(amounts, v128.load32_splat(values)));
+      offset += 4;
+      delta += 16;
+    }
+    direction.count = <i32>((offset - direction.offsets.data) >> 2);
+  }
+
   /** Merges the quads that are listed more than once. */
   end(): void {
     const direction = this.direction;
@@ -97,7 +119,7 @@ export class ColumnSum {
     return <i32>(kept >> 2);
   }
 
-  private static inLane(amount: f32, slot: i32): v128 {
+  static inLane(amount: f32, slot: i32): v128 {
     return v128.and(f32x4.splat(amount), i32x4.eq(i32x4(0, 1, 2, 3), i32x4.splat(slot & 3)));
   }
 }

@@ -83,8 +83,14 @@ export class LinearFeatures extends Features {
     this.scorer.scoreSite(site, scores);
   }
 
+  scoreSites(start: i32, end: i32, scores: usize): void {
+    if (this.store.source) this.scorer.scoreSites(start, end, scores);
+    else super.scoreSites(start, end, scores);
+  }
+
   scorePart(site: i32, state: i32, scores: usize): bool {
     const store = this.store;
+    if (store.source && this.scorer.scoreQuad(site, scores)) return true;
     if (this.isScoredWhole(site)) return super.scorePart(site, state, scores);
     const table = store.open(site);
     let score: f32 = 0;
@@ -119,7 +125,16 @@ export class LinearFeatures extends Features {
       for (let p = 0; p < change.count; p++) {
         const part = Parts.at(change.data, p);
         const table = store.open(part.site);
-        columnSum.add(table, store.rows, store.values, store.count, part.state, part.amount);
+        if (!table.isOneQuad) {
+          columnSum.add(table, store.rows, store.values, store.count, part.state, part.amount);
+          continue;
+        }
+        let amounts = ColumnSum.inLane(part.amount, part.state);
+        for (; p + 1 < change.count && Parts.at(change.data, p + 1).site == part.site; p++) {
+          const next = Parts.at(change.data, p + 1);
+          amounts = f32x4.add(amounts, ColumnSum.inLane(next.amount, next.state));
+        }
+        columnSum.addQuad(table, store.rows, store.values, store.count, amounts);
       }
     }
     columnSum.end();

@@ -29,7 +29,7 @@ const PRUNER_PASSES_IF_PARTIAL = 30;
 /** Below this gap a pass takes ever more iterations of the LP, and gains ever less. */
 const SECOND_ORDER_TOLERANCE = 0.05;
 /** One sweep of `smo` in so many solves the LP. */
-const SECOND_ORDER_PERIOD = 3;
+const SECOND_ORDER_PERIOD = 2;
 
 function savePruner({ schema }: Pretrained): SavedPruner {
   const { features, values } = detailsOf(schema);
