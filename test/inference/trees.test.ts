@@ -74,6 +74,19 @@ describe.each([false, true])('projective: %s', (projective) => {
     for (const row of marginals) expect(sum(row)).toBeCloseTo(1, 5);
   });
 
+  test.each([1, 30, 140])(
+    'a constant on the root changes no marginal of 70 words scored over a range of %i',
+    (size) => {
+      const { uniform } = draws(size);
+      const scores = tableOf(70, () => size * (uniform() - 0.5));
+      const shifted = scores.map(([root, ...rest]) => [root + 1000, ...rest]);
+      const [plain, far] = [scores, shifted].map((table) => treeMarginals(table, { projective }));
+      expect(far.logZ - plain.logZ).toBeCloseTo(1000, 7);
+      const expected = far.marginals.flat();
+      expect(Math.max(...plain.marginals.flat().map((p, i) => Math.abs(p - expected[i])))).toBeLessThan(1e-8);
+    },
+  );
+
   test('a mask of −1e30 acts as −Infinity', () => {
     const { uniform } = draws(5);
     const plain = tableOf(5, (word, head) => ((word === 3) === (head === 0) ? uniform() : -Infinity));

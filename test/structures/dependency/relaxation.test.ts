@@ -33,13 +33,13 @@ const fullScore = (score, input, output) =>
   score([...firstOrderTerms(input, output), ...pairsOf(input, output.heads).flatMap(({ terms }) => terms)]);
 
 /** The maximum over mixtures of trees, with each pair tied to its two arcs alone. */
-function relaxedHinge(score, { input, output: truth }) {
-  const outputs = allOutputs(input.length, labels);
-  const trees = allOutputs(input.length).map(({ heads }) => ({
+function relaxedHinge(score, { input, output: truth }, projective = false) {
+  const outputs = allOutputs(input.length, truth.labels && labels, projective);
+  const trees = allOutputs(input.length, undefined, projective).map(({ heads }) => ({
     heads,
     value: Math.max(
       ...outputs
-        .filter((o) => o.heads === heads)
+        .filter((o) => `${o.heads}` === `${heads}`)
         .map((o) => score(firstOrderTerms(input, o)) + treeLoss(truth, o)),
     ),
   }));
@@ -91,6 +91,20 @@ test.each([
   // At the optimum a fractional output only ties with trees, and the average of `smo` can fall on their side.
   if (options.solver !== 'smo') expect(integral).toBeLessThan(1);
 });
+
+test.each([false, true])(
+  'certifies it for trees with nested cycles to break, projective: %s',
+  async (projective) => {
+    const longer = randomTrees(5, [5, 5, 5, 4], undefined, projective);
+    const model = await train(dependencyTree({ order: 2, projective }), longer, { C, tolerance: 2e-3 });
+    const score = scorerOf(model);
+    const regulariser = sum(Array.from(model.weights(), ({ weight }) => weight ** 2 / 2));
+    const value = regulariser + C * sum(longer.map((example) => relaxedHinge(score, example, projective)));
+    expect(model.report.stop).toBe('converged');
+    expect(value).toBeLessThanOrEqual(model.report.primal + 1e-4);
+    expect(value).toBeGreaterThanOrEqual(model.report.dual - 1e-4);
+  },
+);
 
 test.each([false, true])('scores and predicts as enumeration does, projective: %s', async (projective) => {
   const model = await train(dependencyTree({ order: 2, projective }), examples, { C });

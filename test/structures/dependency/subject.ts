@@ -12,7 +12,9 @@ const termOf = (attribute: string, label: string): Term => ({
   value: FEW_FEATURES.value,
 });
 const arcTerms = (attribute: string, distance: number) =>
-  ['arc', distance === 1 ? 'arc 1' : 'arc 2-4'].map((state) => termOf(attribute, state));
+  ['arc', distance === 1 ? 'arc 1' : distance < 5 ? 'arc 2-4' : 'arc 5+'].map((state) =>
+    termOf(attribute, state),
+  );
 
 export function firstOrderTerms(input: string[], { heads, labels }): Term[] {
   const words = ['(root)', ...input];
