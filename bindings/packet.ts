@@ -52,8 +52,13 @@ export class PacketWriter {
     }
     this.#reserve(2 * count);
     const view = this.#view;
-    for (let i = 0, at = 4 * this.length; i < count; i++, at += 8)
-      view.setFloat64(at, (values[start + i] ?? Number.NaN) as number, true);
+    // Where it reads other kinds of list too, a loop boxes each number.
+    if (values instanceof Float32Array || values instanceof Float64Array)
+      for (let i = 0, at = 4 * this.length; i < count; i++, at += 8)
+        view.setFloat64(at, values[start + i], true);
+    else
+      for (let i = 0, at = 4 * this.length; i < count; i++, at += 8)
+        view.setFloat64(at, (values[start + i] ?? Number.NaN) as number, true);
     this.length += 2 * count;
   }
 
