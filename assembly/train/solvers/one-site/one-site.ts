@@ -14,24 +14,22 @@
 import { Parts } from '../../../features/store/parts';
 import { Table } from '../../../features/weights/table';
 import { Archive } from '../../../numeric/archive';
-import { keepLargest } from '../../../numeric/largest';
 import { keepLoads } from '../../../numeric/prefetch';
 import { Quad, Row } from '../../../numeric/simd';
 import { Doubles, Floats, Ints } from '../../../numeric/vector';
 import { LinearFeatures } from '../../features/linear';
 import { Problem } from '../problem';
 import { Solver } from '../solver';
+import { MostViolated } from './most-violated';
 import { ProximalCentre } from './proximal-centre';
 import { Rivals } from './rivals';
 import { SiteUpdate } from './site-update';
-import { sparsemaxLoss } from './sparsemax';
+import { Sparsemax } from './sparsemax';
 import { SweepPlan, WINDOW } from './sweep-plan';
 
 /** So many states may join an example's rivals in a visit, and one more for every `RIVALS_PER_ENTERING` that it has. */
 const MOST_ENTERING = 16;
 const RIVALS_PER_ENTERING = 3;
-/** An entering state must be violated by this share of the most that any is. */
-const ENTERING_SHARE: f32 = 0.5;
 /** Stands for h_k where a state has no weights. */
 const LEAST_CURVATURE = 1e-9;
 /** Rivals with more than this have all of the cost, but for rounding. */
@@ -47,8 +45,8 @@ export class OneSite extends Solver {
   private readonly rowTotals: Floats = new Floats();
   private readonly table: Table;
   private readonly update: SiteUpdate;
-  private readonly entering: Ints = new Ints();
-  private readonly excesses: Floats = new Floats();
+  private readonly sparsemax: Sparsemax;
+  private readonly entering: MostViolated = new MostViolated();
   /** In the queue. */
   private position: i32 = 0;
   private readonly sitesAhead: Ints = new Ints();
@@ -75,6 +73,7 @@ export class OneSite extends Solver {
     this.rivals = new Rivals(store.exampleCount);
     this.plan = new SweepPlan(problem);
     this.update = new SiteUpdate(store, table);
+    this.sparsemax = new Sparsemax(smoothing);
     this.rowTotals.zeros(table.rowCount);
     for (let example = 0; example < store.exampleCount; example++) {
       this.open(example);
@@ -137,7 +136,9 @@ export class OneSite extends Solver {
     const row = this.toViolations(example, this.score(example));
     const smoothing = this.smoothing;
     const loss =
-      smoothing > 0 ? sparsemaxLoss(row, this.table.width, this.trueState, smoothing) : this.hingeOf(row);
+      smoothing > 0
+        ? this.sparsemax.loss(row, this.table.width, this.trueState, this.rivals)
+        : this.hingeOf(row);
     const discount = (smoothing * this.squaredDistance()) / 2;
     this.hasGap(example, loss + discount, row);
     if (this.rivals.length == 0) return loss;
@@ -268,8 +269,6 @@ export class OneSite extends Solver {
 
   /** Fills `violations`, and adds the entering states to the rivals. Spoils the row. */
   private admit(example: i32, row: usize): void {
-    const width = this.table.width;
-    const entering = this.entering;
     const count = this.rivals.length;
     let least: f32 = Infinity;
     let total: f64 = 0;
@@ -284,18 +283,12 @@ export class OneSite extends Solver {
     // A state can only gain its share from one that is violated less.
     const floor: f32 = this.isExclusive && total > FULL ? max<f32>(0, least) : 0;
     if (this.isExclusive) Row.set(row, this.trueState, -Infinity);
-    const top = Row.max(row, width);
-    if (!(top > floor)) return;
-    const bar = f32x4.splat(min(top, floor + ENTERING_SHARE * (top - floor)));
-    entering.length = this.excesses.length = 0;
-    for (let first = 0; first < width; first += 4) {
-      const isViolated = f32x4.ge(v128.load(row + Row.bytes(first)), bar);
-      for (let lanes = i32x4.bitmask(isViolated); lanes != 0; lanes &= lanes - 1) {
-        entering.push(first + ctz(lanes));
-        this.excesses.push(Row.get(row, first + ctz(lanes)) - floor);
-      }
-    }
-    keepLargest(entering, this.excesses, MOST_ENTERING + count / RIVALS_PER_ENTERING);
+    const entering = this.entering.find(
+      row,
+      this.table.width,
+      floor,
+      MOST_ENTERING + count / RIVALS_PER_ENTERING,
+    );
     for (let i = 0; i < entering.length; i++) {
       const rival = this.rivals.add();
       rival.state = entering[i];
