@@ -6,6 +6,7 @@
 //
 // so they are 1 + κ times as long, and the centre c follows w. Any α bounds the first problem from below, and at
 // c = w the two problems have one optimum. As a running mean of w, the centre has less noise, so it is the model.
+// But where κ is 0, as in separable text, a mean only lags, and keeps the weights that w has dropped.
 
 import { Archive } from '../../../numeric/archive';
 import { Quad, Row } from '../../../numeric/simd';
@@ -35,6 +36,8 @@ export class ProximalCentre {
   private lastGap: f64 = Infinity;
   private trust: f64 = FIRST_TRUST;
   private readonly centre: Floats;
+  /** Whether the last pass ended with κ above 0. */
+  private isModel: bool = true;
   /** In visits. */
   private horizon: f64 = 0;
   private period: i32 = 0;
@@ -59,10 +62,11 @@ export class ProximalCentre {
     if (++this.sinceMove == this.period) this.move(this.share, this.bestStrength(this.features.weights));
   }
 
-  /** Makes the features' weights σ²η again, and the centre active. */
+  /** Makes the features' weights σ²η again, and the model active. */
   endPass(): void {
-    this.move(max(LEAST_LAST_SHARE, this.share), 0);
-    this.features.activate(this.centre);
+    this.isModel = this.strength > 0;
+    this.move(this.isModel ? max(LEAST_LAST_SHARE, this.share) : 1, 0);
+    this.activateModel();
   }
 
   /** After a certificate. The centre itself travels with the other vectors over the slots. */
@@ -71,7 +75,12 @@ export class ProximalCentre {
     this.trust = archive.double(this.trust);
     this.gap = archive.double(this.gap);
     this.lastGap = archive.double(this.lastGap);
-    this.features.activate(this.centre);
+    this.isModel = archive.flag(this.isModel);
+    this.activateModel();
+  }
+
+  private activateModel(): void {
+    this.features.activate(this.isModel ? this.centre : this.features.weights);
   }
 
   private get share(): f64 {
