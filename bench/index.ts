@@ -29,7 +29,7 @@ import { sizes } from './suites/sizes';
 import { alignment } from './suites/structures/alignment';
 import { assignment } from './suites/structures/assignment';
 import { cuts } from './suites/structures/cuts';
-import { dependencies, parsing } from './suites/structures/dependencies';
+import { dependencies, parsing, secondOrder } from './suites/structures/dependencies';
 import { fewLabelsSuite } from './suites/structures/few-labels';
 import { grammars } from './suites/structures/grammars';
 import { graphs } from './suites/structures/graphs';
@@ -75,6 +75,7 @@ const SUITES: Record<string, Suite> = {
   'laplacian-speed': laplacianSpeed,
   dependencies,
   parsing,
+  'second-order': secondOrder,
   checkpoints,
 };
 

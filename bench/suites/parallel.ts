@@ -73,11 +73,11 @@ const training = (title: string, ...[structure, examples, options]: Parameters<t
 const madeUpImages = (): DepthExample[] =>
   Array.from({ length: 8 }, (_, seed) => madeUpImage(100, 55, 30, seed));
 
-function grids(method: string, count: number, width: number, height: number): Work {
+function grids(method: string, count: number, width: number, height: number, maxPasses?: number): Work {
   const examples = Array.from({ length: count }, (_, seed) => madeUpSegments(width, height, 3, seed));
-  return training(`${count} made-up grids of ${width} × ${height}, by ${method}`, graph(), examples, {
-    maxPasses: 20,
-  });
+  const passes = maxPasses ? `${maxPasses} passes over ` : '';
+  const title = `${passes}${count} made-up grids of ${width} × ${height}, by ${method}`;
+  return training(title, graph(), examples, { maxPasses });
 }
 
 function admm(): Work {
@@ -173,7 +173,12 @@ export const parallel: Suite = {
       return alone;
     }
     // These go first, for the collector's work on the other data would count as serial.
-    for (const work of [grids('junction trees', 16, 6, 800), grids('the LP', 8, 64, 64), admm()]) {
+    for (const work of [
+      grids('junction trees', 16, 6, 800, 20),
+      grids('the LP', 8, 64, 64, 20),
+      grids('the LP', 8, 64, 64),
+      admm(),
+    ]) {
       const alone = await compare(work);
       if (hasRedis()) overRedis.push(await compareOverRedis(work, alone));
     }

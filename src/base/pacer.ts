@@ -24,8 +24,9 @@ export class Pacer {
     return this.#steps >= MAX_STEPS || now > this.deadline;
   }
 
-  async pause(): Promise<void> {
-    await nextTurn();
+  /** `turn` lets the event loop run. */
+  async pause(turn: () => Promise<void> = nextTurn): Promise<void> {
+    await turn();
     this.signal?.throwIfAborted();
     this.deadline = performance.now() + SLICE_MILLISECONDS;
     this.#steps = 0;

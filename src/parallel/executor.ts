@@ -15,9 +15,9 @@ const keyOf = memoize(() => randomUUID());
 /** A list that cannot travel is one of examples, so the error names the first at fault. */
 function share(value: object): Uint8Array {
   try {
-    return inSharedMemory(serialize(value));
+    return serialize(value, inSharedMemory);
   } catch (error) {
-    if (Array.isArray(value)) value.forEach(locating(serialize));
+    if (Array.isArray(value)) value.forEach(locating((item) => serialize(item)));
     throw error;
   }
 }

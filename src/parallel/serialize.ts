@@ -22,7 +22,11 @@ function isJson(value: unknown): boolean {
   return isRecord(value) && !('toJSON' in value) && Object.values(value).every(isJson);
 }
 
-export function serialize(root: unknown): Buffer {
+/** `join` gives the pieces as one. */
+export function serialize(
+  root: unknown,
+  join: (pieces: Uint8Array[]) => Uint8Array = Buffer.concat,
+): Uint8Array {
   const blocks: Uint8Array[] = [];
   let length = 0;
 
@@ -46,7 +50,7 @@ export function serialize(root: unknown): Buffer {
   }
 
   try {
-    return Buffer.concat([Buffer.from(`${JSON.stringify(toNode(root))}\n`), ...blocks]);
+    return join([Buffer.from(`${JSON.stringify(toNode(root))}\n`), ...blocks]);
   } catch (error) {
     if (error instanceof InputError) throw error;
     if (/call stack/i.test(String(error)))

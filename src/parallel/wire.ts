@@ -3,6 +3,7 @@
 import { MaxMarginError } from '../../bindings/errors';
 import type { Run } from '../base/executor';
 import type { Failure } from '../base/failures';
+import { sumOf } from '../base/values';
 
 export interface SharedValue {
   /** The member of the task's data that it is. */
@@ -32,10 +33,14 @@ export interface Transport extends Pick<Run, 'workers' | 'poll'> {
   close?(): Promise<void>;
 }
 
-/** A copy that threads can read without another. */
-export function inSharedMemory(bytes: Uint8Array): Uint8Array {
-  const copy = new Uint8Array(new SharedArrayBuffer(bytes.length));
-  copy.set(bytes);
+/** The pieces end to end, where threads can read them without another copy. */
+export function inSharedMemory(pieces: readonly Uint8Array[]): Uint8Array {
+  const copy = new Uint8Array(new SharedArrayBuffer(sumOf(pieces.map(({ length }) => length))));
+  let offset = 0;
+  for (const piece of pieces) {
+    copy.set(piece, offset);
+    offset += piece.length;
+  }
   return copy;
 }
 

@@ -38,7 +38,28 @@ test.each([
   expect(sameBytes(model, await train(structure, examples, options))).toBe(true);
 });
 
-test('so it is on real threads, and for a run that resumes without them', async () => {
+test.each([
+  ['the LP', { inference: 'lp' }, {}],
+  ['the LP, with costs and l1', { inference: 'lp' }, { costs: { y0: 2 }, l1: 0.1 }],
+  ['seen pairs', {}, { pairs: 'seen' }],
+  ['a kernel map', {}, { kernel: { kind: 'rbf', rank: 3 } }],
+])('so it is for planes of large graphs, on jobs and on threads: %s', async (_, inference, given) => {
+  const options = { solver: 'cutting-plane', C: 1, tolerance: 0, maxPasses: 8, ...given };
+  const alone = await train(graph(inference), strips, options);
+  for (const executor of [erratic(), threads(2)]) {
+    onTestFinished(executor.close);
+    expect(sameBytes(await train(graph(inference), strips, { ...options, executor }), alone)).toBe(true);
+  }
+});
+
+test('the query of a large graph is smaller than its scores', async () => {
+  const executor = inProcess(3);
+  await train(graph(), strips, { solver: 'cutting-plane', maxPasses: 2, executor });
+  expect(executor.largestJob()).toBeGreaterThan(0);
+  expect(executor.largestJob()).toBeLessThan(4 * 3 * 180);
+});
+
+test('the model is the same on real threads, and for a run that resumes without them', async () => {
   const executor = threads(2);
   onTestFinished(executor.close);
   const checkpoint = memory();

@@ -10,8 +10,11 @@ let lastJob: Promise<unknown> = Promise.resolve();
  * Workers on the caller's own thread, which see only copies of what they are sent, and count their `jobs`. Erratic ones
  * keep their own copies, and two of them do each job, as a queue may have it.
  */
-export function inProcess(workers = 2, { isErratic = false } = {}): Executor & { jobs(): number } {
-  let turn = 0;
+export function inProcess(
+  workers = 2,
+  { isErratic = false } = {},
+): Executor & { jobs(): number; largestJob(): number } {
+  let [turn, largest] = [0, 0];
   function performOn(worker: number, job: Job, signal: AbortSignal, onNote) {
     const shared = job.shared.map((value) => ({ ...value, key: `${worker} ${value.key}` }));
     const outcome = lastJob.then(() => {
@@ -27,9 +30,10 @@ export function inProcess(workers = 2, { isErratic = false } = {}): Executor & {
   const executor = executorOn(async () => ({
     workers,
     async send(job, signal, onNote) {
+      largest = Math.max(largest, job.data.length);
       if (isErratic) await performOn(turn++ % workers, job, signal, onNote);
       return performOn(turn++ % workers, job, signal, onNote);
     },
   }));
-  return { ...executor, jobs: () => turn };
+  return { ...executor, jobs: () => turn, largestJob: () => largest };
 }

@@ -15,6 +15,12 @@ test.each([0, 1.5, -1, '2', 1e6, null])('threads(%j) is refused', (count) => {
   expect(() => threads(count as number)).toThrow('threads must be a whole number from 1 to 1024');
 });
 
+test('one thread starts ahead of any work, and closing ends it', async () => {
+  const executor = threads(2);
+  const [worker] = await once(process, 'worker');
+  await Promise.all([once(worker, 'exit'), executor.close()]);
+});
+
 test('a fit whose thread is lost is done again, but not for ever', async () => {
   const started: Worker[] = [];
   const note = (worker: Worker) => started.push(worker);

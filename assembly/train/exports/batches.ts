@@ -9,8 +9,13 @@ import { structure } from '../../structures/structure';
 import { LinearFeatures } from '../features/linear';
 import { gaussianPrior } from '../priors/gaussian';
 import { BatchedProblem } from '../solvers/batched-problem';
+import { CuttingPlane } from '../solvers/cutting-plane';
+import { Smo } from '../solvers/smo/smo';
 import { trainer } from '../trainer';
 import { Stage } from '../training';
+
+/** A weight goes to the worker with its row's handle, and comes back with its offset. */
+const WEIGHT_COST = 3;
 
 const reader = new Archive(packet);
 
@@ -33,12 +38,21 @@ export function findQuery(): bool {
   return false;
 }
 
+/** Whether the weights can stand in for the scores of a query, and are fewer. */
+function suitsWeights(problem: BatchedProblem): bool {
+  const isPlain = !trainer.kernelMap && !examples.source && examples.weights.states.length == 0;
+  const isFew = <i64>examples.weights.size * WEIGHT_COST <= problem.scores.length;
+  return isPlain && isFew && trainer.training.solver instanceof CuttingPlane;
+}
+
 /** The result is the query that `findQuery` found or, if `answersIt`, the answer to that. */
 export function makeQuery(answersIt: bool): void {
   const problem = changetype<BatchedProblem>(trainer.batchedProblem);
   const example = trainer.training.queue[trainer.training.position + trainer.unanswered++];
   trainer.isUnanswered[example] = 1;
   problem.isCertificate = trainer.training.stage != Stage.Pass;
+  problem.keepsScores = problem.isCertificate && trainer.training.solver instanceof Smo;
+  problem.isByWeights = suitsWeights(problem);
   problem.beginQuery(example);
   trainer.archive.begin(false);
   if (answersIt) problem.answer(example, trainer.archive);

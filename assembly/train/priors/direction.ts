@@ -1,3 +1,4 @@
+import { Archive } from '../../numeric/archive';
 import { floatCount } from '../../numeric/memory';
 import { Quad, Row } from '../../numeric/simd';
 import { Floats, Ints } from '../../numeric/vector';
@@ -42,6 +43,12 @@ export class Direction {
       v128.store(this.deltas.extend(4), quad);
     }
     this.count = this.offsets.length;
+  }
+
+  transfer(archive: Archive): void {
+    this.count = archive.int(this.count);
+    archive.block(this.offsets.resize(this.count), this.count);
+    archive.block(this.deltas.resize(4 * this.count), 4 * this.count);
   }
 
   dot(vector: usize): f64 {

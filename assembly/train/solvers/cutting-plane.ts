@@ -90,9 +90,7 @@ export class CuttingPlane extends Solver {
 
   assess(example: i32): f64 {
     const problem = this.problem;
-    const hinge = problem.violate(example);
-    problem.merge(problem.difference);
-    this.features.aim(problem.difference);
+    const hinge = problem.violateAndAim(example);
     this.features.direction.addTo(this.sum.data, <f32>problem.cost(example));
     this.sumOffset += problem.cost(example) * problem.difference.loss;
     return hinge;
@@ -143,10 +141,7 @@ export class CuttingPlane extends Solver {
   transferItem(index: i32, archive: Archive): void {
     if (index == this.planes.length) this.planes.push(new Plane());
     const plane = this.planes[index];
-    const gradient = plane.gradient;
-    gradient.count = archive.int(gradient.count);
-    archive.vector<i32>(gradient.offsets);
-    archive.vector<f32>(gradient.deltas);
+    plane.gradient.transfer(archive);
     archive.vector<f64>(plane.products);
     plane.offset = archive.double(plane.offset);
     plane.mass = archive.double(plane.mass);

@@ -77,6 +77,14 @@ export class Problem {
     return hinge;
   }
 
+  /** `violate` for a solver that needs only the loss of `difference`, and the features aimed along it. */
+  violateAndAim(example: i32): f64 {
+    const hinge = this.violate(example);
+    this.merge(this.difference);
+    this.features.aim(this.difference);
+    return hinge;
+  }
+
   /** `violate` for a solver that reads few of `scores`. It must first ask `scoreParts` for those, and take no step in between. */
   violateSparsely(example: i32, longestPiece: i32 = i32.MAX_VALUE): f64 {
     const site = this.structure.largeSharedSite(example);

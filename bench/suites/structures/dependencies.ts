@@ -1,7 +1,21 @@
-import { type DependencyTreeOptions, dependencyTree, evaluate, train } from 'maxmargin';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  type Dependencies,
+  type DependencyTreeOptions,
+  dependencyTree,
+  type Example,
+  evaluate,
+  load,
+  type Report,
+  type Token,
+  train,
+} from 'maxmargin';
 import { readConllu } from 'maxmargin/formats';
-import { readText } from '../../data/sets';
-import { repeated, timed } from '../../harness/measure';
+import { dataPath, readText } from '../../data/sets';
+import { measure, repeated, timed } from '../../harness/measure';
+import { scratchPath } from '../../harness/paths';
+import { baselineRelease, currentRelease } from '../../harness/releases';
 import {
   printParagraph,
   printTable,
@@ -9,6 +23,7 @@ import {
   showMegabytes,
   showPercent,
   showPoints,
+  showRatio,
   showSeconds,
   tell,
 } from '../../harness/report';
@@ -30,14 +45,16 @@ const SETTINGS: Setting[] = [
   { name: 'second order', structure: { order: 2 } },
 ];
 
-async function measure({ name, structure, inputColumns }: Setting, repeats: number): Promise<string[]> {
+const treesOf = (part: 'dev' | 'test', inputColumns?: string[]): Example<Token[], Dependencies>[] => [
+  ...readConllu(readText('ud-english-ewt', `en_ewt-ud-${part}.conllu.gz`), {
+    structure: 'dependencyTree',
+    inputColumns,
+  }),
+];
+
+async function rowOf({ name, structure, inputColumns }: Setting, repeats: number): Promise<string[]> {
   tell(`Training: ${name}`);
-  const [learning, testing] = (['dev', 'test'] as const).map((part) => [
-    ...readConllu(readText('ud-english-ewt', `en_ewt-ud-${part}.conllu.gz`), {
-      structure: 'dependencyTree',
-      inputColumns,
-    }),
-  ]);
+  const [learning, testing] = [treesOf('dev', inputColumns), treesOf('test', inputColumns)];
   const [model, seconds] = await timed(() => train(dependencyTree(structure), learning));
   const { uas, las, tokens } = evaluate(model, testing);
   const run = await repeated(repeats, async () => ({
@@ -61,7 +78,7 @@ const suiteOf = (title: string, settings: readonly Setting[]): Suite => ({
     const rows = [
       ['Model', 'UAS', 'LAS', 'Training', 'Passes', 'Words a second', 'Replaced', 'Integral', 'File'],
     ];
-    for (const setting of settings) rows.push(await measure(setting, repeats));
+    for (const setting of settings) rows.push(await rowOf(setting, repeats));
     printParagraph(
       'UD English EWT, trained once on dev and tested on test, with default options and gold UPOS and XPOS unless ' +
         'the row says otherwise. Punctuation and the subtypes of relations count.',
@@ -71,4 +88,35 @@ const suiteOf = (title: string, settings: readonly Setting[]): Suite => ({
 });
 
 export const dependencies = suiteOf('Dependency trees', SETTINGS);
+export const secondOrder: Suite = {
+  title: 'Training a second-order parser',
+  data: ['ud-english-ewt'],
+  async run({ repeats }: Settings): Promise<void> {
+    const rows = [['Release', 'Training', 'Times as long', 'Objective', 'Gap', 'UAS', 'LAS']];
+    const path = scratchPath('second-order.bin');
+    const data = dataPath('ud-english-ewt', 'en_ewt-ud-dev.conllu.gz');
+    const flags = ['--structure', 'dependencyTree', '--order', '2', '-o', path, '--json'];
+    let ours: number | undefined;
+    for (const release of [await currentRelease(), await baselineRelease()]) {
+      if (release === undefined) continue;
+      const command = [process.execPath, join(release.root, 'dist/cli.js'), 'train', data, ...flags];
+      const { answer, seconds } = await repeated(repeats, () => measure<Report>(command));
+      const { uas, las } = evaluate(load(readFileSync(path), 'dependencyTree'), treesOf('test'));
+      ours ??= seconds;
+      rows.push([
+        release.version,
+        showSeconds(seconds),
+        showRatio(seconds / ours),
+        (answer.primal as number).toFixed(1),
+        showPercent(answer.gap as number),
+        ...[uas, las].map(showPoints),
+      ]);
+    }
+    printParagraph(
+      'Whole processes on one thread, from the gzipped dev part of UD English EWT to a saved model.',
+    );
+    printTable(rows);
+  },
+};
+
 export const parsing = suiteOf('Dependency trees at first order', [FIRST_ORDER]);

@@ -90,7 +90,7 @@ export class Processor {
       const kept = this.#values.get(key);
       const bytes = kept ?? (await store.get(key));
       if (bytes === null) return undefined;
-      shared.push({ name, key, bytes: kept ?? inSharedMemory(bytes) });
+      shared.push({ name, key, bytes: kept ?? inSharedMemory([bytes]) });
     }
     return shared;
   }

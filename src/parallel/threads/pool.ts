@@ -27,7 +27,8 @@ export class ThreadPool implements Transport {
   readonly poll = (): Promise<void> => (isFake(globalThis.setTimeout) ? nextTurn() : setImmediate());
   #pool: Tinypool | undefined;
   #jobCount = 0;
-  #idleTimer: NodeJS.Timeout | undefined;
+  /** What starts or stops the threads, unless a job comes first. */
+  #timer: NodeJS.Timeout | undefined;
 
   constructor(size: unknown = availableParallelism()) {
     if (!isWithin(size, 1, MAX_THREADS))
@@ -41,8 +42,13 @@ export class ThreadPool implements Transport {
     if (onNote) channel?.port1.on('message', onNote);
     this.#jobCount++;
     try {
-      const request: Request = { job, port: channel?.port2 };
-      const outcome = pool.run(request, { signal, transferList: channel && [channel.port2] });
+      // A view would be cloned with all of its buffer, and twice.
+      const data = new Uint8Array(job.data);
+      const request: Request = { job: { ...job, data }, port: channel?.port2 };
+      const outcome = pool.run(request, {
+        signal,
+        transferList: [data.buffer, ...(channel ? [channel.port2] : [])],
+      });
       pool.threads.forEach(this.#watch);
       return await outcome;
     } catch (error) {
@@ -54,20 +60,35 @@ export class ThreadPool implements Transport {
     } finally {
       channel?.port1.close();
       pool.threads.forEach(this.#watch);
-      if (--this.#jobCount === 0) this.#idleTimer = setTimeout(() => this.stop(), IDLE_MILLISECONDS).unref();
+      if (--this.#jobCount === 0) this.#stopIfIdle();
     }
     return this.send(job, signal, onNote, attempt + 1);
   }
 
+  /** Starts a thread at the event loop's next turn, so that it gets ready while the caller reads its data. */
+  startSoon(): void {
+    const start = async (): Promise<void> => {
+      this.#open().threads.forEach(this.#watch);
+      this.#stopIfIdle();
+    };
+    // If it cannot, the first job says so.
+    this.#timer = setTimeout(() => start().catch(() => {})).unref();
+  }
+
   /** Ends the threads. A later job starts them again. */
   async stop(): Promise<void> {
+    clearTimeout(this.#timer);
     const pool = this.#pool;
     this.#pool = undefined;
     await pool?.destroy().catch(() => {});
   }
 
+  #stopIfIdle(): void {
+    this.#timer = setTimeout(() => this.stop(), IDLE_MILLISECONDS).unref();
+  }
+
   #open(): Tinypool {
-    clearTimeout(this.#idleTimer);
+    clearTimeout(this.#timer);
     if (this.#pool) return this.#pool;
     const pool = new Tinypool({
       filename: threadUrl(),

@@ -1,6 +1,7 @@
 // The entry of each thread, built as dist/thread.js.
 
 import type { MessagePort } from 'node:worker_threads';
+import { Core } from '../../../bindings/core';
 import { performJob } from '../tasks';
 import type { Job } from '../wire';
 
@@ -9,6 +10,9 @@ export interface Request {
   /** Where notes go, if they are wanted. */
   readonly port?: MessagePort;
 }
+
+// Every task needs the core compiled, and the first may be some time coming.
+new Core();
 
 export default function perform({ job, port }: Request): Promise<Uint8Array> {
   return performJob(job, port && ((note) => port.postMessage(note)));

@@ -38,10 +38,13 @@ export function batchingOf(
 
 export class BatchedEngine extends Engine {
   readonly #queue: InferenceQueue;
+  /** Threads would run out of queries while a timer waits. */
+  readonly #turn: Run['poll'];
 
   constructor(problem: Problem, pacer: Pacer, workers?: { run: Run; recording: Recording }) {
     super(problem, pacer);
     const { core, settings } = problem;
+    this.#turn = workers?.run.poll;
     if (!workers || (workers.run.poll && workers.run.workers === 1)) this.#queue = new InferenceQueue(core);
     else {
       const { run, recording } = workers;
@@ -68,8 +71,8 @@ export class BatchedEngine extends Engine {
           underway--;
         }
       }
-      if (pacer.isDue()) await pacer.pause();
+      if (pacer.isDue()) await pacer.pause(this.#turn);
     }
-    if (pacer.isDue()) await pacer.pause();
+    if (pacer.isDue()) await pacer.pause(this.#turn);
   }
 }

@@ -6,8 +6,8 @@ import type { Run, Task } from '../../base/executor';
 import { Ring } from '../../base/ring';
 import { type Answering, InferenceQueue, resultOf } from './inference-queue';
 
-/** Threads take longer than this to start, so a run with less inference has none. */
-const SOLO_MILLISECONDS = 30;
+/** Threads take longer than this to join in, so a run with less inference has none. */
+const SOLO_MILLISECONDS = 10;
 /** The caller's event loop gets a turn after a wait this long. */
 const WAIT_MILLISECONDS = 20;
 /** A thread is taken for lost after this time, plus so many times the caller's slowest answer. */
