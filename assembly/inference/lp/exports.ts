@@ -7,7 +7,7 @@ import { Network } from '../network/network';
 import { BranchAndBound } from './branch-and-bound';
 import { CountFactor } from './count-factor';
 import { FactorLp } from './factor-lp';
-import { NetworkLp } from './network-lp';
+import { NetworkMap } from './network-map';
 import { readTables } from './read-tables';
 import { TableFactor } from './table-factor';
 
@@ -73,14 +73,23 @@ export function relaxNetwork(
   network.tables = packet.take(edgeCount);
   for (let at = network.tables; at < network.tables + Row.bytes(edgeCount); at += 4)
     store<i32>(at, tables[load<i32>(at)]);
-  const lp = new NetworkLp();
+  const lp = new NetworkMap();
   configure(lp, tolerance, offset, 0, maxIterations, deadline);
-  lp.solve(network);
+  lp.solveOnce(network);
   reportRelaxation(lp, lp.value);
   for (let node = 0; node < nodeCount; node++) {
     const states = load<i32>(stateCounts + Row.bytes(node));
     for (let state = 0; state < states; state++) figures.push(Row.get(lp.point.row(node), state));
   }
+  answer<f64>(figures);
+}
+
+/** Comes between `relaxNetwork` and any search. The result is as `reportLabelling` says. */
+export function solveFractionalPart(budget: f64, deadline: f64): void {
+  const lp = changetype<NetworkMap>(relaxation);
+  lp.deadline = deadline;
+  lp.solveFractionalPart(budget);
+  reportLabelling(lp, -Infinity);
   answer<f64>(figures);
 }
 

@@ -38,10 +38,10 @@ export class NetworkLp extends BranchAndBound {
    */
   readonly point: LocalPoint = new LocalPoint();
 
-  private network: Network = new Network();
-  private stride: i32 = 0;
+  protected network: Network = new Network();
+  protected stride: i32 = 0;
   private pairWords: i32 = 0;
-  private readonly links: Incidence = new Incidence();
+  protected readonly links: Incidence = new Incidence();
   private readonly problem: EdgeProblem = new EdgeProblem();
   private readonly branching: NetworkBranching = new NetworkBranching();
   private readonly rounding: NetworkRounding = new NetworkRounding();
@@ -51,7 +51,7 @@ export class NetworkLp extends BranchAndBound {
   private readonly means: Floats = new Floats();
   private readonly flags: Ints = new Ints();
   /** By link: λ and x. */
-  private readonly multipliers: Floats = new Floats();
+  protected readonly multipliers: Floats = new Floats();
   private readonly marginals: Floats = new Floats();
   /** The anchor's p and λ. */
   private readonly anchorConsensus: Floats = new Floats();
@@ -78,7 +78,7 @@ export class NetworkLp extends BranchAndBound {
     return this.bound;
   }
 
-  private prepare(network: Network): void {
+  protected prepare(network: Network): void {
     const stride = network.stride;
     this.network = network;
     this.stride = stride;
@@ -130,7 +130,7 @@ export class NetworkLp extends BranchAndBound {
       source += Pairs.copy(this.pairsOf(edge), source);
   }
 
-  private pairsOf(edge: i32): usize {
+  protected pairsOf(edge: i32): usize {
     return this.pairs.at(edge * this.pairWords);
   }
 

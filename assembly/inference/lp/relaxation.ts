@@ -137,7 +137,7 @@ export abstract class Relaxation {
     this.save(state.extend(this.savedWords()));
   }
 
-  private allowance(bound: f64): f64 {
+  protected allowance(bound: f64): f64 {
     const noise = min(this.noise, 1e-5 * (this.ceiling - bound));
     return max(noise, this.tolerance + this.relativeTolerance * abs(bound + this.offset));
   }

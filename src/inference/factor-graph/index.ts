@@ -127,7 +127,12 @@ function solve(graph: CheckedGraph, settings: Settings, depth = Infinity, known?
     return score > -Infinity && shortfall > 0 && Math.min(depth, graph.depth) > TOO_DEEP * shortfall;
   };
   const isOpen = (): boolean => !answer.optimal && performance.now() < deadline;
-  if (method === 'branch-and-bound' && isOpen() && !isTooDeep(answer)) {
+  const maySearch = (): boolean => method === 'branch-and-bound' && isOpen() && !isTooDeep(answer);
+  if (labels > 0 && maySearch()) {
+    core.call.solveFractionalPart(budget, deadline);
+    answer = readAnswer(core.doubles(), graph, offset, answer);
+  }
+  if (maySearch()) {
     const counts = writeFactorGraph(core.packet, graph, Infinity);
     core.send().openNeighbourhoods(...counts);
     for (let left = budget, turn = FIRST_TURN + graph.size; left > 0 && isOpen(); turn *= TURN_GROWTH) {
