@@ -109,6 +109,8 @@ export interface Connectivity {
   readonly isMonolithic?: boolean;
   /** Of the polytopes of all examples. */
   readonly variables?: number;
+  /** For graphs: whether nearly all are so wide that the hinge takes the LP. That takes a while to find out. */
+  isRelaxed?(): boolean;
   /** For sequences: the mean length of a run of one label. */
   readonly runLength?: number;
   /** For matchings: 4p(1 − p), where p is the share of candidates that are true pairs. */

@@ -40,6 +40,7 @@ const [SLOW_ENTRIES, SLOW_ENTRIES_PER_EDGE] = [100_000, 200];
 
 export class GraphTrainingCodec extends GraphCodec implements TrainingCodec {
   declare protected readonly labels: LabelSet;
+  #isRelaxed: boolean | undefined;
   readonly targets: LabelSet;
   #findings = (): Findings => ({});
   /** Known once there is a `plan`. */
@@ -70,9 +71,18 @@ export class GraphTrainingCodec extends GraphCodec implements TrainingCodec {
   connectivity(): Connectivity {
     const { graphs, edges } = this.encoder.totals;
     const { length } = this.labels.states;
+    const variables = edges * length * (this.options.associative ? 1 : length);
+    const isRelaxed = (): boolean => {
+      // A method that the user names is to be run, which a solver on the polytope would not do.
+      if (this.options.inference !== 'auto') return false;
+      this.core.call.surveyGraphs(Purpose.violations);
+      const [examples, relaxed, , , entries] = this.core.doubles();
+      return 2 * relaxed > examples && entries <= variables;
+    };
     return {
       isMonolithic: edges / graphs >= Math.max(LARGE_EDGES, EDGES_PER_GRAPH * graphs),
-      variables: edges * length * (this.options.associative ? 1 : length),
+      variables,
+      isRelaxed: () => (this.#isRelaxed ??= isRelaxed()),
     };
   }
 

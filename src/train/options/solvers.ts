@@ -47,6 +47,9 @@ const LONGEST_SENTENCE = 50;
 /** A step of min-max visits every variable of the polytopes, and cutting planes need more passes as weights grow. */
 const VARIABLES_PER_WEIGHT = 50;
 const MAX_VARIABLES = 5_000_000;
+/** Any other solver solves an LP at each visit, and the fewer the graphs, the more visits each needs. */
+const FEW_GRAPHS = 100;
+const FEW_VARIABLES = 20_000;
 /** A series from a sensor has few sequences, long runs of each label, and few attributes. */
 const FEW_SEQUENCES = 150;
 const LONG_RUN = 6;
@@ -83,8 +86,13 @@ export const SOLVERS: Readonly<Record<Solver, SolverSpec>> = {
     asks: 'polytope',
     takes: ['guesses', 'flatPrior', 'nonNegative'],
     keeps: "every example's constraints",
-    isDefault: ({ isMonolithic, variables = Infinity, weights }) =>
-      isMonolithic === true && variables <= Math.min(MAX_VARIABLES, VARIABLES_PER_WEIGHT * weights),
+    isDefault({ isMonolithic, isRelaxed, examples, variables = Infinity, weights }): boolean {
+      const hasManyWeights = variables <= Math.min(MAX_VARIABLES, VARIABLES_PER_WEIGHT * weights);
+      if (isMonolithic) return hasManyWeights;
+      return (
+        examples <= FEW_GRAPHS && (hasManyWeights || variables <= FEW_VARIABLES) && isRelaxed?.() === true
+      );
+    },
   },
   'cutting-plane': {
     losses: ['hinge'],

@@ -237,6 +237,18 @@ describe('wide graphs', () => {
     expect(evaluate(model, [other]).accuracy).toBeGreaterThan(evaluate(model, [alone]).accuracy + 0.15);
   });
 
+  test('a few small ones train in a few passes, to the optimum of smo', async () => {
+    const small = [stripes(10, 1), stripes(10, 2)];
+    const { options, report } = await train(graph({ labels }), small);
+    expect(options.solver).toBe('min-max');
+    expect(report.passes).toBeLessThan(20);
+    const other = await train(graph({ labels, inference: 'lp' }), small);
+    expect(other.options.solver).toBe('smo');
+    expect(report.dual).toBeLessThanOrEqual(other.report.primal);
+    expect(report.primal).toBeGreaterThanOrEqual(other.report.dual);
+    expect((await train(graph({ labels }), [stripes(5, 1)])).report.certificate).toBe('exact');
+  });
+
   test('a model of small ones predicts on them, the same each time', async () => {
     const small = times(30, (seed) => {
       const { input, output } = stripes(15, seed);
