@@ -57,7 +57,7 @@ function serve({ recording, isLog, memory }: Answering & { memory: SharedArrayBu
 
 async function fitFold(data: FitData, notify: Notify): Promise<FitResult> {
   const structure = structureOf(definitionFor(data.structure), data.structure.options);
-  const { examples, fold, validation, adapt, wantsModel, wantsProgress, stopAt } = data;
+  const { examples, fold, validation, adapt, isShown, wantsModel, wantsProgress, stopAt } = data;
   const options = { ...data.options, validation, adapt: adapt && modelIn(adapt) } as TrainOptions;
   const history: Progress[] = [];
   function onProgress(progress: Progress): unknown {
@@ -65,7 +65,7 @@ async function fitFold(data: FitData, notify: Notify): Promise<FitResult> {
     notify([index, progress] satisfies Note);
     return index === stopAt ? 'stop' : undefined;
   }
-  const { model, ...found } = await fit(structure, examples, { options, fold, onProgress });
+  const { model, ...found } = await fit(structure, examples, { options, fold, isShown, onProgress });
   return {
     ...found,
     file: wantsModel ? TrainedModel.fileOf(model) : undefined,

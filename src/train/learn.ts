@@ -42,7 +42,12 @@ async function pretrain(
   if (first === undefined) return { examples: source };
   const examples = await collect(source, 'examples', new Pacer(signal));
   const training = { ...first.training, seed, partial, signal };
-  const { header, sections } = await learn(structureOf(definition, first.options), examples, training, true);
+  const { header, sections } = await learn(
+    structureOf(definition, first.options),
+    examples,
+    training,
+    'pretrained',
+  );
   return { examples, pretrained: { schema: header.schema, sections } };
 }
 
@@ -69,19 +74,23 @@ async function complete(
     },
     async trainRoughly(examples, maxPasses): Promise<RoughModel> {
       const training = { learner: 'm3n', partial: true, maxPasses, seed, adapt, signal };
-      const file = await learn(withoutData(checked), examples, training, true);
+      const file = await learn(withoutData(checked), examples, training, 'pretrained');
       return new TrainedModel({ ...file, header: { ...file.header, temperature: ROUGH_TEMPERATURE } });
     },
   });
   return completed ?? source;
 }
 
+/** A model that is only `'scored'` needs no confidence, and one that is `'pretrained'` takes the examples as they are. */
+export type Use = 'deployed' | 'scored' | 'pretrained';
+
 export async function learn(
   checked: CheckedStructure,
   source: Examples<Task>,
   options: unknown,
-  isPretraining = false,
+  use: Use,
 ): Promise<ModelFile> {
+  const isPretraining = use === 'pretrained';
   const { settings: wanted, hooks } = resolveOptions(checked, options);
   const { adapt, checkpoint, executor, signal } = hooks;
   const { structure, schema: known } = adapt
@@ -147,11 +156,12 @@ export async function learn(
     const verdict = isJudged && !core.call.isInformative() && { uninformative: true as const };
     const isEarlier = best && best.header.report?.passes !== report.passes;
     const file = isEarlier ? best : fileWith({ ...report, ...verdict });
-    if (!structure.definition.claims || isPretraining || hooks.validation) return monitor.calibrate(file);
+    if (!structure.definition.claims || use !== 'deployed' || hooks.validation)
+      return monitor.calibrate(file);
     const { shards: _, keepBest: __, ...same } = checkOptions(settings, trainingOptions);
     const rough = { ...same, tolerance: Math.max(ROUGH_GAP, settings.tolerance), signal };
     const learnRoughly = (some: readonly Example[]): Promise<ModelFile> =>
-      learn(structure, some, rough, true);
+      learn(structure, some, rough, 'pretrained');
     // `completeExamples` has put them in an array. Those that a model is adapted to say nothing without the old model.
     const all = adapt ? [] : (examples as readonly Example[]);
     const confidence = adapt?.header.confidence ?? (await crossFit(all, file.header, learnRoughly, pacer));

@@ -6,7 +6,7 @@ import type { LaplacianTrainOptions } from '../structures/laplacian/fitting/opti
 import type { Laplacian } from '../structures/laplacian/types';
 import { type CheckedStructure, checkStructure } from '../structures/structure';
 import type { Structure, Task, WithUsualLearners } from '../structures/types';
-import { learn } from './learn';
+import { learn, type Use } from './learn';
 import { warnOf } from './loop/warnings';
 import type { TrainOptions } from './options/options';
 import { resolveOptions } from './options/settings';
@@ -56,13 +56,14 @@ export async function trainQuietly(
   structure: unknown,
   examples: PartialExamples<Task>,
   options: unknown,
+  use: Use = 'deployed',
 ): Promise<Model> {
   try {
     const checked = checkStructure(structure);
     const { trainer } = checked.definition;
     const learning = trainer
       ? learnOwn(checked, trainer, examples, options)
-      : learn(checked, examples as Examples<Task>, options);
+      : learn(checked, examples as Examples<Task>, options, use);
     return modelOf(await learning);
   } catch (error) {
     throw withoutTrap(error);

@@ -149,6 +149,7 @@ export const modelCases: Case[] = [
     withModel(extractor, (size) => marked(1, size), 'eval', report),
   ],
   ['crossValidate: tagger', 50, 'sentences', (size) => validating(mm.tagger(), tagged(size))],
+  ['crossValidate: extractor', 50, 'texts', (size) => validating(mm.extractor(), marked(size))],
   ['crossValidate: multiclass', 1000, 'rows', (size) => validating(mm.multiclass(), rows(size))],
   ['prune: tagger', 300, 'sentences', pruning],
   ['train: intentParser', 30, 'texts', (size) => training(mm.intentParser(), parsed(size))],

@@ -210,7 +210,7 @@ export async function searchGrid(
         const index = count++;
         const report = (progress: Progress): unknown => onProgress?.({ ...progress, setting, fold: index });
         underway.push([setting, fold]);
-        yield { options, fold, onProgress: onProgress && report };
+        yield { options, fold, isShown: typeof givenMetric === 'function', onProgress: onProgress && report };
       }
     }
   }

@@ -14,6 +14,8 @@ import { trainQuietly } from '../train';
 export interface Trial {
   readonly options: TrainOptions;
   readonly fold: Fold;
+  /** Whether the user's code gets the model, and so may ask for its confidence. */
+  readonly isShown: boolean;
   readonly onProgress?: (progress: Progress) => unknown;
 }
 
@@ -27,11 +29,11 @@ export interface Fit {
 export async function fit(
   structure: Structure,
   all: readonly Example[],
-  { options, fold, onProgress }: Trial,
+  { options, fold, isShown, onProgress }: Trial,
   signal?: AbortSignal,
 ): Promise<Required<Fit>> {
   const model = await onSubset(all, fold.train, (subset) =>
-    trainQuietly(structure, subset, { ...options, signal, onProgress }),
+    trainQuietly(structure, subset, { ...options, signal, onProgress }, isShown ? 'deployed' : 'scored'),
   );
   const labelled = fold.test.filter(
     (index) => all[index].output !== undefined && !(options.partial && all[index].output === null),

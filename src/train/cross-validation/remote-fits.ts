@@ -22,6 +22,7 @@ export interface FitData {
   readonly options: TrainOptions;
   readonly validation?: readonly Example[];
   readonly adapt?: ModelFile;
+  readonly isShown: boolean;
   readonly wantsModel: boolean;
   readonly wantsProgress?: boolean;
   /** The index of the progress to which the answer is `'stop'`. */
@@ -92,11 +93,11 @@ export function fitOn(
   // All trials have the same.
   let validation: Example[] | undefined;
 
-  async function perform({ options: given, fold, onProgress }: Trial): Promise<Fit> {
+  async function perform({ options: given, fold, isShown, onProgress }: Trial): Promise<Fit> {
     const { validation: held, adapt: base, ...options } = given;
     validation ??= held && Array.from(held as Example[], bare);
     const adapt = base && TrainedModel.fileOf(base);
-    const data = { structure, examples, fold, options, validation, adapt, wantsModel };
+    const data = { structure, examples, fold, options, validation, adapt, isShown, wantsModel };
     const { evaluation, report, file } = await performFit(run, data, onProgress);
     return { evaluation, report, model: file && modelOf<Task>(withDefinition(file, structure.definition)) };
   }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { calibrate, extractor, intentParser, load, tagger, train } from '../../../src/index';
+import { calibrate, crossValidate, extractor, intentParser, load, tagger, train } from '../../../src/index';
 import * as predict from '../../../src/predict';
 import { seeded } from '../../model/made-up';
 import { marked } from './support';
@@ -38,6 +38,14 @@ test.each(['m3n', 'crf', 'perceptron'] as const)(
     expect(easy[0]).toBeGreaterThan(hard[0] + 0.03);
   },
 );
+
+test("a model that cross-validation hands to a metric has train's confidence", async () => {
+  const examples = trips(60, 1);
+  const folds = [{ train: [...examples.keys()].slice(10), test: [0, 1] }];
+  const metric = (_, each) => each.predict('we go to oslo today', { confidence: true })[0].confidence;
+  const { best } = await crossValidate(extractor(), examples, { folds, metric });
+  expect(best.mean).toBe(metric(null, await train(extractor(), examples.slice(10))));
+});
 
 test('it is saved, goes with constraints, and changes no span', () => {
   const text = 'we go to oslo today';
