@@ -45,9 +45,12 @@ export type Runner = <Result>(work: (run: Run) => Promise<Result>, signal?: Abor
 
 /** From the registry, so that the package's two module formats know each other's executors, and other releases do not. */
 const RUNNER = Symbol.for(`maxmargin ${version} executor`);
+const PREPARE = Symbol.for(`maxmargin ${version} prepare`);
+/** Work whose data takes this long to read outlasts the start of a thread. */
+const READING_MILLISECONDS = 30;
 
-export const makeExecutor = (runner: Runner, close: () => Promise<void>): Executor =>
-  Object.freeze({ [RUNNER]: runner, close }) as unknown as Executor;
+export const makeExecutor = (runner: Runner, close: () => Promise<void>, prepare: () => unknown): Executor =>
+  Object.freeze({ [RUNNER]: runner, [PREPARE]: prepare, close }) as unknown as Executor;
 
 /** Checks the option `executor`, and that this structure can travel. */
 export function checkExecutor(
@@ -71,6 +74,12 @@ export const withRun = <Result>(
   signal: AbortSignal | undefined,
   work: (run: Run) => Promise<Result>,
 ): Promise<Result> => (executor as unknown as { [RUNNER]: Runner })[RUNNER](work, signal);
+
+/** Has a checked executor get ready for a run meanwhile, if `read` takes a while. */
+export function whileReading<Result>(executor: Executor, read: () => Promise<Result>): Promise<Result> {
+  const timer = setTimeout((executor as unknown as { [PREPARE]: () => void })[PREPARE], READING_MILLISECONDS);
+  return read().finally(() => clearTimeout(timer));
+}
 
 /** Gives the results in order, taking a job from `jobs` only while fewer than `limit()` are under way. */
 export async function* inOrder<Result>(

@@ -68,10 +68,11 @@ function runOn(transport: Transport, lifetime: AbortSignal): Run {
   };
 }
 
-/** `connect` opens the transport of one run, and `dispose` frees what all runs have in common. */
+/** `connect` opens the transport of one run, and `dispose` frees what all runs have in common, which `prepare` makes ready. */
 export function executorOn(
   connect: (signal: AbortSignal) => Promise<Transport>,
   dispose?: () => Promise<void>,
+  prepare?: () => void,
 ): Executor {
   /** What ends each open run. */
   const runs = new Set<(reason: unknown) => Promise<void>>();
@@ -105,8 +106,12 @@ export function executorOn(
     await dispose?.();
   }
 
-  return makeExecutor(runner, () => {
-    closing ??= close();
-    return closing;
-  });
+  return makeExecutor(
+    runner,
+    () => {
+      closing ??= close();
+      return closing;
+    },
+    () => closing ?? prepare?.(),
+  );
 }

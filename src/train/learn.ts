@@ -3,7 +3,7 @@
 import { Core } from '../../bindings/core';
 import { TrainedModel } from '../analysis/model';
 import { checkIterable, collect } from '../base/examples';
-import { withRun } from '../base/executor';
+import { whileReading, withRun } from '../base/executor';
 import { checkOptions } from '../base/option-specs';
 import { Pacer } from '../base/pacer';
 import type { Report } from '../base/training';
@@ -28,7 +28,7 @@ import { trainingOptions } from './options/specs';
 import type { Examples } from './problem/examples';
 import { keepAll } from './problem/keep-all';
 import type { Supervision } from './problem/latent';
-import { poseProblem } from './problem/problem';
+import { type Problem, poseProblem } from './problem/problem';
 import { setUpTraining } from './problem/set-up';
 
 /** Trains the model that a structure builds on, if it has one. The examples are then read twice, so they are kept. */
@@ -113,7 +113,8 @@ export async function learn(
 
   const stopRecording =
     executor && batchingOf(structure, { ...wanted, partial: false }) ? core.record() : undefined;
-  const problem = await poseProblem(core, request, pacer);
+  const read = (): Promise<Problem> => poseProblem(core, request, pacer);
+  const problem = await (executor && stopRecording ? whileReading(executor, read) : read());
   const { codec, schema, settings, supervision } = problem;
   const recording = stopRecording?.();
   // With nothing to guess, `partial` changes nothing.

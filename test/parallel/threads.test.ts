@@ -1,11 +1,13 @@
 // Threads run dist/, so build it first.
 
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { crossValidate } from '../../src';
+import { crossValidate, train } from '../../src';
 import { withRun } from '../../src/base/executor';
 import { threads } from '../../src/parallel/threads';
+import { workloads } from '../train/conformance/workloads';
 import { keepsTheContract } from './contract';
 import { performFit, sentences, startEndless, structure } from './support';
 
@@ -15,10 +17,25 @@ test.each([0, 1.5, -1, '2', 1e6, null])('threads(%j) is refused', (count) => {
   expect(() => threads(count as number)).toThrow('threads must be a whole number from 1 to 1024');
 });
 
-test('one thread starts ahead of any work, and closing ends it', async () => {
+test('a thread starts while slow examples are read, but not for a structure that has no use for it', async () => {
+  let started = 0;
+  const count = () => started++;
+  process.on('worker', count);
+  onTestFinished(() => void process.off('worker', count));
   const executor = threads(2);
-  const [worker] = await once(process, 'worker');
-  await Promise.all([once(worker, 'exit'), executor.close()]);
+  onTestFinished(executor.close);
+  for (const [name, expected] of [
+    ['tagger', 0],
+    ['grammar', 1],
+  ] as const) {
+    const [kind, examples] = workloads[name];
+    async function* slowly() {
+      yield* examples;
+      await sleep(100);
+      expect(started).toBe(expected);
+    }
+    await train(kind, slowly(), { executor, maxPasses: 1 });
+  }
 });
 
 test('a fit whose thread is lost is done again, but not for ever', async () => {

@@ -27,8 +27,7 @@ export class ThreadPool implements Transport {
   readonly poll = (): Promise<void> => (isFake(globalThis.setTimeout) ? nextTurn() : setImmediate());
   #pool: Tinypool | undefined;
   #jobCount = 0;
-  /** What starts or stops the threads, unless a job comes first. */
-  #timer: NodeJS.Timeout | undefined;
+  #idleTimer: NodeJS.Timeout | undefined;
 
   constructor(size: unknown = availableParallelism()) {
     if (!isWithin(size, 1, MAX_THREADS))
@@ -65,30 +64,28 @@ export class ThreadPool implements Transport {
     return this.send(job, signal, onNote, attempt + 1);
   }
 
-  /** Starts a thread at the event loop's next turn, so that it gets ready while the caller reads its data. */
-  startSoon(): void {
-    const start = async (): Promise<void> => {
+  /** Starts a thread ahead of the first job. If it cannot, that job says so. */
+  prepare(): void {
+    if (this.#pool || this.workers === 1) return;
+    try {
       this.#open().threads.forEach(this.#watch);
       this.#stopIfIdle();
-    };
-    // If it cannot, the first job says so.
-    this.#timer = setTimeout(() => start().catch(() => {})).unref();
+    } catch {}
   }
 
   /** Ends the threads. A later job starts them again. */
   async stop(): Promise<void> {
-    clearTimeout(this.#timer);
     const pool = this.#pool;
     this.#pool = undefined;
     await pool?.destroy().catch(() => {});
   }
 
   #stopIfIdle(): void {
-    this.#timer = setTimeout(() => this.stop(), IDLE_MILLISECONDS).unref();
+    this.#idleTimer = setTimeout(() => this.stop(), IDLE_MILLISECONDS).unref();
   }
 
   #open(): Tinypool {
-    clearTimeout(this.#timer);
+    clearTimeout(this.#idleTimer);
     if (this.#pool) return this.#pool;
     const pool = new Tinypool({
       filename: threadUrl(),
