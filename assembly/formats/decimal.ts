@@ -8,13 +8,16 @@ const MOST_EXACT: i64 = 1 << 53;
 /** Below this, `digits` stays an i64 when it is rounded to a double. */
 export const MOST_DIGITS: i64 = 1 << 62;
 
-/** The double nearest to digits · 10^exponent, or NaN if that would take long arithmetic. */
-export function nearestDouble(digits: i64, exponent: i32): f64 {
-  if (abs(exponent) > MOST_POWER || digits >= MOST_DIGITS) return NaN;
-  const power = load<f64>(POWERS_OF_TEN + 8 * abs(exponent));
-  // Two exact numbers give a result that is rounded once (Clinger, 1990).
-  if (digits <= MOST_EXACT) return exponent > 0 ? <f64>digits * power : <f64>digits / power;
-  return exponent > 0 ? NaN : divide(digits, power);
+export class Decimal {
+  /** The double nearest to digits · 10^exponent, or NaN if that would take long arithmetic. */
+  @inline
+  static nearest(digits: i64, exponent: i32): f64 {
+    if (abs(exponent) > MOST_POWER || digits >= MOST_DIGITS) return NaN;
+    const power = load<f64>(POWERS_OF_TEN + 8 * abs(exponent));
+    // Two exact numbers give a result that is rounded once (Clinger, 1990).
+    if (digits <= MOST_EXACT) return exponent > 0 ? <f64>digits * power : <f64>digits / power;
+    return exponent > 0 ? NaN : divide(digits, power);
+  }
 }
 
 /** Corrects a quotient by its remainder, which Dekker's product gives exactly. */

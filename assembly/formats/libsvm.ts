@@ -2,7 +2,7 @@
 
 import { answer, integers, packet } from '../io';
 import { LINE_FEED, SPACE, TAB } from './bytes';
-import { MOST_DIGITS, nearestDouble } from './decimal';
+import { Decimal, MOST_DIGITS } from './decimal';
 
 const PLUS = 0x2b;
 const MINUS = 0x2d;
@@ -72,7 +72,7 @@ function readLine(at: usize, line: usize, limit: f64): usize {
       if (at - firstOfPower - 1 >= INT_DIGITS) return at;
       exponent += sign * power;
     }
-    const size = nearestDouble(digits, exponent);
+    const size = Decimal.nearest(digits, exponent);
     if (size > limit) return at;
     if (isNaN(size)) store<i32>(line, load<i32>(line, 4) + 1, 4);
     store<i32>(pair, index);

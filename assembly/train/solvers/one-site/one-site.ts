@@ -388,6 +388,8 @@ export class OneSite extends Solver {
   private normOf(example: i32, state: i32): f32 {
     const store = this.problem.store;
     const table = store.open(store.firstSite(example));
+    if (state < 0 && OneSite.rise(store.rows, store.count))
+      return <f32>OneSite.squares(store.values, store.count);
     const totals = this.rowTotals.data;
     let norm: f32 = 0;
     for (let i = 0; i < store.count; i++) Row.bump(totals, store.row(i), store.value(i));
@@ -397,6 +399,19 @@ export class OneSite extends Solver {
       Row.set(totals, store.row(i), 0);
     }
     return norm;
+  }
+
+  /** Whether each row is above the one before, as those of a vector are. */
+  private static rise(rows: usize, count: i32): bool {
+    let i = 1;
+    while (i < count && load<i32>(rows + Row.bytes(i - 1)) < load<i32>(rows + Row.bytes(i))) i++;
+    return i >= count;
+  }
+
+  private static squares(values: usize, count: i32): f64 {
+    const whole = count & ~3;
+    const rest = Quad.keepFirst(v128.load(values + Row.bytes(whole)), count - whole);
+    return Row.dot(values, values, whole) + Quad.wideSum(Quad.wideProduct(rest, rest));
   }
 
   private static sumPositive(row: usize, count: i32): f64 {
