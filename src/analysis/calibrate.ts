@@ -20,7 +20,11 @@ type Slope = (beta: number) => number;
 
 /** In units of the mean margin: at this β only the best outputs are left, and a smaller mistake is a tie. */
 const SHARP = 1e4;
-const BISECTIONS = 8;
+/** The search ends with a step of this share of β, or after so many steps. */
+const LAST_STEP = 2e-3;
+const MOST_STEPS = 20;
+/** A step that takes less than this share off the function's value has met a flat stretch. */
+const FLAT = 0.1;
 
 /** Puts every example that says something about the temperature into one instance of the core. */
 function openSlope(file: ModelFile, examples: Iterable<unknown>): { slope: Slope; nodes: number } {
@@ -38,10 +42,13 @@ function openSlope(file: ModelFile, examples: Iterable<unknown>): { slope: Slope
   if (truths.length === 0) throw new InputError('there are no examples to calibrate on');
   if (nodes === 0)
     throw new InputError('no example to calibrate on has a label that the model could give it');
+  const known = new Map<number, number>();
   const slope: Slope = (beta) => {
+    if (known.has(beta)) return known.get(beta) as number;
     for (const { words } of truths) core.packet.ints(words);
     const value = core.send().likelihoodSlope(beta);
     requireOutput(value);
+    known.set(beta, value);
     return value;
   };
   return { slope, nodes };
@@ -60,12 +67,20 @@ function findZero(falling: Slope, guess: number): number {
   while (low.value <= 0 && low.beta > least) [low, high] = [probe(low.beta / 4), low];
   if (high.value > 0) return most;
   if (low.value <= 0) return least;
-  for (let step = 0; step < BISECTIONS; step++) {
-    const middle = probe((low.beta + high.beta) / 2);
-    if (middle.value > 0) low = middle;
-    else high = middle;
+  // Regula falsi in 1/β. The end that stays counts for less each time (Anderson and Björck, 1973), and where the
+  // function is flat the next step bisects.
+  let [kept, last] = [low, high];
+  for (let step = 0; ; step++) {
+    if (last.value === 0) return last.beta;
+    const share = last.value / (last.value - kept.value);
+    const beta = 1 / ((1 - share) / last.beta + share / kept.beta);
+    if (step === MOST_STEPS || (step > 0 && Math.abs(beta - last.beta) <= LAST_STEP * beta)) return beta;
+    const next = probe(beta);
+    const factor = 1 - next.value / last.value;
+    if (next.value > 0 !== last.value > 0) kept = last;
+    else kept = { ...kept, value: factor > FLAT ? kept.value * factor : -next.value };
+    last = next;
   }
-  return low.beta + ((high.beta - low.beta) * low.value) / (low.value - high.value);
 }
 
 /** The temperature under which the examples' outputs are most likely. */
@@ -76,7 +91,10 @@ export function fitTemperature(file: ModelFile, examples: Iterable<unknown>): nu
     const margin = slope(0) / nodes;
     if (margin <= 0) return MAX_TEMPERATURE;
     // With no mistake the likelihood rises for ever. Platt's remedy takes 2 labels in n + 2 to be random.
-    const hasMistake = slope(Math.min(SHARP / margin, 1 / MIN_TEMPERATURE)) < -margin / SHARP;
+    // The slope only falls, and the search needs the first two anyway.
+    const hasMistake = [4, 16, SHARP].some(
+      (beta) => slope(Math.min(beta / margin, 1 / MIN_TEMPERATURE)) < -margin / SHARP,
+    );
     const smoothing = hasMistake ? 0 : (2 * nodes * margin) / (nodes + 2);
     const beta = findZero((at) => slope(at) - smoothing, 4 / margin);
     return Math.min(MAX_TEMPERATURE, Math.max(MIN_TEMPERATURE, 1 / beta));
