@@ -26,6 +26,12 @@ export class Core extends BaseCore<Calls> {
     return core;
   }
 
+  /** The last result in place, as `ints` is. A copy of a short one costs more than the call. */
+  doublesInPlace(): Float64Array {
+    const { buffer, byteOffset, length } = this.ints();
+    return new Float64Array(buffer, byteOffset, length / 2);
+  }
+
   /** Records all that a new core is given, until the returned function is called. */
   record(): () => Recording {
     const { call: calls } = this;

@@ -20,7 +20,7 @@ function termsOf(core: Core, table: WeightTable): (site: number, state: number, 
   };
   return (site, state, rival = -1) => {
     core.call.compareStates(site, state, rival);
-    const triples = core.doubles();
+    const triples = core.doublesInPlace();
     // An attribute that the input repeats is one record.
     const values = new Map<number, number>();
     for (let at = 0; at < triples.length; at += 3) {

@@ -1,6 +1,6 @@
 // Finds where a text has a phrase, whatever its letter case and spacing.
 
-import { lowerCase, normalForm } from '../../text/normal-form';
+import { BEYOND_ASCII, lowerCase, normalForm } from '../../text/normal-form';
 import { splitText, type TextToken, type Tokenizer } from '../../text/tokenize';
 
 /** Offsets into the text, at the edges of tokens. */
@@ -11,7 +11,9 @@ export interface Occurrence {
 
 /** Language models and databases seldom keep typographic quotes and dashes. */
 const keyOf = ({ text }: TextToken): string =>
-  lowerCase(normalForm(text)).replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, '-');
+  !BEYOND_ASCII.test(text)
+    ? text.toLowerCase()
+    : lowerCase(normalForm(text)).replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, '-');
 
 const lettersIn = (text: string): number => text.replace(/[^\p{L}\p{N}]/gu, '').length;
 

@@ -30,9 +30,10 @@ export function explainLabels(
 ): Contribution[] {
   if (labels[0] === labels.at(-1)) return [];
   const all: Contribution[] = [];
+  const scores = new Float64Array(labels.length);
   for (const [position, id] of inspector.best.entries()) {
     const incidences = incidencesOf(position);
-    const scores = new Float64Array(labels.length);
+    scores.fill(0);
     for (const { site, first, step } of incidences) {
       const own = inspector.scores(site, first, step);
       for (let label = 0; label < own.length; label++) scores[label] += own[label];
