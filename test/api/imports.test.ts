@@ -10,7 +10,7 @@ const config = JSON.parse(readFileSync('biome.json', 'utf8'));
 /** The folders in the order in which they may import each other. */
 const LAYERS = {
   src: 'cli formats parallel train analysis model structures inference text base'.split(' '),
-  assembly: 'entries train analysis structures predict features inference numeric'.split(' '),
+  assembly: 'entries train analysis structures predict features inference formats numeric'.split(' '),
 };
 
 /** Lints a tree in which each file has one import, of a type by default, and gives the files that break a rule on imports. */
