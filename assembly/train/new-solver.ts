@@ -34,7 +34,7 @@ export enum SolverKind {
   MinMax,
 }
 
-/** An average, or the indices of a working set, doubles the memory of the weights, which a very large model cannot spare. */
+/** An average or a centre doubles the memory of the weights, which a very large model cannot spare. */
 const MOST_AVERAGED_WEIGHTS = 1 << 26;
 
 /** It takes w = η, reads the attributes of parts from the store, and gains nothing where inference takes most of the time. */

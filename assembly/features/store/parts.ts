@@ -90,6 +90,12 @@ export class Parts {
     this.count++;
   }
 
+  /** Adds a site's true state and takes away a wrong one. */
+  addChange(site: i32, right: i32, wrong: i32): void {
+    this.add(site, right, 1);
+    this.add(site, wrong, -1);
+  }
+
   addAll(list: usize, count: i32, scale: f32): void {
     const copy = this.words.extend(3 * count);
     for (let i = 0; i < count; i++) {

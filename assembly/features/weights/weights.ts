@@ -24,6 +24,8 @@ export class Weights {
   readonly vectors: Floats[] = [];
   /** By the logarithm of its capacity: a list that no row uses, whose first state is the next such list. 0 ends them. */
   readonly spareLists: Ints = new Ints();
+  /** If not, an outgrown list keeps its states. */
+  reusesLists: bool = true;
   /** Goes up, and wraps to 0, whenever a row moves. */
   moveCount: i32 = 0;
   /** What each vector holds in a new slot. */
@@ -89,6 +91,7 @@ export class Weights {
   /** Takes back a list whose weights have all been moved out. */
   releaseList(slot: i32, capacity: i32): void {
     this.moveCount = (this.moveCount + 1) & i32.MAX_VALUE;
+    if (!this.reusesLists) return;
     this.states[slot] = this.spareLists[ctz(capacity)];
     this.spareLists[ctz(capacity)] = slot;
   }

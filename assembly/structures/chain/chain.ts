@@ -85,8 +85,7 @@ export class Chain extends Labelling {
       let end = first;
       let loss: f64 = 0;
       for (; end < trellis.length && Labelling.label(guess, end) != Labelling.label(truth, end); end++) {
-        difference.add(firstSite + end, Labelling.label(truth, end), 1);
-        difference.add(firstSite + end, Labelling.label(guess, end), -1);
+        difference.addChange(firstSite + end, Labelling.label(truth, end), Labelling.label(guess, end));
         loss += this.lossOf(example, Labelling.label(truth, end), Labelling.label(guess, end));
       }
       if (end == first) continue;
@@ -124,10 +123,6 @@ export class Chain extends Labelling {
       const table = z + Row.bytes((length + (step - 1) * labels) * labels);
       fitTable(table, z + Row.bytes((step - 1) * labels), z + Row.bytes(step * labels), labels);
     }
-  }
-
-  private transition(labels: usize, position: i32): i32 {
-    return Labelling.label(labels, position - 1) * this.stride + Labelling.label(labels, position);
   }
 
   private listStep(example: i32, position: i32, state: i32, amount: f32, parts: Parts): void {

@@ -37,8 +37,15 @@ export class IntentParser extends Labelling {
   target(example: i32, parts: Parts): void {
     parts.clear();
     parts.add(this.joint.intentSite(example), this.intents[example], 1);
-    for (let position = 0; position < this.store.nodeCount(example); position++)
-      this.list(example, this.truthOf(example), this.intents[example], position, true, true, true, 1, parts);
+    const truth = this.truthOf(example);
+    const firstSite = this.store.firstSite(example);
+    const length = this.store.nodeCount(example);
+    for (let position = 0; position < length; position++) {
+      const label = Labelling.label(truth, position);
+      parts.add(firstSite + position, label, 1);
+      parts.add(this.joint.intentSite(example) + 1, this.intents[example] * this.stride + label, 1);
+      if (position > 0) parts.add(firstSite + length, this.transition(truth, position), 1);
+    }
   }
 
   commonestLoss(_example: i32): f64 {
@@ -70,8 +77,7 @@ export class IntentParser extends Labelling {
     const intent = this.intents[example];
     difference.clear();
     if (guess[length] != intent) {
-      difference.add(this.joint.intentSite(example), intent, 1);
-      difference.add(this.joint.intentSite(example), guess[length], -1);
+      difference.addChange(this.joint.intentSite(example), intent, guess[length]);
       difference.endPiece(
         0,
         this.placeCount(example) - 1,
@@ -152,46 +158,27 @@ export class IntentParser extends Labelling {
     const guess = this.guess;
     const length = guess.length - 1;
     const intent = this.intents[example];
+    const firstSite = this.store.firstSite(example);
     let wrong = 0;
     for (let position = first, wasWrong = false; position <= min(end, length - 1); position++) {
-      const isWrong = position < end && guess[position] != Labelling.label(truth, position);
-      const hasPair = isWrong || guess[length] != intent;
-      this.list(example, truth, intent, position, isWrong, hasPair, isWrong || wasWrong, 1, parts);
-      this.list(
-        example,
-        guess.data,
-        guess[length],
-        position,
-        isWrong,
-        hasPair,
-        isWrong || wasWrong,
-        -1,
-        parts,
-      );
+      const label = Labelling.label(truth, position);
+      const isWrong = position < end && guess[position] != label;
+      if (isWrong) parts.addChange(firstSite + position, label, guess[position]);
+      if (isWrong || guess[length] != intent)
+        parts.addChange(
+          this.joint.intentSite(example) + 1,
+          intent * this.stride + label,
+          guess[length] * this.stride + guess[position],
+        );
+      if ((isWrong || wasWrong) && position > 0)
+        parts.addChange(
+          firstSite + length,
+          this.transition(truth, position),
+          this.transition(guess.data, position),
+        );
       wrong += i32(isWrong);
       wasWrong = isWrong;
     }
     return wrong;
-  }
-
-  /** Lists some of an output's parts at one position: its node, its pair, and the step into it. */
-  private list(
-    example: i32,
-    labels: usize,
-    intent: i32,
-    position: i32,
-    hasNode: bool,
-    hasPair: bool,
-    hasStep: bool,
-    amount: f32,
-    parts: Parts,
-  ): void {
-    const firstSite = this.store.firstSite(example);
-    const label = Labelling.label(labels, position);
-    if (hasNode) parts.add(firstSite + position, label, amount);
-    if (hasPair) parts.add(this.joint.intentSite(example) + 1, intent * this.stride + label, amount);
-    if (!hasStep || position == 0) return;
-    const step = Labelling.label(labels, position - 1) * this.stride + label;
-    parts.add(firstSite + this.store.nodeCount(example), step, amount);
   }
 }

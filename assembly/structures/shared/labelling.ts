@@ -68,6 +68,11 @@ export abstract class Labelling extends Structure {
     return load<i32>(labels + Row.bytes(node));
   }
 
+  /** The state, in a table of pairs, of the step into a position of a sequence. */
+  protected transition(labels: usize, position: i32): i32 {
+    return Labelling.label(labels, position - 1) * this.stride + Labelling.label(labels, position);
+  }
+
   addLoss(example: i32, scores: usize, scale: f32): void {
     const truth = this.truthOf(example);
     const stride = this.stride;

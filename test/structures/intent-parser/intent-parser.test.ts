@@ -157,9 +157,13 @@ test('slots may lack offsets or be left out, and either part may be unknown', as
 });
 
 test('intents alone are learned, and texts of any length', async () => {
-  const long = (word) => `${'and so on '.repeat(300)}${word}`;
-  const examples = ['yes', 'no'].map((intent) => ({ input: long(intent), output: { intent } }));
-  expect(evaluate(await train(intentParser(), examples), examples).intentAccuracy).toBe(1);
+  const examples = ['yes', 'no', 'yes', 'no', 'yes', 'no', 'yes', 'no'].map((intent, index) => ({
+    input: 'and so on '.repeat(300 - 7 * index) + `${intent} `.repeat(30),
+    output: { intent },
+  }));
+  const model = await train(intentParser(), examples);
+  expect(model.report.stop).toBe('converged');
+  expect(evaluate(model, examples).intentAccuracy).toBe(1);
 });
 
 test('lexicons and vectors speak for unseen words, in the intent and in the slots', async () => {

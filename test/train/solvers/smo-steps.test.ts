@@ -82,7 +82,7 @@ describe.each([
     output,
   }));
 
-  test.each([0.02, 1])('reaches the optimum that sweeps over whole rows do, at C = %d', async (C) => {
+  test.each([0.001, 0.02, 1])('reaches the optimum that sweeps over whole rows do, at C = %d', async (C) => {
     const options = { C, tolerance: 1e-3, scale: false } as const;
     const { report } = await train(chain(), examples, options);
     const other = (await train(chain(), examples, { ...options, l2: 1 + 1e-9 })).report;
@@ -90,4 +90,17 @@ describe.each([
     expect(report.dual).toBeLessThanOrEqual(other.primal);
     expect(other.dual).toBeLessThanOrEqual(report.primal);
   });
+});
+
+test('a working set converges where labels are noise and C is huge', async () => {
+  const { below } = draws(2);
+  const examples = times(40, () => {
+    const output = times(1 + below(8), () => 'xyz'[below(3)]);
+    return { input: output.map(() => ['a']), output };
+  });
+  const { report } = await train(chain(), examples, { C: 600, maxPasses: 100 });
+  const other = (await train(chain(), examples, { C: 600, solver: 'min-max' })).report;
+  expect(report.stop).toBe('converged');
+  expect(report.dual).toBeLessThanOrEqual(other.primal);
+  expect(other.dual).toBeLessThanOrEqual(report.primal);
 });

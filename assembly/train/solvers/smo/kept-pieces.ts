@@ -14,11 +14,10 @@ export class Kept {
   first: i32;
   last: i32;
   count: i32;
-  /** The generation of `Terms` that lists F·parts, or 0; the bytes there of its start, the end of its pairs, and its end; and ‖F·parts‖². */
-  generation: i32;
-  termStart: u32;
-  pairEnd: u32;
-  termEnd: u32;
+  /** For `Terms`: the bytes of their start, of the end of their pairs, and of their end, which is 0 until they are listed. */
+  termStart: usize;
+  pairEnd: usize;
+  termEnd: usize;
   curvature: f32;
   /** While its example is open: the next piece that ends at the same place. */
   siblingAddress: usize;
@@ -29,6 +28,15 @@ export class Kept {
 
   static exists(kept: Kept): bool {
     return changetype<usize>(kept) != 0;
+  }
+
+  /** An item of a list of addresses. */
+  static at(list: usize, index: i32): Kept {
+    return changetype<Kept>(load<usize>(list + ((<usize>index) << 2)));
+  }
+
+  get termWords(): i32 {
+    return <i32>((this.termEnd - this.termStart) >> 2);
   }
 
   get parts(): usize {
@@ -89,11 +97,15 @@ export class KeptPieces {
 
   /** Brings the pieces of a stretch of `examples` into the cache, with the misses overlapping. */
   prefetch(examples: Ints, start: i32, end: i32): void {
+    KeptPieces.prefetchBlocks(this.blocks, examples, start, end);
+  }
+
+  static prefetchBlocks(blocks: Ints[], examples: Ints, start: i32, end: i32): void {
     const stop = min(end, examples.length);
     let fetched = 0;
-    for (let i = start; i < stop; i++) fetched ^= this.blocks[examples[i]].length;
+    for (let i = start; i < stop; i++) fetched ^= blocks[examples[i]].length;
     for (let i = start; i < stop; i++) {
-      const block = this.blocks[examples[i]];
+      const block = blocks[examples[i]];
       for (let at = block.data, last = block.at(block.length); at < last; at += 64) fetched ^= load<i32>(at);
     }
     keepLoads(fetched);
@@ -127,7 +139,7 @@ export class KeptPieces {
     }
     const kept = changetype<Kept>(this.block.extend(HEADER_WORDS + 3 * piece.count));
     kept.mass = kept.violation = 0;
-    kept.generation = 0;
+    kept.termEnd = 0;
     kept.loss = piece.loss;
     kept.first = piece.first;
     kept.last = piece.last;

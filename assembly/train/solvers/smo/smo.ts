@@ -25,7 +25,7 @@ const INFERENCES_PER_PASS = 2;
  * A step whose slope is less than this share of the sweep's mean is not worth its time. Early sweeps all pay for
  * inference, so they skip less.
  */
-export const NEGLIGIBLE_SHARE = 0.4;
+const NEGLIGIBLE_SHARE = 0.4;
 /** A long example is scored and improved a window at a time, in random order, so that scores stay fresh. */
 const WINDOW = 64;
 /** Pieces may be this many nodes longer each pass. At first all is wrong, and one long piece would block every step. */

@@ -1,36 +1,75 @@
 import { Parts } from '../../../features/store/parts';
 import { Store } from '../../../features/store/store';
-import { Prefetcher } from '../../../features/weights/prefetch';
-import { Archive } from '../../../numeric/archive';
-import { keepLoads } from '../../../numeric/prefetch';
+import { Table } from '../../../features/weights/table';
 import { Row } from '../../../numeric/simd';
-import { Floats, Ints } from '../../../numeric/vector';
-import { Kept } from './kept-pieces';
-import { WorkingWeights } from './working-weights';
+import { Ints } from '../../../numeric/vector';
+import { Preconditioner, RATE_BITS } from '../preconditioner';
+import { Kept, KeptPieces } from './kept-pieces';
+import { MovedLists } from './moved-lists';
+import { SquareSum } from './square-sum';
 
-/** Past so many words, the terms are forgotten, and listed again as they are needed. */
+/** Past so many words, an example's terms are listed again at each visit. */
 const MOST_WORDS = 128 << 20;
 /** Terms come to this many words for each attribute of the examples, and up to ten where most nodes are hard. */
 const USUAL_WORDS = 3;
 
+/** +1 on one weight and −1 on another of the same row, which is all that indicators need. */
+@unmanaged
+@final
+class Pair {
+  slot: i32;
+  /** The row's rate, and in the lower half how far the second slot is from the first. */
+  rest: i32;
+
+  get second(): i32 {
+    return this.slot + <i32>(<i16>this.rest);
+  }
+
+  get rate(): f32 {
+    return reinterpret<f32>(this.rest & RATE_BITS);
+  }
+
+  @inline
+  set(first: i32, second: i32, rateBits: i32): void {
+    this.slot = first;
+    this.rest = rateBits | ((second - first) & ~RATE_BITS);
+  }
+}
+
+@unmanaged
+@final
+class Single {
+  slot: i32;
+  value: f32;
+  rate: f32;
+}
+
+const PAIR_BYTES = offsetof<Pair>();
+const SINGLE_BYTES = offsetof<Single>();
+
 /**
- * F·parts of each kept piece, as a sparse vector over the working weights. A term is two words. First come pairs of
- * indices, one worth +1 and one −1, which is all that indicators need. The rest are an index and its value.
- * An index may be listed twice. This is a cache, on which no result depends.
+ * F·parts of each kept piece, as a sparse vector over the slots: its pairs, and then its singles. A slot may be listed
+ * twice. One example is open at a time. This is a cache, on which no result depends.
  */
 export class Terms {
-  private readonly words: Ints = new Ints();
-  private generation: i32 = 1;
-  private readonly unpaired: Ints = new Ints();
-  /** Over the working weights, and zero between uses. */
-  private readonly sum: Floats = new Floats();
-  private readonly prefetcher: Prefetcher = new Prefetcher();
+  private readonly blocks: Ints[] = [];
+  private block: Ints = new Ints();
+  private wordCount: i32 = 0;
+  /** For each example, the weights' `moveCount` when its slots were last right. */
+  private readonly moveCounts: Ints = new Ints();
+  private readonly moved: MovedLists;
+  private readonly listed: Ints = new Ints();
+  private readonly singles: Ints = new Ints();
+  private readonly squares: SquareSum = new SquareSum();
 
   constructor(
     private readonly store: Store,
-    private readonly weights: WorkingWeights,
+    private readonly pieces: KeptPieces,
+    private readonly preconditioner: Preconditioner,
   ) {
-    this.words.reserve(<i32>min<f64>(Terms.expectedWords(store), 1.125 * MOST_WORDS));
+    this.moved = new MovedLists(store.weights);
+    this.moveCounts.zeros(store.exampleCount);
+    for (let example = 0; example < store.exampleCount; example++) this.blocks.push(new Ints());
   }
 
   /** Whether terms pay, and can be expected to fit. */
@@ -46,150 +85,211 @@ export class Terms {
     for (let index = 0; index < store.siteCount; index++) {
       const site = store.site(index);
       if (site.firstDense >= 0) return Infinity;
-      attributes += site.firstValue < 0 ? site.rowCount : 2 * site.rowCount;
+      attributes += site.firstValue < 0 ? site.rowCount : 3 * site.rowCount;
     }
     return USUAL_WORDS * attributes;
   }
 
-  /** Lists the terms of those pieces that have none, and brings the others' into the cache. */
-  prepare(pieces: Ints): void {
-    if (this.words.length > MOST_WORDS) this.forget();
-    const words = this.words.data;
-    let fetched = 0;
-    let isListed = true;
-    for (let i = 0; i < pieces.length; i++) {
-      const kept = changetype<Kept>(pieces[i]);
-      if (kept.generation != this.generation) isListed = false;
-      else for (let at = kept.termStart; at < kept.termEnd; at += 64) fetched ^= load<i32>(words + at);
+  /** Makes the terms of the example's pieces ready, which must be open. */
+  open(example: i32): void {
+    if (this.wordCount > MOST_WORDS) this.forget(this.block);
+    this.block = this.blocks[example];
+    this.listNew();
+    if (this.moveCounts[example] != this.store.weights.moveCount) this.followMoves();
+    this.moveCounts[example] = this.store.weights.moveCount;
+  }
+
+  /** As `KeptPieces.prefetch`. */
+  prefetch(examples: Ints, start: i32, end: i32): void {
+    KeptPieces.prefetchBlocks(this.blocks, examples, start, end);
+  }
+
+  forgetAll(): void {
+    for (let example = 0; example < this.blocks.length; example++) this.forget(this.blocks[example]);
+  }
+
+  private forget(block: Ints): void {
+    this.wordCount -= block.length;
+    block.free();
+  }
+
+  /** If some piece has no terms, lists them, and closes the holes that dropped pieces have left. */
+  private listNew(): void {
+    const pieces = this.pieces;
+    const block = this.block;
+    const listed = this.listed;
+    let isComplete = block.length > 0;
+    for (let kept = pieces.start; isComplete && pieces.holds(kept); kept = kept.next)
+      isComplete = kept.termEnd != 0;
+    if (isComplete) return;
+    listed.length = 0;
+    for (let kept = pieces.start; pieces.holds(kept); kept = kept.next) {
+      const shift = Row.bytes(listed.length) - kept.termStart;
+      if (block.length == 0 || kept.termEnd == 0) this.list(kept);
+      else {
+        listed.appendShort(block.data + kept.termStart, kept.termWords);
+        kept.termStart += shift;
+        kept.pairEnd += shift;
+        kept.termEnd += shift;
+      }
     }
-    keepLoads(fetched);
-    for (let i = 0; !isListed && i < pieces.length; i++) {
-      const kept = changetype<Kept>(pieces[i]);
-      if (kept.generation == this.generation) continue;
-      this.prefetchIndices(kept);
-      this.list(kept);
-    }
-  }
-
-  transfer(archive: Archive): void {
-    this.generation = archive.int(this.generation);
-    if (archive.isReading) this.forget();
-  }
-
-  free(): void {
-    this.words.free();
-    this.sum.free();
-  }
-
-  private forget(): void {
-    this.words.length = 0;
-    this.generation++;
-  }
-
-  private prefetchIndices(kept: Kept): void {
-    const store = this.store;
-    for (let p = 0, last = -1; p < kept.count; last = Parts.at(kept.parts, p++).site) {
-      const site = store.site(Parts.at(kept.parts, p).site);
-      const table = store.tables[site.table];
-      if (table.isNarrow && Parts.at(kept.parts, p).site != last)
-        this.prefetcher.note(table, store.namedRows(site), site.rowCount, 0);
-    }
-    this.prefetcher.fetch(this.weights.indices.data);
+    this.wordCount += listed.length - block.length;
+    if (listed.length > block.capacity) block.free();
+    block.copy(listed);
   }
 
   private list(kept: Kept): void {
-    const store = this.store;
-    const words = this.words;
-    kept.generation = this.generation;
-    kept.termStart = 4 * words.length;
-    this.unpaired.length = 0;
+    const listed = this.listed;
+    kept.termStart = Row.bytes(listed.length);
+    kept.curvature = -1;
+    this.singles.length = 0;
     for (let p = 0; p < kept.count; p++) {
       const a = Parts.at(kept.parts, p);
+      const b = Parts.at(kept.parts, min(p + 1, kept.count - 1));
+      const table = this.store.open(a.site);
+      const rates = this.preconditioner.ratesOf(this.store.site(a.site).table);
       // A difference lists a site's true and wrong state together.
-      const isPair = p + 1 < kept.count && Parts.at(kept.parts, p + 1).site == a.site;
-      const b = Parts.at(kept.parts, isPair ? ++p : p);
-      const table = store.open(a.site);
-      for (let i = 0; i < store.count; i++) {
-        const first = this.weights.indexOf(table, store.row(i), a.state);
-        const second = isPair ? this.weights.indexOf(table, store.row(i), b.state) : 0;
-        this.addTwo(first, store.value(i) * a.amount, second, store.value(i) * b.amount);
+      const isPair = b.site == a.site && a.amount == 1 && b.amount == -1 && table.width <= <i32>i16.MAX_VALUE;
+      if (isPair) this.listPairs(table, rates, a.state, b.state);
+      else for (let i = 0; i < this.store.count; i++) this.listSingle(table, rates, i, a.state, a.amount);
+      p += i32(isPair);
+    }
+    kept.pairEnd = Row.bytes(listed.length);
+    listed.appendShort(this.singles.data, this.singles.length);
+    kept.termEnd = Row.bytes(listed.length);
+  }
+
+  /** For the open site. */
+  private listPairs(table: Table, rates: usize, plus: i32, minus: i32): void {
+    const store = this.store;
+    const handles = table.handles.data;
+    const hasOnlyOnes = store.hasOnlyOnes;
+    let at = this.listed.extend(2 * store.count);
+    for (let i = 0, count = store.count; i < count; i++) {
+      const row = store.row(i);
+      const handle = load<i32>(handles + Row.bytes(row));
+      let first = handle + plus;
+      let second = handle + minus;
+      if (handle <= 0) {
+        first = this.slotOf(table, row, plus);
+        second = this.slotOf(table, row, minus);
+        if (first > 0) first = this.moved.follow(first);
+      }
+      if ((first | second) >= 0 && (hasOnlyOnes || store.value(i) == 1)) {
+        changetype<Pair>(at).set(first, second, load<i32>(rates + Row.bytes(row)));
+        at += PAIR_BYTES;
+      } else {
+        this.listSingle(table, rates, i, plus, 1);
+        this.listSingle(table, rates, i, minus, -1);
       }
     }
-    kept.pairEnd = 4 * words.length;
-    words.appendShort(this.unpaired.data, this.unpaired.length);
-    kept.termEnd = 4 * words.length;
-    this.sum.padTo(this.weights.latest.length);
-    this.addToSum(kept, 1);
-    kept.curvature = this.takeFromSum(kept);
+    this.listed.length = <i32>((at - this.listed.data) >> 2);
+  }
+
+  private listSingle(table: Table, rates: usize, attribute: i32, state: i32, amount: f32): void {
+    const row = this.store.row(attribute);
+    const slot = this.slotOf(table, row, state);
+    if (slot < 0) return;
+    const single = changetype<Single>(this.singles.extend(<i32>SINGLE_BYTES >> 2));
+    single.slot = slot;
+    single.value = amount * this.store.value(attribute);
+    single.rate = Row.get(rates, row);
   }
 
   @inline
-  private addTwo(first: i32, firstValue: f32, second: i32, secondValue: f32): void {
-    if (firstValue == 1 && secondValue == -1 && first != 0 && second != 0) {
-      const pair = this.words.extend(2);
-      store<i32>(pair, first);
-      store<i32>(pair, second, 4);
-      return;
+  private slotOf(table: Table, row: i32, state: i32): i32 {
+    const slot = table.find(row, state);
+    return slot >= 0 || table.isFixed ? slot : this.moved.reserve(table, row, state);
+  }
+
+  private followMoves(): void {
+    const pieces = this.pieces;
+    const moved = this.moved;
+    const words = this.block.data;
+    for (let kept = pieces.start; pieces.holds(kept); kept = kept.next) {
+      let at = words + kept.termStart;
+      for (const end = words + kept.pairEnd; at < end; at += PAIR_BYTES) {
+        const pair = changetype<Pair>(at);
+        if (moved.hasMoved(pair.slot))
+          pair.set(moved.follow(pair.slot), moved.follow(pair.second), pair.rest & RATE_BITS);
+      }
+      for (; at < words + kept.termEnd; at += SINGLE_BYTES)
+        changetype<Single>(at).slot = moved.follow(changetype<Single>(at).slot);
     }
-    this.addOne(first, firstValue);
-    this.addOne(second, secondValue);
   }
 
-  private addOne(index: i32, value: f32): void {
-    if (index == 0) return;
-    this.unpaired.push(index);
-    this.unpaired.push(reinterpret<i32>(value));
-  }
-
-  /** The piece's score at the latest working weights. */
   score(kept: Kept): f32 {
-    const weights = this.weights.latest.data;
-    const pairEnd = this.words.data + kept.pairEnd;
-    const end = this.words.data + kept.termEnd;
-    let at = this.words.data + kept.termStart;
+    const weights = this.store.weights.values.data;
+    const pairEnd = this.block.data + kept.pairEnd;
+    const end = this.block.data + kept.termEnd;
+    let at = this.block.data + kept.termStart;
     let even: f32 = 0;
     let odd: f32 = 0;
-    for (; at + 8 < pairEnd; at += 16) {
-      even += Row.get(weights, load<i32>(at)) - Row.get(weights, load<i32>(at, 4));
-      odd += Row.get(weights, load<i32>(at, 8)) - Row.get(weights, load<i32>(at, 12));
+    for (; at + PAIR_BYTES < pairEnd; at += 2 * PAIR_BYTES) {
+      even += Terms.difference(weights, changetype<Pair>(at));
+      odd += Terms.difference(weights, changetype<Pair>(at + PAIR_BYTES));
     }
-    if (at < pairEnd) even += Row.get(weights, load<i32>(at)) - Row.get(weights, load<i32>(at, 4));
-    for (at = pairEnd; at < end; at += 8) odd += load<f32>(at, 4) * Row.get(weights, load<i32>(at));
+    if (at < pairEnd) even += Terms.difference(weights, changetype<Pair>(at));
+    for (at = pairEnd; at < end; at += SINGLE_BYTES)
+      odd += changetype<Single>(at).value * Row.get(weights, changetype<Single>(at).slot);
     return even + odd;
   }
 
-  @inline
+  private static difference(weights: usize, pair: Pair): f32 {
+    return Row.get(weights, pair.slot) - Row.get(weights, pair.second);
+  }
+
+  /** η += mass·F·parts */
   step(kept: Kept, mass: f32): void {
-    this.addTo(kept, this.weights.latest.data, mass);
+    const weights = this.store.weights.values.data;
+    const pairEnd = this.block.data + kept.pairEnd;
+    const end = this.block.data + kept.termEnd;
+    let at = this.block.data + kept.termStart;
+    for (; at < pairEnd; at += PAIR_BYTES) {
+      const pair = changetype<Pair>(at);
+      const first = pair.slot;
+      const second = pair.second;
+      const change = mass * pair.rate;
+      Row.bump(weights, first, change);
+      Row.bump(weights, second, -change);
+    }
+    for (; at < end; at += SINGLE_BYTES) {
+      const single = changetype<Single>(at);
+      Row.bump(weights, single.slot, mass * single.rate * single.value);
+    }
   }
 
+  /** How fast the piece's score rises with its mass. */
   @inline
-  addToSum(kept: Kept, sign: f32): void {
-    this.addTo(kept, this.sum.data, sign);
+  curvature(kept: Kept): f32 {
+    if (kept.curvature < 0) {
+      this.squares.begin(kept.termWords);
+      this.addSquares(kept, 1);
+      kept.curvature = <f32>max(0, this.squares.total);
+    }
+    return kept.curvature;
   }
 
-  /** Zeros the sum at the piece's indices, and returns the squared length of what stood there. */
-  takeFromSum(kept: Kept): f32 {
-    const sum = this.sum.data;
-    const pairEnd = this.words.data + kept.pairEnd;
-    const end = this.words.data + kept.termEnd;
-    let squares: f32 = 0;
-    for (let at = this.words.data + kept.termStart; at < end; at += at < pairEnd ? 4 : 8) {
-      const value = Row.get(sum, load<i32>(at));
-      squares += value * value;
-      Row.set(sum, load<i32>(at), 0);
-    }
-    return squares;
+  /** The same for a sum of pieces with signs. */
+  curvatureOfSum(pieces: usize, signs: usize, count: i32): f64 {
+    let words = 0;
+    for (let i = 0; i < count; i++) words += Kept.at(pieces, i).termWords;
+    this.squares.begin(words);
+    for (let i = 0; i < count; i++) this.addSquares(Kept.at(pieces, i), Row.get(signs, i));
+    return max(0, this.squares.total);
   }
 
-  private addTo(kept: Kept, vector: usize, scale: f32): void {
-    const pairEnd = this.words.data + kept.pairEnd;
-    const end = this.words.data + kept.termEnd;
-    let at = this.words.data + kept.termStart;
-    for (; at < pairEnd; at += 8) {
-      Row.bump(vector, load<i32>(at), scale);
-      Row.bump(vector, load<i32>(at, 4), -scale);
+  private addSquares(kept: Kept, sign: f32): void {
+    const squares = this.squares;
+    let at = this.block.data + kept.termStart;
+    for (const end = this.block.data + kept.pairEnd; at < end; at += PAIR_BYTES) {
+      const pair = changetype<Pair>(at);
+      squares.add(pair.slot, sign, pair.rate);
+      squares.add(pair.second, -sign, pair.rate);
     }
-    for (; at < end; at += 8) Row.bump(vector, load<i32>(at), scale * load<f32>(at, 4));
+    for (; at < this.block.data + kept.termEnd; at += SINGLE_BYTES) {
+      const single = changetype<Single>(at);
+      squares.add(single.slot, sign * single.value, single.rate);
+    }
   }
 }

@@ -25,19 +25,12 @@ export class WorkingExchange extends PieceExchange {
     super(problem, pieces);
   }
 
-  /** Lists the open example's pieces, with their terms ready. */
-  listPieces(): Ints {
+  /** A coordinate step for each piece, in random order. True if some piece needs an exchange. */
+  ascend(placeCount: i32): bool {
     const pieces = this.pieces;
     const order = this.order;
     order.length = 0;
     for (let kept = pieces.start; pieces.holds(kept); kept = kept.next) order.push(changetype<i32>(kept));
-    this.terms.prepare(order);
-    return order;
-  }
-
-  /** A coordinate step for each piece, in random order. True if some piece needs an exchange. */
-  ascend(placeCount: i32): bool {
-    const order = this.listPieces();
     this.problem.random.shuffle(order);
     let isBlocked = false;
     for (let i = 0; i < order.length; i++) {
@@ -63,7 +56,9 @@ export class WorkingExchange extends PieceExchange {
     if (violation > 0 && limit < full)
       return kept.mass > this.cost - full || this.isNegligible(violation, false);
     if (limit == 0 || violation == 0 || this.isNegligible(abs(violation), true)) return true;
-    const mass = copysign(min(limit, (this.relaxation * abs(violation)) / kept.curvature), violation);
+    const curvature = this.terms.curvature(kept);
+    const mass = copysign(min(limit, (this.relaxation * abs(violation)) / curvature), violation);
+    kept.violation -= mass * curvature;
     this.terms.step(kept, <f32>mass);
     kept.mass += mass;
     for (let place = kept.first; place <= kept.last; place++) room[place] -= mass;
@@ -93,9 +88,7 @@ export class WorkingExchange extends PieceExchange {
       ascent += this.signs[i] * (kept.loss - this.terms.score(kept));
     }
     if (!(ascent > 0)) return 0;
-    for (let i = 0; i < moved.length; i++) this.terms.addToSum(changetype<Kept>(moved[i]), this.signs[i]);
-    let curvature: f64 = 0;
-    for (let i = 0; i < moved.length; i++) curvature += this.terms.takeFromSum(changetype<Kept>(moved[i]));
+    const curvature = this.terms.curvatureOfSum(moved.data, this.signs.data, moved.length);
     const mass = min(limit, ascent / curvature);
     for (let i = 0; i < moved.length; i++)
       this.terms.step(changetype<Kept>(moved[i]), this.signs[i] * <f32>mass);

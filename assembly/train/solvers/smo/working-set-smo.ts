@@ -1,89 +1,85 @@
-// `Smo` where w = η, so that a step is a plain sum. Once a few sweeps with inference have found rough weights, it
-// alternates two things. Cheap sweeps nearly solve the dual over the kept pieces, on a compact copy of the weights that
-// they use. The certificate, which needs inference in any case, then finds the pieces that were missing.
+// `Smo` where w = η, so that a step is a plain sum. The kept pieces are a working set. Cheap sweeps improve the dual
+// over it, with preconditioned steps on the pieces' terms. A few sweeps with inference, and that of each certificate,
+// find the pieces that it lacks.
 
 import { Archive } from '../../../numeric/archive';
-import { Ints } from '../../../numeric/vector';
+import { Preconditioner } from '../preconditioner';
 import { Problem } from '../problem';
-import { Kept } from './kept-pieces';
-import { NEGLIGIBLE_SHARE, PIECE_GROWTH, Smo } from './smo';
+import { PIECE_GROWTH, Smo } from './smo';
 import { Terms } from './terms';
 import { WorkingExchange } from './working-exchange';
-import { WorkingWeights } from './working-weights';
 
-/** The first pass has so many sweeps with inference, and then so many cheap ones. */
-const FIRST_INFERENCES = 3;
-const FIRST_CHEAP_SWEEPS = 3;
-/** Each later pass has cheap ones alone. */
-const CHEAP_SWEEPS = 5;
-/** The model is the mean of samples from so many last sweeps of a pass, and each gives so many. */
-const AVERAGED_SWEEPS = 2;
-const SAMPLES = 6;
-/** The sweeps before those lengthen their steps by this factor. */
-const OVER_RELAXATION = 1.4;
-/** A cheap sweep skips a step whose slope is less than this share of its mean. */
-const SKIPPED_SHARE = 0.6;
+/** In the first pass, every other sweep has inference. In each later pass, the second has. */
+const FIRST_SWEEPS = 6;
+const SWEEPS = 4;
+/** A cheap sweep that does not end its pass lengthens its steps by this factor. */
+const OVER_RELAXATION = 1.2;
+/** A step is skipped if its slope is less than this share of the sweep's mean. */
+const SKIPPED_SHARE = 0.3;
 /** A piece without mass is kept until it clears its margin by this share, for finding it again would take a pass. */
 const NEAR = 0.1;
 /** The pieces of so many examples are fetched together. */
 const AHEAD = 16;
+/** The cost·‖x‖² from which few pieces have all the mass that they may. */
+const SATURATION = 2;
 
 export class WorkingSetSmo extends Smo {
-  private readonly weights: WorkingWeights;
-  private readonly terms: Terms;
-  /** The weights are sampled after every so many visits of this sweep, or never. */
-  private samplePeriod: i32 = 0;
-  private visitCount: i32 = 0;
-  private isFinished: bool = false;
+  private readonly preconditioner: Preconditioner;
+  private terms!: Terms;
   private steps!: WorkingExchange;
-  /** R*(η), less R* at the mean that the store has in its place. */
-  private excess: f64 = 0;
+  private visitCount: i32 = 0;
+  /** Over the pieces with mass, in a certificate. */
+  private massSquares: f64 = 0;
+  private massCount: f64 = 0;
+  private isFinished: bool = false;
 
   constructor(problem: Problem) {
     super(problem, 1, null);
-    const weights = new WorkingWeights(problem.store);
-    this.weights = weights;
-    this.terms = new Terms(problem.store, weights);
+    this.preconditioner = new Preconditioner(problem, SATURATION);
+    this.terms = new Terms(problem.store, this.pieces, this.preconditioner);
     this.steps = new WorkingExchange(problem, this.pieces, this.terms);
   }
 
   beginSweep(index: i32): bool {
-    if (index == 0) this.beginPass();
+    if (index == 0) {
+      this.beginPass();
+      this.beginSteps();
+    }
     const isFirst = this.longestPiece == PIECE_GROWTH;
-    const left = (isFirst ? FIRST_INFERENCES + FIRST_CHEAP_SWEEPS : CHEAP_SWEEPS) - index;
+    const left = (isFirst ? FIRST_SWEEPS : SWEEPS) - index;
     if (left == 0) return false;
-    this.stepsByInference = isFirst && index < FIRST_INFERENCES;
-    if (this.stepsByInference) this.weights.release();
-    else this.weights.gather();
+    this.stepsByInference = isFirst ? index % 2 == 0 : index == 1;
     this.queueByGap();
     this.visitCount = 0;
-    this.exchange.beginSweep(NEGLIGIBLE_SHARE / 2);
     this.steps.beginSweep(SKIPPED_SHARE);
-    const isAveraged = left <= AVERAGED_SWEEPS;
-    this.steps.relaxation = isAveraged ? 1 : OVER_RELAXATION;
-    this.samplePeriod = isAveraged ? 1 + this.queue.length / SAMPLES : 0;
+    this.steps.relaxation = this.stepsByInference || left == 1 ? 1 : OVER_RELAXATION;
     return true;
   }
 
+  private beginSteps(): void {
+    if (this.preconditioner.beginSteps()) this.terms.forgetAll();
+  }
+
   visit(example: i32): void {
-    this.prefetch(this.queue);
-    if (this.stepsByInference) super.visit(example);
-    else if (!this.pieces.isEmpty(example)) this.improveKept(example);
-    if (this.samplePeriod > 0 && (this.queue.length - this.visitCount) % this.samplePeriod == 0)
-      this.weights.sample();
+    const problem = this.problem;
+    const pieces = this.pieces;
+    const placeCount = problem.structure.placeCount(example);
+    if (this.visitCount % AHEAD == 0) {
+      pieces.prefetch(this.queue, this.visitCount, this.visitCount + AHEAD);
+      this.terms.prefetch(this.queue, this.visitCount, this.visitCount + AHEAD);
+    }
+    pieces.open(example);
+    if (this.stepsByInference) {
+      problem.violateSparsely(example, this.longestPiece);
+      pieces.index(placeCount, problem.difference, this.longestPiece);
+    }
+    if (!pieces.isEmpty(example)) this.improveKept(example, placeCount);
+    this.preconditioner.visited(this.queue.length - ++this.visitCount, this.queue.length);
   }
 
-  /** Counts a visit to the next of these examples. */
-  private prefetch(examples: Ints): void {
-    if (this.visitCount % AHEAD == 0)
-      this.pieces.prefetch(examples, this.visitCount, this.visitCount + AHEAD);
-    this.visitCount++;
-  }
-
-  private improveKept(example: i32): void {
+  private improveKept(example: i32, placeCount: i32): void {
     const steps = this.steps;
-    const placeCount = this.problem.structure.placeCount(example);
-    this.pieces.open(example);
+    this.terms.open(example);
     const longest = steps.open(example, placeCount);
     if (steps.ascend(placeCount)) {
       this.pieces.index(placeCount, null, 0);
@@ -94,8 +90,16 @@ export class WorkingSetSmo extends Smo {
 
   assess(example: i32): f64 {
     if (this.isFinished) return this.problem.violateSparsely(example);
-    this.prefetch(this.problem.examples);
-    return super.assess(example);
+    if (this.visitCount++ % AHEAD == 0)
+      this.pieces.prefetch(this.problem.examples, this.visitCount - 1, this.visitCount + AHEAD - 1);
+    const hinge = super.assess(example);
+    const pieces = this.pieces;
+    for (let kept = pieces.start; pieces.holds(kept); kept = kept.next) {
+      const mass = kept.mass / this.problem.store.exampleWeights[example];
+      this.massSquares += mass * mass;
+      this.massCount += f64(mass > 0);
+    }
+    return hinge;
   }
 
   protected dropIdle(): void {
@@ -104,44 +108,46 @@ export class WorkingSetSmo extends Smo {
 
   beginCertificate(): bool {
     this.visitCount = 0;
-    this.weights.gather();
-    this.excess = this.weights.scatter();
+    this.massSquares = this.massCount = 0;
+    this.preconditioner.showModel();
     return true;
   }
 
   endCertificate(loss: f64): void {
     super.endCertificate(loss);
-    this.dual -= this.excess;
+    this.dual -= this.preconditioner.excess;
+    this.preconditioner.balance(this.primal - this.dual, Math.sqrt(this.massSquares / this.massCount));
   }
 
   finish(): void {
     this.isFinished = true;
-    this.terms.free();
-  }
-
-  forgetWeights(): void {
-    this.weights.forgetMean();
+    this.terms.forgetAll();
   }
 
   beginRebuild(): bool {
+    this.beginSteps();
     this.problem.features.reset();
-    this.weights.isCurrent = false;
-    this.weights.gather();
+    this.preconditioner.dampEta();
     return true;
   }
 
   rebuild(example: i32): void {
-    this.pieces.open(example);
-    const pieces = this.steps.listPieces();
-    for (let i = 0; i < pieces.length; i++) {
-      const kept = changetype<Kept>(pieces[i]);
+    const pieces = this.pieces;
+    pieces.open(example);
+    this.terms.open(example);
+    for (let kept = pieces.start; pieces.holds(kept); kept = kept.next)
       if (kept.mass > 0) this.terms.step(kept, <f32>kept.mass);
-    }
+  }
+
+  shrink(share: f64): void {
+    super.shrink(share);
+    if (share > 0) return;
+    this.problem.features.reset();
+    this.preconditioner.restart();
   }
 
   transfer(archive: Archive): void {
     super.transfer(archive);
-    this.weights.transfer(archive);
-    this.terms.transfer(archive);
+    this.preconditioner.transfer(archive);
   }
 }
