@@ -32,7 +32,9 @@ export class Chart {
     if (length == 0) return 0;
     for (let width = 1; width < length; width++) {
       for (let left = 1, right = 1 + width; right <= length; left++, right++) {
-        const halves = Chart.join(closed.at(left, left), closed.at(right, left + 1), width, sums);
+        // After pruning, most pairs of words have no arc.
+        const isCut = scores.get(right, left) == -Infinity && scores.get(left, right) == -Infinity;
+        const halves = isCut ? 0 : Chart.join(closed.at(left, left), closed.at(right, left + 1), width, sums);
         open.set(left, right, halves + scores.get(right, left));
         open.set(right, left, halves + scores.get(left, right));
         this.close(left, right, Chart.join(open.at(left, left + 1), byEnd.at(right, left + 1), width, sums));
