@@ -19,7 +19,7 @@ const COLD_SHARE: f64 = 1e-3;
  *     lp.clear();
  *     const arc = lp.addBinary(score);                       // and so on
  *     lp.link(arc); lp.link(otherArc); lp.addFactor(tree);   // an ArgmaxFactor, a CountFactor or a TableFactor
- *     lp.solve(state);
+ *     lp.solve();
  *
  * `Relaxation` describes the settings and results. `bound` is valid at any iterate. The factors agree only in the limit,
  * so `value` is no certificate: it is the iterate's score, less an estimate of what the disagreement is worth. `means`
@@ -119,12 +119,8 @@ export class FactorLp extends BranchAndBound {
     factor.reset();
   }
 
-  /**
-   * Solves the relaxation, once for each problem built, and returns `bound`. `state` is a warm start, which the caller
-   * keeps: empty at first, and then as the last call left it, with a word for each link and each indicator. The scores
-   * may change between calls, but not the variables and links.
-   */
-  solve(state: Ints | null = null): f64 {
+  /** Solves the relaxation, once for each problem built, and returns `bound`. */
+  solve(): f64 {
     const graph = this.graph;
     const count = graph.values.length;
     graph.close();
@@ -149,7 +145,7 @@ export class FactorLp extends BranchAndBound {
     graph.propagate();
     this.rootMark = graph.trail.length;
     this.isCold = true;
-    this.relax(state);
+    this.relax(null);
     return this.bound;
   }
 

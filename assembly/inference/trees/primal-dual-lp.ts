@@ -19,6 +19,7 @@ import { LEAST_WEIGHT, TreeFactor } from './tree-factor';
 const TOLERANCE_SHARE: f64 = 0.5;
 /** The trees that an iteration may add. A warm start has most of those it needs. */
 const PIVOTS = 3;
+/** One quad, so that its lanes can be read by number. */
 const RISES = memory.data(16, 16);
 
 export class PrimalDualTreeLp extends Relaxation {
