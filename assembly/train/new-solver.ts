@@ -14,6 +14,7 @@ import { MinMax } from './solvers/min-max/min-max';
 import { OneSite } from './solvers/one-site/one-site';
 import { ProximalCentre } from './solvers/one-site/proximal-centre';
 import { Perceptron } from './solvers/perceptron';
+import { Preconditioner } from './solvers/preconditioner';
 import { Problem } from './solvers/problem';
 import { Smo } from './solvers/smo/smo';
 import { TailAverage } from './solvers/smo/tail-average';
@@ -62,7 +63,8 @@ function newSmo(problem: Problem, smoothing: f32): Solver {
   // Wide rows are mostly short lists, so of those only a table of transitions can be too large.
   const nodes = examples.tables[0];
   const hasRoom = isAveraged || (!nodes.isNarrow && <i64>nodes.width * nodes.width <= MOST_AVERAGED_WEIGHTS);
-  if (isGaussian && hasRoom && suitsWorkingSet()) return new WorkingSetSmo(problem);
+  if (isGaussian && hasRoom && suitsWorkingSet())
+    return new WorkingSetSmo(problem, new Preconditioner(problem, trainer.linear));
   return new Smo(problem, trainer.inferencePeriod, isAveraged ? new TailAverage(trainer.linear) : null);
 }
 
@@ -73,9 +75,11 @@ export function newSolver(kind: SolverKind, problem: Problem, tolerance: f64, sm
     case SolverKind.FrankWolfe: {
       const isEm = problem.isLog && problem instanceof MarginalLikelihood;
       features.flatten(problem.isLog ? WRITING_COPIES : 2, (isEm ? 2 : 1) * partVectorBytes(examples));
-      if (isEm) return new IncrementalEm(changetype<MarginalLikelihood>(problem));
-      const isAveraged = !problem.isLog && problem.features == features;
-      return new FrankWolfe(problem, isAveraged ? new Average(features, true) : null);
+      const isLinear = problem.features == features;
+      if (!problem.isLog) return new FrankWolfe(problem, isLinear ? new Average(features, true) : null, null);
+      const preconditioner = isLinear && features.addsRows ? new Preconditioner(problem, features) : null;
+      if (isEm) return new IncrementalEm(changetype<MarginalLikelihood>(problem), preconditioner);
+      return new FrankWolfe(problem, null, preconditioner);
     }
     case SolverKind.CuttingPlane:
       return new CuttingPlane(problem, features);

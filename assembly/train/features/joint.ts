@@ -48,7 +48,7 @@ export class JointFeatures extends LinearFeatures {
     return this.weights.length;
   }
 
-  protected get addsRows(): bool {
+  get addsRows(): bool {
     return false;
   }
 

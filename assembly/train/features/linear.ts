@@ -27,6 +27,8 @@ export class LinearFeatures extends Features {
   readonly eta: Floats;
   /** Where η starts, if not at zero. That tilts R by −origin·w, which moves a Gaussian's mean. */
   origin: Floats | null = null;
+  /** Those of a `Preconditioner`, by table and row, for the steps of `addsRows`. */
+  readonly rates: Floats[] = [];
   protected readonly columnSum: ColumnSum;
   private readonly rowSum: RowSum;
   private readonly scorer: TableScorer;
@@ -160,7 +162,7 @@ export class LinearFeatures extends Features {
   }
 
   stepDense(example: i32, change: usize, t: f64): void {
-    if (this.addsRows) RowAdder.add(this.store, example, change, <f32>t, this.weights.data);
+    if (this.addsRows) RowAdder.add(this.store, this.rates, example, change, <f32>t, this.weights.data);
     else super.stepDense(example, change, t);
   }
 
@@ -171,9 +173,9 @@ export class LinearFeatures extends Features {
   ascendDense(example: i32, change: usize, slope: f64, gain: f64, limit: f64): f64 {
     if (!this.addsRows) return super.ascendDense(example, change, slope, gain, limit);
     if (!(gain > slope)) return 0;
-    const separate = RowAdder.separateNorm(this.store, example, change);
+    const separate = RowAdder.separateNorm(this.store, this.rates, example, change);
     const guess = min(limit, (gain - slope) / (USUAL_OVERLAP * separate));
-    const met = RowAdder.add(this.store, example, change, <f32>guess, this.weights.data) - slope;
+    const met = RowAdder.add(this.store, this.rates, example, change, <f32>guess, this.weights.data) - slope;
     const t = min(limit, (gain - slope) / max(separate + (2 * met) / guess, LEAST_OVERLAP * separate));
     if (!(guess > t || guess < t / 2)) return guess;
     this.stepDense(example, change, t - guess);
@@ -181,7 +183,7 @@ export class LinearFeatures extends Features {
   }
 
   /** Whether a step is no more than adding to the rows of the sites' attributes. */
-  protected get addsRows(): bool {
+  get addsRows(): bool {
     return this.prior.isIdentity;
   }
 

@@ -11,6 +11,7 @@ import { Row } from '../../numeric/simd';
 import { Doubles, Vector } from '../../numeric/vector';
 import { FrankWolfe } from '../solvers/frank-wolfe';
 import { newPartVectors } from '../solvers/marginal-solver';
+import { Preconditioner } from '../solvers/preconditioner';
 import { MarginalLikelihood } from './marginal-likelihood';
 
 /** While the problem `isConvex`, q_i moves toward the guess that z* holds. */
@@ -21,8 +22,11 @@ export class IncrementalEm extends FrankWolfe {
   /** The rest of q_i is the same in μ_i, so it may be anything. It is taken to be the present posterior. */
   private readonly freeShares: Doubles = new Doubles();
 
-  constructor(private readonly likelihood: MarginalLikelihood) {
-    super(likelihood, null);
+  constructor(
+    private readonly likelihood: MarginalLikelihood,
+    preconditioner: Preconditioner | null,
+  ) {
+    super(likelihood, null, preconditioner);
     this.means = newPartVectors(likelihood.store);
     this.entropies.zeros(likelihood.store.exampleCount);
     for (let example = 0; example < likelihood.store.exampleCount; example++) this.freeShares.push(1);

@@ -5,21 +5,24 @@
 // by μ_i ← μ_i + γ(z − μ_i) with exact γ. For the hinge, z is the loss-augmented best output, the gain is the
 // expected loss, and the model is the weighted average of the iterates. For the log loss this is stochastic dual
 // coordinate ascent: z is the model's marginals, and the gain mixes entropies, which by concavity stays below
-// the entropy of the mixture, so D remains a lower bound.
+// the entropy of the mixture, so D remains a lower bound. Its steps may be preconditioned.
 
 import { Archive } from '../../numeric/archive';
 import { Row } from '../../numeric/simd';
 import { Average } from './average';
 import { MarginalSolver } from './marginal-solver';
+import { Preconditioner } from './preconditioner';
 import { Problem } from './problem';
 
 /** A certificate costs about half a sweep, so it is not worked out after each. */
 const SWEEPS_PER_PASS = 2;
 
 export class FrankWolfe extends MarginalSolver {
+  private visitCount: i32 = 0;
   constructor(
     problem: Problem,
     private readonly average: Average | null,
+    private readonly preconditioner: Preconditioner | null,
   ) {
     super(problem);
     this.stepsByInference = true;
@@ -29,6 +32,9 @@ export class FrankWolfe extends MarginalSolver {
     const average = this.average;
     if (average) average.deactivate();
     if (index >= SWEEPS_PER_PASS) return false;
+    const preconditioner = this.preconditioner;
+    if (preconditioner) preconditioner.beginSteps();
+    this.visitCount = 0;
     this.queueByGap();
     return true;
   }
@@ -63,6 +69,8 @@ export class FrankWolfe extends MarginalSolver {
     const ascent = this.ascentOf(problem.entropy - this.gains[example] - slope);
     const gamma = problem.features.ascendDense(example, change, slope, slope + ascent, cost) / cost;
     if (gamma > 0) this.move(example, gamma, problem.entropy);
+    const preconditioner = this.preconditioner;
+    if (preconditioner) preconditioner.visited(this.queue.length - ++this.visitCount, this.queue.length);
     return gamma;
   }
 
@@ -74,7 +82,30 @@ export class FrankWolfe extends MarginalSolver {
   beginCertificate(): bool {
     const average = this.average;
     if (average) average.activate();
+    const preconditioner = this.preconditioner;
+    if (preconditioner) preconditioner.showModel();
     return true;
+  }
+
+  endCertificate(loss: f64): void {
+    super.endCertificate(loss);
+    const preconditioner = this.preconditioner;
+    if (!preconditioner) return;
+    this.dual -= preconditioner.excess;
+    preconditioner.balance(this.primal - this.dual);
+  }
+
+  beginRebuild(): bool {
+    const preconditioner = this.preconditioner;
+    if (!preconditioner) return super.beginRebuild();
+    preconditioner.reset(true);
+    return true;
+  }
+
+  shrink(share: f64): void {
+    super.shrink(share);
+    const preconditioner = this.preconditioner;
+    if (preconditioner && share == 0) preconditioner.reset(false);
   }
 
   assess(example: i32): f64 {
@@ -102,5 +133,7 @@ export class FrankWolfe extends MarginalSolver {
     super.transfer(archive);
     const average = this.average;
     if (average) average.transfer(archive);
+    const preconditioner = this.preconditioner;
+    if (preconditioner) preconditioner.transfer(archive);
   }
 }

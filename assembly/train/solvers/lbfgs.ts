@@ -85,7 +85,14 @@ export class Lbfgs extends Solver {
     const cost = problem.cost(example);
     this.trialLoss += cost * problem.expect(example, problem.score(example));
     this.trialEntropy += cost * problem.entropy;
-    RowAdder.add(problem.store, example, problem.residual.data, <f32>cost, this.features.eta.data);
+    RowAdder.add(
+      problem.store,
+      this.features.rates,
+      example,
+      problem.residual.data,
+      <f32>cost,
+      this.features.eta.data,
+    );
   }
 
   beginCertificate(): bool {

@@ -14,7 +14,7 @@ export function countRows(problem: Problem, norm: f64, saturation: f64): Floats[
   const counts: Floats[] = [];
   for (let table = 0; table < store.tables.length; table++) {
     counts.push(new Floats());
-    counts[table].zeros(store.tables[table].rowCount);
+    counts[table].zeros(store.tables[table].handles.length);
   }
   const truth = new Parts();
   for (let i = 0; norm > 0 && i < problem.examples.length; i++) {

@@ -66,8 +66,10 @@ test('a step is exact, though its thousands of attributes each come twice', asyn
 
 test('the average of the last iterates has a lower primal than the last', async () => {
   const examples = pairs(1500, labelsOf(4), 3, 50);
-  const primalOf = async (options: TrainOptions) =>
-    (await train(chain(), examples, { C: 1, maxPasses: 3, ...options })).report.primal;
+  const primalOf = async (options: TrainOptions) => {
+    const models = times(4, (seed) => train(chain(), examples, { C: 1, maxPasses: 3, seed, ...options }));
+    return (await Promise.all(models)).reduce((sum, { report }) => sum + report.primal, 0);
+  };
   // A vanishing L1 term takes the same steps, and is not averaged. With this `l2` there is no working set.
   expect(await primalOf({ l2: 1 + 1e-9 })).toBeLessThan(0.98 * (await primalOf({ l1: 1e-9 })));
 });

@@ -20,11 +20,8 @@ const SKIPPED_SHARE = 0.3;
 const NEAR = 0.1;
 /** The pieces of so many examples are fetched together. */
 const AHEAD = 16;
-/** The cost·‖x‖² from which few pieces have all the mass that they may. */
-const SATURATION = 2;
 
 export class WorkingSetSmo extends Smo {
-  private readonly preconditioner: Preconditioner;
   private terms!: Terms;
   private steps!: WorkingExchange;
   private visitCount: i32 = 0;
@@ -33,17 +30,19 @@ export class WorkingSetSmo extends Smo {
   private massCount: f64 = 0;
   private isFinished: bool = false;
 
-  constructor(problem: Problem) {
+  constructor(
+    problem: Problem,
+    private readonly preconditioner: Preconditioner,
+  ) {
     super(problem, 1, null);
-    this.preconditioner = new Preconditioner(problem, SATURATION);
-    this.terms = new Terms(problem.store, this.pieces, this.preconditioner);
+    this.terms = new Terms(problem.store, this.pieces, preconditioner);
     this.steps = new WorkingExchange(problem, this.pieces, this.terms);
   }
 
   beginSweep(index: i32): bool {
     if (index == 0) {
       this.beginPass();
-      this.beginSteps();
+      if (this.preconditioner.beginSteps()) this.terms.forgetAll();
     }
     const isFirst = this.longestPiece == PIECE_GROWTH;
     const left = (isFirst ? FIRST_SWEEPS : SWEEPS) - index;
@@ -54,10 +53,6 @@ export class WorkingSetSmo extends Smo {
     this.steps.beginSweep(SKIPPED_SHARE);
     this.steps.relaxation = this.stepsByInference || left == 1 ? 1 : OVER_RELAXATION;
     return true;
-  }
-
-  private beginSteps(): void {
-    if (this.preconditioner.beginSteps()) this.terms.forgetAll();
   }
 
   visit(example: i32): void {
@@ -125,9 +120,7 @@ export class WorkingSetSmo extends Smo {
   }
 
   beginRebuild(): bool {
-    this.beginSteps();
-    this.problem.features.reset();
-    this.preconditioner.dampEta();
+    this.preconditioner.reset(true);
     return true;
   }
 
@@ -141,9 +134,7 @@ export class WorkingSetSmo extends Smo {
 
   shrink(share: f64): void {
     super.shrink(share);
-    if (share > 0) return;
-    this.problem.features.reset();
-    this.preconditioner.restart();
+    if (share == 0) this.preconditioner.reset(false);
   }
 
   transfer(archive: Archive): void {
