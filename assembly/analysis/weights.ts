@@ -22,12 +22,15 @@ export function countSites(): i32 {
 }
 
 /** The result is the states of the row's non-zero weights, ascending, and then those weights. */
-export function readRow(table: i32, row: i32): void {
-  listRow(examples.table(table), examples.weights.values, row, entries);
+export function readRow(index: i32, row: i32): void {
+  const table = examples.table(index);
+  entries.length = 0;
+  listRow(table, examples.weights.values, row, 0, entries);
   const count = entries.length >> 1;
   integers.resize(2 * count);
   for (let i = 0; i < count; i++) {
-    integers[i] = entries[2 * i];
+    const state = entries[2 * i];
+    integers[i] = (state / table.stride) * table.columns + (state % table.stride);
     integers[count + i] = entries[2 * i + 1];
   }
   answer<i32>(integers);
@@ -37,6 +40,7 @@ export function readRow(table: i32, row: i32): void {
 export function readRowName(index: i32, row: i32): void {
   const table = examples.table(index);
   const id = row - table.firstNamedRow;
+  table.names.spell();
   integers.length = 0;
   integers.push(table.names.lengthOf(id));
   integers.append(table.names.textOf(id), (table.names.lengthOf(id) + 1) >> 1);
@@ -88,6 +92,7 @@ export function compareStates(site: i32, state: i32, rival: i32): void {
 /** The result is, for each named attribute of a site: its value, the length of its name, and the name. */
 export function listAttributes(site: i32): void {
   const table = examples.open(site);
+  table.names.spell();
   integers.length = 0;
   for (let i = 0; i < examples.count; i++) {
     const id = examples.row(i) - table.firstNamedRow;

@@ -12,9 +12,13 @@ const SHORTEST_SHARED = 6;
 
 /** Lays keys and their blocks out as a `PackedMap`. The bytes do not depend on the order in which they come. */
 export class MapWriter {
-  /** The entries as they come. After `begin`, the caller appends the block. */
+  /** The blocks as they come. After `begin`, the caller appends one. */
   readonly bytes: Bytes = new Bytes();
   private readonly starts: Ints = new Ints();
+  /** The keys of the next map, each behind its length. They are those of the blocks from `first` on. */
+  private readonly keys: Bytes = new Bytes();
+  private readonly keyStarts: Ints = new Ints();
+  private first: i32 = 0;
   /** The bucket of each entry, and the entries of each bucket. */
   private readonly buckets: Ints = new Ints();
   private readonly byBucket: Incidence = new Incidence();
@@ -24,22 +28,35 @@ export class MapWriter {
   private readonly fingerprint: Vector<u64> = new Vector<u64>();
 
   begin(key: Bytes): void {
+    this.beginBlock();
+    this.addKey(key);
+  }
+
+  /** Blocks may come ahead of their keys, even those of several maps. */
+  beginBlock(): void {
     this.starts.push(this.bytes.length);
-    this.bytes.number(key.length);
-    this.bytes.appendShort(key.data, key.length);
+  }
+
+  /** For the first block that has none. */
+  addKey(key: Bytes): void {
+    this.keyStarts.push(this.keys.length);
+    this.keys.number(key.length);
+    this.keys.appendShort(key.data, key.length);
   }
 
   /**
-   * Appends the map to `result`, and starts afresh. The entries of a bucket take about `bucketBytes`. Attributes that only
+   * Appends to `result` the map of the blocks that have keys. The entries of a bucket take about `bucketBytes`. Attributes that only
    * occur together have equal blocks, which they can share.
    */
   finish(result: Bytes, bucketBytes: i32, sharesBlocks: bool): void {
-    const count = this.starts.length;
+    const count = this.keyStarts.length;
+    this.keyStarts.push(this.keys.length);
     this.starts.push(this.bytes.length);
-    let bucketCount = 1 + min(this.bytes.length / bucketBytes, MOST_BUCKETS_PER_ENTRY * count);
+    const size = this.keys.length + this.startOf(count) - this.startOf(0);
+    let bucketCount = 1 + min(size / bucketBytes, MOST_BUCKETS_PER_ENTRY * count);
     // The count of buckets seeds the hash.
     while (!this.distribute(count, bucketCount)) bucketCount++;
-    result.reserve(result.length + 4 * bucketCount + 8 + this.bytes.length);
+    result.reserve(result.length + 4 * bucketCount + 8 + size);
     const index = result.extend(4 * bucketCount + 8);
     const first = result.length;
     store<i32>(index, bucketCount);
@@ -49,7 +66,21 @@ export class MapWriter {
       store<i32>(index + 4 * bucket, result.length - first, 8);
     }
     this.written.clear();
-    this.bytes.length = this.starts.length = this.writtenAt.length = 0;
+    this.keys.length = this.keyStarts.length = this.writtenAt.length = 0;
+    this.first += count;
+    if (this.first == --this.starts.length) this.first = this.bytes.length = this.starts.length = 0;
+  }
+
+  private startOf(entry: i32): i32 {
+    return this.starts[this.first + entry];
+  }
+
+  private keyOf(entry: i32): usize {
+    return this.keys.at(this.keyStarts[entry]);
+  }
+
+  private keyBytesOf(entry: i32): i32 {
+    return this.keyStarts[entry + 1] - this.keyStarts[entry];
   }
 
   /** Sorts the entries into buckets, and says if none is too full. */
@@ -57,7 +88,7 @@ export class MapWriter {
     const buckets = this.buckets;
     buckets.resize(count);
     for (let entry = 0; entry < count; entry++) {
-      const length = Varint.read(this.bytes.at(this.starts[entry]));
+      const length = Varint.read(this.keyOf(entry));
       buckets[entry] = PackedMap.bucketOf(Varint.end, length, bucketCount);
     }
     this.byBucket.index(buckets.data, count, bucketCount);
@@ -77,11 +108,10 @@ export class MapWriter {
       order[at] = entry;
     }
     for (let i = start; i < end; i++) {
-      const entry = this.bytes.at(this.starts[order[i]]);
-      const keyLength = Varint.read(entry);
-      const block = Varint.end + keyLength;
-      const size = this.sizeOf(order[i]) - <i32>(block - entry);
-      result.appendShort(entry, <i32>(block - entry));
+      const entry = order[i];
+      const block = this.bytes.at(this.startOf(entry));
+      const size = this.startOf(entry + 1) - this.startOf(entry);
+      result.appendShort(this.keyOf(entry), this.keyBytesOf(entry));
       const earlier = sharesBlocks && size >= SHORTEST_SHARED ? this.findEqual(block, size, result) : -1;
       if (earlier < 0) result.appendShort(block, size);
       else result.number(((result.length - earlier) << 1) | NUMBER);
@@ -89,14 +119,14 @@ export class MapWriter {
   }
 
   private sizeOf(entry: i32): i32 {
-    return this.starts[entry + 1] - this.starts[entry];
+    return this.keyBytesOf(entry) + this.startOf(entry + 1) - this.startOf(entry);
   }
 
   /** Larger entries come first, for common keys have more weights. */
   private precedes(a: i32, b: i32): bool {
     const size = this.sizeOf(a);
     if (size != this.sizeOf(b)) return size > this.sizeOf(b);
-    return memory.compare(this.bytes.at(this.starts[a]), this.bytes.at(this.starts[b]), size) < 0;
+    return memory.compare(this.keyOf(a), this.keyOf(b), this.keyBytesOf(a)) < 0;
   }
 
   /** Where `result` has an equal block, or −1 if this one is new and is about to be appended. */

@@ -6,6 +6,7 @@ const keys = new Vector<u64>();
 
 /** The ids of distinct strings, in order of their UTF-16 units. The next call overwrites them. */
 export function sortStrings(strings: StringTable): Ints {
+  strings.spell();
   ids.resize(strings.size);
   keys.resize(strings.size);
   for (let id = 0; id < strings.size; id++) ids[id] = id;

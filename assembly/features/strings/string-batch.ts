@@ -45,6 +45,7 @@ export class StringBatch {
 
   /** Gives each string, whose offset counts from `base`, its `idOf`, and empties the batch. */
   lookUp(table: StringTable, base: usize, mayAdd: bool): void {
+    table.spell();
     const count = this.strings.length / 3;
     const first = this.strings.data;
     const end = this.strings.at(3 * count);

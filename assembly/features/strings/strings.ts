@@ -7,8 +7,19 @@ const CACHED_STRINGS = 4096;
 const USUAL_UNITS = 24;
 const MOST_EXPECTED = 1 << 20;
 
+/** Holds the strings that a table has deferred, in some shorter form. */
+export abstract class Speller {
+  /** Adds them to the table, in order. */
+  abstract spell(): void;
+  /** The table has been cleared. */
+  abstract forget(): void;
+}
+
 /** Gives each distinct string of UTF-16 units an id, counting from 0 in order of arrival. */
 export class StringTable {
+  /** The deferred strings count too. */
+  size: i32 = 0;
+  speller: Speller | null = null;
   private readonly units: Vector<u16> = new Vector<u16>();
   private readonly starts: Ints = new Ints();
   /** Open addressing; a bucket is hash << 32 | id + 1, or 0. */
@@ -20,13 +31,24 @@ export class StringTable {
   }
 
   clear(): void {
-    this.units.length = 0;
+    const speller = this.speller;
+    if (speller) speller.forget();
+    this.size = this.units.length = 0;
     this.starts.zeros(1);
     this.buckets.zeros(FIRST_BUCKETS);
   }
 
-  get size(): i32 {
-    return this.starts.length - 1;
+  /** The id of a string that is known to be new, and that the speller holds. */
+  defer(): i32 {
+    return this.size++;
+  }
+
+  /** Gets the deferred strings. Look-ups see to that; call it before reading the texts of attributes by their ids. */
+  @inline
+  spell(): void {
+    if (this.size < this.starts.length) return;
+    this.size = this.starts.length - 1;
+    changetype<Speller>(this.speller).spell();
   }
 
   get isLarge(): bool {
@@ -56,6 +78,7 @@ export class StringTable {
 
   /** The string's id. An unknown string is added if `mayAdd`, and otherwise gives −1. */
   idOf(text: usize, length: i32, mayAdd: bool): i32 {
+    this.spell();
     return this.idOfHashed(text, length, StringTable.hash(text, length), mayAdd);
   }
 
@@ -66,6 +89,7 @@ export class StringTable {
     return max(0, <i32>bucket - 1) & -i32(<u32>(bucket >> 32) == hash);
   }
 
+  /** Among the strings that are not deferred. */
   idOfHashed(text: usize, length: i32, hash: u32, mayAdd: bool): i32 {
     const buckets = this.buckets;
     const mask = buckets.length - 1;
@@ -104,6 +128,7 @@ export class StringTable {
     const copy = this.units.extend(length);
     for (let at: usize = 0; at < <usize>(2 * length); at += 16) v128.store(copy + at, v128.load(text + at));
     this.starts.push(this.units.length);
+    this.size++;
   }
 
   index(): void {

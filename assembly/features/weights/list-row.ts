@@ -5,53 +5,55 @@ import { List, Table } from './table';
 /** A dense copy of a long list. */
 const spread = new Floats();
 
-/** Lists the non-zero weights of a row as (state, bits of the value), states unpadded and ascending. */
-export function listRow(table: Table, weights: Floats, row: i32, entries: Ints): void {
+/** Appends the non-zero weights of a row as (state, bits of the value). States are padded, ascend, and count from `first`. */
+export function listRow(table: Table, weights: Floats, row: i32, first: i32, entries: Ints): void {
   const handle = table.handles[row];
-  entries.length = 0;
-  if (handle > 0) listDense(table, weights.at(handle), entries);
+  if (handle > 0) listDense(table, weights.at(handle), first, entries);
   if (handle >= 0) return;
   const capacity = List.capacity(handle);
+  const states = table.weights.states;
   if (<i64>capacity * capacity <= 16 * <i64>table.width) {
-    listByInsertion(table, weights, handle, entries);
+    listByInsertion(states.at(List.slot(handle)), weights.at(List.slot(handle)), capacity, first, entries);
     return;
   }
-  const states = table.weights.states;
   spread.zeros(table.width);
   for (let slot = List.slot(handle); slot < List.slot(handle) + capacity && states[slot] >= 0; slot++)
     spread[states[slot]] = weights[slot];
-  listDense(table, spread.data, entries);
+  listDense(table, spread.data, first, entries);
 }
 
-function listDense(table: Table, row: usize, entries: Ints): void {
-  for (let line = 0; line < table.height; line++) {
-    const values = row + Row.bytes(line * table.stride);
-    let at = entries.extend(2 * table.columns);
-    for (let first = 0; first < table.columns; first += 32) {
-      const count = min(32, table.columns - first);
+function listDense(table: Table, row: usize, first: i32, entries: Ints): void {
+  const columns = table.columns;
+  for (let line = 0; line < table.width; line += table.stride) {
+    let at = entries.extend(2 * columns);
+    for (let state = line; state < line + columns; state += 32) {
+      const count = min(32, line + columns - state);
+      const values = row + Row.bytes(state);
       let nonZero = 0;
       for (let i = 0; i < count; i += 4)
-        nonZero |= i32x4.bitmask(f32x4.ne(v128.load(values + Row.bytes(first + i)), f32x4.splat(0))) << i;
+        nonZero |= i32x4.bitmask(f32x4.ne(v128.load(values + Row.bytes(i)), f32x4.splat(0))) << i;
       for (nonZero &= -1 >>> (32 - count); nonZero != 0; nonZero &= nonZero - 1, at += 8) {
-        store<i32>(at, line * table.columns + first + ctz(nonZero));
-        store<f32>(at, Row.get(values, first + ctz(nonZero)), 4);
+        store<i32>(at, first + state + ctz(nonZero));
+        store<f32>(at, Row.get(values, ctz(nonZero)), 4);
       }
     }
     entries.length = <i32>((at - entries.data) >> 2);
   }
 }
 
-function listByInsertion(table: Table, weights: Floats, handle: i32, entries: Ints): void {
-  for (let i = 0; i < List.capacity(handle); i++) {
-    const slot = List.slot(handle) + i;
-    if (weights[slot] == 0) continue;
-    const padded = table.weights.states[slot];
-    const state = (padded / table.stride) * table.columns + (padded % table.stride);
-    let at = entries.extend(2);
-    for (; at > entries.data && load<i32>(at - 8) > state; at -= 8) store<u64>(at, load<u64>(at - 8));
+function listByInsertion(states: usize, values: usize, count: i32, first: i32, entries: Ints): void {
+  const start = entries.extend(2 * count);
+  let end = start;
+  for (let i = 0; i < count; i++) {
+    if (Row.get(values, i) == 0) continue;
+    const state = first + load<i32>(states + Row.bytes(i));
+    let at = end;
+    for (; at > start && load<i32>(at - 8) > state; at -= 8) store<u64>(at, load<u64>(at - 8));
     store<i32>(at, state);
-    store<f32>(at, weights[slot], 4);
+    store<f32>(at, Row.get(values, i), 4);
+    end += 8;
   }
+  entries.length = <i32>((end - entries.data) >> 2);
 }
 
 /** A row's weights lie in `slotsOf` slots from this one on, in any order and with zeros among them. */

@@ -1,18 +1,15 @@
 // Writes a table as a section of a model file; docs/model-files.md has the layout.
 
-import { Row } from '../../numeric/simd';
-import { Floats, Ints, Vector } from '../../numeric/vector';
-import { Blocks, DENSE, NUMBER } from '../packed/blocks';
+import { touchEach } from '../../numeric/prefetch';
+import { Floats, Ints } from '../../numeric/vector';
+import { Blocks, DENSE } from '../packed/blocks';
 import { Bytes } from '../packed/bytes';
-import { PackedMap } from '../packed/map';
 import { MapWriter } from '../packed/map-writer';
-import { appendKey, LONGEST_PIECE } from '../packed/section';
-import { sortStrings } from '../strings/sort-strings';
-import { StringBatch } from '../strings/string-batch';
+import { PieceWriter } from '../packed/pieces';
 import { StringTable } from '../strings/strings';
+import { WindowIndex, WindowTexts } from '../text/window-index';
 import { Window } from '../windows';
-import { largestInRow, listRow } from './list-row';
-import { Prefetcher } from './prefetch';
+import { firstSlotOf, largestInRow, listRow, slotsOf } from './list-row';
 import { Table } from './table';
 import { Unit } from './unit';
 
@@ -24,20 +21,8 @@ const BUCKET_BYTES = 64;
 const LONGEST_LIST = 256;
 const STATES_PER_WEIGHT = 4;
 const SLASH: u16 = 0x2f;
-/** What an entry among the pieces takes besides its text, and what its number takes in a key, in bytes. */
-const PIECE_BYTES = 4;
-const NUMBER_BYTES = 2;
-
 /** So many rows are fetched from memory together. */
 const BATCH = 256;
-
-/** The attributes that one window's templates give. */
-class WindowRows {
-  /** The distinct texts from the first macro to the last. */
-  readonly texts: StringTable = new StringTable();
-  /** For each of those, the table's row for each row of its block, or 0. */
-  readonly rows: Ints = new Ints();
-}
 
 class Packer {
   private readonly bytes: Bytes = new Bytes();
@@ -45,24 +30,15 @@ class Packer {
   private weights!: Floats;
   private readonly unit: Unit = new Unit();
   private readonly map: MapWriter = new MapWriter();
-  private readonly windows: WindowRows[] = [];
-  private readonly prefetcher: Prefetcher = new Prefetcher();
-  /** Of a batch of attributes: their rows, or 0 once they need no place, and the ids of those that have weights. */
-  private readonly rows: Ints = new Ints();
-  private readonly filled: Ints = new Ints();
-  /** Those that a window gives: their texts, and for each its id and its row in the block. */
-  private readonly texts: StringBatch = new StringBatch();
-  private readonly found: Ints = new Ints();
+  private readonly pieces: PieceWriter = new PieceWriter();
   private readonly key: Bytes = new Bytes();
+  /** The block being put together, as `listRow` gives it. */
   private readonly entries: Ints = new Ints();
-  /** The block being put together: its padded states, and the bits of their weights. */
-  private readonly states: Ints = new Ints();
-  private readonly values: Ints = new Ints();
-  private readonly pieces: StringTable = new StringTable();
-  private readonly uses: Ints = new Ints();
-  private readonly ranked: StringTable = new StringTable();
-  private readonly text: Vector<u16> = new Vector<u16>();
-  private readonly pieceBytes: Bytes = new Bytes();
+  /** How many blocks each window has. */
+  private readonly blockCounts: Ints = new Ints();
+  private readonly ids: Ints = new Ints();
+  private readonly slots: Ints = new Ints();
+  private readonly listSlots: Ints = new Ints();
 
   /** Returns the section, which the next call overwrites. `keepsEmpty` also writes the attributes whose weights are all zero. */
   pack(table: Table, weights: Floats, windows: Window[], keepsEmpty: bool): Bytes {
@@ -78,16 +54,17 @@ class Packer {
     // Pages cost nothing until they are used, whereas each block that the bytes outgrow stays resident.
     if (table.weights.ceiling > 0) this.map.bytes.reserve(2 * weights.length);
     for (let row = 0; row < table.firstNamedRow; row++) {
-      this.listWeights(row, 0);
+      listRow(table, weights, row, 0, this.entries);
       this.writeBlock(table.width, bytes);
     }
-    while (this.windows.length < windows.length) this.windows.push(new WindowRows());
-    for (let id = 0; id < table.names.size; id += BATCH)
-      this.place(id, min(id + BATCH, table.names.size), windows, keepsEmpty);
+    const index = windows.length > 0 ? WindowIndex.of(table.names, windows) : null;
+    const count = index ? index.others.length : table.names.size;
+    if (keepsEmpty || !index) table.names.spell();
+    for (let i = 0; i < count; i += BATCH) this.addNames(index, i, min(i + BATCH, count));
+    for (let id = 0; keepsEmpty && id < table.names.size; id++) this.addIfEmpty(id);
     this.map.finish(bytes, BUCKET_BYTES, true);
-    if (windows.length == 0) return bytes;
-    const pieces = this.writePieces(windows.length, separator);
-    for (let i = 0; i < windows.length; i++) this.writeWindow(windows[i], this.windows[i], pieces, separator);
+    this.pieces.separator = separator;
+    if (index) this.writeWindows(index.windows);
     return bytes;
   }
 
@@ -108,174 +85,119 @@ class Packer {
     return SLASH;
   }
 
-  /** The bits that stand for a weight, which are 0 if it is left out. */
-  private bitsOf(weight: f32): i32 {
-    return this.unit.bytes == 4 ? reinterpret<i32>(weight) : <i32>(weight / this.unit.size);
+  /** Adds those that have weights, of some of the attributes that no template gives. */
+  private addNames(index: WindowIndex | null, start: i32, end: i32): void {
+    const ids = this.ids;
+    ids.length = 0;
+    for (let i = start; i < end; i++) ids.push(index ? index.others[i] : i);
+    this.prefetch(ids.data, ids.length);
+    for (let i = 0; i < ids.length; i++) {
+      listRow(this.table, this.weights, this.table.firstNamedRow + ids[i], 0, this.entries);
+      if (this.entries.length > 0) this.addName(ids[i]);
+    }
   }
 
-  /** An attribute goes to every template that could give it, and otherwise among the names. */
-  private place(start: i32, end: i32, windows: Window[], keepsEmpty: bool): void {
+  private addIfEmpty(id: i32): void {
     const table = this.table;
-    const rows = this.rows;
-    const filled = this.filled;
-    rows.length = filled.length = 0;
-    for (let id = start; id < end; id++) rows.push(table.firstNamedRow + id);
-    this.prefetch(rows.data, rows.length);
-    for (let i = 0; i < rows.length; i++) {
-      if (this.bitsOf(largestInRow(table, this.weights, rows[i])) != 0) filled.push(start + i);
-      else if (!keepsEmpty || Packer.isStandIn(table.names, start + i)) rows[i] = 0;
-    }
-    for (let i = 0; i < windows.length; i++) this.placeIn(windows[i], this.windows[i], start);
-    for (let i = 0; i < rows.length; i++) {
-      if (rows[i] == 0) continue;
-      this.key.length = 0;
-      this.key.text(table.names.textOf(start + i), table.names.lengthOf(start + i));
-      this.map.begin(this.key);
-      this.listWeights(rows[i], 0);
-      this.writeBlock(table.width, this.map.bytes);
-    }
+    if (
+      largestInRow(table, this.weights, table.firstNamedRow + id) == 0 &&
+      !Packer.isStandIn(table.names, id)
+    )
+      this.addName(id);
   }
 
-  /** Takes from `rows`, which begin with the id `start`, those of `filled` that the window's templates give. */
-  private placeIn(window: Window, placed: WindowRows, start: i32): void {
+  private addName(id: i32): void {
     const names = this.table.names;
-    const filled = this.filled;
-    const texts = this.texts;
-    const found = this.found;
-    found.length = 0;
-    for (let k = 0; k < window.templates.length; k++) {
-      const template = window.templates[k];
-      // The first four units rule out nearly all names.
-      const first = template.literals[0];
-      const length = window.literals.lengthOf(first);
-      const mask = length < 4 ? ((<u64>1) << (16 * length)) - 1 : u64.MAX_VALUE;
-      const head = load<u64>(window.literals.textOf(first));
-      for (let i = 0; i < filled.length; i++) {
-        const id = filled[i];
-        const name = names.textOf(id);
-        if ((load<u64>(name) ^ head) & mask) continue;
-        const between = window.lengthIn(template, name, names.lengthOf(id));
-        if (between < 0) continue;
-        texts.add(window.textIn(template, name), between);
-        found.push(id);
-        found.push(window.lastShift - template.shift);
-      }
-    }
-    texts.lookUp(placed.texts, 0, true);
-    placed.rows.padTo(placed.texts.size * window.rowCount);
-    for (let i = 0; i < found.length; i += 2) {
-      placed.rows[texts.ids[i >> 1] * window.rowCount + found[i + 1]] = this.table.firstNamedRow + found[i];
-      this.rows[found[i] - start] = 0;
-    }
+    this.key.length = 0;
+    this.key.text(names.textOf(id), names.lengthOf(id));
+    this.map.begin(this.key);
+    this.writeBlock(this.table.width, this.map.bytes);
   }
 
-  /** Rows lie in the order in which training first touched them, so each would be a wait for memory. */
-  private prefetch(rows: usize, count: i32): void {
-    if (!this.table.isNarrow) return;
-    this.prefetcher.note(this.table, rows, count, 0);
-    this.prefetcher.fetch(this.weights.data);
-  }
-
-  /** Numbers the pieces that are worth it, the most used first. Returns their map. */
-  private writePieces(windowCount: i32, separator: u16): PackedMap {
-    const pieces = this.pieces;
-    const ranked = this.ranked;
-    const text = this.text;
-    for (let i = 0; i < windowCount; i++) {
-      const texts = this.windows[i].texts;
-      for (let id = 0; id < texts.size; id++)
-        this.countPieces(texts.textOf(id), texts.lengthOf(id), separator);
+  /** The blocks come first, for the keys depend on which texts have any. */
+  private writeWindows(windows: WindowTexts[]): void {
+    const counts = this.blockCounts;
+    counts.zeros(windows.length);
+    for (let i = 0; i < windows.length; i++) {
+      const size = windows[i].texts.size;
+      const batch = 1 + BATCH / windows[i].window.templates.length;
+      for (let text = 0; text < size; text += batch)
+        counts[i] += this.addBlocks(windows[i], text, min(text + batch, size));
     }
-    for (let id = 0; id < pieces.size; id++) {
-      const length = pieces.lengthOf(id);
-      const uses = this.uses[id];
-      const saved = <i64>uses * max(1, 1 + length - NUMBER_BYTES);
-      if (length > LONGEST_PIECE || saved <= length + PIECE_BYTES) continue;
-      store<u32>(text.resize(2), rotl<u32>(~uses, 16));
-      pieces.appendTo(text, id);
-      ranked.append(text.data, text.length);
-    }
-    const order = sortStrings(ranked);
-    for (let rank = 0; rank < order.length; rank++) {
-      this.key.length = 0;
-      this.key.text(ranked.textOf(order[rank]) + 4, ranked.lengthOf(order[rank]) - 2);
-      this.map.begin(this.key);
-      this.map.bytes.number((rank << 1) | NUMBER);
-    }
-    pieces.clear();
-    ranked.clear();
-    // The section moves as it grows, so keys are made from a copy of this map.
-    const copy = this.pieceBytes;
-    copy.length = this.uses.length = 0;
     // Pieces are many to a cache line, so the less size counts, the more buckets they get.
-    this.map.finish(copy, BUCKET_BYTES / this.unit.bytes, false);
-    this.bytes.append(copy.data, copy.length);
-    return new PackedMap(new Blocks(copy.data, copy.at(copy.length), 0, 4, 1), copy.data);
-  }
-
-  private countPieces(text: usize, length: i32, separator: u16): void {
-    for (let start = 0, end = 0; start <= length; start = ++end) {
-      while (end < length && load<u16>(text + 2 * end) != separator) end++;
-      const id = this.pieces.idOf(text + 2 * start, end - start, true);
-      this.uses.padTo(id + 1);
-      this.uses[id] += 1;
+    this.pieces.write(this.bytes, BUCKET_BYTES / this.unit.bytes);
+    for (let i = 0; i < windows.length; i++) {
+      for (let left = counts[i]; left > 0; left--) this.map.addKey(this.pieces.nextKey());
+      this.map.finish(this.bytes, BUCKET_BYTES, false);
     }
   }
 
-  private writeWindow(window: Window, placed: WindowRows, pieces: PackedMap, separator: u16): void {
-    const texts = placed.texts;
-    const batch = 1 + BATCH / window.rowCount;
-    for (let id = 0; id < texts.size; id++) {
-      if (id % batch == 0)
-        this.prefetch(placed.rows.at(id * window.rowCount), min(batch, texts.size - id) * window.rowCount);
-      this.key.length = 0;
-      appendKey(pieces, separator, texts.textOf(id), texts.lengthOf(id), this.key);
-      this.map.begin(this.key);
-      for (let i = 0; i < window.rowCount; i++) {
-        const row = placed.rows[id * window.rowCount + i];
-        if (row != 0) this.listWeights(row, i * this.table.width);
-      }
-      this.writeBlock(window.widthOf(this.table.width), this.map.bytes);
-    }
-    this.map.finish(this.bytes, BUCKET_BYTES, false);
-    texts.clear();
-    placed.rows.length = 0;
-  }
-
-  /** Adds a row to the block being put together, from the state `first` on. */
-  private listWeights(row: i32, first: i32): void {
+  /** Adds a block for each of some texts that has weights, and returns how many those are. */
+  private addBlocks(known: WindowTexts, start: i32, end: i32): i32 {
     const table = this.table;
-    const entries = this.entries;
-    listRow(table, this.weights, row, entries);
-    for (let i = 0; i < entries.length; i += 2) {
-      const bits = this.bitsOf(Row.get(entries.data, i + 1));
-      if (bits == 0) continue;
-      this.states.push(first + table.padded(entries[i]));
-      this.values.push(bits);
+    const window = known.window;
+    const templates = window.templates;
+    const width = window.widthOf(table.width);
+    let count = 0;
+    this.prefetch(known.ids.at(known.startOf(start)), (end - start) * templates.length);
+    for (let text = start; text < end; text++) {
+      for (let k = templates.length - 1; k >= 0; k--) {
+        const id = known.ids[known.startOf(text) + k];
+        const first = (window.lastShift - templates[k].shift) * table.width;
+        if (id >= 0) listRow(table, this.weights, table.firstNamedRow + id, first, this.entries);
+      }
+      if (this.entries.length == 0) continue;
+      this.map.beginBlock();
+      this.writeBlock(width, this.map.bytes);
+      this.pieces.add(known.texts.textOf(text), known.texts.lengthOf(text));
+      count++;
     }
+    return count;
+  }
+
+  /** Rows lie in the order in which training first touched them, so each would be a wait for memory. An id may be −1. */
+  private prefetch(ids: usize, count: i32): void {
+    const table = this.table;
+    const slots = this.slots;
+    const listSlots = this.listSlots;
+    slots.resize(2 * count);
+    listSlots.resize(count);
+    for (let i = 0; i < count; i++) {
+      const row = table.firstNamedRow + load<i32>(ids + 4 * i);
+      const slot = firstSlotOf(table, row);
+      slots[2 * i] = slot;
+      slots[2 * i + 1] = slot + slotsOf(table, row) - 1;
+      listSlots[i] = slot & (table.handles[row] >> 31);
+    }
+    touchEach(this.weights.data, slots, 4);
+    if (table.hasLists) touchEach(table.weights.states.data, listSlots, 4);
   }
 
   /** It is dense or a list, whichever is smaller, but for a long list where size does not count most. */
   private writeBlock(width: i32, target: Bytes): void {
-    const states = this.states;
-    const count = states.length;
+    const entries = this.entries;
+    const count = entries.length >> 1;
     const weightBytes = this.unit.bytes;
     const stateBytes = Blocks.stateBytesOf(width);
-    const span = count == 0 ? 0 : states[count - 1] + 1;
+    const span = count == 0 ? 0 : entries[2 * count - 2] + 1;
     const isQuicker = weightBytes > 1 && count > LONGEST_LIST && span <= STATES_PER_WEIGHT * count;
     const isDense = isQuicker || span * weightBytes <= count * (weightBytes + stateBytes);
     const size = isDense ? span * weightBytes : count * (weightBytes + stateBytes);
     target.number(isDense ? (span << 2) | DENSE : count << 2);
-    const start = target.length;
     // Each number is stored as four bytes, and the next one overwrites those that are too many.
-    target.padTo(start + size + 4);
-    target.length = start + size;
+    const values = target.extend(size + 4);
+    const states = values + count * weightBytes;
     const mask = u32.MAX_VALUE >> (32 - 8 * weightBytes);
-    for (let i = 0; i < count; i++)
-      store<u32>(target.at(start + (isDense ? states[i] : i) * weightBytes), this.values[i] & mask);
-    for (let i = 0; !isDense && i < count; i++)
-      store<u32>(target.at(start + count * weightBytes + i * stateBytes), states[i]);
-    states.length = this.values.length = 0;
+    const unit = this.unit.size;
+    target.length -= 4;
+    for (let at = 0; isDense && at < size; at += 16) v128.store(values + at, i32x4.splat(0));
+    for (let i = 0; i < count; i++) {
+      const weight = entries[2 * i + 1];
+      const bits = weightBytes == 4 ? weight : <i32>(reinterpret<f32>(weight) / unit);
+      store<u32>(values + (isDense ? entries[2 * i] : i) * weightBytes, bits & mask);
+    }
+    for (let i = 0; !isDense && i < count; i++) store<u32>(states + i * stateBytes, entries[2 * i]);
+    entries.length = 0;
   }
 }
 

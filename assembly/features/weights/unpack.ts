@@ -8,6 +8,7 @@ import { Entries, readText } from '../packed/entries';
 import { PackedMap } from '../packed/map';
 import { LONGEST_PIECE, Section } from '../packed/section';
 import { StringTable } from '../strings/strings';
+import { WindowIndex, WindowTexts } from '../text/window-index';
 import { Window } from '../windows';
 import { List, Table } from './table';
 
@@ -52,8 +53,13 @@ export class Unpacker {
       this.fill(row, 0, this.states.length, 0);
     }
     this.readNames();
-    if (section.windows.length > 0) this.readPieces();
-    for (let i = 0; i < section.windows.length; i++) this.readWindow(section.windows[i], section.maps[i]);
+    if (section.windows.length > 0) {
+      const index = WindowIndex.of(table.names, section.windows);
+      this.readPieces();
+      for (let i = 0; i < section.windows.length; i++)
+        this.readWindow(index, index.windows[i], section.maps[i]);
+      table.names.spell();
+    }
     this.addresses.free();
     this.handles.free();
   }
@@ -114,35 +120,37 @@ export class Unpacker {
     }
   }
 
-  private readWindow(window: Window, map: PackedMap): void {
+  private readWindow(index: WindowIndex, known: WindowTexts, map: PackedMap): void {
     for (const entries = new Entries(map); entries.next(); ) {
       // Only names share blocks.
       map.blocks.require((load<u8>(entries.block) & NUMBER) == 0);
       this.readKey(entries.key, entries.block);
       this.list(map.blocks, entries.block);
-      this.readRows(window);
+      this.readRows(index, known);
     }
   }
 
   /** Gives each template the row that the block last listed has for it. */
-  private readRows(window: Window): void {
+  private readRows(index: WindowIndex, known: WindowTexts): void {
+    const table = this.table;
+    const window = known.window;
     const width = <i32>this.section.blocks.width;
     const states = this.states;
-    const name = this.name;
     const macros = window.fields.length;
+    const text = known.startOf(known.texts.idOf(this.text.data, this.text.length, true));
+    known.pad();
     for (let i = window.templates.length - 1, end = 0; i >= 0; i--) {
       const template = window.templates[i];
       const first = (window.lastShift - template.shift) * width;
       const start = end;
       while (end < states.length && states[end] < first + width) end++;
       if (end == start) continue;
-      name.length = 0;
-      window.literals.appendTo(name, template.literals[0]);
-      name.append(this.text.data, this.text.length);
-      if (macros > 0) window.literals.appendTo(name, template.literals[macros]);
-      this.unitsLeft -= name.length;
-      this.section.blocks.require(this.unitsLeft >= 0);
-      this.fill(this.rowOfName(), start, end, first);
+      this.unitsLeft -= window.literals.lengthOf(template.literals[0]) + this.text.length;
+      if (macros > 0) this.unitsLeft -= window.literals.lengthOf(template.literals[macros]);
+      this.section.blocks.require(this.unitsLeft >= 0 && (macros > 0 || this.text.length == 0));
+      const id = known.ids[text + i] < 0 ? index.add(known, text, i) : known.ids[text + i];
+      table.handles.padTo(table.rowCount);
+      this.fill(table.firstNamedRow + id, start, end, first);
     }
   }
 

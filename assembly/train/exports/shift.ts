@@ -1,8 +1,9 @@
 // Changes single weights for as long as it takes to save them. The solver then goes on from its own.
 
+import { WindowIndex } from '../../features/text/window-index';
 import { packet } from '../../io';
 import { Floats, Ints } from '../../numeric/vector';
-import { examples } from '../../predict/predictor';
+import { examples, predictor } from '../../predict/predictor';
 
 const slots = new Ints();
 const original = new Floats();
@@ -10,7 +11,8 @@ const original = new Floats();
 /** Reads the name of an attribute of nodes. If that has an active weight for the label, adds to it. */
 export function shiftWeight(label: i32, shift: f32): void {
   const table = examples.table(0);
-  const id = table.names.read(packet, false);
+  const length = packet.int();
+  const id = WindowIndex.of(table.names, predictor.windowsOf(0)).find(packet.text(length), length);
   const slot = id < 0 ? -1 : table.find(table.firstNamedRow + id, label);
   if (slot < 0) return;
   slots.push(slot);

@@ -7,6 +7,7 @@ export function removeNames(store: Store, index: i32, isRemoved: Ints): void {
   const table = store.tables[index];
   const newRows = new Ints();
   const kept = new StringTable();
+  table.names.spell();
   for (let row = 0; row < table.firstNamedRow; row++) newRows.push(row);
   for (let id = 0; id < table.names.size; id++) {
     newRows.push(isRemoved[id] ? -1 : table.firstNamedRow + kept.size);
