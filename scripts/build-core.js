@@ -1,6 +1,7 @@
 // Compiles each entry file of the core to build/. Arguments go on to the compiler, as `--target profile` does.
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
+import { orderFunctions } from './function-order.js';
 
 const MODULES = { full: 'build/core.wasm', predict: 'build/predict.wasm' };
 
@@ -20,4 +21,5 @@ for (const [entry, outFile] of Object.entries(MODULES)) {
   ];
   const { error } = await asc.main([`assembly/entries/${entry}.ts`, ...options], { stderr: process.stderr });
   if (error) process.exit(1);
+  writeFileSync(outFile, orderFunctions(readFileSync(outFile)));
 }
