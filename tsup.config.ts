@@ -1,5 +1,5 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename, isAbsolute, resolve } from 'node:path';
 import { defineConfig, type Options } from 'tsup';
 import { toText } from './scripts/byte-text';
 
@@ -26,6 +26,9 @@ const BUNDLED_LICENCES = [
   'yaml/LICENSE',
 ];
 
+/** Above an uncaught error, Node prints the whole line that made it. */
+const LINE_LIMIT = 1000;
+
 const entriesWith = (subpaths: readonly string[]): Record<string, string> =>
   Object.fromEntries(
     ['index', ...subpaths.map((name) => `${name}/index`)].map((entry) => [entry, `src/${entry}.ts`]),
@@ -42,13 +45,17 @@ const COMMON = { common: 'scripts/common-chunk.ts' };
 /** Not a chunk is shared with the other entries, so this one is a single file. */
 const predictEntry = { 'predict/index': 'src/predict.ts' };
 
-/** Gives each import of a .wasm file the function of bindings/wasm/files.d.ts, with the file inside as text. */
+/**
+ * Gives each import of a .wasm file the function of bindings/wasm/files.d.ts, with the file inside as text. The text
+ * is one long line, so it is kept apart from the call that can throw.
+ */
 const embeddedWasm: Plugin = {
   name: 'embedded-wasm',
   setup(build): void {
     build.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({
       contents: `import { fromText } from '../bindings/wasm/byte-text';
-        export default () => new WebAssembly.Module(fromText(${JSON.stringify(toText(readFileSync(path)))}));`,
+        const bytes = () => fromText(${JSON.stringify(toText(readFileSync(path)))});
+        export default () => new WebAssembly.Module(bytes());`,
     }));
   },
 };
@@ -120,16 +127,23 @@ const locatedPool: Plugin = {
   },
 };
 
-/** Only the command line shows an option's help, and a predictor's few keys are as well listed as guessed at. */
-const withoutHints: Plugin = {
-  name: 'without-hints',
+/** Only the command line shows an option's help. This loads any source file, so it comes last. */
+const withoutHelp: Plugin = {
+  name: 'without-help',
+  setup(build): void {
+    build.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(/\bhelp: ('[^'\\]*'|"[^"\\]*"|`.*`),?/g, ''),
+      loader: 'ts',
+    }));
+  },
+};
+
+/** A predictor's few keys are as well listed as guessed at. */
+const withoutGuesses: Plugin = {
+  name: 'without-guesses',
   setup(build): void {
     build.onLoad({ filter: /fastest-levenshtein/ }, () => ({
       contents: 'export const closest = () => undefined, distance = () => 0;',
-    }));
-    build.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace(/\bhelp: '[^'\\]*',?/g, ''),
-      loader: 'ts',
     }));
   },
 };
@@ -151,14 +165,31 @@ const shared: Options = {
       /src.(parallel.)?((formats|formats.rasa|threads|bullmq).index|threads.thread)\.ts$/,
     ),
     locatedPool,
+    withoutHelp,
   ],
   esbuildOptions(options): void {
-    // Above an uncaught error, Node prints the whole line that made it.
-    options.lineLimit = 1000;
+    options.lineLimit = LINE_LIMIT;
     // Its build for Node requires `process` and `buffer`, and cannot be tree-shaken.
     options.alias = { yaml: './node_modules/yaml/browser/index.js' };
   },
 };
+
+/**
+ * For the files that a page may load as they are. Terser's output gzips 3% smaller than esbuild's, and takes longer
+ * to make. It may not move a function to where it is called, which would make a closure for each call.
+ */
+const smallest = (sourceMap: boolean): Options => ({
+  sourcemap: sourceMap,
+  minify: 'terser',
+  // Only esbuild can shorten the names that chunks import from each other.
+  minifyIdentifiers: true,
+  terserOptions: {
+    ecma: 2020,
+    sourceMap,
+    compress: { inline: false, reduce_funcs: false },
+    format: { max_line_len: LINE_LIMIT },
+  },
+});
 
 function copyLicences(): void {
   mkdirSync('dist/licences', { recursive: true });
@@ -173,15 +204,17 @@ function copyLicences(): void {
  */
 function trimSourceMaps(files: readonly string[], isKept: RegExp): void {
   for (const file of files.filter((name) => name.endsWith('.js.map'))) {
-    const map: { sources: string[]; sourcesContent: string[] } = JSON.parse(
+    const map: { sources: string[]; sourcesContent?: string[] } = JSON.parse(
       readFileSync(`dist/${file}`, 'utf8'),
     );
     const sourcesContent = map.sources.map((source, index) =>
-      isKept.test(source) && !/node_modules|\.wasm$/.test(source)
-        ? map.sourcesContent[index]
+      isKept.test(source) && !isAbsolute(source) && !/node_modules|\.wasm$/.test(source)
+        ? map.sourcesContent?.[index]
         : '// Not included.',
     );
-    writeFileSync(`dist/${file}`, JSON.stringify({ ...map, sourcesContent }));
+    // What Terser cannot trace to a source is put down to the built file, by its whole path.
+    const sources = map.sources.map((source) => (isAbsolute(source) ? basename(source) : source));
+    writeFileSync(`dist/${file}`, JSON.stringify({ ...map, sources, sourcesContent }));
   }
 }
 
@@ -193,6 +226,7 @@ const builtFiles = (ofCommand: boolean): string[] =>
 
 const esm: Options = {
   ...shared,
+  ...smallest(true),
   name: 'esm',
   entry: {
     ...library,
@@ -201,7 +235,6 @@ const esm: Options = {
     'entry/worker': 'node_modules/tinypool/dist/entry/worker.js',
   },
   format: 'esm',
-  sourcemap: true,
   onSuccess: async (): Promise<void> => {
     for (const file of ['common.js', 'common.js.map']) rmSync(`dist/${file}`);
     copyLicences();
@@ -254,11 +287,12 @@ const cjs: Options = {
 
 const predict: Options = {
   ...shared,
+  ...smallest(false),
   name: 'predict',
   entry: predictEntry,
   format: ['esm', 'cjs'],
   splitting: false,
-  esbuildPlugins: [embeddedWasm, keptClassNames, withoutHints],
+  esbuildPlugins: [embeddedWasm, keptClassNames, withoutGuesses, withoutHelp],
 };
 
 const declarations: Options = {
@@ -274,14 +308,14 @@ const WASM_SUFFIXES = { workerd: '', 'edge-light': '?module' };
 const edgeBuilds = Object.entries(WASM_SUFFIXES).flatMap(([condition, suffix]) =>
   [
     { base: { ...shared, entry: { ...entriesWith(SUBPATHS), ...COMMON } }, wasm: 'core.wasm', plugins: [] },
-    { base: predict, wasm: 'predict/predict.wasm', plugins: [withoutHints] },
+    { base: predict, wasm: 'predict/predict.wasm', plugins: [withoutGuesses] },
   ].map(
     ({ base, wasm, plugins }): Options => ({
       ...base,
       name: condition,
       format: 'esm',
       outExtension: () => ({ js: `.${condition}.js` }),
-      esbuildPlugins: [externalWasm(suffix), keptClassNames, ...plugins],
+      esbuildPlugins: [externalWasm(suffix), keptClassNames, ...plugins, withoutHelp],
       onSuccess: async (): Promise<void> => {
         rmSync(`dist/common.${condition}.js`, { force: true });
         copyFileSync(`build/${basename(wasm)}`, `dist/${wasm}`);
