@@ -17,7 +17,6 @@ const BUNDLED_LICENCES = [
   'assemblyscript/NOTICE',
   'chartist/LICENSE-MIT',
   'commander/LICENSE',
-  'crc/LICENSE',
   'fastest-levenshtein/LICENSE.md',
   'papaparse/LICENSE',
   'preact/LICENSE',
