@@ -286,13 +286,16 @@ const cjs: Options = {
 
 const predict: Options = {
   ...shared,
-  ...smallest(false),
   name: 'predict',
   entry: predictEntry,
-  format: ['esm', 'cjs'],
   splitting: false,
   esbuildPlugins: [embeddedWasm, keptClassNames, withoutGuesses, withoutHelp],
 };
+
+const predictBuilds: Options[] = [
+  { ...predict, ...smallest(false), format: 'esm' },
+  { ...predict, format: 'cjs' },
+];
 
 const declarations: Options = {
   name: 'types',
@@ -326,6 +329,6 @@ const edgeBuilds = Object.entries(WASM_SUFFIXES).flatMap(([condition, suffix]) =
 export default defineConfig((): Options[] => {
   // The builds run side by side, so tsup's own `clean` would let one delete another's files.
   rmSync('dist', { recursive: true, force: true });
-  if (process.env.MAXMARGIN_BUILD === 'fast') return [esm, command, cjs, predict];
-  return [esm, command, cjs, predict, declarations, ...edgeBuilds];
+  if (process.env.MAXMARGIN_BUILD === 'fast') return [esm, command, cjs, ...predictBuilds];
+  return [esm, command, cjs, ...predictBuilds, declarations, ...edgeBuilds];
 });
