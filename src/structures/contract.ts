@@ -109,7 +109,7 @@ export interface Connectivity {
   readonly isMonolithic?: boolean;
   /** Of the polytopes of all examples. */
   readonly variables?: number;
-  /** For graphs: whether nearly all are so wide that the hinge takes the LP. That takes a while to find out. */
+  /** For graphs: whether most need the LP, and the rest have only small junction trees. It is slow to find out. */
   isRelaxed?(): boolean;
   /** For sequences: the mean length of a run of one label. */
   readonly runLength?: number;

@@ -45,8 +45,8 @@ export class MapWriter {
   }
 
   /**
-   * Appends to `result` the map of the blocks that have keys. The entries of a bucket take about `bucketBytes`. Attributes that only
-   * occur together have equal blocks, which they can share.
+   * Appends to `result` the map of the blocks that have keys. The entries of a bucket take about `bucketBytes`.
+   * Attributes that only occur together have equal blocks, which they can share.
    */
   finish(result: Bytes, bucketBytes: i32, sharesBlocks: bool): void {
     const count = this.keyStarts.length;

@@ -1,5 +1,5 @@
-// Lowers the dual of network-lp.ts by sequential tree-reweighted message passing (TRW-S; Kolmogorov, 2006). A sweep
-// carries news across the whole graph, where an iteration of ADMM carries it over one edge. It may stall short of the
+// Lowers the dual of network-lp.ts by sequential tree-reweighted message passing (TRW-S; Kolmogorov, 2006). In one sweep
+// a score can affect the whole graph, but in an iteration of ADMM only its neighbours. TRW-S may stall short of the
 // optimum, so it only gives ADMM its start.
 
 import { Incidence } from '../../numeric/incidence';
@@ -50,7 +50,7 @@ export class SequentialMessages {
     }
   }
 
-  /** Empties the edges behind the node into it, and passes shares on to those ahead. Returns what it adds to the bound. */
+  /** Takes messages from the nodes already visited, and gives the other edges shares of the sum. Returns its term of the bound. */
   private visit(node: i32, direction: i32): f64 {
     const network = this.network;
     const links = this.links;
@@ -64,7 +64,7 @@ export class SequentialMessages {
     for (let i = start; i < end; i++) {
       const link = links.places[i];
       if ((network.end(link ^ 1) - node) * direction < 0) {
-        bound += this.empty(link);
+        bound += this.receive(link);
         behind++;
       }
       Row.addScaled(excess, this.rowOf(link), -1, stride);
@@ -86,7 +86,7 @@ export class SequentialMessages {
   }
 
   /** Sets a link's multipliers so that its edge's best score is the same for each label at that end, and returns it. */
-  private empty(link: i32): f32 {
+  private receive(link: i32): f32 {
     const network = this.network;
     const stride = network.stride;
     const table = network.table(link >> 1);

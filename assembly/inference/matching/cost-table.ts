@@ -5,8 +5,8 @@ import { Doubles } from '../../numeric/vector';
 export const BLOCK = 8;
 
 /**
- * A full table of costs. They are held as f32 until one would be rounded, because whole numbers tie, and ties are
- * settled in less time than it takes to move the table through memory.
+ * A full table of costs. They are held as f32 unless one would be rounded, because a table of small whole numbers takes
+ * less time to solve than to move through memory.
  */
 export class CostTable {
   rows: i32 = 0;

@@ -15,7 +15,7 @@ function copyAccess(file: number, { uid, gid, mode }: Stats): void {
 /** Writes a new file beside `path`, which then either takes its place or is removed again. */
 function writeBeside(path: string, bytes: Uint8Array, replaces: boolean): void {
   const old = fs.statSync(path, { throwIfNoEntry: false });
-  // A file that has this name already is never opened.
+  // The name need not be hard to guess, since 'wx' refuses a file that exists.
   const temporary = join(
     dirname(path),
     `.maxmargin-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`,

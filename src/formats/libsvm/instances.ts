@@ -55,7 +55,7 @@ class TidyLines {
     this.#line = this.#lines.next() ?? '';
     this.number++;
     this.labels = this.pairs.next(this.#line) ? this.#labelsIn(this.#line) : undefined;
-    if (this.labels) this.#parser.passTop();
+    if (this.labels) this.#parser.noteData();
     return true;
   }
 

@@ -126,13 +126,13 @@ function parse(line: string, number: number, multilabel: boolean): Instance | un
 }
 
 /**
- * Calls `emit` with each line, and with its data unless it is empty or a comment. `passTop` says that data was read
- * elsewhere.
+ * Calls `emit` with each line, and with its data unless it is empty or a comment. Call `noteData` for a line of data
+ * that is read some other way, since no line of counts can follow it.
  */
 export function instanceParser(
   { file, structure }: FormatOptions,
   emit: (instance: Instance | undefined, source: string) => void,
-): LineParser & { passTop(): void } {
+): LineParser & { noteData(): void } {
   const multilabel = structure === 'multilabel';
   const parseTidy = tidyParser(multilabel);
   let mayBeCounts = multilabel;
@@ -143,10 +143,10 @@ export function instanceParser(
     mayBeCounts &&= !isCounts && instance === undefined;
     emit(instance, source);
   }
-  function passTop(): void {
+  function noteData(): void {
     mayBeCounts = false;
   }
-  return { ...withPlaces(file, { add }), passTop };
+  return { ...withPlaces(file, { add }), noteData };
 }
 
 export function labelsOf({ line, labels }: Instance, { file, structure }: FormatOptions): readonly string[] {
