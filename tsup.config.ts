@@ -17,6 +17,7 @@ const BUNDLED_LICENCES = [
   'assemblyscript/NOTICE',
   'chartist/LICENSE-MIT',
   'commander/LICENSE',
+  'crc/LICENSE',
   'fastest-levenshtein/LICENSE.md',
   'papaparse/LICENSE',
   'preact/LICENSE',

@@ -1,8 +1,8 @@
 // Turns a model file of format 1 into one of format 2; docs/model-files.md has both layouts.
 
 import { textDecode } from '@borewit/text-codec';
+import crc32 from 'crc/calculators/crc32';
 import { Core } from '../../bindings/core';
-import { crc32 } from '../base/crc32';
 import { isRecord } from '../base/values';
 import type { Definition, Sections } from '../structures/contract';
 import { ARC_STATES, PRUNER_SECTIONS } from '../structures/dependency/details';
@@ -17,7 +17,7 @@ const NO_TEMPLATES = -1;
 
 function readBlocks(bytes: Uint8Array): Uint8Array[] {
   const end = bytes.length - 4;
-  if (crc32(bytes.subarray(0, end)) !== wordAt(bytes, end)) damaged('its checksum does not match');
+  if ((crc32(bytes.subarray(0, end)) | 0) !== wordAt(bytes, end)) damaged('its checksum does not match');
   const blocks: Uint8Array[] = [];
   for (let at = FIRST_BLOCK; at < end; ) {
     const next = at + 4 + (wordAt(bytes, at) >>> 0);

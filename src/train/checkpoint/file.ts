@@ -1,9 +1,9 @@
 // The bytes of a checkpoint: a magic number, blocks that each follow their length, and a checksum. The first is JSON.
 
 import { textDecode, textEncode } from '@borewit/text-codec';
+import crc32 from 'crc/calculators/crc32';
 import { InputError, optionError } from '../../../bindings/errors';
 import { version } from '../../../package.json';
-import { crc32 } from '../../base/crc32';
 import { describe, viewOf } from '../../base/values';
 
 const MAGIC = 0x50_43_58_4d; // "MXCP"

@@ -1,10 +1,10 @@
 // What tells one run's checkpoint from another's.
 
 import { textEncode } from '@borewit/text-codec';
+import crc32 from 'crc/calculators/crc32';
 import { Core } from '../../../bindings/core';
 import { InputError } from '../../../bindings/errors';
 import type { Calls } from '../../../bindings/exports';
-import { crc32 } from '../../base/crc32';
 import { describe, isRecord } from '../../base/values';
 import type { Options, Schema } from '../../structures/contract';
 import { type CheckedStructure, withoutData } from '../../structures/structure';
