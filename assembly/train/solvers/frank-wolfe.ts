@@ -92,7 +92,7 @@ export class FrankWolfe extends MarginalSolver {
     const preconditioner = this.preconditioner;
     if (!preconditioner) return;
     this.dual -= preconditioner.excess;
-    preconditioner.balance(this.primal - this.dual);
+    preconditioner.balance(this.primal, this.dual);
   }
 
   beginRebuild(): bool {

@@ -30,6 +30,8 @@ const SHARE: f32 = 0.6;
 const MOST_LAG = 0.3;
 /** Below this share, they halve if the dual variables have outgrown the steps, as they do at a large C. */
 const LEAST_LAG = 0.1;
+/** If the dual then falls by this share of its best, steps overshoot. The rates double, and never go lower again. */
+const MOST_FALL = 0.01;
 /** The cost·‖x‖² from which dual variables grow no more with the cost, unless classes overlap. */
 const HINGE_SATURATION = 2.0;
 const LOG_SATURATION = 20.0;
@@ -46,6 +48,8 @@ export class Preconditioner {
   private scale: f64 = FIRST_SCALE;
   private nextScale: f64 = FIRST_SCALE;
   private leastScale: f64 = Infinity;
+  private scaleFloor: f64 = 0;
+  private bestDual: f64 = 0;
   /** At the last `showModel`: ½‖η‖² − ½‖c‖², and the lag. */
   excess: f64 = 0;
   private lag: f64 = 0;
@@ -116,19 +120,26 @@ export class Preconditioner {
   }
 
   /**
-   * Balances the terms of a certificate's gap, which is its primal less its dual. `size` is the root mean square of the
-   * dual variables that are not 0, for an example of weight 1, if the solver knows it.
+   * Balances the terms of a certificate's gap. `size` is the root mean square of the dual variables that are not 0, for
+   * an example of weight 1, if the solver knows it.
    */
-  balance(gap: f64, size: f64 = 0): void {
+  balance(primal: f64, dual: f64, size: f64 = 0): void {
+    const gap = primal - dual;
     const hasOutgrown = this.scale * size * this.norm > FIRST_SCALE * this.saturation;
-    if (this.lag > MOST_LAG * abs(gap)) this.nextScale = 2 * this.scale;
-    else if (this.lag < LEAST_LAG * gap && hasOutgrown) this.nextScale = this.scale / 2;
+    this.bestDual = max(this.bestDual, dual);
+    if (this.scale < FIRST_SCALE && dual < (1 - MOST_FALL) * this.bestDual)
+      this.nextScale = this.scaleFloor = 2 * this.scale;
+    else if (this.lag > MOST_LAG * abs(gap)) this.nextScale = 2 * this.scale;
+    else if (this.lag < LEAST_LAG * gap && hasOutgrown && this.scale > this.scaleFloor)
+      this.nextScale = this.scale / 2;
   }
 
   transfer(archive: Archive): void {
     this.scale = archive.double(this.scale);
     this.nextScale = archive.double(this.nextScale);
     this.leastScale = archive.double(this.leastScale);
+    this.scaleFloor = archive.double(this.scaleFloor);
+    this.bestDual = archive.double(this.bestDual);
     this.hasModel = archive.flag(this.hasModel);
     this.rows.transfer(archive);
   }

@@ -106,3 +106,19 @@ test('a working set converges where labels are noise and C is huge', async () =>
   expect(report.dual).toBeLessThanOrEqual(other.primal);
   expect(other.dual).toBeLessThanOrEqual(report.primal);
 });
+
+test.each([
+  [8, 3, 12.6],
+  [40, 5, 69.3],
+])('a working set of %d examples over %d words converges at a huge C', async (count, words, optimum) => {
+  const examples = times(count, (i) => ({
+    input: times(2, (k) => ({
+      [`w${(2 * i + k) % words}`]: Math.sin(7 * i + k + 1),
+      x: ((i + k) % 2) + Math.cos(5 * i + 3 * k),
+    })),
+    output: times(2, (k) => `L${(i + k) % 2}`),
+  }));
+  const { report } = await train(chain(), examples, { C: 1000 });
+  expect(report.stop).toBe('converged');
+  expect(report.primal / optimum).toBeCloseTo(1, 1);
+});

@@ -111,7 +111,7 @@ export class WorkingSetSmo extends Smo {
   endCertificate(loss: f64): void {
     super.endCertificate(loss);
     this.dual -= this.preconditioner.excess;
-    this.preconditioner.balance(this.primal - this.dual, Math.sqrt(this.massSquares / this.massCount));
+    this.preconditioner.balance(this.primal, this.dual, Math.sqrt(this.massSquares / this.massCount));
   }
 
   finish(): void {
