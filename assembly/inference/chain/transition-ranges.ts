@@ -44,22 +44,36 @@ export class TransitionRanges {
 
   /** Lists in order the labels whose highest transition would bring their score above `floor`, and counts them. */
   listAbove(scores: usize, floor: f32, labels: Ints): i32 {
-    const highest = this.highest.data;
     const stride = this.highest.length;
     const list = labels.resize(stride + 4);
+    const floors = f32x4.splat(floor);
+    let highest = this.highest.data;
     let count = 0;
-    for (let first = 0; first < stride; first += 32) {
-      let mask = 0;
-      for (
-        let lane = 0, at = Row.bytes(first), end = min(32, stride - first);
-        lane < end;
-        lane += 4, at += 16
-      ) {
-        const reach = f32x4.add(v128.load(scores + at), v128.load(highest + at));
-        mask |= i32x4.bitmask(f32x4.gt(reach, f32x4.splat(floor))) << lane;
+    for (let first = 0; first < stride; first += 64) {
+      const end = min(64, stride - first);
+      let mask: u64 = 0;
+      let lane = 0;
+      // Sixteen at a time, for making a bit mask is slower than comparing.
+      for (; lane + 16 <= end; lane += 16, scores += 64, highest += 64) {
+        const low = TransitionRanges.eightAbove(scores, highest, floors);
+        const high = TransitionRanges.eightAbove(scores + 32, highest + 32, floors);
+        mask |= (<u64>i8x16.bitmask(i8x16.narrow_i16x8_s(low, high))) << lane;
       }
-      for (; mask != 0; mask &= mask - 1) store<i32>(list + Row.bytes(count++), first + ctz(mask));
+      for (; lane < end; lane += 4, scores += 16, highest += 16)
+        mask |= (<u64>i32x4.bitmask(TransitionRanges.fourAbove(scores, highest, floors))) << lane;
+      for (; mask != 0; mask &= mask - 1) store<i32>(list + Row.bytes(count++), first + <i32>ctz(mask));
     }
     return count;
+  }
+
+  private static fourAbove(scores: usize, highest: usize, floors: v128): v128 {
+    return f32x4.gt(f32x4.add(v128.load(scores), v128.load(highest)), floors);
+  }
+
+  private static eightAbove(scores: usize, highest: usize, floors: v128): v128 {
+    return i16x8.narrow_i32x4_s(
+      TransitionRanges.fourAbove(scores, highest, floors),
+      TransitionRanges.fourAbove(scores + 16, highest + 16, floors),
+    );
   }
 }
