@@ -6,6 +6,8 @@ import { Ints } from '../../../numeric/vector';
 export class MovedLists {
   /** For each quad of slots: 0, or where the quad is in a longer list, or minus the start of its dense row. */
   private readonly targets: Ints = new Ints();
+  /** A bit for each quad, set if it has a target. Unlike the targets, these stay in the cache. */
+  private readonly flags: Ints = new Ints();
 
   constructor(private readonly weights: Weights) {
     weights.reusesLists = false;
@@ -18,14 +20,18 @@ export class MovedLists {
     const handle = table.handles[row];
     if (old >= 0 || handle == old) return slot;
     this.targets.padTo(this.weights.size >> 2);
-    for (let i = 0; i < List.capacity(old); i += 4)
-      this.targets[(List.slot(old) + i) >> 2] = handle > 0 ? -handle : List.slot(handle) + i;
+    this.flags.padTo((this.weights.size >> 7) + 1);
+    for (let i = 0; i < List.capacity(old); i += 4) {
+      const quad = (List.slot(old) + i) >> 2;
+      this.targets[quad] = handle > 0 ? -handle : List.slot(handle) + i;
+      this.flags[quad >> 5] |= 1 << (quad & 31);
+    }
     return slot;
   }
 
   @inline
   hasMoved(slot: i32): bool {
-    return slot >> 2 < this.targets.length && this.targets[slot >> 2] != 0;
+    return slot >> 7 < this.flags.length && ((this.flags[slot >> 7] >> ((slot >> 2) & 31)) & 1) != 0;
   }
 
   follow(slot: i32): i32 {
