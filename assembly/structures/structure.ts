@@ -48,14 +48,15 @@ export abstract class Structure {
   /** scores += scale·ℓ */
   abstract addLoss(example: i32, scores: usize, scale: f32): void;
 
-  /** The example's last site, if examples share it and its scores are too many to copy for each. Otherwise −1. */
-  largeSharedSite(_example: i32): i32 {
+  /** The example's last site, if examples share it and `violateWithShared` can read its scores where they lie. Otherwise −1. */
+  sharedSite(_example: i32): i32 {
     return -1;
   }
 
   /**
    * `violate` at a `lossScale` of 1, where the scores of that site are at `shared`, and not in `scores`. It may rely on what
-   * they were earlier in the stage, so the output is the most violated only if the weights are fixed.
+   * they were earlier in the stage, so the output is the most violated only if the weights are fixed. A `focus` lists
+   * sites of nodes in order. Only their scores are then read, and spoilt, and the other nodes keep their part of z*.
    */
   violateWithShared(
     _example: i32,
@@ -63,6 +64,7 @@ export abstract class Structure {
     _shared: usize,
     _difference: Parts,
     _longestPiece: i32,
+    _focus: Ints | null,
   ): void {}
 
   beginStage(_areWeightsFixed: bool): void {}

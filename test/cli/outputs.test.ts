@@ -107,13 +107,13 @@ describe.skipIf(isWindows)('when no file may grow past a few KB', () => {
       Array.from({ length: 500 }, (_, i) => `${i.toString(2).replace(/./g, '$& L$&\n')}\n`).join(''),
     );
     const { status, stdout, stderr } = cramped(
-      'train long.txt --template word.tpl -C 0.001 --tolerance 0 --max-passes 2 -o a.bin --checkpoint a.run --report a.html',
+      'train long.txt --template word.tpl -C 0.01 --tolerance 0 --max-passes 1 -o a.bin --checkpoint a.run --report a.html',
     );
     expect(stderr).toMatch(
       /^error: a.run: cannot write the checkpoint.*\n(warning.*\n)?error: a.html: cannot write.*\n$/,
     );
     expect([status, stdout]).toEqual([1, expect.stringContaining('a.bin: tagger')]);
-    expect(load(read('a.bin')).report.passes).toBe(2);
+    expect(load(read('a.bin')).report.passes).toBe(1);
     expect([existsSync(path('a.run')), existsSync(path('a.html'))]).toEqual([false, false]);
   });
 

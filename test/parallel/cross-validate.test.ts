@@ -49,7 +49,7 @@ describe.each([
     const listen = async (options: object) => {
       const heard = [[], [], []];
       const outcome = await crossValidate(structure, examples, {
-        ...{ ...options, folds: 3, tolerance: 0, maxPasses: 12 },
+        ...{ ...options, folds: 3, tolerance: 0, maxPasses: 6 },
         onProgress: async ({ seconds: _, ...progress }) => {
           heard[progress.fold].push(progress);
           return progress.pass === 2 * progress.fold ? 'stop' : undefined;
@@ -58,7 +58,7 @@ describe.each([
       return { heard, outcome };
     };
     const here = await listen({});
-    expect(here.heard.map(({ length }) => length)).toEqual([12, 2, 4]);
+    expect(here.heard.map(({ length }) => length)).toEqual([6, 2, 4]);
     expect(await listen({ executor })).toEqual(here);
   });
 

@@ -3,7 +3,7 @@ import { TransitionRanges } from '../../inference/chain/transition-ranges';
 import { Trellis } from '../../inference/chain/trellis';
 import { FEW_LABELS } from '../../inference/chain/viterbi';
 import { Row } from '../../numeric/simd';
-import { Floats } from '../../numeric/vector';
+import { Floats, Ints } from '../../numeric/vector';
 import { Polytope } from '../polytope';
 import { Labelling } from '../shared/labelling';
 import { describeNodes, fitTable, repairNodes, tieEdge } from '../shared/local-polytope';
@@ -13,6 +13,7 @@ import { KeptRanges } from './kept-ranges';
 /** The train half of `ChainDecoder`. */
 export class Chain extends Labelling {
   private readonly augmented: Floats = new Floats();
+  private readonly guess: Ints = new Ints();
   private readonly ranges: KeptRanges = new KeptRanges();
 
   constructor(private readonly chain: ChainDecoder) {
@@ -33,63 +34,103 @@ export class Chain extends Labelling {
   }
 
   violate(example: i32, scores: usize, lossScale: f32, difference: Parts, longestPiece: i32): f64 {
-    this.findViolation(
+    const trellis = this.chain.trellisOf(example, scores);
+    this.listDifference(
       example,
-      this.chain.trellisOf(example, scores),
-      null,
-      lossScale,
+      this.bestWithLoss(example, trellis, null, lossScale),
       difference,
       longestPiece,
     );
     return max(0, lossScale * difference.loss - difference.dot(this.store, scores));
   }
 
-  largeSharedSite(example: i32): i32 {
+  sharedSite(example: i32): i32 {
     const length = this.store.nodeCount(example);
-    const isLarge = this.labels > FEW_LABELS && length > 1 && !this.chain.hasStepSites(example);
-    return isLarge ? this.store.firstSite(example) + length : -1;
+    return length > 1 && !this.chain.hasStepSites(example) ? this.store.firstSite(example) + length : -1;
   }
 
-  violateWithShared(example: i32, scores: usize, shared: usize, difference: Parts, longestPiece: i32): void {
+  violateWithShared(
+    example: i32,
+    scores: usize,
+    shared: usize,
+    difference: Parts,
+    longestPiece: i32,
+    focus: Ints | null,
+  ): void {
     const trellis = this.chain.trellisOf(example, scores);
     trellis.transitions = shared;
-    this.findViolation(example, trellis, this.ranges.of(trellis), 1, difference, longestPiece);
+    const ranges = this.labels > FEW_LABELS ? this.ranges.of(trellis) : null;
+    const guess = focus
+      ? this.bestInFocus(example, trellis, ranges, focus)
+      : this.bestWithLoss(example, trellis, ranges, 1);
+    this.listDifference(example, guess, difference, longestPiece);
   }
 
   beginStage(areWeightsFixed: bool): void {
     this.ranges.forget(areWeightsFixed);
   }
 
-  private findViolation(
+  private bestWithLoss(
     example: i32,
     trellis: Trellis,
     ranges: TransitionRanges | null,
     lossScale: f32,
-    difference: Parts,
-    longestPiece: i32,
-  ): void {
+  ): Ints {
     trellis.nodes = this.augmented.copyOf(trellis.nodes, trellis.length * this.stride);
     this.tiltByLoss(example, trellis.nodes, lossScale);
     this.chain.viterbi.run(trellis, ranges);
-    const guess = this.chain.viterbi.path.data;
+    return this.chain.viterbi.path;
+  }
+
+  /** The nodes outside `focus` keep their true labels, so each run inside it is a short chain of its own. */
+  private bestInFocus(example: i32, trellis: Trellis, ranges: TransitionRanges | null, focus: Ints): Ints {
+    const guess = this.guess;
+    const length = trellis.length;
+    const stride = this.stride;
+    const scores = trellis.nodes;
+    const table = trellis.transitions;
+    guess.copyOf(this.truthOf(example), length);
+    this.tiltByLoss(example, scores, 1);
+    for (let i = 0; i < focus.length; i += trellis.length) {
+      const first = focus[i] - this.store.firstSite(example);
+      let count = 1;
+      while (i + count < focus.length && focus[i + count] == focus[i] + count) count++;
+      trellis.nodes = scores + Row.bytes(first * stride);
+      trellis.length = count;
+      if (first > 0) Row.addScaled(trellis.nodes, table + Row.bytes(guess[first - 1] * stride), 1, stride);
+      if (first + count < length) {
+        const last = trellis.node(count - 1);
+        const column = table + Row.bytes(guess[first + count]);
+        for (let label = 0, labels = this.labels; label < labels; label++)
+          Row.bump(last, label, Row.get(column, label * stride));
+      }
+      this.chain.viterbi.run(trellis, ranges);
+      for (let j = 0; j < count; j++) guess[first + j] = this.chain.viterbi.path[j];
+    }
+    return guess;
+  }
+
+  private listDifference(example: i32, path: Ints, difference: Parts, longestPiece: i32): void {
+    const guess = path.data;
+    const length = path.length;
     const truth = this.truthOf(example);
     const firstSite = this.store.firstSite(example);
-    for (let position = 0, run = 0; longestPiece < trellis.length && position < trellis.length; position++) {
+    for (let position = 0, run = 0; longestPiece < length && position < length; position++) {
       const right = Labelling.label(truth, position);
       run = Labelling.label(guess, position) == right || run == longestPiece ? 0 : run + 1;
-      if (run == 0) this.chain.viterbi.path[position] = right;
+      if (run == 0) path[position] = right;
     }
     difference.clear();
     // Each run of wrong labels is a piece. Its places are the steps into, within and out of it.
-    for (let first = 0; first < trellis.length; first++) {
+    for (let first = 0; first < length; first++) {
       let end = first;
       let loss: f64 = 0;
-      for (; end < trellis.length && Labelling.label(guess, end) != Labelling.label(truth, end); end++) {
+      for (; end < length && Labelling.label(guess, end) != Labelling.label(truth, end); end++) {
         difference.addChange(firstSite + end, Labelling.label(truth, end), Labelling.label(guess, end));
         loss += this.lossOf(example, Labelling.label(truth, end), Labelling.label(guess, end));
       }
       if (end == first) continue;
-      for (let position = max(1, first); position <= min(end, trellis.length - 1); position++) {
+      for (let position = max(1, first); position <= min(end, length - 1); position++) {
         this.listStep(example, position, this.transition(truth, position), 1, difference);
         this.listStep(example, position, this.transition(guess, position), -1, difference);
       }

@@ -87,15 +87,44 @@ export class Problem {
 
   /** `violate` for a solver that reads few of `scores`. It must first ask `scoreParts` for those, and take no step in between. */
   violateSparsely(example: i32, longestPiece: i32 = i32.MAX_VALUE): f64 {
-    const site = this.structure.largeSharedSite(example);
-    this.sharedSite = site;
-    this.sharedScores = site < 0 ? 0 : this.features.scoresInPlace(site);
-    if (this.sharedScores == 0) return this.violate(example, longestPiece);
+    if (!this.findShared(example)) return this.violate(example, longestPiece);
     const difference = this.difference;
-    this.features.scoreSites(this.store.firstSite(example), site, this.scores.data);
-    this.structure.violateWithShared(example, this.scores.data, this.sharedScores, difference, longestPiece);
+    this.features.scoreSites(this.store.firstSite(example), this.sharedSite, this.scores.data);
+    this.structure.violateWithShared(
+      example,
+      this.scores.data,
+      this.sharedScores,
+      difference,
+      longestPiece,
+      null,
+    );
     this.scoreParts(difference.data, difference.count);
     return max(0, difference.loss - difference.dot(this.store, this.scores.data));
+  }
+
+  /** Leaves a violated output in `difference`, and nothing of use in `scores`. It need only look at the sites in `focus`. */
+  violateInFocus(example: i32, focus: Ints, longestPiece: i32): void {
+    if (!this.findShared(example)) {
+      this.violate(example, longestPiece);
+      return;
+    }
+    const scores = this.scores.data;
+    this.features.prefetch(focus);
+    for (let i = 0; i < focus.length; i++) this.features.scoreSite(focus[i], scores);
+    this.structure.violateWithShared(
+      example,
+      scores,
+      this.sharedScores,
+      this.difference,
+      longestPiece,
+      focus,
+    );
+  }
+
+  private findShared(example: i32): bool {
+    this.sharedSite = this.structure.sharedSite(example);
+    this.sharedScores = this.sharedSite < 0 ? 0 : this.features.scoresInPlace(this.sharedSite);
+    return this.sharedScores != 0;
   }
 
   /** Completes `scores` on a list of parts. */

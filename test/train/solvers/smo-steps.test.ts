@@ -94,6 +94,28 @@ describe.each([
   });
 });
 
+describe.each([5, 40])('a working set of long sentences with %d labels', (labelCount) => {
+  const labels = labelsOf(labelCount);
+  const { below } = draws(3);
+  // Most words give their label away, so pieces come in short runs between nodes that have none.
+  const examples = times(60, () => {
+    const output = times(1 + below(25), () => labels[below(labelCount)]);
+    return { input: output.map((label) => [below(4) ? label : `w${below(8)}`]), output };
+  });
+
+  test.each<TrainOptions>([{}, { costs: { [labels[0]]: 3 } }])(
+    'reaches the optimum, with %o',
+    async (more) => {
+      const options = { ...more, C: 1, tolerance: 1e-3 };
+      const { report } = await train(chain(), examples, options);
+      const other = (await train(chain(), examples, { ...options, l2: 1 + 1e-9 })).report;
+      expect([report.stop, other.stop]).toEqual(['converged', 'converged']);
+      expect(report.dual).toBeLessThanOrEqual(other.primal);
+      expect(other.dual).toBeLessThanOrEqual(report.primal);
+    },
+  );
+});
+
 test('a working set converges where labels are noise and C is huge', async () => {
   const { below } = draws(2);
   const examples = times(40, () => {
