@@ -28,12 +28,16 @@ export function countRows(problem: Problem, norm: f64, saturation: f64): Floats[
       // The lines of a table of pairs share its count. If it has no attributes, all nodes of a place add to one x.
       const share = table.height == 1 ? 1 : <f64>(store.count == 1 ? nodesPerPlace : 1) / table.height;
       const amount = <f32>((share * size * size) / norm);
-      const sums = counts[store.site(site).table].data;
-      for (let at: usize = 0, rows = store.rows, values = store.values; at < Row.bytes(store.count); at += 4)
-        Row.bump(sums, load<i32>(rows + at), amount * load<f32>(values + at) * load<f32>(values + at));
+      addSquares(store, amount, counts[store.site(site).table].data);
     }
   }
   return counts;
+}
+
+/** For the open site. The engine optimises a function only between calls, so this loop stands alone. */
+function addSquares(store: Store, amount: f32, sums: usize): void {
+  for (let at: usize = 0, rows = store.rows, values = store.values; at < Row.bytes(store.count); at += 4)
+    Row.bump(sums, load<i32>(rows + at), amount * load<f32>(values + at) * load<f32>(values + at));
 }
 
 export function meanSquaredNorm(store: Store): f64 {
