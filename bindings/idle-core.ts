@@ -12,15 +12,17 @@ let large: WeakRef<Core> | undefined;
 /** Lends an instance for a job that needs no model and takes about so many words. */
 export function withCore<Result>(words: number, work: (core: Core) => Result): Result {
   const isSmall = words <= MAX_KEPT_WORDS;
-  const core = (isSmall ? small : 4 * words < MAX_REUSED_BYTES && large?.deref()) || new Core();
+  // A WeakRef keeps its target until the event loop turns, so a loop of jobs must not make one for each.
+  const isLarge = !isSmall && 4 * words < MAX_REUSED_BYTES;
+  const core = (isSmall ? small : isLarge && large?.deref()) || new Core();
   // An error may stop the core halfway, so only a job that ends well hands it back.
   if (isSmall) small = undefined;
-  else large = undefined;
+  if (isLarge) large = undefined;
   try {
     const result = work(core);
     if (isSmall) small = core;
     // Some edge workers have no WeakRef.
-    else if (core.ints().buffer.byteLength < MAX_REUSED_BYTES && 'WeakRef' in globalThis)
+    if (isLarge && core.ints().buffer.byteLength < MAX_REUSED_BYTES && 'WeakRef' in globalThis)
       large = new WeakRef(core);
     return result;
   } catch (error) {
