@@ -11,8 +11,8 @@ const LEAST_WEIGHTS = 50_000;
 const RISE_FACTOR = 3;
 /** However much of the tolerance is left, the share is no larger. */
 const MOST_DROPPED = 0.01;
-/** With a smaller share, a model can be twice the size that a further pass would give it. */
-const LEAST_DROPPED = 0.00025;
+/** By p. With a smaller share, a model can be half again the size that a further pass would give it. */
+const LEAST_DROPPED = { 1: 0.00025, 2: 0.002 };
 /** Each try costs about as much as a certificate. */
 const TRIES = 3;
 const BINS_PER_OCTAVE = 1 << (23 - SIZE_BIN_SHIFT);
@@ -36,14 +36,14 @@ function binsWithin(masses: readonly number[], share: number): number {
  */
 export async function shrink(
   core: Core,
-  { slack, power, mayGoOn }: { slack: number; power: number; mayGoOn: boolean },
+  { slack, power, mayGoOn }: { slack: number; power: 1 | 2; mayGoOn: boolean },
   measureRise: () => Promise<number>,
 ): Promise<'shrunk' | 'unchanged' | 'too-soon'> {
   const penalty = core.call.surveyWeights();
   const counts = Array.from(core.ints());
   if (sumOf(counts) < LEAST_WEIGHTS) return 'unchanged';
   let share = Math.min(MOST_DROPPED, slack / (RISE_FACTOR * Math.abs(penalty)));
-  if (mayGoOn && share < LEAST_DROPPED) return 'too-soon';
+  if (mayGoOn && share < LEAST_DROPPED[power]) return 'too-soon';
   if (!(slack > 0)) return 'unchanged';
   const masses = counts.map((count, bin) => count && count * leastSizeIn(bin + 1) ** power);
   const largest = leastSizeIn(counts.map(Boolean).lastIndexOf(true) + 1);
