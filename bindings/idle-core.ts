@@ -7,23 +7,28 @@ const MAX_KEPT_WORDS = 1 << 22;
 const MAX_REUSED_BYTES = 1 << 29;
 
 let small: Core | undefined;
+/** A WeakRef keeps its target until the event loop turns, so there is no second one until the first is collected. */
 let large: WeakRef<Core> | undefined;
+let isLargeIdle = false;
 
 /** Lends an instance for a job that needs no model and takes about so many words. */
 export function withCore<Result>(words: number, work: (core: Core) => Result): Result {
   const isSmall = words <= MAX_KEPT_WORDS;
-  // A WeakRef keeps its target until the event loop turns, so a loop of jobs must not make one for each.
   const isLarge = !isSmall && 4 * words < MAX_REUSED_BYTES;
-  const core = (isSmall ? small : isLarge && large?.deref()) || new Core();
+  const held = isLarge && large?.deref();
+  const core = (isSmall ? small : isLargeIdle && held) || new Core();
   // An error may stop the core halfway, so only a job that ends well hands it back.
   if (isSmall) small = undefined;
-  if (isLarge) large = undefined;
+  if (isLarge) isLargeIdle = false;
   try {
     const result = work(core);
     if (isSmall) small = core;
     // Some edge workers have no WeakRef.
-    if (isLarge && core.ints().buffer.byteLength < MAX_REUSED_BYTES && 'WeakRef' in globalThis)
+    const mayHold = isLarge && (!held || held === core) && 'WeakRef' in globalThis;
+    if (mayHold && core.ints().buffer.byteLength < MAX_REUSED_BYTES) {
       large = new WeakRef(core);
+      isLargeIdle = true;
+    }
     return result;
   } catch (error) {
     throw withoutTrap(error);
