@@ -144,3 +144,16 @@ test.each([
   expect(report.stop).toBe('converged');
   expect(report.primal / optimum).toBeCloseTo(1, 1);
 });
+
+test('a working set soon converges on long sequences whose labels go round a cycle', async () => {
+  const { below } = draws(3);
+  const examples = times(2, () => ({
+    input: times(600, (i) => [`w${(i % 5) + 5 * below(20)}`]),
+    output: times(600, (i) => `L${i % 5}`),
+  }));
+  const { report } = await train(chain(), examples, { C: 1, maxPasses: 40 });
+  const other = (await train(chain(), examples, { C: 1, solver: 'cutting-plane' })).report;
+  expect(report.stop).toBe('converged');
+  expect(report.dual).toBeLessThanOrEqual(other.primal);
+  expect(other.dual).toBeLessThanOrEqual(report.primal);
+});

@@ -35,6 +35,12 @@ const OVER_RELAXATION = 1.2;
 const SKIPPED_SHARE = 0.3;
 /** A piece without mass is kept until it clears its margin by this share, for finding it again would take a pass. */
 const NEAR = 0.3;
+/**
+ * Between these lengths, a chain's pieces may double each pass. Where labels go round a cycle, the worst output is the
+ * true one shifted, which is one piece. Longer ones would take too much memory.
+ */
+const DOUBLING_FROM = 32;
+const DOUBLING_TO = 4096;
 /** The pieces of so many examples are fetched together. */
 const AHEAD = 16;
 
@@ -63,6 +69,9 @@ export class WorkingSetSmo extends Smo {
 
   beginSweep(index: i32): bool {
     if (index == 0) {
+      const longest = this.longestPiece;
+      if (this.laterPass == FOCUSED_PASS && longest >= DOUBLING_FROM && longest < DOUBLING_TO)
+        this.longestPiece = 2 * longest;
       this.beginPass();
       if (this.preconditioner.beginSteps()) this.terms.forgetAll();
     }
